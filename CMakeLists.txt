@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.22)
+project(gate VERSION 0.1.0 LANGUAGES C CXX)
+
+option(GATE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(GATE_TESTS "Build the unit tests" OFF)
+
+include(cmake/Flags.cmake)
+include(cmake/Layers.cmake)
+include(cmake/TreeSitter.cmake OPTIONAL)
+
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.72)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
+pkg_check_modules(EXPAT REQUIRED IMPORTED_TARGET expat)
+pkg_check_modules(PCRE2 REQUIRED IMPORTED_TARGET libpcre2-8)
+pkg_check_modules(GIT2 REQUIRED IMPORTED_TARGET libgit2>=1.5)
+pkg_check_modules(SECCOMP REQUIRED IMPORTED_TARGET libseccomp)
+pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3)
+pkg_check_modules(ZIP REQUIRED IMPORTED_TARGET libzip)
+pkg_check_modules(CURL REQUIRED libcurl)
+
+gate_layer(gate/base LINKS PkgConfig::GLIB PkgConfig::JANSSON PkgConfig::YAML PkgConfig::EXPAT
+                           PkgConfig::PCRE2 Threads::Threads m)
+gate_layer(gate/core ON gate/base)
+gate_layer(gate/policy ON gate/core)
+gate_layer(gate/git ON gate/core LINKS PkgConfig::GIT2)
+gate_layer(gate/sandbox ON gate/core LINKS PkgConfig::SECCOMP)
+gate_layer(gate/render ON gate/core)
+# libcurl is loaded on first use: linking it would cost every start about 13 ms.
+gate_layer(gate/net ON gate/core LINKS ${CMAKE_DL_LIBS})
+target_include_directories(gate_net SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
+gate_layer(gate/forge ON gate/net gate/render)
+gate_layer(checks ON gate/policy gate/git
+           LINKS PkgConfig::SQLITE PkgConfig::ZIP $<TARGET_NAME_IF_EXISTS:tree_sitter>)
+gate_layer(stages ON checks gate/sandbox gate/net)
+gate_layer(gate/cli PROGRAM gate ON stages gate/forge)
+gate_check_layers()
+
+include(cmake/Install.cmake OPTIONAL)
+add_subdirectory(tests)

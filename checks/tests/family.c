@@ -1,0 +1,3 @@
+#include "checks/check.h"
+
+const CheckFamily family_tests = {0};

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+#define GATE_ERROR gate_error_quark()
+
+typedef enum {
+    GATE_ERROR_INPUT,     /* a file, argument or answer is malformed */
+    GATE_ERROR_NOT_FOUND, /* a file, revision or tool is absent */
+    GATE_ERROR_LIMIT,     /* input is past a stated limit */
+    GATE_ERROR_SYSTEM,    /* a system call or library failed */
+    GATE_ERROR_NETWORK,   /* a server could not be reached, or failed */
+    GATE_ERROR_DENIED,    /* we lack the right to do it */
+    GATE_ERROR_CANCELLED, /* a signal asked us to stop */
+} GateError;
+
+GQuark gate_error_quark(void);
+
+/* Sets `error` to the message followed by the text for errno. */
+void error_set_errno(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+static inline bool error_result(void)
+{
+    return false;
+}
+
+/* Both set `error` and give false, so that a check reads `return fail(...)`. */
+#define fail(error, code, ...) (g_set_error(error, GATE_ERROR, code, __VA_ARGS__), error_result())
+#define fail_errno(error, ...) (error_set_errno(error, __VA_ARGS__), error_result())
+
+static inline bool error_is(const GError *error, GateError code)
+{
+    return g_error_matches(error, GATE_ERROR, code);
+}

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "gate/base/list.h"
+
+/* Matches a repository path as .gitignore does. `*`, `?` and `[a-z]` stay within one folder, `**`
+ * spans folders, and `{a,b}` gives alternatives. A pattern with no slash but a last one matches at
+ * any depth, and one that matches a folder matches all that is in it. */
+bool glob_match_path(const char *pattern, const char *path);
+
+/* The last pattern that matches decides; one that starts with `!` says no. */
+bool glob_match_paths(Strings patterns, const char *path);
+
+/* Matches the whole of a name such as a rule id, branch or host. Here `*` matches slashes too. */
+bool glob_match_name(const char *pattern, const char *name);

@@ -1,0 +1,52 @@
+/* Loops over the two kinds of list that gate uses. A NULL list is an empty one. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* A borrowed, NULL-terminated list of strings. */
+typedef const char *const *Strings;
+
+#define STRINGS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* FOR_EACH(const Finding, finding, findings) visits each element of a GPtrArray. */
+#define FOR_EACH(Type, item, array)                                                                \
+    for (Type * item, *item##_index = NULL;                                                        \
+         (item = list_at(array, GPOINTER_TO_SIZE(item##_index))) != NULL;                          \
+         item##_index = GSIZE_TO_POINTER(GPOINTER_TO_SIZE(item##_index) + 1))
+
+#define FOR_EACH_STRING(item, strings)                                                             \
+    for (const char *item, *const *item##_next = (Strings)(strings);                               \
+         item##_next != NULL && (item = *item##_next) != NULL; item##_next++)
+
+static inline size_t list_length(const GPtrArray *array)
+{
+    return array == NULL ? 0 : array->len;
+}
+
+/* NULL past the end. */
+static inline void *list_at(const GPtrArray *array, size_t index)
+{
+    return index < list_length(array) ? array->pdata[index] : NULL;
+}
+
+static inline bool strings_empty(Strings strings)
+{
+    return strings == NULL || strings[0] == NULL;
+}
+
+static inline bool strings_contain(Strings strings, const char *wanted)
+{
+    return strings != NULL && wanted != NULL && g_strv_contains(strings, wanted);
+}
+
+/* A map that owns copies of its keys. A tree, because input can make g_str_hash collide. */
+GTree *string_map_new(GDestroyNotify free_value);
+void string_map_put(GTree *map, const char *key, void *value);
+bool string_map_has(GTree *map, const char *key);
+
+/* Orders a GPtrArray of strings, for g_ptr_array_sort. */
+int list_compare_strings(const void *left, const void *right);
+
+/* The strings of `array` with `separator` between them. The caller frees it. */
+char *list_join(const GPtrArray *array, const char *separator);

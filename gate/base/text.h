@@ -1,0 +1,54 @@
+#pragma once
+
+#include "gate/base/blob.h"
+#include "gate/base/error.h"
+#include "gate/base/list.h"
+
+/* The blob as its byte order mark declares it (UTF-8 or UTF-16), in UTF-8 and without the mark.
+ * Without a mark the bytes are copied as they are. The caller frees it. */
+Blob *text_decode(const Blob *blob, GError **error);
+bool text_is_utf16(const Blob *blob);
+
+/* Walks the lines of a blob: `for (Line line = {0}; text_next_line(blob, &line);)`. */
+typedef struct {
+    const char *start; /* not NUL-terminated */
+    size_t length;     /* without LF or CRLF */
+    unsigned number;   /* from 1 */
+    size_t next;
+} Line;
+bool text_next_line(const Blob *blob, Line *line);
+
+/* Insertions, deletions, substitutions and swaps of neighbours between two short words. */
+unsigned text_distance(const char *left, const char *right);
+/* The candidate nearest to `word`, whatever its case; NULL if there are no candidates. */
+const char *text_nearest(const char *word, Strings candidates);
+
+/* Valid UTF-8 of at most `limit` bytes, ending in "…" if it was cut. The caller frees it. */
+char *text_clip(const char *text, size_t limit);
+
+/* Replaces an owned string. */
+void text_set(char **slot, const char *text);
+void text_setf(char **slot, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+static inline bool text_equal(const char *left, const char *right)
+{
+    return g_strcmp0(left, right) == 0;
+}
+
+static inline bool text_empty(const char *text)
+{
+    return text == NULL || text[0] == '\0';
+}
+
+/* For "%zu file%s". */
+static inline const char *plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+/* The part of `path` after its last slash. */
+static inline const char *path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash == NULL ? path : slash + 1;
+}

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "gate/core/finding.h"
+
+/* One decision, about this very head commit, by a person whom the forge layer found entitled. */
+typedef struct {
+    char *by;
+    char *at; /* ISO 8601 */
+    /* NULL accepts all that needs review; otherwise this one finding is lifted, even a block. */
+    char *fingerprint;
+    char *reason;
+} Approval;
+
+/* A GPtrArray that owns its approvals. */
+typedef GPtrArray ApprovalList;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ApprovalList, g_ptr_array_unref)
+ApprovalList *approval_list_new(void);
+void approval_add(ApprovalList *list, const char *by, const char *at, const char *fingerprint,
+                  const char *reason);
+
+/* Undoes what earlier approvals lifted, then turns into notes the findings that these lift. */
+void approvals_apply(const ApprovalList *approvals, FindingList *findings);
+
+/* The strongest action among the findings. */
+Verdict verdict_of(const FindingList *findings);

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "gate/base/json.h"
+#include "gate/core/vocabulary.h"
+
+/* Who set a finding aside, and why. */
+typedef struct {
+    char *by; /* "policy", or the person who approved; NULL if nobody did */
+    char *reason;
+    char *at;      /* ISO 8601; only for a person */
+    Action lifted; /* what the finding would do otherwise */
+} Allowance;
+
+/* Texts are plain and may hold anything: renderers escape them, and the pipeline scrubs them.
+ * `Backticks` in a message or remedy mark code. Never put a secret's value in one. */
+typedef struct {
+    char *rule;
+    Severity severity;
+    Confidence confidence;
+    char *message; /* what, in one line; the place is shown beside it */
+    char *remedy;  /* what to do; NULL for the rule's */
+    char *fingerprint;
+
+    /* Each of these is NULL or 0 where it does not apply. */
+    char *path;
+    unsigned line; /* the head's */
+    char *commit;
+    char *excerpt; /* a few lines, shown in a block */
+    bool excerpt_is_diff;
+    char *test, *reproduce;
+    struct {
+        char *ecosystem, *name, *version;
+    } package;
+    GStrv advisories;
+
+    /* Set by the pipeline and the policy, never by a check. */
+    StageId stage;
+    Action action;
+    Allowance allowed;
+} Finding;
+
+/* A GPtrArray that owns its findings. */
+typedef GPtrArray FindingList;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FindingList, g_ptr_array_unref)
+FindingList *finding_list_new(void);
+
+/* Appends a finding and returns it, borrowed, for the caller to fill in further. */
+Finding *finding_add(FindingList *list, const char *rule, Severity severity, const char *format,
+                     ...) G_GNUC_PRINTF(4, 5);
+/* Appends `gate/incomplete`: something could not be checked. `path` may be NULL. */
+Finding *finding_add_incomplete(FindingList *list, const char *path, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
+void finding_place(Finding *finding, const char *path, unsigned line);
+
+/* Sets the fingerprint from the rule and `parts`, which must survive line shifts, rebases and
+ * squashes. Without this call it comes from the rule, path, test and message. */
+void finding_identify(Finding *finding, Strings parts);
+
+/* Sorts the worst first, and gives each finding a fingerprint of its own. */
+void finding_list_settle(FindingList *list);
+
+json_t *finding_to_json(const Finding *finding);
+/* Appends what `json` describes, trusting none of it. */
+bool finding_add_from_json(FindingList *list, const json_t *json, GError **error);

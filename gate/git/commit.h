@@ -1,0 +1,27 @@
+#pragma once
+
+#include "gate/git/view.h"
+
+typedef struct {
+    ObjectId id, tree;
+    GArray *parents; /* ObjectId */
+    char *message;
+    char *author;   /* "Name <address>" */
+    GStrv trailers; /* each "Key: value" */
+    gint64 time;    /* the committer's, in seconds since 1970 */
+} Commit;
+
+Commit *commit_load(View *view, const ObjectId *id, GError **error);
+void commit_free(Commit *commit);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Commit, commit_free)
+
+/* A commit that is `parent` with these TreeFile put in; one whose mode is absent is taken away. */
+bool commit_with_files(View *view, const ObjectId *parent, const GPtrArray *files, ObjectId *made,
+                       GError **error);
+
+/* What would land: the head merged into the base. On a conflict it is the head itself. */
+bool commit_merge(View *view, const Change *change, ObjectId *made, bool *conflict, GError **error);
+
+/* A commit on top of `parent` that holds `tree`. Its id depends on nothing else. */
+bool commit_with_tree(View *view, const ObjectId *parent, const ObjectId *tree, ObjectId *made,
+                      GError **error);

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "gate/policy/schema.h"
+
+typedef struct {
+    Strings owners;
+    guint64 deadline_ms; /* 0: none */
+    bool self;
+} ReviewSettings;
+
+extern const Section review_section;

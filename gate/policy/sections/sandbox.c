@@ -1,0 +1,39 @@
+#include "gate/policy/sections/sandbox.h"
+
+static bool check_port(const char *text, GError **error)
+{
+    return g_ascii_string_to_unsigned(text, 10, 1, G_MAXUINT16, NULL, NULL) ||
+           fail(error, GATE_ERROR_INPUT, "`%s` is not a port; give a number from 1 to 65535", text);
+}
+
+#define AT(member) offsetof(SandboxSettings, member)
+static const Field sandbox_fields[] = {
+    {"isolation", FIELD_CHOICE, AT(isolation), "The least isolation that is accepted.",
+     "namespaces", .choices = isolation_names},
+    {"network", FIELD_TEXTS, AT(network), "Hosts that commands may reach through the proxy."},
+    {"ports", FIELD_TEXTS, AT(ports), "Loopback ports of the host that are shown inside.",
+     .check = check_port},
+    {"memory", FIELD_SIZE, AT(memory), "Memory for all of a command's processes.", "4G"},
+    {"cpu", FIELD_DURATION, AT(cpu_ms), "Processor time for one command.", "20m"},
+    {"processes", FIELD_COUNT, AT(processes), "Processes and threads at once.", "512"},
+    {"disk", FIELD_SIZE, AT(disk), "What one command may write.", "4G"},
+    {"output", FIELD_SIZE, AT(output), "What one command may print.", "64M"},
+    {"timeout", FIELD_DURATION, AT(timeout_ms), "Wall time for one command.", "20m"},
+    {"env", FIELD_ENV, AT(env), "Variables to pass on, or a map of names to values."},
+    {"read", FIELD_TEXTS, AT(read), "More paths of the host that are shown read-only."},
+    {"keep", FIELD_TEXTS, AT(keep), "Ignored folders of the checkout that are shown inside.",
+     .check = schema_check_inside},
+    {"image", FIELD_TEXT, AT(image), "An OCI image, pinned by digest, that commands run in."},
+    {"observe", FIELD_FLAG, AT(observe), "Whether to record what commands attempt.", "on"},
+    {NULL},
+};
+const Section sandbox_section = {sizeof(SandboxSettings), sandbox_fields};
+
+static const Field setup_fields[] = {
+    {"run", FIELD_TEXT, offsetof(SetupCommand, run), "The shell command.", .required = true},
+    {"network", FIELD_TEXTS, offsetof(SetupCommand, network),
+     "Hosts that it may reach; by default the registries that the base and the caller use."},
+    {"sandbox", FIELD_SANDBOX, offsetof(SetupCommand, sandbox), "Settings for this command alone."},
+    {NULL},
+};
+const Section setup_section = {sizeof(SetupCommand), setup_fields, "run"};

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "gate/core/vocabulary.h"
+#include "gate/policy/schema.h"
+
+/* Raises `secret/<name>`. */
+typedef struct {
+    const char *name;
+    const char *pattern;
+    Severity severity;
+} SecretPattern;
+
+typedef struct {
+    GPtrArray *patterns; /* SecretPattern */
+} SecretSettings;
+
+extern const Section secrets_section;

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "gate/core/sandbox_settings.h"
+#include "gate/policy/schema.h"
+
+typedef enum { TEST_FORMAT_AUTO, TEST_FORMAT_JUNIT, TEST_FORMAT_TAP, TEST_FORMAT_EXIT } TestFormat;
+
+typedef struct {
+    const char *name; /* NULL: taken from the command */
+    const char *run;
+    TestFormat format;
+    Strings files, support, when;
+    const char *dir;
+    GPtrArray *first; /* Hint: a source glob, and the test files to run first */
+    const char *coverage;
+    guint64 retries;
+    guint64 timeout_ms; /* 0: the sandbox's */
+    SandboxSettings sandbox;
+} TestSuite;
+
+extern const Section test_section;

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "gate/core/report.h"
+
+typedef struct {
+    /* Places link to this, then the commit, a slash and the path: "https://host/o/r/blob/". */
+    const char *file_url;
+    const char *evidence_url;
+    /* How to accept a review, in the forge's terms. NULL away from a forge. */
+    const char *how_to_accept;
+    size_t size_limit; /* bytes; 0 for 60,000. The worst findings are kept, the rest counted. */
+} MarkdownOptions;
+
+/* The pull request comment. The caller frees it. */
+char *render_markdown(const Report *report, const MarkdownOptions *options);
+
+/* The verdict and its reason in one plain line: "Blocked: 1 test broken". The caller frees it. */
+char *render_verdict_line(const Report *report);

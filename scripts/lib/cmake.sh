@@ -1,0 +1,14 @@
+# shellcheck shell=bash
+
+# build_in FOLDER [CMAKE OPTION...]: configures and builds, showing the output only on failure.
+build_in() {
+    local folder=$1 log
+    shift
+    mkdir -p "$folder"
+    log=$folder/build.log
+    [ -e "$folder/build.ninja" ] || echo "Building in $folder; the first time takes a few minutes" >&2
+    if ! { cmake -S . -B "$folder" -G Ninja "$@" && cmake --build "$folder"; } >"$log" 2>&1; then
+        grep -v '^\[[0-9]*/[0-9]*\]' "$log" >&2
+        return 1
+    fi
+}

@@ -1,0 +1,3 @@
+#include "stages/stage.h"
+
+const Stage stage_setup = {.id = STAGE_SETUP};

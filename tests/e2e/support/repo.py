@@ -1,0 +1,120 @@
+"""Real repositories, and the real binary run on them."""
+
+import json
+import os
+import subprocess
+import textwrap
+from functools import cached_property
+
+from support.machine import GATE, PATH
+
+PASS, BLOCK, NO_VERDICT, REVIEW = 0, 1, 2, 3
+SANITIZER_EXIT = 97
+
+
+class Result:
+    def __init__(self, done):
+        self.code, self.out, self.err = done.returncode, done.stdout, done.stderr
+
+    def __repr__(self):
+        return f"exit {self.code}\n{self.out}\n{self.err}"
+
+    @cached_property
+    def report(self):
+        assert self.out.startswith("{"), self
+        return json.loads(self.out)
+
+    def findings(self, rule=""):
+        """The findings whose rule starts with `rule`."""
+        return [f for f in self.report["findings"] if f["rule"].startswith(rule)]
+
+    def finding(self, rule):
+        """The one such finding."""
+        found = self.findings(rule)
+        assert len(found) == 1, self
+        return found[0]
+
+    def loud(self):
+        """The sorted rules of the findings that block or need review."""
+        return sorted(f["rule"] for f in self.findings() if f["action"] != "note")
+
+    def stage(self, name):
+        return next(stage for stage in self.report["stages"] if stage["name"] == name)
+
+
+class Repo:
+    """A repository at `path`. It has a home and a temporary folder of its own under `root`."""
+
+    def __init__(self, root, name="repo"):
+        self.path, self.home, self.tmp = root / name, root / "home", root / "tmp"
+        for folder in (self.path, self.home, self.tmp):
+            folder.mkdir(parents=True, exist_ok=True)
+        self.env = {
+            "PATH": PATH,
+            "HOME": str(self.home),
+            "TMPDIR": str(self.tmp),
+            "LANG": "C.UTF-8",
+            "GIT_CONFIG_NOSYSTEM": "1",
+            "GIT_AUTHOR_NAME": "Author",
+            "GIT_AUTHOR_EMAIL": "author@example.invalid",
+            "GIT_COMMITTER_NAME": "Author",
+            "GIT_COMMITTER_EMAIL": "author@example.invalid",
+            # A closed loopback port, so that no test reaches an outside host by default.
+            "https_proxy": "http://127.0.0.1:9",
+            "no_proxy": "127.0.0.1,localhost",
+            "ASAN_OPTIONS": f"exitcode={SANITIZER_EXIT}",
+            "UBSAN_OPTIONS": f"exitcode={SANITIZER_EXIT}:print_stacktrace=1",
+        }
+        if "G_SLICE" in os.environ:
+            self.env["G_SLICE"] = os.environ["G_SLICE"]
+        self.git("init", "-q", "-b", "main")
+
+    def git(self, *arguments):
+        done = subprocess.run(
+            ["git", *arguments], cwd=self.path, env=self.env, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stderr
+        return done.stdout.strip()
+
+    def write(self, files):
+        """Text is dedented, and executable if it starts with #!; bytes are exact; None deletes."""
+        for name, content in files.items():
+            path = self.path / name
+            if content is None:
+                path.unlink()
+                continue
+            if isinstance(content, str):
+                content = textwrap.dedent(content).removeprefix("\n").encode()
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content)
+            if content.startswith(b"#!"):
+                path.chmod(0o755)
+
+    def commit(self, files, message="A change"):
+        self.write(files)
+        self.git("add", "-A")
+        self.git("commit", "-q", "--allow-empty", "-m", message)
+        return self.git("rev-parse", "HEAD")
+
+    def change(self, base, head):
+        """Commits `base` on main, then `head` on the branch topic."""
+        self.commit(base, "The base")
+        self.git("checkout", "-q", "-b", "topic")
+        return self.commit(head)
+
+    def gate(self, *arguments, env=None, **options):
+        done = subprocess.run(
+            [GATE, *map(str, arguments)],
+            env=self.env | (env or {}),
+            capture_output=True,
+            text=True,
+            errors="replace",
+            **{"cwd": self.path, "timeout": 300} | options,
+        )
+        result = Result(done)
+        assert result.code != SANITIZER_EXIT and "Sanitizer" not in result.err, result
+        return result
+
+    def run(self, *arguments, **options):
+        """Judges the branch against main, as JSON."""
+        return self.gate("run", "--base", "main", "--format", "json", *arguments, **options)
