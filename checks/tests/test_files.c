@@ -1,0 +1,41 @@
+#include "checks/tests/test_files.h"
+
+#include "gate/base/glob.h"
+#include "gate/base/regex.h"
+
+bool test_files_by_convention(const char *path)
+{
+    const GRegex *folder = REGEX("(^|/)([Tt]ests?|spec|__tests__|__mocks__|__snapshots__|"
+                                 "__fixtures__|testdata|unittests?|e2e|[^/]+\\.Tests)/");
+    const GRegex *name = REGEX("(^|/)(conftest\\.py|tests?\\.(py|rs|c|cc|cpp|[cm]?[jt]s)|"
+                               "test[_-][^/]*\\.(py|rb|c|cc|cpp|[cm]?[jt]s|sh))$|"
+                               "[._-](test|spec)\\.[cm]?[jt]sx?$|"
+                               "_(tests?|unittest|spec)\\.(py|go|rb|rs|c|cc|cpp|exs|dart|sh)$|"
+                               "[a-z0-9]Tests?\\.(java|kt|scala|php|cs|swift)$");
+    return g_regex_match(folder, path, 0, NULL) || g_regex_match(name, path, 0, NULL);
+}
+
+bool test_files_is_test(const Policy *policy, const char *path)
+{
+    FOR_EACH(const TestSuite, suite, policy->test) {
+        if (glob_match_paths(suite->files, path) || glob_match_paths(suite->support, path))
+            return true;
+    }
+    return test_files_by_convention(path);
+}
+
+bool test_files_is_prose(const char *path)
+{
+    const GRegex *prose = REGEX(
+        "(?i)\\.(md|markdown|rst|adoc|png|jpe?g|gif|svg|ico|webp|pdf)$|^(docs?|\\.github)/|"
+        "(^|/)(readme|licen[cs]e|copying|notice|authors|contributors|change(log|s)|history|news|"
+        "codeowners|\\.gitignore|\\.mailmap|\\.editorconfig)(\\.txt)?$");
+    return g_regex_match(prose, path, 0, NULL);
+}
+
+bool test_files_is_code(const char *path)
+{
+    const GRegex *code = REGEX("\\.(pyx?|[cm]?[jt]sx?|vue|svelte|go|rs|[ch]|[ch]pp|cc|cxx|hh|"
+                               "java|kt|scala|rb|php|cs|swift|exs?|erl|dart|lua|pl|pm|zig)$");
+    return g_regex_match(code, path, 0, NULL);
+}

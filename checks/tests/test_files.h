@@ -1,0 +1,16 @@
+/* Which files belong to a project's tests, judged by path alone. */
+#pragma once
+
+#include "gate/policy/policy.h"
+
+/* A test, or a helper or data of the tests: by convention, or by a suite's `files` or `support`. */
+bool test_files_is_test(const Policy *policy, const char *path);
+
+/* The same by convention alone. */
+bool test_files_by_convention(const char *path);
+
+/* Prose, pictures and the forge's own files: changing one is not changing the code. */
+bool test_files_is_prose(const char *path);
+
+/* A program's text, in a language that gate knows by its extension. */
+bool test_files_is_code(const char *path);
