@@ -1,0 +1,110 @@
+/* The values of a Secret manifest. It is read by lines, not as YAML, because manifests are often
+ * templates or parts of other files. */
+#include "checks/secrets/formats/context.h"
+#include "checks/secrets/formats/randomness.h"
+#include "checks/secrets/formats/vet.h"
+
+#define DOCUMENT_BREAK "\n---"
+
+enum { DOCUMENT_REACH = 32 * KIB, VALUE_LEAST = 8 };
+
+typedef struct {
+    const Candidate *anchor;
+    size_t kind_indent;
+    enum { OUTSIDE, IN_DATA, IN_STRING_DATA } section;
+    size_t entry_indent; /* 0 until the section's first entry */
+} Reader;
+
+static size_t indent_of(const Line *line)
+{
+    size_t indent = 0;
+    while (indent < line->length && line->start[indent] == ' ')
+        indent++;
+    return indent;
+}
+
+static Blob enclosing_document(const Candidate *anchor, size_t floor)
+{
+    Blob before = context_before(anchor, MIN(DOCUMENT_REACH, anchor->match.start - floor));
+    Blob after = context_after(anchor, DOCUMENT_REACH);
+    const char *start = before.bytes;
+    for (const char *found; (found = memmem(start, before.bytes + before.size - start,
+                                            DOCUMENT_BREAK, strlen(DOCUMENT_BREAK))) != NULL;)
+        start = found + 1;
+    const char *end = memmem(after.bytes, after.size, DOCUMENT_BREAK, strlen(DOCUMENT_BREAK));
+    end = end != NULL ? end : after.bytes + after.size;
+    return (Blob){NULL, start, (size_t)(end - start)};
+}
+
+static bool is_secret_entry(const char *key, const char *value)
+{
+    const GRegex *ordinary = REGEX("(?i)(?:user(?:name)?|host|port|name|database|region|type|"
+                                   "namespace|url|\\.crt|\\.pub)$");
+    return strlen(value) >= VALUE_LEAST && !g_regex_match(ordinary, key, 0, NULL) &&
+           !password_is_placeholder(value) && strstr(value, "BEGIN CERTIFICATE") == NULL;
+}
+
+static char *plain_value(const Reader *reader, const char *written)
+{
+    if (reader->section == IN_STRING_DATA)
+        return g_strdup(written);
+    if (!g_regex_match(REGEX("^[A-Za-z0-9+/]+=*$"), written, 0, NULL) ||
+        password_is_placeholder(written))
+        return g_strdup("");
+    return g_strchomp(g_string_free(context_decode_base64(written, strlen(written)), FALSE));
+}
+
+static void read_entry(const Reader *reader, const Line *line, Matches *matches)
+{
+    const GRegex *entry = REGEX("^ +[\"']?([\\w.-]++)[\"']?: +[\"']?+([^\\s\"'#{|>][^\\s\"']*+)");
+    g_autoptr(GMatchInfo) info = NULL;
+    if (!g_regex_match_full(entry, line->start, (gssize)line->length, 0, 0, &info, NULL))
+        return;
+    g_autofree char *key = g_match_info_fetch(info, 1);
+    g_autofree char *written = g_match_info_fetch(info, 2);
+    g_autofree char *value = plain_value(reader, written);
+    if (!is_secret_entry(key, value))
+        return;
+    int start = 0;
+    int end = 0;
+    g_match_info_fetch_pos(info, 2, &start, &end);
+    Match match = reader->anchor->match;
+    match.start = (size_t)(line->start - reader->anchor->text->bytes) + start;
+    match.end = match.start + (end - start);
+    match.name = g_steal_pointer(&key);
+    match.value = g_steal_pointer(&value);
+    g_array_append_val(matches, match);
+}
+
+static void read_line(Reader *reader, const Line *line, Matches *matches)
+{
+    size_t indent = indent_of(line);
+    if (indent == line->length || line->start[indent] == '#')
+        return;
+    if (indent <= reader->kind_indent) {
+        Blob key = {NULL, line->start + indent, line->length - indent};
+        reader->section = OUTSIDE;
+        reader->entry_indent = 0;
+        if (indent == reader->kind_indent && context_holds(key, "ata:") &&
+            context_matches(key, REGEX("^(?:data|stringData):")))
+            reader->section = key.bytes[0] == 'd' ? IN_DATA : IN_STRING_DATA;
+    } else if (reader->section != OUTSIDE) {
+        reader->entry_indent = reader->entry_indent != 0 ? reader->entry_indent : indent;
+        if (indent == reader->entry_indent)
+            read_entry(reader, line, matches);
+    }
+}
+
+size_t find_kubernetes_values(const Candidate *anchor, size_t floor, Matches *matches)
+{
+    const Blob *text = anchor->text;
+    if (anchor->match.end < text->size && g_ascii_isalnum(text->bytes[anchor->match.end]))
+        return floor;
+    Blob document = enclosing_document(anchor, floor);
+    const char *kind = text->bytes + anchor->match.start;
+    const char *newline = memrchr(document.bytes, '\n', (size_t)(kind - document.bytes));
+    Reader reader = {anchor, (size_t)(kind - (newline != NULL ? newline + 1 : document.bytes))};
+    for (Line line = {0}; text_next_line(&document, &line);)
+        read_line(&reader, &line, matches);
+    return (size_t)(document.bytes - text->bytes) + document.size;
+}

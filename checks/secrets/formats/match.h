@@ -1,0 +1,43 @@
+#pragma once
+
+#include "checks/secrets/formats/format.h"
+
+/* One credential in a text. */
+typedef struct {
+    const SecretFormat *format;
+    size_t start, end; /* in the text as it was given, however the credential is encoded there */
+    char *value;       /* decoded */
+    char *name;        /* what it is assigned to or opens, or NULL */
+    Severity severity;
+    Confidence confidence;
+    const char *doubt;    /* why it was graded down, or NULL; static */
+    const char *encoding; /* "base64", or NULL; static */
+    bool harmless;        /* a placeholder or a public value, which no later row may claim */
+} Match;
+
+/* A match that is being vetted, in the text that it was found in. */
+struct Candidate {
+    const Blob *text;
+    size_t anchor; /* where the anchor starts */
+    size_t body;   /* where the match starts, after its prefix if it has one */
+    Match match;
+};
+
+/* A GArray that owns its Match. */
+typedef GArray Matches;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Matches, g_array_unref)
+Matches *matches_new(void);
+void match_clear(Match *match);
+
+static inline Match *matches_at(const Matches *matches, size_t index)
+{
+    return &g_array_index(matches, Match, index);
+}
+
+void matches_sort(Matches *matches);
+/* Sorts by place, keeps one of each overlapping group, and drops the harmless. */
+void matches_settle(Matches *matches);
+
+/* These grade a candidate and give true, so that a vetting function can return them. */
+bool candidate_lower(Candidate *candidate, Confidence confidence, const char *doubt);
+bool candidate_dismiss(Candidate *candidate);

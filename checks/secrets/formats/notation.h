@@ -1,0 +1,54 @@
+/* The shorthand that formats/table.c is written in. */
+#pragma once
+
+#include "checks/secrets/formats/vet.h"
+
+#define CRITICAL SEVERITY_CRITICAL
+#define HIGH SEVERITY_HIGH
+#define MEDIUM SEVERITY_MEDIUM
+#define LOW SEVERITY_LOW
+
+/* A run of an alphabet: HEX(32) is exactly 32 digits, and HEX(32, 64) from 32 to 64. */
+#define RUN(alphabet, least, ...) "[" alphabet "]{" #least __VA_OPT__("," #__VA_ARGS__) "}"
+#define DIGITS(...) RUN("0-9", __VA_ARGS__)
+#define HEX(...) RUN("0-9a-f", __VA_ARGS__)
+#define UPPER_HEX(...) RUN("0-9A-F", __VA_ARGS__)
+#define LOWER(...) RUN("a-z0-9", __VA_ARGS__)
+#define UPPER(...) RUN("A-Z0-9", __VA_ARGS__)
+#define B32(...) RUN("A-Z2-7", __VA_ARGS__)
+#define B62(...) RUN("A-Za-z0-9", __VA_ARGS__)
+#define B64(...) RUN("A-Za-z0-9+/", __VA_ARGS__)
+#define B64URL(...) RUN("A-Za-z0-9_-", __VA_ARGS__)
+#define PADDING "={0,2}"
+#define UUID HEX(8) "-" HEX(4) "-" HEX(4) "-" HEX(4) "-" HEX(12)
+#define OPTIONAL(pattern) "(?:" pattern ")?"
+#define EITHER(first, second) "(?:" first "|" second ")"
+
+/* Each of these gives a row its shape, anchors and pattern. A vetting function may follow. */
+#define PREFIXED(prefixes, rest) SHAPE_PREFIXED, prefixes, rest
+#define KEYWORD(keywords, whole) SHAPE_KEYWORD, keywords, whole
+#define INTRODUCED(openings, rest) SHAPE_INTRODUCED, openings, rest
+#define MARKED(markers, before, whole, vetting)                                                    \
+    SHAPE_MARKED, markers, whole, vetting, .lead = before
+
+#define KEY .nature = NATURE_KEY
+#define PASSWORD .nature = NATURE_PASSWORD
+
+/* Pieces that several rows share. */
+#define GITLAB_ROUTABLE B64URL(27, 300) "\\." OPTIONAL(LOWER(2) "\\.") LOWER(9)
+#define AWS_KEY_ID "A[KS]IA" B32(16) "\\b"
+#define AWS_GAP "(?s:.{1,200}?)"
+#define ARMOUR(kind) kind "PRIVATE KEY-----"
+#define URL_PASSWORD "[^\\s:/\"'<>]{0,128}+:\\K[^\\s/\"'<>\\\\]{1,256}(?=@[\\w\\[$<{%])"
+#define HEADER_VALUE "[\"'\\]]{0,2}[ \\t]{0,8}(?:=>|[:=,])?[ \\t]{0,8}[\"'`]?"
+
+/* From a secret-sounding word to the start of the value that its name is given. */
+#define SPACE "[ \\t]{0,40}+"
+#define NAME_END "[\\w-]{0,32}+[\"'`\\]]{0,2}+" SPACE
+#define TYPE OPTIONAL(":? ?&?(?:str|[sS]tring)" SPACE)
+#define SIGN "(?::=|=>|[?:=]=?|,(?= ?[\"'])|value=|(?<= )(?=\"))" SPACE
+#define LITERAL(excluded) "[^\\s\\\\\\x00-\\x1f\\x7f-\\xff" excluded "]{12,200}+"
+#define QUOTED_VALUE "[bru@]?([\"'`])\\K" LITERAL("\"'`") "(?=\\1)"
+#define BARE_VALUE "\\K" LITERAL("\"'`,;&<>(){}\\[\\]") "(?=[\\s\"'`&;]|$)"
+#define ELEMENT_VALUE ">\\K" LITERAL("<") "(?=</)"
+#define ASSIGNED_VALUE NAME_END EITHER(TYPE SIGN EITHER(QUOTED_VALUE, BARE_VALUE), ELEMENT_VALUE)

@@ -1,0 +1,182 @@
+/* Passwords, which have no format of their own and are known by where they stand. */
+#include "checks/secrets/formats/context.h"
+#include "checks/secrets/formats/randomness.h"
+#include "checks/secrets/formats/vet.h"
+
+enum {
+    URL_REACH = 160,
+    STRING_REACH = 256,
+    NAME_REACH = 64,
+    CONFIG_REACH = 4 * KIB,
+    SHORT_PASSWORD = 6,
+};
+
+static bool is_test_host(const char *host)
+{
+    const GRegex *reserved =
+        REGEX("(?i)^(?:127\\.|0\\.0\\.0\\.0|\\[::1?\\]|\\(local|\\.$|192\\.0\\.2\\.|198\\.51\\.100\\.|"
+              "203\\.0\\.113\\.|(?:my|your|some|the)?[-_]?(?:host|server|proxy|domain)"
+              "(?:name|address)?\\d?(?:\\.(?:com|net|org|tld))?$)|"
+              "(?:^|\\.)(?:localhost|example(?:\\.\\w+)?|test|invalid|docker\\.internal)$");
+    return g_regex_match(reserved, host, 0, NULL);
+}
+
+static bool is_plain_word(const char *password)
+{
+    return strlen(password) < SHORT_PASSWORD ||
+           (g_regex_match(REGEX("^[A-Za-z_ .-]+$"), password, 0, NULL) && text_is_wordy(password));
+}
+
+static bool grade_password(Candidate *candidate, const char *password, const char *host)
+{
+    Match *match = &candidate->match;
+    match->name = g_strdup(host);
+    if (password_is_placeholder(password))
+        return candidate_dismiss(candidate);
+    /* A name without a dot is usually another container of a development setup. */
+    bool local = strchr(host, '.') == NULL;
+    if (is_test_host(host) || (local && is_plain_word(password))) {
+        match->severity = SEVERITY_LOW;
+        match->doubt = "the host is local or an example";
+        return true;
+    }
+    return !is_plain_word(password) ||
+           candidate_lower(candidate, CONFIDENCE_DOUBTFUL, "it may be only an example");
+}
+
+static bool vet_url(Candidate *candidate, const GRegex *schemes)
+{
+    size_t authority = candidate->match.start - candidate->anchor;
+    g_autofree char *user = context_capture(context_before(candidate, authority + NAME_REACH), schemes);
+    if (user == NULL)
+        return false;
+    g_autofree char *host =
+        context_capture(context_after(candidate, URL_REACH), REGEX("^@(\\[[\\w:]+\\]|[\\w.-]*)"));
+    char *decoded = g_uri_unescape_string(candidate->match.value, NULL);
+    if (decoded != NULL) {
+        g_free(candidate->match.value);
+        candidate->match.value = decoded;
+    }
+    if (text_equal(user, candidate->match.value))
+        return candidate_dismiss(candidate);
+    return grade_password(candidate, candidate->match.value, host);
+}
+
+bool vet_database_url(Candidate *candidate)
+{
+    return vet_url(candidate,
+                   REGEX("(?i)(?:postgres(?:ql)?|mysql2?|mariadb|mongodb|rediss?|amqps?|mssql|"
+                         "sqlserver|oracle|clickhouse|cockroachdb)(?:\\+\\w+)?://([^:/]*):\\z"));
+}
+
+bool vet_other_url(Candidate *candidate)
+{
+    return vet_url(candidate, REGEX("(?i)(?:https?|s?ftps?|ssh|smtps?|imaps?|ldaps?|wss?|mqtts?|"
+                                    "nats|socks5h?)://([^:/]*):\\z"));
+}
+
+/* The part of the match's line that is within reach. */
+static Blob enclosing_line(const Candidate *candidate)
+{
+    Blob before = context_before(candidate, STRING_REACH);
+    Blob after = context_after(candidate, STRING_REACH);
+    const char *start = memrchr(before.bytes, '\n', before.size);
+    const char *end = memchr(after.bytes, '\n', after.size);
+    start = start != NULL ? start : before.bytes;
+    end = end != NULL ? end : after.bytes + after.size;
+    return (Blob){NULL, start, (size_t)(end - start)};
+}
+
+bool vet_connection_string(Candidate *candidate)
+{
+    Blob line = enclosing_line(candidate);
+    if (memchr(line.bytes, ';', line.size) == NULL && !context_holds(line, "jdbc:"))
+        return false;
+    const GRegex *server = REGEX("(?i)(?:\\b(?:server|data source|host)=(?:tcp:)?(?=[^;\\s]*+;|"
+                                 "[^;\\s\"']*+(?:[\"']|$))|jdbc:[\\w:]+@?(?://)?)([\\w.(-]*)");
+    g_autofree char *host = context_capture(line, server);
+    return host != NULL && grade_password(candidate, candidate->match.value, host);
+}
+
+bool vet_basic_login(Candidate *candidate)
+{
+    const char *value = candidate->match.value;
+    g_autoptr(GString) login = context_decode_base64(value, strlen(value));
+    g_autofree char *password = context_capture((Blob){NULL, login->str, login->len},
+                                                REGEX("^[ -9;-~]*:([ -~]+)\\n?\\z"));
+    if (password == NULL)
+        return false;
+    return !password_is_placeholder(password) || candidate_dismiss(candidate);
+}
+
+bool vet_docker_login(Candidate *candidate)
+{
+    return vet_basic_login(candidate) &&
+           context_holds(context_before(candidate, CONFIG_REACH), "auths");
+}
+
+/* Values that look random and are meant to be seen. */
+static bool is_public_value(const char *value)
+{
+    const GRegex *public =
+        REGEX("^(?:pk_(?:live|test)_|pk\\.eyJ|sb_publishable_|phc_|pub[0-9a-f]{32}$|age1|"
+              "sha(?:1|256|384|512)[-:]|\\$(?:2[abxy]?|[156y]|argon2\\w*|apr1|scrypt|pbkdf2[\\w-]*)\\$|"
+              "pbkdf2[_:]|\\{[A-Z0-9]+\\}|ssh-|AAAA[BCE]|MI[GI]|MF[kw]|LS0tLS1|0x[0-9a-fA-F]+$|"
+              "6L[\\w-]{38}$|arn:|urn:|[a-z][a-z0-9+.-]*://|data:|"
+              "(?i:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$)");
+    return g_regex_match(public, value, 0, NULL);
+}
+
+bool vet_random(Candidate *candidate)
+{
+    return text_is_random(candidate->match.value) && !is_public_value(candidate->match.value);
+}
+
+bool vet_npm_literal(Candidate *candidate)
+{
+    return text_is_random(candidate->match.value) &&
+           candidate_lower(candidate, CONFIDENCE_DOUBTFUL, "it is not in the registry's format");
+}
+
+/* Whether a name that holds a secret-sounding word is about the secret, and not the secret. */
+static bool names_an_attribute(const char *name)
+{
+    const GRegex *attribute = REGEX(
+        "(?i)secretar|tokeni[sz]|public|publishable|(?:page|next|continuation|sync|cancel|csrf|"
+        "xsrf|idempotency|client_?request|change|resume|lock)[_-]?token|hashed|encrypted|"
+        "(?:hash|digest|sha\\d*|md5|checksum|salt|id|arn|name|path|file|dir|ur[il]|endpoint|type|"
+        "regexp?|pattern|re|format|chars|charset|alphabet|prefix|label|header|field|version|"
+        "address|ref|tokens)$");
+    return g_regex_match(attribute, name, 0, NULL);
+}
+
+/* Code, patterns, paths, dates and numbers are irregular without being random. */
+static bool is_code_or_number(const char *value)
+{
+    const GRegex *code = REGEX("^[^A-Za-z]*$|^[~.]*/[\\w.-]*/|\\(\\?|\\[\\^|[aA0]-[zZ9f]|\\(\\)|->|::|"
+                               "^[\\w.]+[(\\[][\\w.,]*[)\\]]?$|^\\w+(?:\\.[a-z_]+)+$|^\\d{4}-\\d\\d-|"
+                               "^[\\^~>=v]*\\d+\\.\\d+\\.\\d|%[sd].*%[sd]|^[a-z0-9]{1,8}(?:_[a-z0-9]{1,8})+$");
+    return g_regex_match(code, value, 0, NULL);
+}
+
+/* The word that the anchor is part of. */
+static char *anchored_name(const Candidate *candidate)
+{
+    const char *bytes = candidate->text->bytes;
+    size_t floor = candidate->anchor - MIN(candidate->anchor, NAME_REACH);
+    size_t start = candidate->anchor;
+    size_t end = start;
+    while (start > floor && (g_ascii_isalnum(bytes[start - 1]) || bytes[start - 1] == '_'))
+        start--;
+    while (g_ascii_isalnum(bytes[end]) || bytes[end] == '_' || bytes[end] == '-')
+        end++;
+    return g_strndup(bytes + start, MIN(end, candidate->match.start) - start);
+}
+
+bool vet_assignment(Candidate *candidate)
+{
+    if (!vet_random(candidate) || is_code_or_number(candidate->match.value))
+        return false;
+    candidate->match.name = anchored_name(candidate);
+    return !names_an_attribute(candidate->match.name);
+}
