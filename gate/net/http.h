@@ -33,3 +33,24 @@ typedef struct {
 HttpResponse *http_send(const HttpRequest *request, GError **error);
 void http_response_free(HttpResponse *response);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(HttpResponse, http_response_free)
+
+enum {
+    HTTP_SEE_OTHER = 303,
+    HTTP_BAD_REQUEST = 400,
+    HTTP_UNAUTHORIZED = 401,
+    HTTP_FORBIDDEN = 403,
+    HTTP_NOT_FOUND = 404,
+    HTTP_TOO_MANY_REQUESTS = 429,
+    HTTP_SERVER_ERROR = 500,
+};
+
+static inline bool http_is_success(long status)
+{
+    return status >= 200 && status < 300;
+}
+
+bool http_is_repeatable(const HttpRequest *request);
+/* The header with this lower-case name, or NULL. */
+const char *http_header(const HttpResponse *response, const char *name);
+/* Whether the server refused because of a rate limit, which GitHub may also call 403. */
+bool http_is_throttled(const HttpResponse *response);
