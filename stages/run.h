@@ -8,7 +8,7 @@
 
 /* Told when a stage starts, does something worth a live line, and ends. Called from any thread. */
 typedef struct {
-    void (*update)(void *data, StageId stage, const char *activity);
+    void (*update)(void *data, StageId stage, const char *activity); /* NULL as a step starts */
     void (*finish)(void *data, const StageResult *result);
     void *data;
 } RunObserver;
@@ -26,6 +26,10 @@ typedef struct {
     Strings labels;                    /* the pull request's */
     /* If set, no project command runs, and stages that have some end in an error with this text. */
     const char *commands_refused;
+    /* Those that stand as the run starts, or NULL. A finding that they lift stops no stage. */
+    const ApprovalList *approvals;
+    /* For a command that the policy does not name, so that its variables are scrubbed too. */
+    const SandboxSettings *extra_sandbox;
     RunObserver observer;
 } RunOptions;
 
@@ -39,7 +43,7 @@ typedef struct {
 
     GRecMutex lock;
     GTree *attachments; /* evidence path to GBytes */
-    GHashTable *states;
+    GArray *states;
 } Run;
 
 /* Borrows all that it is given. */
@@ -50,6 +54,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
 /* The commit that commands run on for the head: the head merged into the base. Made on first use.
  */
 bool run_tested_commit(Run *run, ObjectId *commit, GError **error);
+
+/* `text` without secrets, or NULL for NULL. The caller frees it. */
+char *run_scrub(const Run *run, const char *text);
 
 /* Shows what a stage is doing now. */
 void run_progress(Run *run, StageId stage, const char *format, ...) G_GNUC_PRINTF(3, 4);

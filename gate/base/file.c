@@ -17,7 +17,7 @@ static Blob *refuse_size(const char *path, size_t limit, GError **error)
     return NULL;
 }
 
-static Blob *read_all(int fd, const char *path, size_t limit, GError **error)
+Blob *file_read_fd(int fd, const char *path, size_t limit, GError **error)
 {
     struct stat status = {0};
     if (fstat(fd, &status) == 0 && (size_t)status.st_size > limit)
@@ -48,7 +48,7 @@ Blob *file_read(const char *path, size_t limit, GError **error)
         fail_errno(error, "cannot read %s", path);
         return NULL;
     }
-    return read_all(fd, path, limit, error);
+    return file_read_fd(fd, path, limit, error);
 }
 
 Blob *file_read_beneath(const char *folder, const char *path, size_t limit, GError **error)
@@ -72,7 +72,7 @@ Blob *file_read_beneath(const char *folder, const char *path, size_t limit, GErr
         fail(error, GATE_ERROR_INPUT, "%s is not a regular file", path);
         return NULL;
     }
-    return read_all(fd, path, limit, error);
+    return file_read_fd(fd, path, limit, error);
 }
 
 bool fd_write_all(int fd, const void *bytes, size_t size)
@@ -128,7 +128,8 @@ GPtrArray *file_list(const char *folder, GError **error)
  * turn. Flattening keeps the stack and the open descriptors constant at any depth. */
 static bool hoist_children(int root, const char *name, unsigned *serial)
 {
-    fchmodat(root, name, 0700, 0);
+    if (fchmodat(root, name, 0700, 0) != 0)
+        return false;
     g_auto(Fd) fd = openat(root, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     g_autoptr(GPtrArray) children = fd >= 0 ? list_open_folder(fd) : NULL;
     FOR_EACH(const char, child, children) {
@@ -139,8 +140,7 @@ static bool hoist_children(int root, const char *name, unsigned *serial)
         if (unlinkat(fd, child, AT_REMOVEDIR) == 0)
             continue;
         g_autofree char *hoisted = g_strdup_printf(".removing-%d-%u", getpid(), (*serial)++);
-        fchmodat(fd, child, 0700, 0);
-        if (renameat(fd, child, root, hoisted) != 0)
+        if (fchmodat(fd, child, 0700, 0) != 0 || renameat(fd, child, root, hoisted) != 0)
             return false;
     }
     return unlinkat(root, name, AT_REMOVEDIR) == 0;

@@ -11,6 +11,7 @@ G_DEFINE_AUTO_CLEANUP_FREE_FUNC(Fd, close, -1)
 
 /* Reads a file that the caller named, of at most `limit` bytes. It may be a pipe. */
 Blob *file_read(const char *path, size_t limit, GError **error);
+Blob *file_read_fd(int fd, const char *path, size_t limit, GError **error);
 
 /* Reads `path` below `folder`, where someone hostile may have written: only a regular file is
  * read, no link is followed and the path cannot leave the folder. */

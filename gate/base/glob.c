@@ -92,3 +92,8 @@ bool glob_match_name(const char *pattern, const char *name)
 {
     return fnmatch(pattern, name, 0) == 0;
 }
+
+bool glob_match_any_case(const char *pattern, const char *name)
+{
+    return fnmatch(pattern, name, FNM_CASEFOLD) == 0;
+}

@@ -12,3 +12,4 @@ bool glob_match_paths(Strings patterns, const char *path);
 
 /* Matches the whole of a name such as a rule id, branch or host. Here `*` matches slashes too. */
 bool glob_match_name(const char *pattern, const char *name);
+bool glob_match_any_case(const char *pattern, const char *name);

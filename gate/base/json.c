@@ -21,10 +21,13 @@ json_t *json_parse(const Blob *blob, GError **error)
 
 char *json_format(const json_t *value)
 {
-    char *dumped = json_dumps(value, JSON_INDENT(2) | JSON_ENCODE_ANY | JSON_REAL_PRECISION(12));
-    char *text = g_strconcat(dumped, "\n", NULL);
+    char *dumped = json_dumps(value, JSON_INDENT(2) | JSON_ENCODE_ANY | JSON_ENSURE_ASCII |
+                                         JSON_REAL_PRECISION(12));
+    /* A CI runner obeys `##[` anywhere in a line; the escape reads back as the same text. */
+    g_auto(GStrv) pieces = g_strsplit(dumped, "##[", -1);
     free(dumped);
-    return text;
+    g_autofree char *text = g_strjoinv("#\\u0023[", pieces);
+    return g_strconcat(text, "\n", NULL);
 }
 
 json_t *json_text(const char *text)

@@ -10,7 +10,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 /* Parses a document, with or without a byte order mark. A repeated key is refused: it could show
  * us one value and another reader the other. Errors give path and line. */
 json_t *json_parse(const Blob *blob, GError **error);
-/* Indented, with a last newline. The caller frees it. */
+/* Indented, safe to print, and with a last newline. The caller frees it. */
 char *json_format(const json_t *value);
 
 /* A string value; bytes that are not UTF-8 become U+FFFD. */

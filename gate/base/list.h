@@ -19,6 +19,10 @@ typedef const char *const *Strings;
     for (const char *item, *const *item##_next = (Strings)(strings);                               \
          item##_next != NULL && (item = *item##_next) != NULL; item##_next++)
 
+/* Visits a GTree in the order of its keys. */
+#define FOR_EACH_NODE(node, tree)                                                                  \
+    for (GTreeNode *node = g_tree_node_first(tree); node != NULL; node = g_tree_node_next(node))
+
 static inline size_t list_length(const GPtrArray *array)
 {
     return array == NULL ? 0 : array->len;

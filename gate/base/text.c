@@ -119,3 +119,10 @@ void text_setf(char **slot, const char *format, ...)
     g_free(*slot);
     *slot = text;
 }
+
+char *text_shell_word(const char *text)
+{
+    static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-./:=@%+,";
+    return !text_empty(text) && text[strspn(text, plain)] == '\0' ? g_strdup(text)
+                                                                  : g_shell_quote(text);
+}

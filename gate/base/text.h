@@ -26,6 +26,9 @@ const char *text_nearest(const char *word, Strings candidates);
 /* Valid UTF-8 of at most `limit` bytes, ending in "…" if it was cut. The caller frees it. */
 char *text_clip(const char *text, size_t limit);
 
+/* `text` as one word of a shell command, quoted only if it must be. The caller frees it. */
+char *text_shell_word(const char *text);
+
 /* Replaces an owned string. */
 void text_set(char **slot, const char *text);
 void text_setf(char **slot, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -4,16 +4,17 @@
 #include "gate/cli/command.h"
 
 typedef enum {
-    OPTIONS_REPOSITORY = 1 << 0, /* --repo --head */
-    OPTIONS_CHANGE = 1 << 1,     /* --base --pr --worktree */
-    OPTIONS_POLICY = 1 << 2,     /* --policy --policy-path */
-    OPTIONS_STAGES = 1 << 3,     /* --only --jobs */
-    OPTIONS_TESTS = 1 << 4,      /* --keep-going --shard --seed --prompt */
-    OPTIONS_ADVISORIES = 1 << 5, /* --advisories */
-    OPTIONS_FORMAT = 1 << 6,     /* --format */
-    OPTIONS_OUT = 1 << 7,        /* --out */
-    OPTIONS_POST = 1 << 8,       /* --post */
-    OPTIONS_FORGE = 1 << 9,      /* --forge --api-url --project */
+    OPTIONS_REPOSITORY = 1 << 0,   /* --repo --head */
+    OPTIONS_CHANGE = 1 << 1,       /* --base --pr --worktree */
+    OPTIONS_POLICY = 1 << 2,       /* --policy --policy-path */
+    OPTIONS_STAGES = 1 << 3,       /* --only --jobs */
+    OPTIONS_TESTS = 1 << 4,        /* --keep-going --shard --seed --prompt */
+    OPTIONS_ADVISORIES = 1 << 5,   /* --advisories */
+    OPTIONS_FORMAT = 1 << 6,       /* --format */
+    OPTIONS_OUT = 1 << 7,          /* --out */
+    OPTIONS_POST = 1 << 8,         /* --post */
+    OPTIONS_FORGE = 1 << 9,        /* --forge --api-url --project */
+    OPTIONS_DATA_FORMAT = 1 << 10, /* --format, of text and json only */
 } OptionGroups;
 
 typedef enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_MARKDOWN, FORMAT_SARIF } OutputFormat;

@@ -57,8 +57,26 @@ void finding_place(Finding *finding, const char *path, unsigned line);
  * squashes. Without this call it comes from the rule, path, test and message. */
 void finding_identify(Finding *finding, Strings parts);
 
-/* Sorts the worst first, and gives each finding a fingerprint of its own. */
-void finding_list_settle(FindingList *list);
+/* Gives each finding a fingerprint that no other has, so that one override lifts one finding. */
+void finding_list_identify(FindingList *list);
+/* The worst first. */
+void finding_list_sort(FindingList *list);
+/* Frees the findings that are not wanted, and keeps the order of the rest. */
+void finding_list_keep(FindingList *list, bool (*wanted)(const Finding *finding, void *data),
+                       void *data);
+
+/* Every text of a finding, with its place in the report, for code that treats them all alike. */
+typedef struct {
+    const char *object; /* the member that holds it, or NULL for the finding itself */
+    const char *key;    /* NULL in the last row */
+    size_t offset;
+} FindingText;
+extern const FindingText finding_texts[];
+
+static inline char **finding_text(const Finding *finding, const FindingText *text)
+{
+    return (char **)((char *)finding + text->offset);
+}
 
 json_t *finding_to_json(const Finding *finding);
 /* Appends what `json` describes, trusting none of it. */

@@ -59,6 +59,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, report_free)
 /* NULL if the stage is not in the report. */
 StageResult *report_stage(const Report *report, StageId id);
 size_t report_count(const Report *report, Action action);
+size_t report_count_in_stage(const Report *report, StageId stage, Action action);
 
 json_t *report_to_json(const Report *report);
 /* Trusts nothing: the verdict must agree with the findings, and a newer schema is refused. */

@@ -15,6 +15,7 @@ typedef struct {
     /* Whole sentences worth showing under the verdict, or NULL:
      * "No test was removed, skipped or weakened." */
     char *remark;
+    bool not_run; /* it may have had work to do, but --only or a blocking finding stopped it */
     gint64 duration_ms;
     char *isolation; /* the level that its commands ran under, or NULL if it ran none */
     json_t *details; /* an object for the report, whose members are the stage's own */

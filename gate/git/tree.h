@@ -18,4 +18,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TreeFile, tree_file_free)
 GPtrArray *tree_diff(View *view, const ObjectId *before, const ObjectId *after, GError **error);
 
 /* Joins deleted and added files of such a list into renames. */
-bool tree_find_renames(View *view, GPtrArray *files, GError **error);
+void tree_find_renames(View *view, GPtrArray *files);

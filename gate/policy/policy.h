@@ -35,7 +35,7 @@ typedef struct {
 
     const RuleSet *known_rules;
     Blob *source; /* the file as written; empty for the defaults */
-    GPtrArray *memory;
+    GPtrArray *memory, *lists;
 } Policy;
 
 extern const Section policy_section;

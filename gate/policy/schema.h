@@ -8,17 +8,19 @@
 #include "gate/base/list.h"
 
 typedef enum {
-    FIELD_TEXT,     /* const char * */
-    FIELD_TEXTS,    /* Strings, from a list or one value; NULL if not given */
-    FIELD_FLAG,     /* bool, from true, false, on, off, yes or no */
-    FIELD_CHOICE,   /* an enum: the index in `choices` */
-    FIELD_COUNT,    /* guint64 */
-    FIELD_SIZE,     /* guint64 bytes, from 512M or 4G */
-    FIELD_DURATION, /* guint64 milliseconds, from 90s, 10m or 3d */
-    FIELD_ENV,      /* Strings of NAME or NAME=value, from a list of names or a map */
-    FIELD_HINTS,    /* GPtrArray of Hint, from a map of text to texts */
-    FIELD_RULES,    /* GPtrArray of RuleSetting */
-    FIELD_SECTION,  /* a struct in place, described by `section` */
+    FIELD_TEXT,           /* const char * */
+    FIELD_TEXTS,          /* Strings, from a list or one value; NULL if not given */
+    FIELD_FLAG,           /* bool, from true, false, on, off, yes or no */
+    FIELD_CHOICE,         /* an enum: the index in `choices` */
+    FIELD_COUNT,          /* guint64 */
+    FIELD_SIZE,           /* guint64 bytes, from 512M or 4G */
+    FIELD_DURATION,       /* guint64 milliseconds, from 90s, 10m or 3d */
+    FIELD_ENV,            /* Strings of NAME or NAME=value, from a list of names or a map */
+    FIELD_HINTS,          /* GPtrArray of Hint, from a map of text to texts */
+    FIELD_RULE,           /* const char *: a known rule id, or a glob of some */
+    FIELD_RULES,          /* GPtrArray of RuleSetting */
+    FIELD_STRICTER_RULES, /* the same, refusing a setting that could only loosen */
+    FIELD_SECTION,        /* a struct in place, described by `section` */
     FIELD_SECTIONS, /* GPtrArray of such structs, from a list or one value; NULL if not given */
     FIELD_SANDBOX,  /* SandboxSettings in place, which start as the policy's top-level ones */
 } FieldType;

@@ -15,5 +15,7 @@ void markdown_append_block(GString *out, const char *text, const char *language,
 
 /* One line for a terminal or a CI log: no control character, escape or workflow command. */
 void terminal_append_text(GString *out, const char *text);
+/* Each line of `text` in that way, after `indent` and with its newline. */
+void terminal_append_lines(GString *out, const char *text, const char *indent);
 /* Prints "gate: MESSAGE" on standard error, made safe in that way, line by line. */
 void terminal_say(const char *format, ...) G_GNUC_PRINTF(1, 2);

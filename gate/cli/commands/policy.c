@@ -1,0 +1,67 @@
+#include "checks/catalogue.h"
+#include "gate/base/file.h"
+#include "gate/cli/output.h"
+#include "gate/cli/policy_source.h"
+#include "gate/git/source.h"
+#include "gate/policy/json_schema.h"
+#include "gate/policy/writer.h"
+#include "gate/render/escape.h"
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Source, source_clear)
+
+/* The file that the user is editing: here, or else at the top of the checkout. */
+static Policy *read_working_copy(GError **error)
+{
+    g_auto(Source) source = {0};
+    source_find(&source, ".", NULL);
+    FOR_EACH_STRING(folder, STRINGS("", source.checkout)) {
+        FOR_EACH_STRING(name, STRINGS(POLICY_PATH, POLICY_OTHER_PATH)) {
+            g_autofree char *path = g_build_filename(folder, name, NULL);
+            if (access(path, F_OK) == 0)
+                return policy_source_read(path, error);
+        }
+    }
+    terminal_say("there is no " POLICY_PATH ", so these defaults apply");
+    const Blob empty = blob_of_string(POLICY_DEFAULTS, "");
+    return policy_parse(&empty, catalogue_rules(), error);
+}
+
+static char *describe_policy(const Options *options, GError **error)
+{
+    const char *path = options->arguments[0];
+    if (path != NULL && options->arguments[1] != NULL) {
+        fail(error, GATE_ERROR_INPUT, "`gate policy` takes one file");
+        return NULL;
+    }
+    g_autoptr(Policy) policy =
+        path != NULL ? policy_source_read(path, error) : read_working_copy(error);
+    if (policy == NULL)
+        return NULL;
+    g_autoptr(json_t) json = policy_to_json(policy);
+    return options->format == FORMAT_JSON ? json_format(json) : policy_to_yaml(policy);
+}
+
+static int run(const Subcommand *self, char **argv, GError **error)
+{
+    gboolean wants_schema = FALSE;
+    const GOptionEntry own[] = {
+        {"schema", 0, 0, G_OPTION_ARG_NONE, &wants_schema, "Print the JSON Schema of policy files"},
+        G_OPTION_ENTRY_NULL,
+    };
+    g_auto(Options) options = {0};
+    if (!options_parse(&options, self, OPTIONS_DATA_FORMAT, own, argv, error))
+        return EXIT_NO_VERDICT;
+    g_autoptr(json_t) schema = wants_schema ? policy_json_schema() : NULL;
+    g_autofree char *text = wants_schema ? json_format(schema) : describe_policy(&options, error);
+    return text != NULL && output_text(text, error) ? EXIT_PASS : EXIT_NO_VERDICT;
+}
+
+const Subcommand command_policy = {
+    .name = "policy",
+    .arguments = "[FILE]",
+    .summary = "Validate a policy and print it with the defaults filled in",
+    .examples = "  gate policy\n"
+                "  gate policy .gate.yml --format json\n"
+                "  gate policy --schema\n",
+    .run = run,
+};

@@ -1,0 +1,147 @@
+#include "gate/core/conclusion.h"
+
+/* A status description holds 140 characters. */
+enum { HEADLINE_KINDS = 3 };
+
+typedef struct {
+    const char *one, *many;
+    size_t count;
+} Tally;
+
+static Tally tally_for(const Finding *finding, const Report *report, const RuleSet *rules)
+{
+    if (text_equal(finding->rule, RULE_INCOMPLETE) && finding->stage >= STAGE_FOCUSED &&
+        report_stage(report, finding->stage) != NULL &&
+        report_stage(report, finding->stage)->status == STATUS_ERROR)
+        return (Tally){.many = "the tests could not run"};
+    const Rule *rule = rule_set_find(rules, finding->rule);
+    if (rule == NULL || rule->one == NULL || rule->many == NULL)
+        return (Tally){"other finding", "other findings"};
+    return (Tally){rule->one, rule->many};
+}
+
+/* "1 test broken, 2 secrets added", in the order of the findings. */
+static char *describe_findings(const Report *report, Action action, const RuleSet *rules)
+{
+    Tally tallies[HEADLINE_KINDS] = {0};
+    size_t others = 0;
+    FOR_EACH(const Finding, finding, report->findings) {
+        if (finding->action != action)
+            continue;
+        Tally kind = tally_for(finding, report, rules);
+        size_t i = 0;
+        while (i < HEADLINE_KINDS && tallies[i].count > 0 &&
+               !text_equal(tallies[i].many, kind.many))
+            i++;
+        if (i == HEADLINE_KINDS)
+            others++;
+        else
+            tallies[i] = (Tally){kind.one, kind.many, tallies[i].count + 1};
+    }
+    GString *text = g_string_new(NULL);
+    for (size_t i = 0; i < HEADLINE_KINDS && tallies[i].count > 0; i++) {
+        g_string_append(text, i > 0 ? ", " : "");
+        if (tallies[i].one != NULL)
+            g_string_append_printf(text, "%zu ", tallies[i].count);
+        g_string_append(text, tallies[i].count == 1 && tallies[i].one != NULL ? tallies[i].one
+                                                                              : tallies[i].many);
+    }
+    if (others > 0)
+        g_string_append_printf(text, " and %zu more", others);
+    return g_string_free(text, FALSE);
+}
+
+static bool stage_is(const Report *report, StageId id, StageStatus status)
+{
+    const StageResult *stage = report_stage(report, id);
+    return stage != NULL && stage->status == status;
+}
+
+/* "nothing new in lint, secrets or dependencies", of the stages that looked and lifted nothing. */
+static void describe_clean_stages(const Report *report, GPtrArray *parts)
+{
+    static const char *const subjects[] = {"lint", "secrets", "dependencies"};
+    bool spoiled[STAGE_COUNT] = {false};
+    FOR_EACH(const Finding, finding, report->findings)
+        spoiled[finding->stage] |= finding->allowed.at != NULL;
+    g_autoptr(GPtrArray) clean = g_ptr_array_new();
+    for (StageId id = STAGE_LINT; id <= STAGE_SCA; id++) {
+        bool idle = stage_is(report, id, STATUS_SKIPPED) && !report_stage(report, id)->not_run;
+        if (!spoiled[id] && (idle || stage_is(report, id, STATUS_PASSED)))
+            g_ptr_array_add(clean, (char *)subjects[id]);
+    }
+    if (clean->len == 0)
+        return;
+    const char *last = g_ptr_array_steal_index(clean, clean->len - 1);
+    g_autofree char *rest = list_join(clean, ", ");
+    g_ptr_array_add(parts, g_strdup_printf("nothing %s in %s%s%s",
+                                           report->change.kind == CHANGE_PULL ? "new" : "found",
+                                           rest, clean->len > 0 ? " or " : "", last));
+}
+
+static char *describe_pass(const Report *report)
+{
+    if (report->change.kind == CHANGE_PULL && report->change.commits == 0)
+        return g_strdup("there is no change; the base already holds the head");
+    g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
+    size_t accepted = 0;
+    FOR_EACH(const Finding, finding, report->findings)
+        accepted += finding->allowed.at != NULL;
+    if (accepted > 0)
+        g_ptr_array_add(
+            parts, g_strdup_printf("%zu finding%s accepted in review", accepted, plural(accepted)));
+    const StageResult *broad = report_stage(report, STAGE_BROAD);
+    if (stage_is(report, STAGE_BROAD, STATUS_PASSED))
+        g_ptr_array_add(parts, g_strdup(broad->brief != NULL ? broad->brief : "the tests pass"));
+    describe_clean_stages(report, parts);
+    if (broad != NULL && !report->partial && broad->status != STATUS_PASSED &&
+        !stage_is(report, STAGE_FOCUSED, STATUS_PASSED))
+        g_ptr_array_add(parts, g_strdup("no tests ran"));
+    return parts->len > 0 ? list_join(parts, ", ") : g_strdup("nothing to report");
+}
+
+/* Lifting the finding that stopped a stage must not turn the stage's absence into a pass. */
+static void account_for_stopped_stages(Report *report)
+{
+    if (report->partial || verdict_of(report->findings) == VERDICT_BLOCK)
+        return;
+    FOR_EACH(StageResult, stage, report->stages) {
+        if (!stage->not_run || stage->status == STATUS_ERROR)
+            continue;
+        Finding *finding = finding_add_incomplete(
+            report->findings, NULL,
+            "The %s stage did not run, and the finding that stopped it has been lifted",
+            stage_names[stage->id]);
+        text_set(&finding->remedy, "Run gate again.");
+        finding_identify(finding, STRINGS(finding->message));
+        finding->stage = stage->id;
+        finding->action = ACTION_REVIEW;
+        stage->status = STATUS_ERROR;
+    }
+}
+
+void report_conclude(Report *report, const RuleSet *rules)
+{
+    account_for_stopped_stages(report);
+    finding_list_sort(report->findings);
+    FOR_EACH(StageResult, stage, report->stages) {
+        bool loud = report_count_in_stage(report, stage->id, ACTION_BLOCK) > 0 ||
+                    report_count_in_stage(report, stage->id, ACTION_REVIEW) > 0;
+        if (stage->status == STATUS_FAILED || (loud && stage->status != STATUS_ERROR))
+            stage->status = loud ? STATUS_FAILED : STATUS_PASSED;
+    }
+    report->verdict = verdict_of(report->findings);
+    g_free(report->headline);
+    if (report->verdict == VERDICT_PASS)
+        report->headline = describe_pass(report);
+    else
+        report->headline = describe_findings(
+            report, report->verdict == VERDICT_BLOCK ? ACTION_BLOCK : ACTION_REVIEW, rules);
+}
+
+ExitStatus report_exit_status(const Report *report)
+{
+    if (report->report_only || report->verdict == VERDICT_PASS)
+        return EXIT_PASS;
+    return report->verdict == VERDICT_REVIEW ? EXIT_REVIEW : EXIT_BLOCK;
+}

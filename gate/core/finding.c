@@ -1,0 +1,146 @@
+#include "gate/core/finding.h"
+
+#include "gate/core/rule.h"
+
+enum { FINGERPRINT_LENGTH = 16 };
+
+static void finding_free(void *data)
+{
+    Finding *finding = data;
+    if (finding == NULL)
+        return;
+    for (const FindingText *text = finding_texts; text->key != NULL; text++)
+        g_free(*finding_text(finding, text));
+    g_strfreev(finding->advisories);
+    g_free(finding);
+}
+
+#define AT(member) offsetof(Finding, member)
+const FindingText finding_texts[] = {
+    {NULL, "rule", AT(rule)},
+    {NULL, "message", AT(message)},
+    {NULL, "remedy", AT(remedy)},
+    {NULL, "fingerprint", AT(fingerprint)},
+    {NULL, "path", AT(path)},
+    {NULL, "commit", AT(commit)},
+    {NULL, "test", AT(test)},
+    {NULL, "reproduce", AT(reproduce)},
+    {NULL, "excerpt", AT(excerpt)},
+    {"package", "ecosystem", AT(package.ecosystem)},
+    {"package", "name", AT(package.name)},
+    {"package", "version", AT(package.version)},
+    {"allowed", "by", AT(allowed.by)},
+    {"allowed", "reason", AT(allowed.reason)},
+    {"allowed", "at", AT(allowed.at)},
+    {NULL},
+};
+
+FindingList *finding_list_new(void)
+{
+    return g_ptr_array_new_with_free_func(finding_free);
+}
+
+static G_GNUC_PRINTF(4, 0) Finding *add(FindingList *list, const char *rule, Severity severity,
+                                        const char *format, va_list arguments)
+{
+    Finding *finding = g_new0(Finding, 1);
+    finding->rule = g_strdup(rule);
+    finding->severity = severity;
+    finding->message = g_strdup_vprintf(format, arguments);
+    g_ptr_array_add(list, finding);
+    return finding;
+}
+
+Finding *finding_add(FindingList *list, const char *rule, Severity severity, const char *format,
+                     ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    Finding *finding = add(list, rule, severity, format, arguments);
+    va_end(arguments);
+    return finding;
+}
+
+Finding *finding_add_incomplete(FindingList *list, const char *path, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    Finding *finding = add(list, RULE_INCOMPLETE, SEVERITY_MEDIUM, format, arguments);
+    va_end(arguments);
+    finding_place(finding, path, 0);
+    return finding;
+}
+
+void finding_place(Finding *finding, const char *path, unsigned line)
+{
+    text_set(&finding->path, path);
+    finding->line = line;
+}
+
+void finding_identify(Finding *finding, Strings parts)
+{
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    g_checksum_update(sum, (const guchar *)finding->rule, (gssize)strlen(finding->rule) + 1);
+    FOR_EACH_STRING(part, parts)
+        g_checksum_update(sum, (const guchar *)part, (gssize)strlen(part) + 1);
+    text_setf(&finding->fingerprint, "%.*s", FINGERPRINT_LENGTH, g_checksum_get_string(sum));
+}
+
+static int compare_places(const void *left_slot, const void *right_slot)
+{
+    const Finding *left = *(const Finding *const *)left_slot;
+    const Finding *right = *(const Finding *const *)right_slot;
+    int order = g_strcmp0(left->path, right->path);
+    return order != 0 ? order : (left->line > right->line) - (left->line < right->line);
+}
+
+void finding_list_identify(FindingList *list)
+{
+    g_ptr_array_sort(list, compare_places);
+    g_autoptr(GTree) repeats = string_map_new(NULL);
+    FOR_EACH(Finding, finding, list) {
+        if (finding->fingerprint == NULL)
+            finding_identify(finding,
+                             STRINGS(finding->path ? finding->path : "",
+                                     finding->test ? finding->test : "", finding->message));
+        unsigned earlier = GPOINTER_TO_UINT(g_tree_lookup(repeats, finding->fingerprint));
+        string_map_put(repeats, finding->fingerprint, GUINT_TO_POINTER(earlier + 1));
+        if (earlier > 0) {
+            g_autofree char *repeat = g_strdup_printf("%s %u", finding->fingerprint, earlier);
+            finding_identify(finding, STRINGS(repeat));
+        }
+    }
+}
+
+static int compare_weights(const void *left_slot, const void *right_slot)
+{
+    const Finding *left = *(const Finding *const *)left_slot;
+    const Finding *right = *(const Finding *const *)right_slot;
+    if (left->action != right->action)
+        return (int)left->action - (int)right->action;
+    if (left->severity != right->severity)
+        return (int)left->severity - (int)right->severity;
+    if (left->stage != right->stage)
+        return (int)left->stage - (int)right->stage;
+    int order = compare_places(left_slot, right_slot);
+    return order != 0 ? order : g_strcmp0(left->message, right->message);
+}
+
+void finding_list_sort(FindingList *list)
+{
+    g_ptr_array_sort(list, compare_weights);
+}
+
+void finding_list_keep(FindingList *list, bool (*wanted)(const Finding *finding, void *data),
+                       void *data)
+{
+    unsigned kept = 0;
+    for (unsigned i = 0; i < list->len; i++) {
+        Finding *finding = g_steal_pointer(&list->pdata[i]);
+        if (wanted(finding, data))
+            list->pdata[kept++] = finding;
+        else
+            finding_free(finding);
+    }
+    g_ptr_array_set_size(list, (int)kept);
+}

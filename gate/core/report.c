@@ -1,0 +1,57 @@
+#include "gate/core/report.h"
+
+Report *report_new(void)
+{
+    Report *report = g_new0(Report, 1);
+    report->shard.index = report->shard.count = 1;
+    report->stages = g_ptr_array_new_with_free_func((GDestroyNotify)stage_result_free);
+    report->findings = finding_list_new();
+    report->commands = json_array();
+    report->environment = json_object();
+    return report;
+}
+
+void report_free(Report *report)
+{
+    g_free(report->headline);
+    g_free(report->started_at);
+    g_free(report->seed);
+    g_free(report->change.base_name);
+    g_free(report->change.branch);
+    g_free(report->pull.project);
+    g_free(report->policy_source);
+    g_free(report->agent);
+    g_strfreev(report->review.owners);
+    g_free(report->review.deadline);
+    g_ptr_array_unref(report->stages);
+    g_ptr_array_unref(report->findings);
+    g_strfreev(report->fixed);
+    json_decref(report->commands);
+    json_decref(report->environment);
+    g_free(report);
+}
+
+StageResult *report_stage(const Report *report, StageId id)
+{
+    FOR_EACH(StageResult, stage, report->stages) {
+        if (stage->id == id)
+            return stage;
+    }
+    return NULL;
+}
+
+size_t report_count(const Report *report, Action action)
+{
+    size_t count = 0;
+    FOR_EACH(const Finding, finding, report->findings)
+        count += finding->action == action;
+    return count;
+}
+
+size_t report_count_in_stage(const Report *report, StageId stage, Action action)
+{
+    size_t count = 0;
+    FOR_EACH(const Finding, finding, report->findings)
+        count += finding->stage == stage && finding->action == action;
+    return count;
+}

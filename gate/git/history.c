@@ -1,0 +1,115 @@
+#include "gate/git/history.h"
+
+#include "gate/base/cancel.h"
+#include "gate/base/file.h"
+#include "gate/git/libgit2.h"
+#include "gate/git/tree.h"
+
+#define SHALLOW_SIZE_LIMIT (16 * MIB)
+#define FETCH_REMEDY "fetch the whole history (`git fetch --unshallow`, or `fetch-depth: 0`)"
+
+/* The commits at which a shallow clone is cut off. Empty for a whole clone. */
+static GTree *load_cut_points(View *view)
+{
+    GTree *cuts = string_map_new(NULL);
+    g_autoptr(Blob) list =
+        file_read_beneath(view_directory(view), "shallow", SHALLOW_SIZE_LIMIT, NULL);
+    g_auto(GStrv) ids = list != NULL ? g_strsplit(list->bytes, "\n", -1) : NULL;
+    FOR_EACH_STRING(id, ids)
+        string_map_put(cuts, id, NULL);
+    return cuts;
+}
+
+/* Newer libgit2 shows a cut-off commit as having no parents, and the walk ends as if all were well.
+ */
+static bool check_not_cut(View *view, GTree *cuts, const ObjectId *id, GError **error)
+{
+    if (!string_map_has(cuts, id->hex))
+        return true;
+    g_autoptr(git_commit) commit = view_lookup_commit(view, id, error);
+    return commit != NULL && (strstr(git_commit_raw_header(commit), "\nparent ") == NULL ||
+                              fail(error, GATE_ERROR_NOT_FOUND,
+                                   "this clone is cut off at %.7s; " FETCH_REMEDY, id->hex));
+}
+
+static bool check_walk(int result, GError **error)
+{
+    if (result == GIT_ENOTFOUND)
+        return fail(error, GATE_ERROR_NOT_FOUND,
+                    "a commit of the change is missing from this clone; " FETCH_REMEDY);
+    return result == GIT_ITEROVER || libgit2_check(result, error, "cannot list the commits");
+}
+
+static bool list_commits(View *view, Change *change, GError **error)
+{
+    git_oid head = oid_of(&change->head);
+    git_oid base = oid_of(&change->base);
+    g_autoptr(git_revwalk) walk = NULL;
+    int result = git_revwalk_new(&walk, view_repository(view));
+    if (result == 0)
+        result = git_revwalk_sorting(walk, GIT_SORT_TOPOLOGICAL | GIT_SORT_REVERSE);
+    if (result == 0)
+        result = git_revwalk_push(walk, &head);
+    if (result == 0 && object_id_is_set(&change->base))
+        result = git_revwalk_hide(walk, &base);
+    g_autoptr(GTree) cuts = load_cut_points(view);
+    for (git_oid oid; result == 0 && (result = git_revwalk_next(&oid, walk)) == 0;) {
+        ObjectId id = object_id_of(&oid);
+        if (!cancel_check(error) || !check_not_cut(view, cuts, &id, error))
+            return false;
+        g_array_append_val(change->commits, id);
+    }
+    return check_walk(result, error);
+}
+
+static bool find_merge_base(View *view, Change *change, GError **error)
+{
+    git_oid head = oid_of(&change->head);
+    git_oid base = oid_of(&change->base);
+    git_oid found = base;
+    int result = git_oid_equal(&base, &head)
+                     ? 0
+                     : git_merge_base(&found, view_repository(view), &base, &head);
+    if (result < 0 && (result == GIT_ENOTFOUND || git_repository_is_shallow(view_repository(view))))
+        return fail(error, GATE_ERROR_NOT_FOUND,
+                    "the base %.7s and the head %.7s share no history in this clone; check --base, "
+                    "or " FETCH_REMEDY,
+                    change->base.hex, change->head.hex);
+    change->merge_base = object_id_of(&found);
+    return libgit2_check(result, error, "cannot find the merge base");
+}
+
+static Change *change_new(ChangeKind kind, const ObjectId *head)
+{
+    Change *change = g_new0(Change, 1);
+    change->kind = kind;
+    change->head = *head;
+    change->commits = g_array_new(FALSE, FALSE, sizeof(ObjectId));
+    return change;
+}
+
+Change *history_load_change(View *view, const ObjectId *base, const ObjectId *head, GError **error)
+{
+    g_autoptr(Change) change = change_new(CHANGE_PULL, head);
+    change->base = *base;
+    change->base_name = g_strndup(base->hex, OBJECT_ID_SHORT);
+    if (!find_merge_base(view, change, error) ||
+        (!object_id_equal(&change->merge_base, head) && !list_commits(view, change, error)))
+        return NULL;
+    change->files = tree_diff(view, &change->merge_base, head, error);
+    if (change->files == NULL)
+        return NULL;
+    tree_find_renames(view, change->files);
+    return g_steal_pointer(&change);
+}
+
+Change *history_load_snapshot(View *view, const ObjectId *head, ChangeKind kind, GError **error)
+{
+    g_autoptr(Change) change = change_new(kind, head);
+    if (kind == CHANGE_SNAPSHOT)
+        g_array_append_val(change->commits, *head);
+    else if (!list_commits(view, change, error))
+        return NULL;
+    change->files = tree_diff(view, NULL, head, error);
+    return change->files != NULL ? g_steal_pointer(&change) : NULL;
+}

@@ -1,0 +1,135 @@
+#include "gate/policy/judge.h"
+
+#include "gate/base/glob.h"
+
+/* An id beats every glob; among globs, the one with more plain characters wins. */
+static size_t specificity(const char *pattern)
+{
+    size_t plain = 0;
+    for (const char *at = pattern; *at != '\0'; at++)
+        plain += strchr("*?[", *at) == NULL;
+    return plain == strlen(pattern) ? G_MAXSIZE : plain;
+}
+
+/* Of two equally specific settings the stricter wins, so their order never matters. */
+static Action find_action(const GPtrArray *settings, const char *rule, Severity severity,
+                          Action fallback)
+{
+    const RuleSetting *best = NULL;
+    FOR_EACH(const RuleSetting, setting, settings) {
+        if (!setting->given[severity] || !glob_match_any_case(setting->pattern, rule))
+            continue;
+        if (best == NULL || specificity(setting->pattern) > specificity(best->pattern) ||
+            (specificity(setting->pattern) == specificity(best->pattern) &&
+             setting->actions.of[severity] < best->actions.of[severity]))
+            best = setting;
+    }
+    return best != NULL ? best->actions.of[severity] : fallback;
+}
+
+Action policy_action(const Policy *policy, const char *rule, Severity severity)
+{
+    const Rule *known = rule_set_find(policy->known_rules, rule);
+    return find_action(policy->rules, rule, severity,
+                       known != NULL ? known->actions.of[severity] : ACTION_BLOCK);
+}
+
+static bool entry_matches(const AllowEntry *entry, const Finding *finding)
+{
+    if (entry->rule != NULL && !glob_match_any_case(entry->rule, finding->rule))
+        return false;
+    if (entry->fingerprint != NULL &&
+        (finding->fingerprint == NULL ||
+         g_ascii_strcasecmp(entry->fingerprint, finding->fingerprint) != 0))
+        return false;
+    if (entry->advisory != NULL &&
+        (finding->advisories == NULL ||
+         vocabulary_find((Strings)finding->advisories, entry->advisory) < 0))
+        return false;
+    if (entry->package != NULL && (finding->package.name == NULL ||
+                                   !glob_match_any_case(entry->package, finding->package.name)))
+        return false;
+    return strings_empty(entry->path) ||
+           (finding->path != NULL && glob_match_paths(entry->path, finding->path));
+}
+
+static void apply_allow_entries(const Policy *policy, const char *today, Finding *finding)
+{
+    const AllowEntry *expired = NULL;
+    FOR_EACH(const AllowEntry, entry, policy->allow) {
+        if (!entry_matches(entry, finding))
+            continue;
+        if (entry->until != NULL && strcmp(entry->until, today) < 0) {
+            expired = entry;
+            continue;
+        }
+        text_set(&finding->allowed.by, "policy");
+        text_set(&finding->allowed.reason, entry->reason);
+        finding->allowed.lifted = finding->action;
+        finding->action = ACTION_NOTE;
+        return;
+    }
+    if (expired == NULL || finding->action == ACTION_NOTE)
+        return;
+    g_autofree char *notice = g_strdup_printf("Its `allow` entry expired on %s.", expired->until);
+    if (!g_str_has_suffix(finding->remedy, notice))
+        text_setf(&finding->remedy, "%s %s", finding->remedy, notice);
+}
+
+static void judge(const Policy *policy, const Circumstances *circumstances, Finding *finding)
+{
+    static const Action ceilings[] = {
+        [CONFIDENCE_CONFIRMED] = ACTION_BLOCK,
+        [CONFIDENCE_DOUBTFUL] = ACTION_REVIEW,
+        [CONFIDENCE_INFORMATIONAL] = ACTION_NOTE,
+    };
+    Action action = policy_action(policy, finding->rule, finding->severity);
+    if (circumstances->by_agent) {
+        Action for_agents =
+            find_action(policy->agents.rules, finding->rule, finding->severity, action);
+        action = MIN(action, for_agents);
+    }
+    finding->action = MAX(action, ceilings[finding->confidence]);
+
+    if (finding->remedy == NULL) {
+        const Rule *rule = rule_set_find(policy->known_rules, finding->rule);
+        finding->remedy = g_strdup(rule != NULL && rule->remedy != NULL ? rule->remedy : "");
+    }
+    if (finding->action != ACTION_OFF)
+        apply_allow_entries(policy, circumstances->today, finding);
+}
+
+static bool is_on(const Finding *finding, G_GNUC_UNUSED void *data)
+{
+    return finding->action != ACTION_OFF;
+}
+
+void policy_judge(const Policy *policy, const Circumstances *circumstances, FindingList *findings)
+{
+    FOR_EACH(Finding, finding, findings)
+        judge(policy, circumstances, finding);
+    finding_list_keep(findings, is_on, NULL);
+}
+
+char *policy_find_agent(const Policy *policy, const Authorship *authorship)
+{
+    const AgentMatch *match = &policy->agents.match;
+    const struct {
+        const char *what;
+        Strings patterns, values;
+    } signs[] = {
+        {"branch", match->branches, STRINGS(authorship->branch)},
+        {"label", match->labels, authorship->labels},
+        {"trailer", match->trailers, authorship->trailers},
+        {"author", match->authors, authorship->authors},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++) {
+        FOR_EACH_STRING(pattern, signs[i].patterns) {
+            FOR_EACH_STRING(value, signs[i].values) {
+                if (text_equal(pattern, value) || glob_match_any_case(pattern, value))
+                    return g_strdup_printf("%s `%s`", signs[i].what, value);
+            }
+        }
+    }
+    return NULL;
+}

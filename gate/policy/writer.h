@@ -1,0 +1,11 @@
+#pragma once
+
+#include "gate/base/json.h"
+#include "gate/policy/policy.h"
+
+/* The policy with its defaults filled in. Both forms parse back to the same policy. */
+json_t *policy_to_json(const Policy *policy);
+char *policy_to_yaml(const Policy *policy);
+
+/* A text as a YAML scalar, quoted only if it must be. */
+void yaml_append_text(GString *out, const char *text);

@@ -1,0 +1,25 @@
+/* What the comment and the terminal both say. The texts are plain, with `backticks` for code, and
+ * not yet escaped. The caller frees each; NULL means that there is nothing to say. */
+#pragma once
+
+#include "gate/core/report.h"
+
+extern const char *const stage_titles[];
+extern const char *const verdict_titles[];
+
+/* Whether the only thing that holds the change is that something could not be checked. */
+bool wording_only_incomplete(const Report *report);
+/* Whether two findings read the same, as when several stages fail for one cause. */
+bool wording_repeats(const Finding *finding, const Finding *earlier);
+
+char *wording_duration(gint64 milliseconds);
+/* "path:line" */
+char *wording_place(const Finding *finding);
+/* "allowed by policy: the reason" */
+char *wording_allowance(const Finding *finding);
+/* Sentences on what did not run, and on whatever else limits the verdict. */
+GStrv wording_caveats(const Report *report);
+/* "Owner: `@org/security`, by 28 December." */
+char *wording_owners(const Report *report);
+/* What was judged, under which policy and in which sandbox. */
+char *wording_provenance(const Report *report);
