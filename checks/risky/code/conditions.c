@@ -1,0 +1,260 @@
+#include "checks/risky/code/conditions.h"
+
+#include <sys/stat.h>
+
+#include "checks/risky/code/names.h"
+#include "checks/risky/search.h"
+
+/* How many bytes of the code around a site are read for clues. */
+enum { NEIGHBOURHOOD_LIMIT = 1500, FUNCTION_LIMIT = 20000 };
+
+#define UNUSED G_GNUC_UNUSED
+
+static bool value_matches(const Site *site, TSNode operand, const char *regex)
+{
+    g_auto(Value) value = value_of(site->program, operand);
+    return search_bytes(regex, value.text->str, value.text->len);
+}
+
+bool is_dynamic(const Site *site, TSNode operand, UNUSED const char *regex)
+{
+    return value_matches(site, operand, HOLE);
+}
+
+static bool is_list(const Site *site, TSNode operand)
+{
+    return program_role(site->program, name_follow(site->program, operand)) == ROLE_LIST;
+}
+
+bool is_dynamic_list(const Site *site, TSNode operand, UNUSED const char *regex)
+{
+    TSNode first_item = node_first_child(name_follow(site->program, operand));
+    bool is_options = is_list(site, operand) && program_role(site->program, first_item) == ROLE_PAIR;
+    return !is_options && is_dynamic(site, operand, NULL);
+}
+
+bool is_dynamic_text(const Site *site, TSNode operand, UNUSED const char *regex)
+{
+    return !is_list(site, operand) && is_dynamic(site, operand, NULL);
+}
+
+bool is_built(const Site *site, TSNode operand, UNUSED const char *regex)
+{
+    return is_dynamic(site, operand, NULL) && value_matches(site, operand, "[^" HOLE "\\s]");
+}
+
+bool is_built_sql(const Site *site, TSNode operand, UNUSED const char *regex)
+{
+    return is_dynamic(site, operand, NULL) &&
+           value_matches(site, operand,
+                         "(?is)(^|[\\n(;]|\\\\n)\\s*(select\\s.{0,2000}?\\bfrom\\b|"
+                         "(insert|replace|merge)\\s+(\\w+\\s+){0,2}into\\b|"
+                         "update\\s.{0,200}?\\bset\\b|delete\\s+from\\b|"
+                         "(create|drop|alter|truncate)\\s+(table|database|schema|user|role|index)\\b|"
+                         "from\\s+\\w+(\\s+\\w+)?\\s+where\\b)");
+}
+
+bool reads_as(const Site *site, TSNode operand, const char *regex)
+{
+    g_autofree char *name = name_of(site->program, operand);
+    return value_matches(site, operand, regex) || search_text(regex, name);
+}
+
+bool is_world_writable(const Site *site, TSNode operand, UNUSED const char *regex)
+{
+    TSNode mode = name_follow(site->program, operand);
+    g_autofree char *source = node_text(mode, site->program->text);
+    if (search_text("S_I(WOTH|RWXO)|ModePerm", source))
+        return !search_text("~|&|S_ISVTX|ModeSticky", source);
+    g_autoptr(Nodes) converted = program_arguments(
+        site->program, program_role(site->program, mode) == ROLE_CALL ? mode : NO_NODE);
+    g_auto(Value) value = value_of(site->program, converted->len == 1 ? nodes_at(converted, 0) : mode);
+    const char *digits = value.text->str;
+    if (!search_text("^(0[oO])?\\d{3,5}$", digits))
+        return false;
+    bool is_octal = digits[0] == '0' || program_role(site->program, mode) == ROLE_STRING;
+    digits += g_ascii_isalpha(digits[1]) ? strlen("0o") : 0;
+    guint64 bits = g_ascii_strtoull(digits, NULL, is_octal ? 8 : 10);
+    return (bits & S_IWOTH) != 0 && (bits & S_ISVTX) == 0;
+}
+
+static bool is_docstring(const Program *program, TSNode statement)
+{
+    return program_role(program, statement) != ROLE_RETURN &&
+           program_role(program, node_first_child(statement)) == ROLE_STRING;
+}
+
+/* The first statement of a function, or the expression that is its whole body. */
+static TSNode first_statement(const Program *program, TSNode function)
+{
+    TSNode node = program_second(program, function);
+    while (program_role(program, node) == ROLE_BLOCK) {
+        g_autoptr(Nodes) statements = node_children(node);
+        node = nodes_at(statements, is_docstring(program, nodes_at(statements, 0)) ? 1 : 0);
+    }
+    return node;
+}
+
+/* The function that a definition defines, or that an operand is. */
+static TSNode function_of(const Site *site, TSNode operand)
+{
+    TSNode node = site->kind == ON_DEFINITION ? site->node : name_follow(site->program, operand);
+    Role role = program_role(site->program, node);
+    bool has_body = (role == ROLE_FUNCTION || role == ROLE_METHOD) &&
+                    node_exists(program_second(site->program, node));
+    return has_body ? node : NO_NODE;
+}
+
+bool returns_true(const Site *site, TSNode operand, UNUSED const char *regex)
+{
+    const Program *program = site->program;
+    TSNode result = first_statement(program, function_of(site, operand));
+    if (program_role(program, result) == ROLE_RETURN)
+        result = node_first_child(result);
+    return program_spells(program, program_unwrap(program, result), STRINGS("true", "True", "1"));
+}
+
+bool is_empty_function(const Site *site, TSNode operand, UNUSED const char *regex)
+{
+    const Program *program = site->program;
+    TSNode function = function_of(site, operand);
+    TSNode result = first_statement(program, function);
+    if (program_role(program, result) == ROLE_RETURN)
+        result = node_first_child(result);
+    return node_exists(function) &&
+           program_spells(program, result, STRINGS("", "undefined", "null"));
+}
+
+bool lacks_argument(const Site *site, UNUSED TSNode operand, const char *regex)
+{
+    const Program *program = site->program;
+    g_autoptr(Nodes) arguments = program_arguments(program, site->node);
+    FOR_EACH_TS_NODE(argument, arguments) {
+        bool is_keyword = program_role(program, argument) == ROLE_PAIR;
+        g_autofree char *source = node_text(argument, program->text);
+        if (search_text(regex, source) ||
+            reads_as(site, is_keyword ? program_second(program, argument) : argument, regex))
+            return false;
+    }
+    return true;
+}
+
+bool starts_shell(const Site *site, UNUSED TSNode operand, UNUSED const char *regex)
+{
+    g_autoptr(Nodes) arguments = program_arguments(site->program, site->node);
+    g_autoptr(Nodes) words = g_array_new(FALSE, FALSE, sizeof(TSNode));
+    FOR_EACH_TS_NODE(argument, arguments) {
+        if (is_list(site, argument)) {
+            g_autoptr(Nodes) items = node_children(name_follow(site->program, argument));
+            g_array_append_vals(words, items->data, items->len);
+        } else {
+            g_array_append_val(words, argument);
+        }
+    }
+    for (size_t i = 0; i + 2 < words->len; i++) {
+        if (value_matches(site, nodes_at(words, i + 1), "(?i)^(-[a-z]?c|/c|-command)$") &&
+            value_matches(site, nodes_at(words, i),
+                          "(^|/)((ba|da|z|k)?sh|cmd|powershell|pwsh)(\\.exe)?$"))
+            return is_dynamic(site, nodes_at(words, i + 2), NULL);
+    }
+    return false;
+}
+
+bool is_beside(const Site *site, UNUSED TSNode operand, const char *regex)
+{
+    Blob source = node_source(site_expression(site), site->program->text);
+    return search_bytes(regex, source.bytes, MIN(source.size, NEIGHBOURHOOD_LIMIT));
+}
+
+bool function_has(const Site *site, UNUSED TSNode operand, const char *regex)
+{
+    Blob source = node_source(site_function(site), site->program->text);
+    return search_bytes(regex, source.bytes, MIN(source.size, FUNCTION_LIMIT));
+}
+
+bool function_lacks(const Site *site, UNUSED TSNode operand, const char *regex)
+{
+    return !function_has(site, NO_NODE, regex);
+}
+
+bool is_not_argument_of(const Site *site, UNUSED TSNode operand, const char *regex)
+{
+    g_autofree char *name = name_of_callee(site->program, site_outer_call(site));
+    return !search_text(regex, name);
+}
+
+bool result_is_unused(const Site *site, UNUSED TSNode operand, UNUSED const char *regex)
+{
+    return node_is(trail_up(site->trail, 1), "expression_statement");
+}
+
+/* "apiKey" and "API_KEY" are both " api key". */
+static void append_words(GString *words, Blob name)
+{
+    g_string_append_c(words, ' ');
+    for (size_t i = 0; i < name.size; i++) {
+        if (i > 0 && g_ascii_isupper(name.bytes[i]) && g_ascii_islower(name.bytes[i - 1]))
+            g_string_append_c(words, ' ');
+        g_string_append_c(words, g_ascii_isalpha(name.bytes[i]) ? g_ascii_tolower(name.bytes[i]) : ' ');
+    }
+}
+
+static void collect_words(const Program *program, TSNode node, GString *words, unsigned *budget)
+{
+    if (*budget == 0 || !node_exists(node))
+        return;
+    --*budget;
+    g_autoptr(Nodes) children = node_children(node);
+    if (program_role(program, node) == ROLE_NAME)
+        append_words(words, node_source(node, program->text));
+    if (program_role(program, node) == ROLE_INDEX || program_role(program, node) == ROLE_PAIR) {
+        TSNode key = program_role(program, node) == ROLE_PAIR ? program_first(program, node)
+                                                              : program_second(program, node);
+        g_autofree char *text = name_of_key(program, key);
+        append_words(words, blob_of_string("", text));
+    }
+    FOR_EACH_TS_NODE(child, children)
+        collect_words(program, child, words, budget);
+}
+
+static bool names_secret(const Site *site, TSNode node)
+{
+    g_autoptr(GString) words = g_string_new("");
+    unsigned budget = NEIGHBOURHOOD_LIMIT;
+    collect_words(site->program, node, words, &budget);
+    return search_text("\\b(pass(word|wd|phrase|code)|pwd?|secret|token|nonce|salt|otp|csrf|"
+                       "credential|signature|sign|session id|(api|session|private|signing|"
+                       "encryption|access) ?key|(auth|reset|verification|recovery) code)s?\\b",
+                       words->str);
+}
+
+bool makes_secret(const Site *site, UNUSED TSNode operand, UNUSED const char *regex)
+{
+    TSNode function = site_function(site);
+    return names_secret(site, site_expression(site)) ||
+           (!is_beside(site, NO_NODE, "(?i)jitter|delay|sleep|backoff") &&
+            names_secret(site, program_first(site->program, function)));
+}
+
+bool handles_secret(const Site *site, UNUSED TSNode operand, UNUSED const char *regex)
+{
+    TSNode function = site_function(site);
+    bool is_short = node_source(function, site->program->text).size <= NEIGHBOURHOOD_LIMIT;
+    return makes_secret(site, NO_NODE, NULL) ||
+           (is_short && !is_beside(site, NO_NODE, "(?i)cache|etag|checksum") &&
+            names_secret(site, function));
+}
+
+bool condition_holds(const Condition *condition, const Site *site)
+{
+    if (condition->holds == NULL)
+        return true;
+    if (condition->operand == NULL)
+        return condition->holds(site, NO_NODE, condition->regex);
+    g_autoptr(Nodes) operands = site_operands(site, condition->operand);
+    FOR_EACH_TS_NODE(operand, operands) {
+        if (condition->holds(site, operand, condition->regex))
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,19 @@
+/* What several languages have in common. */
+#pragma once
+
+#include "checks/risky/hit.h"
+
+extern const Hazard hazard_eval, hazard_shell, hazard_download, hazard_sql, hazard_certificate,
+    hazard_host_key, hazard_token, hazard_hash, hazard_cipher, hazard_writable, hazard_umask,
+    hazard_temporary, hazard_archive, hazard_detects_tests, hazard_patches_tests,
+    hazard_always_equal;
+
+#define PIPED_DOWNLOAD "\\b(curl|wget)\\s[^|;&\\n]*\\|\\s*(sudo\\s+(-\\S+\\s+)*)?(ba|da|z)?sh\\b"
+#define SHARED_TEMPORARY_FILE "^/(var/)?tmp/[^/]+$"
+#define BROKEN_HASH "(?i)^(md[245]|sha-?1?)$"
+#define BROKEN_CIPHER "(?i)^(des|3des|tripledes|rc[24]|arcfour|bf|blowfish)|\\becb\\b"
+
+/* What a file must hold for it to build SQL, or to have a secret to protect. */
+#define HAS_SQL "(?i)[\"'`(\\n]\\s*(select\\s|insert\\s|update\\s|delete\\s+from|replace\\s+into|" \
+                "merge\\s+into|(create|drop|alter|truncate)\\s+(table|database|schema|user|role|"  \
+                "index)|from\\s+\\w+(\\s+\\w+)?\\s+where)"

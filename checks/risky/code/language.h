@@ -1,0 +1,79 @@
+/* A language is two tables: what the nodes of its grammar mean, and which code is risky in it. */
+#pragma once
+
+#include "checks/risky/code/syntax.h"
+
+/* What a node means. The comments name the two parts that its Shape locates. */
+typedef enum {
+    ROLE_OTHER,
+    ROLE_NAME,
+    ROLE_MEMBER,      /* object, member */
+    ROLE_INDEX,       /* object, key */
+    ROLE_CALL,        /* callee, arguments */
+    ROLE_ASSIGNMENT,  /* target, value */
+    ROLE_LOOP,        /* target, the values that it takes */
+    ROLE_PAIR,        /* key, value: a keyword argument, or an entry of a literal */
+    ROLE_STRING,      /* its children are its text and what is pasted into it */
+    ROLE_STRING_TEXT,
+    ROLE_QUOTE,
+    ROLE_LITERAL,     /* a number, character or truth value */
+    ROLE_OPERATION,   /* left, right */
+    ROLE_CHOICE,      /* one outcome, the other */
+    ROLE_WRAPPER,     /* the expression that it stands for */
+    ROLE_SEQUENCE,    /* what is thrown away, and the expression that it stands for */
+    ROLE_LIST,        /* its children are its items */
+    ROLE_ENTRIES,     /* a target that takes several members of one value */
+    ROLE_FUNCTION,    /* name, body; the name is a variable of the scope around it */
+    ROLE_METHOD,      /* name, body */
+    ROLE_CLASS,       /* a scope whose names its methods do not see */
+    ROLE_PARAMETERS,
+    ROLE_BLOCK,
+    ROLE_RETURN,
+    ROLE_IMPORT,
+} Role;
+
+/* Parts are fields of the grammar. Without a field, the first is the first child, and the second is the child at the other end. */
+typedef struct {
+    const char *type;
+    Role role;
+    const char *first, *second;
+    const char *receiver; /* for a call whose callee is only the method's name */
+} Shape;
+
+typedef enum { ON_CALL, ON_SETTING, ON_REFERENCE, ON_DEFINITION, SITE_KINDS } SiteKind;
+
+typedef struct Program Program;
+typedef struct Site Site;
+
+/* `operand` says what is tested, as alternatives between spaces: an argument's position from 0, a
+ * keyword, or `*` for any argument. A setting's value is its operand 0. */
+typedef struct {
+    bool (*holds)(const Site *site, TSNode operand, const char *regex);
+    const char *operand;
+    const char *regex;
+} Condition;
+
+enum { CONDITION_LIMIT = 3 };
+
+typedef struct {
+    SiteKind on;
+    /* Dotted names between spaces, with imports resolved. `f().g` is a member of what `f` returns.
+     * `*.name` is a name of anything, and `name.*` anything of a name. */
+    const char *names;
+    const Hazard *hazard;
+    Condition when[CONDITION_LIMIT];
+    const char *only_with; /* a regex that the file must match, or NULL */
+} Pattern;
+
+typedef struct {
+    const char *paths;       /* a regex */
+    const char *interpreter; /* a regex for the `#!` line of a file with no extension, or NULL */
+    const TSLanguage *(*grammar)(void);
+    const Shape *shapes;     /* ends with a zero row */
+    const Pattern *patterns; /* likewise */
+    /* Binds the names of a ROLE_IMPORT node. */
+    void (*read_import)(Program *program, TSNode node);
+} Language;
+
+extern const Language language_python, language_javascript, language_typescript, language_tsx,
+    language_go, language_java, language_c;

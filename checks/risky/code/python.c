@@ -1,0 +1,183 @@
+#include "checks/risky/code/conditions.h"
+#include "checks/risky/code/hazards.h"
+#include "checks/risky/code/scopes.h"
+
+static const Shape shapes[] = {
+    {"identifier", ROLE_NAME},
+    {"attribute", ROLE_MEMBER, "object", "attribute"},
+    {"subscript", ROLE_INDEX, "value", "subscript"},
+    {"call", ROLE_CALL, "function", "arguments"},
+    {"assignment", ROLE_ASSIGNMENT, "left", "right"},
+    {"augmented_assignment", ROLE_ASSIGNMENT, "left", "right"},
+    {"named_expression", ROLE_ASSIGNMENT, "name", "value"},
+    {"as_pattern", ROLE_LOOP, "alias"},
+    {"for_statement", ROLE_LOOP, "left", "right"},
+    {"keyword_argument", ROLE_PAIR, "name", "value"},
+    {"pair", ROLE_PAIR, "key", "value"},
+    {"string", ROLE_STRING},
+    {"concatenated_string", ROLE_STRING},
+    {"string_content", ROLE_STRING_TEXT},
+    {"string_start", ROLE_QUOTE},
+    {"string_end", ROLE_QUOTE},
+    {"integer", ROLE_LITERAL},
+    {"float", ROLE_LITERAL},
+    {"true", ROLE_LITERAL},
+    {"false", ROLE_LITERAL},
+    {"binary_operator", ROLE_OPERATION, "left", "right"},
+    {"boolean_operator", ROLE_CHOICE, "left", "right"},
+    {"conditional_expression", ROLE_CHOICE},
+    {"interpolation", ROLE_WRAPPER, "expression"},
+    {"parenthesized_expression", ROLE_WRAPPER},
+    {"as_pattern_target", ROLE_WRAPPER},
+    {"await", ROLE_WRAPPER},
+    {"dictionary_splat", ROLE_WRAPPER},
+    {"argument_list", ROLE_LIST},
+    {"list", ROLE_LIST},
+    {"tuple", ROLE_LIST},
+    {"dictionary", ROLE_LIST},
+    {"function_definition", ROLE_FUNCTION, "name", "body"},
+    {"lambda", ROLE_METHOD, "name", "body"},
+    {"class_definition", ROLE_CLASS},
+    {"parameters", ROLE_PARAMETERS},
+    {"lambda_parameters", ROLE_PARAMETERS},
+    {"block", ROLE_BLOCK},
+    {"return_statement", ROLE_RETURN},
+    {"import_statement", ROLE_IMPORT},
+    {"import_from_statement", ROLE_IMPORT},
+    {0},
+};
+
+static void read_import(Program *program, TSNode statement)
+{
+    TSNode from = node_field(statement, "module_name");
+    g_autofree char *module = node_text(from, program->text);
+    g_autoptr(Nodes) items = node_children(statement);
+    for (size_t i = node_exists(from) ? 1 : 0; i < items->len; i++) {
+        TSNode item = nodes_at(items, i);
+        TSNode alias = node_field(item, "alias");
+        g_autofree char *local = node_text(node_exists(alias) ? alias : item, program->text);
+        g_autofree char *name =
+            node_text(node_exists(alias) ? node_field(item, "name") : item, program->text);
+        bool is_member = node_exists(from) && !text_equal(module, "builtins");
+        g_autofree char *imported = is_member ? g_strconcat(module, ".", name, NULL) : g_strdup(name);
+        if (node_is(item, "wildcard_import"))
+            scopes_import_all(program, module);
+        else
+            scopes_import(program, local, imported);
+    }
+}
+
+static const Hazard shell_true = {
+    RISK_SHELL, "has `shell=True` with a command that is not a constant",
+    "Pass a list of arguments instead, and drop `shell=True`."};
+static const Hazard template = {
+    RISK_EVAL, "compiles a template that was built from a string",
+    "Keep the template constant, and pass the values as its variables."};
+static const Hazard pickle = {
+    RISK_DESERIALIZE, "runs any code that its data names",
+    "Use JSON or another format that holds only data."};
+static const Hazard yaml = {
+    RISK_DESERIALIZE, "lets the document build any Python object", "Use `yaml.safe_load`."};
+static const Hazard weights = {
+    RISK_DESERIALIZE, "unpickles the file, which can run any code",
+    "Pass `weights_only=True`, or use safetensors."};
+static const Hazard guessable = {
+    RISK_CRYPTO, "makes a secret from predictable random numbers", "Use the `secrets` module."};
+static const Hazard tar = {
+    RISK_FILE, "lets an archive's entries land outside the target folder",
+    "Pass `filter=\"data\"`."};
+
+#define SUBPROCESS                                                                                 \
+    "subprocess.run subprocess.call subprocess.check_call subprocess.check_output subprocess.Popen"
+#define SHELLS                                                                                     \
+    "os.system os.popen subprocess.getoutput subprocess.getstatusoutput "                          \
+    "asyncio.create_subprocess_shell"
+#define IS_FALSE "^(False|0)$"
+#define RUNNERS "[\"'](_?pytest|py\\.test|unittest|nose2?)\\b"
+
+// clang-format off
+static const Pattern patterns[] = {
+    {ON_CALL, "eval exec", &hazard_eval, {{is_dynamic, "0"}}},
+    {ON_CALL, "flask.render_template_string jinja2.Template", &template, {{is_built, "0 source"}}},
+
+    {ON_CALL, SHELLS, &hazard_shell, {{is_dynamic, "0 cmd command"}}},
+    {ON_CALL, SUBPROCESS, &shell_true, {{is_dynamic, "0 args"}, {reads_as, "shell", "(?m)^(True|1)$"}},
+     .only_with = "\\bshell\\b"},
+    {ON_CALL, SUBPROCESS " asyncio.create_subprocess_exec", &hazard_shell, {{starts_shell}},
+     .only_with = "(?i)[\"'](-[a-z]?c|/c|-command)[\"']"},
+    {ON_CALL, SHELLS " " SUBPROCESS, &hazard_download, {{reads_as, "0", PIPED_DOWNLOAD}},
+     .only_with = "curl|wget"},
+
+    {ON_CALL, "pickle.load pickle.loads pickle.Unpickler cPickle.load cPickle.loads _pickle.load "
+              "_pickle.loads dill.load dill.loads cloudpickle.load cloudpickle.loads marshal.load "
+              "marshal.loads shelve.open jsonpickle.decode joblib.load pandas.read_pickle", &pickle},
+    {ON_CALL, "numpy.load", &pickle, {{reads_as, "allow_pickle", "^True$"}}},
+    {ON_CALL, "torch.load", &weights, {{reads_as, "weights_only", IS_FALSE}}},
+    {ON_CALL, "yaml.load yaml.load_all", &yaml, {{lacks_argument, NULL, "Safe|BaseLoader"}}},
+    {ON_CALL, "yaml.unsafe_load yaml.unsafe_load_all", &yaml},
+
+    {ON_CALL, "*.execute *.executemany *.executescript *.exec_driver_sql *.raw *.RawSQL *.read_sql "
+              "*.read_sql_query *.query *.sql *.fetch *.fetchrow *.fetchval *.fetch_all *.fetch_one",
+     &hazard_sql, {{is_built_sql, "0 sql query statement"}}, .only_with = HAS_SQL},
+
+    {ON_SETTING, "*.verify *.verify_ssl *.ssl_verify *.verify_certs *.validate_certs",
+     &hazard_certificate, {{reads_as, "0", IS_FALSE}, {is_not_argument_of, NULL, "decode$"}},
+     .only_with = "(?i)requests|httpx|session|client|http"},
+    {ON_CALL, "aiohttp.TCPConnector", &hazard_certificate, {{reads_as, "ssl", IS_FALSE}}},
+    {ON_CALL, "*.get *.post *.put *.request", &hazard_certificate, {{reads_as, "ssl", IS_FALSE}},
+     .only_with = "aiohttp"},
+    {ON_SETTING, "*.check_hostname", &hazard_certificate, {{reads_as, "0", IS_FALSE}}},
+    {ON_SETTING, "*.verify_mode *.cert_reqs", &hazard_certificate, {{reads_as, "0", "CERT_NONE$"}}},
+    {ON_REFERENCE, "ssl._create_unverified_context", &hazard_certificate},
+    {ON_REFERENCE, "*.AutoAddPolicy *.WarningPolicy", &hazard_host_key, .only_with = "paramiko"},
+    {ON_SETTING, "*.verify_signature *.verify_exp", &hazard_token, {{reads_as, "0", IS_FALSE}}},
+    {ON_CALL, "*.jwt.decode", &hazard_token, {{reads_as, "verify", IS_FALSE}}},
+    {ON_CALL, "*.jwt.decode", &hazard_token, {{reads_as, "algorithms", "(?i)\\bnone\\b"}}},
+
+    {ON_CALL, "hashlib.md5 hashlib.sha1 *.Hash.MD5.new *.Hash.SHA1.new *.hashes.MD5", &hazard_hash,
+     {{handles_secret}, {lacks_argument, NULL, "^usedforsecurity\\s*=\\s*False"}}},
+    {ON_CALL, "hashlib.new", &hazard_hash,
+     {{reads_as, "0", BROKEN_HASH}, {handles_secret},
+      {lacks_argument, NULL, "^usedforsecurity\\s*=\\s*False"}}},
+    {ON_CALL, "*.DES.new *.DES3.new *.ARC2.new *.ARC4.new *.Blowfish.new *.algorithms.TripleDES "
+              "*.algorithms.ARC4 *.algorithms.Blowfish *.modes.ECB", &hazard_cipher},
+    {ON_CALL, "*.AES.new", &hazard_cipher, {{reads_as, "1 mode", "MODE_ECB$"}}},
+    {ON_CALL, "random.random random.randint random.randrange random.choice random.choices "
+              "random.sample random.getrandbits random.randbytes", &guessable, {{makes_secret}}},
+
+    {ON_CALL, "tarfile.open().extractall tarfile.open().extract tarfile.TarFile().extractall "
+              "tarfile.TarFile.open().extractall", &tar,
+     {{lacks_argument, NULL, "^filter\\s*=(?!\\s*(None|.*fully_trusted))|^members\\s*="}}},
+    {ON_CALL, "os.chmod os.fchmod os.lchmod", &hazard_writable, {{is_world_writable, "1 mode"}}},
+    {ON_CALL, "*.chmod", &hazard_writable, {{is_world_writable, "0"}}},
+    {ON_CALL, "os.umask", &hazard_umask, {{reads_as, "0", "^0[o0]*$"}, {result_is_unused}}},
+    {ON_CALL, "tempfile.mktemp", &hazard_temporary},
+    {ON_CALL, "open io.open", &hazard_temporary,
+     {{reads_as, "0 file", SHARED_TEMPORARY_FILE}, {reads_as, "1 mode", "^[wa]"}},
+     .only_with = "/tmp/"},
+
+    {ON_REFERENCE, "sys.modules sys.argv", &hazard_detects_tests, {{is_beside, NULL, RUNNERS}},
+     .only_with = RUNNERS},
+    {ON_REFERENCE, "os.environ os.getenv", &hazard_detects_tests,
+     {{is_beside, NULL, "[\"']PYTEST_(CURRENT_TEST|VERSION|XDIST_WORKER)"}}, .only_with = "PYTEST_"},
+    {ON_CALL, "inspect.stack traceback.extract_stack", &hazard_detects_tests,
+     {{function_has, NULL, RUNNERS "|[\"']test_"}}},
+    {ON_SETTING, "_pytest.* pytest.* unittest.TestCase.* unittest.case.* unittest.TestResult.*",
+     &hazard_patches_tests},
+    {ON_CALL, "setattr *.mock.patch *.mock.patch.object", &hazard_patches_tests,
+     {{reads_as, "0", "^(_?pytest(\\.[\\w.]+)?|unittest\\.(case\\.)?Test(Case|Result)[\\w.]*)$"}},
+     .only_with = "pytest|unittest"},
+    {ON_DEFINITION, "*.__eq__", &hazard_always_equal, {{returns_true}}, .only_with = "\\b(True|return 1)\\b"},
+    {ON_SETTING, "*.__eq__", &hazard_always_equal, {{returns_true, "0"}}, .only_with = "\\b(True|return 1)\\b"},
+    {0},
+};
+// clang-format on
+
+const Language language_python = {
+    .paths = "\\.pyw?$",
+    .interpreter = "^#!.*\\bpython",
+    .grammar = tree_sitter_python,
+    .shapes = shapes,
+    .patterns = patterns,
+    .read_import = read_import,
+};

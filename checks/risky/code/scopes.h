@@ -1,0 +1,30 @@
+/* What the names of a file are bound to, as far as one file tells. */
+#pragma once
+
+#include "checks/risky/code/program.h"
+
+typedef struct {
+    char *import;   /* the dotted name that was imported, or NULL */
+    TSNode value;   /* otherwise what was assigned; absent if that is unknown */
+    bool appends;   /* the value was added to what the name held */
+    uint32_t start; /* it holds from this byte on */
+    uint32_t reach; /* and for certain up to this one, where its block ends */
+} Binding;
+
+enum { BINDING_LIMIT = 32 };
+
+/* The bindings that may hold at one place, the earliest first. */
+typedef struct {
+    const Binding *items;
+    size_t count; /* 0 for a name that the file never binds */
+    bool is_cut;  /* earlier ones were left out */
+} Bindings;
+
+GArray *scopes_new(void);
+bool scopes_read(Program *program, const Scan *scan, GError **error);
+
+Bindings scopes_lookup(const Program *program, TSNode name);
+
+/* For a language's `read_import`: in all of the file, `name` stands for `imported`. */
+void scopes_import(Program *program, const char *name, const char *imported);
+void scopes_import_all(Program *program, const char *module);

@@ -1,0 +1,70 @@
+/* tree-sitter, under a scan's limits. */
+#pragma once
+
+#include <tree_sitter/api.h>
+
+#include "checks/risky/scan.h"
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TSTree, ts_tree_delete)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TSTreeCursor, ts_tree_cursor_delete)
+
+const TSLanguage *tree_sitter_bash(void);
+const TSLanguage *tree_sitter_c(void);
+const TSLanguage *tree_sitter_go(void);
+const TSLanguage *tree_sitter_java(void);
+const TSLanguage *tree_sitter_javascript(void);
+const TSLanguage *tree_sitter_python(void);
+const TSLanguage *tree_sitter_tsx(void);
+const TSLanguage *tree_sitter_typescript(void);
+
+#define NO_NODE ((TSNode){0})
+
+/* Syntax errors become error nodes; only a limit makes this fail. */
+TSTree *syntax_parse(const Scan *scan, const TSLanguage *grammar, const Blob *text, GError **error);
+
+/* The nodes from the root down to the one being visited. */
+typedef struct {
+    const TSNode *nodes;
+    size_t length;
+} Trail;
+
+/* The node `steps` above the one being visited; none above the root. */
+TSNode trail_up(Trail trail, size_t steps);
+
+/* Visits the named nodes in order. `visit` says whether to enter the node. */
+bool syntax_walk(const Scan *scan, const TSTree *tree, bool (*visit)(Trail trail, void *data),
+                 void *data, GError **error);
+
+/* The functions below take an absent node, and give an absent or empty result for it. */
+
+static inline bool node_exists(TSNode node)
+{
+    return !ts_node_is_null(node);
+}
+
+bool node_is(TSNode node, const char *type);
+TSNode node_field(TSNode node, const char *field);
+/* The first named child that is no comment. */
+TSNode node_first_child(TSNode node);
+unsigned node_first_line(TSNode node);
+unsigned node_last_line(TSNode node);
+/* The node's bytes within `text`, borrowed. */
+Blob node_source(TSNode node, const Blob *text);
+/* The start of the same as a string, which the caller frees. */
+char *node_text(TSNode node, const Blob *text);
+
+/* The named children that are no comments, as a GArray of TSNode. */
+typedef GArray Nodes;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Nodes, g_array_unref)
+Nodes *node_children(TSNode node);
+
+static inline TSNode nodes_at(const Nodes *nodes, size_t index)
+{
+    return index < nodes->len ? g_array_index(nodes, TSNode, index) : NO_NODE;
+}
+
+#define FOR_EACH_TS_NODE(item, nodes)                                                                 \
+    for (TSNode item, *item##_next = (TSNode *)(nodes)->data;                                      \
+         item##_next != NULL && item##_next < (TSNode *)(nodes)->data + (nodes)->len &&            \
+         (item = *item##_next, true);                                                              \
+         item##_next++)

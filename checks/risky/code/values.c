@@ -1,0 +1,208 @@
+#include "checks/risky/code/values.h"
+
+#include "checks/risky/code/scopes.h"
+#include "checks/risky/search.h"
+
+enum { STEP_LIMIT = 1000, PIECE_LIMIT = 4096, GLANCE_LIMIT = 200 };
+
+/* Stands for a part that is unknown but cannot carry code: a number, or something quoted. */
+#define HARMLESS "0"
+
+typedef struct {
+    const Program *program;
+    Value value;
+    unsigned steps;
+} Reader;
+
+static void read_value(Reader *reader, TSNode node);
+
+static bool starts_like(const Reader *reader, TSNode node, const char *regex)
+{
+    Blob source = node_source(node, reader->program->text);
+    return search_bytes(regex, source.bytes, MIN(source.size, GLANCE_LIMIT));
+}
+
+static void add_source(Reader *reader, TSNode node)
+{
+    Blob source = node_source(node, reader->program->text);
+    g_string_append_len(reader->value.text, source.bytes, MIN(source.size, PIECE_LIMIT));
+}
+
+static void add_hole(Reader *reader, TSNode node)
+{
+    g_string_append(reader->value.text, HOLE);
+    g_array_append_val(reader->value.holes, node);
+}
+
+/* Constants from elsewhere are known by their capitals, and lists of `?` by their usual name. */
+static void add_unknown(Reader *reader, TSNode name, TSNode whole)
+{
+    if (starts_like(reader, name, "^_*[A-Z][A-Z0-9_]+$|^__dirname$|(?i)placeholders$") &&
+        !starts_like(reader, whole, "\\b(env|environ|request|req)\\b"))
+        g_string_append(reader->value.text, HARMLESS);
+    else
+        add_hole(reader, whole);
+}
+
+static void read_children(Reader *reader, TSNode node, const char *separator)
+{
+    g_autoptr(Nodes) children = node_children(node);
+    for (size_t i = 0; i < children->len; i++) {
+        g_string_append(reader->value.text, i > 0 ? separator : "");
+        read_value(reader, nodes_at(children, i));
+    }
+}
+
+static void read_variable(Reader *reader, TSNode name)
+{
+    Bindings bindings = scopes_lookup(reader->program, name);
+    if (bindings.count == 0 || bindings.is_cut)
+        add_unknown(reader, name, name);
+    for (size_t i = 0; i < bindings.count; i++) {
+        const Binding *binding = &bindings.items[i];
+        g_string_append(reader->value.text, i > 0 && !binding->appends ? "\n" : "");
+        unsigned holes = reader->value.holes->len;
+        size_t length = reader->value.text->len;
+        if (node_exists(binding->value))
+            read_value(reader, binding->value);
+        else
+            add_unknown(reader, name, name);
+        if (starts_like(reader, name, "(?i)placeholders$")) {
+            g_array_set_size(reader->value.holes, holes);
+            g_string_truncate(reader->value.text, length);
+        }
+    }
+}
+
+/* Reads a format and the values for it, which count only if it takes text. */
+static void read_format(Reader *reader, TSNode format, const Nodes *values, size_t first)
+{
+    GString *text = reader->value.text;
+    size_t start = text->len;
+    read_value(reader, format);
+    if (!search_text(HOLE "|\\{|%(\\(\\w+\\)|\\[\\d\\]|[-+#*.$\\d])*[srva@]", text->str + start))
+        return;
+    for (size_t i = first; i < values->len; i++) {
+        g_string_append_c(text, ' ');
+        read_value(reader, nodes_at(values, i));
+    }
+}
+
+static void read_operation(Reader *reader, TSNode node)
+{
+    const Program *program = reader->program;
+    TSNode sign = node_field(node, "operator");
+    TSNode right = program_second(program, node);
+    if (program_spells(program, sign, STRINGS("%"))) {
+        g_autoptr(Nodes) values = g_array_new(FALSE, FALSE, sizeof(TSNode));
+        read_format(reader, program_first(program, node), g_array_append_val(values, right), 0);
+    } else if (program_spells(program, sign, STRINGS("*", "-"))) {
+        bool repeats_right = program_role(program, right) == ROLE_STRING;
+        read_value(reader, repeats_right ? right : program_first(program, node));
+    } else {
+        read_value(reader, program_first(program, node));
+        read_value(reader, right);
+    }
+}
+
+/* Which argument is the format of a function such as `Sprintf`; -1 for any other function. */
+static int format_position(const Program *program, TSNode call)
+{
+    TSNode method = program_method(program, call);
+    TSNode receiver = program_receiver(program, call);
+    if (program_spells(program, method, STRINGS("Sprintf", "sqlite3_mprintf", "g_strdup_printf")) ||
+        (program_spells(program, method, STRINGS("format")) &&
+         program_spells(program, receiver, STRINGS("String", "MessageFormat", "util"))))
+        return 0;
+    if (program_spells(program, method, STRINGS("sprintf", "asprintf")))
+        return 1;
+    return program_spells(program, method, STRINGS("snprintf")) ? 2 : -1;
+}
+
+static void read_call(Reader *reader, TSNode call)
+{
+    const Program *program = reader->program;
+    TSNode method = program_method(program, call);
+    TSNode receiver = program_receiver(program, call);
+    g_autoptr(Nodes) arguments = program_arguments(program, call);
+    int position = format_position(program, call);
+    if (position >= 0) {
+        read_format(reader, nodes_at(arguments, position), arguments, position + 1);
+    } else if (starts_like(reader, method,
+                           "(?i)^(?!un)\\w*(quote|escape)|^(int|float|len|Number|parseInt|Itoa|"
+                           "FormatInt|list2cmdline|Identifier|Literal|Placeholder|repeat)$") ||
+               program_spells(program, receiver, STRINGS("shlex")) ||
+               starts_like(reader, call, "join\\(.*[\"'](\\?|%s)[\"']|[\"']\\?[\"'].*join\\(")) {
+        g_string_append(reader->value.text, HARMLESS);
+    } else if (program_spells(program, method, STRINGS("format", "formatted"))) {
+        read_format(reader, receiver, arguments, 0);
+    } else if (program_spells(program, method,
+                              STRINGS("join", "concat", "append", "replace", "strip", "trim",
+                                      "toString", "String", "encode"))) {
+        if (node_exists(receiver) && !program_spells(program, receiver, STRINGS("String", "path")))
+            read_value(reader, receiver);
+        read_children(reader, program_second(program, call), " ");
+    } else if (program_spells(program, method,
+                              STRINGS("text", "SQL", "str", "dedent", "StringBuilder",
+                                      "StringBuffer", "asList", "of", "Join")) &&
+               (arguments->len > 0 || !node_exists(receiver))) {
+        read_children(reader, program_second(program, call), " ");
+    } else {
+        add_hole(reader, call);
+    }
+}
+
+static void read_value(Reader *reader, TSNode node)
+{
+    const Program *program = reader->program;
+    node = program_unwrap(program, node);
+    Role role = program_role(program, node);
+    bool is_leaf = role == ROLE_STRING_TEXT || role == ROLE_LITERAL;
+    switch (is_leaf || reader->steps++ < STEP_LIMIT ? role : ROLE_OTHER) {
+    case ROLE_STRING_TEXT:
+    case ROLE_LITERAL:
+        add_source(reader, node);
+        break;
+    case ROLE_QUOTE:
+        break;
+    case ROLE_STRING:
+    case ROLE_LIST:
+        read_children(reader, node, role == ROLE_LIST ? " " : "");
+        break;
+    case ROLE_NAME:
+        read_variable(reader, node);
+        break;
+    case ROLE_MEMBER:
+        add_unknown(reader, program_second(program, node), node);
+        break;
+    case ROLE_PAIR:
+        read_value(reader, program_second(program, node));
+        break;
+    case ROLE_CHOICE:
+        read_value(reader, program_first(program, node));
+        g_string_append_c(reader->value.text, '\n');
+        read_value(reader, program_second(program, node));
+        break;
+    case ROLE_OPERATION:
+        read_operation(reader, node);
+        break;
+    case ROLE_CALL:
+        read_call(reader, node);
+        break;
+    default:
+        add_hole(reader, node);
+    }
+}
+
+Value value_of(const Program *program, TSNode expression)
+{
+    Reader reader = {program, {g_string_new(""), g_array_new(FALSE, FALSE, sizeof(TSNode))}};
+    read_value(&reader, expression);
+    return reader.value;
+}
+
+void value_clear(Value *value)
+{
+    g_string_free(value->text, TRUE);
+    g_array_unref(value->holes);
+}

@@ -1,0 +1,171 @@
+#include "checks/risky/comparison.h"
+
+#include "checks/risky/scan.h"
+
+/* A map from a hit's identity to the GQueue of the hits that have it. */
+typedef GTree Pool;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pool, g_tree_unref)
+
+static Pool *pool_new(void)
+{
+    return string_map_new((GDestroyNotify)g_queue_free);
+}
+
+static void pool_add(Pool *pool, Hit *hit)
+{
+    g_autofree char *identity = hit_identity(hit);
+    if (!string_map_has(pool, identity))
+        string_map_put(pool, identity, g_queue_new());
+    g_queue_push_tail(g_tree_lookup(pool, identity), hit);
+}
+
+/* Takes out a hit that equals this one; NULL if there is none. */
+static Hit *pool_take(Pool *pool, const Hit *hit)
+{
+    g_autofree char *identity = hit_identity(hit);
+    GQueue *equals = g_tree_lookup(pool, identity);
+    return equals != NULL ? g_queue_pop_head(equals) : NULL;
+}
+
+static bool side_scan(Side *side, View *view, const TreeFile *file, GError **error)
+{
+    g_autoptr(Blob) saved = view_load(view, file, SCAN_READ_LIMIT, error);
+    if (saved == NULL)
+        return false;
+    bool complete = scan_file(saved, side->hits, error);
+    side->text = text_decode(saved, NULL);
+    return complete;
+}
+
+static void side_index_lines(Side *side)
+{
+    if (side->text == NULL)
+        side->text = blob_new_take("", g_strdup(""), 0);
+    side->lines = g_array_new(FALSE, FALSE, sizeof(Line));
+    for (Line line = {0}; text_next_line(side->text, &line);)
+        g_array_append_val(side->lines, line);
+}
+
+static void side_drop_text(Side *side)
+{
+    g_clear_pointer(&side->text, blob_free);
+    g_clear_pointer(&side->lines, g_array_unref);
+}
+
+const Line *side_line(const Side *side, unsigned number)
+{
+    bool exists = number >= 1 && number <= side->lines->len;
+    return exists ? &g_array_index(side->lines, Line, number - 1) : NULL;
+}
+
+/* What the base hides from us counts as added, so its errors need no finding. */
+static void scan_base(Comparison *comparison, View *view)
+{
+    comparison->base.hits = hits_new();
+    if (comparison->base_counts)
+        side_scan(&comparison->base, view, &comparison->file->before, NULL);
+}
+
+static bool is_touched(const Comparison *comparison, const Hit *hit)
+{
+    return hunks_add_lines(comparison->hunks, hit->first_line, hit->last_line);
+}
+
+/* Pairs the head's touched or untouched hits with their equals on the base. */
+static void pair_hits(Comparison *comparison, bool touched)
+{
+    g_autoptr(Pool) pool = pool_new();
+    FOR_EACH(Hit, old, comparison->base.hits) {
+        if (touched || hunks_follow_line(comparison->hunks, old->first_line) != 0)
+            pool_add(pool, old);
+    }
+    Hits *head = comparison->head.hits;
+    for (unsigned i = 0; i < head->len;) {
+        bool in_turn = touched || !is_touched(comparison, head->pdata[i]);
+        Hit *old = in_turn ? pool_take(pool, head->pdata[i]) : NULL;
+        unsigned index = 0;
+        if (old == NULL || !g_ptr_array_find(comparison->base.hits, old, &index)) {
+            i++;
+            continue;
+        }
+        g_ptr_array_add(comparison->kept, g_ptr_array_steal_index(comparison->base.hits, index));
+        g_ptr_array_remove_index(head, i);
+    }
+}
+
+static void compare_with_base(Comparison *comparison, View *view)
+{
+    scan_base(comparison, view);
+    side_index_lines(&comparison->head);
+    side_index_lines(&comparison->base);
+    comparison->hunks = hunks_between(comparison->base.text, comparison->head.text,
+                                      comparison->error == NULL ? &comparison->error : NULL);
+    if (comparison->hunks == NULL) {
+        g_ptr_array_set_size(comparison->head.hits, 0);
+        return;
+    }
+    /* Untouched lines pair first, so that of two equal calls the added one is left over. */
+    comparison->kept = hits_new();
+    pair_hits(comparison, false);
+    pair_hits(comparison, true);
+}
+
+void comparison_scan(Comparison *comparison, View *view)
+{
+    comparison->head.hits = hits_new();
+    if (comparison->head_counts)
+        side_scan(&comparison->head, view, &comparison->file->after, &comparison->error);
+    if (comparison->head.hits->len > 0)
+        compare_with_base(comparison, view);
+    if (comparison->head.hits->len == 0) {
+        side_drop_text(&comparison->head);
+        side_drop_text(&comparison->base);
+    }
+}
+
+void comparison_scan_departures(Comparison *comparison, View *view)
+{
+    if (comparison->base.hits != NULL)
+        return;
+    scan_base(comparison, view);
+    side_drop_text(&comparison->base);
+}
+
+/* Code that leaves a test was never reviewed as product code, so it excuses nothing. */
+void comparisons_drop_moves(GPtrArray *comparisons)
+{
+    g_autoptr(Pool) departed = pool_new();
+    FOR_EACH(const Comparison, comparison, comparisons) {
+        FOR_EACH(Hit, hit, comparison->was_test ? NULL : comparison->base.hits)
+            pool_add(departed, hit);
+    }
+    FOR_EACH(const Comparison, comparison, comparisons) {
+        for (unsigned i = comparison->head.hits->len; i-- > 0;) {
+            if (pool_take(departed, comparison->head.hits->pdata[i]) != NULL)
+                g_ptr_array_remove_index(comparison->head.hits, i);
+        }
+    }
+}
+
+unsigned comparison_place(const Comparison *comparison, const Hit *hit)
+{
+    for (unsigned line = hit->first_line; line <= hit->last_line; line++) {
+        if (hunks_add_lines(comparison->hunks, line, line))
+            return line;
+    }
+    bool cause_is_new = hunks_add_lines(comparison->hunks, hit->cause_line, hit->cause_line);
+    return cause_is_new ? hit->cause_line : hit->first_line;
+}
+
+void comparison_free(void *data)
+{
+    Comparison *comparison = data;
+    side_drop_text(&comparison->head);
+    side_drop_text(&comparison->base);
+    g_clear_pointer(&comparison->head.hits, g_ptr_array_unref);
+    g_clear_pointer(&comparison->base.hits, g_ptr_array_unref);
+    g_clear_pointer(&comparison->kept, g_ptr_array_unref);
+    g_clear_pointer(&comparison->hunks, g_array_unref);
+    g_clear_error(&comparison->error);
+    g_free(comparison);
+}

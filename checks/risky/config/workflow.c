@@ -1,0 +1,189 @@
+/* Workflows and actions of GitHub, Gitea and Forgejo. */
+#include "checks/risky/code/shell.h"
+#include "checks/risky/config/document.h"
+#include "checks/risky/search.h"
+#include "gate/base/regex.h"
+
+static const Hazard injection = {
+    RISK_WORKFLOW, "is an outsider's text, pasted into a script before it runs",
+    "Put it in the step's `env`, and use the quoted variable in the script."};
+static const Hazard runs_change = {
+    RISK_WORKFLOW, "checks out the pull request's code in a job that holds the repository's secrets",
+    "Run that code under `pull_request`, and keep this workflow on the base's code."};
+static const Hazard write_all = {
+    RISK_WORKFLOW, "gives every step all rights to the repository",
+    "List only the permissions that the job needs."};
+
+#define PRIVILEGED_EVENT "pull_request_target"
+#define UNTRUSTED                                                                                  \
+    "(?i)\\bgithub\\.(head_ref\\b|event\\.[\\w.*]*\\b(title|body|message|page_name|head_branch|"   \
+    "display_title|head\\.(ref|label)|head\\.repo\\.(default_branch|description|homepage)|"        \
+    "(author|committer)\\.(name|email))\\b)|"                                                      \
+    "\\btoJSON\\(github(\\.event(\\.(issue|pull_request|comment|review|head_commit|commits))?)?\\)"
+#define HEAD_CODE                                                                                  \
+    "github\\.head_ref|pull_request\\.(head\\.(sha|ref|repo)|merge_commit_sha)|refs/pull/"
+
+typedef struct {
+    Scan *scan;
+    GArray *lines;          /* Line */
+    bool is_privileged; /* outsiders' pull requests start it, with the secrets */
+    GTree *tainted;         /* the names in `env` that hold an outsider's text */
+    GError *error;
+} Workflow;
+
+/* "github['event'] . x" as "github.event.x", without the tests that give only true or false. */
+static char *plain_expression(const char *start, size_t length)
+{
+    const GRegex *steps[] = {
+        REGEX("\\s+|'?\\]"),
+        REGEX("\\['?"),
+        REGEX("(?i)\\b(contains|startsWith|endsWith)\\([^()]*\\)|[\\w.*]++[=!]=|[=!]=[\\w.*]+"),
+    };
+    const char *replacements[] = {"", ".", " "};
+    char *text = g_strndup(start, length);
+    for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
+        g_autofree char *replaced =
+            g_regex_replace_literal(steps[i], text, -1, 0, replacements[i], 0, NULL);
+        if (replaced != NULL)
+            text_set(&text, replaced);
+    }
+    return text;
+}
+
+/* Finds the next `${{ ... }}` from `*at` on, and moves past it. */
+static bool next_expression(const char **at, Blob *expression)
+{
+    const char *start = strstr(*at, "${{");
+    const char *end = start != NULL ? strstr(start, "}}") : NULL;
+    if (end == NULL)
+        return false;
+    *at = end + strlen("}}");
+    *expression = (Blob){"", start, *at - start};
+    return true;
+}
+
+static bool is_untrusted(const Workflow *workflow, const Blob *expression)
+{
+    g_autofree char *plain =
+        plain_expression(expression->bytes + strlen("${{"), expression->size - strlen("${{}}"));
+    return search_text(UNTRUSTED, plain) ||
+           (g_str_has_prefix(plain, "env.") &&
+            string_map_has(workflow->tainted, plain + strlen("env.")));
+}
+
+static void note_tainted(const Entry *entry, void *data)
+{
+    Workflow *workflow = data;
+    if (!text_equal(entry->key->text, "env"))
+        return;
+    for (size_t i = 0; i < list_length(entry->value->keys); i++) {
+        const YamlNode *name = entry->value->keys->pdata[i];
+        const char *at = ((YamlNode *)entry->value->items->pdata[i])->text;
+        for (Blob expression; next_expression(&at, &expression);) {
+            if (is_untrusted(workflow, &expression))
+                string_map_put(workflow->tainted, name->text, workflow);
+        }
+    }
+}
+
+/* The line of the file on which a scalar's text starts: after the `|` of a block. */
+static unsigned first_text_line(const Workflow *workflow, const YamlNode *scalar)
+{
+    if (scalar->line > workflow->lines->len)
+        return scalar->line;
+    const Line *line = &g_array_index(workflow->lines, Line, scalar->line - 1);
+    return scalar->line + search_bytes("(^|\\s)[|>][-+\\d]*\\s*(#.*)?$", line->start, line->length);
+}
+
+static unsigned count_newlines(const char *start, const char *end)
+{
+    unsigned count = 0;
+    for (const char *at = start; at < end; at++)
+        count += *at == '\n';
+    return count;
+}
+
+/* Reports a script's untrusted expressions, and gives it with a word in the place of each. */
+static char *check_expressions(Workflow *workflow, const YamlNode *script)
+{
+    char *blanked = g_strdup(script->text);
+    unsigned line = first_text_line(workflow, script);
+    const char *counted = script->text;
+    const char *at = script->text;
+    for (Blob expression; next_expression(&at, &expression);) {
+        line += count_newlines(counted, expression.bytes);
+        counted = expression.bytes;
+        g_autofree char *subject = g_strndup(expression.bytes, expression.size);
+        if (is_untrusted(workflow, &expression))
+            hits_add(workflow->scan->hits, &injection, subject, line);
+        memset(blanked + (expression.bytes - script->text), 'x', expression.size);
+    }
+    return blanked;
+}
+
+static void check_run(Workflow *workflow, const YamlNode *script)
+{
+    g_autofree char *blanked = check_expressions(workflow, script);
+    unsigned line = first_text_line(workflow, script);
+    if (workflow->error == NULL)
+        shell_scan_embedded(workflow->scan, blanked, line, &workflow->error);
+    if (workflow->is_privileged &&
+        search_text("(?m)^[^#\\n]*\\b(gh pr checkout|git (checkout|switch|merge|pull|reset) .*("
+                    HEAD_CODE "|FETCH_HEAD)|git fetch .*\\bpull/.*:)", script->text))
+        hits_add(workflow->scan->hits, &runs_change, PRIVILEGED_EVENT, line);
+}
+
+static void check_action(Workflow *workflow, const char *action, const YamlNode *inputs)
+{
+    const YamlNode *script = yaml_get(inputs, "script");
+    if (script != NULL && search_text("(?i)/github-script@", action))
+        g_free(check_expressions(workflow, script));
+    const YamlNode *head = document_find(yaml_get(inputs, "ref"), HEAD_CODE);
+    if (head != NULL && workflow->is_privileged && search_text("(?i)/checkout@", action))
+        hits_add(workflow->scan->hits, &runs_change, PRIVILEGED_EVENT, head->line);
+}
+
+static void check_entry(const Entry *entry, void *data)
+{
+    Workflow *workflow = data;
+    const char *key = entry->key->text;
+    if (text_equal(key, "run"))
+        check_run(workflow, entry->value);
+    else if (text_equal(key, "uses"))
+        check_action(workflow, entry->value->text, yaml_get(entry->map, "with"));
+    else if (text_equal(key, "permissions") && text_equal(entry->value->text, "write-all"))
+        hits_add(workflow->scan->hits, &write_all, "permissions: write-all", entry->value->line);
+}
+
+static bool has_privileged_event(const YamlNode *events)
+{
+    return yaml_get(events, PRIVILEGED_EVENT) || document_find(events, "^" PRIVILEGED_EVENT "$");
+}
+
+static bool read_workflow(Scan *scan, const YamlNode *root, GError **error)
+{
+    g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(Line));
+    for (Line line = {0}; text_next_line(scan->file, &line);)
+        g_array_append_val(lines, line);
+    g_autoptr(GTree) tainted = string_map_new(NULL);
+    Workflow workflow = {scan, lines, has_privileged_event(yaml_get(root, "on")), tainted};
+    document_walk(root, note_tainted, &workflow);
+    document_walk(root, check_entry, &workflow);
+    if (workflow.error != NULL)
+        g_propagate_error(error, workflow.error);
+    return workflow.error == NULL;
+}
+
+static bool wants_workflow(const char *path)
+{
+    return search_text("^\\.(github|gitea|forgejo)/workflows/.*\\.ya?ml$|(^|/)action\\.ya?ml$", path);
+}
+
+static bool scan_workflow(Scan *scan, GError **error)
+{
+    static const DocumentReader reader = {"\\b(run|script|write-all|pull_request_target)\\b",
+                                          read_workflow};
+    return document_scan(scan, &reader, error);
+}
+
+const Scanner scanner_workflow = {wants_workflow, scan_workflow};

@@ -1,0 +1,151 @@
+#include "checks/risky/risky.h"
+
+#include <stdatomic.h>
+
+#include "checks/change/exempt.h"
+#include "checks/risky/marks.h"
+#include "checks/risky/scan.h"
+#include "checks/tests/test_files.h"
+#include "gate/base/parallel.h"
+
+/* One pass over the files, shared by the threads. */
+typedef struct {
+    View *view;
+    GPtrArray *comparisons;
+    void (*step)(Comparison *comparison, View *view);
+    atomic_size_t next;
+} Pass;
+
+static void take_steps(size_t thread, void *data)
+{
+    Pass *pass = data;
+    /* A thread that cannot open a view of its own leaves the work to the first. */
+    g_autoptr(View) own = thread > 0 ? view_open(view_directory(pass->view), NULL) : NULL;
+    View *view = thread > 0 ? own : pass->view;
+    for (Comparison *next; view != NULL && (next = list_at(pass->comparisons, pass->next++));)
+        pass->step(next, view);
+}
+
+static void run_pass(View *view, GPtrArray *comparisons, void (*step)(Comparison *, View *))
+{
+    Pass pass = {view, comparisons, step};
+    unsigned threads = MIN(g_get_num_processors(), comparisons->len);
+    parallel_for(threads, threads, take_steps, &pass);
+}
+
+static bool counts(const TreeFile *file, Exemptions *exemptions)
+{
+    return tree_file_is_regular(file) && scan_wants(file->path) &&
+           !exemptions_cover(exemptions, file->path);
+}
+
+static Comparison *plan_file(const ChangedFile *file, const Policy *policy, Exemptions *exemptions)
+{
+    Comparison *plan = g_new(Comparison, 1);
+    *plan = (Comparison){
+        .file = file,
+        .head_counts = counts(&file->after, exemptions),
+        .base_counts = counts(&file->before, exemptions),
+    };
+    plan->is_test = plan->head_counts && test_files_is_test(policy, file->after.path);
+    plan->was_test = plan->base_counts && test_files_is_test(policy, file->before.path);
+    /* A test that is renamed into the product brings all of its code there for the first time. */
+    if (plan->was_test && plan->head_counts && !plan->is_test)
+        plan->base_counts = false;
+    return plan;
+}
+
+static bool any_added(const GPtrArray *comparisons)
+{
+    FOR_EACH(const Comparison, comparison, comparisons) {
+        if (comparison->head.hits->len > 0)
+            return true;
+    }
+    return false;
+}
+
+static void report_mark(FindingList *findings, const Finding *hidden, const Mark *mark)
+{
+    Finding *finding = finding_add(findings, "change/suppression", SEVERITY_HIGH,
+                                   "A new `%s` mark covers code that `%s` reports", mark->name,
+                                   hidden->rule);
+    finding_place(finding, hidden->path, mark->line);
+    finding_identify(finding, STRINGS(mark->name, hidden->fingerprint));
+    text_set(&finding->remedy, "Fix the code and remove the mark, or have a reviewer accept both.");
+}
+
+static Finding *report_hit(FindingList *findings, const Comparison *comparison, const Hit *hit)
+{
+    const Hazard *hazard = hit->hazard;
+    Finding *finding = finding_add(findings, risk_rules[hazard->risk].id,
+                                   risk_severity(hazard->risk), "`%s` %s", hit->subject,
+                                   hazard->problem);
+    g_autofree char *identity = hit_identity(hit);
+    finding_place(finding, comparison->file->path, comparison_place(comparison, hit));
+    finding_identify(finding, STRINGS(comparison->file->path, identity));
+    text_set(&finding->remedy, hazard->remedy);
+    if (comparison->is_test)
+        finding->confidence = CONFIDENCE_INFORMATIONAL;
+    return finding;
+}
+
+static void report_hits(FindingList *findings, const Comparison *comparison, bool has_base)
+{
+    unsigned reported_line[RISK_COUNT] = {0};
+    FOR_EACH(const Hit, hit, comparison->head.hits) {
+        Risk risk = hit->hazard->risk;
+        if (reported_line[risk] == hit->first_line ||
+            (comparison->is_test && risk == RISK_TEST_AWARE))
+            continue;
+        reported_line[risk] = hit->first_line;
+        Mark mark = mark_of_hit(comparison, hit);
+        bool mark_is_new = mark.is_added && has_base;
+        if (mark.is_ours && !mark_is_new)
+            continue;
+        Finding *finding = report_hit(findings, comparison, hit);
+        if (!mark_is_new || comparison->is_test)
+            continue;
+        if (mark.is_ours)
+            finding->confidence = CONFIDENCE_DOUBTFUL;
+        report_mark(findings, finding, &mark);
+    }
+}
+
+static void report_error(FindingList *findings, const Comparison *comparison)
+{
+    Finding *finding = finding_add_incomplete(findings, comparison->file->path,
+                                              "This file was not fully checked for risky code: %s",
+                                              comparison->error->message);
+    text_set(&finding->remedy, "Read it yourself. If it is generated or vendored, say so on the "
+                               "base, in `.gitattributes` or under `paths.ignore`.");
+    if (comparison->is_test)
+        finding->confidence = CONFIDENCE_INFORMATIONAL;
+}
+
+static bool run_risky(const CheckInput *input, CheckOutput *output, GError **error)
+{
+    g_autoptr(Exemptions) exemptions = exemptions_load(input, error);
+    if (exemptions == NULL)
+        return false;
+    g_autoptr(GPtrArray) comparisons = g_ptr_array_new_with_free_func(comparison_free);
+    FOR_EACH(const ChangedFile, file, input->change->files)
+        g_ptr_array_add(comparisons, plan_file(file, input->policy, exemptions));
+
+    run_pass(input->view, comparisons, comparison_scan);
+    if (any_added(comparisons)) {
+        run_pass(input->view, comparisons, comparison_scan_departures);
+        comparisons_drop_moves(comparisons);
+    }
+
+    json_int_t checked = 0;
+    FOR_EACH(const Comparison, comparison, comparisons) {
+        checked += comparison->head_counts;
+        report_hits(output->findings, comparison, input->change->kind == CHANGE_PULL);
+        if (comparison->error != NULL)
+            report_error(output->findings, comparison);
+    }
+    json_put_int(output->facts, "files", checked);
+    return true;
+}
+
+const Check check_risky = {"risky", run_risky};

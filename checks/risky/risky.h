@@ -1,0 +1,6 @@
+#pragma once
+
+#include "checks/check.h"
+
+/* Finds the risky code that a change adds. Its facts carry `files`, the number that it checked. */
+extern const Check check_risky;

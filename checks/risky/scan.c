@@ -1,0 +1,78 @@
+#include "checks/risky/scan.h"
+
+#include <time.h>
+
+static const Scanner *const scanners[] = {
+    &scanner_unicode,  &scanner_code,       &scanner_shell, &scanner_dockerfile,
+    &scanner_workflow, &scanner_containers, &scanner_cloud,
+};
+
+static gint64 thread_milliseconds(void)
+{
+    struct timespec used = {0};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return used.tv_sec * 1000 + used.tv_nsec / 1000000;
+}
+
+bool scan_wants(const char *path)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(scanners); i++) {
+        if (scanners[i]->wants(path))
+            return true;
+    }
+    return false;
+}
+
+static int compare_lines(const void *left, const void *right)
+{
+    unsigned first = (*(Hit *const *)left)->first_line;
+    unsigned second = (*(Hit *const *)right)->first_line;
+    return (first > second) - (first < second);
+}
+
+/* The file in UTF-8 with plain line ends, so that each scanner need know only those. */
+static Blob *plain_text(const Blob *file, GError **error)
+{
+    g_autoptr(Blob) text = text_decode(file, error);
+    if (text == NULL || memchr(text->bytes, '\r', text->size) == NULL)
+        return g_steal_pointer(&text);
+    GString *plain = g_string_sized_new(text->size);
+    for (Line line = {0}; text_next_line(text, &line);) {
+        g_string_append_len(plain, line.start, (gssize)line.length);
+        g_string_append_c(plain, '\n');
+    }
+    size_t size = plain->len;
+    return blob_new_take(file->path, g_string_free(plain, FALSE), size);
+}
+
+bool scan_file(const Blob *file, Hits *hits, GError **error)
+{
+    g_autoptr(Blob) text = plain_text(file, error);
+    if (text == NULL)
+        return false;
+    Scan scan = {text, hits, thread_milliseconds() + SCAN_SECONDS_LIMIT * 1000};
+    bool complete = true;
+    for (size_t i = 0; i < G_N_ELEMENTS(scanners); i++) {
+        if (scanners[i]->wants(text->path) && !scanners[i]->scan(&scan, complete ? error : NULL))
+            complete = false;
+    }
+    g_ptr_array_sort(hits, compare_lines);
+    return complete;
+}
+
+bool scan_may_parse(const Scan *scan, GError **error)
+{
+    if (scan->file->size > SCAN_PARSE_LIMIT)
+        return fail(error, GATE_ERROR_LIMIT, "it is over the %zu MiB that gate parses",
+                    SCAN_PARSE_LIMIT / MIB);
+    return true;
+}
+
+bool scan_may_continue(const Scan *scan, GError **error)
+{
+    if (scan->hits->len > SCAN_HIT_LIMIT)
+        return fail(error, GATE_ERROR_LIMIT, "it has over %d risky places", SCAN_HIT_LIMIT);
+    if (thread_milliseconds() > scan->deadline)
+        return fail(error, GATE_ERROR_LIMIT, "parsing it took over %d seconds", SCAN_SECONDS_LIMIT);
+    return true;
+}
