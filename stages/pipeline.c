@@ -176,7 +176,7 @@ static void enrol_stages(Pipeline *pipeline)
         if (id == STAGE_SETUP ? commands_wanted : selected[id]) {
             pipeline->results[id] = result;
         } else {
-            withhold(pipeline, result, "left out by `--only`");
+            withhold(pipeline, result, STAGE_LEFT_OUT);
             run->report->partial = true;
         }
     }
@@ -210,7 +210,8 @@ static void record_circumstances(Run *run)
     g_autoptr(Commit) head = commit_load(run->view, &run->change->head, NULL);
     if (head != NULL)
         run->report->change.tree = head->tree;
-    run->report->agent = find_agent(run);
+    if (run->report->agent == NULL)
+        run->report->agent = find_agent(run);
 }
 
 bool pipeline_run(Run *run, GError **error)

@@ -9,6 +9,7 @@
 #include "gate/base/file.h"
 #include "gate/cli/manifest.h"
 #include "gate/cli/output.h"
+#include "gate/render/code_quality.h"
 
 #define REPORT_NAME "report.json"
 #define REPORT_SIZE_LIMIT (128 * MIB)
@@ -107,6 +108,7 @@ static GTree *render_all(const Report *report, GTree *files, const MarkdownOptio
     put_text(all, REPORT_NAME, output_render(report, FORMAT_JSON, markdown));
     put_text(all, "summary.md", output_render(report, FORMAT_MARKDOWN, markdown));
     put_text(all, "report.sarif", output_render(report, FORMAT_SARIF, markdown));
+    put_text(all, "code-quality.json", render_code_quality(report));
     put_text(all, MANIFEST_NAME, manifest_render(report, all));
     return all;
 }

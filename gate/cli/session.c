@@ -82,13 +82,14 @@ bool session_run_stages(Run *run, GError **error)
     return finished;
 }
 
-bool session_keep_evidence(const Session *session, Run *run, GError **error)
+bool session_publish(const Session *session, Run *run, GError **error)
 {
-    if (session->options->out == NULL)
-        return true;
+    const Options *options = session->options;
     const MarkdownOptions markdown = hosting_markdown_options(session->hosting);
-    g_autoptr(GTree) files = exhibits_collect(run);
-    return evidence_write(session->options->out, run->report, files, &markdown, error);
+    g_autoptr(GTree) files = options->out != NULL ? exhibits_collect(run) : NULL;
+    bool kept = files == NULL || evidence_write(options->out, run->report, files, &markdown, error);
+    /* Printed even if the evidence cannot be kept, so that a long run is not lost. */
+    return output_report(run->report, options->format, &markdown, kept ? error : NULL) && kept;
 }
 
 static bool attach_prompt(const Session *session, GError **error)
@@ -110,11 +111,7 @@ static bool reach_verdict(Session *session, ChangeKind kind, GError **error)
         !session_run_stages(session->run, error))
         return false;
     hosting_review(session->hosting, session->run);
-    const MarkdownOptions markdown = hosting_markdown_options(session->hosting);
-    /* Printed even if the evidence cannot be kept, so that a long run is not lost. */
-    bool kept = session_keep_evidence(session, session->run, error);
-    return output_report(session->run->report, options->format, &markdown, kept ? error : NULL) &&
-           kept;
+    return session_publish(session, session->run, error);
 }
 
 ExitStatus session_judge(const Options *options, ChangeKind kind, GError **error)

@@ -20,8 +20,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_free)
 /* Runs the stages of `run`, showing progress. */
 bool session_run_stages(Run *run, GError **error);
 
-/* Writes --out, if it was given. */
-bool session_keep_evidence(const Session *session, Run *run, GError **error);
+/* Writes --out, if it was given, and prints the report. */
+bool session_publish(const Session *session, Run *run, GError **error);
 
 /* All of `gate run` and `gate scan`: judge, keep, print, deliver. */
 ExitStatus session_judge(const Options *options, ChangeKind kind, GError **error);

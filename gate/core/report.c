@@ -28,6 +28,8 @@ void report_free(Report *report)
     g_strfreev(report->fixed);
     json_decref(report->commands);
     json_decref(report->environment);
+    json_decref(report->replay);
+    json_decref(report->repair);
     g_free(report);
 }
 

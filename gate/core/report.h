@@ -45,11 +45,12 @@ typedef struct {
         char *deadline; /* YYYY-MM-DD */
     } review;
 
-    GPtrArray *stages;     /* StageResult, in order; their findings have moved to `findings` */
-    FindingList *findings; /* the worst first */
-    GStrv fixed;           /* messages of the last push's findings that are gone */
-    json_t *commands;      /* an array: each command that ran, with what it attempted */
-    json_t *environment;   /* an object: versions, kernel, isolation, image, advisory source */
+    GPtrArray *stages;       /* StageResult, in order; their findings have moved to `findings` */
+    FindingList *findings;   /* the worst first */
+    GStrv fixed;             /* messages of the last push's findings that are gone */
+    json_t *commands;        /* an array: each command that ran, with what it attempted */
+    json_t *environment;     /* an object: versions, kernel, isolation, image, advisory source */
+    json_t *replay, *repair; /* what those commands add, or NULL */
 } Report;
 
 Report *report_new(void);

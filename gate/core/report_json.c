@@ -89,6 +89,10 @@ json_t *report_to_json(const Report *report)
     json_put_strings(json, "fixed", (Strings)report->fixed);
     json_object_set(json, "commands", report->commands);
     json_object_set(json, "environment", report->environment);
+    if (report->replay != NULL)
+        json_object_set(json, "replay", report->replay);
+    if (report->repair != NULL)
+        json_object_set(json, "repair", report->repair);
     return json;
 }
 
@@ -213,5 +217,7 @@ Report *report_from_json(const json_t *json, GError **error)
     report->fixed = json_dup_strings(json, "fixed");
     take_member(&report->commands, json, "commands");
     take_member(&report->environment, json, "environment");
+    report->replay = json_incref(json_object_get(json, "replay"));
+    report->repair = json_incref(json_object_get(json, "repair"));
     return g_steal_pointer(&report);
 }

@@ -2,6 +2,9 @@
 
 #include "gate/core/finding.h"
 
+/* The `reason` of a stage that the caller did not select. */
+#define STAGE_LEFT_OUT "left out by `--only`"
+
 /* Its zero value means error. */
 typedef struct {
     StageId id;

@@ -2,6 +2,7 @@
 
 #include "gate/render/escape.h"
 #include "gate/render/markdown_finding.h"
+#include "gate/render/sequel.h"
 #include "gate/render/wording.h"
 
 enum {
@@ -123,6 +124,15 @@ static void append_fixed(GString *out, const Report *report)
     g_string_append(out, ".\n\n");
 }
 
+static void append_sequel(GString *out, const Report *report)
+{
+    g_autoptr(GPtrArray) lines = sequel_lines(report);
+    FOR_EACH(const char, line, lines) {
+        size_t bullet = g_str_has_prefix(line, "- ") ? strlen("- ") : 0;
+        append_paragraph(g_string_append_len(out, line, (gssize)bullet), line + bullet);
+    }
+}
+
 static void append_remarks(GString *out, const Page *page)
 {
     const Report *report = page->report;
@@ -131,6 +141,7 @@ static void append_remarks(GString *out, const Page *page)
             append_paragraph(out, stage->remark);
     }
     append_fixed(out, report);
+    append_sequel(out, report);
     g_auto(GStrv) caveats = wording_caveats(report);
     FOR_EACH_STRING(caveat, caveats)
         append_paragraph(out, caveat);

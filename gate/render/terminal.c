@@ -4,6 +4,7 @@
 
 #include "gate/render/escape.h"
 #include "gate/render/markdown.h"
+#include "gate/render/sequel.h"
 #include "gate/render/wording.h"
 
 /* Of each kind; --format json has them all. */
@@ -132,6 +133,14 @@ static void put_stage(const Screen *screen, const Report *report, const StageRes
     g_string_append_c(screen->out, '\n');
 }
 
+static void put_sequel(const Screen *screen, const Report *report)
+{
+    g_autoptr(GPtrArray) lines = sequel_lines(report);
+    g_string_append(screen->out, lines->len > 0 ? "\n" : "");
+    FOR_EACH(const char, line, lines)
+        terminal_append_lines(screen->out, line, g_str_has_prefix(line, "- ") ? "  " : "");
+}
+
 char *render_terminal(const Report *report, bool colour)
 {
     static const Style verdict_styles[] = {RED, YELLOW, GREEN};
@@ -147,5 +156,7 @@ char *render_terminal(const Report *report, bool colour)
         put_stage(&screen, report, stage);
     g_autofree char *provenance = wording_provenance(report);
     put(&screen, "\n", DIM, provenance);
-    return g_string_free(g_string_append_c(screen.out, '\n'), FALSE);
+    g_string_append_c(screen.out, '\n');
+    put_sequel(&screen, report);
+    return g_string_free(screen.out, FALSE);
 }

@@ -26,6 +26,11 @@ bool wording_repeats(const Finding *finding, const Finding *earlier)
 char *wording_duration(gint64 milliseconds)
 {
     int seconds = (int)(milliseconds / 1000);
+    int hours = seconds / 3600;
+    if (hours >= 48)
+        return g_strdup_printf("%d d %d h", hours / 24, hours % 24);
+    if (hours >= 2)
+        return g_strdup_printf("%d h %d min", hours, seconds / 60 % 60);
     if (seconds >= 120)
         return g_strdup_printf("%d min %d s", seconds / 60, seconds % 60);
     if (seconds >= 10)

@@ -1,0 +1,94 @@
+#include <stdlib.h>
+
+#include "gate/base/cancel.h"
+#include "gate/base/file.h"
+#include "gate/cli/evidence.h"
+#include "gate/cli/manifest.h"
+#include "gate/cli/output.h"
+#include "gate/core/outcomes.h"
+#include "gate/render/escape.h"
+#include "gate/render/outcomes.h"
+
+/* How far below a named folder results are looked for. */
+enum { SEARCH_DEPTH = 3 };
+
+typedef struct {
+    GPtrArray *reports;
+    json_t *left_out;
+    GTree *visited;
+} Collection;
+
+static bool holds(const char *folder, const char *name)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return access(path, F_OK) == 0;
+}
+
+static void take_result(Collection *collection, const char *folder)
+{
+    g_autofree char *real = realpath(folder, NULL);
+    if (real != NULL && string_map_has(collection->visited, real))
+        return;
+    string_map_put(collection->visited, real != NULL ? real : folder, NULL);
+    g_autoptr(GError) why = NULL;
+    g_autoptr(Evidence) evidence = evidence_read(folder, &why);
+    if (evidence == NULL) {
+        terminal_say("left out: %s", why->message);
+        json_array_append_new(
+            collection->left_out,
+            json_pack("{s:o,s:o}", "folder", json_text(folder), "reason", json_text(why->message)));
+        return;
+    }
+    json_array_clear(evidence->report->commands);
+    g_ptr_array_add(collection->reports, g_steal_pointer(&evidence->report));
+}
+
+/* Returns whether the folder is a result or holds some. */
+static bool search(Collection *collection, const char *folder, unsigned depth)
+{
+    if (holds(folder, MANIFEST_NAME) || holds(folder, "report.json")) {
+        take_result(collection, folder);
+        return true;
+    }
+    bool found = false;
+    g_autoptr(GPtrArray) names = depth > 0 && !cancel_requested() ? file_list(folder, NULL) : NULL;
+    FOR_EACH(const char, name, names) {
+        g_autofree char *child = g_build_filename(folder, name, NULL);
+        found |= search(collection, child, depth - 1);
+    }
+    return found;
+}
+
+static int run(const Subcommand *self, char **argv, GError **error)
+{
+    g_auto(Options) options = {0};
+    if (!options_parse(&options, self, OPTIONS_DATA_FORMAT, NULL, argv, error))
+        return EXIT_NO_VERDICT;
+    g_autoptr(GPtrArray) reports = g_ptr_array_new_with_free_func((GDestroyNotify)report_free);
+    g_autoptr(json_t) left_out = json_array();
+    g_autoptr(GTree) visited = string_map_new(NULL);
+    Collection collection = {reports, left_out, visited};
+    FOR_EACH_STRING(folder, options.arguments) {
+        if (!search(&collection, folder, SEARCH_DEPTH))
+            take_result(&collection, folder);
+    }
+    if (reports->len == 0) {
+        fail(error, GATE_ERROR_INPUT,
+             "there are no results to count; name folders that `gate run --out` wrote");
+        return EXIT_NO_VERDICT;
+    }
+    g_autoptr(json_t) outcomes = outcomes_summarise(reports);
+    json_object_set(outcomes, "left_out", left_out);
+    g_autofree char *text =
+        options.format == FORMAT_JSON ? json_format(outcomes) : render_outcomes(outcomes);
+    return cancel_check(error) && output_text(text, error) ? EXIT_PASS : EXIT_NO_VERDICT;
+}
+
+const Subcommand command_stats = {
+    .name = "stats",
+    .arguments = "DIR...",
+    .summary = "Sum up the outcomes of stored results",
+    .examples = "  gate stats results/\n"
+                "  gate stats run-1 run-2 --format json\n",
+    .run = run,
+};

@@ -1,0 +1,9 @@
+/* A policy from elsewhere must not open anything of this machine by itself. */
+#pragma once
+
+#include "gate/base/json.h"
+#include "gate/policy/policy.h"
+
+/* The text of the policy without the hosts, ports, variables, paths, images and lower isolation
+ * that it asks for. Each is described in the array `withheld`. The caller frees the text. */
+char *policy_without_grants(const Policy *policy, json_t *withheld);
