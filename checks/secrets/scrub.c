@@ -63,9 +63,8 @@ void scrubber_free(Scrubber *scrubber)
 
 bool scrubber_variable_is_secret(const char *name, const char *value)
 {
-    const GRegex *secret =
-        REGEX("(?i)secret|token(?!iz)|passw|passphrase|credential|apikey|"
-              "(?:^|_)(?:key|pass|pwd|pat|auth|dsn|cookie)(?:$|_)");
+    const GRegex *secret = REGEX("(?i)secret|token(?!iz)|passw|passphrase|credential|apikey|"
+                                 "(?:^|_)(?:key|pass|pwd|pat|auth|dsn|cookie)(?:$|_)");
     const GRegex *setting = REGEX("(?i)^(?:true|false|none|null|auto|/.*/.*)$");
     if (text_empty(value) || strlen(value) < LITERAL_LEAST)
         return false;
@@ -132,7 +131,8 @@ static bool opens_block(Blob line)
 static bool is_wrapped_base64(Blob line)
 {
     size_t digits = 0;
-    for (const char *end = line.bytes + line.size; digits < MIN(line.size, WRAPPED_LEAST); digits++) {
+    for (const char *end = line.bytes + line.size; digits < MIN(line.size, WRAPPED_LEAST);
+         digits++) {
         char byte = *--end;
         if (!g_ascii_isalnum(byte) && byte != '+' && byte != '/')
             break;

@@ -62,7 +62,8 @@ static bool starts_text(const char *run)
     return true;
 }
 
-/* The first offset from which RUN_LEAST digits follow. Testing the far end first skips most text. */
+/* The first offset from which RUN_LEAST digits follow. Testing the far end first skips most text.
+ */
 static size_t next_run(const Blob *text, size_t from)
 {
     size_t known = from; /* the bytes from `from` up to here are digits */

@@ -7,8 +7,8 @@
 
 typedef struct {
     GString *text;
-    /* If not NULL, it gets a guint32 for each byte of `text`, and one more: the offset at which that
-     * byte's encoding starts. */
+    /* If not NULL, it gets a guint32 for each byte of `text`, and one more: the offset at which
+     * that byte's encoding starts. */
     GArray *origins;
 } Decoded;
 

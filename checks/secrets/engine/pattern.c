@@ -38,7 +38,8 @@ static const char *continuation(const char *pattern)
 static char *source_of(const SecretFormat *format)
 {
     const char *pattern = format->pattern;
-    if (format->shape == SHAPE_FREE || (format->nature == NATURE_KEY && g_str_has_suffix(pattern, "-")))
+    if (format->shape == SHAPE_FREE ||
+        (format->nature == NATURE_KEY && g_str_has_suffix(pattern, "-")))
         return g_strdup(pattern);
     const char *more = continuation(pattern);
     g_autofree char *boundary = g_strdup_printf("(?<!%s)", more);

@@ -58,8 +58,8 @@ static bool starts_token(const char *bytes, size_t at)
 static size_t skip_long_word(const Blob *text, size_t from)
 {
     size_t end = from;
-    while (end < text->size &&
-           (g_ascii_isalnum(text->bytes[end]) || text->bytes[end] == '-' || text->bytes[end] == '_'))
+    while (end < text->size && (g_ascii_isalnum(text->bytes[end]) || text->bytes[end] == '-' ||
+                                text->bytes[end] == '_'))
         end++;
     return end - from >= LONG_WORD ? end : from;
 }
@@ -73,7 +73,8 @@ static bool find_value(Search *search, Candidate *candidate)
         starts = (Span){match->start - MIN(format->lead, match->start), match->start};
     Blob window = window_of(search->text, starts.end);
     Span found;
-    PatternResult result = pattern_find(pattern_of(format), search->matcher, &window, starts, &found);
+    PatternResult result =
+        pattern_find(pattern_of(format), search->matcher, &window, starts, &found);
     if (result == PATTERN_GAVE_UP)
         search->gave_up = format;
     if (result != PATTERN_FOUND)
@@ -103,7 +104,8 @@ static void confirm(void *data, const SecretFormat *format, size_t start, size_t
     bool prefixed = format->shape == SHAPE_PREFIXED;
     if (start < *resume || (prefixed && !starts_token(search->text->bytes, start)))
         return;
-    Candidate candidate = {search->text, start, end, {format, start, end, .severity = format->severity}};
+    Candidate candidate = {
+        search->text, start, end, {format, start, end, .severity = format->severity}};
     if (format->shape == SHAPE_DOCUMENT) {
         *resume = format->find(&candidate, *resume, search->matches);
     } else if (!find_value(search, &candidate)) {
@@ -142,7 +144,8 @@ static void search_literal(const SecretFormat *format, const Blob *text, Matches
 {
     size_t length = strlen(format->pattern);
     const char *found;
-    for (size_t at = 0; (found = memmem(text->bytes + at, text->size - at, format->pattern, length));) {
+    for (size_t at = 0;
+         (found = memmem(text->bytes + at, text->size - at, format->pattern, length));) {
         at = (size_t)(found - text->bytes) + length;
         add_custom(format, text, (Span){at - length, at}, matches);
     }

@@ -34,6 +34,12 @@ static inline Match *matches_at(const Matches *matches, size_t index)
     return &g_array_index(matches, Match, index);
 }
 
+/* Whether it is only a note, unless a policy says otherwise. */
+static inline bool match_is_note(const Match *match)
+{
+    return match->severity == SEVERITY_LOW || match->confidence == CONFIDENCE_INFORMATIONAL;
+}
+
 void matches_sort(Matches *matches);
 /* Sorts by place, keeps one of each overlapping group, and drops the harmless. */
 void matches_settle(Matches *matches);

@@ -13,11 +13,11 @@ enum {
 
 static bool is_test_host(const char *host)
 {
-    const GRegex *reserved =
-        REGEX("(?i)^(?:127\\.|0\\.0\\.0\\.0|\\[::1?\\]|\\(local|\\.$|192\\.0\\.2\\.|198\\.51\\.100\\.|"
-              "203\\.0\\.113\\.|(?:my|your|some|the)?[-_]?(?:host|server|proxy|domain)"
-              "(?:name|address)?\\d?(?:\\.(?:com|net|org|tld))?$)|"
-              "(?:^|\\.)(?:localhost|example(?:\\.\\w+)?|test|invalid|docker\\.internal)$");
+    const GRegex *reserved = REGEX(
+        "(?i)^(?:127\\.|0\\.0\\.0\\.0|\\[::1?\\]|\\(local|\\.$|192\\.0\\.2\\.|198\\.51\\.100\\.|"
+        "203\\.0\\.113\\.|(?:my|your|some|the)?[-_]?(?:host|server|proxy|domain)"
+        "(?:name|address)?\\d?(?:\\.(?:com|net|org|tld))?$)|"
+        "(?:^|\\.)(?:localhost|example(?:\\.\\w+)?|test|invalid|docker\\.internal)$");
     return g_regex_match(reserved, host, 0, NULL);
 }
 
@@ -47,7 +47,8 @@ static bool grade_password(Candidate *candidate, const char *password, const cha
 static bool vet_url(Candidate *candidate, const GRegex *schemes)
 {
     size_t authority = candidate->match.start - candidate->anchor;
-    g_autofree char *user = context_capture(context_before(candidate, authority + NAME_REACH), schemes);
+    g_autofree char *user =
+        context_capture(context_before(candidate, authority + NAME_REACH), schemes);
     if (user == NULL)
         return false;
     g_autofree char *host =
@@ -102,10 +103,11 @@ bool vet_basic_login(Candidate *candidate)
 {
     const char *value = candidate->match.value;
     g_autoptr(GString) login = context_decode_base64(value, strlen(value));
-    g_autofree char *password = context_capture((Blob){NULL, login->str, login->len},
-                                                REGEX("^[ -9;-~]*:([ -~]+)\\n?\\z"));
+    g_autofree char *password =
+        context_capture((Blob){NULL, login->str, login->len}, REGEX("^[ -9;-~]*:([ -~]+)\\n?\\z"));
     if (password == NULL)
         return false;
+    text_set(&candidate->match.value, password);
     return !password_is_placeholder(password) || candidate_dismiss(candidate);
 }
 
@@ -118,12 +120,12 @@ bool vet_docker_login(Candidate *candidate)
 /* Values that look random and are meant to be seen. */
 static bool is_public_value(const char *value)
 {
-    const GRegex *public =
-        REGEX("^(?:pk_(?:live|test)_|pk\\.eyJ|sb_publishable_|phc_|pub[0-9a-f]{32}$|age1|"
-              "sha(?:1|256|384|512)[-:]|\\$(?:2[abxy]?|[156y]|argon2\\w*|apr1|scrypt|pbkdf2[\\w-]*)\\$|"
-              "pbkdf2[_:]|\\{[A-Z0-9]+\\}|ssh-|AAAA[BCE]|MI[GI]|MF[kw]|LS0tLS1|0x[0-9a-fA-F]+$|"
-              "6L[\\w-]{38}$|arn:|urn:|[a-z][a-z0-9+.-]*://|data:|"
-              "(?i:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$)");
+    const GRegex *public = REGEX(
+        "^(?:pk_(?:live|test)_|pk\\.eyJ|sb_publishable_|phc_|pub[0-9a-f]{32}$|age1|"
+        "sha(?:1|256|384|512)[-:]|\\$(?:2[abxy]?|[156y]|argon2\\w*|apr1|scrypt|pbkdf2[\\w-]*)\\$|"
+        "pbkdf2[_:]|\\{[A-Z0-9]+\\}|ssh-|AAAA[BCE]|MI[GI]|MF[kw]|LS0tLS1|0x[0-9a-fA-F]+$|"
+        "6L[\\w-]{38}$|arn:|urn:|[a-z][a-z0-9+.-]*://|data:|"
+        "(?i:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$)");
     return g_regex_match(public, value, 0, NULL);
 }
 
@@ -153,9 +155,10 @@ static bool names_an_attribute(const char *name)
 /* Code, patterns, paths, dates and numbers are irregular without being random. */
 static bool is_code_or_number(const char *value)
 {
-    const GRegex *code = REGEX("^[^A-Za-z]*$|^[~.]*/[\\w.-]*/|\\(\\?|\\[\\^|[aA0]-[zZ9f]|\\(\\)|->|::|"
-                               "^[\\w.]+[(\\[][\\w.,]*[)\\]]?$|^\\w+(?:\\.[a-z_]+)+$|^\\d{4}-\\d\\d-|"
-                               "^[\\^~>=v]*\\d+\\.\\d+\\.\\d|%[sd].*%[sd]|^[a-z0-9]{1,8}(?:_[a-z0-9]{1,8})+$");
+    const GRegex *code =
+        REGEX("^[^A-Za-z]*$|^[~.]*/[\\w.-]*/|\\(\\?|\\[\\^|[aA0]-[zZ9f]|\\(\\)|->|::|"
+              "^[\\w.]+[(\\[][\\w.,]*[)\\]]?$|^\\w+(?:\\.[a-z_]+)+$|^\\d{4}-\\d\\d-|"
+              "^[\\^~>=v]*\\d+\\.\\d+\\.\\d|%[sd].*%[sd]|^[a-z0-9]{1,8}(?:_[a-z0-9]{1,8})+$");
     return g_regex_match(code, value, 0, NULL);
 }
 

@@ -19,9 +19,10 @@ bool vet_mixed(Candidate *candidate)
 
 static bool names_something_public(const char *name)
 {
-    const GRegex *public = REGEX("(?i:sha\\d*$|hash|digest|checksum|md5|commit|revision|version|"
-                                 "public|integrity|uuid|etag|fingerprint|cache|site_?key|"
-                                 "(?:^|[_-])(?:s?id|rev|ref|zone|account|org)$)|[a-z](?:Id|ID|Sid)$");
+    const GRegex *public =
+        REGEX("(?i:sha\\d*$|hash|digest|checksum|md5|commit|revision|version|"
+              "public|integrity|uuid|etag|fingerprint|cache|site_?key|"
+              "(?:^|[_-])(?:s?id|rev|ref|zone|account|org)$)|[a-z](?:Id|ID|Sid)$");
     return g_regex_match(public, name, 0, NULL);
 }
 
@@ -187,7 +188,8 @@ bool vet_jwt(Candidate *candidate)
 bool vet_razorpay(Candidate *candidate)
 {
     const GRegex *secret = REGEX("[\\s\"'=:,]([A-Za-z0-9]{24})(?![\\w(])");
-    g_autofree char *near = context_capture(context_around(candidate, PAIR_REACH, PAIR_REACH), secret);
+    g_autofree char *near =
+        context_capture(context_around(candidate, PAIR_REACH, PAIR_REACH), secret);
     if (near != NULL && text_is_random(near))
         candidate->match.severity = SEVERITY_CRITICAL;
     return true;

@@ -1,0 +1,141 @@
+#include "checks/secrets/report.h"
+
+#include "checks/secrets/formats/randomness.h"
+#include "checks/tests/test_files.h"
+
+#define REMEDY_REMOVED                                                                             \
+    "A later commit removes it, but it is still in the history. Revoke it, then rewrite the "      \
+    "branch without it."
+#define REMEDY_ONLY_IN_HISTORY                                                                     \
+    "It is gone from the files but still in the history. Revoke it, then allow its fingerprint "   \
+    "in the policy."
+#define REMEDY_IN_MESSAGE "Revoke it, then reword the commit."
+#define REMEDY_NOTE "If it is a real credential, revoke it and take it out."
+#define REMEDY_MARKED "If it is a real credential, revoke it and take it out; otherwise accept it."
+
+enum { UNGUESSABLE_LENGTH = 24, NAME_LIMIT = 60 };
+
+/* Keys and passwords that tests need are made for them. A provider's token is real anywhere. */
+static Match grade(const Place *place)
+{
+    Match match = place->sighting->match;
+    bool home_made = match.format->nature != NATURE_TOKEN;
+    if (home_made && place->path != NULL && !match_is_note(&match) &&
+        test_files_by_convention(place->path)) {
+        bool blocks = match.severity < SEVERITY_MEDIUM && match.confidence == CONFIDENCE_CONFIRMED;
+        match.confidence = blocks ? CONFIDENCE_DOUBTFUL : CONFIDENCE_INFORMATIONAL;
+        match.doubt = "it may be only test data";
+    }
+    if (place->mark != NULL)
+        match.confidence = MAX(match.confidence, CONFIDENCE_DOUBTFUL);
+    return match;
+}
+
+static char *describe(const Match *match, const Place *place)
+{
+    const SecretFormat *format = match->format;
+    GString *message = g_string_new(NULL);
+    if (format->shape == SHAPE_FREE)
+        g_string_printf(message, "Match of the pattern `%s`", format->id);
+    else
+        g_string_assign(message, secret_format_find(format->id)->title);
+    if (!text_empty(match->name)) {
+        g_autofree char *name = text_clip(match->name, NAME_LIMIT);
+        g_string_append_printf(message, " for `%s`", name);
+    }
+    if (match->encoding != NULL)
+        g_string_append_printf(message, ", in %s", match->encoding);
+    if (place->path == NULL)
+        g_string_append(message, ", in a commit message");
+    if (place->mark != NULL)
+        g_string_append_printf(message, ", marked `%s`", place->mark);
+    if (match->doubt != NULL)
+        g_string_append_printf(message, " (%s)", match->doubt);
+    return g_string_free(message, FALSE);
+}
+
+/* A fingerprint is public, so a value that could be guessed against it stays out of it. */
+static void identify(Finding *finding, const Match *match)
+{
+    bool chosen = match->format->nature == NATURE_PASSWORD || match->format->shape == SHAPE_FREE;
+    bool guessable =
+        chosen && (strlen(match->value) < UNGUESSABLE_LENGTH || !text_is_random(match->value));
+    finding_identify(finding, STRINGS(finding->path != NULL ? finding->path : "",
+                                      match->name != NULL ? match->name : "",
+                                      guessable ? "" : match->value));
+}
+
+static const char *remedy_of(const Place *place, const Match *match, const Change *change)
+{
+    if (place->path == NULL)
+        return change->kind == CHANGE_PULL ? REMEDY_IN_MESSAGE : REMEDY_ONLY_IN_HISTORY;
+    if (match_is_note(match))
+        return REMEDY_NOTE;
+    if (!place->at_head)
+        return change->kind == CHANGE_PULL ? REMEDY_REMOVED : REMEDY_ONLY_IN_HISTORY;
+    return place->mark != NULL ? REMEDY_MARKED : NULL;
+}
+
+static void locate(Finding *finding, const Place *place, const CheckInput *input)
+{
+    bool uncommitted = json_get_bool(input->arguments, "worktree") &&
+                       object_id_equal(&place->commit, &input->change->head);
+    finding_place(finding, place->path, place->path != NULL ? place->sighting->line : 0);
+    text_set(&finding->commit, uncommitted ? NULL : object_id_text(&place->commit));
+}
+
+static void report_mark(const Place *place, const Finding *hidden, const CheckInput *input,
+                        FindingList *findings)
+{
+    Finding *finding = finding_add(findings, "change/suppression", SEVERITY_HIGH,
+                                   "A new `%s` mark hides `%s`", place->mark, hidden->rule);
+    locate(finding, place, input);
+    finding_identify(finding, STRINGS(hidden->fingerprint));
+}
+
+static void report_place(const Place *place, const CheckInput *input, FindingList *findings)
+{
+    Match match = grade(place);
+    g_autofree char *rule = g_strconcat("secret/", match.format->id, NULL);
+    g_autofree char *message = describe(&match, place);
+    Finding *finding = finding_add(findings, rule, match.severity, "%s", message);
+    finding->confidence = match.confidence;
+    text_set(&finding->remedy, remedy_of(place, &match, input->change));
+    locate(finding, place, input);
+    identify(finding, &match);
+    if (place->mark != NULL && place->at_head && !match_is_note(&match))
+        report_mark(place, finding, input, findings);
+}
+
+/* A value that has only moved is reported where it is now. In a snapshot, marks count. */
+static void choose_places(const Leak *leak, ChangeKind kind, GPtrArray *chosen)
+{
+    for (GTreeNode *node = g_tree_node_first(leak->places); node; node = g_tree_node_next(node)) {
+        Place *place = g_tree_node_value(node);
+        bool current = place->at_head || place->path == NULL || !leak->at_head;
+        if (current && (kind == CHANGE_PULL || place->mark == NULL))
+            g_ptr_array_add(chosen, place);
+    }
+}
+
+static int gravest_first(const void *left_slot, const void *right_slot)
+{
+    const Sighting *left = (*(const Place *const *)left_slot)->sighting;
+    const Sighting *right = (*(const Place *const *)right_slot)->sighting;
+    return sighting_is_graver(right, left) - sighting_is_graver(left, right);
+}
+
+size_t report_leaks(Leaks *leaks, const CheckInput *input, FindingList *findings)
+{
+    g_autoptr(GPtrArray) places = g_ptr_array_new();
+    for (GTreeNode *node = g_tree_node_first(leaks); node; node = g_tree_node_next(node))
+        choose_places(g_tree_node_value(node), input->change->kind, places);
+    g_ptr_array_sort(places, gravest_first);
+    for (size_t i = 0; i < MIN(places->len, SECRETS_FINDING_LIMIT); i++)
+        report_place(places->pdata[i], input, findings);
+    if (places->len > SECRETS_FINDING_LIMIT)
+        finding_add_incomplete(findings, NULL,
+                               "%u possible secrets; only the gravest %d are listed", places->len,
+                               SECRETS_FINDING_LIMIT);
+    return places->len;
+}
