@@ -2,6 +2,7 @@
 
 #include "checks/secrets/formats/randomness.h"
 #include "checks/tests/test_files.h"
+#include "gate/base/regex.h"
 
 #define REMEDY_REMOVED                                                                             \
     "A later commit removes it, but it is still in the history. Revoke it, then rewrite the "      \
@@ -15,17 +16,35 @@
 
 enum { UNGUESSABLE_LENGTH = 24, NAME_LIMIT = 60 };
 
-/* Keys and passwords that tests need are made for them. A provider's token is real anywhere. */
+static bool is_test_data(const char *path)
+{
+    const GRegex *more = REGEX("(?:^|/)(?:(?!latest)[\\w-]*tests?|fixtures?|t)/|\\.(?:test|spec)\\.");
+    return test_files_by_convention(path) || g_regex_match(more, path, 0, NULL);
+}
+
+static bool is_documentation(const char *path)
+{
+    const GRegex *pages = REGEX("(?i)\\.(?:mdx?|rst|adoc|pod)$|(?:^|/)(?:docs?|examples?|samples?)/");
+    return g_regex_match(pages, path, 0, NULL);
+}
+
+/* Tests and manuals make up their own keys and passwords, so there those weigh one step less. A
+ * provider's token is real wherever it is. */
+static void discount_made_up(Match *match, const char *path)
+{
+    bool blocks = match->severity < SEVERITY_MEDIUM && match->confidence == CONFIDENCE_CONFIRMED;
+    bool in_test = is_test_data(path);
+    if (!in_test && (blocks || !is_documentation(path)))
+        return;
+    match->confidence = blocks ? CONFIDENCE_DOUBTFUL : CONFIDENCE_INFORMATIONAL;
+    match->doubt = in_test ? "it may be only test data" : "it may be only an example";
+}
+
 static Match grade(const Place *place)
 {
     Match match = place->sighting->match;
-    bool home_made = match.format->nature != NATURE_TOKEN;
-    if (home_made && place->path != NULL && !match_is_note(&match) &&
-        test_files_by_convention(place->path)) {
-        bool blocks = match.severity < SEVERITY_MEDIUM && match.confidence == CONFIDENCE_CONFIRMED;
-        match.confidence = blocks ? CONFIDENCE_DOUBTFUL : CONFIDENCE_INFORMATIONAL;
-        match.doubt = "it may be only test data";
-    }
+    if (match.format->nature != NATURE_TOKEN && place->path != NULL && !match_is_note(&match))
+        discount_made_up(&match, place->path);
     if (place->mark != NULL)
         match.confidence = MAX(match.confidence, CONFIDENCE_DOUBTFUL);
     return match;

@@ -1,5 +1,7 @@
 #include "checks/secrets/engine/encoding.h"
 
+#include "checks/secrets/engine/block.h"
+
 enum {
     RUN_LEAST = 24,     /* holds the shortest credential */
     WRAPPED_LEAST = 56, /* a line this long may go on in the next */
@@ -62,18 +64,30 @@ static bool starts_text(const char *run)
     return true;
 }
 
+static inline bool block_is_digits(const char *bytes)
+{
+    Block block = block_load(bytes);
+    Block lower = block | ('a' - 'A');
+    BlockTest letter = (Block)(lower - 'a') <= 'z' - 'a';
+    BlockTest slash_or_number = (Block)(block - '/') <= '9' - '/';
+    return !block_any(~(letter | slash_or_number | (block == '+') | (block == '-') | (block == '_')));
+}
+
 /* The first offset from which RUN_LEAST digits follow. Testing the far end first skips most text.
  */
 static size_t next_run(const Blob *text, size_t from)
 {
-    size_t known = from; /* the bytes from `from` up to here are digits */
+    const size_t near_end = RUN_LEAST - sizeof(Block);
     while (from + RUN_LEAST <= text->size) {
-        size_t at = from + RUN_LEAST;
-        while (at > known && is_digit(text->bytes[at - 1]))
+        if (!block_is_digits(text->bytes + from + near_end)) {
+            from += near_end + 1;
+            continue;
+        }
+        size_t at = from + near_end;
+        while (at > from && is_digit(text->bytes[at - 1]))
             at--;
-        if (at == known)
+        if (at == from)
             return from;
-        known = from + RUN_LEAST;
         from = at;
     }
     return text->size;

@@ -1,5 +1,7 @@
 #include "checks/secrets/engine/encoding.h"
 
+#include "checks/secrets/engine/block.h"
+
 #define TERMINAL_ESCAPE '\033'
 
 enum {
@@ -71,16 +73,10 @@ static inline Escape read_escape(const Blob *text, size_t at)
     return *bytes == TERMINAL_ESCAPE ? read_colour(bytes, text->size - at) : (Escape){0};
 }
 
-/* The compiler makes these the machine's vectors. */
-typedef char Block __attribute__((vector_size(16)));
-typedef guint64 Halves __attribute__((vector_size(16)));
-
 static inline bool block_may_escape(const char *bytes)
 {
-    Block block;
-    memcpy(&block, bytes, sizeof block);
-    Halves found = (Halves)((block == '\\') | (block == '%') | (block == TERMINAL_ESCAPE));
-    return (found[0] | found[1]) != 0;
+    Block block = block_load(bytes);
+    return block_any((block == '\\') | (block == '%') | (block == TERMINAL_ESCAPE));
 }
 
 static size_t next_escape(const Blob *text, size_t at)

@@ -39,7 +39,7 @@
 #define AWS_KEY_ID "A[KS]IA" B32(16) "\\b"
 #define AWS_GAP "(?s:.{1,200}?)"
 #define ARMOUR(kind) kind "PRIVATE KEY-----"
-#define URL_PASSWORD "[^\\s:/\"'<>]{0,128}+:\\K[^\\s/\"'<>\\\\]{1,256}(?=@[\\w\\[$<{%])"
+#define URL_PASSWORD "[^\\s:/,\"'<>]{0,128}+:\\K[^\\s/\"'<>\\\\]{1,256}(?=@[\\w\\[$<{%])"
 #define HEADER_VALUE "[\"'\\]]{0,2}[ \\t]{0,8}(?:=>|[:=,])?[ \\t]{0,8}[\"'`]?"
 
 /* From a secret-sounding word to the start of the value that its name is given. */
@@ -49,6 +49,6 @@
 #define SIGN "(?::=|=>|[?:=]=?|,(?= ?[\"'])|value=|(?<= )(?=\"))" SPACE
 #define LITERAL(excluded) "[^\\s\\\\\\x00-\\x1f\\x7f-\\xff" excluded "]{12,200}+"
 #define QUOTED_VALUE "[bru@]?([\"'`])\\K" LITERAL("\"'`") "(?=\\1)"
-#define BARE_VALUE "\\K" LITERAL("\"'`,;&<>(){}\\[\\]") "(?=[\\s\"'`&;]|$)"
+#define BARE_VALUE "\\K" LITERAL("\"'`,;&<>(){}\\[\\]") "(?=[\\s\\x00\"'`&;]|$)"
 #define ELEMENT_VALUE ">\\K" LITERAL("<") "(?=</)"
 #define ASSIGNED_VALUE NAME_END EITHER(TYPE SIGN EITHER(QUOTED_VALUE, BARE_VALUE), ELEMENT_VALUE)

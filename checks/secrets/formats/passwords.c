@@ -4,6 +4,7 @@
 #include "checks/secrets/formats/vet.h"
 
 enum {
+    SCHEME_REACH = 32,
     URL_REACH = 160,
     STRING_REACH = 256,
     NAME_REACH = 64,
@@ -15,7 +16,7 @@ static bool is_test_host(const char *host)
 {
     const GRegex *reserved = REGEX(
         "(?i)^(?:127\\.|0\\.0\\.0\\.0|\\[::1?\\]|\\(local|\\.$|192\\.0\\.2\\.|198\\.51\\.100\\.|"
-        "203\\.0\\.113\\.|(?:my|your|some|the)?[-_]?(?:host|server|proxy|domain)"
+        "203\\.0\\.113\\.|(?:my|your|some|the)?[-_]?(?:host|server|proxy|domain|foo|bar)"
         "(?:name|address)?\\d?(?:\\.(?:com|net|org|tld))?$)|"
         "(?:^|\\.)(?:localhost|example(?:\\.\\w+)?|test|invalid|docker\\.internal)$");
     return g_regex_match(reserved, host, 0, NULL);
@@ -40,17 +41,31 @@ static bool grade_password(Candidate *candidate, const char *password, const cha
         match->doubt = "the host is local or an example";
         return true;
     }
-    return !is_plain_word(password) ||
+    bool in_doctest = context_holds(context_before(candidate, STRING_REACH), ">>> ");
+    return !(in_doctest || is_plain_word(password)) ||
            candidate_lower(candidate, CONFIDENCE_DOUBTFUL, "it may be only an example");
 }
 
-static bool vet_url(Candidate *candidate, const GRegex *schemes)
+static bool is_scheme_byte(char byte)
 {
-    size_t authority = candidate->match.start - candidate->anchor;
+    return g_ascii_isalnum(byte) || byte == '+';
+}
+
+/* The candidate's anchor is the `://` of a URL. */
+static bool has_scheme(const Candidate *candidate, const GRegex *schemes)
+{
+    const char *end = candidate->text->bytes + candidate->anchor;
+    size_t length = 0;
+    while (length < MIN(candidate->anchor, SCHEME_REACH) && is_scheme_byte(*(end - length - 1)))
+        length++;
+    return context_matches((Blob){NULL, end - length, length}, schemes);
+}
+
+static bool vet_url(Candidate *candidate)
+{
+    size_t authority = candidate->anchor + strlen("://");
     g_autofree char *user =
-        context_capture(context_before(candidate, authority + NAME_REACH), schemes);
-    if (user == NULL)
-        return false;
+        g_strndup(candidate->text->bytes + authority, candidate->match.start - 1 - authority);
     g_autofree char *host =
         context_capture(context_after(candidate, URL_REACH), REGEX("^@(\\[[\\w:]+\\]|[\\w.-]*)"));
     char *decoded = g_uri_unescape_string(candidate->match.value, NULL);
@@ -65,15 +80,17 @@ static bool vet_url(Candidate *candidate, const GRegex *schemes)
 
 bool vet_database_url(Candidate *candidate)
 {
-    return vet_url(candidate,
-                   REGEX("(?i)(?:postgres(?:ql)?|mysql2?|mariadb|mongodb|rediss?|amqps?|mssql|"
-                         "sqlserver|oracle|clickhouse|cockroachdb)(?:\\+\\w+)?://([^:/]*):\\z"));
+    const GRegex *schemes =
+        REGEX("(?i)(?:postgres(?:ql)?|mysql2?|mariadb|mongodb|rediss?|amqps?|mssql|sqlserver|"
+              "oracle|clickhouse|cockroachdb)(?:\\+\\w+)?$");
+    return has_scheme(candidate, schemes) && vet_url(candidate);
 }
 
 bool vet_other_url(Candidate *candidate)
 {
-    return vet_url(candidate, REGEX("(?i)(?:https?|s?ftps?|ssh|smtps?|imaps?|ldaps?|wss?|mqtts?|"
-                                    "nats|socks5h?)://([^:/]*):\\z"));
+    const GRegex *schemes =
+        REGEX("(?i)(?:https?|s?ftps?|ssh|smtps?|imaps?|ldaps?|wss?|mqtts?|nats|socks5h?)$");
+    return has_scheme(candidate, schemes) && vet_url(candidate);
 }
 
 /* The part of the match's line that is within reach. */
@@ -145,7 +162,7 @@ static bool names_an_attribute(const char *name)
 {
     const GRegex *attribute = REGEX(
         "(?i)secretar|tokeni[sz]|public|publishable|(?:page|next|continuation|sync|cancel|csrf|"
-        "xsrf|idempotency|client_?request|change|resume|lock)[_-]?token|hashed|encrypted|"
+        "xsrf|idempotency|request|change|resume|lock|forward|backward|update)[_-]?token|hashed|encrypted|"
         "(?:hash|digest|sha\\d*|md5|checksum|salt|id|arn|name|path|file|dir|ur[il]|endpoint|type|"
         "regexp?|pattern|re|format|chars|charset|alphabet|prefix|label|header|field|version|"
         "address|ref|tokens)$");
@@ -176,9 +193,17 @@ static char *anchored_name(const Candidate *candidate)
     return g_strndup(bytes + start, MIN(end, candidate->match.start) - start);
 }
 
+/* As in `arn:aws:secretsmanager:...:secret:name`. */
+static bool is_in_resource_name(const Candidate *candidate)
+{
+    const char *bytes = candidate->text->bytes;
+    return candidate->anchor > 0 && bytes[candidate->anchor - 1] == ':' &&
+           bytes[candidate->match.start - 1] == ':';
+}
+
 bool vet_assignment(Candidate *candidate)
 {
-    if (!vet_random(candidate) || is_code_or_number(candidate->match.value))
+    if (is_in_resource_name(candidate) || !vet_random(candidate) || is_code_or_number(candidate->match.value))
         return false;
     candidate->match.name = anchored_name(candidate);
     return !names_an_attribute(candidate->match.name);

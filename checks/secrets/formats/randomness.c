@@ -52,7 +52,12 @@ static const char *const sample_pieces[] = {
     "Eby8vdM02xNOcqFlqUwJ", /* the Azure storage emulator */
     "C2y6yDjf5/R+ob0N8A7C", /* the Cosmos DB emulator */
     "4eC39HqLyjWDarjtT1zd", /* Stripe */
-    "open sesame",          /* RFC 7617 */
+    "SflKxwRJSMeKKF2QT4fw", /* jwt.io */
+    "2YotnFZFEjr1zCsicM", /* RFC 6749 */
+    "tGzv3JOkF0XG5Qx2Tl", /* RFC 6749 */
+    "gX1fBat3bV", /* RFC 6749 */
+    "opensesame", /* a common variant of the next */
+ "open sesame",          /* RFC 7617 */
     NULL,
 };
 
@@ -130,7 +135,9 @@ static bool says_placeholder(const char *text)
     const GRegex *words = REGEX("(?i:example|sample|placeholder|changeme|redacted|replace|notreal|"
                                 "x{6}|abcdefgh)|[Dd]ummy|DUMMY|[Yy]our[_-]|YOUR[_-]|FAKE|"
                                 "(?<![A-Za-z0-9])fake");
-    return strlen(text) <= TYPED_LENGTH_LIMIT && g_regex_match(words, text, 0, NULL);
+    if (strlen(text) > TYPED_LENGTH_LIMIT)
+        return strstr(text, "EXAMPLE") != NULL;
+    return g_regex_match(words, text, 0, NULL);
 }
 
 bool token_is_placeholder(const char *body)

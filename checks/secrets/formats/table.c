@@ -72,7 +72,7 @@ const SecretFormat secret_formats[] = {
     {"aws-secret-key", NULL, CRITICAL,
      MARKED("AKIA|ASIA", 240, B64(40) "(?=[^\\w=]" AWS_GAP AWS_KEY_ID ")", vet_aws_pair)},
     {"aws-session-token", "AWS session token", HIGH,
-     KEYWORD("session_token|session-token|sessiontoken", B64(200, 2000) PADDING), vet_mixed},
+     KEYWORD("session_token|session-token|sessiontoken", B64(200, 2000) PADDING), vet_aws_pair},
     {"aws-bedrock-long", "AWS Bedrock API key", CRITICAL, PREFIXED("ABSK", B64(109, 269) PADDING)},
     {"aws-bedrock-short", "AWS Bedrock short-term key", HIGH,
      PREFIXED("bedrock-api-key-YmVkcm9jay5hbWF6b25hd3MuY29t", B64(100, 4000) PADDING)},

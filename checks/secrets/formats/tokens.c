@@ -3,7 +3,7 @@
 #include "checks/secrets/formats/randomness.h"
 #include "checks/secrets/formats/vet.h"
 
-enum { NAME_REACH = 40, PAIR_REACH = 240, CONFIG_REACH = 400, DATE_LENGTH = 10 };
+enum { NAME_REACH = 40, PAIR_REACH = 240, CONFIG_REACH = 400, DATE_LENGTH = 10, NEVER_WORDY_BY_CHANCE = 32, };
 
 static bool value_matches(const Candidate *candidate, const GRegex *regex)
 {
@@ -13,8 +13,9 @@ static bool value_matches(const Candidate *candidate, const GRegex *regex)
 /* Where a format has letters of both cases, a digest or an identifier is not it. */
 bool vet_mixed(Candidate *candidate)
 {
+    const char *value = candidate->match.value;
     return value_matches(candidate, REGEX("^(?=.*[a-z]).*[A-Z]")) &&
-           !text_is_wordy(candidate->match.value);
+           (strlen(value) < NEVER_WORDY_BY_CHANCE || !text_is_wordy(value));
 }
 
 static bool names_something_public(const char *name)
@@ -96,7 +97,7 @@ bool vet_aws_temporary_id(Candidate *candidate)
 
 bool vet_aws_pair(Candidate *candidate)
 {
-    return vet_mixed(candidate) && !has_neighbour(candidate, REGEX("A[KS]IA[A-Z0-9]{9}EXAMPLE"));
+    return vet_mixed(candidate) && !has_neighbour(candidate, REGEX("A[KS]IA[A-Z0-9]{9}EXAMPLE|EXAMPLEKEY"));
 }
 
 static bool lower_as_expired(Candidate *candidate)
