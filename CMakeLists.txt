@@ -3,10 +3,11 @@ project(gate VERSION 0.1.0 LANGUAGES C CXX)
 
 option(GATE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(GATE_TESTS "Build the unit tests" OFF)
+option(GATE_FUZZ "Build the fuzz targets with libFuzzer (needs Clang and GATE_SANITIZE)" OFF)
 
 include(cmake/Flags.cmake)
 include(cmake/Layers.cmake)
-include(cmake/TreeSitter.cmake OPTIONAL)
+include(cmake/TreeSitter.cmake)
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
@@ -34,6 +35,9 @@ target_include_directories(gate_net SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
 gate_layer(gate/forge ON gate/net gate/render)
 gate_layer(checks ON gate/policy gate/git
            LINKS PkgConfig::SQLITE PkgConfig::ZIP $<TARGET_NAME_IF_EXISTS:tree_sitter>)
+# The compiler does not report files that the assembler embeds.
+file(GLOB reporters checks/tests/runners/reporters/*.*)
+set_source_files_properties(checks/tests/runners/reporters.c PROPERTIES OBJECT_DEPENDS "${reporters}")
 gate_layer(stages ON checks gate/sandbox gate/net)
 gate_layer(gate/cli PROGRAM gate ON stages gate/forge)
 gate_check_layers()
