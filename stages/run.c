@@ -42,7 +42,7 @@ static Report *start_report(const Change *change, const Policy *policy, const Ru
 {
     Report *report = report_new();
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
-    report->started_at = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
+    report->started_at = g_date_time_format(now, "%Y-%m-%dT%H:%M:%S.%fZ");
     report->report_only = policy->mode == MODE_REPORT;
     report->seed = options->seed != NULL ? g_strdup(options->seed)
                                          : g_strdup_printf("%d", g_random_int_range(1, G_MAXINT));

@@ -206,6 +206,9 @@ static void append_footer(GString *out, const Page *page)
 {
     const Report *report = page->report;
     g_autofree char *provenance = wording_provenance(report);
+    /* Overriding a block is the exception, so the way to do it is folded away. */
+    if (report->verdict == VERDICT_BLOCK && !report->report_only)
+        append_paragraph(out, page->options->how_to_accept);
     g_string_append(out, "</details>\n\n<sub>");
     append_sentence(out, provenance);
     if (report->change.kind == CHANGE_PULL && report->change.base_name != NULL) {
