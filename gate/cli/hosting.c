@@ -1,83 +1,180 @@
-#include "gate/cli/hosting.h"
+#include "gate/cli/hosting/state.h"
+#include "gate/net/url.h"
 
-#include "gate/git/history.h"
-#include "gate/git/worktree.h"
+static char *read_token(void)
+{
+    const char *token = event_variable("GATE_TOKEN") ?: event_variable("GITHUB_TOKEN");
+    return token != NULL ? g_strstrip(g_strdup(token)) : NULL;
+}
 
-struct Hosting {
-    const Options *options;
-    char *branch;
-};
+bool hosting_repo_is_url(const Hosting *hosting)
+{
+    const char *repo = hosting->options->repo;
+    g_autofree char *page = address_page_of(repo);
+    return page != NULL || (repo != NULL && g_str_has_prefix(repo, "file://"));
+}
+
+static bool is_event_project(const Event *event, const char *url)
+{
+    g_autofree char *page = address_page_of(url);
+    g_autofree char *own =
+        g_strconcat(event->address.server_url, "/", event->address.project, NULL);
+    return login_equal(page, own);
+}
+
+/* What stays true of the job, whichever repository it looks at. */
+static void forget_event(Event *event)
+{
+    Event rest = {.name = event->name, .privileged = event->privileged, .address = event->address};
+    event_clear(event);
+    *event = rest;
+}
+
+static void note_url(Hosting *hosting, const char *url)
+{
+    hosting->repository_url = g_strdup(url);
+    if (is_event_project(&hosting->event, url))
+        return;
+    forget_event(&hosting->event);
+    g_autofree char *page = address_page_of(url);
+    hosting->event.address.project = NULL;
+    if (page != NULL && !url_same_origin(page, hosting->event.address.server_url))
+        hosting->event.address = (ForgeAddress){0};
+}
 
 Hosting *hosting_open(const Options *options, GError **error)
 {
-    if (options->post || options->pr != 0) {
-        fail(error, GATE_ERROR_INPUT, "--post and --pr need a forge");
+    g_autoptr(Hosting) hosting = g_new0(Hosting, 1);
+    hosting->options = options;
+    hosting->token = read_token();
+    if ((options->forge != NULL && forge_kind_find(options->forge, error) == NULL) ||
+        !event_read(&hosting->event, error))
+        return NULL;
+    /* In CI a fork's job may be given no token, and still needs its verdict. */
+    if (options->post && hosting->token == NULL && hosting->event.name == NULL) {
+        fail(error, GATE_ERROR_INPUT, "posting needs a token: set GATE_TOKEN");
         return NULL;
     }
-    Hosting *hosting = g_new0(Hosting, 1);
-    hosting->options = options;
-    return hosting;
+    /* Only a pull request's own events are run with a fork's rights. */
+    if (hosting->event.name != NULL && hosting->event.kind != EVENT_PULL)
+        hosting->event.privileged = true;
+    if (hosting_repo_is_url(hosting))
+        note_url(hosting, options->repo);
+    return g_steal_pointer(&hosting);
 }
 
 void hosting_free(Hosting *hosting)
 {
-    g_free(hosting->branch);
+    event_clear(&hosting->event);
+    forge_free(hosting->forge);
+    g_clear_error(&hosting->no_forge);
+    g_free(hosting->token);
+    g_free(hosting->repository_url);
+    g_clear_pointer(&hosting->early_approvals, g_ptr_array_unref);
+    g_free(hosting->since);
+    g_free(hosting->file_url);
+    g_free(hosting->how_to_accept);
+    g_free(hosting->refusal);
     g_free(hosting);
 }
 
-View *hosting_open_view(Hosting *hosting, GError **error)
+static bool is_in_workspace(const Event *event, const View *view)
 {
-    return view_create(hosting->options->repo != NULL ? hosting->options->repo : ".", error);
+    if (event->workspace == NULL)
+        return true;
+    g_autofree char *workspace = realpath(event->workspace, NULL);
+    g_autofree char *prefix = g_strconcat(workspace, "/", NULL);
+    g_autofree char *checkout = g_strconcat(view_checkout(view), "/", NULL);
+    return workspace != NULL && checkout != NULL && g_str_has_prefix(checkout, prefix);
 }
 
-Change *hosting_load_change(Hosting *hosting, View *view, ChangeKind kind, GError **error)
+void hosting_note_view(Hosting *hosting, View *view)
+{
+    Event *event = &hosting->event;
+    hosting->repository_url = fetch_origin_url(view);
+    if (!is_in_workspace(event, view) && !fetch_has_commit(view, &event->checked_out) &&
+        !fetch_has_commit(view, &event->pull.head))
+        forget_event(event);
+}
+
+/* An option replaces what the environment says, and whatever followed from that. */
+static ForgeAddress address_of(const Hosting *hosting)
 {
     const Options *options = hosting->options;
-    ObjectId head;
-    if (!view_resolve(view, options->head != NULL ? options->head : "HEAD", &head, error) ||
-        (options->worktree && !worktree_snapshot(view, &head, &head, error)))
-        return NULL;
-    if (kind != CHANGE_PULL)
-        return history_load_snapshot(view, &head, kind, error);
-    hosting->branch = options->head != NULL ? g_strdup(options->head) : view_current_branch(view);
+    ForgeAddress address = hosting->event.address;
+    if (options->api_url != NULL && !text_equal(options->api_url, address.api_url))
+        address = (ForgeAddress){.api_url = options->api_url, .project = address.project};
+    address.kind = options->forge ?: address.kind;
+    address.project = options->project ?: address.project;
+    address.repository_url = hosting->repository_url;
+    return address;
+}
 
-    g_autofree char *name =
-        options->base != NULL ? g_strdup(options->base) : view_default_branch(view);
-    ObjectId base;
-    if (name == NULL || !view_resolve(view, name, &base, NULL)) {
-        fail(
-            error, GATE_ERROR_NOT_FOUND,
-            "cannot find the base `%s`; fetch it (`git fetch origin`), or name another with --base",
-            name != NULL ? name : "main");
-        return NULL;
+Forge *hosting_forge(Hosting *hosting, GError **error)
+{
+    if (hosting->forge == NULL && hosting->no_forge == NULL) {
+        const ForgeAddress address = address_of(hosting);
+        hosting->forge = forge_open(&address, hosting->token, &hosting->no_forge);
     }
-    Change *change = history_load_change(view, &base, &head, error);
-    if (change != NULL)
-        text_set(&change->base_name, name);
-    return change;
+    if (hosting->forge == NULL)
+        g_propagate_error(error, g_error_copy(hosting->no_forge));
+    return hosting->forge;
 }
 
-void hosting_fill_run_options(Hosting *hosting, G_GNUC_UNUSED const Policy *policy,
-                              RunOptions *options)
+Forge *hosting_named_forge(Hosting *hosting)
 {
-    options->branch = hosting->branch;
+    const Options *options = hosting->options;
+    bool named = options->post || options->pr > 0 || options->forge != NULL ||
+                 options->api_url != NULL || hosting->event.address.kind != NULL;
+    return named ? hosting_forge(hosting, NULL) : NULL;
 }
 
-void hosting_review(G_GNUC_UNUSED Hosting *hosting, G_GNUC_UNUSED Run *run)
+bool hosting_load_pull(Hosting *hosting, unsigned number, GError **error)
 {
+    Forge *forge = hosting_forge(hosting, error);
+    if (forge == NULL)
+        return false;
+    Event *event = &hosting->event;
+    g_autoptr(GError) cause = NULL;
+    if (!forge->kind->load_pull(forge, number, &event->pull, &cause)) {
+        bool hidden = error_is(cause, GATE_ERROR_NOT_FOUND) || error_is(cause, GATE_ERROR_DENIED);
+        return fail(error, cause->code, "cannot read pull request %u of %s: %s%s", number,
+                    forge->project, cause->message,
+                    hidden ? "; check the number, and that GATE_TOKEN can read the project" : "");
+    }
+    event->kind = EVENT_PULL;
+    if (!object_id_equal(&event->pull.head, &event->checked_out))
+        event->pipeline = NULL;
+    return (object_id_is_set(&event->pull.head) && event->pull.base_branch != NULL) ||
+           fail(error, GATE_ERROR_INPUT, "%s does not name the two sides of pull request %u",
+                forge->api_url, number);
 }
 
-MarkdownOptions hosting_markdown_options(G_GNUC_UNUSED Hosting *hosting)
+void hosting_fill_run_options(Hosting *hosting, const Policy *policy, RunOptions *options)
 {
-    return (MarkdownOptions){0};
+    const Event *event = &hosting->event;
+    options->token = hosting->token;
+    options->approvals = hosting_early_approvals(hosting, policy);
+    options->branch = event->pull.branch;
+    options->labels = (Strings)event->pull.labels;
+    if (event->privileged && event->pull.from_fork && !policy->review.run_forks) {
+        text_setf(&hosting->refusal,
+                  "a fork's code is not run under `%s`, where the job holds secrets; use the "
+                  "workflows for forks, or set `review.run_forks` in the policy",
+                  event->name);
+        options->commands_refused = hosting->refusal;
+    }
 }
 
-ExitStatus hosting_deliver(G_GNUC_UNUSED Hosting *hosting, const Report *report,
-                           G_GNUC_UNUSED GError **error)
+MarkdownOptions hosting_markdown_options(Hosting *hosting)
 {
-    return report_exit_status(report);
-}
-
-void hosting_deliver_failure(G_GNUC_UNUSED Hosting *hosting, G_GNUC_UNUSED const GError *cause)
-{
+    const Forge *forge = hosting_named_forge(hosting);
+    if (forge != NULL && !hosting->options->worktree)
+        text_setf(&hosting->file_url, "%s/%s%s", forge->server_url, forge->project,
+                  forge->kind->file_pages);
+    return (MarkdownOptions){
+        .file_url = hosting->file_url,
+        .evidence_url = hosting->event.run_url,
+        .how_to_accept = hosting->how_to_accept,
+    };
 }

@@ -24,9 +24,14 @@ void hosting_fill_run_options(Hosting *hosting, const Policy *policy, RunOptions
  * applies the approvals that stand, and concludes the report again. */
 void hosting_review(Hosting *hosting, Run *run);
 
+/* Stands in for all of the above, for a report that was stored and may be forged: checks that it is
+ * about the pull request's current head, then reviews it under the policy at that one's base. */
+bool hosting_adopt(Hosting *hosting, Report *report, GError **error);
+
 MarkdownOptions hosting_markdown_options(Hosting *hosting);
 
-/* After the evidence is written: tells the CI runner, and posts under --post. */
+/* After the evidence is written: tells the CI runner, and posts under --post. A forge that fails
+ * costs a warning and not the verdict, unless the report was adopted just to be posted. */
 ExitStatus hosting_deliver(Hosting *hosting, const Report *report, GError **error);
 /* There is no verdict: under --post, says so in the status. */
 void hosting_deliver_failure(Hosting *hosting, const GError *cause);

@@ -1,0 +1,209 @@
+/* Opens the repository and loads the change, fetching as little as will do. */
+#include "gate/cli/hosting/sides.h"
+#include "gate/cli/hosting/upstream.h"
+#include "gate/forge/github.h"
+#include "gate/git/history.h"
+#include "gate/git/worktree.h"
+#include "gate/render/escape.h"
+
+/* Most changes, and what their base has gained since, are shorter than this. */
+enum { FIRST_DEPTH = 100 };
+
+typedef struct {
+    Hosting *hosting;
+    View *view;
+    ChangeKind kind;
+    Side base, head;
+} Load;
+
+static void load_clear(Load *load)
+{
+    side_clear(&load->base);
+    side_clear(&load->head);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Load, load_clear)
+
+/* Some events name only the pull request's number, and one names only its head. */
+static bool complete_event(Hosting *hosting, GError **error)
+{
+    Event *event = &hosting->event;
+    if (hosting->options->pr > 0)
+        return hosting_load_pull(hosting, (unsigned)hosting->options->pr, error);
+    bool has_base = event->pull.base_branch != NULL || object_id_is_set(&event->pull.base) ||
+                    hosting->options->base != NULL;
+    if (event->kind != EVENT_PULL ||
+        (has_base && event->pull.number > 0 && object_id_is_set(&event->pull.head)))
+        return true;
+    Forge *forge = hosting_forge(hosting, error);
+    unsigned number = event->pull.number;
+    return forge != NULL &&
+           (number > 0 || github_find_pull(forge, &event->pull.head, &number, error)) &&
+           hosting_load_pull(hosting, number, error);
+}
+
+/* A wrong option is worth stopping for. A forge that is down is not: the verdict can wait for it.
+ */
+static bool check_forge(Hosting *hosting, GError **error)
+{
+    return !hosting->options->post || hosting_forge(hosting, NULL) != NULL ||
+           error_is(hosting->no_forge, GATE_ERROR_NETWORK) || hosting_forge(hosting, error) != NULL;
+}
+
+View *hosting_open_view(Hosting *hosting, GError **error)
+{
+    bool is_url = hosting_repo_is_url(hosting);
+    g_autoptr(View) view =
+        is_url ? view_create_empty(error) : view_create(hosting->options->repo ?: ".", error);
+    if (view == NULL)
+        return NULL;
+    if (!is_url)
+        hosting_note_view(hosting, view);
+    if (!check_forge(hosting, error) || !complete_event(hosting, error))
+        return NULL;
+    if (is_url && hosting->event.kind == EVENT_NONE) {
+        g_auto(Upstream) upstream = upstream_of(hosting);
+        if (!fetch_everything(view, &upstream.remote, error))
+            return NULL;
+    }
+    return g_steal_pointer(&view);
+}
+
+static bool check_side(View *view, Side *side, const char *role, GError **error)
+{
+    side_settle(side, view);
+    if (fetch_has_commit(view, &side->commit))
+        return true;
+    const char *shown = object_id_text(&side->commit) ?: side->name;
+    if (shown == NULL)
+        return fail(error, GATE_ERROR_NOT_FOUND,
+                    "cannot tell which branch the change is meant for; give --base");
+    return fail(error, GATE_ERROR_NOT_FOUND,
+                "the %s, `%s`, is not a commit of this repository; fetch it, or give another --%s",
+                role, shown, role);
+}
+
+/* An event on the default branch that names no base stands for its last commit, not for nothing. */
+static bool check_pushed_base(Load *load, GError **error)
+{
+    if (load->hosting->event.kind != EVENT_PUSH || load->hosting->options->base != NULL ||
+        !object_id_equal(&load->base.commit, &load->head.commit))
+        return true;
+    side_clear(&load->base);
+    if (!fetch_find_parent(load->view, &load->head.commit, 0, &load->base.commit))
+        return fail(error, GATE_ERROR_INPUT,
+                    "%.7s is a first commit, with nothing to compare it with; use `gate scan`",
+                    load->head.commit.hex);
+    return check_side(load->view, &load->base, "base", error);
+}
+
+static Change *load_from_view(Load *load, GError **error)
+{
+    if (!check_side(load->view, &load->head, "head", error))
+        return NULL;
+    ObjectId head = load->head.commit;
+    if (load->hosting->options->worktree &&
+        !worktree_snapshot(load->view, &load->head.commit, &head, error))
+        return NULL;
+    if (load->kind != CHANGE_PULL)
+        return history_load_snapshot(load->view, &head, load->kind, error);
+    if (!check_side(load->view, &load->base, "base", error) || !check_pushed_base(load, error))
+        return NULL;
+    Change *change = history_load_change(load->view, &load->base.commit, &head, error);
+    if (change != NULL && load->base.name != NULL)
+        text_set(&change->base_name, load->base.name);
+    return change;
+}
+
+static bool fetch_sides(Load *load, const Remote *remote, int depth, GError **error)
+{
+    Wanted wanted[] = {{load->head.ref, load->head.commit}, {load->base.ref, load->base.commit}};
+    bool fetched = fetch_commits(load->view, remote, wanted, G_N_ELEMENTS(wanted), depth, error);
+    load->head.commit = wanted[0].commit;
+    load->base.commit = wanted[1].commit;
+    return fetched;
+}
+
+static Change *load_after_fetch(Load *load, const Remote *remote, int depth, GError **error)
+{
+    g_autoptr(GError) failure = NULL;
+    if (fetch_sides(load, remote, depth, &failure))
+        return load_from_view(load, error);
+    g_autoptr(GError) lack = NULL;
+    Change *change = load_from_view(load, &lack);
+    if (change != NULL)
+        terminal_say("%s; going on with what this clone has", failure->message);
+    else
+        fail(error, failure->code, "%s\n%s", lack->message, failure->message);
+    return change;
+}
+
+static int first_depth(const Load *load, const Remote *remote)
+{
+    if (load->kind == CHANGE_HISTORY || !remote_can_limit_depth(remote))
+        return DEPTH_FULL;
+    return load->kind == CHANGE_SNAPSHOT ? 1 : FIRST_DEPTH;
+}
+
+static Change *load_from_remote(Load *load, const Remote *remote, GError **error)
+{
+    int depth = first_depth(load, remote);
+    if (depth == DEPTH_FULL)
+        return load_after_fetch(load, remote, DEPTH_FULL, error);
+    g_autoptr(GError) cause = NULL;
+    Change *change = load_after_fetch(load, remote, depth, &cause);
+    if (error_is(cause, GATE_ERROR_NOT_FOUND))
+        return load_after_fetch(load, remote, DEPTH_FULL, error);
+    if (change == NULL)
+        g_propagate_error(error, g_steal_pointer(&cause));
+    return change;
+}
+
+/* A whole local clone is taken as it is: a slip in --base should not go to the network. */
+static Change *load_change(Load *load, GError **error)
+{
+    bool partial = fetch_is_partial(load->view);
+    if (load->hosting->event.kind == EVENT_NONE && !partial && !fetch_is_shallow(load->view))
+        return load_from_view(load, error);
+    g_auto(Upstream) upstream = upstream_of(load->hosting);
+    if (upstream.url == NULL)
+        return load_from_view(load, error);
+    bool seeks_tip = load->base.ref != NULL && !object_id_is_set(&load->base.commit);
+    if (!partial && !seeks_tip) {
+        g_autoptr(GError) cause = NULL;
+        Change *change = load_from_view(load, &cause);
+        if (!error_is(cause, GATE_ERROR_NOT_FOUND)) {
+            if (change == NULL)
+                g_propagate_error(error, g_steal_pointer(&cause));
+            return change;
+        }
+    }
+    return load_from_remote(load, &upstream.remote, error);
+}
+
+/* Whatever was judged instead of the event's head must not speak for its pull request. */
+static void note_head(Load *load)
+{
+    Event *event = &load->hosting->event;
+    if (object_id_equal(&event->pull.head, &load->head.commit) && load->kind == CHANGE_PULL &&
+        !load->hosting->options->worktree)
+        return;
+    event->kind = EVENT_NONE;
+    event->pull.number = 0;
+    if (!object_id_equal(&event->pull.head, &load->head.commit))
+        event->pipeline = NULL;
+    event->pull.head = load->head.commit;
+    const char *given = load->hosting->options->head;
+    if (event->pull.branch == NULL)
+        event->pull.branch = text_equal(given ?: "HEAD", "HEAD") ? view_current_branch(load->view)
+                                                                 : g_strdup(load->head.name);
+}
+
+Change *hosting_load_change(Hosting *hosting, View *view, ChangeKind kind, GError **error)
+{
+    g_auto(Load) load = {hosting, view, kind, .head = side_of_head(hosting, view)};
+    if (kind == CHANGE_PULL)
+        load.base = side_of_base(hosting, view);
+    Change *change = load_change(&load, error);
+    note_head(&load);
+    return change;
+}

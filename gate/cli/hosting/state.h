@@ -1,0 +1,52 @@
+/* What the parts of hosting.h share. */
+#pragma once
+
+#include "gate/cli/hosting.h"
+#include "gate/forge/event.h"
+#include "gate/git/fetch.h"
+
+struct Hosting {
+    const Options *options;
+    /* What is being judged: the CI's event, as the options and the forge have amended it. */
+    Event event;
+    char *token;
+    char *repository_url; /* --repo if it is a URL, else the clone's origin, or NULL */
+    bool adopted;
+
+    Forge *forge;
+    GError *no_forge;
+
+    ApprovalList *early_approvals;
+    char *since; /* when this head was first judged */
+    char *file_url, *how_to_accept, *refusal;
+};
+
+/* Borrowed. It is looked for on first use, since that may take a request. */
+Forge *hosting_forge(Hosting *hosting, GError **error);
+/* Likewise, but NULL unless the options or the CI system speak of a forge. */
+Forge *hosting_named_forge(Hosting *hosting);
+
+bool hosting_repo_is_url(const Hosting *hosting);
+/* Notes the clone's origin, and drops an event that is about some other repository. */
+void hosting_note_view(Hosting *hosting, View *view);
+/* Replaces what the event says of the pull request with what the forge says now. */
+bool hosting_load_pull(Hosting *hosting, unsigned number, GError **error);
+
+/* The files at the base: in `view` if there is one, else on the forge. */
+typedef struct {
+    Hosting *hosting;
+    View *view;
+    ObjectId commit;
+} BaseFiles;
+
+/* The first of `paths` that is there; GATE_ERROR_NOT_FOUND if none is. */
+Blob *base_files_read(const BaseFiles *base, Strings paths, size_t limit, GError **error);
+
+/* The approvals as they stand before the stages, so that an overridden finding stops none. */
+const ApprovalList *hosting_early_approvals(Hosting *hosting, const Policy *policy);
+void hosting_review_report(const BaseFiles *base, const Policy *policy, Report *report);
+
+/* `gate`, or for anything less than a whole pull request a name below it. The caller frees it. */
+char *hosting_status_name(const Hosting *hosting, const Report *report);
+/* Whether the report is one that the pull request's comment shows. */
+bool hosting_has_comment(const Hosting *hosting, const Report *report);

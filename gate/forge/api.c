@@ -1,0 +1,164 @@
+#include "gate/forge/api.h"
+
+#include "gate/base/regex.h"
+#include "gate/net/http.h"
+#include "gate/net/url.h"
+
+enum { PAGE_LIMIT = 100, TIMEOUT_SECONDS = 30, MESSAGE_LIMIT = 300 };
+
+#define FORMATTED(format)                                                                          \
+    ({                                                                                             \
+        va_list arguments;                                                                         \
+        va_start(arguments, format);                                                               \
+        char *formatted = g_strdup_vprintf(format, arguments);                                     \
+        va_end(arguments);                                                                         \
+        formatted;                                                                                 \
+    })
+
+static char *url_of(const Forge *forge, const char *path)
+{
+    if (path[0] == '/')
+        return g_strconcat(forge->api_url, path, NULL);
+    g_autofree char *project =
+        forge->kind->nested_projects ? url_escape(forge->project) : g_strdup(forge->project);
+    return g_strconcat(forge->api_url, forge->kind->projects, project, text_empty(path) ? "" : "/",
+                       path, NULL);
+}
+
+static GateError error_code_of(const HttpResponse *response)
+{
+    if (response->status >= HTTP_SERVER_ERROR || http_is_throttled(response))
+        return GATE_ERROR_NETWORK;
+    if (response->status == HTTP_UNAUTHORIZED || response->status == HTTP_FORBIDDEN)
+        return GATE_ERROR_DENIED;
+    return response->status == HTTP_NOT_FOUND ? GATE_ERROR_NOT_FOUND : GATE_ERROR_INPUT;
+}
+
+static bool refuse(const Forge *forge, const char *method, const HttpResponse *response,
+                   GError **error)
+{
+    g_autoptr(json_t) answer = json_parse(response->body, NULL);
+    g_autoptr(GString) said = g_string_new(json_get_text(answer, "message"));
+    if (forge->token != NULL)
+        g_string_replace(said, forge->token, "[token]", 0);
+    g_autofree char *message = text_clip(said->str, MESSAGE_LIMIT);
+    return fail(error, error_code_of(response), "%s %s: HTTP %ld%s%s", method, response->body->path,
+                response->status, text_empty(message) ? "" : ", ", message);
+}
+
+static HttpResponse *call(const Forge *forge, ApiVerb verb, const char *path, const json_t *body,
+                          GError **error)
+{
+    g_autofree char *url = url_of(forge, path);
+    g_autofree char *credential =
+        forge->token != NULL ? g_strconcat(forge->kind->credential, forge->token, NULL) : NULL;
+    const HttpRequest request = {
+        .method = verb.method,
+        .repeatable = verb.repeatable,
+        .url = url,
+        .headers = forge->kind->headers,
+        .credential = credential,
+        .body = body,
+        .timeout_seconds = TIMEOUT_SECONDS,
+    };
+    g_autoptr(HttpResponse) response = http_send(&request, error);
+    if (response != NULL && !http_is_success(response->status)) {
+        refuse(forge, verb.method, response, error);
+        return NULL;
+    }
+    return g_steal_pointer(&response);
+}
+
+json_t *api_get(Forge *forge, GError **error, const char *path, ...)
+{
+    g_autofree char *formatted_path = FORMATTED(path);
+    g_autoptr(HttpResponse) response = call(forge, API_SET("GET"), formatted_path, NULL, error);
+    return response != NULL ? json_parse(response->body, error) : NULL;
+}
+
+json_t *api_send(Forge *forge, ApiVerb verb, const json_t *body, GError **error, const char *path,
+                 ...)
+{
+    g_autofree char *formatted_path = FORMATTED(path);
+    g_autoptr(HttpResponse) response = call(forge, verb, formatted_path, body, error);
+    return response != NULL ? json_parse(response->body, error) : NULL;
+}
+
+/* Only the query of a link is used, so that no link can lead the token to another host. Some of
+ * Gitea's lists have no links, and give a total instead. */
+static char *next_query(const Forge *forge, const HttpResponse *response, size_t count,
+                        unsigned page)
+{
+    g_autoptr(GMatchInfo) match = NULL;
+    if (g_regex_match(REGEX("<[^<>?]*\\?([^<>]*)>; *rel=\"next\""),
+                      http_header(response, "link") ?: "", 0, &match))
+        return g_match_info_fetch(match, 1);
+    if (count < g_ascii_strtoull(http_header(response, "x-total-count") ?: "", NULL, 10))
+        return g_strdup_printf("%s&page=%u", forge->kind->page_size, page + 1);
+    return NULL;
+}
+
+json_t *api_list(Forge *forge, GError **error, const char *path, ...)
+{
+    g_autofree char *list = FORMATTED(path);
+    g_autofree char *query = g_strdup_printf("%s&page=1", forge->kind->page_size);
+    g_autoptr(json_t) all = json_array();
+    for (unsigned page = 1; page <= PAGE_LIMIT; page++) {
+        g_autofree char *paged = g_strconcat(list, "?", query, NULL);
+        g_autoptr(HttpResponse) response = call(forge, API_SET("GET"), paged, NULL, error);
+        g_autoptr(json_t) items = response != NULL ? json_parse(response->body, error) : NULL;
+        if (items == NULL)
+            return NULL;
+        if (json_array_extend(all, items) != 0) {
+            fail(error, GATE_ERROR_INPUT, "%s: expected a JSON array", response->body->path);
+            return NULL;
+        }
+        g_free(query);
+        query = next_query(forge, response, json_array_size(all), page);
+        if (query == NULL || json_array_size(items) == 0)
+            return g_steal_pointer(&all);
+    }
+    fail(error, GATE_ERROR_LIMIT, "%s has more than the limit of %d pages", list, PAGE_LIMIT);
+    return NULL;
+}
+
+bool api_allow_absence(GError *cause, GError **error)
+{
+    if (cause == NULL || error_is(cause, GATE_ERROR_NOT_FOUND))
+        return true;
+    g_propagate_error(error, g_error_copy(cause));
+    return false;
+}
+
+static const char *login_of(const json_t *user)
+{
+    return json_get_text(user, "login") ?: json_get_text(user, "username");
+}
+
+Person api_read_person(const json_t *user)
+{
+    return (Person){
+        .login = g_strdup(login_of(user)),
+        .id = json_get_int(user, "id"),
+        .is_bot = text_equal(json_get_text(user, "type"), "Bot"),
+    };
+}
+
+Blob *api_read_content(const json_t *file, const char *path, GError **error)
+{
+    const char *content = json_get_text(file, "content");
+    if (content == NULL || !text_equal(json_get_text(file, "encoding"), "base64")) {
+        fail(error, GATE_ERROR_INPUT, "%s is too large, or not a regular file", path);
+        return NULL;
+    }
+    size_t size = 0;
+    char *bytes = g_realloc(g_base64_decode(content, &size), strlen(content) + 1);
+    bytes[size] = '\0';
+    return blob_new_take(path, bytes, size);
+}
+
+void api_note_login(Forge *forge, const json_t *user)
+{
+    if (login_of(user) != NULL)
+        text_set(&forge->login, login_of(user));
+}

@@ -1,0 +1,62 @@
+#include "gate/forge/directive.h"
+
+#include "gate/base/regex.h"
+#include "gate/base/text.h"
+
+enum { REASON_LIMIT = 500 };
+
+static void directive_free(void *data)
+{
+    Directive *directive = data;
+    g_free(directive->subject);
+    g_free(directive->reason);
+    g_free(directive);
+}
+
+static void parse_line(const char *line, GPtrArray *directives)
+{
+    const GRegex *form = REGEX(
+        "(?i)^ {0,3}(`?)gate:[ \\t]*+(accept|override)[ \\t]++`?([0-9a-f]++)`?(?:[ \\t]++|$)(.*)");
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(form, line, 0, &match))
+        return;
+    g_auto(GStrv) parts = g_match_info_fetch_all(match);
+    enum { TICK = 1, VERB, SUBJECT, REASON };
+    char *reason = g_strchomp(parts[REASON]);
+    if (!text_empty(parts[TICK]) && g_str_has_suffix(reason, "`"))
+        reason[strlen(reason) - 1] = '\0';
+
+    Directive *directive = g_new(Directive, 1);
+    directive->kind =
+        g_ascii_strcasecmp(parts[VERB], "accept") == 0 ? DIRECTIVE_ACCEPT : DIRECTIVE_OVERRIDE;
+    directive->subject = g_ascii_strdown(parts[SUBJECT], -1);
+    directive->reason = text_clip(reason, REASON_LIMIT);
+    g_ptr_array_add(directives, directive);
+}
+
+/* What ends the block that `line` opens, or NULL if it opens none. */
+static const char *closer_of(const char *line)
+{
+    const char *text = line + strspn(line, " ");
+    FOR_EACH_STRING(fence, STRINGS("```", "~~~")) {
+        if (g_str_has_prefix(text, fence))
+            return fence;
+    }
+    const char *comment = g_strrstr(text, "<!--");
+    return comment != NULL && strstr(comment, "-->") == NULL ? "-->" : NULL;
+}
+
+GPtrArray *directives_parse(const char *text)
+{
+    GPtrArray *directives = g_ptr_array_new_with_free_func(directive_free);
+    const Blob blob = blob_of_string("comment", text);
+    const char *closer = NULL;
+    for (Line line = {0}; text_next_line(&blob, &line);) {
+        g_autofree char *content = g_strndup(line.start, line.length);
+        if (closer != NULL)
+            closer = strstr(content, closer) != NULL ? NULL : closer;
+        else if ((closer = closer_of(content)) == NULL)
+            parse_line(content, directives);
+    }
+    return directives;
+}

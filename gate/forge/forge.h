@@ -1,0 +1,69 @@
+/* One project on one forge. A new forge is a ForgeKind in a file of its own and a row in forge.c.
+ */
+#pragma once
+
+#include "gate/base/json.h"
+#include "gate/forge/records.h"
+
+typedef struct ForgeKind ForgeKind;
+
+typedef struct {
+    const ForgeKind *kind;
+    char *api_url, *server_url; /* without a last slash */
+    char *project;              /* OWNER/NAME */
+    char *token;                /* or NULL */
+    char *login;                /* whose token it is, once that is known */
+} Forge;
+
+struct ForgeKind {
+    const char *name;  /* for --forge */
+    const char *title; /* for messages */
+
+    const char *public_server, *public_api; /* the maker's own service */
+    const char *api_path;                   /* below any other server */
+    const char *probe;                      /* a path of the API that answers without a token */
+    const char *projects;                   /* the path of the API that holds the projects */
+    bool nested_projects;                   /* a project's name may have many parts */
+    const char *file_pages;                 /* below a project's page, before a commit and path */
+    const char *pull_refs;                  /* before a number and "/head" */
+
+    const char *credential; /* the header, up to the token */
+    Strings headers;
+    const char *page_size; /* a query that asks for the largest page */
+    const char *git_user;  /* goes with the token in a fetch */
+    const char *token_needs;
+
+    Strings codeowners; /* where that file may be; the first one found counts */
+    bool codeowners_use_regex;
+    const char *override_place; /* where an approver writes an override */
+
+    bool (*load_pull)(Forge *forge, unsigned number, Pull *pull, GError **error);
+    /* GATE_ERROR_NOT_FOUND if there is no such file, or the token may not see it. */
+    Blob *(*read_file)(Forge *forge, const char *commit, const char *path, GError **error);
+    bool (*can_read_branch)(Forge *forge, const char *branch, GError **error);
+
+    CommentList *(*list_comments)(Forge *forge, unsigned number, GError **error);
+    /* An `id` of 0 adds a comment. */
+    bool (*write_comment)(Forge *forge, unsigned number, gint64 id, const char *body,
+                          GError **error);
+    /* Learns `login` from the answer. */
+    bool (*post_status)(Forge *forge, const CommitStatus *status, GError **error);
+    bool (*has_posted_status)(Forge *forge, const char *commit, const char *name,
+                              const char *login);
+
+    ReviewList *(*list_reviews)(Forge *forge, const Pull *pull, GError **error);
+    bool (*find_access)(Forge *forge, const Person *person, Access *access, GError **error);
+    /* Sets `error` only if the forge would not say. `team` has no @. */
+    bool (*is_member)(Forge *forge, const char *team, const Person *person, GError **error);
+};
+
+extern const ForgeKind forge_github, forge_gitea, forge_gitlab;
+extern const ForgeKind *const forge_kinds[];
+
+const ForgeKind *forge_kind_find(const char *name, GError **error);
+
+void forge_free(Forge *forge);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Forge, forge_free)
+
+/* Whose token it is, or NULL: a job's token may not ask. */
+const char *forge_login(Forge *forge);

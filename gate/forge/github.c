@@ -1,0 +1,231 @@
+#include "gate/forge/github.h"
+
+#include "gate/forge/api.h"
+#include "gate/net/url.h"
+
+enum { DESCRIPTION_LIMIT = 140 };
+
+static GStrv read_labels(const json_t *labels)
+{
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    for (size_t i = 0; i < json_array_size(labels); i++)
+        g_strv_builder_add(names, json_get_text(json_array_get(labels, i), "name") ?: "");
+    return g_strv_builder_end(names);
+}
+
+static const char *repository_of(const json_t *side)
+{
+    return json_get_text(json_object_get(side, "repo"), "full_name");
+}
+
+void github_read_pull(const json_t *json, Pull *pull)
+{
+    const json_t *head = json_object_get(json, "head");
+    const json_t *base = json_object_get(json, "base");
+    pull_clear(pull);
+    pull->number = (unsigned)json_get_int(json, "number");
+    object_id_parse(&pull->head, json_get_text(head, "sha"));
+    object_id_parse(&pull->base, json_get_text(base, "sha"));
+    pull->branch = g_strdup(json_get_text(head, "ref"));
+    pull->base_branch = g_strdup(json_get_text(base, "ref"));
+    pull->author = api_read_person(json_object_get(json, "user"));
+    pull->labels = read_labels(json_object_get(json, "labels"));
+    /* A fork that was deleted has no name. */
+    pull->from_fork = !login_equal(repository_of(head), repository_of(base));
+    pull->closed = text_equal(json_get_text(json, "state"), "closed");
+    /* Gitea's base is the branch as it is now, which holds the head once that is merged. */
+    if (pull->closed && json_get_text(json, "merge_base") != NULL)
+        object_id_parse(&pull->base, json_get_text(json, "merge_base"));
+}
+
+bool github_find_pull(Forge *forge, const ObjectId *head, unsigned *number, GError **error)
+{
+    g_autoptr(json_t) items = api_list(forge, error, "pulls");
+    for (size_t i = 0; i < json_array_size(items); i++) {
+        const json_t *item = json_array_get(items, i);
+        if (text_equal(json_get_text(json_object_get(item, "head"), "sha"), head->hex)) {
+            *number = (unsigned)json_get_int(item, "number");
+            return true;
+        }
+    }
+    return items != NULL && fail(error, GATE_ERROR_NOT_FOUND,
+                                 "no open pull request has the head %.7s; give --pr", head->hex);
+}
+
+bool github_load_pull(Forge *forge, unsigned number, Pull *pull, GError **error)
+{
+    g_autoptr(json_t) json = api_get(forge, error, "pulls/%u", number);
+    if (json == NULL)
+        return false;
+    github_read_pull(json, pull);
+    pull->number = number;
+    return true;
+}
+
+static char *escape_path(const char *path)
+{
+    return g_uri_escape_string(path, "/", FALSE);
+}
+
+Blob *github_read_file(Forge *forge, const char *commit, const char *path, GError **error)
+{
+    g_autofree char *escaped = escape_path(path);
+    g_autoptr(json_t) file = api_get(forge, error, "contents/%s?ref=%s", escaped, commit);
+    return file != NULL ? api_read_content(file, path, error) : NULL;
+}
+
+bool github_can_read_branch(Forge *forge, const char *branch, GError **error)
+{
+    g_autofree char *escaped = escape_path(branch);
+    g_autoptr(json_t) json = api_get(forge, error, "branches/%s", escaped);
+    return json != NULL;
+}
+
+CommentList *github_list_comments(Forge *forge, unsigned number, GError **error)
+{
+    g_autoptr(json_t) items = api_list(forge, error, "issues/%u/comments", number);
+    if (items == NULL)
+        return NULL;
+    CommentList *comments = comment_list_new();
+    for (size_t i = 0; i < json_array_size(items); i++) {
+        const json_t *item = json_array_get(items, i);
+        const char *created = json_get_text(item, "created_at");
+        Comment *comment = comment_add(comments, json_get_text(item, "body"), created);
+        comment->id = json_get_int(item, "id");
+        comment->author = api_read_person(json_object_get(item, "user"));
+        comment->edited = !text_equal(created, json_get_text(item, "updated_at"));
+    }
+    return comments;
+}
+
+bool github_write_comment(Forge *forge, unsigned number, gint64 id, const char *body,
+                          GError **error)
+{
+    g_autoptr(json_t) request = json_object();
+    json_put_text(request, "body", body);
+    g_autoptr(json_t) answer =
+        id == 0 ? api_send(forge, API_ADD, request, error, "issues/%u/comments", number)
+                : api_send(forge, API_SET("PATCH"), request, error,
+                           "issues/comments/%" G_GINT64_FORMAT, id);
+    return answer != NULL;
+}
+
+/* GitHub refuses a description with a character of four bytes. */
+static char *fit_description(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    g_autoptr(GString) narrow = g_string_new(NULL);
+    for (const char *at = valid; *at != '\0'; at = g_utf8_next_char(at)) {
+        gunichar character = g_utf8_get_char(at);
+        g_string_append_unichar(narrow, character > G_MAXUINT16 ? '?' : character);
+    }
+    return text_clip(narrow->str, DESCRIPTION_LIMIT);
+}
+
+bool github_post_status(Forge *forge, const CommitStatus *status, GError **error)
+{
+    static const char *const states[] = {
+        [STATE_ERROR] = "error",
+        [STATE_FAILURE] = "failure",
+        [STATE_PENDING] = "pending",
+        [STATE_SUCCESS] = "success",
+    };
+    g_autofree char *description = fit_description(status->description);
+    g_autoptr(json_t) request = json_object();
+    json_put_text(request, "state", states[status->state]);
+    json_put_text(request, "context", status->name);
+    json_put_text(request, "description", description);
+    json_put_text(request, "target_url", status->url);
+    g_autoptr(json_t) answer =
+        api_send(forge, API_SET("POST"), request, error, "statuses/%s", status->commit);
+    api_note_login(forge, json_object_get(answer, "creator"));
+    return answer != NULL;
+}
+
+bool github_has_posted_status(Forge *forge, const char *commit, const char *name, const char *login)
+{
+    g_autoptr(json_t) items = api_list(forge, NULL, "commits/%s/statuses", commit);
+    for (size_t i = 0; i < json_array_size(items); i++) {
+        const json_t *item = json_array_get(items, i);
+        if (text_equal(json_get_text(item, "context"), name) &&
+            login_equal(json_get_text(json_object_get(item, "creator"), "login"), login))
+            return true;
+    }
+    return false;
+}
+
+ReviewList *github_list_reviews(Forge *forge, const Pull *pull, GError **error)
+{
+    g_autoptr(json_t) items = api_list(forge, error, "pulls/%u/reviews", pull->number);
+    if (items == NULL)
+        return NULL;
+    ReviewList *reviews = review_list_new();
+    for (size_t i = 0; i < json_array_size(items); i++) {
+        const json_t *item = json_array_get(items, i);
+        const char *state = json_get_text(item, "state");
+        if (strings_contain(STRINGS("COMMENTED", "COMMENT", "PENDING", "REQUEST_REVIEW"), state))
+            continue;
+        Review *review =
+            review_add(reviews, json_get_text(item, "body"), json_get_text(item, "submitted_at"));
+        review->author = api_read_person(json_object_get(item, "user"));
+        review->approves = text_equal(state, "APPROVED") && !json_get_bool(item, "dismissed");
+        review->official = json_get_bool(item, "official");
+        object_id_parse(&review->commit, json_get_text(item, "commit_id"));
+    }
+    return reviews;
+}
+
+bool github_find_access(Forge *forge, const Person *person, Access *access, GError **error)
+{
+    g_autofree char *login = url_escape(person->login);
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(json_t) json = api_get(forge, &cause, "collaborators/%s/permission", login);
+    const char *permission = json_get_text(json, "permission");
+    if (strings_contain(STRINGS("admin", "owner"), permission))
+        *access = ACCESS_ADMIN;
+    else
+        *access = text_equal(permission, "write") ? ACCESS_WRITE : ACCESS_NONE;
+    return api_allow_absence(cause, error);
+}
+
+static bool is_member(Forge *forge, const char *team, const Person *person, GError **error)
+{
+    g_auto(GStrv) parts = g_strsplit(team, "/", 2);
+    if (g_strv_length(parts) != 2)
+        return false;
+    g_autofree char *login = url_escape(person->login);
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(json_t) membership =
+        api_get(forge, &cause, "/orgs/%s/teams/%s/memberships/%s", parts[0], parts[1], login);
+    return api_allow_absence(cause, error) &&
+           text_equal(json_get_text(membership, "state"), "active");
+}
+
+const ForgeKind forge_github = {
+    .name = "github",
+    .title = "GitHub",
+    .public_server = "https://github.com",
+    .public_api = "https://api.github.com",
+    .api_path = "/api/v3",
+    .probe = "/meta",
+    .projects = "/repos/",
+    .file_pages = "/blob/",
+    .pull_refs = "refs/pull/",
+    .credential = "Authorization: Bearer ",
+    .headers = STRINGS("Accept: application/vnd.github+json", "X-GitHub-Api-Version: 2022-11-28"),
+    .page_size = "per_page=100",
+    .git_user = "x-access-token",
+    .token_needs = "the permissions `statuses: write` and `pull-requests: write`",
+    .codeowners = STRINGS(".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS"),
+    .override_place = "in the approval",
+    .load_pull = github_load_pull,
+    .read_file = github_read_file,
+    .can_read_branch = github_can_read_branch,
+    .list_comments = github_list_comments,
+    .write_comment = github_write_comment,
+    .post_status = github_post_status,
+    .has_posted_status = github_has_posted_status,
+    .list_reviews = github_list_reviews,
+    .find_access = github_find_access,
+    .is_member = is_member,
+};

@@ -1,0 +1,20 @@
+/* The part of GitHub's API, and of its event payloads, that Gitea and Forgejo have copied. */
+#pragma once
+
+#include "gate/forge/forge.h"
+
+void github_read_pull(const json_t *json, Pull *pull);
+/* The open pull request that has this head, for an Actions event that does not say. */
+bool github_find_pull(Forge *forge, const ObjectId *head, unsigned *number, GError **error);
+
+bool github_load_pull(Forge *forge, unsigned number, Pull *pull, GError **error);
+Blob *github_read_file(Forge *forge, const char *commit, const char *path, GError **error);
+bool github_can_read_branch(Forge *forge, const char *branch, GError **error);
+CommentList *github_list_comments(Forge *forge, unsigned number, GError **error);
+bool github_write_comment(Forge *forge, unsigned number, gint64 id, const char *body,
+                          GError **error);
+bool github_post_status(Forge *forge, const CommitStatus *status, GError **error);
+bool github_has_posted_status(Forge *forge, const char *commit, const char *name,
+                              const char *login);
+ReviewList *github_list_reviews(Forge *forge, const Pull *pull, GError **error);
+bool github_find_access(Forge *forge, const Person *person, Access *access, GError **error);

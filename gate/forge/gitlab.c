@@ -1,0 +1,248 @@
+#include "gate/forge/api.h"
+#include "gate/net/url.h"
+
+enum { DESCRIPTION_LIMIT = 255, LEVEL_DEVELOPER = 30, LEVEL_MAINTAINER = 40 };
+
+static bool load_pull(Forge *forge, unsigned number, Pull *pull, GError **error)
+{
+    g_autoptr(json_t) json = api_get(forge, error, "merge_requests/%u", number);
+    if (json == NULL)
+        return false;
+    pull_clear(pull);
+    pull->number = number;
+    object_id_parse(&pull->head, json_get_text(json, "sha"));
+    object_id_parse(&pull->base, json_get_text(json_object_get(json, "diff_refs"), "start_sha"));
+    pull->branch = g_strdup(json_get_text(json, "source_branch"));
+    pull->base_branch = g_strdup(json_get_text(json, "target_branch"));
+    pull->author = api_read_person(json_object_get(json, "author"));
+    pull->labels = json_dup_strings(json, "labels");
+    pull->from_fork =
+        json_get_int(json, "source_project_id") != json_get_int(json, "target_project_id");
+    pull->closed = strings_contain(STRINGS("closed", "merged"), json_get_text(json, "state"));
+    return true;
+}
+
+static Blob *read_file(Forge *forge, const char *commit, const char *path, GError **error)
+{
+    g_autofree char *escaped = url_escape(path);
+    g_autoptr(json_t) file = api_get(forge, error, "repository/files/%s?ref=%s", escaped, commit);
+    return file != NULL ? api_read_content(file, path, error) : NULL;
+}
+
+static bool can_read_branch(Forge *forge, const char *branch, GError **error)
+{
+    g_autofree char *escaped = url_escape(branch);
+    g_autoptr(json_t) json = api_get(forge, error, "repository/branches/%s", escaped);
+    return json != NULL;
+}
+
+static int compare_ids(const void *left, const void *right)
+{
+    gint64 left_id = (*(const Comment *const *)left)->id;
+    gint64 right_id = (*(const Comment *const *)right)->id;
+    return (left_id > right_id) - (left_id < right_id);
+}
+
+/* Leaves out the notes that GitLab itself wrote. */
+static CommentList *read_notes(const json_t *items)
+{
+    CommentList *notes = comment_list_new();
+    for (size_t i = 0; i < json_array_size(items); i++) {
+        const json_t *item = json_array_get(items, i);
+        if (json_get_bool(item, "system"))
+            continue;
+        const char *created = json_get_text(item, "created_at");
+        Comment *note = comment_add(notes, json_get_text(item, "body"), created);
+        note->id = json_get_int(item, "id");
+        note->author = api_read_person(json_object_get(item, "author"));
+        note->edited = !text_equal(created, json_get_text(item, "updated_at"));
+    }
+    g_ptr_array_sort(notes, compare_ids);
+    return notes;
+}
+
+static CommentList *list_comments(Forge *forge, unsigned number, GError **error)
+{
+    g_autoptr(json_t) items = api_list(forge, error, "merge_requests/%u/notes", number);
+    return items != NULL ? read_notes(items) : NULL;
+}
+
+static bool write_comment(Forge *forge, unsigned number, gint64 id, const char *body,
+                          GError **error)
+{
+    g_autoptr(json_t) request = json_object();
+    json_put_text(request, "body", body);
+    g_autoptr(json_t) answer =
+        id == 0 ? api_send(forge, API_ADD, request, error, "merge_requests/%u/notes", number)
+                : api_send(forge, API_SET("PUT"), request, error,
+                           "merge_requests/%u/notes/%" G_GINT64_FORMAT, number, id);
+    return answer != NULL;
+}
+
+static bool post_status(Forge *forge, const CommitStatus *status, GError **error)
+{
+    static const char *const states[] = {
+        [STATE_ERROR] = "failed",
+        [STATE_FAILURE] = "failed",
+        [STATE_PENDING] = "pending",
+        [STATE_SUCCESS] = "success",
+    };
+    g_autofree char *description = text_clip(status->description, DESCRIPTION_LIMIT);
+    g_autoptr(json_t) request = json_object();
+    json_put_text(request, "state", states[status->state]);
+    json_put_text(request, "name", status->name);
+    json_put_text(request, "description", description);
+    if (status->url != NULL && strlen(status->url) <= DESCRIPTION_LIMIT)
+        json_put_text(request, "target_url", status->url);
+    if (status->pipeline != NULL)
+        json_put_int(request, "pipeline_id", g_ascii_strtoll(status->pipeline, NULL, 10));
+
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(json_t) answer =
+        api_send(forge, API_SET("POST"), request, &cause, "statuses/%s", status->commit);
+    api_note_login(forge, json_object_get(answer, "author"));
+    /* GitLab refuses to make a pending status pending again. */
+    if (answer != NULL || strstr(cause->message, "via :enqueue from :pending") != NULL)
+        return true;
+    g_propagate_error(error, g_steal_pointer(&cause));
+    return false;
+}
+
+static bool has_posted_status(Forge *forge, const char *commit, const char *name, const char *login)
+{
+    g_autoptr(json_t) items = api_list(forge, NULL, "repository/commits/%s/statuses", commit);
+    for (size_t i = 0; i < json_array_size(items); i++) {
+        const json_t *item = json_array_get(items, i);
+        if (text_equal(json_get_text(item, "name"), name) &&
+            login_equal(json_get_text(json_object_get(item, "author"), "username"), login))
+            return true;
+    }
+    return false;
+}
+
+/* When `head` became the head, from versions that come newest first; never, if it is not. */
+static gint64 pushed_at(const json_t *versions, const ObjectId *head)
+{
+    gint64 moment = G_MAXINT64;
+    for (size_t i = 0; i < json_array_size(versions); i++) {
+        const json_t *version = json_array_get(versions, i);
+        if (!text_equal(json_get_text(version, "head_commit_sha"), head->hex))
+            break;
+        moment = moment_of(json_get_text(version, "created_at")) ?: G_MAXINT64;
+    }
+    return moment;
+}
+
+static const char *approved_at(const json_t *approval, const char *login, const json_t *notes)
+{
+    if (json_get_text(approval, "approved_at") != NULL)
+        return json_get_text(approval, "approved_at");
+    const char *latest = NULL;
+    for (size_t i = 0; i < json_array_size(notes); i++) {
+        const json_t *note = json_array_get(notes, i);
+        const char *at = json_get_text(note, "created_at");
+        if (json_get_bool(note, "system") &&
+            text_equal(json_get_text(note, "body"), "approved this merge request") &&
+            login_equal(json_get_text(json_object_get(note, "author"), "username"), login) &&
+            moment_of(at) > moment_of(latest))
+            latest = at;
+    }
+    return latest;
+}
+
+/* An approval has no text, so what its author has written since the push stands for one. */
+static char *written_since(const CommentList *comments, const char *login, gint64 since)
+{
+    GString *text = g_string_new(NULL);
+    FOR_EACH(const Comment, comment, comments) {
+        if (login_equal(comment->author.login, login) && !comment->edited &&
+            moment_of(comment->at) > since)
+            g_string_append_printf(text, "%s\n", comment->body);
+    }
+    return g_string_free(text, FALSE);
+}
+
+/* An approval names no commit. It is about the head if it was given after the head was pushed. */
+static ReviewList *read_approvals(const json_t *approvals, const json_t *notes, gint64 pushed,
+                                  const ObjectId *head)
+{
+    g_autoptr(CommentList) comments = read_notes(notes);
+    ReviewList *reviews = review_list_new();
+    for (size_t i = 0; i < json_array_size(approvals); i++) {
+        const json_t *approval = json_array_get(approvals, i);
+        Person author = api_read_person(json_object_get(approval, "user"));
+        g_autofree char *body = written_since(comments, author.login, pushed);
+        Review *review = review_add(reviews, body, approved_at(approval, author.login, notes));
+        review->author = author;
+        review->approves = true;
+        if (moment_of(review->at) > pushed)
+            review->commit = *head;
+    }
+    return reviews;
+}
+
+static ReviewList *list_reviews(Forge *forge, const Pull *pull, GError **error)
+{
+    g_autoptr(json_t) state = api_get(forge, error, "merge_requests/%u/approvals", pull->number);
+    if (state == NULL)
+        return NULL;
+    const json_t *approvals = json_object_get(state, "approved_by");
+    if (json_array_size(approvals) == 0)
+        return review_list_new();
+    g_autoptr(json_t) versions = api_list(forge, error, "merge_requests/%u/versions", pull->number);
+    g_autoptr(json_t) notes =
+        versions != NULL ? api_list(forge, error, "merge_requests/%u/notes", pull->number) : NULL;
+    if (notes == NULL)
+        return NULL;
+    return read_approvals(approvals, notes, pushed_at(versions, &pull->head), &pull->head);
+}
+
+static bool find_access(Forge *forge, const Person *person, Access *access, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(json_t) member = api_get(forge, &cause, "members/all/%" G_GINT64_FORMAT, person->id);
+    json_int_t level = json_get_int(member, "access_level");
+    if (level >= LEVEL_MAINTAINER)
+        *access = ACCESS_ADMIN;
+    else
+        *access = level >= LEVEL_DEVELOPER ? ACCESS_WRITE : ACCESS_NONE;
+    return api_allow_absence(cause, error);
+}
+
+static bool is_member(Forge *forge, const char *team, const Person *person, GError **error)
+{
+    g_autofree char *group = url_escape(team);
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(json_t) member =
+        api_get(forge, &cause, "/groups/%s/members/%" G_GINT64_FORMAT, group, person->id);
+    return api_allow_absence(cause, error) && member != NULL;
+}
+
+const ForgeKind forge_gitlab = {
+    .name = "gitlab",
+    .title = "GitLab",
+    .public_server = "https://gitlab.com",
+    .public_api = "https://gitlab.com/api/v4",
+    .api_path = "/api/v4",
+    .probe = "/version",
+    .projects = "/projects/",
+    .nested_projects = true,
+    .file_pages = "/-/blob/",
+    .pull_refs = "refs/merge-requests/",
+    .credential = "PRIVATE-TOKEN: ",
+    .page_size = "per_page=100",
+    .git_user = "oauth2",
+    .token_needs = "the role Developer and the scope `api`; CI_JOB_TOKEN cannot post",
+    .codeowners = STRINGS("CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS"),
+    .override_place = "in a comment of their own",
+    .load_pull = load_pull,
+    .read_file = read_file,
+    .can_read_branch = can_read_branch,
+    .list_comments = list_comments,
+    .write_comment = write_comment,
+    .post_status = post_status,
+    .has_posted_status = has_posted_status,
+    .list_reviews = list_reviews,
+    .find_access = find_access,
+    .is_member = is_member,
+};

@@ -1,0 +1,133 @@
+#include "gate/forge/memo.h"
+
+#include <stdlib.h>
+
+#define OPENING "<!-- gate:comment "
+#define CLOSING " -->"
+
+enum { FINDING_LIMIT = 30, FIXED_LIMIT = 20, TITLE_LIMIT = 100 };
+
+static json_t *remember_findings(const Report *report)
+{
+    json_t *findings = json_array();
+    FOR_EACH(const Finding, finding, report->findings) {
+        if (json_array_size(findings) == FINDING_LIMIT)
+            break;
+        if (finding->action == ACTION_NOTE && finding->allowed.at == NULL)
+            continue;
+        g_autofree char *title = text_clip(finding->message, TITLE_LIMIT);
+        json_t *entry = json_object();
+        json_put_text(entry, "id", finding->fingerprint);
+        json_put_text(entry, "stage", stage_names[finding->stage]);
+        json_put_text(entry, "title", title);
+        json_array_append_new(findings, entry);
+    }
+    return findings;
+}
+
+/* Base64 holds nothing that could end an HTML comment. */
+static char *encode(const json_t *state)
+{
+    char *dumped = json_dumps(state, JSON_COMPACT);
+    g_autofree char *encoded = g_base64_encode((const guchar *)dumped, strlen(dumped));
+    free(dumped);
+    return g_strconcat(OPENING, encoded, CLOSING "\n", NULL);
+}
+
+char *memo_format(const Report *report, const char *status_name, const char *since)
+{
+    g_autoptr(json_t) state = json_object();
+    json_put_text(state, "status", status_name);
+    json_put_text(state, "head", report->change.head.hex);
+    json_put_text(state, "since", since);
+    json_object_set_new(state, "findings", remember_findings(report));
+    json_put_strings(state, "fixed", (Strings)report->fixed);
+    g_autofree char *line = encode(state);
+    if (strlen(line) <= MEMO_SIZE_LIMIT)
+        return g_steal_pointer(&line);
+    json_object_del(state, "findings");
+    json_object_del(state, "fixed");
+    return encode(state);
+}
+
+bool memo_is_in(const char *body)
+{
+    return g_str_has_prefix(body, OPENING);
+}
+
+static json_t *decode(const char *body)
+{
+    const char *end = memo_is_in(body) ? g_strstr_len(body, MEMO_SIZE_LIMIT, CLOSING) : NULL;
+    if (end == NULL || end <= body + strlen(OPENING))
+        return NULL;
+    g_autofree char *encoded = g_strndup(body + strlen(OPENING), end - body - strlen(OPENING));
+    size_t size = 0;
+    g_autofree guchar *bytes = g_base64_decode(encoded, &size);
+    return json_loadb((const char *)bytes, size, JSON_REJECT_DUPLICATES, NULL);
+}
+
+Memo *memo_parse(const char *body)
+{
+    g_autoptr(json_t) state = decode(body);
+    ObjectId head;
+    if (json_get_text(state, "status") == NULL ||
+        !object_id_parse(&head, json_get_text(state, "head")))
+        return NULL;
+    Memo *memo = g_new(Memo, 1);
+    *memo = (Memo){
+        .status_name = g_strdup(json_get_text(state, "status")),
+        .head = head,
+        .since = g_strdup(json_get_text(state, "since")),
+        .findings = json_incref(json_object_get(state, "findings")),
+        .fixed = json_dup_strings(state, "fixed"),
+    };
+    return memo;
+}
+
+void memo_free(Memo *memo)
+{
+    g_free(memo->status_name);
+    g_free(memo->since);
+    json_decref(memo->findings);
+    g_strfreev(memo->fixed);
+    g_free(memo);
+}
+
+static bool has_looked(const Report *report, const char *stage_name)
+{
+    int id = vocabulary_find(stage_names, stage_name ?: "");
+    const StageResult *stage = id >= 0 ? report_stage(report, (StageId)id) : NULL;
+    return stage != NULL && stage->status != STATUS_ERROR && !stage->not_run;
+}
+
+static GPtrArray *list_gone(const Memo *memo, const Report *report)
+{
+    g_autoptr(GTree) present = string_map_new(NULL);
+    FOR_EACH(const Finding, finding, report->findings)
+        string_map_put(present, finding->fingerprint ?: "", NULL);
+    GPtrArray *titles = g_ptr_array_new();
+    for (size_t i = 0; i < json_array_size(memo->findings); i++) {
+        const json_t *entry = json_array_get(memo->findings, i);
+        const char *id = json_get_text(entry, "id");
+        const char *title = json_get_text(entry, "title");
+        if (id != NULL && title != NULL && !string_map_has(present, id) &&
+            has_looked(report, json_get_text(entry, "stage")))
+            g_ptr_array_add(titles, (char *)title);
+    }
+    g_ptr_array_add(titles, NULL);
+    return titles;
+}
+
+GStrv memo_find_fixed(const Memo *memo, const Report *report)
+{
+    /* Another run on the same head, as after an approval, has fixed nothing more. */
+    bool same_push = object_id_equal(&memo->head, &report->change.head);
+    g_autoptr(GPtrArray) gone = same_push ? NULL : list_gone(memo, report);
+    Strings titles = same_push ? (Strings)memo->fixed : (Strings)gone->pdata;
+    if (strings_empty(titles))
+        return NULL;
+    GStrv fixed = g_new0(char *, FIXED_LIMIT + 1);
+    for (size_t i = 0; i < FIXED_LIMIT && titles[i] != NULL; i++)
+        fixed[i] = text_clip(titles[i], TITLE_LIMIT);
+    return fixed;
+}

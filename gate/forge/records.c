@@ -1,0 +1,69 @@
+#include "gate/forge/records.h"
+
+void pull_clear(Pull *pull)
+{
+    g_free(pull->branch);
+    g_free(pull->base_branch);
+    g_free(pull->author.login);
+    g_strfreev(pull->labels);
+    *pull = (Pull){0};
+}
+
+static void comment_free(void *data)
+{
+    Comment *comment = data;
+    g_free(comment->author.login);
+    g_free(comment->body);
+    g_free(comment->at);
+    g_free(comment);
+}
+
+CommentList *comment_list_new(void)
+{
+    return g_ptr_array_new_with_free_func(comment_free);
+}
+
+Comment *comment_add(CommentList *list, const char *body, const char *at)
+{
+    Comment *comment = g_new0(Comment, 1);
+    comment->body = g_strdup(body ?: "");
+    comment->at = g_strdup(at);
+    g_ptr_array_add(list, comment);
+    return comment;
+}
+
+static void review_free(void *data)
+{
+    Review *review = data;
+    g_free(review->author.login);
+    g_free(review->body);
+    g_free(review->at);
+    g_free(review);
+}
+
+ReviewList *review_list_new(void)
+{
+    return g_ptr_array_new_with_free_func(review_free);
+}
+
+Review *review_add(ReviewList *list, const char *body, const char *at)
+{
+    Review *review = g_new0(Review, 1);
+    review->body = g_strdup(body ?: "");
+    review->at = g_strdup(at);
+    g_ptr_array_add(list, review);
+    return review;
+}
+
+bool login_equal(const char *left, const char *right)
+{
+    return left != NULL && right != NULL && g_ascii_strcasecmp(left, right) == 0;
+}
+
+gint64 moment_of(const char *text)
+{
+    g_autoptr(GDateTime) time = text != NULL ? g_date_time_new_from_iso8601(text, NULL) : NULL;
+    if (time == NULL)
+        return 0;
+    return g_date_time_to_unix(time) * G_USEC_PER_SEC + g_date_time_get_microsecond(time);
+}
