@@ -80,6 +80,7 @@ void leaks_note_at_head(Leaks *leaks, const Sightings *sightings, const char *pa
         Place *place = place_of(leak, path, &leak->commit, sighting);
         place->sighting = sighting;
         place->mark = sighting->mark;
+        place->commit = leak->commit;
         place->at_head = leak->at_head = true;
     }
 }

@@ -6,7 +6,7 @@
 
 typedef struct {
     char *path;      /* NULL for a commit's message */
-    ObjectId commit; /* the first to have it there; none in a snapshot */
+    ObjectId commit; /* the one that added it; none in a snapshot */
     const Sighting *sighting;
     const char *mark; /* the mark that covered it when it was last seen */
     bool at_head;

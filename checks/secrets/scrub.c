@@ -28,11 +28,21 @@ struct ScrubStream {
     size_t passed; /* how much of `text` is only context */
 };
 
+/* The scanner does not decode base64 as short as a short literal's. */
+static void add_in_base64(Scanner *scanner, const char *literal)
+{
+    g_autofree char *encoded = g_base64_encode((const guchar *)literal, strlen(literal));
+    encoded[strcspn(encoded, "=")] = '\0';
+    scanner_add(scanner, SHAPE_LITERAL, encoded);
+}
+
 /* Output comes line by line, so each line of a literal is looked for as well. */
 static void add_literal(Scanner *scanner, const char *literal)
 {
-    if (strlen(literal) >= LITERAL_LEAST)
-        scanner_add(scanner, SHAPE_LITERAL, literal);
+    if (strlen(literal) < LITERAL_LEAST)
+        return;
+    scanner_add(scanner, SHAPE_LITERAL, literal);
+    add_in_base64(scanner, literal);
     if (strchr(literal, '\n') == NULL)
         return;
     g_auto(GStrv) lines = g_strsplit(literal, "\n", -1);

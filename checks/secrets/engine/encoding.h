@@ -5,11 +5,14 @@
 
 #include <stdbool.h>
 
+/* The bytes that encode one byte. */
+typedef struct {
+    guint32 start, end;
+} Origin;
+
 typedef struct {
     GString *text;
-    /* If not NULL, it gets a guint32 for each byte of `text`, and one more: the offset at which
-     * that byte's encoding starts. */
-    GArray *origins;
+    GArray *origins; /* if not NULL, it gets an Origin for each byte of `text` */
 } Decoded;
 
 typedef struct {
@@ -25,15 +28,9 @@ extern const Encoding encoding_base64;
 /* Backslash escapes, percent escapes and the colours of a terminal. */
 extern const Encoding encoding_escapes;
 
-static inline void decoded_note_origin(Decoded *decoded, size_t offset)
-{
-    guint32 origin = offset;
-    if (decoded->origins != NULL)
-        g_array_append_val(decoded->origins, origin);
-}
-
-static inline void decoded_append(Decoded *decoded, char byte, size_t origin)
+static inline void decoded_append(Decoded *decoded, char byte, Origin origin)
 {
     g_string_append_c(decoded->text, byte);
-    decoded_note_origin(decoded, origin);
+    if (decoded->origins != NULL)
+        g_array_append_val(decoded->origins, origin);
 }

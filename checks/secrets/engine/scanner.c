@@ -72,12 +72,12 @@ static void trace_back(Scan *scan, size_t first, const Encoding *encoding, const
                        size_t start)
 {
     g_autoptr(GString) again = g_string_new(NULL);
-    g_autoptr(GArray) origins = g_array_new(FALSE, FALSE, sizeof(guint32));
+    g_autoptr(GArray) origins = g_array_new(FALSE, FALSE, sizeof(Origin));
     encoding->decode(text, start, &(Decoded){again, origins});
     for (size_t i = first; i < scan->matches->len; i++) {
         Match *match = matches_at(scan->matches, i);
-        match->start = g_array_index(origins, guint32, match->start);
-        match->end = g_array_index(origins, guint32, match->end);
+        match->start = g_array_index(origins, Origin, match->start).start;
+        match->end = g_array_index(origins, Origin, match->end - 1).end;
         if (encoding->name != NULL)
             match->encoding = encoding->name;
     }

@@ -160,7 +160,7 @@ bool password_is_placeholder(const char *password)
 {
     const GRegex *stock =
         REGEX("(?i)^(?:[-_.!]|my|your|the|a|some|db|user|name|new|old|super|top|very|strong|secure|"
-              "wrong|bad|insert|enter|change|me|it|here|p[a@][s$]{2}(?:w[o0]?r?d|phrase)?|pwd?|"
+              "wrong|bad|insert|enter|value|change|me|it|here|p[a@][s$]{2}(?:w[o0]?r?d|phrase)?|pwd?|"
               "secret|s3cr[e3]t|token|api|access|key|test(?:ing)?|demo|dev|admin|root|guest|"
               "default|foo|bar|baz|none|null|true|false|postgres|mysql|redis|tiger|x|"
               "x-oauth-basic|123?4?5?6?|\\d)++$");

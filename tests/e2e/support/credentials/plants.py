@@ -18,7 +18,7 @@ def armoured(label, body, headers=""):
     lines = "\n".join(textwrap.wrap(b64(body), 64))
     dashes = "-" * 5
     text = f"{dashes}BEGIN {label}{dashes}\n{headers}{lines}\n{dashes}END {label}{dashes}\n"
-    return Plant(text, lines.splitlines()[1])
+    return Plant(text, lines.splitlines()[0])
 
 
 def der(rng, size=1190):

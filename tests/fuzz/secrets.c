@@ -1,0 +1,32 @@
+#include "checks/secrets/scrub.h"
+#include "checks/secrets/sightings.h"
+#include "tests/fuzz/fuzz.h"
+
+static const Policy policy;
+
+static void search(const Blob *input)
+{
+    g_autoptr(Scanner) scanner = scanner_new(&policy.secrets);
+    g_autoptr(Sightings) sightings = sightings_new();
+    sightings_collect(scanner, input, sightings, NULL);
+    FOR_EACH(const Sighting, sighting, sightings)
+        g_assert(sighting->match.value != NULL && sighting->match.start <= sighting->match.end);
+}
+
+static void scrub(const Blob *input)
+{
+    g_autoptr(Scrubber) scrubber = scrubber_new(&policy, STRINGS("tulips"));
+    g_autoptr(ScrubStream) stream = scrub_stream_new(scrubber);
+    g_autoptr(GString) out = g_string_new(NULL);
+    size_t half = input->size / 2;
+    scrub_stream_feed(stream, input->bytes, half, out);
+    scrub_stream_feed(stream, input->bytes + half, input->size - half, out);
+    scrub_stream_finish(stream, out);
+    g_assert(memmem(out->str, out->len, "tulips", strlen("tulips")) == NULL);
+}
+
+void fuzz_one(const Blob *input)
+{
+    search(input);
+    scrub(input);
+}
