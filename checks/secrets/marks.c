@@ -38,7 +38,7 @@ static const char *mark_above(Blob line)
 {
     static const char next_line[] = "pragma: allowlist nextline secret";
     const char *mark = context_holds(line, next_line) ? next_line : mark_in(line);
-    const GRegex *comment = REGEX("^(?:\\xEF\\xBB\\xBF)?\\s*(?:#|//|/?\\*|--|;|<!--)");
+    const GRegex *comment = REGEX("^\\s*(?:#|//|/?\\*|--|;|<!--)");
     return mark != NULL && context_matches(line, comment) ? mark : NULL;
 }
 

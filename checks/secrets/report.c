@@ -18,13 +18,15 @@ enum { UNGUESSABLE_LENGTH = 24, NAME_LIMIT = 60 };
 
 static bool is_test_data(const char *path)
 {
-    const GRegex *more = REGEX("(?:^|/)(?:(?!latest)[\\w-]*tests?|fixtures?|t)/|\\.(?:test|spec)\\.");
+    const GRegex *more =
+        REGEX("(?:^|/)(?:(?!latest)[\\w-]*tests?|fixtures?|t)/|\\.(?:test|spec)\\.");
     return test_files_by_convention(path) || g_regex_match(more, path, 0, NULL);
 }
 
 static bool is_documentation(const char *path)
 {
-    const GRegex *pages = REGEX("(?i)\\.(?:mdx?|rst|adoc|pod)$|(?:^|/)(?:docs?|examples?|samples?)/");
+    const GRegex *pages =
+        REGEX("(?i)\\.(?:mdx?|rst|adoc|pod)$|(?:^|/)(?:docs?|examples?|samples?)/");
     return g_regex_match(pages, path, 0, NULL);
 }
 

@@ -131,11 +131,26 @@ ScrubStream *scrub_stream_new(const Scrubber *scrubber)
     return stream;
 }
 
-/* Whether a credential that starts on this line may go on in the next. */
+static bool holds_any(Blob line, Strings literals)
+{
+    FOR_EACH_STRING(literal, literals) {
+        if (context_holds(line, literal))
+            return true;
+    }
+    return false;
+}
+
+/* Whether it takes later lines to tell what the ones from here on are. */
 static bool opens_block(Blob line)
 {
-    return context_holds(line, "PRIVATE KEY") || context_holds(line, "Private-Lines") ||
-           context_holds(line, "\"d\":") || context_holds(line, "\"k\":");
+    bool manifest_data = line.size == strlen("data:") && context_holds(line, "data:");
+    return manifest_data ||
+           holds_any(line, STRINGS("PRIVATE KEY", "Private-Lines", "\"d\":", "\"k\":"));
+}
+
+static bool closes_block(Blob line)
+{
+    return holds_any(line, STRINGS("-----END", "Private-MAC", "}", "kind: "));
 }
 
 static bool is_wrapped_base64(Blob line)
@@ -159,9 +174,7 @@ static size_t settled_length(const Blob *waiting)
     bool in_block = false;
     for (Line line = {0}; text_next_line(&tail, &line) && line.next <= tail.size;) {
         Blob content = {NULL, line.start, line.length};
-        bool closes = context_holds(content, "-----END") || context_holds(content, "Private-MAC") ||
-                      context_holds(content, "}");
-        in_block = (in_block || opens_block(content)) && !closes;
+        in_block = (in_block || opens_block(content)) && !closes_block(content);
         if (!in_block && !is_wrapped_base64(content))
             settled = floor + line.next;
     }

@@ -68,12 +68,20 @@ static void collect_keystore(const Blob *blob, Sightings *sightings)
     add_sighting(sightings, &match);
 }
 
+static Blob without_utf8_mark(const Blob *blob)
+{
+    static const char mark[] = "\xEF\xBB\xBF";
+    size_t skipped = strncmp(blob->bytes, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
+    return (Blob){blob->path, blob->bytes + skipped, blob->size - skipped};
+}
+
 bool sightings_collect(const Scanner *scanner, const Blob *blob, Sightings *sightings,
                        GError **error)
 {
     collect_keystore(blob, sightings);
     /* The bytes are searched even under a UTF-16 mark, which the rest need not live up to. */
-    if (!collect_text(scanner, blob, sightings, error))
+    Blob bytes = without_utf8_mark(blob);
+    if (!collect_text(scanner, &bytes, sightings, error))
         return false;
     if (!text_is_utf16(blob))
         return true;

@@ -8,7 +8,7 @@ reports it above LOW. The generator shares no code with the scanner, but both we
 list of formats by one author, so these figures say nothing of formats that are not on that list.
 
 Clean source is the system's Python and Perl libraries and C headers. trivy reads a checkout of
-every eighth file, and gate the same files from their commit; `git grep` and gate both read all of
+every third file, and gate the same files from their commit; `git grep` and gate both read all of
 them from one packed commit. Times are for the whole process.
 """
 
@@ -31,7 +31,7 @@ VERDICTS = (0, 1, 3)
 SEED = 20260101  # not one that the tests use
 SOURCE_FOLDERS = ("usr/lib/python3*", "usr/share/perl*", "usr/include")
 SOURCE_SUFFIXES = {".py", ".pl", ".pm", ".pod", ".h", ".hpp", ".tcc"}
-TRIVY_SHARE = 8
+TRIVY_SHARE = 3
 SLOW_UNITS = ("-eyJ", "token=", "http://a:b@c ", "AKIA ", "\\\\n", "QUFB")
 
 

@@ -70,7 +70,8 @@ static inline bool block_is_digits(const char *bytes)
     Block lower = block | ('a' - 'A');
     BlockTest letter = (Block)(lower - 'a') <= 'z' - 'a';
     BlockTest slash_or_number = (Block)(block - '/') <= '9' - '/';
-    return !block_any(~(letter | slash_or_number | (block == '+') | (block == '-') | (block == '_')));
+    return !block_any(
+        ~(letter | slash_or_number | (block == '+') | (block == '-') | (block == '_')));
 }
 
 /* The first offset from which RUN_LEAST digits follow. Testing the far end first skips most text.

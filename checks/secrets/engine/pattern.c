@@ -38,15 +38,15 @@ static const char *continuation(const char *pattern)
 static char *source_of(const SecretFormat *format)
 {
     const char *pattern = format->pattern;
-    if (format->shape == SHAPE_FREE ||
-        (format->nature == NATURE_KEY && g_str_has_suffix(pattern, "-")))
-        return g_strdup(pattern);
+    if (format->shape == SHAPE_FREE)
+        return g_strconcat("(*ANYCRLF)", pattern, NULL);
     const char *more = continuation(pattern);
     g_autofree char *boundary = g_strdup_printf("(?<!%s)", more);
     const char *opening = format->shape == SHAPE_KEYWORD  ? KEYWORD_GAP
                           : format->shape == SHAPE_MARKED ? boundary
                                                           : "";
-    return g_strdup_printf("%s(?:%s)(?:(?<==)|(?!%s))", opening, pattern, more);
+    /* Nothing continues padding, or the dashes of a key's header. */
+    return g_strdup_printf("%s(?:%s)(?:(?<==|-----)|(?!%s))", opening, pattern, more);
 }
 
 static pcre2_code *compile(const SecretFormat *format)

@@ -162,7 +162,8 @@ static bool names_an_attribute(const char *name)
 {
     const GRegex *attribute = REGEX(
         "(?i)secretar|tokeni[sz]|public|publishable|(?:page|next|continuation|sync|cancel|csrf|"
-        "xsrf|idempotency|request|change|resume|lock|forward|backward|update)[_-]?token|hashed|encrypted|"
+        "xsrf|idempotency|request|change|resume|lock|forward|backward|update)[_-]?token|hashed|"
+        "encrypted|"
         "(?:hash|digest|sha\\d*|md5|checksum|salt|id|arn|name|path|file|dir|ur[il]|endpoint|type|"
         "regexp?|pattern|re|format|chars|charset|alphabet|prefix|label|header|field|version|"
         "address|ref|tokens)$");
@@ -193,6 +194,14 @@ static char *anchored_name(const Candidate *candidate)
     return g_strndup(bytes + start, MIN(end, candidate->match.start) - start);
 }
 
+/* Keys are often hex too, so only a `token` or a `password` gets the benefit of the doubt. */
+static bool may_be_digest(const Match *match)
+{
+    const GRegex *digest = REGEX("(?i)^(?:[0-9a-f]{32}|[0-9a-f]{40}|(?:[0-9a-f]{64}){1,2})$");
+    return g_regex_match(digest, match->value, 0, NULL) &&
+           !g_regex_match(REGEX("(?i)key|secret|api|auth|access"), match->name, 0, NULL);
+}
+
 /* As in `arn:aws:secretsmanager:...:secret:name`. */
 static bool is_in_resource_name(const Candidate *candidate)
 {
@@ -203,8 +212,12 @@ static bool is_in_resource_name(const Candidate *candidate)
 
 bool vet_assignment(Candidate *candidate)
 {
-    if (is_in_resource_name(candidate) || !vet_random(candidate) || is_code_or_number(candidate->match.value))
+    if (is_in_resource_name(candidate) || !vet_random(candidate) ||
+        is_code_or_number(candidate->match.value))
         return false;
     candidate->match.name = anchored_name(candidate);
-    return !names_an_attribute(candidate->match.name);
+    if (names_an_attribute(candidate->match.name))
+        return false;
+    return !may_be_digest(&candidate->match) ||
+           candidate_lower(candidate, CONFIDENCE_INFORMATIONAL, "it may be a digest");
 }

@@ -53,11 +53,11 @@ static const char *const sample_pieces[] = {
     "C2y6yDjf5/R+ob0N8A7C", /* the Cosmos DB emulator */
     "4eC39HqLyjWDarjtT1zd", /* Stripe */
     "SflKxwRJSMeKKF2QT4fw", /* jwt.io */
-    "2YotnFZFEjr1zCsicM", /* RFC 6749 */
-    "tGzv3JOkF0XG5Qx2Tl", /* RFC 6749 */
-    "gX1fBat3bV", /* RFC 6749 */
-    "opensesame", /* a common variant of the next */
- "open sesame",          /* RFC 7617 */
+    "2YotnFZFEjr1zCsicM",   /* RFC 6749 */
+    "tGzv3JOkF0XG5Qx2Tl",   /* RFC 6749 */
+    "gX1fBat3bV",           /* RFC 6749 */
+    "opensesame",           /* a common variant of the next */
+    "open sesame",          /* RFC 7617 */
     NULL,
 };
 
@@ -158,12 +158,12 @@ static bool is_reference(const char *text)
 
 bool password_is_placeholder(const char *password)
 {
-    const GRegex *stock =
-        REGEX("(?i)^(?:[-_.!]|my|your|the|a|some|db|user|name|new|old|super|top|very|strong|secure|"
-              "wrong|bad|insert|enter|value|change|me|it|here|p[a@][s$]{2}(?:w[o0]?r?d|phrase)?|pwd?|"
-              "secret|s3cr[e3]t|token|api|access|key|test(?:ing)?|demo|dev|admin|root|guest|"
-              "default|foo|bar|baz|none|null|true|false|postgres|mysql|redis|tiger|x|"
-              "x-oauth-basic|123?4?5?6?|\\d)++$");
+    const GRegex *stock = REGEX(
+        "(?i)^(?:[-_.!]|my|your|the|a|some|db|user|name|new|old|super|top|very|strong|secure|"
+        "wrong|bad|insert|enter|value|change|me|it|here|p[a@][s$]{2}(?:w[o0]?r?d|phrase)?|pwd?|"
+        "secret|s3cr[e3]t|token|api|access|key|test(?:ing)?|demo|dev|admin|root|guest|"
+        "default|foo|bar|baz|none|null|true|false|postgres|mysql|redis|tiger|x|"
+        "x-oauth-basic|123?4?5?6?|\\d)++$");
     return is_reference(password) || g_regex_match(stock, password, 0, NULL) ||
            is_filler(password) || is_sample(password) || says_placeholder(password);
 }

@@ -3,7 +3,13 @@
 #include "checks/secrets/formats/randomness.h"
 #include "checks/secrets/formats/vet.h"
 
-enum { NAME_REACH = 40, PAIR_REACH = 240, CONFIG_REACH = 400, DATE_LENGTH = 10, NEVER_WORDY_BY_CHANCE = 32, };
+enum {
+    NAME_REACH = 40,
+    PAIR_REACH = 240,
+    CONFIG_REACH = 400,
+    DATE_LENGTH = 10,
+    NEVER_WORDY_BY_CHANCE = 32,
+};
 
 static bool value_matches(const Candidate *candidate, const GRegex *regex)
 {
@@ -97,7 +103,8 @@ bool vet_aws_temporary_id(Candidate *candidate)
 
 bool vet_aws_pair(Candidate *candidate)
 {
-    return vet_mixed(candidate) && !has_neighbour(candidate, REGEX("A[KS]IA[A-Z0-9]{9}EXAMPLE|EXAMPLEKEY"));
+    return vet_mixed(candidate) &&
+           !has_neighbour(candidate, REGEX("A[KS]IA[A-Z0-9]{9}EXAMPLE|EXAMPLEKEY"));
 }
 
 static bool lower_as_expired(Candidate *candidate)

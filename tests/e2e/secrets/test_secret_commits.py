@@ -70,7 +70,12 @@ def test_second_parents_resolutions_messages_and_links_are_searched(repo):
 def test_what_the_base_already_has_is_not_new_wherever_it_goes(repo):
     repo.change(
         {"edited": f"{GITHUB}\n", "moved": NPM, "untouched": STRIPE},
-        {"edited": f"first\n{GITHUB}\n", "moved": None, "there": f"key={NPM}", "copy": f"{STRIPE}\n"},
+        {
+            "edited": f"first\n{GITHUB}\n",
+            "moved": None,
+            "there": f"key={NPM}",
+            "copy": f"{STRIPE}\n",
+        },
     )
     assert secrets(repo).findings() == []
     repo.commit({"edited": f"{GITHUB}\n{token('github-pat', random.Random(1))}\n"})

@@ -11,7 +11,7 @@ PATTERNS = r"""
 secrets:
   patterns:
     - {name: shop, pattern: 'shop_[0-9]{12}'}
-    - {name: pin, pattern: 'PIN=\K[0-9]{6}', severity: medium}
+    - {name: pin, pattern: '^PIN=\K[0-9]{6}$', severity: medium}
 """
 
 
@@ -29,7 +29,8 @@ def tokens(count):
 
 def test_the_policy_adds_patterns_of_its_own(repo):
     far = " " * (8 * 1024 - 6)
-    repo.change({".gate.yml": PATTERNS}, {"a": f"x{far}shop_839201746552", "b": "PIN=839201"})
+    files = {"a": f"x{far}shop_839201746552", "b": "\ufeffPIN=839201\r\n"}
+    repo.change({".gate.yml": PATTERNS}, files)
     result = secrets(repo)
     assert actions(result, "secret/shop") == {"a": "block"}
     assert actions(result, "secret/pin") == {"b": "review"}

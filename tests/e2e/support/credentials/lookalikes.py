@@ -102,7 +102,9 @@ def lookalikes(rng):
         # Not every installation token has a checksum, so there a mismatch asks for review.
         if form.checksum and name != "github-app-install":
             found[f"checksum-{name}"] = f'token = "{token(name, rng, seal=False)}"'
-    references = [place.replace("VALUE", value) for place in PASSWORD_PLACES for value in REFERENCES]
+    references = [
+        place.replace("VALUE", value) for place in PASSWORD_PLACES for value in REFERENCES
+    ]
     for kind, texts in (("reference", references), ("code", CODE), ("public", public_values(rng))):
         found |= {f"{kind}-{number}": text for number, text in enumerate(texts)}
     return found

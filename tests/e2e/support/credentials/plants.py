@@ -138,7 +138,10 @@ CONTEXTS = {
 def planted_files(rng, contexts=CONTEXTS):
     """Every format in every context, as {path: (format, content)}."""
     return {
-        f"{context}/{name}{CONTEXTS[context][0]}": (name, CONTEXTS[context][1](plant(name, rng).text))
+        f"{context}/{name}{CONTEXTS[context][0]}": (
+            name,
+            CONTEXTS[context][1](plant(name, rng).text),
+        )
         for context in contexts
         for name in TEXT_FORMATS
     }

@@ -65,7 +65,8 @@ Test(scrub, tokens_go_and_their_surroundings_stay)
                                       "one\\nVALUE", "\xFF VALUE \xC3", "no secret\n\n"))
         expect_value_scrubbed(scrubber, template, token);
     FOR_EACH_STRING(template, STRINGS("password=VALUE\n", "amqp://a:VALUE@localhost/",
-                                      "kind: Secret\nstringData:\n  signing: VALUE\n"))
+                                      "kind: Secret\nstringData:\n  signing: VALUE\n",
+                                      "data:\n  signing: VALUE\nkind: Secret\n"))
         expect_value_scrubbed(scrubber, template, body);
 }
 
@@ -90,7 +91,8 @@ Test(scrub, a_private_key_goes_whole_even_without_its_last_line)
     }
     expect_scrubbed(scrubber, key->str, "before\n" REDACTED);
     g_string_append(key, "\nE   k3Zq==\n" DASHES "END PRIVATE KEY" DASHES "\nafter\n");
-    expect_scrubbed(scrubber, key->str, "before\n" REDACTED DASHES "END PRIVATE KEY" DASHES "\nafter\n");
+    expect_scrubbed(scrubber, key->str,
+                    "before\n" REDACTED DASHES "END PRIVATE KEY" DASHES "\nafter\n");
 }
 
 Test(scrub, literals_go_in_any_encoding)

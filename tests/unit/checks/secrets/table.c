@@ -10,7 +10,8 @@ Test(secret_table, every_pattern_compiles_and_needs_some_text)
         Pattern pattern = {&secret_formats[i]};
         Span found;
         if (pattern.format->pattern != NULL)
-            cr_expect_eq(pattern_find(&pattern, matcher, &blank, (Span){0}, &found), PATTERN_ABSENT);
+            cr_expect_eq(pattern_find(&pattern, matcher, &blank, (Span){0}, &found),
+                         PATTERN_ABSENT);
         pattern_clear(&pattern);
     }
 }
