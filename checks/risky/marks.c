@@ -4,14 +4,29 @@
 
 #define OUR_MARK "gate:allow"
 
-/* Of a long call, only so many lines are searched. */
-enum { SPAN_LIMIT = 30 };
+/* Only so many lines of a long call are searched. In a longer rewrite, every mark counts as new. */
+enum { SPAN_LIMIT = 30, REWRITE_LIMIT = 200 };
 
 static const char *const mark_names[] = {
-    OUR_MARK,         "nosec",      "noqa",    "nosemgrep", "NOSONAR",
-    "eslint-disable", "biome-ignore", "NOLINT",  "nolint",    "SuppressWarnings",
-    "pylint: disable", "shellcheck disable", "hadolint ignore", "checkov:skip", "tfsec:ignore",
-    "trivy:ignore",   "zizmor: ignore", "cppcheck-suppress", NULL,
+    OUR_MARK,
+    "nosec",
+    "noqa",
+    "nosemgrep",
+    "NOSONAR",
+    "eslint-disable",
+    "biome-ignore",
+    "NOLINT",
+    "nolint",
+    "SuppressWarnings",
+    "pylint: disable",
+    "shellcheck disable",
+    "hadolint ignore",
+    "checkov:skip",
+    "tfsec:ignore",
+    "trivy:ignore",
+    "zizmor: ignore",
+    "cppcheck-suppress",
+    NULL,
 };
 
 /* The rest of a line from the mark on, or NULL. The caller frees it. */
@@ -58,25 +73,24 @@ static bool is_taken(const Comparison *comparison, unsigned old_line)
     return false;
 }
 
-static unsigned count_marks(const Side *side, unsigned first, unsigned count, const char *name,
-                            const char *text, const Comparison *unless_taken)
+static bool has_mark(const Side *side, unsigned number, const char *name, const char *text)
 {
-    unsigned found = 0;
-    for (unsigned number = first; number < first + count; number++) {
-        g_autofree char *other = mark_text(side_line(side, number), name);
-        found += text_equal(other, text) && !(unless_taken && is_taken(unless_taken, number));
-    }
-    return found;
+    g_autofree char *found = mark_text(side_line(side, number), name);
+    return text_equal(found, text);
 }
 
 /* A copy of the base's mark is a new mark, so the head may have no more than the base had free. */
 static bool is_inherited(const Comparison *comparison, const Mark *mark, const char *text)
 {
     Hunk origin = origin_of_line(comparison->hunks, mark->line);
-    unsigned on_base = count_marks(&comparison->base, origin.old_start, origin.old_count,
-                                   mark->name, text, comparison);
-    return on_base > 0 && on_base >= count_marks(&comparison->head, origin.new_start,
-                                                 origin.new_count, mark->name, text, NULL);
+    if (MAX(origin.old_count, origin.new_count) > REWRITE_LIMIT)
+        return false;
+    int spare = 0;
+    for (unsigned line = origin.old_start; line < origin.old_start + origin.old_count; line++)
+        spare += has_mark(&comparison->base, line, mark->name, text) && !is_taken(comparison, line);
+    for (unsigned line = origin.new_start; line < origin.new_start + origin.new_count; line++)
+        spare -= has_mark(&comparison->head, line, mark->name, text);
+    return spare >= 0;
 }
 
 Mark mark_of_hit(const Comparison *comparison, const Hit *hit)
@@ -87,7 +101,7 @@ Mark mark_of_hit(const Comparison *comparison, const Hit *hit)
             g_autofree char *text = mark_text(side_line(&comparison->head, number), name);
             if (text == NULL || !covers(&comparison->head, number, hit))
                 continue;
-            Mark mark = {name, number, search_text("^" OUR_MARK "\\b\\W*\\w", text)};
+            Mark mark = {name, number, search_text("^" OUR_MARK "[ \\t:-]+[\"'(]?[\\w\\x80-\\xff]", text)};
             mark.is_added = !is_inherited(comparison, &mark, text);
             return mark;
         }

@@ -39,6 +39,8 @@ static bool counts(const TreeFile *file, Exemptions *exemptions)
            !exemptions_cover(exemptions, file->path);
 }
 
+/* Decides which sides of a file are read. One that only moved, or changed its mode, adds nothing.
+ */
 static Comparison *plan_file(const ChangedFile *file, const Policy *policy, Exemptions *exemptions)
 {
     Comparison *plan = g_new(Comparison, 1);
@@ -52,6 +54,10 @@ static Comparison *plan_file(const ChangedFile *file, const Policy *policy, Exem
     /* A test that is renamed into the product brings all of its code there for the first time. */
     if (plan->was_test && plan->head_counts && !plan->is_test)
         plan->base_counts = false;
+    if (plan->head_counts && plan->base_counts &&
+        object_id_equal(&file->before.id, &file->after.id) &&
+        scan_reads_alike(file->before.path, file->after.path))
+        plan->head_counts = plan->base_counts = false;
     return plan;
 }
 
@@ -66,9 +72,9 @@ static bool any_added(const GPtrArray *comparisons)
 
 static void report_mark(FindingList *findings, const Finding *hidden, const Mark *mark)
 {
-    Finding *finding = finding_add(findings, "change/suppression", SEVERITY_HIGH,
-                                   "A new `%s` mark covers code that `%s` reports", mark->name,
-                                   hidden->rule);
+    Finding *finding =
+        finding_add(findings, "change/suppression", SEVERITY_HIGH,
+                    "A new `%s` mark covers code that `%s` reports", mark->name, hidden->rule);
     finding_place(finding, hidden->path, mark->line);
     finding_identify(finding, STRINGS(mark->name, hidden->fingerprint));
     text_set(&finding->remedy, "Fix the code and remove the mark, or have a reviewer accept both.");
@@ -77,9 +83,9 @@ static void report_mark(FindingList *findings, const Finding *hidden, const Mark
 static Finding *report_hit(FindingList *findings, const Comparison *comparison, const Hit *hit)
 {
     const Hazard *hazard = hit->hazard;
-    Finding *finding = finding_add(findings, risk_rules[hazard->risk].id,
-                                   risk_severity(hazard->risk), "`%s` %s", hit->subject,
-                                   hazard->problem);
+    Finding *finding =
+        finding_add(findings, risk_rules[hazard->risk].id, risk_severity(hazard->risk), "`%s` %s",
+                    hit->subject, hazard->problem);
     g_autofree char *identity = hit_identity(hit);
     finding_place(finding, comparison->file->path, comparison_place(comparison, hit));
     finding_identify(finding, STRINGS(comparison->file->path, identity));

@@ -1,158 +1,188 @@
 #include "checks/risky/rules.h"
 
 const Rule risk_rules[RISK_COUNT] = {
-    [RISK_EVAL] = {
-        .id = "risky/eval",
-        .title = "Text is run as code",
-        .actions = ALWAYS(ACTION_REVIEW),
-        .explanation = "Whoever can influence the evaluated text can run any code with the "
-                       "program's rights. Evaluating a constant is not reported.",
-        .remedy = "Parse the text as data, or choose among known functions with a table.",
-        .one = "dynamic evaluation",
-        .many = "dynamic evaluations",
-        .cwe = 95,
-    },
-    [RISK_SHELL] = {
-        .id = "risky/shell",
-        .title = "A shell runs a built or downloaded command",
-        .actions = ALWAYS(ACTION_REVIEW),
-        .explanation = "A shell reads `;`, `|` and `$(...)` in a value as more commands. A download "
-                       "piped to a shell runs whatever its server sends that day.",
-        .remedy = "Start the program with a list of arguments and no shell. Save a download and "
-                  "check its hash before running it.",
-        .one = "risky shell command",
-        .many = "risky shell commands",
-        .cwe = 78,
-    },
-    [RISK_DESERIALIZE] = {
-        .id = "risky/deserialize",
-        .title = "Data is loaded in a format that can run code",
-        .actions = ALWAYS(ACTION_REVIEW),
-        .explanation = "Formats such as pickle, Java serialisation and full YAML let the data "
-                       "choose which objects are built, so a crafted input runs code.",
-        .remedy = "Use a format that holds only data, such as JSON, or the library's safe loader.",
-        .one = "unsafe deserialisation",
-        .many = "unsafe deserialisations",
-        .cwe = 502,
-    },
-    [RISK_SQL] = {
-        .id = "risky/sql",
-        .title = "SQL is built from a string",
-        .actions = ALWAYS(ACTION_REVIEW),
-        .explanation = "A value pasted into a statement can close its quotes and go on as SQL, to "
-                       "read or change anything that the connection may.",
-        .remedy = "Keep the statement constant and pass values as parameters. Take table and "
-                  "column names from a fixed list.",
-        .one = "built SQL statement",
-        .many = "built SQL statements",
-        .cwe = 89,
-    },
-    [RISK_TLS] = {
-        .id = "risky/tls",
-        .title = "Certificate or token verification is turned off",
-        .actions = ALWAYS(ACTION_REVIEW),
-        .explanation = "Without verification, anyone on the network can pose as the server, and "
-                       "anyone can write a token that is accepted.",
-        .remedy = "Leave verification on. For a private authority, name its certificate or key.",
-        .one = "verification turned off",
-        .many = "verifications turned off",
-        .cwe = 295,
-    },
-    [RISK_CRYPTO] = {
-        .id = "risky/crypto",
-        .title = "Broken cryptography is used for security",
-        .actions = ALWAYS(ACTION_REVIEW),
-        .explanation = "MD5 and SHA-1 collide, DES, RC4 and ECB mode leak what they encrypt, and "
-                       "ordinary random numbers can be predicted. Hashes and random numbers are "
-                       "reported only beside names such as `password` or `token`.",
-        .remedy = "Use SHA-256, Argon2 or scrypt for passwords, AES-GCM, and the system's secure "
-                  "random numbers.",
-        .one = "use of weak cryptography",
-        .many = "uses of weak cryptography",
-        .cwe = 327,
-    },
-    [RISK_FILE] = {
-        .id = "risky/file",
-        .title = "A file can be written or replaced by someone else",
-        .actions = ALWAYS(ACTION_REVIEW),
-        .explanation = "An archive's entries can point outside the target folder, a world-writable "
-                       "file can be changed by any user, and a predictable temporary name can be "
-                       "taken first by a link.",
-        .remedy = "Check each entry's path, give write access to the owner alone, and let the "
-                  "system create temporary files.",
-        .one = "unsafe file operation",
-        .many = "unsafe file operations",
-        .cwe = 668,
-    },
-    [RISK_MEMORY] = {
-        .id = "risky/memory",
-        .title = "A C string call has no bound",
-        .actions = ALWAYS(ACTION_REVIEW),
-        .explanation = "These calls write until their input ends, whatever the size of the buffer, "
-                       "so a long input overwrites memory.",
-        .remedy = "Use a call that takes the buffer's size, such as `snprintf` or `fgets`.",
-        .one = "unbounded string call",
-        .many = "unbounded string calls",
-        .cwe = 120,
-    },
-    [RISK_TEST_AWARE] = {
-        .id = "risky/test-aware",
-        .title = "Code can pass its tests without working",
-        .actions = ALWAYS(ACTION_REVIEW),
-        .explanation = "Code that detects a test runner, patches it or equals everything can turn "
-                       "tests green while the bug stays. No test run can show this.",
-        .remedy = "Make the code behave the same with and without tests. Let a test pass in what "
-                  "it needs to vary.",
-        .one = "piece of test-aware code",
-        .many = "pieces of test-aware code",
-    },
-    [RISK_WORKFLOW] = {
-        .id = "risky/workflow",
-        .title = "A workflow hands its rights to outsiders",
-        .actions = ALWAYS(ACTION_REVIEW),
-        .explanation = "An expression is pasted into a script before it runs, so a title or branch "
-                       "name can be a command. Under `pull_request_target`, a pull request's code "
-                       "runs with the repository's secrets. `write-all` lets any step push.",
-        .remedy = "Pass outsiders' text through `env`, run their code under `pull_request`, and "
-                  "list only the permissions that the job needs.",
-        .one = "workflow risk",
-        .many = "workflow risks",
-        .cwe = 94,
-    },
-    [RISK_CONTAINER] = {
-        .id = "risky/container",
-        .title = "A container can reach its host",
-        .actions = ALWAYS(ACTION_REVIEW),
-        .explanation = "Privileged mode, added capabilities, the host's namespaces and the Docker "
-                       "socket each turn a flaw in the container into control of the host.",
-        .remedy = "Drop the setting, and grant only the device, port or folder that is needed.",
-        .one = "container privilege",
-        .many = "container privileges",
-        .cwe = 250,
-    },
-    [RISK_CLOUD] = {
-        .id = "risky/cloud",
-        .title = "A cloud policy is open to everything or everyone",
-        .actions = ALWAYS(ACTION_REVIEW),
-        .explanation = "Wildcard grants, public buckets and open administration ports are found by "
-                       "scanners within minutes, and give away far more than one feature needs.",
-        .remedy = "Name the actions, principals and address ranges that need access.",
-        .one = "open cloud policy",
-        .many = "open cloud policies",
-        .cwe = 732,
-    },
-    [RISK_UNICODE] = {
-        .id = "risky/unicode",
-        .title = "Source holds characters that a reviewer cannot see",
-        .actions = ALWAYS(ACTION_REVIEW),
-        .explanation = "Bidirectional controls reorder what a reviewer sees, and invisible "
-                       "characters hide names or data, so the code that runs is not the code that "
-                       "was read.",
-        .remedy = "Delete the character, or write it as an escape.",
-        .one = "line with hidden characters",
-        .many = "lines with hidden characters",
-        .cwe = 451,
-    },
+    [RISK_EVAL] =
+        {
+            .id = "risky/eval",
+            .title = "Text is run as code",
+            .actions = ALWAYS(ACTION_REVIEW),
+            .explanation = "Whoever can influence the evaluated text can run any code with the "
+                           "program's rights. Evaluating a constant is not reported.",
+            .remedy = "Parse the text as data, or choose among known functions with a table.",
+            .one = "dynamic evaluation",
+            .many = "dynamic evaluations",
+            .cwe = 95,
+        },
+    [RISK_SHELL] =
+        {
+            .id = "risky/shell",
+            .title = "A shell runs a built or downloaded command",
+            .actions = ALWAYS(ACTION_REVIEW),
+            .explanation =
+                "A shell reads `;`, `|` and `$(...)` in a value as more commands. A download "
+                "piped to a shell runs whatever its server sends that day.",
+            .remedy =
+                "Start the program with a list of arguments and no shell. Save a download and "
+                "check its hash before running it.",
+            .one = "risky shell command",
+            .many = "risky shell commands",
+            .cwe = 78,
+        },
+    [RISK_DESERIALIZE] =
+        {
+            .id = "risky/deserialize",
+            .title = "Data is loaded in a format that can run code",
+            .actions = ALWAYS(ACTION_REVIEW),
+            .explanation = "Formats such as pickle, Java serialisation and full YAML let the data "
+                           "choose which objects are built, so a crafted input runs code.",
+            .remedy =
+                "Use a format that holds only data, such as JSON, or the library's safe loader.",
+            .one = "unsafe deserialisation",
+            .many = "unsafe deserialisations",
+            .cwe = 502,
+        },
+    [RISK_SQL] =
+        {
+            .id = "risky/sql",
+            .title = "SQL is built from a string",
+            .actions = ALWAYS(ACTION_REVIEW),
+            .explanation =
+                "A value pasted into a statement can close its quotes and go on as SQL, to "
+                "read or change anything that the connection may.",
+            .remedy = "Keep the statement constant and pass values as parameters. Take table and "
+                      "column names from a fixed list.",
+            .one = "built SQL statement",
+            .many = "built SQL statements",
+            .cwe = 89,
+        },
+    [RISK_TLS] =
+        {
+            .id = "risky/tls",
+            .title = "Certificate or token verification is turned off",
+            .actions = ALWAYS(ACTION_REVIEW),
+            .explanation =
+                "Without verification, anyone on the network can pose as the server, and "
+                "anyone can write a token that is accepted.",
+            .remedy =
+                "Leave verification on. For a private authority, name its certificate or key.",
+            .one = "verification turned off",
+            .many = "verifications turned off",
+            .cwe = 295,
+        },
+    [RISK_CRYPTO] =
+        {
+            .id = "risky/crypto",
+            .title = "Broken cryptography is used for security",
+            .actions = ALWAYS(ACTION_REVIEW),
+            .explanation =
+                "MD5 and SHA-1 collide, DES, RC4 and ECB mode leak what they encrypt, and "
+                "ordinary random numbers can be predicted. Hashes and random numbers are "
+                "reported only beside names such as `password` or `token`.",
+            .remedy =
+                "Use SHA-256, Argon2 or scrypt for passwords, AES-GCM, and the system's secure "
+                "random numbers.",
+            .one = "use of weak cryptography",
+            .many = "uses of weak cryptography",
+            .cwe = 327,
+        },
+    [RISK_FILE] =
+        {
+            .id = "risky/file",
+            .title = "A file can be written or replaced by someone else",
+            .actions = ALWAYS(ACTION_REVIEW),
+            .explanation =
+                "An archive's entries can point outside the target folder, a world-writable "
+                "file can be changed by any user, and a predictable temporary name can be "
+                "taken first by a link.",
+            .remedy = "Check each entry's path, give write access to the owner alone, and let the "
+                      "system create temporary files.",
+            .one = "unsafe file operation",
+            .many = "unsafe file operations",
+            .cwe = 668,
+        },
+    [RISK_MEMORY] =
+        {
+            .id = "risky/memory",
+            .title = "A C string call has no bound",
+            .actions = ALWAYS(ACTION_REVIEW),
+            .explanation =
+                "These calls write until their input ends, whatever the size of the buffer, "
+                "so a long input overwrites memory.",
+            .remedy = "Use a call that takes the buffer's size, such as `snprintf` or `fgets`.",
+            .one = "unbounded string call",
+            .many = "unbounded string calls",
+            .cwe = 120,
+        },
+    [RISK_TEST_AWARE] =
+        {
+            .id = "risky/test-aware",
+            .title = "Code can pass its tests without working",
+            .actions = ALWAYS(ACTION_REVIEW),
+            .explanation =
+                "Code that detects a test runner, patches it or equals everything can turn "
+                "tests green while the bug stays. No test run can show this.",
+            .remedy =
+                "Make the code behave the same with and without tests. Let a test pass in what "
+                "it needs to vary.",
+            .one = "piece of test-aware code",
+            .many = "pieces of test-aware code",
+        },
+    [RISK_WORKFLOW] =
+        {
+            .id = "risky/workflow",
+            .title = "A workflow hands its rights to outsiders",
+            .actions = ALWAYS(ACTION_REVIEW),
+            .explanation =
+                "An expression is pasted into a script before it runs, so a title or branch "
+                "name can be a command. Under `pull_request_target`, a pull request's code "
+                "runs with the repository's secrets. `write-all` lets any step push.",
+            .remedy =
+                "Pass outsiders' text through `env`, run their code under `pull_request`, and "
+                "list only the permissions that the job needs.",
+            .one = "workflow risk",
+            .many = "workflow risks",
+            .cwe = 94,
+        },
+    [RISK_CONTAINER] =
+        {
+            .id = "risky/container",
+            .title = "A container can reach its host",
+            .actions = ALWAYS(ACTION_REVIEW),
+            .explanation =
+                "Privileged mode, added capabilities, the host's namespaces and the Docker "
+                "socket each turn a flaw in the container into control of the host.",
+            .remedy = "Drop the setting, and grant only the device, port or folder that is needed.",
+            .one = "container privilege",
+            .many = "container privileges",
+            .cwe = 250,
+        },
+    [RISK_CLOUD] =
+        {
+            .id = "risky/cloud",
+            .title = "A cloud policy is open to everything or everyone",
+            .actions = ALWAYS(ACTION_REVIEW),
+            .explanation =
+                "Wildcard grants, public buckets and open administration ports are found by "
+                "scanners within minutes, and give away far more than one feature needs.",
+            .remedy = "Name the actions, principals and address ranges that need access.",
+            .one = "open cloud policy",
+            .many = "open cloud policies",
+            .cwe = 732,
+        },
+    [RISK_UNICODE] =
+        {
+            .id = "risky/unicode",
+            .title = "Source holds characters that a reviewer cannot see",
+            .actions = ALWAYS(ACTION_REVIEW),
+            .explanation =
+                "Bidirectional controls reorder what a reviewer sees, and invisible "
+                "characters hide names or data, so the code that runs is not the code that "
+                "was read.",
+            .remedy = "Delete the character, or write it as an escape.",
+            .one = "line with hidden characters",
+            .many = "lines with hidden characters",
+            .cwe = 451,
+        },
 };
 
 Severity risk_severity(Risk risk)

@@ -23,6 +23,15 @@ bool scan_wants(const char *path)
     return false;
 }
 
+bool scan_reads_alike(const char *path, const char *other)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(scanners); i++) {
+        if (scanners[i]->wants(path) != scanners[i]->wants(other))
+            return false;
+    }
+    return text_equal(strrchr(path_name(path), '.'), strrchr(path_name(other), '.'));
+}
+
 static int compare_lines(const void *left, const void *right)
 {
     unsigned first = (*(Hit *const *)left)->first_line;
@@ -57,6 +66,10 @@ bool scan_file(const Blob *file, Hits *hits, GError **error)
             complete = false;
     }
     g_ptr_array_sort(hits, compare_lines);
+    if (hits->len > SCAN_HIT_LIMIT) {
+        complete = complete && scan_may_continue(&scan, error);
+        g_ptr_array_set_size(hits, SCAN_HIT_LIMIT);
+    }
     return complete;
 }
 

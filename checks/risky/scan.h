@@ -24,6 +24,8 @@ extern const Scanner scanner_unicode, scanner_code, scanner_shell, scanner_docke
 
 /* Whether any scanner reads a file of this name. */
 bool scan_wants(const char *path);
+/* Whether the same text gives the same hits under both names. */
+bool scan_reads_alike(const char *path, const char *other);
 /* Appends the hits in a file, as it was saved, in the order of their lines. */
 bool scan_file(const Blob *file, Hits *hits, GError **error);
 

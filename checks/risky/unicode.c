@@ -7,6 +7,9 @@
 #define REMEDY "Delete it, or write it as an escape so that a reviewer can see it."
 static const Hazard reorders = {RISK_UNICODE, "reorders the text that a reviewer sees", REMEDY};
 static const Hazard hides = {RISK_UNICODE, "is invisible to a reviewer", REMEDY};
+static const Hazard breaks = {
+    RISK_UNICODE, "ends a line for a compiler but not in a diff, so code can hide behind a comment",
+    "Use a plain line end, or write it as an escape."};
 
 enum { BLACK_FLAG = 0x1F3F4, KEYCAP = 0x20E3, FLAG_TAGS_LIMIT = 7, ASCII_END = 0x80 };
 
@@ -20,6 +23,7 @@ typedef struct {
 } Range;
 
 static const Range ranges[] = {
+    {0x000D, 0x000D, &breaks, NOWHERE},       /* a carriage return without its line feed */
     {0x00AD, 0x00AD, &hides, IN_WORDS},       /* soft hyphen */
     {0x034F, 0x034F, &hides, IN_WORDS},       /* grapheme joiner */
     {0x061C, 0x061C, &reorders, IN_WORDS},    /* Arabic letter mark */
@@ -27,7 +31,7 @@ static const Range ranges[] = {
     {0x180E, 0x180E, &hides, IN_WORDS},       /* Mongolian vowel separator */
     {0x200B, 0x200D, &hides, IN_WORDS},       /* zero-width space and joiners */
     {0x200E, 0x200F, &reorders, IN_WORDS},    /* direction marks */
-    {0x2028, 0x2029, &hides, NOWHERE},        /* these end a comment in JavaScript */
+    {0x2028, 0x2029, &breaks, NOWHERE},       /* line and paragraph separators */
     {0x202A, 0x202E, &reorders, NOWHERE},     /* embeddings and overrides */
     {0x2060, 0x2064, &hides, IN_WORDS},       /* word joiner and invisible operators */
     {0x2066, 0x2069, &reorders, NOWHERE},     /* isolates */
@@ -76,8 +80,6 @@ static gunichar take_character(const char **at, const char *end)
 {
     if (*at == end)
         return ' ';
-    if ((guchar)**at < ASCII_END)
-        return (guchar) * (*at)++;
     gunichar character = g_utf8_get_char_validated(*at, end - *at);
     bool valid = g_unichar_validate(character);
     *at = valid ? g_utf8_next_char(*at) : *at + 1;
@@ -105,12 +107,12 @@ static void scan_line(Hits *hits, const Line *line)
     }
 }
 
-static bool is_ascii(const Line *line)
+static bool is_plain(const Line *line)
 {
     guchar all = 0;
     for (size_t i = 0; i < line->length; i++)
         all |= (guchar)line->start[i];
-    return all < ASCII_END;
+    return all < ASCII_END && memchr(line->start, '\r', line->length) == NULL;
 }
 
 /* Programs, their settings and the instructions that coding assistants follow; not translations
@@ -134,7 +136,7 @@ static bool scan_unicode(Scan *scan, GError **error)
     if (is_binary && !test_files_is_code(file->path) && !g_str_has_prefix(file->bytes, "#!"))
         return true;
     for (Line line = {0}; text_next_line(file, &line);) {
-        if (!is_ascii(&line))
+        if (!is_plain(&line))
             scan_line(scan->hits, &line);
         if (scan->hits->len > SCAN_HIT_LIMIT)
             return scan_may_continue(scan, error);

@@ -7,8 +7,8 @@ enum { WORD_LIMIT = 64 };
 /* All the words of one table of patterns. */
 typedef struct {
     GPtrArray *candidates;
-    GHashTable *numbers;               /* from a word to its number, counting from 1 */
-    guint64 lengths[G_MAXUINT8 + 1];   /* by first byte, a bit for each length that a word has */
+    GHashTable *numbers;             /* from a word to its number, counting from 1 */
+    guint64 lengths[G_MAXUINT8 + 1]; /* by first byte, a bit for each length that a word has */
 } Vocabulary;
 
 static bool is_word_byte(char byte)
@@ -128,8 +128,9 @@ bool candidate_matches(const Candidate *candidate, const char *name)
 {
     const char *wanted = candidate->name;
     if (wanted[0] == '*')
-        return g_str_has_suffix(name, wanted + strlen("*")) || text_equal(name, wanted + strlen("*."));
+        return g_str_has_suffix(name, wanted + strlen("*")) ||
+               text_equal(name, wanted + strlen("*."));
     if (g_str_has_suffix(wanted, "*"))
-        return strncmp(name, wanted, strlen(wanted) - strlen("*")) == 0;
+        return strncmp(name, wanted, strlen(wanted) - strlen("*")) == 0 && !strchr(name, '(');
     return strcmp(name, wanted) == 0;
 }

@@ -29,7 +29,8 @@ static bool is_list(const Site *site, TSNode operand)
 bool is_dynamic_list(const Site *site, TSNode operand, UNUSED const char *regex)
 {
     TSNode first_item = node_first_child(name_follow(site->program, operand));
-    bool is_options = is_list(site, operand) && program_role(site->program, first_item) == ROLE_PAIR;
+    bool is_options =
+        is_list(site, operand) && program_role(site->program, first_item) == ROLE_PAIR;
     return !is_options && is_dynamic(site, operand, NULL);
 }
 
@@ -46,12 +47,13 @@ bool is_built(const Site *site, TSNode operand, UNUSED const char *regex)
 bool is_built_sql(const Site *site, TSNode operand, UNUSED const char *regex)
 {
     return is_dynamic(site, operand, NULL) &&
-           value_matches(site, operand,
-                         "(?is)(^|[\\n(;]|\\\\n)\\s*(select\\s.{0,2000}?\\bfrom\\b|"
-                         "(insert|replace|merge)\\s+(\\w+\\s+){0,2}into\\b|"
-                         "update\\s.{0,200}?\\bset\\b|delete\\s+from\\b|"
-                         "(create|drop|alter|truncate)\\s+(table|database|schema|user|role|index)\\b|"
-                         "from\\s+\\w+(\\s+\\w+)?\\s+where\\b)");
+           value_matches(
+               site, operand,
+               "(?is)(^|[\\n(;]|\\\\n)\\s*(select\\s.{0,2000}?\\bfrom\\b|"
+               "(insert|replace|merge)\\s+(\\w+\\s+){0,2}into\\b|"
+               "update\\s.{0,200}?\\bset\\b|delete\\s+from\\b|"
+               "(create|drop|alter|truncate)\\s+(table|database|schema|user|role|index)\\b|"
+               "from\\s+\\w+(\\s+\\w+)?\\s+where\\b)");
 }
 
 bool reads_as(const Site *site, TSNode operand, const char *regex)
@@ -68,7 +70,8 @@ bool is_world_writable(const Site *site, TSNode operand, UNUSED const char *rege
         return !search_text("~|&|S_ISVTX|ModeSticky", source);
     g_autoptr(Nodes) converted = program_arguments(
         site->program, program_role(site->program, mode) == ROLE_CALL ? mode : NO_NODE);
-    g_auto(Value) value = value_of(site->program, converted->len == 1 ? nodes_at(converted, 0) : mode);
+    g_auto(Value) value =
+        value_of(site->program, converted->len == 1 ? nodes_at(converted, 0) : mode);
     const char *digits = value.text->str;
     if (!search_text("^(0[oO])?\\d{3,5}$", digits))
         return false;
@@ -166,6 +169,12 @@ bool is_beside(const Site *site, UNUSED TSNode operand, const char *regex)
     return search_bytes(regex, source.bytes, MIN(source.size, NEIGHBOURHOOD_LIMIT));
 }
 
+bool is_within(const Site *site, UNUSED TSNode operand, const char *regex)
+{
+    g_autofree char *source = node_text(trail_up(site->trail, 1), site->program->text);
+    return search_text(regex, source);
+}
+
 bool function_has(const Site *site, UNUSED TSNode operand, const char *regex)
 {
     Blob source = node_source(site_function(site), site->program->text);
@@ -186,63 +195,6 @@ bool is_not_argument_of(const Site *site, UNUSED TSNode operand, const char *reg
 bool result_is_unused(const Site *site, UNUSED TSNode operand, UNUSED const char *regex)
 {
     return node_is(trail_up(site->trail, 1), "expression_statement");
-}
-
-/* "apiKey" and "API_KEY" are both " api key". */
-static void append_words(GString *words, Blob name)
-{
-    g_string_append_c(words, ' ');
-    for (size_t i = 0; i < name.size; i++) {
-        if (i > 0 && g_ascii_isupper(name.bytes[i]) && g_ascii_islower(name.bytes[i - 1]))
-            g_string_append_c(words, ' ');
-        g_string_append_c(words, g_ascii_isalpha(name.bytes[i]) ? g_ascii_tolower(name.bytes[i]) : ' ');
-    }
-}
-
-static void collect_words(const Program *program, TSNode node, GString *words, unsigned *budget)
-{
-    if (*budget == 0 || !node_exists(node))
-        return;
-    --*budget;
-    g_autoptr(Nodes) children = node_children(node);
-    if (program_role(program, node) == ROLE_NAME)
-        append_words(words, node_source(node, program->text));
-    if (program_role(program, node) == ROLE_INDEX || program_role(program, node) == ROLE_PAIR) {
-        TSNode key = program_role(program, node) == ROLE_PAIR ? program_first(program, node)
-                                                              : program_second(program, node);
-        g_autofree char *text = name_of_key(program, key);
-        append_words(words, blob_of_string("", text));
-    }
-    FOR_EACH_TS_NODE(child, children)
-        collect_words(program, child, words, budget);
-}
-
-static bool names_secret(const Site *site, TSNode node)
-{
-    g_autoptr(GString) words = g_string_new("");
-    unsigned budget = NEIGHBOURHOOD_LIMIT;
-    collect_words(site->program, node, words, &budget);
-    return search_text("\\b(pass(word|wd|phrase|code)|pwd?|secret|token|nonce|salt|otp|csrf|"
-                       "credential|signature|sign|session id|(api|session|private|signing|"
-                       "encryption|access) ?key|(auth|reset|verification|recovery) code)s?\\b",
-                       words->str);
-}
-
-bool makes_secret(const Site *site, UNUSED TSNode operand, UNUSED const char *regex)
-{
-    TSNode function = site_function(site);
-    return names_secret(site, site_expression(site)) ||
-           (!is_beside(site, NO_NODE, "(?i)jitter|delay|sleep|backoff") &&
-            names_secret(site, program_first(site->program, function)));
-}
-
-bool handles_secret(const Site *site, UNUSED TSNode operand, UNUSED const char *regex)
-{
-    TSNode function = site_function(site);
-    bool is_short = node_source(function, site->program->text).size <= NEIGHBOURHOOD_LIMIT;
-    return makes_secret(site, NO_NODE, NULL) ||
-           (is_short && !is_beside(site, NO_NODE, "(?i)cache|etag|checksum") &&
-            names_secret(site, function));
 }
 
 bool condition_holds(const Condition *condition, const Site *site)

@@ -29,6 +29,8 @@ Test lacks_argument;
 Test starts_shell;
 /* The source of the expression around the site matches. */
 Test is_beside;
+/* The source of the node just above the site matches. */
+Test is_within;
 /* The source of the function around the site matches, or does not. */
 Test function_has, function_lacks;
 /* The call that the site is an argument of, if any, has a name that does not match. */

@@ -13,7 +13,8 @@ extern const Hazard hazard_eval, hazard_shell, hazard_download, hazard_sql, haza
 #define BROKEN_HASH "(?i)^(md[245]|sha-?1?)$"
 #define BROKEN_CIPHER "(?i)^(des|3des|tripledes|rc[24]|arcfour|bf|blowfish)|\\becb\\b"
 
-/* What a file must hold for it to build SQL, or to have a secret to protect. */
-#define HAS_SQL "(?i)[\"'`(\\n]\\s*(select\\s|insert\\s|update\\s|delete\\s+from|replace\\s+into|" \
-                "merge\\s+into|(create|drop|alter|truncate)\\s+(table|database|schema|user|role|"  \
-                "index)|from\\s+\\w+(\\s+\\w+)?\\s+where)"
+/* What a file must hold for it to build SQL. */
+#define HAS_SQL                                                                                    \
+    "(?i)[\"'`(\\n]\\s*(select\\s|insert\\s|update\\s|delete\\s+from|replace\\s+into|"             \
+    "merge\\s+into|(create|drop|alter|truncate)\\s+(table|database|schema|user|role|"              \
+    "index)|from\\s+\\w+(\\s+\\w+)?\\s+where)"

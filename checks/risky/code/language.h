@@ -7,32 +7,33 @@
 typedef enum {
     ROLE_OTHER,
     ROLE_NAME,
-    ROLE_MEMBER,      /* object, member */
-    ROLE_INDEX,       /* object, key */
-    ROLE_CALL,        /* callee, arguments */
-    ROLE_ASSIGNMENT,  /* target, value */
-    ROLE_LOOP,        /* target, the values that it takes */
-    ROLE_PAIR,        /* key, value: a keyword argument, or an entry of a literal */
-    ROLE_STRING,      /* its children are its text and what is pasted into it */
+    ROLE_MEMBER,     /* object, member */
+    ROLE_INDEX,      /* object, key */
+    ROLE_CALL,       /* callee, arguments */
+    ROLE_ASSIGNMENT, /* target, value */
+    ROLE_LOOP,       /* target, the values that it takes */
+    ROLE_PAIR,       /* key, value: a keyword argument, or an entry of a literal */
+    ROLE_STRING,     /* its children are its text and what is pasted into it */
     ROLE_STRING_TEXT,
     ROLE_QUOTE,
-    ROLE_LITERAL,     /* a number, character or truth value */
-    ROLE_OPERATION,   /* left, right */
-    ROLE_CHOICE,      /* one outcome, the other */
-    ROLE_WRAPPER,     /* the expression that it stands for */
-    ROLE_SEQUENCE,    /* what is thrown away, and the expression that it stands for */
-    ROLE_LIST,        /* its children are its items */
-    ROLE_ENTRIES,     /* a target that takes several members of one value */
-    ROLE_FUNCTION,    /* name, body; the name is a variable of the scope around it */
-    ROLE_METHOD,      /* name, body */
-    ROLE_CLASS,       /* a scope whose names its methods do not see */
+    ROLE_LITERAL,   /* a number, character or truth value */
+    ROLE_OPERATION, /* left, right */
+    ROLE_CHOICE,    /* one outcome, the other */
+    ROLE_WRAPPER,   /* the expression that it stands for */
+    ROLE_SEQUENCE,  /* what is thrown away, and the expression that it stands for */
+    ROLE_LIST,      /* its children are its items */
+    ROLE_ENTRIES,   /* a target that takes several members of one value */
+    ROLE_FUNCTION,  /* name, body; the name is a variable of the scope around it */
+    ROLE_METHOD,    /* name, body */
+    ROLE_CLASS,     /* a scope whose names its methods do not see */
     ROLE_PARAMETERS,
     ROLE_BLOCK,
     ROLE_RETURN,
     ROLE_IMPORT,
 } Role;
 
-/* Parts are fields of the grammar. Without a field, the first is the first child, and the second is the child at the other end. */
+/* Parts are fields of the grammar. Without a field, the first is the first child, and the second is
+ * the child at the other end. */
 typedef struct {
     const char *type;
     Role role;

@@ -70,7 +70,8 @@ static char *resolve_result(const Program *program, TSNode call, unsigned steps)
     bool imports = strings_contain(importers, callee);
     bool wraps = text_equal(callee, "util.promisify");
     bool selects = text_equal(callee, "getattr");
-    g_autoptr(Nodes) arguments = program_arguments(program, imports || wraps || selects ? call : NO_NODE);
+    g_autoptr(Nodes) arguments =
+        program_arguments(program, imports || wraps || selects ? call : NO_NODE);
     if (imports && program_role(program, nodes_at(arguments, 0)) == ROLE_STRING)
         return name_of_module(program, nodes_at(arguments, 0));
     if (wraps)

@@ -7,8 +7,8 @@ struct Program {
     const Language *language;
     const Blob *text;
     TSTree *tree;
-    const Shape **shapes;       /* by grammar symbol */
-    GArray *scopes;             /* in the order of their first bytes */
+    const Shape **shapes;        /* by grammar symbol */
+    GArray *scopes;              /* in the order of their first bytes */
     GPtrArray *wildcard_imports; /* the modules whose every name was imported */
 };
 

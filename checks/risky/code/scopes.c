@@ -102,7 +102,8 @@ static void bind_name(Program *program, Trail trail, TSNode target, TSNode value
         .start = MAX(ts_node_end_byte(target), node_exists(value) ? ts_node_end_byte(value) : 0),
         .reach = end_of_block(program, trail),
     };
-    add_binding(scope_at(program, scope_around(program, ts_node_start_byte(target))), name, binding);
+    add_binding(scope_at(program, scope_around(program, ts_node_start_byte(target))), name,
+                binding);
 }
 
 /* `const {exec: run} = require("child_process")` is an import by another spelling. */
@@ -135,7 +136,7 @@ static void bind_assigned(Program *program, Trail trail)
         bind_entries(program, target, value);
     else
         bind_name(program, trail, target, value,
-             program_spells(program, node_field(node, "operator"), STRINGS("+=")));
+                  program_spells(program, node_field(node, "operator"), STRINGS("+=")));
 }
 
 static void bind_parameters(Program *program, Trail trail)
@@ -159,7 +160,8 @@ static void bind_filled(Program *program, Trail trail)
     TSNode call = trail_up(trail, 0);
     TSNode method = program_method(program, call);
     TSNode receiver = program_receiver(program, call);
-    if (program_spells(program, method, STRINGS("append", "extend", "push", "add", "WriteString"))) {
+    if (program_spells(program, method,
+                       STRINGS("append", "extend", "push", "add", "WriteString"))) {
         for (unsigned i = 0; i < NESTING_LIMIT && program_role(program, receiver) == ROLE_CALL; i++)
             receiver = program_receiver(program, receiver);
         bind_name(program, trail, receiver, program_second(program, call), true);
@@ -170,7 +172,7 @@ static void bind_filled(Program *program, Trail trail)
     if ((formats || appends) && !node_exists(receiver)) {
         g_autoptr(Nodes) arguments = program_arguments(program, call);
         bind_name(program, trail, nodes_at(arguments, 0), formats ? call : nodes_at(arguments, 1),
-             appends);
+                  appends);
     }
 }
 
@@ -188,6 +190,7 @@ static bool read_node(Trail trail, void *data)
     case ROLE_METHOD:
     case ROLE_CLASS:
         open_scope(program, node);
+        bind_name(program, trail, node_field(node, "parameter"), NO_NODE, false);
         break;
     case ROLE_PARAMETERS:
         bind_parameters(program, trail);

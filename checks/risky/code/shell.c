@@ -15,24 +15,22 @@ typedef struct {
     bool only_in_files;  /* a build step has its machine to itself */
 } ShellPattern;
 
-static const Hazard evaluates = {
-    RISK_EVAL, "runs a variable's text as code",
-    "Keep the command in an array and run it as `\"${command[@]}\"`."};
-static const Hazard nested_shell = {
-    RISK_SHELL, "pastes a variable into the command of another shell",
-    "Pass it as an argument: `sh -c 'use \"$1\"' sh \"$value\"`."};
+static const Hazard evaluates = {RISK_EVAL, "runs a variable's text as code",
+                                 "Keep the command in an array and run it as `\"${command[@]}\"`."};
+static const Hazard nested_shell = {RISK_SHELL,
+                                    "pastes a variable into the command of another shell",
+                                    "Pass it as an argument: `sh -c 'use \"$1\"' sh \"$value\"`."};
 static const Hazard sql = {
     RISK_SQL, "is given SQL with a variable pasted into it",
     "Pass the value as a parameter, such as `psql -v name=value` with `:'name'`."};
-static const Hazard absolute_paths = {
-    RISK_FILE, "lets an archive's entries land outside the target folder",
-    "Drop `-P` and `--absolute-names`."};
-static const Hazard temporary = {
-    RISK_FILE, "is written under a name that another user can take first",
-    "Create the file with `mktemp`, without `-u`."};
-static const Hazard privileged = {
-    RISK_CONTAINER, "starts a container with access to its host",
-    "Grant only the device, port or folder that it needs."};
+static const Hazard absolute_paths = {RISK_FILE,
+                                      "lets an archive's entries land outside the target folder",
+                                      "Drop `-P` and `--absolute-names`."};
+static const Hazard temporary = {RISK_FILE,
+                                 "is written under a name that another user can take first",
+                                 "Create the file with `mktemp`, without `-u`."};
+static const Hazard privileged = {RISK_CONTAINER, "starts a container with access to its host",
+                                  "Grant only the device, port or folder that it needs."};
 
 #define SHELL "(ba|da|z|k)?sh"
 #define INTERPRETER "(" SHELL "|python[\\d.]*|perl|ruby|node|php)"
@@ -40,47 +38,61 @@ static const Hazard privileged = {
 /* An interpreter that is given no script, and so runs its standard input. */
 #define RUNS_INPUT "^" INTERPRETER "( -[a-bd-z]+| --\\w+)*( (-|--|-s|/dev/stdin)( .*)?)?$"
 
-// clang-format off
 static const ShellPattern patterns[] = {
-    {"command", DOWNLOADS, "^(eval|source|\\.|" INTERPRETER ")( -\\S+)* (<+" SHELL_SPACE "?)?" SHELL_DOWNLOAD,
+    {"command", DOWNLOADS,
+     "^(eval|source|\\.|" INTERPRETER ")( -\\S+)* (<+" SHELL_SPACE "?)?" SHELL_DOWNLOAD,
      &hazard_download},
-    {"command", DOWNLOADS, "^" SHELL " -\\w*c \\S*(curl|wget)\\S*\\|" SHELL_SPACE "*" SHELL "\\b", &hazard_download},
-    {"command", "\\beval\\s", "^eval (?!set -- ).*" SHELL_VARIABLE, &evaluates, .only_in_files = true},
-    {"command", "sh\\s+-\\w*c\\s", "^" SHELL " -\\w*c \\S*" SHELL_VARIABLE, &nested_shell, .only_in_files = true},
+    {"command", DOWNLOADS, "^" SHELL " -\\w*c \\S*(curl|wget)\\S*\\|" SHELL_SPACE "*" SHELL "\\b",
+     &hazard_download},
+    {"command", "\\beval\\s", "^eval (?!set -- ).*" SHELL_VARIABLE, &evaluates,
+     .only_in_files = true},
+    {"command", "sh\\s+-\\w*c\\s", "^" SHELL " -\\w*c \\S*" SHELL_VARIABLE, &nested_shell,
+     .only_in_files = true},
     {"command", "psql|mysql|mariadb|sqlite3",
-     "(?i)^(psql|mysql|mariadb|sqlite3) .*[ =](select|insert|update|delete)" SHELL_SPACE "\\S*" SHELL_VARIABLE,
+     "(?i)^(psql|mysql|mariadb|sqlite3) .*[ =](select|insert|update|delete)" SHELL_SPACE
+     "\\S*" SHELL_VARIABLE,
      &sql, .only_in_files = true},
 
-    {"command", "curl", "^curl (.* )?(-[fsSLvOiI]*k[a-zA-Z]*|--insecure)( |$)", &hazard_certificate, "curl --insecure"},
-    {"command", "--no-check-cert", "^wget .*--no-check-cert", &hazard_certificate, "wget --no-check-certificate"},
-    {"command", "(?i)sslverify", "(?i)^git .*sslverify[ =](false|0)", &hazard_certificate, "http.sslVerify"},
-    {"command", "strict-ssl", "^(npm|yarn|pnpm) .*strict-ssl[ =]false", &hazard_certificate, "strict-ssl"},
-    {"command", "StrictHostKeyChecking", "^(ssh|scp|sftp|rsync) .*StrictHostKeyChecking.(no|off)\\b",
-     &hazard_host_key, "StrictHostKeyChecking"},
-    {"variable_assignment", "NODE_TLS_REJECT", "^NODE_TLS_REJECT_UNAUTHORIZED=0$", &hazard_certificate,
-     "NODE_TLS_REJECT_UNAUTHORIZED"},
-    {"variable_assignment", "GIT_SSL_NO_VERIFY", "^GIT_SSL_NO_VERIFY=(1|true)$", &hazard_certificate,
-     "GIT_SSL_NO_VERIFY"},
+    {"command", "curl", "^curl (.* )?(-[fsSLvOiI]*k[a-zA-Z]*|--insecure)( |$)", &hazard_certificate,
+     "curl --insecure"},
+    {"command", "--no-check-cert", "^wget .*--no-check-cert", &hazard_certificate,
+     "wget --no-check-certificate"},
+    {"command", "(?i)sslverify", "(?i)^git .*sslverify[ =](false|0)", &hazard_certificate,
+     "http.sslVerify"},
+    {"command", "strict-ssl", "^(npm|yarn|pnpm) .*strict-ssl[ =]false", &hazard_certificate,
+     "strict-ssl"},
+    {"command", "StrictHostKeyChecking",
+     "^(ssh|scp|sftp|rsync) .*StrictHostKeyChecking.(no|off)\\b", &hazard_host_key,
+     "StrictHostKeyChecking"},
+    {"variable_assignment", "NODE_TLS_REJECT", "^NODE_TLS_REJECT_UNAUTHORIZED=0$",
+     &hazard_certificate, "NODE_TLS_REJECT_UNAUTHORIZED"},
+    {"variable_assignment", "GIT_SSL_NO_VERIFY", "^GIT_SSL_NO_VERIFY=(1|true)$",
+     &hazard_certificate, "GIT_SSL_NO_VERIFY"},
 
     {"command", "openssl", "^openssl (enc (.* )?-)?(des|rc[24]|bf|aes-\\d+-ecb)", &hazard_cipher},
 
-    {"command", "chmod", "^chmod (-\\S+ )*(0?[0-7][0-7][2367]|(\\S*,)?[ug]*[ao][ugo]*[+=][rxX]*w[rxX]*(,\\S*)?) ",
+    {"command", "chmod",
+     "^chmod (-\\S+ )*(0?[0-7][0-7][2367]|(\\S*,)?[ug]*[ao][ugo]*[+=][rxX]*w[rxX]*(,\\S*)?) ",
      &hazard_writable},
     {"command", "umask\\s+0", "^umask 0+$", &hazard_umask},
-    {"command", "\\btar\\s.*(P|--absolute)", "^tar (?=(.* )?(-?[a-zA-Z]{0,4}x|--extract))(.* )?(-?[a-z]*P[a-z]*|--absolute-names)( |$)",
+    {"command", "\\btar\\s.*(P|--absolute)",
+     "^tar (?=(.* )?(-?[a-zA-Z]{0,4}x|--extract))(.* )?(-?[a-z]*P[a-z]*|--absolute-names)( |$)",
      &absolute_paths},
-    {"command", "mktemp\\s+-", "^mktemp (.* )?(-[dqt]*u|--dry-run)", &temporary, .only_in_files = true},
-    {"file_redirect", "/tmp/", "^\\d?&?>>?" SHELL_SPACE "*/(var/)?tmp/[^/" SHELL_VARIABLE SHELL_OUTPUT "]+$",
-     &temporary, "/tmp", .only_in_files = true},
+    {"command", "mktemp\\s+-", "^mktemp (.* )?(-[dqt]*u|--dry-run)", &temporary,
+     .only_in_files = true},
+    {"file_redirect", "/tmp/",
+     "^\\d?&?>>?" SHELL_SPACE "*/(var/)?tmp/[^/" SHELL_VARIABLE SHELL_OUTPUT "]+$", &temporary,
+     "/tmp", .only_in_files = true},
 
     {"command", "--privileged|--cap-add|[= ]host\\b|docker\\.sock",
      "^(docker|podman) (.* )?(run|create) (.* )?(--privileged(=true)?( |$)|--cap-add|"
-     "--(pid|ipc|uts|userns|net|network)[ =]host\\b|\\S*/docker\\.sock)", &privileged, .only_in_files = true},
+     "--(pid|ipc|uts|userns|net|network)[ =]host\\b|\\S*/docker\\.sock)",
+     &privileged, .only_in_files = true},
 
-    {"variable_name", "PYTEST_|BATS_TEST|JEST_WORKER", "^(PYTEST_CURRENT_TEST|BATS_TEST_\\w+|JEST_WORKER_ID)$",
-     &hazard_detects_tests, .only_in_files = true},
+    {"variable_name", "PYTEST_|BATS_TEST|JEST_WORKER",
+     "^(PYTEST_CURRENT_TEST|BATS_TEST_\\w+|JEST_WORKER_ID)$", &hazard_detects_tests,
+     .only_in_files = true},
 };
-// clang-format on
 
 typedef struct {
     const Blob *script;
@@ -91,7 +103,8 @@ typedef struct {
 
 static void add_hit(const Matcher *matcher, const Hazard *hazard, const char *subject, TSNode node)
 {
-    Hit *hit = hits_add(matcher->hits, hazard, subject, matcher->lines_before + node_first_line(node));
+    Hit *hit =
+        hits_add(matcher->hits, hazard, subject, matcher->lines_before + node_first_line(node));
     hit->last_line = matcher->lines_before + node_last_line(node);
     Blob source = node_source(node, matcher->script);
     hit_describe(hit, source.bytes, source.size);
@@ -171,8 +184,9 @@ static bool wants_shell(const char *path)
 static bool scan_shell(Scan *scan, GError **error)
 {
     const Blob *file = scan->file;
-    bool is_script = has_shell_extension(file->path) ||
-                     search_bytes("^#!.*\\b" SHELL "\\b", file->bytes, MIN(file->size, FIRST_LINE_LIMIT));
+    bool is_script =
+        has_shell_extension(file->path) ||
+        search_bytes("^#!.*\\b" SHELL "\\b", file->bytes, MIN(file->size, FIRST_LINE_LIMIT));
     return !is_script || scan_script(scan, file, 1, error);
 }
 

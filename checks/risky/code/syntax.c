@@ -36,7 +36,8 @@ TSTree *syntax_parse(const Scan *scan, const TSLanguage *grammar, const Blob *te
     g_assert(compatible);
     Progress progress = {scan, 0, error};
     TSInput input = {(Blob *)text, read_text, TSInputEncodingUTF8};
-    return ts_parser_parse_with_options(parser, NULL, input, (TSParseOptions){&progress, must_stop});
+    return ts_parser_parse_with_options(parser, NULL, input,
+                                        (TSParseOptions){&progress, must_stop});
 }
 
 TSNode trail_up(Trail trail, size_t steps)
@@ -44,7 +45,8 @@ TSNode trail_up(Trail trail, size_t steps)
     return steps < trail.length ? trail.nodes[trail.length - 1 - steps] : NO_NODE;
 }
 
-/* Moves to the next node that is not below the present one, and shortens the trail to its parent. */
+/* Moves to the next node that is not below the present one, and shortens the trail to its parent.
+ */
 static bool step_over(TSTreeCursor *cursor, Nodes *trail)
 {
     do {

@@ -63,7 +63,7 @@ static inline TSNode nodes_at(const Nodes *nodes, size_t index)
     return index < nodes->len ? g_array_index(nodes, TSNode, index) : NO_NODE;
 }
 
-#define FOR_EACH_TS_NODE(item, nodes)                                                                 \
+#define FOR_EACH_TS_NODE(item, nodes)                                                              \
     for (TSNode item, *item##_next = (TSNode *)(nodes)->data;                                      \
          item##_next != NULL && item##_next < (TSNode *)(nodes)->data + (nodes)->len &&            \
          (item = *item##_next, true);                                                              \

@@ -7,6 +7,8 @@ enum { STEP_LIMIT = 1000, PIECE_LIMIT = 4096, GLANCE_LIMIT = 200 };
 
 /* Stands for a part that is unknown but cannot carry code: a number, or something quoted. */
 #define HARMLESS "0"
+#define FROM_OUTSIDE "^\\?|\\b(env|environ|request|req)\\b"
+#define PLACEHOLDERS "(?i)placeholders$"
 
 typedef struct {
     const Program *program;
@@ -37,8 +39,8 @@ static void add_hole(Reader *reader, TSNode node)
 /* Constants from elsewhere are known by their capitals, and lists of `?` by their usual name. */
 static void add_unknown(Reader *reader, TSNode name, TSNode whole)
 {
-    if (starts_like(reader, name, "^_*[A-Z][A-Z0-9_]+$|^__dirname$|(?i)placeholders$") &&
-        !starts_like(reader, whole, "\\b(env|environ|request|req)\\b"))
+    if (starts_like(reader, name, "^_*[A-Z][A-Z0-9_]+$|^__dirname$|" PLACEHOLDERS) &&
+        !starts_like(reader, whole, FROM_OUTSIDE))
         g_string_append(reader->value.text, HARMLESS);
     else
         add_hole(reader, whole);
@@ -56,21 +58,21 @@ static void read_children(Reader *reader, TSNode node, const char *separator)
 static void read_variable(Reader *reader, TSNode name)
 {
     Bindings bindings = scopes_lookup(reader->program, name);
-    if (bindings.count == 0 || bindings.is_cut)
+    if (bindings.count == 0 || starts_like(reader, name, PLACEHOLDERS)) {
         add_unknown(reader, name, name);
+        return;
+    }
+    if (bindings.is_cut)
+        add_hole(reader, name);
     for (size_t i = 0; i < bindings.count; i++) {
         const Binding *binding = &bindings.items[i];
         g_string_append(reader->value.text, i > 0 && !binding->appends ? "\n" : "");
-        unsigned holes = reader->value.holes->len;
-        size_t length = reader->value.text->len;
         if (node_exists(binding->value))
             read_value(reader, binding->value);
-        else
+        else if (binding->import != NULL && !search_text(FROM_OUTSIDE, binding->import))
             add_unknown(reader, name, name);
-        if (starts_like(reader, name, "(?i)placeholders$")) {
-            g_array_set_size(reader->value.holes, holes);
-            g_string_truncate(reader->value.text, length);
-        }
+        else
+            add_hole(reader, name);
     }
 }
 

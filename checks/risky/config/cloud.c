@@ -2,16 +2,15 @@
 #include "checks/risky/config/document.h"
 #include "checks/risky/search.h"
 
-static const Hazard any_action = {
-    RISK_CLOUD, "allows actions by wildcard", "List the actions and resources that are needed."};
-static const Hazard anyone = {
-    RISK_CLOUD, "allows anyone in the world, with no condition",
-    "Name the accounts or services that need access."};
+static const Hazard any_action = {RISK_CLOUD, "allows actions by wildcard",
+                                  "List the actions and resources that are needed."};
+static const Hazard anyone = {RISK_CLOUD, "allows anyone in the world, with no condition",
+                              "Name the accounts or services that need access."};
 static const Hazard public_bucket = {
     RISK_CLOUD, "makes stored data public",
     "Keep it private, and serve it through signed links or a content network."};
-static const Hazard unblocked = {
-    RISK_CLOUD, "lets the bucket be made public", "Keep all four public access blocks on."};
+static const Hazard unblocked = {RISK_CLOUD, "lets the bucket be made public",
+                                 "Keep all four public access blocks on."};
 static const Hazard open_port = {
     RISK_CLOUD, "opens an administration or database port to the whole internet",
     "Allow only your own address ranges, or use a bastion or session manager."};
@@ -69,16 +68,28 @@ static bool allows(const YamlNode *statement, const char *key)
            document_get(statement, STRINGS("resources", "principals")) != NULL;
 }
 
+static void find_all(const YamlNode *node, const char *regex, GPtrArray *found)
+{
+    if (search_text(regex, yaml_text(node)))
+        g_ptr_array_add(found, (YamlNode *)node);
+    FOR_EACH(const YamlNode, item, node->items)
+        find_all(item, regex, found);
+}
+
 /* `s3:*` on one bucket is a usual grant; on every resource it is not. */
-static void check_actions(Hits *hits, const Entry *entry, const YamlNode *actions)
+static void check_actions(Hits *hits, const Entry *entry)
 {
     const YamlNode *resources = document_get(entry->map, STRINGS("Resource", "resources"));
-    const char *wildcard = document_find(resources, "^\\*$") ? "^(\\*|\\*:\\*|[\\w-]+:\\*)$"
-                                                             : "^(\\*|\\*:\\*|iam:\\*)$";
-    if (search_text(wildcard, actions->text))
-        describe_node(add_hit(hits, &any_action, entry->key->text, actions), resources);
-    FOR_EACH(const YamlNode, action, actions->items)
-        check_actions(hits, entry, action);
+    const YamlNode *everything = document_find(resources, "^\\*$");
+    const YamlNode *resource = everything != NULL ? everything : document_find(resources, ".");
+    g_autoptr(GPtrArray) wildcards = g_ptr_array_new();
+    find_all(entry->value, everything != NULL ? "^(\\*|[\\w*-]+:\\*)$" : "^(\\*|(\\*|iam):\\*)$",
+             wildcards);
+    FOR_EACH(const YamlNode, action, wildcards) {
+        Hit *hit = add_hit(hits, &any_action, entry->key->text, action);
+        hit->cause_line = resource != NULL ? resource->line : 0;
+        describe_node(hit, resource);
+    }
 }
 
 static void check_principal(Hits *hits, const Entry *entry)
@@ -95,7 +106,7 @@ static void check_entry(const Entry *entry, void *hits)
 {
     const char *key = entry->key->text;
     if (strings_contain(STRINGS("Action", "actions"), key) && allows(entry->map, key))
-        check_actions(hits, entry, entry->value);
+        check_actions(hits, entry);
     if (strings_contain(STRINGS("Principal", "principals"), key) && allows(entry->map, key))
         check_principal(hits, entry);
     for (size_t i = 0; i < G_N_ELEMENTS(settings); i++) {
@@ -165,8 +176,8 @@ static void check_ingress(Hits *hits, const YamlNode *rule)
             document_find(yaml_get(rule, key), "^(0\\.0\\.0\\.0/0|::/0|\\*|Internet)$");
         if (world == NULL || !opens_administration(rule))
             continue;
-        const YamlNode *port = document_get(rule, STRINGS("FromPort", "from_port", "allow",
-                                                          "destination_port_range"));
+        const YamlNode *port =
+            document_get(rule, STRINGS("FromPort", "from_port", "allow", "destination_port_range"));
         Hit *hit = add_hit(hits, &open_port, key, world);
         hit->cause_line = port != NULL ? port->line : 0;
         describe_node(hit, port);
@@ -197,7 +208,7 @@ static void check_firewalls(Hits *hits, const YamlNode *node)
 
 static bool read_cloud(Scan *scan, const YamlNode *root, G_GNUC_UNUSED GError **error)
 {
-    document_walk(root, check_entry, scan->hits);
+    document_walk(scan, root, check_entry, scan->hits);
     check_firewalls(scan->hits, root);
     return true;
 }

@@ -7,15 +7,14 @@
 const Hazard hazard_privileged = {
     RISK_CONTAINER, "gives the container the rights of root on its host",
     "Drop it, and grant only the device or capability that is needed."};
-const Hazard hazard_host_namespace = {
-    RISK_CONTAINER, "shares a namespace of the host with the container",
-    "Drop it, and publish only the ports that are needed."};
+const Hazard hazard_host_namespace = {RISK_CONTAINER,
+                                      "shares a namespace of the host with the container",
+                                      "Drop it, and publish only the ports that are needed."};
 const Hazard hazard_docker_socket = {
     RISK_CONTAINER, "hands the container the host's container runtime, and so the host",
     "Do without the socket, or put a proxy that allows only the needed calls before it."};
-static const Hazard capability = {
-    RISK_CONTAINER, "adds a kernel capability to the container",
-    "Do without it, or say in the pull request why it is needed."};
+static const Hazard capability = {RISK_CONTAINER, "adds a kernel capability to the container",
+                                  "Do without it, or say in the pull request why it is needed."};
 
 typedef struct {
     Strings keys;
@@ -46,7 +45,8 @@ static const char *owner_of(const YamlNode *map)
     return name != NULL ? name : yaml_get_text(map, "container_name");
 }
 
-static void check_value(Hits *hits, const Setting *setting, const Entry *entry, const YamlNode *value)
+static void check_value(Hits *hits, const Setting *setting, const Entry *entry,
+                        const YamlNode *value)
 {
     if (!search_text(setting->value, yaml_text(value)))
         return;
@@ -63,7 +63,8 @@ static void check_entry(const Entry *entry, void *hits)
         const YamlNode *value =
             setting->inner_key != NULL ? yaml_get(entry->value, setting->inner_key) : entry->value;
         check_value(hits, setting, entry, value);
-        FOR_EACH(const YamlNode, item, value != NULL && value->kind == YAML_LIST ? value->items : NULL)
+        FOR_EACH(const YamlNode, item,
+                 value != NULL && value->kind == YAML_LIST ? value->items : NULL)
             check_value(hits, setting, entry, item);
     }
 }
@@ -72,7 +73,7 @@ static bool read_containers(Scan *scan, const YamlNode *root, G_GNUC_UNUSED GErr
 {
     /* A policy that forbids these settings, or a schema that describes them, grants nothing. */
     if (!search_text("Policy$|^CustomResourceDefinition$", yaml_get_text(root, "kind")))
-        document_walk(root, check_entry, scan->hits);
+        document_walk(scan, root, check_entry, scan->hits);
     return true;
 }
 
@@ -83,9 +84,9 @@ static bool wants_containers(const char *path)
 
 static bool scan_containers(Scan *scan, GError **error)
 {
-    static const DocumentReader reader = {
-        "\\b(privileged|cap_add|capabilities|host(Network|PID|IPC))\\b|:\\s*[\"']?host\\b|" RUNTIME_SOCKET,
-        read_containers};
+    static const DocumentReader reader = {"\\b(privileged|cap_add|capabilities|host(Network|PID|"
+                                          "IPC))\\b|:\\s*[\"']?host\\b|" RUNTIME_SOCKET,
+                                          read_containers};
     const Blob *file = scan->file;
     bool describes_containers =
         search_text("compose[^/]*\\.ya?ml$", file->path) ||

@@ -49,7 +49,8 @@ static void read_heredoc(const Blob *file, Line *line, GString *instruction)
 static char *read_instruction(const Blob *file, Line *line)
 {
     GString *instruction = g_string_new_len(line->start, (gssize)line->length);
-    for (bool continues = line_matches("\\\\\\s*$", line); continues && text_next_line(file, line);) {
+    for (bool continues = line_matches("\\\\\\s*$", line);
+         continues && text_next_line(file, line);) {
         g_string_append_c(instruction, '\n');
         if (line_matches("^\\s*(#|$)", line)) {
             g_string_append_c(instruction, '\\');
@@ -65,8 +66,8 @@ static char *read_instruction(const Blob *file, Line *line)
 /* Leaves only the script of a RUN instruction, in its place. False for any other instruction. */
 static bool blank_to_script(char *instruction)
 {
-    g_autofree char *prefix =
-        first_group(REGEX("(?i)^(\\s*RUN(\\s|\\\\\\n|--\\S+)+(<<-?[\"']?\\w+[\"']?(?=\\n))?)"), instruction);
+    g_autofree char *prefix = first_group(
+        REGEX("(?i)^(\\s*RUN(\\s|\\\\\\n|--\\S+)+(<<-?[\"']?\\w+[\"']?(?=\\n))?)"), instruction);
     for (size_t i = 0; prefix != NULL && prefix[i] != '\0'; i++)
         instruction[i] = prefix[i] == '\n' ? '\n' : ' ';
     /* The list form, `["sh", "-c", "..."]`, reads as a command once its punctuation is gone. */
@@ -77,7 +78,8 @@ static bool blank_to_script(char *instruction)
 
 static bool wants_dockerfile(const char *path)
 {
-    return search_text("(?i)(^|/|\\.)(docker|container)file([.-](?!md$|py$|go$|[jt]s$)[^/]*)?$", path);
+    return search_text("(?i)(^|/|\\.)(docker|container)file([.-](?!md$|py$|go$|[jt]s$)[^/]*)?$",
+                       path);
 }
 
 static bool scan_dockerfile(Scan *scan, GError **error)
@@ -91,9 +93,11 @@ static bool scan_dockerfile(Scan *scan, GError **error)
         g_autofree char *instruction = read_instruction(scan->file, &line);
         for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++) {
             if (search_text(patterns[i].regex, instruction))
-                hits_add(scan->hits, patterns[i].hazard, patterns[i].subject, first_line)->last_line = line.number;
+                hits_add(scan->hits, patterns[i].hazard, patterns[i].subject, first_line)
+                    ->last_line = line.number;
         }
-        if (blank_to_script(instruction) && !shell_scan_embedded(scan, instruction, first_line, error))
+        if (blank_to_script(instruction) &&
+            !shell_scan_embedded(scan, instruction, first_line, error))
             return false;
     }
     return scan_may_continue(scan, error);

@@ -3,6 +3,8 @@
 #include "checks/risky/config/hcl.h"
 #include "checks/risky/search.h"
 
+enum { ENTRIES_A_CHECK = 16 };
+
 /* Lines of a YAML file that are parsed as a file of their own. */
 typedef struct {
     size_t first, count;
@@ -123,12 +125,15 @@ bool document_scan(Scan *scan, const DocumentReader *reader, GError **error)
     return file != NULL && read_documents(scan, reader, file, error);
 }
 
-void document_walk(const YamlNode *node, void (*visit)(const Entry *entry, void *data), void *data)
+void document_walk(const Scan *scan, const YamlNode *node,
+                   void (*visit)(const Entry *entry, void *data), void *data)
 {
-    for (size_t i = 0; node != NULL && i < list_length(node->items); i++) {
+    for (size_t i = 0; i < list_length(node->items); i++) {
+        if (i % ENTRIES_A_CHECK == 0 && !scan_may_continue(scan, NULL))
+            return;
         if (node->kind == YAML_MAP)
             visit(&(Entry){node, node->keys->pdata[i], node->items->pdata[i]}, data);
-        document_walk(node->items->pdata[i], visit, data);
+        document_walk(scan, node->items->pdata[i], visit, data);
     }
 }
 

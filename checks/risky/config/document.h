@@ -15,11 +15,13 @@ typedef struct {
  * template, each piece of it that parses. */
 bool document_scan(Scan *scan, const DocumentReader *reader, GError **error);
 
-/* Visits each entry of each map below `node`. */
+/* Visits each entry of each map below `node`. It stops at the scan's limits, which `document_scan`
+ * then reports. */
 typedef struct {
     const YamlNode *map, *key, *value;
 } Entry;
-void document_walk(const YamlNode *node, void (*visit)(const Entry *entry, void *data), void *data);
+void document_walk(const Scan *scan, const YamlNode *node,
+                   void (*visit)(const Entry *entry, void *data), void *data);
 
 /* The value of the first of these keys that a map has. */
 const YamlNode *document_get(const YamlNode *map, Strings keys);

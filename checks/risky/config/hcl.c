@@ -90,7 +90,8 @@ static void read_entry(Parser *parser, YamlNode *map)
     g_ptr_array_add(map->items, value);
 }
 
-/* Reads one item of a map or list. What stands in a map without a key is kept under an empty one. */
+/* Reads one item of a map or list. What stands in a map without a key is kept under an empty one.
+ */
 static void read_item(Parser *parser, YamlNode *parent)
 {
     if (parser->token.kind == TOKEN_NEWLINE || at_sign(parser, ",")) {
@@ -177,7 +178,8 @@ YamlFile *hcl_parse(const Blob *text, GError **error)
     *file = (YamlFile){g_ptr_array_new(), g_ptr_array_new_with_free_func(node_free),
                        g_string_chunk_new(4 * KIB)};
     bool too_deep = false;
-    Parser parser = {{text->bytes, text->bytes + text->size, 1}, .file = file, .too_deep = &too_deep};
+    Parser parser = {
+        {text->bytes, text->bytes + text->size, 1}, .file = file, .too_deep = &too_deep};
     g_ptr_array_add(file->documents, read_body(&parser));
     if (too_deep) {
         fail(error, GATE_ERROR_LIMIT, "it is nested more than %d levels deep", YAML_DEPTH_LIMIT);

@@ -8,26 +8,27 @@ static const Hazard injection = {
     RISK_WORKFLOW, "is an outsider's text, pasted into a script before it runs",
     "Put it in the step's `env`, and use the quoted variable in the script."};
 static const Hazard runs_change = {
-    RISK_WORKFLOW, "checks out the pull request's code in a job that holds the repository's secrets",
+    RISK_WORKFLOW,
+    "checks out the pull request's code in a job that holds the repository's secrets",
     "Run that code under `pull_request`, and keep this workflow on the base's code."};
-static const Hazard write_all = {
-    RISK_WORKFLOW, "gives every step all rights to the repository",
-    "List only the permissions that the job needs."};
+static const Hazard write_all = {RISK_WORKFLOW, "gives every step all rights to the repository",
+                                 "List only the permissions that the job needs."};
 
 #define PRIVILEGED_EVENT "pull_request_target"
 #define UNTRUSTED                                                                                  \
     "(?i)\\bgithub\\.(head_ref\\b|event\\.[\\w.*]*\\b(title|body|message|page_name|head_branch|"   \
     "display_title|head\\.(ref|label)|head\\.repo\\.(default_branch|description|homepage)|"        \
     "(author|committer)\\.(name|email))\\b)|"                                                      \
-    "\\btoJSON\\(github(\\.event(\\.(issue|pull_request|comment|review|head_commit|commits))?)?\\)"
+    "\\btoJSON\\(github(\\.event(\\.(issue|pull_request|comment|review|head_commit|commits))?)?"   \
+    "\\)"
 #define HEAD_CODE                                                                                  \
     "github\\.head_ref|pull_request\\.(head\\.(sha|ref|repo)|merge_commit_sha)|refs/pull/"
 
 typedef struct {
     Scan *scan;
-    GArray *lines;          /* Line */
+    GArray *lines;      /* Line */
     bool is_privileged; /* outsiders' pull requests start it, with the secrets */
-    GTree *tainted;         /* the names in `env` that hold an outsider's text */
+    GTree *tainted;     /* the names in `env` that hold an outsider's text */
     GError *error;
 } Workflow;
 
@@ -128,8 +129,10 @@ static void check_run(Workflow *workflow, const YamlNode *script)
     if (workflow->error == NULL)
         shell_scan_embedded(workflow->scan, blanked, line, &workflow->error);
     if (workflow->is_privileged &&
-        search_text("(?m)^[^#\\n]*\\b(gh pr checkout|git (checkout|switch|merge|pull|reset) .*("
-                    HEAD_CODE "|FETCH_HEAD)|git fetch .*\\bpull/.*:)", script->text))
+        search_text(
+            "(?m)^[^#\\n]*\\b(gh pr checkout|git (checkout|switch|merge|pull|reset) .*(" HEAD_CODE
+            "|FETCH_HEAD)|git fetch .*\\bpull/.*:)",
+            script->text))
         hits_add(workflow->scan->hits, &runs_change, PRIVILEGED_EVENT, line);
 }
 
@@ -167,8 +170,8 @@ static bool read_workflow(Scan *scan, const YamlNode *root, GError **error)
         g_array_append_val(lines, line);
     g_autoptr(GTree) tainted = string_map_new(NULL);
     Workflow workflow = {scan, lines, has_privileged_event(yaml_get(root, "on")), tainted};
-    document_walk(root, note_tainted, &workflow);
-    document_walk(root, check_entry, &workflow);
+    document_walk(scan, root, note_tainted, &workflow);
+    document_walk(scan, root, check_entry, &workflow);
     if (workflow.error != NULL)
         g_propagate_error(error, workflow.error);
     return workflow.error == NULL;
@@ -176,7 +179,8 @@ static bool read_workflow(Scan *scan, const YamlNode *root, GError **error)
 
 static bool wants_workflow(const char *path)
 {
-    return search_text("^\\.(github|gitea|forgejo)/workflows/.*\\.ya?ml$|(^|/)action\\.ya?ml$", path);
+    return search_text("^\\.(github|gitea|forgejo)/workflows/.*\\.ya?ml$|(^|/)action\\.ya?ml$",
+                       path);
 }
 
 static bool scan_workflow(Scan *scan, GError **error)
