@@ -128,6 +128,21 @@ static void report_error(FindingList *findings, const Comparison *comparison)
         finding->confidence = CONFIDENCE_INFORMATIONAL;
 }
 
+static void put_facts(json_t *facts, const GPtrArray *comparisons, Exemptions *exemptions)
+{
+    json_t *exempt = json_array();
+    json_int_t checked = 0;
+    FOR_EACH(const Comparison, comparison, comparisons) {
+        const TreeFile *file = &comparison->file->after;
+        if (comparison->head_counts)
+            checked++;
+        else if (tree_file_is_regular(file) && exemptions_cover(exemptions, file->path))
+            json_array_append_new(exempt, json_text(file->path));
+    }
+    json_put_int(facts, "files", checked);
+    json_object_set_new(facts, "exempt", exempt);
+}
+
 static bool run_risky(const CheckInput *input, CheckOutput *output, GError **error)
 {
     g_autoptr(Exemptions) exemptions = exemptions_load(input, error);
@@ -143,14 +158,12 @@ static bool run_risky(const CheckInput *input, CheckOutput *output, GError **err
         comparisons_drop_moves(comparisons);
     }
 
-    json_int_t checked = 0;
     FOR_EACH(const Comparison, comparison, comparisons) {
-        checked += comparison->head_counts;
         report_hits(output->findings, comparison, input->change->kind == CHANGE_PULL);
         if (comparison->error != NULL)
             report_error(output->findings, comparison);
     }
-    json_put_int(output->facts, "files", checked);
+    put_facts(output->facts, comparisons, exemptions);
     return true;
 }
 
