@@ -44,9 +44,21 @@ bool is_built(const Site *site, TSNode operand, UNUSED const char *regex)
     return is_dynamic(site, operand, NULL) && value_matches(site, operand, "[^" HOLE "\\s]");
 }
 
+/* A piece that is called SQL was built somewhere else, like a statement that is passed whole. */
+static bool has_pasted_value(const Site *site, TSNode operand)
+{
+    g_auto(Value) value = value_of(site->program, operand);
+    FOR_EACH_TS_NODE(hole, value.holes) {
+        g_autofree char *source = node_text(hole, site->program->text);
+        if (!search_text("^(?!req)([\\w.]*(_sql|Sql|SQL)|sql)(\\(|$)", source))
+            return true;
+    }
+    return false;
+}
+
 bool is_built_sql(const Site *site, TSNode operand, UNUSED const char *regex)
 {
-    return is_dynamic(site, operand, NULL) &&
+    return has_pasted_value(site, operand) &&
            value_matches(
                site, operand,
                "(?is)(^|[\\n(;]|\\\\n)\\s*(select\\s.{0,2000}?\\bfrom\\b|"
