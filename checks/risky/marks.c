@@ -101,7 +101,8 @@ Mark mark_of_hit(const Comparison *comparison, const Hit *hit)
             g_autofree char *text = mark_text(side_line(&comparison->head, number), name);
             if (text == NULL || !covers(&comparison->head, number, hit))
                 continue;
-            Mark mark = {name, number, search_text("^" OUR_MARK "[ \\t:-]+[\"'(]?[\\w\\x80-\\xff]", text)};
+            Mark mark = {name, number,
+                         search_text("^" OUR_MARK "[ \\t:-]+[\"'(]?[\\w\\x80-\\xff]", text)};
             mark.is_added = !is_inherited(comparison, &mark, text);
             return mark;
         }

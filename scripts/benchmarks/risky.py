@@ -84,7 +84,9 @@ def generated(repo: Path, policy: Path) -> Iterator[Figure]:
     peer = ["bandit", "-q", "-r", "many", "--exit-zero"]
     ours, theirs = measure(lint(repo, policy, base, head), peer, cwd=repo, runs=3, codes=VERDICTS)
     detail = f"{ours.seconds:.2f} s and {theirs.seconds:.2f} s"
-    yield Figure("Faster than bandit on 200 files", theirs.seconds / ours.seconds, "x", detail=detail)
+    yield Figure(
+        "Faster than bandit on 200 files", theirs.seconds / ours.seconds, "x", detail=detail
+    )
 
     files = {f"huge/{n // 200}/m{n}.py": module(n, 2) for n in range(20_000)}
     base, head = head, commit(repo, files)

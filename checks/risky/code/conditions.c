@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include "checks/risky/code/hazards.h"
 #include "checks/risky/code/names.h"
 #include "checks/risky/search.h"
 
@@ -59,13 +60,7 @@ static bool has_pasted_value(const Site *site, TSNode operand)
 bool is_built_sql(const Site *site, TSNode operand, UNUSED const char *regex)
 {
     return has_pasted_value(site, operand) &&
-           value_matches(
-               site, operand,
-               "(?is)(^|[\\n(;]|\\\\n)\\s*(select\\s.{0,2000}?\\bfrom\\b|"
-               "(insert|replace|merge)\\s+(\\w+\\s+){0,2}into\\b|"
-               "update\\s.{0,200}?\\bset\\b|delete\\s+from\\b|"
-               "(create|drop|alter|truncate)\\s+(table|database|schema|user|role|index)\\b|"
-               "from\\s+\\w+(\\s+\\w+)?\\s+where\\b)");
+           value_matches(site, operand, "(^|" SQL_BREAK ")" SQL_STATEMENT);
 }
 
 bool reads_as(const Site *site, TSNode operand, const char *regex)

@@ -13,8 +13,11 @@ extern const Hazard hazard_eval, hazard_shell, hazard_download, hazard_sql, haza
 #define BROKEN_HASH "(?i)^(md[245]|sha-?1?)$"
 #define BROKEN_CIPHER "(?i)^(des|3des|tripledes|rc[24]|arcfour|bf|blowfish)|\\becb\\b"
 
-/* What a file must hold for it to build SQL. */
-#define HAS_SQL                                                                                    \
-    "(?i)[\"'`(\\n]\\s*(select\\s|insert\\s|update\\s|delete\\s+from|replace\\s+into|"             \
-    "merge\\s+into|(create|drop|alter|truncate)\\s+(table|database|schema|user|role|"              \
-    "index)|from\\s+\\w+(\\s+\\w+)?\\s+where)"
+/* How a statement starts, and what a file must hold for it to build one. */
+#define SQL_STATEMENT                                                                              \
+    "\\s*+(?is:select\\s.{0,2000}?\\bfrom\\b|update\\s.{0,200}?\\bset\\b|"                         \
+    "(insert|replace|merge)\\s+(\\w+\\s+){0,2}into\\b|delete\\s+from\\b|"                          \
+    "(create|drop|alter|truncate)\\s+(table|database|schema|user|role|index)\\b|"                  \
+    "from\\s+\\w+(\\s+\\w+)?\\s+where\\b)"
+#define SQL_BREAK "[\\n(;]|\\\\n"
+#define HAS_SQL "([\"'`]|" SQL_BREAK ")" SQL_STATEMENT

@@ -1,7 +1,6 @@
 """Risky code is reported when a change adds it, and only then."""
 
 import pytest
-
 from support.repo import BLOCK, PASS, REVIEW
 
 EVAL = "def run(text):\n    return eval(text)\n"
@@ -145,7 +144,10 @@ def test_a_mark_on_the_base_silences_the_code_that_it_covers(repo):
     ("before", "after"),
     [
         ("", "eval(b)  # gate:allow trust me\n"),
-        ("eval(a)  # gate:allow ours\n", "eval(a)  # gate:allow ours\neval(b)  # gate:allow ours\n"),
+        (
+            "eval(a)  # gate:allow ours\n",
+            "eval(a)  # gate:allow ours\neval(b)  # gate:allow ours\n",
+        ),
         ("# gate:allow ours\neval(a)\n", "# gate:allow ours\neval(b)\neval(a)\n"),
     ],
     ids=["written", "copied", "taken over"],

