@@ -1,3 +1,63 @@
-#include "checks/check.h"
+#include "checks/change/change.h"
 
-const CheckFamily family_change = {0};
+static const Rule table[] = {
+    {
+        .id = RULE_CHECKS_CONFIG,
+        .title = "The checks themselves change",
+        .actions = ALWAYS(ACTION_REVIEW),
+        .explanation = "The change edits the policy, a CI workflow, the code owners, or the "
+                       "settings of a linter or test runner. A change can turn green by weakening "
+                       "what checks it, and later changes are judged by what it leaves behind.",
+        .remedy = "Check that nothing is checked less than before.",
+        .one = "check setting changed",
+        .many = "check settings changed",
+    },
+    {
+        .id = RULE_SENSITIVE_PATH,
+        .title = "A sensitive path changes",
+        .actions = ALWAYS(ACTION_REVIEW),
+        .explanation = "The policy lists this path under `paths.review`, so a person reads every "
+                       "change to it, whatever the other checks say.",
+        .remedy = "Have an owner of this path read the change.",
+        .one = "sensitive file changed",
+        .many = "sensitive files changed",
+    },
+    {
+        .id = RULE_SUPPRESSION,
+        .title = "A mark silences a check",
+        .actions = BY_SEVERITY(ACTION_REVIEW, ACTION_REVIEW, ACTION_NOTE, ACTION_NOTE, ACTION_NOTE),
+        .explanation =
+            "The change adds a mark such as `noqa`, `eslint-disable` or `gate:allow`. "
+            "Its severity is high if it hides a secret or risky code, and otherwise low.",
+        .remedy = "Fix what the mark hides, or say beside it why it is safe.",
+        .one = "check silenced",
+        .many = "checks silenced",
+    },
+    {
+        .id = RULE_LARGE,
+        .title = "The change is large",
+        .actions = ALWAYS(ACTION_NOTE),
+        .explanation = "Reviewers miss more as a change grows. `change.lines` and `change.files` "
+                       "in the policy set the sizes. Lockfiles and exempt files do not count.",
+        .remedy = "Split it into changes that can be read one at a time.",
+        .one = "large change",
+        .many = "large changes",
+    },
+    {
+        .id = RULE_BINARY,
+        .title = "Compiled code is added",
+        .actions = ALWAYS(ACTION_REVIEW),
+        .explanation = "The change adds or replaces a program, library or bytecode. No check can "
+                       "read it, and a diff does not show what it does.",
+        .remedy = "Build it from source, or check where it came from.",
+        .one = "binary added",
+        .many = "binaries added",
+    },
+};
+
+static void add_rules(RuleSet *rules)
+{
+    rule_set_add(rules, table, G_N_ELEMENTS(table));
+}
+
+const CheckFamily family_change = {add_rules, (const Check *const[]){&check_change, NULL}};

@@ -1,3 +1,14 @@
-#include "checks/check.h"
+#include "checks/lint/compare.h"
+#include "checks/lint/linter.h"
+#include "checks/lint/rule.h"
 
-const CheckFamily family_lint = {0};
+static const Rule custom_rule = LINT_RULE("*", "a linter that the policy names");
+
+static void add_rules(RuleSet *rules)
+{
+    for (const Linter *linter = linters; linter->name != NULL; linter++)
+        rule_set_add(rules, &linter->rule, 1);
+    rule_set_add(rules, &custom_rule, 1);
+}
+
+const CheckFamily family_lint = {add_rules, (const Check *const[]){&check_lint_compare, NULL}};

@@ -1,0 +1,42 @@
+/* What any linter reports, so that comparing and judging know no tools. */
+#pragma once
+
+#include "gate/base/text.h"
+#include "gate/core/vocabulary.h"
+
+#define LINT_ERROR SEVERITY_HIGH
+#define LINT_WARNING SEVERITY_MEDIUM
+#define LINT_REMARK SEVERITY_LOW
+
+typedef struct {
+    char *path;            /* as the tool wrote it, until it is resolved; may be NULL */
+    unsigned line, column; /* 0 if not given */
+    Severity severity;
+    char *code; /* the tool's own rule, or "" */
+    char *message;
+} Diagnostic;
+
+/* A GPtrArray that owns its diagnostics. */
+typedef GPtrArray DiagnosticList;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(DiagnosticList, g_ptr_array_unref)
+DiagnosticList *diagnostic_list_new(void);
+
+/* Appends a diagnostic with the first line of `message`. Either text may be NULL. */
+Diagnostic *diagnostic_add(DiagnosticList *list, Severity severity, const char *code,
+                           const char *message);
+void diagnostic_place(Diagnostic *diagnostic, const char *path, gint64 line, gint64 column);
+
+/* "code: message", or the message alone. The caller frees it. */
+char *diagnostic_describe(const Diagnostic *diagnostic);
+/* The message without its numbers, which are lines and lengths that shift. The caller frees it. */
+char *diagnostic_gist(const Diagnostic *diagnostic);
+
+typedef struct {
+    /* Lines among other chatter, on either stream, rather than one document. Only a line that
+     * names a file of the tree counts. */
+    bool is_lines;
+    bool (*parse)(const Blob *output, DiagnosticList *found, GError **error);
+} DiagnosticFormat;
+
+extern const DiagnosticFormat diagnostics_sarif, diagnostics_gnu, diagnostics_tsc,
+    diagnostics_eslint, diagnostics_bandit, diagnostics_cargo;

@@ -1,0 +1,36 @@
+/* eslint's `--format json`. */
+#include "checks/lint/diagnostic.h"
+#include "gate/base/json.h"
+
+enum { ESLINT_ERROR = 2 };
+
+static void add_message(const char *path, const json_t *message, DiagnosticList *found)
+{
+    bool is_error = json_get_int(message, "severity") == ESLINT_ERROR;
+    /* "File ignored": its answer to being given a file that its settings leave out. */
+    if (!is_error && json_get_int(message, "line") == 0 && json_get_text(message, "ruleId") == NULL)
+        return;
+    Diagnostic *diagnostic =
+        diagnostic_add(found, is_error ? LINT_ERROR : LINT_WARNING,
+                       json_get_text(message, "ruleId"), json_get_text(message, "message"));
+    diagnostic_place(diagnostic, path, json_get_int(message, "line"),
+                     json_get_int(message, "column"));
+}
+
+static bool parse(const Blob *output, DiagnosticList *found, GError **error)
+{
+    g_autoptr(json_t) files = json_parse(output, error);
+    if (files == NULL)
+        return false;
+    if (!json_is_array(files))
+        return fail(error, GATE_ERROR_INPUT, "%s: expected a list of files", output->path);
+    for (size_t i = 0; i < json_array_size(files); i++) {
+        const json_t *file = json_array_get(files, i);
+        const json_t *messages = json_object_get(file, "messages");
+        for (size_t j = 0; j < json_array_size(messages); j++)
+            add_message(json_get_text(file, "filePath"), json_array_get(messages, j), found);
+    }
+    return true;
+}
+
+const DiagnosticFormat diagnostics_eslint = {false, parse};

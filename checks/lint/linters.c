@@ -1,0 +1,202 @@
+#include "checks/lint/adapt.h"
+#include "checks/lint/rule.h"
+
+#define NAMED(tool) .name = tool, .rule = LINT_RULE(tool, tool)
+#define SETTINGS(...) ((const SettingsFile[]){__VA_ARGS__, {NULL}})
+#define PYTHON_FILES STRINGS("*.{py,pyi}")
+#define C_SOURCES "*.{c,cc,cpp,cxx}"
+#define C_HEADERS "*.{h,hh,hpp,hxx}"
+
+const Linter linters[] = {
+    {
+        NAMED("ruff"),
+        .command = "ruff check",
+        .settings =
+            SETTINGS({"ruff.toml"}, {".ruff.toml"}, {"pyproject.toml", STRINGS("tool/ruff")}),
+        .adapt = adapt_ruff,
+        .files = PYTHON_FILES,
+        .path_options = STRINGS("--config", "--exclude", "--extend-exclude"),
+        .invocation = "ruff +check",
+        .options = "--output-format sarif --output-file {report} --force-exclude --no-fix",
+        .own_options = "(--output-format|--output-file|-o)[= ]+\\S+|--force-exclude|--(no-)?fix",
+        .format = &diagnostics_sarif,
+        .failure_status = 2,
+    },
+    {
+        NAMED("flake8"),
+        .command = "flake8",
+        .settings = SETTINGS({".flake8"}, {"setup.cfg", STRINGS("flake8", "flake8:*")},
+                             {"tox.ini", STRINGS("flake8", "flake8:*")}),
+        .adapt = adapt_flake8,
+        .files = STRINGS("*.py"),
+        .path_options = STRINGS("--config", "--exclude", "--extend-exclude"),
+        .invocation = "flake8",
+        .options = "--format=default",
+        .own_options = "(--format|--output-file)[= ]+\\S+|--quiet|-q+",
+        .format = &diagnostics_gnu,
+        .failure_status = 2,
+        .warnings = "^W\\d",
+    },
+    {
+        NAMED("mypy"),
+        .command = "mypy",
+        .settings =
+            SETTINGS({"mypy.ini", STRINGS("mypy*")}, {".mypy.ini", STRINGS("mypy*")},
+                     {"pyproject.toml", STRINGS("tool/mypy")}, {"setup.cfg", STRINGS("mypy*")}),
+        .adapt = adapt_mypy,
+        .files = PYTHON_FILES,
+        .path_options = STRINGS("--config-file", "--exclude"),
+        .operand_options = STRINGS("-p", "--package", "-m", "--module"),
+        .invocation = "mypy",
+        .options = "--no-pretty --show-column-numbers --show-error-codes",
+        .own_options = "--pretty|(--output|-O)[= ]+\\S+",
+        .format = &diagnostics_gnu,
+        .failure_status = 3,
+        .unresolved = "^import(-not-found|-untyped)?:",
+        .fatal = "^syntax: (?!.*(type comment|type: ignore))|^Error importing plugin",
+        .notes_are_comments = true,
+    },
+    {
+        NAMED("bandit"),
+        .command = "bandit",
+        .settings = SETTINGS({".bandit", .option = "--ini "}, {"bandit.y*ml", .option = "-c "},
+                             {".bandit.y*ml", .option = "-c "},
+                             {"pyproject.toml", STRINGS("tool/bandit"), .option = "-c "}),
+        .files = STRINGS("*.py"),
+        .path_options = STRINGS("-c", "--configfile", "--ini", "-x", "--exclude"),
+        .invocation = "bandit",
+        .options = "--format json --output {report}",
+        .own_options = "(--format|-f|--output|-o)[= ]+\\S+|--quiet|-q",
+        .format = &diagnostics_bandit,
+        .failure_status = 2,
+        .unresolved = "^skipped:",
+        .fatal = "^skipped:",
+    },
+    {
+        NAMED("eslint"),
+        .command = "eslint",
+        .settings =
+            SETTINGS({"eslint.config.*"}, {".eslintrc*"}, {"package.json", STRINGS("eslintConfig")},
+                     {"package.json", STRINGS("eslintIgnore"), .role = SETTINGS_AUXILIARY},
+                     {".eslintignore", .role = SETTINGS_AUXILIARY},
+                     {"eslint-suppressions.json", .role = SETTINGS_AUXILIARY}),
+        .files = STRINGS("*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,svelte}"),
+        .path_options = STRINGS("-c", "--config", "--ignore-pattern", "--rulesdir"),
+        .invocation = "eslint",
+        .options = "--format json --output-file {report}",
+        .own_options = "(--format|-f|--output-file|-o)[= ]+\\S+|--fix",
+        .format = &diagnostics_eslint,
+        .failure_status = 2,
+        .unresolved = "/no-(unresolved|missing-import|missing-require):|"
+                      "^Parsing error: .*(parserOptions\\.project|project service)",
+    },
+    {
+        NAMED("tsc"),
+        .command = "tsc --noEmit",
+        .settings = SETTINGS({"tsconfig.json"}, {"tsconfig.*.json", .role = SETTINGS_AUXILIARY}),
+        .adapt = adapt_tsc,
+        .files = STRINGS("*.{ts,tsx,mts,cts,js,jsx,mjs,cjs}"),
+        .whole_project = true,
+        .invocation = "(vue-)?tsc( +(-b|--build))?",
+        .options = "--pretty false",
+        .own_options = "--pretty( +(true|false))?",
+        .format = &diagnostics_tsc,
+        .failure_status = 3,
+        .unresolved = "^TS(2307: Cannot find module '[^.]|2580|2582|2591|2593|2792|7016|7026)",
+        .fatal = "^TS(1005|1109|1128|2688|5023|5024|5083|5101|5107|6046|6053):",
+    },
+    {
+        NAMED("go-vet"),
+        .command = "go vet ./...",
+        .settings = SETTINGS({"go.mod", .role = SETTINGS_MANIFEST}),
+        .files = STRINGS("*.go", "!testdata/"),
+        .whole_project = true,
+        .invocation = "go +vet",
+        .options = "",
+        .own_options = "-json",
+        .format = &diagnostics_gnu,
+        .failure_status = 2,
+        .unresolved = "Get \"http|module lookup disabled|cannot find module|could not import",
+        .fatal = "Get \"http|module lookup disabled|cannot find module|could not import|"
+                 "^(undefined:|expected |missing go.sum|no required module|cannot use )",
+    },
+    {
+        NAMED("clippy"),
+        .command = "cargo clippy --all-targets",
+        .settings = SETTINGS(
+            {"clippy.toml"}, {".clippy.toml"},
+            {"Cargo.toml", STRINGS("lints/clippy", "workspace/lints/clippy")},
+            {"Cargo.toml", STRINGS("lints", "workspace/lints"), .role = SETTINGS_AUXILIARY}),
+        .files = STRINGS("*.rs"),
+        .whole_project = true,
+        .invocation = "cargo( +\\+\\S+)? +clippy",
+        .options = "--message-format json",
+        .own_options = "--message-format[= ]+\\S+|--fix",
+        .format = &diagnostics_cargo,
+        .fatal = "^E\\d{4}:",
+    },
+    {
+        NAMED("clang-tidy"),
+        .command = "clang-tidy --quiet",
+        .settings = SETTINGS({".clang-tidy"}),
+        .files = STRINGS(C_SOURCES, C_HEADERS),
+        .path_options = STRINGS("-p", "-I", "-isystem", "-include", "--config-file"),
+        .invocation = "clang-tidy(-\\d+)?",
+        .options = "",
+        .own_options = "--?fix(-errors)?",
+        .format = &diagnostics_gnu,
+        .unresolved = "^clang-diagnostic-error:",
+        .fatal = "^clang-diagnostic-error: .* file not found",
+        .notes_are_comments = true,
+    },
+    {
+        NAMED("cppcheck"),
+        .command = "cppcheck --quiet --inline-suppr --enable=warning",
+        .settings = SETTINGS({"*cppcheck*suppress*", .option = "--suppressions-list="},
+                             {"*.cppcheck"}, {"cppcheck.cfg"}),
+        .files = STRINGS(C_SOURCES, C_HEADERS),
+        .path_options = STRINGS("-I", "-i"),
+        .invocation = "cppcheck",
+        .options = "--template='{file}:{line}:{column}: {severity}: {message} [{id}]'",
+        .own_options =
+            "--(template|output-file|output-format)[= ]('[^']*'|\"[^\"]*\"|\\S+)|--xml\\S*",
+        .format = &diagnostics_gnu,
+        .unresolved = "^(syntaxError|unknownMacro|preprocessorErrorDirective|internal\\w*Error):",
+        .notes_are_comments = true,
+    },
+    {
+        NAMED("shellcheck"),
+        .command = "shellcheck",
+        .settings = SETTINGS({".shellcheckrc"}, {"shellcheckrc"}),
+        .files = STRINGS("*.{sh,bash,dash,ksh,bats}"),
+        .shell_scripts = true,
+        .path_options = STRINGS("-P", "--source-path", "--rcfile"),
+        .invocation = "shellcheck",
+        .options = "--format=gcc",
+        .own_options = "(--format[= ]|-f) *\\S+",
+        .format = &diagnostics_gnu,
+        .failure_status = 2,
+    },
+    {
+        NAMED("actionlint"),
+        .command = "actionlint",
+        .settings = SETTINGS({".github/actionlint.y*ml"}),
+        .files = STRINGS(".github/workflows/*.{yml,yaml}"),
+        .path_options = STRINGS("-config-file"),
+        .invocation = "actionlint",
+        .options = "-oneline -no-color",
+        .own_options = "-format[= ]('[^']*'|\"[^\"]*\"|\\S+)|-color",
+        .format = &diagnostics_gnu,
+        .failure_status = 2,
+    },
+    {.name = NULL},
+};
+
+const Linter *linter_find(const char *name)
+{
+    for (const Linter *linter = linters; linter->name != NULL; linter++) {
+        if (text_equal(linter->name, name))
+            return linter;
+    }
+    return NULL;
+}

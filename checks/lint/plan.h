@@ -1,0 +1,14 @@
+/* Decides which linters run, where, and on which files. It reads only the base and the names of the
+ * changed files, so the parent process may call it. */
+#pragma once
+
+#include "checks/check.h"
+#include "checks/lint/job.h"
+
+/* The jobs that these ChangedFile call for. `scripts` has the paths of those that start as a shell
+ * script does. The jobs borrow from `files`. */
+LintJobs *lint_plan(const CheckInput *input, const GPtrArray *files, GTree *scripts,
+                    GError **error);
+
+/* The policy's linters, or else those whose settings are at the top of the base, without files. */
+LintJobs *lint_plan_survey(const CheckInput *input, GError **error);

@@ -1,0 +1,29 @@
+/* The files that diagnostics point at, as they are before and after the change lands. */
+#pragma once
+
+#include "checks/check.h"
+#include "gate/git/hunks.h"
+
+#define LINT_SOURCE_LIMIT (32 * MIB)
+
+typedef enum { SOURCE_BEFORE, SOURCE_AFTER, SOURCE_SIDES } SourceSide;
+
+typedef struct Sources Sources;
+
+Sources *sources_open(const CheckInput *input, const ObjectId *tested, GError **error);
+void sources_free(Sources *sources);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sources, sources_free)
+
+/* Where a line of either side is. A file that cannot be loaded counts as wholly rewritten. */
+typedef struct {
+    const char *path; /* after the change, for either side; "" for no file */
+    bool changed;     /* the file is part of the change */
+    bool added;       /* and the base does not have it */
+    unsigned line;    /* after the change; 0 if the change removes it */
+    unsigned hunk;    /* the edit that it is part of, from 1; 0 if it is left alone */
+    char *text;       /* without its blanks; "" unless the file is changed. The caller frees it. */
+} SourcePlace;
+SourcePlace sources_locate(Sources *sources, SourceSide side, const char *path, unsigned line);
+
+/* The line of the head that became this line of the tested commit, or 0. */
+unsigned sources_head_line(Sources *sources, const char *path, unsigned line);
