@@ -1,0 +1,190 @@
+"""Merge request pipelines, against a stand-in that follows GitLab's documentation."""
+
+import itertools
+import json
+
+import pytest
+from support.changes import BASE, BLOCKED, DOUBTFUL, HARMLESS, POLICY, base_with
+from support.repo import BLOCK, PASS, REVIEW
+from support.stand_in import StandIn, route
+
+PROJECT = "/api/v4/projects/acme%2Fweb%2Fshop"
+REQUEST = PROJECT + "/merge_requests/3"
+LEVELS = {"bot": 30, "author": 30, "reviewer": 30, "reporter": 20}
+
+
+def user(name):
+    return {"username": name, "id": list(LEVELS).index(name)}
+
+
+class GitLab(StandIn):
+    def __init__(self, repo):
+        super().__init__()
+        self.repo = repo
+        self.clock = (f"2030-01-01T10:00:00.{tick:03}Z" for tick in itertools.count())
+        self.notes, self.versions, self.approvers, self.posted = [], [], [], []
+
+    def pipeline(self):
+        """Notes a push, and gives the environment of its job."""
+        head = self.repo.git("rev-parse", "topic")
+        if not self.versions or self.versions[0]["head_commit_sha"] != head:
+            self.versions.insert(0, {"head_commit_sha": head, "created_at": next(self.clock)})
+        return {
+            "GITLAB_CI": "true",
+            "GATE_TOKEN": "access-token",
+            "CI_API_V4_URL": self.url + "/api/v4",
+            "CI_SERVER_URL": self.url,
+            "CI_PIPELINE_ID": "900",
+            "CI_PIPELINE_SOURCE": "merge_request_event",
+            "CI_JOB_URL": self.url + "/acme/web/shop/-/jobs/1",
+            "CI_COMMIT_SHA": head,
+            "CI_PROJECT_ID": "12",
+            "CI_MERGE_REQUEST_ID": "5000",
+            "CI_MERGE_REQUEST_IID": "3",
+            "CI_MERGE_REQUEST_PROJECT_ID": "12",
+            "CI_MERGE_REQUEST_PROJECT_PATH": "acme/web/shop",
+            "CI_MERGE_REQUEST_SOURCE_PROJECT_ID": "12",
+            "CI_MERGE_REQUEST_SOURCE_BRANCH_SHA": "",
+            "CI_MERGE_REQUEST_TARGET_BRANCH_NAME": "main",
+            "CI_MERGE_REQUEST_DIFF_BASE_SHA": self.repo.git("merge-base", "main", "topic"),
+        }
+
+    def note(self, name, body, system=False):
+        now = next(self.clock)
+        note = {"id": len(self.notes) + 1, "author": user(name), "body": body, "system": system}
+        self.notes.append(note | {"created_at": now, "updated_at": now})
+        return self.notes[-1]
+
+    def approve(self, name):
+        self.approvers.append(name)
+        self.note(name, "approved this merge request", system=True)
+
+    def admit(self, request):
+        assert request.headers["PRIVATE-TOKEN"] == "access-token"
+        lines = (request.body or {}).get("body", "").splitlines()
+        assert not any(line.startswith("/") for line in lines), "a quick action"
+
+    @route("GET", "/api/v4/user")
+    def get_user(self, _):
+        return 200, user("bot")
+
+    @route("GET", REQUEST)
+    def get_request(self, _):
+        request = {"sha": self.repo.git("rev-parse", "topic"), "author": user("author")}
+        request["diff_refs"] = {"start_sha": self.repo.git("rev-parse", "main")}
+        return 200, request | {"source_branch": "topic", "target_branch": "main", "state": "opened"}
+
+    @route("GET", REQUEST + "/approvals")
+    def get_approvals(self, _):
+        return 200, {"approved_by": [{"user": user(name)} for name in self.approvers]}
+
+    @route("GET", REQUEST + "/versions")
+    def list_versions(self, request):
+        return self.page(request, self.versions)
+
+    @route("GET", REQUEST + "/notes")
+    def list_notes(self, request):
+        return self.page(request, self.notes[::-1])
+
+    @route("POST", REQUEST + "/notes")
+    def add_note(self, request):
+        return 201, self.note("bot", request.body["body"])
+
+    @route("PUT", REQUEST + r"/notes/(\d+)")
+    def edit_note(self, request, number):
+        note = self.notes[int(number) - 1]
+        assert note["author"] == user("bot")
+        note.update(body=request.body["body"], updated_at=next(self.clock))
+        return 200, note
+
+    @route("GET", PROJECT + r"/members/all/(\d+)")
+    def get_member(self, _, number):
+        return 200, {"access_level": list(LEVELS.values())[int(number)]}
+
+    @route("GET", r"/api/v4/groups/acme%2Fsecurity/members/(\d+)")
+    def get_group_member(self, _, number):
+        return (200, {}) if int(number) == user("reviewer")["id"] else (404, {})
+
+    @route("POST", PROJECT + "/statuses/([0-9a-f]{40})")
+    def add_status(self, request, commit):
+        status = request.body | {"sha": commit, "author": user("bot")}
+        assert status["state"] in ("pending", "running", "success", "failed", "canceled")
+        assert len(status["description"]) <= 255 and len(status["target_url"]) <= 255
+        last = self.posted[-1] if self.posted else {}
+        if last.get("sha") == commit and last["state"] == status["state"] == "pending":
+            return 400, {"message": "Cannot transition status via :enqueue from :pending"}
+        self.posted.append(status)
+        return 201, status
+
+
+@pytest.fixture
+def gitlab(repo):
+    with GitLab(repo) as server:
+        yield server
+
+
+def judge(repo, gitlab, *arguments, env=None):
+    env = gitlab.pipeline() | (env or {})
+    return repo.gate("run", "--post", "--format", "json", *arguments, env=env)
+
+
+def test_a_pipeline_leaves_one_note_a_status_and_a_code_quality_report(repo, gitlab, tmp_path):
+    head = repo.change(BASE, BLOCKED | {"x\n/merge\n.py": "eval(x)\n"})
+    result = judge(repo, gitlab, "--out", tmp_path / "out")
+    assert result.code == BLOCK, result
+    [status] = gitlab.posted
+    assert (status["sha"], status["name"], status["state"]) == (head, "gate", "failed")
+    assert status["pipeline_id"] == 900
+    assert f"{gitlab.url}/acme/web/shop/-/blob/{head}/run.py#L5" in gitlab.notes[0]["body"]
+
+    worst, lesser = json.loads((tmp_path / "out/code-quality.json").read_text())
+    assert worst["location"] == {"path": "run.py", "lines": {"begin": 5}}
+    assert worst["fingerprint"] == result.finding("risky/shell")["fingerprint"]
+    assert (worst["check_name"], worst["severity"]) == ("risky/shell", "critical")
+    assert lesser["severity"] == "major" and lesser["description"]
+
+    repo.commit({"run.py": None})
+    judge(repo, gitlab)
+    [note] = gitlab.notes
+    assert "Needs review" in note["body"] and "Fixed since" in note["body"]
+
+
+def test_an_approval_counts_only_if_it_came_after_the_push(repo, gitlab):
+    repo.change(base_with("review: {owners: ['@acme/security']}\n"), DOUBTFUL)
+    gitlab.pipeline()
+    gitlab.approve("reporter")
+    gitlab.approve("author")
+    assert judge(repo, gitlab).code == REVIEW
+    again = judge(repo, gitlab)
+    assert again.code == REVIEW and "could not" not in again.err, again
+    gitlab.approve("reviewer")
+    assert judge(repo, gitlab).code == PASS
+    repo.commit(HARMLESS)
+    assert judge(repo, gitlab).code == REVIEW
+    assert [status["state"] for status in gitlab.posted] == ["pending", "success", "pending"]
+
+
+def test_an_approvers_note_overrides(repo, gitlab):
+    repo.change(BASE, BLOCKED)
+    fingerprint = judge(repo, gitlab).finding("risky/shell")["fingerprint"]
+    gitlab.note("reviewer", f"gate: override {fingerprint} the name is ours")
+    assert judge(repo, gitlab).code == BLOCK
+    gitlab.approve("reviewer")
+    assert judge(repo, gitlab).code == PASS
+
+
+def test_the_policy_is_the_target_branchs_and_not_the_old_one_that_was_branched_from(repo, gitlab):
+    head = repo.change(BASE, DOUBTFUL)
+    repo.git("checkout", "-q", "main")
+    base = repo.commit({".gate.yml": POLICY + "  risky/eval: block\n"})
+    assert judge(repo, gitlab).code == BLOCK
+
+    repo.git("checkout", "-q", "--detach")
+    repo.git("merge", "-q", "-m", "Trial", "topic")
+    merged_result = {
+        "CI_COMMIT_SHA": repo.git("rev-parse", "HEAD"),
+        "CI_MERGE_REQUEST_SOURCE_BRANCH_SHA": head,
+        "CI_MERGE_REQUEST_TARGET_BRANCH_SHA": base,
+    }
+    assert judge(repo, gitlab, env=merged_result).code == BLOCK
+    assert gitlab.posted[-1]["sha"] == head and "pipeline_id" not in gitlab.posted[-1]
