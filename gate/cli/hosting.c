@@ -30,6 +30,13 @@ static void forget_event(Event *event)
     *event = rest;
 }
 
+void hosting_ignore_event(Hosting *hosting)
+{
+    bool from_fork = hosting->event.pull.from_fork;
+    forget_event(&hosting->event);
+    hosting->event.pull.from_fork = from_fork;
+}
+
 static void note_url(Hosting *hosting, const char *url)
 {
     hosting->repository_url = g_strdup(url);

@@ -12,6 +12,9 @@ Hosting *hosting_open(const Options *options, GError **error);
 void hosting_free(Hosting *hosting);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Hosting, hosting_free)
 
+/* The CI event no longer supplies sides, labels or approvals. It can still refuse a fork's code. */
+void hosting_ignore_event(Hosting *hosting);
+
 /* A view of --repo, be it a path or a URL. */
 View *hosting_open_view(Hosting *hosting, GError **error);
 /* Finds both sides (for a snapshot only the head), fetches what the view lacks and loads them. */

@@ -5,8 +5,11 @@ import os
 import subprocess
 
 import pytest
+import support.repo
 from support.changes import BASE, BLOCKED, HARMLESS
+from support.machine import SANITIZED
 from support.project import Project
+from support.relink import with_newest_libgit2
 from support.repo import BLOCK, NO_VERDICT, Repo
 
 # Longer than the first, shallow fetch of a libgit2 that can deepen.
@@ -31,6 +34,19 @@ def project(gitea, tmp_path_factory):
     repo.git("merge", "-q", "-m", "Trial", "topic")
     made.push("main", "trial", "long")
     return made
+
+
+@pytest.fixture(scope="module")
+def newest_gate(tmp_path_factory):
+    if SANITIZED:
+        pytest.skip("the release build is the one that is linked again")
+    return with_newest_libgit2(tmp_path_factory.mktemp("newest"))
+
+
+@pytest.fixture(autouse=True, params=["system", "newest"])
+def libgit2(request, monkeypatch):
+    if request.param == "newest":
+        monkeypatch.setattr(support.repo, "GATE", request.getfixturevalue("newest_gate"))
 
 
 def check_out(project, repo, branch, *options, sparse=False):
