@@ -2,7 +2,22 @@
 
 #include "checks/catalogue.h"
 #include "gate/base/file.h"
+#include "gate/git/source.h"
 #include "gate/git/tree.h"
+
+char *policy_source_find_working_copy(const char *folder)
+{
+    g_auto(Source) source = {0};
+    source_find(&source, folder != NULL ? folder : ".", NULL);
+    FOR_EACH_STRING(place, STRINGS(folder != NULL ? folder : "", source.checkout)) {
+        FOR_EACH_STRING(name, STRINGS(POLICY_PATH, POLICY_OTHER_PATH)) {
+            g_autofree char *path = g_build_filename(place, name, NULL);
+            if (access(path, F_OK) == 0)
+                return g_steal_pointer(&path);
+        }
+    }
+    return NULL;
+}
 
 Policy *policy_source_read(const char *path, GError **error)
 {

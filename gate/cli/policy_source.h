@@ -13,5 +13,8 @@
 /* --policy, else the file in `commit` (the base), else the defaults. */
 Policy *policy_source_load(View *view, const ObjectId *commit, const Options *options,
                            GError **error);
+/* The path of the policy that the user is editing: in `folder` (NULL for here), or else at the top
+ * of its checkout. NULL if there is none. The caller frees it. */
+char *policy_source_find_working_copy(const char *folder);
 /* A file of the caller's. */
 Policy *policy_source_read(const char *path, GError **error);

@@ -63,6 +63,14 @@ Session *session_open(const Options *options, ChangeKind kind, GError **error)
     return session != NULL && load(session, kind, error) ? g_steal_pointer(&session) : NULL;
 }
 
+Session *session_open_at_rest(Options *options, GError **error)
+{
+    if (options->head == NULL)
+        options->head = g_strdup("HEAD");
+    text_set(&options->base, options->head);
+    return session_open(options, CHANGE_PULL, error);
+}
+
 void session_free(Session *session)
 {
     g_clear_pointer(&session->run, run_free);

@@ -14,6 +14,8 @@ typedef struct {
 
 /* Opens the repository and loads the change and its policy. Borrows `options`. */
 Session *session_open(const Options *options, ChangeKind kind, GError **error);
+/* The empty change at --head or HEAD, for commands that look at a project and judge nothing. */
+Session *session_open_at_rest(Options *options, GError **error);
 void session_free(Session *session);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_free)
 

@@ -13,6 +13,7 @@ typedef struct {
 
 bool source_find(Source *source, const char *path, GError **error);
 void source_clear(Source *source);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Source, source_clear)
 
 /* Copies HEAD, the refs and the list of shallow commits into the repository at `directory`. */
 bool source_copy_refs(const Source *source, const char *directory, GError **error);

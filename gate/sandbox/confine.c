@@ -37,7 +37,7 @@ static const int allowed_calls[] = {
 #ifdef __SANITIZE_ADDRESS__
     /* LeakSanitizer stops the process from a tracer of its own. */
     SCMP_SYS(clone), SCMP_SYS(ptrace), SCMP_SYS(prctl), SCMP_SYS(wait4), SCMP_SYS(getppid),
-    SCMP_SYS(prlimit64),
+    SCMP_SYS(prlimit64), SCMP_SYS(getdents),
 #endif
 };
 // clang-format on

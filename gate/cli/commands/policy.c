@@ -1,26 +1,15 @@
 #include "checks/catalogue.h"
-#include "gate/base/file.h"
 #include "gate/cli/output.h"
 #include "gate/cli/policy_source.h"
-#include "gate/git/source.h"
 #include "gate/policy/json_schema.h"
 #include "gate/policy/writer.h"
 #include "gate/render/escape.h"
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Source, source_clear)
-
-/* The file that the user is editing: here, or else at the top of the checkout. */
 static Policy *read_working_copy(GError **error)
 {
-    g_auto(Source) source = {0};
-    source_find(&source, ".", NULL);
-    FOR_EACH_STRING(folder, STRINGS("", source.checkout)) {
-        FOR_EACH_STRING(name, STRINGS(POLICY_PATH, POLICY_OTHER_PATH)) {
-            g_autofree char *path = g_build_filename(folder, name, NULL);
-            if (access(path, F_OK) == 0)
-                return policy_source_read(path, error);
-        }
-    }
+    g_autofree char *path = policy_source_find_working_copy(NULL);
+    if (path != NULL)
+        return policy_source_read(path, error);
     terminal_say("there is no " POLICY_PATH ", so these defaults apply");
     const Blob empty = blob_of_string(POLICY_DEFAULTS, "");
     return policy_parse(&empty, catalogue_rules(), error);

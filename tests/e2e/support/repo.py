@@ -6,6 +6,7 @@ import subprocess
 import textwrap
 from functools import cached_property
 
+from support import report_schema
 from support.machine import GATE, PATH
 
 PASS, BLOCK, NO_VERDICT, REVIEW = 0, 1, 2, 3
@@ -22,7 +23,10 @@ class Result:
     @cached_property
     def report(self):
         assert self.out.startswith("{"), self
-        return json.loads(self.out)
+        report = json.loads(self.out)
+        if "findings" in report:
+            report_schema.validate(report)
+        return report
 
     def findings(self, rule=""):
         """The findings whose rule starts with `rule`."""

@@ -1,0 +1,70 @@
+import json
+import subprocess
+
+import yaml
+from support.machine import GATE, tool
+from support.repo import BLOCK, PASS
+from support.samples import BROKEN_CART, CART, STATIC, credential
+
+PROJECT = {
+    "cart.py": CART["cart.py"],
+    "tests/test_cart.py": "import cart\n\n\ndef test_adds():\n    assert cart.total([2, 3]) == 5\n",
+    "pyproject.toml": "[tool.ruff]\n\n[tool.pytest.ini_options]\npythonpath = ['.']\n",
+}
+
+
+def test_init_writes_a_policy_that_works_and_a_workflow_that_passes_actionlint(repo):
+    tool("ruff")
+    repo.commit(PROJECT)
+    assert repo.gate("init").code == PASS
+    policy = yaml.safe_load((repo.path / ".gate.yml").read_text())
+    assert "ruff" in policy["lint"][0] and "pytest" in policy["test"][0]
+
+    workflow = repo.path / ".github/workflows/gate.yml"
+    subprocess.run([tool("actionlint"), workflow], check=True, cwd=repo.path)
+    assert yaml.safe_load(workflow.read_text())["jobs"]["judge"]["permissions"] == {
+        "contents": "read",
+        "pull-requests": "write",
+        "statuses": "write",
+    }
+    repo.change({}, BROKEN_CART)
+    assert repo.run().loud() == ["test/broken"]
+
+
+def test_init_writes_out_the_hosts_that_setup_may_reach(repo):
+    package = {"version": "1.0.0", "resolved": "https://packages.example/a/-/a-1.0.0.tgz"}
+    lock = {"lockfileVersion": 3, "packages": {"": {}, "node_modules/a": package}}
+    repo.commit({"package.json": "{}", "package-lock.json": json.dumps(lock)})
+    repo.gate("init")
+    setup = json.loads(repo.gate("policy", "--format", "json").out)["setup"]
+    assert setup["run"] == "npm ci" and "packages.example" in setup["network"]
+
+
+def test_init_overwrites_nothing(repo):
+    mine = STATIC | {".gitea/workflows/gate.yml": "# mine\n"}
+    repo.commit(mine)
+    assert repo.gate("init").out.count("Kept") == 2
+    assert repo.git("status", "--porcelain") == ""
+
+
+def test_doctor_names_each_gap_with_its_remedy(repo, tmp_path):
+    repo.commit({".gate.yml": "lint: []\ntest: no-such-runner --all\n"})
+    result = repo.gate("doctor", "--advisories", tmp_path / "absent")
+    lines = {line.split()[1]: line for line in result.out.splitlines() if line[0] != " "}
+    assert result.code == 1
+    assert lines["sandbox"].startswith("ok") and "namespaces" in lines["sandbox"]
+    assert lines["tests"].startswith("gap") and "Install no-such-runner" in result.out
+    assert lines["advisories"].startswith("gap") and "gate db update" in result.out
+
+
+def test_a_pre_push_hook_stops_a_leak(repo, tmp_path):
+    repo.commit(STATIC)
+    repo.git("init", "-q", "--bare", tmp_path / "remote.git")
+    repo.git("remote", "add", "origin", tmp_path / "remote.git")
+    repo.git("push", "-q", "origin", "main")
+    repo.write({".git/hooks/pre-push": f"#!/bin/sh\n{GATE} run --worktree || [ $? = 3 ]\n"})
+    repo.commit({"a.env": f"A={credential()}\n"})
+    push = subprocess.run(
+        ["git", "push", "origin", "main"], cwd=repo.path, env=repo.env, capture_output=True
+    )
+    assert push.returncode == BLOCK and b"secret added" in push.stdout + push.stderr
