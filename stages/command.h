@@ -21,7 +21,13 @@ typedef struct {
     Strings collect;    /* globs, from the top of the tree, of files it writes that come back too */
     const SandboxSettings *sandbox;
     guint64 timeout_ms; /* 0 for the sandbox's */
+    /* `tree/` gets every regular file that it wrote, with its executable bit, and `deleted` is
+     * filled in. If anything could not come back, such as a link, command_run fails. */
+    bool collect_changes;
 } Command;
+
+/* For all that comes back in `out/`, and again for `tree/`. */
+#define COMMAND_RETURN_LIMIT (256 * MIB)
 
 typedef struct CommandConduct CommandConduct;
 
@@ -40,6 +46,7 @@ typedef struct {
     char *hindrance;
     /* It ran on the base, but with dependencies or submodules that are the head's and differ. */
     bool borrowed_dependencies;
+    GStrv deleted;           /* with `collect_changes`: the files that it deleted */
     CommandConduct *conduct; /* what it attempted */
 } CommandResult;
 
@@ -55,3 +62,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(CommandResult, command_result_free)
  * runs `on_base` itself. A run raises each finding once. */
 bool command_judge_conduct(Run *run, const CommandResult *head, const CommandResult *base,
                            const Command *on_base, FindingList *findings, GError **error);
+/* Whether command_judge_conduct has anything to compare with the base. */
+bool command_needs_base(Run *run, const CommandResult *head);

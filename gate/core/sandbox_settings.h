@@ -15,4 +15,5 @@ typedef struct {
     Strings keep;
     const char *image;
     bool observe;
+    bool copy; /* the workspace is a copy, not an overlay */
 } SandboxSettings;

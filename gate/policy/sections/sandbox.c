@@ -25,6 +25,7 @@ static const Field sandbox_fields[] = {
      .check = schema_check_inside},
     {"image", FIELD_TEXT, AT(image), "An OCI image, pinned by digest, that commands run in."},
     {"observe", FIELD_FLAG, AT(observe), "Whether to record what commands attempt.", "on"},
+    {"copy", FIELD_FLAG, AT(copy), "Whether the tree is copied in, instead of overlaid.", "off"},
     {NULL},
 };
 const Section sandbox_section = {sizeof(SandboxSettings), sandbox_fields};

@@ -1,0 +1,164 @@
+#include <stdlib.h>
+
+#include "checks/catalogue.h"
+#include "checks/conduct/compare.h"
+#include "gate/base/file.h"
+#include "gate/base/scratch.h"
+#include "gate/cli/policy_source.h"
+#include "gate/git/clean_repository.h"
+#include "gate/render/escape.h"
+#include "gate/sandbox/path.h"
+#include "gate/sandbox/sandbox.h"
+#include "stages/commands/kept.h"
+
+enum { ROUTINE_SHOWN = 8, EXIT_AT_LIMIT = 137 };
+
+/* The folder's own policy file is the change's, so the default branch's counts. */
+static Policy *load_policy(const Options *options, GError **error)
+{
+    if (options->policy != NULL)
+        return policy_source_read(options->policy, error);
+    if (access(POLICY_PATH, F_OK) == 0 || access(POLICY_OTHER_PATH, F_OK) == 0) {
+        g_autoptr(View) view = view_create(".", NULL);
+        g_autofree char *branch = view != NULL ? view_default_branch(view) : NULL;
+        ObjectId base;
+        if (branch != NULL && view_resolve(view, branch, &base, NULL))
+            return policy_source_load(view, &base, options, error);
+        terminal_say("there is no default branch to take the policy from; --policy names a file");
+    }
+    const Blob nothing = blob_of_string(POLICY_DEFAULTS, "");
+    return policy_parse(&nothing, catalogue_rules(), error);
+}
+
+/* A CI's checkout keeps the token in `.git/config`, and remotes' addresses show in other files. */
+static bool clean_git_folder(Volume *workspace, GError **error)
+{
+    g_autoptr(GPtrArray) names = file_list(".git", NULL);
+    if (names == NULL)
+        return true;
+    g_autofree char *folder = scratch_folder("git", error);
+    g_autofree char *config = g_build_filename(folder, ".git", "config", NULL);
+    if (folder == NULL ||
+        !file_write(config, CLEAN_REPOSITORY_CONFIG, strlen(CLEAN_REPOSITORY_CONFIG), error))
+        return false;
+    g_autoptr(Layer) layer = layer_new(folder);
+    FOR_EACH(const char, name, names) {
+        if (!strings_contain(STRINGS("HEAD", "index", "objects", "refs", "packed-refs", "shallow"),
+                             name))
+            g_ptr_array_add(layer->removed, g_build_filename(".git", name, NULL));
+    }
+    volume_push(workspace, layer);
+    return true;
+}
+
+static bool add_current_folder(Volumes *volumes, GError **error)
+{
+    g_autofree char *here = realpath(".", NULL);
+    g_autofree char *home = realpath(g_get_home_dir(), NULL);
+    if (here == NULL)
+        return fail_errno(error, "cannot find the current folder");
+    if ((home != NULL && path_within(home, here)) || volumes_find(volumes, here) != NULL ||
+        text_equal(here, "/"))
+        return fail(error, GATE_ERROR_DENIED,
+                    "the command would see all of %s, credentials included; run it from the "
+                    "project's own folder",
+                    here);
+    Volume *workspace = volumes_add(volumes, here, VOLUME_WORKSPACE);
+    volume_push_folder(workspace, here);
+    return clean_git_folder(workspace, error);
+}
+
+static bool pass_on(G_GNUC_UNUSED void *data, int stream, const char *bytes, size_t size)
+{
+    return fd_write_all(stream, bytes, size);
+}
+
+static void list_routine(const Conduct *conduct, AttemptKind kind)
+{
+    static const char *const headings[ATTEMPT_KIND_COUNT] = {
+        [ATTEMPT_CONNECTION] = "allowed or local connections",
+        [ATTEMPT_LOOKUP] = "allowed or local names",
+        [ATTEMPT_PROGRAM] = "programs run",
+        [ATTEMPT_WRITE] = "caches that it could not write",
+        [ATTEMPT_CREDENTIAL] = "settings opened",
+        [ATTEMPT_UNREADABLE] = "not watched",
+        [ATTEMPT_CHANGE] = "files changed, then thrown away",
+    };
+    g_autoptr(GString) line = g_string_new(NULL);
+    unsigned count = 0;
+    FOR_EACH(const Attempt, attempt, conduct->attempts) {
+        if (attempt->kind == kind && attempt->routine && ++count <= ROUTINE_SHOWN) {
+            g_string_append(line, count > 1 ? ", " : "");
+            terminal_append_text(line, attempt->subject);
+        }
+    }
+    if (count > ROUTINE_SHOWN)
+        g_string_append_printf(line, " and %s%u more",
+                               conduct_is_full(conduct, kind, true) ? "at least " : "",
+                               count - ROUTINE_SHOWN);
+    if (count > 0)
+        terminal_say("%s: %s", headings[kind], line->str);
+}
+
+static void give_account(const SandboxSettings *settings, const SandboxOutcome *outcome)
+{
+    for (AttemptKind kind = 0; kind < ATTEMPT_KIND_COUNT; kind++)
+        list_routine(outcome->conduct, kind);
+    FOR_EACH(const Attempt, attempt, outcome->conduct->attempts) {
+        g_autofree char *deed = attempt->routine ? NULL : conduct_describe(attempt);
+        if (deed != NULL)
+            terminal_say("it %s", g_strdelimit(deed, "\n", '?'));
+    }
+    g_autofree char *hindrance = sandbox_describe_hindrance(settings, outcome);
+    if (hindrance != NULL && (outcome->exit_status != 0 || outcome->limit != NULL))
+        terminal_say("%s", hindrance);
+    terminal_say("sandbox: %s, %s; %s", isolation_names[outcome->isolation], outcome->method,
+                 settings->observe ? "this lists what was seen, and a command can hide what it does"
+                                   : "what it attempted was not watched");
+}
+
+static SandboxOutcome *run_here(const SandboxSettings *settings, Strings argv, GError **error)
+{
+    g_autoptr(Image) image = NULL;
+    g_autoptr(Volumes) volumes = volumes_new_standard();
+    if (!add_current_folder(volumes, error) ||
+        (settings->image != NULL && (image = image_load(settings->image, error)) == NULL))
+        return NULL;
+    g_auto(GStrv) installations = kept_installations(NULL, NULL);
+    const SandboxJob job = {settings,
+                            image,
+                            argv,
+                            .volumes = volumes,
+                            .installations = (Strings)installations,
+                            .print = pass_on,
+                            .foreground = true};
+    return sandbox_run(&job, error);
+}
+
+static int run_exec(const Subcommand *self, char **argv, GError **error)
+{
+    g_auto(Options) options = {0};
+    if (!options_parse(&options, self, OPTIONS_POLICY, NULL, argv, error))
+        return EXIT_NO_VERDICT;
+    if (options.arguments[0] == NULL) {
+        fail(error, GATE_ERROR_INPUT, "name a command, as in `gate exec -- make test`");
+        return EXIT_NO_VERDICT;
+    }
+    g_autoptr(Policy) policy = load_policy(&options, error);
+    g_autoptr(SandboxOutcome) outcome =
+        policy != NULL ? run_here(&policy->sandbox, (Strings)options.arguments, error) : NULL;
+    if (outcome == NULL)
+        return EXIT_NO_VERDICT;
+    give_account(&policy->sandbox, outcome);
+    return outcome->limit != NULL && outcome->exit_status == 0 ? EXIT_AT_LIMIT
+                                                               : outcome->exit_status;
+}
+
+const Subcommand command_exec = {
+    "exec",
+    "-- CMD...",
+    "Run one command in the sandbox, and list what it attempted",
+    "  gate exec -- npm test                    nothing that it writes is kept\n"
+    "  gate exec --policy open.yml -- npm ci    with that file's `sandbox` settings\n",
+    run_exec,
+};

@@ -1,0 +1,9 @@
+/* A command's variables. They are built from nothing, never filtered from the caller's. */
+#pragma once
+
+#include "gate/sandbox/plan.h"
+
+GStrv environment_build(const SandboxJob *job, const Plan *plan);
+
+/* Adds the files of trusted certificates that the passed variables name. */
+void environment_list_certificates(GPtrArray *paths);

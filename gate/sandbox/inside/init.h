@@ -1,0 +1,6 @@
+#pragma once
+
+#include "gate/sandbox/inside/inside.h"
+
+/* Finishes the set-up, runs the command, watches it to its end and hands back the harvest. */
+bool init_run(Inside *inside, GError **error);

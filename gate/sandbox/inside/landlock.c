@@ -1,0 +1,82 @@
+#include "gate/sandbox/inside/landlock.h"
+
+#include <fcntl.h>
+#include <linux/landlock.h>
+#include <sys/syscall.h>
+
+#include "gate/sandbox/inside/store.h"
+
+/* Version 3 is the first to guard truncation; version 6 keeps signals in. The headers that gate is
+ * built with may be older than both. */
+enum { LEAST_VERSION = 3, SCOPE_VERSION = 6, SCOPE_SOCKETS_AND_SIGNALS = 3 };
+#define ACCESS_TRUNCATE (1ULL << 14)
+#define ACCESS_ALL ((ACCESS_TRUNCATE << 1) - 1)
+
+#define ACCESS_READ                                                                                \
+    (LANDLOCK_ACCESS_FS_EXECUTE | LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_READ_DIR)
+#define ACCESS_FILE                                                                                \
+    (LANDLOCK_ACCESS_FS_EXECUTE | LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_WRITE_FILE |   \
+     ACCESS_TRUNCATE)
+
+typedef struct {
+    guint64 files, network, scopes;
+} Handled;
+
+static bool allow(int rules, const char *path, guint64 access, GError **error)
+{
+    struct stat status;
+    g_auto(Fd) fd = open(path, O_PATH | O_CLOEXEC);
+    if (fd < 0 || fstat(fd, &status) != 0)
+        return true;
+    const struct landlock_path_beneath_attr rule = {
+        S_ISDIR(status.st_mode) ? access : access & ACCESS_FILE, fd};
+    return syscall(SYS_landlock_add_rule, rules, LANDLOCK_RULE_PATH_BENEATH, &rule, 0) == 0 ||
+           fail_errno(error, "cannot allow %s", path);
+}
+
+static bool allow_volumes(const Inside *inside, int rules, GError **error)
+{
+    FOR_EACH(const Store, store, inside->stores) {
+        const Volume *volume = store->volume;
+        const char *cache = store_linked_cache(inside, volume);
+        guint64 access = volume->kind == VOLUME_READ_ONLY ? ACCESS_READ : ACCESS_ALL;
+        if (cache != NULL && !allow(rules, cache, ACCESS_READ, error))
+            return false;
+        if (volume->kind != VOLUME_CACHE && !allow(rules, store->path, access, error))
+            return false;
+    }
+    return true;
+}
+
+static bool allow_system(const Inside *inside, int rules, GError **error)
+{
+    FOR_EACH(const char, path, inside->plan->shown) {
+        if (!allow(rules, path, ACCESS_READ, error))
+            return false;
+    }
+    FOR_EACH_STRING(path,
+                    STRINGS("/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom")) {
+        if (!allow(rules, path, ACCESS_FILE, error))
+            return false;
+    }
+    /* Semaphores live in /dev/shm. It is the host's, so it cannot be listed. */
+    return allow(rules, "/proc", ACCESS_READ, error) &&
+           allow(rules, "/dev/shm",
+                 ACCESS_FILE | LANDLOCK_ACCESS_FS_MAKE_REG | LANDLOCK_ACCESS_FS_REMOVE_FILE, error);
+}
+
+bool landlock_confine(const Inside *inside, GError **error)
+{
+    long version = syscall(SYS_landlock_create_ruleset, NULL, 0, LANDLOCK_CREATE_RULESET_VERSION);
+    if (version < LEAST_VERSION)
+        return fail(error, GATE_ERROR_DENIED, "this kernel lacks Landlock version %d",
+                    LEAST_VERSION);
+    const Handled handled = {ACCESS_ALL, 0,
+                             version >= SCOPE_VERSION ? SCOPE_SOCKETS_AND_SIGNALS : 0};
+    g_auto(Fd) rules = (int)syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0);
+    if (rules < 0)
+        return fail_errno(error, "cannot make Landlock's rules");
+    return allow_system(inside, rules, error) && allow_volumes(inside, rules, error) &&
+           (syscall(SYS_landlock_restrict_self, rules, 0) == 0 ||
+            fail_errno(error, "cannot apply Landlock's rules"));
+}

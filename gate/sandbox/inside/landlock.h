@@ -1,0 +1,6 @@
+#pragma once
+
+#include "gate/sandbox/inside/inside.h"
+
+/* Confines this process to the volumes and what the plan shows. */
+bool landlock_confine(const Inside *inside, GError **error);

@@ -1,0 +1,7 @@
+/* The file system as the command sees it, at the `namespaces` level. */
+#pragma once
+
+#include "gate/sandbox/inside/decoys.h"
+
+/* Leaves the host's root for a new one, lays the decoys, and makes it read-only. */
+bool root_enter(const Inside *inside, Decoys *decoys, GError **error);

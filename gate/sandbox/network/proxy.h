@@ -1,0 +1,15 @@
+/* An HTTP proxy that reaches only the hosts of a `network` list. */
+#pragma once
+
+#include "gate/base/list.h"
+
+typedef struct {
+    Strings network;
+    int stop; /* readable when it is time to give up */
+    /* Told of each "host:port" that is asked for, before the client has its answer. */
+    void (*note)(void *data, const char *target, bool allowed);
+    void *data;
+} Proxy;
+
+/* Serves one connection to its end. */
+void proxy_serve(const Proxy *proxy, int client);

@@ -1,0 +1,170 @@
+#include "gate/sandbox/planner.h"
+
+#include <glob.h>
+#include <unistd.h>
+
+#include "gate/sandbox/environment.h"
+#include "gate/sandbox/path.h"
+#include "gate/sandbox/toolchains.h"
+
+/* /etc holds tokens and keys, so only what programs need of it is named. */
+static const char *const system_paths[] = {
+    "/usr",
+    "/bin",
+    "/sbin",
+    "/lib",
+    "/lib32",
+    "/lib64",
+    "/nix/store",
+    "/sys/devices/system/cpu",
+    "/etc/alternatives",
+    "/etc/ld.so.cache",
+    "/etc/localtime",
+    "/etc/timezone",
+    "/etc/os-release",
+    "/etc/debian_version",
+    "/etc/services",
+    "/etc/protocols",
+    "/etc/mime.types",
+    "/etc/fonts",
+    "/etc/ssl/certs",
+    "/etc/ssl/cert.pem",
+    "/etc/ssl/openssl.cnf",
+    "/etc/pki/ca-trust",
+    "/etc/pki/tls/certs",
+    "/etc/crypto-policies",
+    "/etc/maven/m2.conf",
+    "/etc/maven/logging",
+    "/etc/perl",
+    "/etc/php",
+    "/etc/R",
+    "/etc/mono",
+    NULL,
+};
+#define VERSIONED_SYSTEM_PATHS "/etc/{java,python,chromium}*"
+
+/* Without mounts these cannot be replaced by files of our own. */
+static const char *const account_files[] = {"/etc/passwd", "/etc/group", "/etc/hosts",
+                                            "/etc/nsswitch.conf", NULL};
+
+/* Machine-wide settings that lie among programs, and may hold a registry's token. */
+static const char *const settings_among_programs[] = {"/usr/etc/npmrc", "/usr/local/etc/npmrc",
+                                                      "/usr/pip.conf", "/usr/local/pip.conf", NULL};
+
+static void add_existing(GPtrArray *list, Strings paths)
+{
+    FOR_EACH_STRING(path, paths) {
+        if (access(path, F_OK) == 0)
+            g_ptr_array_add(list, g_strdup(path));
+    }
+}
+
+static void show_system(Plan *plan)
+{
+    add_existing(plan->shown, system_paths);
+    add_existing(plan->hidden, settings_among_programs);
+    if (plan->method == METHOD_LANDLOCK)
+        add_existing(plan->shown, account_files);
+    glob_t versioned = {0};
+    if (glob(VERSIONED_SYSTEM_PATHS, GLOB_BRACE | GLOB_NOSORT, NULL, &versioned) == 0)
+        add_existing(plan->shown, (Strings)versioned.gl_pathv);
+    globfree(&versioned);
+}
+
+static void show_toolchains(Plan *plan, const SandboxJob *job)
+{
+    const char *workspace = plan_workspace(plan)->path;
+    toolchains_of_caller(workspace, plan->shown);
+    FOR_EACH_STRING(installation, job->installations) {
+        g_autofree char *folder = g_build_filename(workspace, installation, NULL);
+        toolchains_of_virtual_environment(folder, workspace, plan->shown);
+    }
+}
+
+static bool show_requested(Plan *plan, Strings paths, GError **error)
+{
+    FOR_EACH_STRING(path, paths) {
+        g_autofree char *full = g_str_has_prefix(path, "~/")
+                                    ? g_canonicalize_filename(path + 2, g_get_home_dir())
+                                    : g_canonicalize_filename(path, "/");
+        if (access(full, F_OK) != 0)
+            return fail_errno(error, "cannot show %s, which `sandbox.read` names", full);
+        g_ptr_array_add(plan->shown, g_steal_pointer(&full));
+    }
+    return true;
+}
+
+/* Sorts, and drops each path that another one brings along. */
+static void drop_nested(GPtrArray *paths)
+{
+    g_ptr_array_sort(paths, list_compare_strings);
+    for (unsigned i = paths->len; i-- > 0;) {
+        for (unsigned earlier = 0; earlier < i; earlier++) {
+            if (path_within(paths->pdata[i], paths->pdata[earlier])) {
+                g_ptr_array_remove_index(paths, i);
+                break;
+            }
+        }
+    }
+}
+
+static void add_all(GPtrArray *list, Strings texts)
+{
+    FOR_EACH_STRING(text, texts) {
+        g_ptr_array_add(list, g_strdup(text));
+    }
+}
+
+static void plan_ports(Plan *plan, const SandboxSettings *settings)
+{
+    FOR_EACH_STRING(port, settings->ports) {
+        if (!g_ptr_array_find_with_equal_func(plan->ports, port, g_str_equal, NULL))
+            g_ptr_array_add(plan->ports, g_strdup(port));
+    }
+    if (!strings_empty(settings->network))
+        g_ptr_array_add(plan->ports, g_strdup_printf("%d", PROXY_PORT));
+}
+
+static void plan_limits(Plan *plan, const SandboxSettings *settings)
+{
+    plan->observe = settings->observe;
+    plan->copy_workspace = settings->copy;
+    plan->memory = settings->memory;
+    plan->disk = settings->disk;
+    plan->processes = settings->processes;
+    plan->cpu_ms = settings->cpu_ms;
+}
+
+static void plan_command(Plan *plan, const SandboxJob *job)
+{
+    g_autofree char *workspace = plan_locate(plan, plan_workspace(plan)->path);
+    plan->dir = g_canonicalize_filename(job->dir != NULL ? job->dir : ".", workspace);
+    add_all(plan->argv, job->argv);
+    add_all(plan->watched, job->watched);
+    g_auto(GStrv) env = environment_build(job, plan);
+    add_all(plan->env, (Strings)env);
+}
+
+Plan *planner_plan(const SandboxJob *job, Method method, const char *site, GError **error)
+{
+    g_autoptr(Plan) plan = plan_new(job->volumes);
+    plan->method = method;
+    plan->site = g_strdup(site);
+    plan->caller_uid = geteuid();
+    plan->caller_gid = getegid();
+    plan->caller_home = g_canonicalize_filename(g_get_home_dir(), "/");
+    plan_limits(plan, job->settings);
+    plan_ports(plan, job->settings);
+    plan_command(plan, job);
+    if (job->image != NULL) {
+        plan->image_root = g_strdup(job->image->root);
+    } else {
+        show_system(plan);
+        show_toolchains(plan, job);
+    }
+    environment_list_certificates(plan->shown);
+    if (!show_requested(plan, job->settings->read, error))
+        return NULL;
+    drop_nested(plan->shown);
+    return g_steal_pointer(&plan);
+}

@@ -1,0 +1,52 @@
+/* Runs one command that nobody trusts. docs/security.md says what each level guarantees. */
+#pragma once
+
+#include "gate/base/error.h"
+#include "gate/core/conduct.h"
+#include "gate/core/sandbox_settings.h"
+#include "gate/sandbox/image.h"
+#include "gate/sandbox/volume.h"
+
+/* All of it is borrowed. */
+typedef struct {
+    const SandboxSettings *settings;
+    const Image *image; /* NULL for the host's system and toolchains */
+    Strings argv;
+    Strings env;      /* more variables, each NAME=value */
+    const char *dir;  /* within the workspace; NULL for its top */
+    Volumes *volumes; /* one of them is the workspace; their yields are filled in */
+    /* Folders of the workspace that installers made, such as `.venv`. Their programs come first. */
+    Strings installations;
+    /* Files of the workspace, for `opened_watched`. */
+    Strings watched;
+
+    /* Takes what it prints on descriptor 1 or 2; false ends the command. */
+    bool (*print)(void *data, int stream, const char *bytes, size_t size);
+    void *print_data;
+    /* The command stands in for gate, which has no threads and exits next: it gets gate's standard
+     * input, and its two streams stay apart. */
+    bool foreground;
+} SandboxJob;
+
+typedef struct {
+    Isolation isolation;
+    const char *method; /* how the level was had, in a few words */
+    int exit_status;    /* 128 plus the signal if one ended it */
+    const char *limit;  /* the policy key of the limit that it hit, or NULL */
+    gint64 duration_ms;
+    char *workspace;     /* as the command saw it */
+    char *left_behind;   /* a file that a harvest could not take, and why, or NULL */
+    bool opened_watched; /* also true if they could not be watched */
+    Conduct *conduct;
+} SandboxOutcome;
+
+/* Uses the strongest level that works here, and never one below the settings'. NULL means that the
+ * command was not run, or not to its end; the error then says how to get a sandbox. Thread-safe. */
+SandboxOutcome *sandbox_run(const SandboxJob *job, GError **error);
+void sandbox_outcome_free(SandboxOutcome *outcome);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SandboxOutcome, sandbox_outcome_free)
+
+/* "the memory limit of 4.0 GiB (`sandbox.memory`)", for the key of a limit. The caller frees it. */
+char *sandbox_describe_limit(const SandboxSettings *settings, const char *limit);
+/* What the sandbox kept from the command, with the remedy, or NULL. The caller frees it. */
+char *sandbox_describe_hindrance(const SandboxSettings *settings, const SandboxOutcome *outcome);

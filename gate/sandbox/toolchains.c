@@ -1,0 +1,246 @@
+#include "gate/sandbox/toolchains.h"
+
+#include <dirent.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "gate/base/file.h"
+#include "gate/sandbox/path.h"
+
+enum { LINK_LIMIT = 8 };
+
+typedef struct {
+    const char *workspace;
+    GPtrArray *shown;
+    GTree *visited;
+} Search;
+
+/* A manager is shown when its `program` is on the PATH. */
+static const struct {
+    const char *program, *variable, *below_home;
+    Strings parts;
+} managers[] = {
+    {"rustup", "RUSTUP_HOME", ".rustup", STRINGS("toolchains", "settings.toml")},
+    {"pyenv", "PYENV_ROOT", ".pyenv",
+     STRINGS("bin", "libexec", "plugins", "pyenv.d", "shims", "version", "versions")},
+    {"rbenv", "RBENV_ROOT", ".rbenv",
+     STRINGS("bin", "libexec", "plugins", "rbenv.d", "shims", "version", "versions")},
+    {"asdf", "ASDF_DATA_DIR", ".asdf", STRINGS("bin", "lib", "plugins", "shims", "installs")},
+    {"volta", "VOLTA_HOME", ".volta", STRINGS("bin", "tools")},
+};
+
+/* What the programs of PREFIX/bin use of any PREFIX. */
+static const char *const prefix_parts[] = {"lib", "lib64", "libexec", "include", NULL};
+/* A prefix with one of these is an installation and nothing else: conda, a virtual environment,
+ * Go, a JDK, Maven. */
+static const char *const installation_marks[] = {"conda-meta",  "pyvenv.cfg",  "pkg/tool",
+                                                 "lib/modules", "bin/m2.conf", NULL};
+static const char *const installation_settings[] = {"pip.conf", "condarc", "conda-meta",
+                                                    "pkgs",     "envs",    NULL};
+/* A folder with one of these is somebody's place of work. */
+static const char *const private_marks[] = {
+    ".git", ".ssh", ".aws", ".env", ".netrc", ".npmrc", "credentials", "credentials.toml", NULL};
+
+static bool is_system(const char *path)
+{
+    FOR_EACH_STRING(folder, STRINGS("/usr", "/bin", "/sbin", "/lib", "/nix/store")) {
+        if (path_within(path, folder))
+            return true;
+    }
+    return false;
+}
+
+static bool holds(const char *folder, const char *path)
+{
+    g_autofree char *real = text_empty(path) ? NULL : realpath(path, NULL);
+    return real != NULL && path_within(real, folder);
+}
+
+static bool has_any(const char *folder, Strings names)
+{
+    FOR_EACH_STRING(name, names) {
+        if (path_exists(folder, name))
+            return true;
+    }
+    return false;
+}
+
+static bool is_private(const Search *search, const char *real)
+{
+    FOR_EACH_STRING(place, STRINGS("/run", "/proc", "/dev", "/sys", "/etc")) {
+        if (path_within(real, place))
+            return true;
+    }
+    g_autofree char *parent = g_path_get_dirname(real);
+    bool dot_folder_of_home = path_name(real)[0] == '.' && holds(parent, g_get_home_dir());
+    return dot_folder_of_home || strings_contain(STRINGS("/tmp", "/var", "/var/tmp"), real) ||
+           holds(real, g_get_home_dir()) || holds(real, g_get_tmp_dir()) ||
+           holds(real, g_getenv("RUNNER_TEMP")) || path_within(search->workspace, real) ||
+           has_any(real, private_marks);
+}
+
+/* Shows a path under the name given and, if links lead elsewhere, under its real name too. */
+static void show(Search *search, const char *path)
+{
+    g_autofree char *real = realpath(path, NULL);
+    if (real == NULL || path_within(real, search->workspace) || is_private(search, real))
+        return;
+    if (!text_equal(real, path))
+        g_ptr_array_add(search->shown, g_strdup(path));
+    g_ptr_array_add(search->shown, g_steal_pointer(&real));
+}
+
+static void show_parts(Search *search, const char *prefix, Strings parts)
+{
+    FOR_EACH_STRING(part, parts) {
+        g_autofree char *path = g_build_filename(prefix, part, NULL);
+        show(search, path);
+    }
+}
+
+static void show_prefix(Search *search, const char *prefix)
+{
+    g_autofree char *real = realpath(prefix, NULL);
+    if (real == NULL)
+        return;
+    show_parts(search, prefix, prefix_parts);
+    if (is_private(search, real))
+        return;
+    show_parts(search, prefix, STRINGS("share"));
+    g_autoptr(GPtrArray) names = has_any(real, installation_marks) ? file_list(real, NULL) : NULL;
+    FOR_EACH(const char, name, names) {
+        if (name[0] != '.' && !strings_contain(installation_settings, name))
+            show_parts(search, prefix, STRINGS(name));
+    }
+}
+
+static bool first_visit(Search *search, const char *folder)
+{
+    bool first = !string_map_has(search->visited, folder);
+    string_map_put(search->visited, folder, NULL);
+    return first;
+}
+
+/* Shows a folder of programs with what they load. False if it is no such folder. */
+static bool show_programs(Search *search, const char *folder)
+{
+    const char *packages = strstr(folder, "/node_modules/");
+    if (packages != NULL) {
+        g_autofree char *top = g_strndup(folder, packages - folder + strlen("/node_modules"));
+        show(search, top);
+        return true;
+    }
+    if (!strings_contain(STRINGS("bin", "sbin"), path_name(folder)))
+        return false;
+    if (first_visit(search, folder)) {
+        g_autofree char *prefix = g_path_get_dirname(folder);
+        show(search, folder);
+        show_prefix(search, prefix);
+        toolchains_of_virtual_environment(prefix, search->workspace, search->shown);
+    }
+    return true;
+}
+
+/* Shows each place that a link to a program leads through. */
+static void follow_link(Search *search, const char *link)
+{
+    struct stat status;
+    if (stat(link, &status) != 0 || !S_ISREG(status.st_mode) || (status.st_mode & S_IXUSR) == 0)
+        return;
+    g_autofree char *path = g_strdup(link);
+    for (int hops = 0; hops < LINK_LIMIT; hops++) {
+        g_autofree char *target = g_file_read_link(path, NULL);
+        if (target == NULL)
+            return;
+        g_autofree char *from = g_path_get_dirname(path);
+        g_free(path);
+        path = g_canonicalize_filename(target, from);
+        g_autofree char *to = g_path_get_dirname(path);
+        if (!is_system(path) && !text_equal(from, to) && !show_programs(search, to))
+            show(search, path);
+    }
+}
+
+static void follow_links(Search *search, const char *folder)
+{
+    DIR *stream = opendir(folder);
+    if (stream == NULL)
+        return;
+    for (const struct dirent *entry; (entry = readdir(stream)) != NULL;) {
+        if (entry->d_type == DT_LNK || entry->d_type == DT_UNKNOWN) {
+            g_autofree char *link = g_build_filename(folder, entry->d_name, NULL);
+            follow_link(search, link);
+        }
+    }
+    closedir(stream);
+}
+
+static void show_search_path_entry(Search *search, const char *folder)
+{
+    if (path_within(folder, search->workspace))
+        return;
+    if (!is_system(folder) && !show_programs(search, folder))
+        show(search, folder);
+    if (!is_system(folder) || path_within(folder, "/usr/local"))
+        follow_links(search, folder);
+}
+
+/* NULL if the manager is not in use. */
+static char *manager_home(size_t index)
+{
+    const char *chosen = g_getenv(managers[index].variable);
+    g_autofree char *home = g_canonicalize_filename(
+        text_empty(chosen) ? managers[index].below_home : chosen, g_get_home_dir());
+    if (access(home, F_OK) != 0)
+        return NULL;
+    const char *search_path = g_getenv("PATH");
+    g_autofree char *program = g_find_program_in_path(managers[index].program);
+    bool used = program != NULL || (search_path != NULL && strstr(search_path, home) != NULL);
+    return used ? g_steal_pointer(&home) : NULL;
+}
+
+void toolchains_of_caller(const char *workspace, GPtrArray *shown)
+{
+    g_autoptr(GTree) visited = string_map_new(NULL);
+    Search search = {workspace, shown, visited};
+    g_auto(GStrv) entries = g_strsplit(g_getenv("PATH") != NULL ? g_getenv("PATH") : "", ":", -1);
+    FOR_EACH_STRING(entry, entries) {
+        g_autofree char *folder = g_canonicalize_filename(entry, "/");
+        if (g_path_is_absolute(entry))
+            show_search_path_entry(&search, folder);
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(managers); i++) {
+        g_autofree char *home = manager_home(i);
+        if (home != NULL)
+            show_parts(&search, home, managers[i].parts);
+    }
+    FOR_EACH_STRING(variable, STRINGS("JAVA_HOME", "GOROOT")) {
+        const char *prefix = g_getenv(variable);
+        g_autofree char *bin = text_empty(prefix) ? NULL : g_canonicalize_filename("bin", prefix);
+        if (bin != NULL && !is_system(bin))
+            show_programs(&search, bin);
+    }
+}
+
+void toolchains_of_virtual_environment(const char *folder, const char *workspace, GPtrArray *shown)
+{
+    g_autofree char *link = g_build_filename(folder, "bin", "python", NULL);
+    g_autofree char *real = path_exists(folder, "pyvenv.cfg") ? realpath(link, NULL) : NULL;
+    if (real == NULL || is_system(real) || path_within(real, folder))
+        return;
+    g_autoptr(GTree) visited = string_map_new(NULL);
+    Search search = {workspace, shown, visited};
+    follow_link(&search, link);
+}
+
+GStrv toolchains_variables(void)
+{
+    g_autoptr(GStrvBuilder) variables = g_strv_builder_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(managers); i++) {
+        g_autofree char *home = manager_home(i);
+        g_autofree char *entry = g_strconcat(managers[i].variable, "=", home, NULL);
+        if (home != NULL)
+            g_strv_builder_add(variables, entry);
+    }
+    return g_strv_builder_end(variables);
+}

@@ -1,0 +1,61 @@
+/* The folders that a command may write to. Each starts as a stack of layers, which stay untouched.
+ */
+#pragma once
+
+#include "gate/base/list.h"
+
+#define SANDBOX_HOME "/home/sandbox"
+#define SANDBOX_IN "/run/gate/in"
+#define SANDBOX_OUT "/run/gate/out"
+#define SANDBOX_GO_CACHE SANDBOX_HOME "/.cache/go-build"
+
+typedef struct {
+    char *folder;       /* of the host, or NULL if the layer only hides */
+    GPtrArray *removed; /* paths that it hides in the layers below */
+} Layer;
+
+Layer *layer_new(const char *folder);
+Layer *layer_ref(Layer *layer);
+void layer_unref(Layer *layer);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Layer, layer_unref)
+
+typedef enum {
+    VOLUME_PLAIN,
+    VOLUME_WORKSPACE,
+    VOLUME_READ_ONLY,
+    VOLUME_CACHE, /* too large to copy, and of no consequence if it starts empty */
+} VolumeKind;
+
+/* What comes back from a volume. */
+typedef enum {
+    HARVEST_NOTHING,
+    HARVEST_MATCHES, /* regular files that were written and match `globs` */
+    HARVEST_CHANGES, /* all regular files that were written, and each file that was deleted */
+    HARVEST_LAYER,   /* all that it takes to bring the volume to this state again */
+} Harvest;
+
+typedef struct {
+    char *path;
+    VolumeKind kind;
+    GPtrArray *layers; /* the lowest first */
+
+    Harvest harvest;
+    GPtrArray *globs;
+    guint64 harvest_limit; /* bytes */
+    Layer *yield;          /* takes the harvest; its folder exists */
+} Volume;
+
+/* A GPtrArray that owns its volumes. */
+typedef GPtrArray Volumes;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Volumes, g_ptr_array_unref)
+Volumes *volumes_new(void);
+/* With what every command has: temporary folders, a home and the caller's package caches. */
+Volumes *volumes_new_standard(void);
+Volume *volumes_add(Volumes *volumes, const char *path, VolumeKind kind);
+Volume *volumes_find(const Volumes *volumes, const char *path);
+
+/* Each puts a layer on top. */
+void volume_push(Volume *volume, Layer *layer);
+void volume_push_folder(Volume *volume, const char *folder);
+
+void volume_set_harvest(Volume *volume, Harvest harvest, const char *folder, guint64 limit);

@@ -1,0 +1,129 @@
+#include "stages/commands/preparation.h"
+
+#include "stages/commands/registries.h"
+#include "stages/commands/trees.h"
+
+enum { WATCH_LIMIT = 2000 };
+
+typedef struct {
+    CommandResult *result; /* NULL with `error` set, or before it has run */
+    GError *error;
+    Ground ground;
+} Preparation;
+
+typedef struct {
+    GMutex lock;
+    Preparation of[SIDE_BASE + 1];
+    Registries *registries;
+} Preparations;
+
+static void *preparations_create(G_GNUC_UNUSED Run *run)
+{
+    return g_new0(Preparations, 1);
+}
+
+static void preparations_destroy(void *data)
+{
+    Preparations *all = data;
+    for (size_t i = 0; i < G_N_ELEMENTS(all->of); i++) {
+        g_clear_pointer(&all->of[i].result, command_result_free);
+        g_clear_pointer(&all->of[i].ground.layers, g_tree_unref);
+        g_clear_error(&all->of[i].error);
+    }
+    g_clear_pointer(&all->registries, registries_free);
+    g_free(all);
+}
+
+static const RunState preparations_state = {preparations_create, preparations_destroy};
+
+/* The head's files that the base has otherwise or not at all. NULL if watching them cannot show
+ * whether `setup` would do the same on the base: nobody opens a file that is not there. */
+static GStrv list_differences(const Checkout *head, const Checkout *base)
+{
+    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+    size_t count = 0;
+    FOR_EACH(const char, path, base != head ? base->written : NULL) {
+        const CheckoutFile *file = g_tree_lookup(head->files, path);
+        if (file == NULL || file->mode == FILE_LINK)
+            return NULL;
+    }
+    FOR_EACH_NODE(node, head->files) {
+        const CheckoutFile *file = g_tree_node_value(node);
+        const CheckoutFile *other = g_tree_lookup(base->files, file->path);
+        if (other != NULL && other->mode == file->mode && object_id_equal(&other->id, &file->id))
+            continue;
+        if (++count > WATCH_LIMIT)
+            return NULL;
+        g_strv_builder_add(paths, file->path);
+    }
+    return g_strv_builder_end(paths);
+}
+
+static CommandResult *run_setup(Run *run, Preparations *all, Side side, GError **error)
+{
+    Ground *ground = &all->of[side].ground;
+    const Checkout *head = trees_of_side(run, SIDE_HEAD, error);
+    const Checkout *base = head != NULL ? trees_of_side(run, SIDE_BASE, error) : NULL;
+    if (base == NULL ||
+        (all->registries == NULL && !(all->registries = registries_find(run, error))))
+        return NULL;
+    SandboxSettings settings = run->policy->setup.sandbox;
+    settings.network = (Strings)all->registries->hosts;
+    settings.ports = (Strings)all->registries->ports;
+    const Command command = {STAGE_SETUP,
+                             side == SIDE_HEAD ? "setup" : "setup on the base",
+                             side,
+                             .script = run->policy->setup.run,
+                             .env = (Strings)all->registries->env,
+                             .sandbox = &settings};
+    g_auto(GStrv) watched = side == SIDE_HEAD ? list_differences(head, base) : NULL;
+    *ground =
+        (Ground){side == SIDE_HEAD ? head : base, string_map_new((GDestroyNotify)layer_unref)};
+    CommandResult *result = execution_run(run, &command, &(Ground){ground->tree}, ground->layers,
+                                          (Strings)watched, error);
+    if (result != NULL && watched == NULL)
+        result->conduct->outcome->opened_watched = true;
+    return result;
+}
+
+static const Preparation *prepare(Run *run, Side side, GError **error)
+{
+    Preparations *all = run_state(run, &preparations_state);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&all->lock);
+    Preparation *preparation = &all->of[side];
+    if (preparation->result == NULL && preparation->error == NULL)
+        preparation->result = run_setup(run, all, side, &preparation->error);
+    if (preparation->result != NULL)
+        return preparation;
+    g_propagate_error(error, g_error_copy(preparation->error));
+    return NULL;
+}
+
+const CommandResult *preparation_result(Run *run, Side side, GError **error)
+{
+    const Preparation *preparation = prepare(run, side, error);
+    return preparation != NULL ? preparation->result : NULL;
+}
+
+static bool succeeded(const CommandResult *result)
+{
+    return result->exit_status == 0 && result->limit == NULL;
+}
+
+bool preparation_ground(Run *run, Side side, Ground *ground, GError **error)
+{
+    if (run->policy->setup.run == NULL) {
+        *ground = (Ground){trees_of_side(run, SIDE_HEAD, error)};
+        return ground->tree != NULL;
+    }
+    const Preparation *chosen = prepare(run, SIDE_HEAD, error);
+    if (chosen != NULL && side == SIDE_BASE &&
+        (chosen->result->conduct->outcome->opened_watched || !succeeded(chosen->result)))
+        chosen = prepare(run, SIDE_BASE, error);
+    if (chosen == NULL)
+        return false;
+    *ground = chosen->ground;
+    return succeeded(chosen->result) ||
+           fail(error, GATE_ERROR_SYSTEM, "`setup` failed%s, so later commands could not run",
+                side == SIDE_BASE ? " on the base" : "");
+}
