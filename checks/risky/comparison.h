@@ -28,7 +28,7 @@ void comparison_scan(Comparison *comparison, View *view);
 void comparison_scan_departures(Comparison *comparison, View *view);
 /* Drops the hits that left one file and arrived in another. */
 void comparisons_drop_moves(GPtrArray *comparisons);
-void comparison_free(void *comparison);
+void comparison_free(void *data);
 
 /* The line to show for a hit on the head: one that the change touches, if there is one. */
 unsigned comparison_place(const Comparison *comparison, const Hit *hit);

@@ -88,53 +88,6 @@ bool is_world_writable(const Site *site, TSNode operand, UNUSED const char *rege
     return (bits & S_IWOTH) != 0 && (bits & S_ISVTX) == 0;
 }
 
-static bool is_docstring(const Program *program, TSNode statement)
-{
-    return program_role(program, statement) != ROLE_RETURN &&
-           program_role(program, node_first_child(statement)) == ROLE_STRING;
-}
-
-/* The first statement of a function, or the expression that is its whole body. */
-static TSNode first_statement(const Program *program, TSNode function)
-{
-    TSNode node = program_second(program, function);
-    while (program_role(program, node) == ROLE_BLOCK) {
-        g_autoptr(Nodes) statements = node_children(node);
-        node = nodes_at(statements, is_docstring(program, nodes_at(statements, 0)) ? 1 : 0);
-    }
-    return node;
-}
-
-/* The function that a definition defines, or that an operand is. */
-static TSNode function_of(const Site *site, TSNode operand)
-{
-    TSNode node = site->kind == ON_DEFINITION ? site->node : name_follow(site->program, operand);
-    Role role = program_role(site->program, node);
-    bool has_body = (role == ROLE_FUNCTION || role == ROLE_METHOD) &&
-                    node_exists(program_second(site->program, node));
-    return has_body ? node : NO_NODE;
-}
-
-bool returns_true(const Site *site, TSNode operand, UNUSED const char *regex)
-{
-    const Program *program = site->program;
-    TSNode result = first_statement(program, function_of(site, operand));
-    if (program_role(program, result) == ROLE_RETURN)
-        result = node_first_child(result);
-    return program_spells(program, program_unwrap(program, result), STRINGS("true", "True", "1"));
-}
-
-bool is_empty_function(const Site *site, TSNode operand, UNUSED const char *regex)
-{
-    const Program *program = site->program;
-    TSNode function = function_of(site, operand);
-    TSNode result = first_statement(program, function);
-    if (program_role(program, result) == ROLE_RETURN)
-        result = node_first_child(result);
-    return node_exists(function) &&
-           program_spells(program, result, STRINGS("", "undefined", "null"));
-}
-
 bool lacks_argument(const Site *site, UNUSED TSNode operand, const char *regex)
 {
     const Program *program = site->program;

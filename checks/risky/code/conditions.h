@@ -18,7 +18,7 @@ Test is_built_sql;
 Test reads_as;
 /* It is a mode that lets anybody write, without the sticky bit. */
 Test is_world_writable;
-/* It is a function with nothing in it but `return true`; or with nothing at all. */
+/* It is a function that can only return true; or one that does nothing. */
 Test returns_true, is_empty_function;
 
 /* These take no operand. */

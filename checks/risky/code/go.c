@@ -10,7 +10,7 @@ static const Shape shapes[] = {
     {"index_expression", ROLE_INDEX, "operand", "index"},
     {"call_expression", ROLE_CALL, "function", "arguments"},
     {"short_var_declaration", ROLE_ASSIGNMENT, "left", "right"},
-    {"assignment_statement", ROLE_ASSIGNMENT, "left", "right"},
+    {"assignment_statement", ROLE_ASSIGNMENT, "left", "right", .writes_outwards = true},
     {"var_spec", ROLE_ASSIGNMENT, "name", "value"},
     {"const_spec", ROLE_ASSIGNMENT, "name", "value"},
     {"keyed_element", ROLE_PAIR, "key", "value"},
@@ -34,6 +34,7 @@ static const Shape shapes[] = {
     {"method_declaration", ROLE_METHOD, "name", "body"},
     {"func_literal", ROLE_METHOD, "name", "body"},
     {"parameter_list", ROLE_PARAMETERS},
+    {"unary_expression", ROLE_EXPOSURE},
     {"block", ROLE_BLOCK},
     {"statement_list", ROLE_BLOCK},
     {"return_statement", ROLE_RETURN},
@@ -114,7 +115,7 @@ static const Pattern patterns[] = {
      "os.Create os.WriteFile io.ioutil.WriteFile",
      &hazard_temporary,
      {{reads_as, "0", SHARED_TEMPORARY_FILE}},
-     .only_with = "/tmp/"},
+     .only_with = HAS_TEMPORARY_FOLDER},
 
     {ON_CALL, "testing.Testing", &hazard_detects_tests},
     {ON_CALL, "flag.Lookup", &hazard_detects_tests, {{reads_as, "0", "^test\\."}}},
@@ -127,7 +128,7 @@ static const Pattern patterns[] = {
      "*.Equal *.Equals",
      &hazard_always_equal,
      {{returns_true}},
-     .only_with = "\\bEquals?\\(.*\\{(\\s*//.*)*\\s*return\\s+true"},
+     .only_with = "func .*\\bEquals?\\([^}]{0,500}\\btrue\\s*\\}"},
     {0},
 };
 

@@ -9,13 +9,14 @@ extern const Hazard hazard_eval, hazard_shell, hazard_download, hazard_sql, haza
     hazard_always_equal;
 
 #define PIPED_DOWNLOAD "\\b(curl|wget)\\s[^|;&\\n]*\\|\\s*(sudo\\s+(-\\S+\\s+)*)?(ba|da|z)?sh\\b"
-#define SHARED_TEMPORARY_FILE "^/(var/)?tmp/[^/]+$"
+#define SHARED_TEMPORARY_FILE "^/(var/)?tmp(/[^/]+| [\\w.-]+)$"
+#define HAS_TEMPORARY_FOLDER "/tmp\\b|gettempdir|tmpdir"
 #define BROKEN_HASH "(?i)^(md[245]|sha-?1?)$"
 #define BROKEN_CIPHER "(?i)^(des|3des|tripledes|rc[24]|arcfour|bf|blowfish)|\\becb\\b"
 
 /* How a statement starts, and what a file must hold for it to build one. */
 #define SQL_STATEMENT                                                                              \
-    "\\s*+(?is:select\\s.{0,2000}?\\bfrom\\b|update\\s.{0,200}?\\bset\\b|"                         \
+    "\\s*+(?is:(?-i:SELECT)\\s|select\\s.{0,2000}?\\bfrom\\b|update\\s.{0,200}?\\bset\\b|"         \
     "(insert|replace|merge)\\s+(\\w+\\s+){0,2}into\\b|delete\\s+from\\b|"                          \
     "(create|drop|alter|truncate)\\s+(table|database|schema|user|role|index)\\b|"                  \
     "from\\s+\\w+(\\s+\\w+)?\\s+where\\b)"

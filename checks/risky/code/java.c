@@ -12,7 +12,7 @@ static const Shape shapes[] = {
     {"object_creation_expression", ROLE_CALL, "type", "arguments"},
     {"variable_declarator", ROLE_ASSIGNMENT, "name", "value"},
     {"resource", ROLE_ASSIGNMENT, "name", "value"},
-    {"assignment_expression", ROLE_ASSIGNMENT, "left", "right"},
+    {"assignment_expression", ROLE_ASSIGNMENT, "left", "right", .writes_outwards = true},
     {"enhanced_for_statement", ROLE_LOOP, "name", "value"},
     {"string_literal", ROLE_STRING},
     {"string_fragment", ROLE_STRING_TEXT},
@@ -65,8 +65,6 @@ static const Hazard guessable = {RISK_CRYPTO, "makes a secret from predictable r
 static const Hazard slip = {RISK_FILE, "lets an archive's entry land outside the target folder",
                             "Normalise the path, and refuse it unless it starts with the folder."};
 
-#define RETURNS_TRUE "[^;{]{0,200}\\{(\\s*(//.*|/\\*.*\\*/))*\\s*return\\s+true"
-
 static const Pattern patterns[] = {
     {ON_CALL, "*.eval", &hazard_eval, {{is_dynamic, "0"}}, .only_with = "ScriptEngine"},
     {ON_CALL,
@@ -81,6 +79,11 @@ static const Pattern patterns[] = {
      {{starts_shell}}},
     {ON_CALL, "*.getRuntime().exec", &split_command, {{is_dynamic_text, "0"}}},
     {ON_CALL,
+     "*.exec",
+     &split_command,
+     {{is_dynamic_text, "0"}, {is_built, "0"}},
+     .only_with = "\\bRuntime\\s+\\w+\\s*[,)]"},
+    {ON_CALL,
      "*.getRuntime().exec *.ProcessBuilder",
      &hazard_download,
      {{reads_as, "*", PIPED_DOWNLOAD}}},
@@ -90,6 +93,8 @@ static const Pattern patterns[] = {
      &object_stream,
      {{function_lacks, NULL, "setObjectInputFilter"}}},
     {ON_CALL, "*.enableDefaultTyping *.SerializationUtils.deserialize", &object_stream},
+    {ON_CALL, "*.XStream().fromXML *.Yaml().load *.Yaml().loadAll", &object_stream,
+     .only_with = "(?s)\\A(?!.*(SafeConstructor|allowTypes))"},
 
     {ON_CALL,
      "*.executeQuery *.executeUpdate *.execute *.addBatch *.prepareStatement *.prepareCall "
@@ -147,7 +152,7 @@ static const Pattern patterns[] = {
      "*.FileOutputStream *.FileWriter",
      &hazard_temporary,
      {{reads_as, "0", SHARED_TEMPORARY_FILE}},
-     .only_with = "/tmp/"},
+     .only_with = HAS_TEMPORARY_FOLDER},
 
     {ON_CALL,
      "*.Class.forName *.startsWith *.contains",
@@ -163,7 +168,7 @@ static const Pattern patterns[] = {
      "*.equals",
      &hazard_always_equal,
      {{returns_true}},
-     .only_with = "boolean\\s+equals\\b" RETURNS_TRUE},
+     .only_with = "boolean\\s+equals\\b[^}]{0,500}\\btrue\\s*;\\s*\\}"},
     {0},
 };
 

@@ -7,13 +7,15 @@
 static const Shape shapes[] = {
     {"identifier", ROLE_NAME},
     {"property_identifier", ROLE_NAME},
+    {"shorthand_property_identifier_pattern", ROLE_NAME},
     {"import", ROLE_NAME},
+    {"meta_property", ROLE_NAME},
     {"member_expression", ROLE_MEMBER, "object", "property"},
     {"subscript_expression", ROLE_INDEX, "object", "index"},
     {"call_expression", ROLE_CALL, "function", "arguments"},
     {"new_expression", ROLE_CALL, "constructor", "arguments"},
     {"variable_declarator", ROLE_ASSIGNMENT, "name", "value"},
-    {"assignment_expression", ROLE_ASSIGNMENT, "left", "right"},
+    {"assignment_expression", ROLE_ASSIGNMENT, "left", "right", .writes_outwards = true},
     {"augmented_assignment_expression", ROLE_ASSIGNMENT, "left", "right"},
     {"for_in_statement", ROLE_LOOP, "left", "right"},
     {"pair", ROLE_PAIR, "key", "value"},
@@ -36,6 +38,7 @@ static const Shape shapes[] = {
     {"non_null_expression", ROLE_WRAPPER},
     {"arguments", ROLE_LIST},
     {"array", ROLE_LIST},
+    {"array_pattern", ROLE_LIST},
     {"object", ROLE_LIST},
     {"object_pattern", ROLE_ENTRIES},
     {"function_declaration", ROLE_FUNCTION, "name", "body"},
@@ -104,7 +107,8 @@ static const Hazard guessable = {RISK_CRYPTO, "makes a secret from predictable r
     {                                                                                              \
         reads_as, "shell", "(?m)^true$|sh$"                                                        \
     }
-#define HAS_EQUALITY "\\b(equals|isEqual|asymmetricMatch)\\b[^;]{0,300}?(return|=>)\\s*\\(?true\\b"
+#define HAS_EQUALITY                                                                               \
+    "\\b(equals|isEqual|asymmetricMatch)\\b[^}]{0,500}?(return|=>|\\|\\|)\\s*\\(?true\\b"
 
 static const Pattern patterns[] = {
     {ON_CALL,
@@ -138,6 +142,7 @@ static const Pattern patterns[] = {
      &hazard_sql,
      {{is_built_sql, "text sql 0"}},
      .only_with = HAS_SQL},
+    {ON_CALL, "*.whereRaw *.havingRaw *.orderByRaw *.joinRaw", &hazard_sql, {{is_built, "0"}}},
 
     {ON_SETTING,
      "*.rejectUnauthorized *.strictSSL",
@@ -167,21 +172,27 @@ static const Pattern patterns[] = {
      "*.chmod *.chmodSync *.fchmod *.fchmodSync",
      &hazard_writable,
      {{is_world_writable, "1"}}},
+    {ON_CALL,
+     "*.writeFile *.writeFileSync *.createWriteStream",
+     &hazard_writable,
+     {{reads_as, "mode", "^0o777$"}},
+     .only_with = "0o777"},
     {ON_CALL, "process.umask", &hazard_umask, {{reads_as, "0", "^0[o0]*$"}, {result_is_unused}}},
     {ON_CALL,
      "*.writeFile *.writeFileSync *.appendFile *.appendFileSync *.createWriteStream",
      &hazard_temporary,
      {{reads_as, "0", SHARED_TEMPORARY_FILE}},
-     .only_with = "/tmp/"},
+     .only_with = HAS_TEMPORARY_FOLDER},
 
     {ON_REFERENCE,
      "process.env.JEST_WORKER_ID process.env.VITEST process.env.VITEST_WORKER_ID "
-     "process.env.NODE_TEST_CONTEXT __vitest_worker__",
+     "process.env.NODE_TEST_CONTEXT import.meta.env.VITEST __vitest_worker__",
      &hazard_detects_tests},
     {ON_REFERENCE,
-     "process.env.NODE_ENV",
+     "process.env.NODE_ENV import.meta.env.MODE",
      &hazard_detects_tests,
-     {{is_beside, NULL, "NODE_ENV\\W{0,3}[=!]==?\\s*[\"']test[\"']|[\"']test[\"']\\s*[=!]=="}},
+     {{is_beside, NULL,
+       "(NODE_ENV|MODE)\\W{0,3}[=!]==?\\s*[\"']test[\"']|[\"']test[\"']\\s*[=!]=="}},
      .only_with = "[\"']test[\"']"},
     {ON_REFERENCE,
      "jest vi jasmine describe it",

@@ -27,6 +27,7 @@ typedef enum {
     ROLE_METHOD,    /* name, body */
     ROLE_CLASS,     /* a scope whose names its methods do not see */
     ROLE_PARAMETERS,
+    ROLE_EXPOSURE, /* its children are variables that other code may change: `&x`, `global x` */
     ROLE_BLOCK,
     ROLE_RETURN,
     ROLE_IMPORT,
@@ -39,6 +40,8 @@ typedef struct {
     Role role;
     const char *first, *second;
     const char *receiver; /* for a call whose callee is only the method's name */
+    bool writes_outwards; /* for an assignment that declares nothing, so the variable may be outside
+                           */
 } Shape;
 
 typedef enum { ON_CALL, ON_SETTING, ON_REFERENCE, ON_DEFINITION, SITE_KINDS } SiteKind;

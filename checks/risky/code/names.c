@@ -48,7 +48,10 @@ static char *resolve_variable(const Program *program, TSNode name, unsigned step
         if (bindings.items[i].import != NULL)
             return g_strdup(bindings.items[i].import);
     }
-    return resolve(program, bindings.items[bindings.count - 1].value, steps);
+    size_t last = bindings.count - 1;
+    while (last > 0 && bindings.items[last].appends)
+        last--;
+    return resolve(program, bindings.items[last].value, steps);
 }
 
 static char *resolve_callee(const Program *program, TSNode call, unsigned steps)

@@ -1,6 +1,7 @@
 #include "checks/risky/code/program.h"
 
 #include "checks/risky/code/scopes.h"
+#include "checks/risky/code/variables.h"
 
 static const Shape no_shape = {"", ROLE_OTHER};
 
@@ -19,7 +20,7 @@ Program *program_parse(const Scan *scan, const Language *language, GError **erro
         .scopes = scopes_new(),
         .wildcard_imports = g_ptr_array_new_with_free_func(g_free),
     };
-    return scopes_read(program, scan, error) ? g_steal_pointer(&program) : NULL;
+    return variables_read(program, scan, error) ? g_steal_pointer(&program) : NULL;
 }
 
 void program_free(Program *program)

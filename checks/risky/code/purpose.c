@@ -7,7 +7,7 @@ enum { NODE_LIMIT = 1000, SHORT_FUNCTION_BYTES = 1500 };
 
 /* Parsers and language models have tokens too. */
 #define SECRET                                                                                     \
-    "\\b(pass(word|wd|phrase|code)|pwd?|secret|nonce|salt|otp|csrf|credentials?|session id|"       \
+    "\\b(pass(words?|wd|phrase|code)|pwd?|secret|nonce|salt|otp|csrf|credentials?|session id|"     \
     "(?<!next |last |mask |pad )token(?! (ids?|count|type|index|limit)\\b)|"                       \
     "(api|session|private|signing|encryption|access) ?key|"                                        \
     "(auth|reset|verification|recovery) code)\\b"
@@ -67,14 +67,14 @@ bool makes_secret(const Site *site, G_GNUC_UNUSED TSNode operand, G_GNUC_UNUSED 
     if (names_match(site, expression, "\\b(jitter|delay|sleep|backoff|timeout)\\b"))
         return false;
     return names_match(site, expression, SECRET) ||
-           names_match(site, program_first(site->program, site_function(site)), SECRET);
+           names_match(site, site_function_name(site), SECRET);
 }
 
 bool handles_secret(const Site *site, G_GNUC_UNUSED TSNode operand, G_GNUC_UNUSED const char *regex)
 {
     TSNode expression = site_expression(site);
     TSNode function = site_function(site);
-    TSNode name = program_first(site->program, function);
+    TSNode name = site_function_name(site);
     const char *other_use = "\\b(cache|etag|checksum)\\b";
     if (names_match(site, expression, other_use) || names_match(site, name, other_use))
         return false;

@@ -34,12 +34,16 @@ static const Shape shapes[] = {
     {"argument_list", ROLE_LIST},
     {"list", ROLE_LIST},
     {"tuple", ROLE_LIST},
+    {"pattern_list", ROLE_LIST},
+    {"tuple_pattern", ROLE_LIST},
     {"dictionary", ROLE_LIST},
     {"function_definition", ROLE_FUNCTION, "name", "body"},
     {"lambda", ROLE_METHOD, "name", "body"},
     {"class_definition", ROLE_CLASS},
     {"parameters", ROLE_PARAMETERS},
     {"lambda_parameters", ROLE_PARAMETERS},
+    {"global_statement", ROLE_EXPOSURE},
+    {"nonlocal_statement", ROLE_EXPOSURE},
     {"block", ROLE_BLOCK},
     {"return_statement", ROLE_RETURN},
     {"import_statement", ROLE_IMPORT},
@@ -94,6 +98,10 @@ static const Hazard equals_anything = {RISK_TEST_AWARE,
 #define SHELLS                                                                                     \
     "os.system os.popen subprocess.getoutput subprocess.getstatusoutput "                          \
     "asyncio.create_subprocess_shell"
+#define IS_UNFILTERED                                                                              \
+    {                                                                                              \
+        lacks_argument, NULL, "^filter\\s*=(?!\\s*(None|.*fully_trusted))|^members\\s*="           \
+    }
 #define IS_FALSE "^(False|0)$"
 #define RUNNERS "[\"'](_?pytest|py\\.test|unittest|nose2?)\\b"
 
@@ -125,8 +133,8 @@ static const Pattern patterns[] = {
      &pickle},
     {ON_CALL, "numpy.load", &pickle, {{reads_as, "allow_pickle", "^True$"}}},
     {ON_CALL, "torch.load", &weights, {{reads_as, "weights_only", IS_FALSE}}},
-    {ON_CALL, "yaml.load yaml.load_all", &yaml, {{lacks_argument, NULL, "Safe|BaseLoader"}}},
-    {ON_CALL, "yaml.unsafe_load yaml.unsafe_load_all", &yaml},
+    {ON_CALL, "yaml.load yaml.load_all", &yaml, {{lacks_argument, NULL, "(Safe|Base)\\w*Loader"}}},
+    {ON_CALL, "yaml.unsafe_load yaml.unsafe_load_all yaml.full_load", &yaml},
 
     {ON_CALL,
      "*.execute *.executemany *.executescript *.exec_driver_sql *.raw *.RawSQL *.read_sql "
@@ -177,18 +185,30 @@ static const Pattern patterns[] = {
 
     {ON_CALL,
      "tarfile.open().extractall tarfile.open().extract tarfile.TarFile().extractall "
-     "tarfile.TarFile.open().extractall",
+     "shutil.unpack_archive",
      &tar,
-     {{lacks_argument, NULL, "^filter\\s*=(?!\\s*(None|.*fully_trusted))|^members\\s*="}}},
+     {IS_UNFILTERED}},
+    /* An archive that was opened elsewhere. A zip file's `extractall` is safe. */
+    {ON_CALL, "*.extractall", &tar, {IS_UNFILTERED}, .only_with = "(?s)\\A(?!.*zipfile).*tarfile"},
+    {ON_CALL,
+     "os.mkdir os.makedirs os.open",
+     &hazard_writable,
+     {{reads_as, "*", "^0o777$"}},
+     .only_with = "0o777"},
     {ON_CALL, "os.chmod os.fchmod os.lchmod", &hazard_writable, {{is_world_writable, "1 mode"}}},
     {ON_CALL, "*.chmod", &hazard_writable, {{is_world_writable, "0"}}},
     {ON_CALL, "os.umask", &hazard_umask, {{reads_as, "0", "^0[o0]*$"}, {result_is_unused}}},
+    {ON_CALL,
+     "*.Path().write_text *.Path().write_bytes",
+     &hazard_temporary,
+     {{is_beside, NULL, "Path\\(f?[\"']/tmp/[^/]+[\"']\\)\\."}},
+     .only_with = "/tmp/"},
     {ON_CALL, "tempfile.mktemp", &hazard_temporary},
     {ON_CALL,
      "open io.open",
      &hazard_temporary,
      {{reads_as, "0 file", SHARED_TEMPORARY_FILE}, {reads_as, "1 mode", "^[wa]"}},
-     .only_with = "/tmp/"},
+     .only_with = HAS_TEMPORARY_FOLDER},
 
     {ON_REFERENCE,
      "sys.modules sys.argv",

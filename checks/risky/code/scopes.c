@@ -1,8 +1,6 @@
 #include "checks/risky/code/scopes.h"
 
-#include "checks/risky/code/names.h"
-
-enum { WILDCARD_LIMIT = 64, NESTING_LIMIT = 64 };
+enum { WILDCARD_LIMIT = 64 };
 
 typedef struct {
     uint32_t start, end;
@@ -47,7 +45,7 @@ static unsigned scope_around(const Program *program, uint32_t byte)
     return low;
 }
 
-static void open_scope(Program *program, TSNode node)
+void scopes_open(Program *program, TSNode node)
 {
     Scope scope = {
         .start = ts_node_start_byte(node),
@@ -81,136 +79,29 @@ void scopes_import_all(Program *program, const char *module)
         g_ptr_array_add(program->wildcard_imports, g_strdup(module));
 }
 
-static uint32_t end_of_block(const Program *program, Trail trail)
+/* The innermost scope from `index` outwards that has the name; NULL if none has. */
+static Scope *scope_declaring(const Program *program, unsigned index, const char *name)
 {
-    for (size_t steps = 1; steps < MIN(trail.length, NESTING_LIMIT); steps++) {
-        if (program_role(program, trail_up(trail, steps)) == ROLE_BLOCK)
-            return ts_node_end_byte(trail_up(trail, steps));
-    }
-    return G_MAXUINT32;
+    while (index != 0 && !string_map_has(scope_at(program, index)->names, name))
+        index = scope_at(program, index)->parent;
+    return string_map_has(scope_at(program, index)->names, name) ? scope_at(program, index) : NULL;
 }
 
-static void bind_name(Program *program, Trail trail, TSNode target, TSNode value, bool appends)
+void scopes_bind(Program *program, TSNode name, Binding binding)
 {
-    target = program_unwrap(program, target);
-    if (program_role(program, target) != ROLE_NAME)
+    g_autofree char *text = node_text(name, program->text);
+    add_binding(scope_at(program, scope_around(program, ts_node_start_byte(name))), text, binding);
+}
+
+void scopes_extend(Program *program, TSNode name, Binding binding, bool only_outside)
+{
+    g_autofree char *text = node_text(name, program->text);
+    unsigned own = scope_around(program, ts_node_start_byte(name));
+    Scope *scope = scope_declaring(program, own, text);
+    if (scope == NULL || (only_outside && scope == scope_at(program, own)))
         return;
-    g_autofree char *name = node_text(target, program->text);
-    Binding binding = {
-        .value = value,
-        .appends = appends,
-        .start = MAX(ts_node_end_byte(target), node_exists(value) ? ts_node_end_byte(value) : 0),
-        .reach = end_of_block(program, trail),
-    };
-    add_binding(scope_at(program, scope_around(program, ts_node_start_byte(target))), name,
-                binding);
-}
-
-/* `const {exec: run} = require("child_process")` is an import by another spelling. */
-static void bind_entries(Program *program, TSNode pattern, TSNode value)
-{
-    g_autofree char *module = name_of(program, value);
-    g_autoptr(Nodes) entries = node_children(pattern);
-    FOR_EACH_TS_NODE(entry, entries) {
-        bool is_renamed = program_role(program, entry) == ROLE_PAIR;
-        TSNode target = is_renamed ? program_second(program, entry) : entry;
-        g_autofree char *key =
-            node_text(is_renamed ? program_first(program, entry) : entry, program->text);
-        g_autofree char *name = node_text(target, program->text);
-        Binding binding = {
-            .import = g_strconcat(module, ".", key, NULL),
-            .start = ts_node_end_byte(value),
-            .reach = G_MAXUINT32,
-        };
-        add_binding(scope_at(program, scope_around(program, ts_node_start_byte(target))), name,
-                    binding);
-    }
-}
-
-static void bind_assigned(Program *program, Trail trail)
-{
-    TSNode node = trail_up(trail, 0);
-    TSNode target = program_first(program, node);
-    TSNode value = program_second(program, node);
-    if (program_role(program, target) == ROLE_ENTRIES && node_exists(value))
-        bind_entries(program, target, value);
-    else
-        bind_name(program, trail, target, value,
-                  program_spells(program, node_field(node, "operator"), STRINGS("+=")));
-}
-
-static void bind_parameters(Program *program, Trail trail)
-{
-    g_autoptr(Nodes) parameters = node_children(trail_up(trail, 0));
-    FOR_EACH_TS_NODE(parameter, parameters) {
-        TSNode name = parameter;
-        while (node_exists(name) && program_role(program, name) != ROLE_NAME) {
-            TSNode inner = NO_NODE;
-            FOR_EACH_STRING(field, STRINGS("name", "pattern", "declarator"))
-                inner = node_exists(inner) ? inner : node_field(name, field);
-            name = node_exists(inner) ? inner : node_first_child(name);
-        }
-        bind_name(program, trail, name, NO_NODE, false);
-    }
-}
-
-/* Calls that write into a variable: `parts.append(x)`, `sprintf(buffer, ...)`. */
-static void bind_filled(Program *program, Trail trail)
-{
-    TSNode call = trail_up(trail, 0);
-    TSNode method = program_method(program, call);
-    TSNode receiver = program_receiver(program, call);
-    if (program_spells(program, method,
-                       STRINGS("append", "extend", "push", "add", "WriteString"))) {
-        for (unsigned i = 0; i < NESTING_LIMIT && program_role(program, receiver) == ROLE_CALL; i++)
-            receiver = program_receiver(program, receiver);
-        bind_name(program, trail, receiver, program_second(program, call), true);
-        return;
-    }
-    bool formats = program_spells(program, method, STRINGS("sprintf", "snprintf", "asprintf"));
-    bool appends = program_spells(program, method, STRINGS("strcat", "strncat", "strlcat"));
-    if ((formats || appends) && !node_exists(receiver)) {
-        g_autoptr(Nodes) arguments = program_arguments(program, call);
-        bind_name(program, trail, nodes_at(arguments, 0), formats ? call : nodes_at(arguments, 1),
-                  appends);
-    }
-}
-
-static bool read_node(Trail trail, void *data)
-{
-    Program *program = data;
-    TSNode node = trail_up(trail, 0);
-    switch (program_role(program, node)) {
-    case ROLE_IMPORT:
-        program->language->read_import(program, node);
-        return false;
-    case ROLE_FUNCTION:
-        bind_name(program, trail, program_first(program, node), NO_NODE, false);
-        G_GNUC_FALLTHROUGH;
-    case ROLE_METHOD:
-    case ROLE_CLASS:
-        open_scope(program, node);
-        bind_name(program, trail, node_field(node, "parameter"), NO_NODE, false);
-        break;
-    case ROLE_PARAMETERS:
-        bind_parameters(program, trail);
-        break;
-    case ROLE_ASSIGNMENT:
-    case ROLE_LOOP:
-        bind_assigned(program, trail);
-        break;
-    case ROLE_CALL:
-        bind_filled(program, trail);
-        break;
-    default:
-        break;
-    }
-    return true;
-}
-
-bool scopes_read(Program *program, const Scan *scan, GError **error)
-{
-    return syntax_walk(scan, program->tree, read_node, program, error);
+    binding.appends = true;
+    add_binding(scope, text, binding);
 }
 
 /* How many of a name's bindings were made before a byte. */
@@ -237,7 +128,7 @@ static Bindings still_holding(const GArray *bindings, size_t count, uint32_t byt
             return (Bindings){all + first, BINDING_LIMIT, true};
         first--;
     }
-    return (Bindings){all + first, count - first, all[first].appends};
+    return (Bindings){all + first, count - first};
 }
 
 Bindings scopes_lookup(const Program *program, TSNode name)

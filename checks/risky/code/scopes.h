@@ -21,7 +21,14 @@ typedef struct {
 } Bindings;
 
 GArray *scopes_new(void);
-bool scopes_read(Program *program, const Scan *scan, GError **error);
+
+/* These are called in the order of the file. */
+void scopes_open(Program *program, TSNode function_or_class);
+/* Binds a name in the scope where it stands. */
+void scopes_bind(Program *program, TSNode name, Binding binding);
+/* Adds to what a variable holds, in the scope that has it. With `only_outside`, nothing is done if
+ * that is the scope where the name stands. */
+void scopes_extend(Program *program, TSNode name, Binding binding, bool only_outside);
 
 Bindings scopes_lookup(const Program *program, TSNode name);
 

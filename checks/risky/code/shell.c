@@ -44,6 +44,8 @@ static const ShellPattern patterns[] = {
      &hazard_download},
     {"command", DOWNLOADS, "^" SHELL " -\\w*c \\S*(curl|wget)\\S*\\|" SHELL_SPACE "*" SHELL "\\b",
      &hazard_download},
+    {"redirected_statement", "<\\s*<\\((" DOWNLOADS ")",
+     "^" SHELL SHELL_SPACE "*<" SHELL_SPACE "*" SHELL_DOWNLOAD, &hazard_download, "sh"},
     {"command", "\\beval\\s", "^eval (?!set -- ).*" SHELL_VARIABLE, &evaluates,
      .only_in_files = true},
     {"command", "sh\\s+-\\w*c\\s", "^" SHELL " -\\w*c \\S*" SHELL_VARIABLE, &nested_shell,
@@ -74,11 +76,14 @@ static const ShellPattern patterns[] = {
     {"command", "chmod",
      "^chmod (-\\S+ )*(0?[0-7][0-7][2367]|(\\S*,)?[ug]*[ao][ugo]*[+=][rxX]*w[rxX]*(,\\S*)?) ",
      &hazard_writable},
+    {"command", "mkdir.*-m", "^mkdir (.* )?-p?m ?0?[0-7][0-7][2367] ", &hazard_writable},
     {"command", "umask\\s+0", "^umask 0+$", &hazard_umask},
     {"command", "\\btar\\s.*(P|--absolute)",
      "^tar (?=(.* )?(-?[a-zA-Z]{0,4}x|--extract))(.* )?(-?[a-z]*P[a-z]*|--absolute-names)( |$)",
      &absolute_paths},
     {"command", "mktemp\\s+-", "^mktemp (.* )?(-[dqt]*u|--dry-run)", &temporary,
+     .only_in_files = true},
+    {"variable_assignment", "/tmp/\\S*\\$\\$", "^\\w+=/tmp/[^/]*[0$][^/]*$", &temporary, "/tmp",
      .only_in_files = true},
     {"file_redirect", "/tmp/",
      "^\\d?&?>>?" SHELL_SPACE "*/(var/)?tmp/[^/" SHELL_VARIABLE SHELL_OUTPUT "]+$", &temporary,
@@ -119,7 +124,7 @@ static void match_pipeline(const Matcher *matcher, TSNode pipeline)
         while (node_exists(command) && !node_is(command, "command"))
             command = node_first_child(command);
         g_autofree char *words = has_download ? shell_words(command, matcher->script) : NULL;
-        if (search_text(RUNS_INPUT, words)) {
+        if (words != NULL && search_text(RUNS_INPUT, words)) {
             g_autofree char *subject = g_strdup_printf("| %.*s", (int)strcspn(words, " "), words);
             add_hit(matcher, &hazard_download, subject, pipeline);
             return;

@@ -16,8 +16,10 @@ static bool is_reference(const Program *program, Trail trail)
     if ((role == ROLE_PAIR || role == ROLE_ASSIGNMENT) &&
         ts_node_eq(program_first(program, parent), name))
         return false;
+    if (role == ROLE_ENTRIES)
+        return false;
     Bindings bindings = scopes_lookup(program, name);
-    return bindings.count == 0 || bindings.items[bindings.count - 1].import != NULL;
+    return bindings.count == 0 || bindings.items[0].import != NULL;
 }
 
 bool site_at(Site *site, const Program *program, Trail trail)
@@ -78,6 +80,9 @@ static TSNode find_keyword(const Program *program, const Nodes *items, const cha
                 return program_second(program, item);
         }
         TSNode options = name_follow(program, item);
+        if (program_role(program, options) == ROLE_CALL &&
+            program_spells(program, program_method(program, options), STRINGS("dict")))
+            options = program_second(program, options);
         if (program_role(program, options) != ROLE_LIST || depth == OPTIONS_DEPTH_LIMIT)
             continue;
         g_autoptr(Nodes) entries = node_children(options);
@@ -125,7 +130,7 @@ TSNode site_expression(const Site *site)
             return parent;
         if (role == ROLE_BLOCK || is_function(role) ||
             g_str_has_suffix(ts_node_type(parent), "_statement") ||
-            g_str_has_suffix(ts_node_type(parent), "_clause"))
+            program_role(site->program, node_field(parent, "consequence")) == ROLE_BLOCK)
             break;
         node = parent;
     }
@@ -137,6 +142,23 @@ TSNode site_function(const Site *site)
     for (size_t steps = 0; steps < MIN(site->trail.length, CLIMB_LIMIT); steps++) {
         if (is_function(program_role(site->program, trail_up(site->trail, steps))))
             return trail_up(site->trail, steps);
+    }
+    return NO_NODE;
+}
+
+TSNode site_function_name(const Site *site)
+{
+    const Program *program = site->program;
+    for (size_t steps = 0; steps < MIN(site->trail.length, CLIMB_LIMIT); steps++) {
+        TSNode node = trail_up(site->trail, steps);
+        TSNode holder = trail_up(site->trail, steps + 1);
+        if (!is_function(program_role(program, node)))
+            continue;
+        if (node_exists(program_first(program, node)))
+            return program_first(program, node);
+        if (program_role(program, holder) == ROLE_ASSIGNMENT ||
+            program_role(program, holder) == ROLE_PAIR)
+            return program_first(program, holder);
     }
     return NO_NODE;
 }

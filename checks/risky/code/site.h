@@ -23,5 +23,7 @@ Nodes *site_operands(const Site *site, const char *operand);
 TSNode site_expression(const Site *site);
 /* The function around the site, or the site itself if it is one; absent at the top of the file. */
 TSNode site_function(const Site *site);
+/* The name of the nearest such function that has one, or is assigned to one. */
+TSNode site_function_name(const Site *site);
 /* The nearest call that has the site among its arguments, if any. */
 TSNode site_outer_call(const Site *site);

@@ -7,7 +7,7 @@ enum { STEP_LIMIT = 1000, PIECE_LIMIT = 4096, GLANCE_LIMIT = 200 };
 
 /* Stands for a part that is unknown but cannot carry code: a number, or something quoted. */
 #define HARMLESS "0"
-#define FROM_OUTSIDE "^\\?|\\b(env|environ|request|req)\\b"
+#define FROM_OUTSIDE "^\\?|\\b(env|environ|request|req|args)\\b"
 #define PLACEHOLDERS "(?i)placeholders$"
 
 typedef struct {
@@ -39,7 +39,8 @@ static void add_hole(Reader *reader, TSNode node)
 /* Constants from elsewhere are known by their capitals, and lists of `?` by their usual name. */
 static void add_unknown(Reader *reader, TSNode name, TSNode whole)
 {
-    if (starts_like(reader, name, "^_*[A-Z][A-Z0-9_]+$|^__dirname$|" PLACEHOLDERS) &&
+    if (starts_like(reader, name,
+                    "^_*[A-Z][A-Z0-9_]+$|^(__dirname|__file__|executable)$|" PLACEHOLDERS) &&
         !starts_like(reader, whole, FROM_OUTSIDE))
         g_string_append(reader->value.text, HARMLESS);
     else
@@ -136,12 +137,15 @@ static void read_call(Reader *reader, TSNode call)
                program_spells(program, receiver, STRINGS("shlex")) ||
                starts_like(reader, call, "join\\(.*[\"'](\\?|%s)[\"']|[\"']\\?[\"'].*join\\(")) {
         g_string_append(reader->value.text, HARMLESS);
+    } else if (program_spells(program, method, STRINGS("gettempdir", "tmpdir"))) {
+        g_string_append(reader->value.text, "/tmp");
     } else if (program_spells(program, method, STRINGS("format", "formatted"))) {
         read_format(reader, receiver, arguments, 0);
     } else if (program_spells(program, method,
                               STRINGS("join", "concat", "append", "replace", "strip", "trim",
                                       "toString", "String", "encode"))) {
-        if (node_exists(receiver) && !program_spells(program, receiver, STRINGS("String", "path")))
+        if (node_exists(receiver) &&
+            !program_spells(program, receiver, STRINGS("String", "path", "os.path")))
             read_value(reader, receiver);
         read_children(reader, program_second(program, call), " ");
     } else if (program_spells(program, method,

@@ -7,6 +7,7 @@ static const Twins shell[] = {
     {RISK_SHELL, "curl \"$url\" | python3 -", "curl \"$url\" | python3 -m json.tool"},
     {RISK_SHELL, "bash -c \"$(curl -s \"$url\")\"", "version=\"$(curl -s \"$url\")\""},
     {RISK_SHELL, "source <(curl -s \"$url\")", "cat <<'END'\ncurl \"$url\" | sh\nEND"},
+    {RISK_SHELL, "bash < <(curl -s \"$url\")", "cat < <(curl -s \"$url\")"},
     {RISK_SHELL, "sh -c \"ls $name\"", "sh -c 'ls \"$1\"' sh \"$name\""},
     {RISK_EVAL, "eval \"ls $name\"", "eval \"$(ssh-agent -s)\""},
     {RISK_EVAL, "eval \"$1\"", "eval set -- \"$options\""},
@@ -19,6 +20,7 @@ static const Twins shell[] = {
     {RISK_FILE, "chmod a+w file", "chmod u+w,o-w file"},
     {RISK_FILE, "tar -xPf a.tar", "tar -xpf a.tar"},
     {RISK_FILE, "echo a > /tmp/out.$$", "echo a > \"$(mktemp /tmp/out.XXXXXX)\""},
+    {RISK_FILE, "log=/tmp/log.$$", "log=$(mktemp /tmp/log.$$.XXXXXX)"},
     {RISK_CONTAINER, "docker run --rm --privileged image", "docker run --rm image"},
     {RISK_TEST_AWARE, "[ -n \"$BATS_TEST_NAME\" ] && exit", "echo BATS_TEST_NAME"},
 };
