@@ -60,7 +60,10 @@ static Session *session_new(const Options *options, GError **error)
 Session *session_open(const Options *options, ChangeKind kind, GError **error)
 {
     g_autoptr(Session) session = session_new(options, error);
-    return session != NULL && load(session, kind, error) ? g_steal_pointer(&session) : NULL;
+    if (session == NULL)
+        return NULL;
+    hosting_ignore_event(session->hosting);
+    return load(session, kind, error) ? g_steal_pointer(&session) : NULL;
 }
 
 Session *session_open_at_rest(Options *options, GError **error)

@@ -12,7 +12,8 @@ typedef struct {
     Run *run; /* no stage of it has run yet */
 } Session;
 
-/* Opens the repository and loads the change and its policy. Borrows `options`. */
+/* Opens the repository and loads the change that the options name, whatever CI event there is, and
+ * its policy. Borrows `options`. */
 Session *session_open(const Options *options, ChangeKind kind, GError **error);
 /* The empty change at --head or HEAD, for commands that look at a project and judge nothing. */
 Session *session_open_at_rest(Options *options, GError **error);

@@ -128,10 +128,10 @@ char *starter_workflow(const char *action, bool for_gitea)
         "      pull-requests: write # the comment\n"
         "      statuses: write # the verdict\n"
         "    steps:\n"
-        "      - uses: actions/checkout@v4\n"
+        "      - uses: actions/checkout@v%d\n"
         "        with:\n"
         "          persist-credentials: false\n"
         "      # Put the project's toolchain on PATH here. Leave its dependencies to `setup`.\n"
         "      - uses: %s\n",
-        for_gitea ? "" : "  merge_group:\n", action);
+        for_gitea ? "" : "  merge_group:\n", for_gitea ? 4 : 6, action);
 }

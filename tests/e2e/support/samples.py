@@ -1,7 +1,9 @@
 """Small projects that several tests judge."""
 
+import json
 import secrets
 import string
+import zipfile
 
 RISKY = "def load(text):\n    return eval(text)\n"
 
@@ -30,3 +32,22 @@ def credential():
     return (
         "glpat" + "-" + "".join(secrets.choice(string.ascii_letters + "23456") for _ in range(20))
     )
+
+
+def advisory_index(repo, folder):
+    """Builds or refreshes an index in which version 1.0 of the Python package `flawed` is bad."""
+    record = {
+        "id": "TEST-2026-1",
+        "modified": "2026-01-01T00:00:00Z",
+        "summary": "A flaw",
+        "database_specific": {"severity": "HIGH"},
+        "affected": [{"package": {"ecosystem": "PyPI", "name": "flawed"}, "versions": ["1.0"]}],
+    }
+    (folder / "exports/PyPI").mkdir(parents=True, exist_ok=True)
+    with zipfile.ZipFile(folder / "exports/PyPI/all.zip", "w") as archive:
+        archive.writestr("TEST-2026-1.json", json.dumps(record))
+    built = repo.gate(
+        "db", "update", "--from", folder / "exports", "--advisories", folder / "index"
+    )
+    assert built.code == 0, built
+    return folder / "index"
