@@ -2,6 +2,7 @@
 #include "checks/change/change.h"
 #include "checks/risky/risky.h"
 #include "gate/base/parallel.h"
+#include "stages/linting/linters.h"
 #include "stages/stage.h"
 #include "stages/worker.h"
 
@@ -82,4 +83,12 @@ static bool inspect(Run *run, StageResult *result, GError **error)
     return false;
 }
 
-const Stage stage_lint = {STAGE_LINT, inspect};
+static bool execute(Run *run, StageResult *result, GError **error)
+{
+    bool none_wanted = run->policy->lint != NULL && run->policy->lint->len == 0;
+    if (run->change->kind != CHANGE_PULL || none_wanted)
+        return true;
+    return linters_run(run, run_state(run, &change_facts), result, error);
+}
+
+const Stage stage_lint = {STAGE_LINT, inspect, execute};

@@ -87,7 +87,7 @@ const ToolSettings tool_settings[] = {
 
     {"make",
      {"*[Mm]akefile", .passages = BLOCK(CHECK_TARGET "[ \\t]*+:(?!=)"), .role = SETTINGS_COMMANDS}},
-    {"pre-commit", {".pre-commit-config.y*ml", .passages = "(?m)^(?![ \\t]*+(?:rev:|#|\\r?$)).++"}},
+    {"pre-commit", {".pre-commit-config.y*ml", .passages = SETTINGS_LINE_BUT("#|rev:")}},
     {"semgrep", {".semgrep*"}},
     {"gate",
      {".gitattributes", .passages = LINE_WITH("linguist-(?:generated|vendored)|gitlab-generated")}},

@@ -1,5 +1,7 @@
 #include "checks/change/settings_edit.h"
 
+#include "gate/base/glob.h"
+
 void settings_edit_free(SettingsEdit *edit)
 {
     g_free(edit->key);
@@ -131,6 +133,12 @@ static bool is_readable(const Blob *blob)
            (blob->size <= SETTINGS_SIZE_LIMIT && memchr(blob->bytes, '\0', blob->size) == NULL);
 }
 
+static bool has_hash_comments(const Blob *blob)
+{
+    return glob_match_path("{*.yml,*.yaml,.clang-tidy,*shellcheckrc,*pylintrc,.*ignore}",
+                           path_name(blob->path));
+}
+
 SettingsEdit *settings_edit_find(const SettingsFile *row, const Blob *before, const Blob *after)
 {
     if (!is_readable(before) || !is_readable(after))
@@ -140,6 +148,8 @@ SettingsEdit *settings_edit_find(const SettingsFile *row, const Blob *before, co
     /* Even an empty file takes the place of the settings in the folders above. */
     if (row->parts == NULL && (before == NULL || after == NULL))
         return g_new0(SettingsEdit, 1);
+    if (row->parts == NULL && has_hash_comments(after))
+        return compare_passages(&(SettingsFile){.passages = SETTINGS_LINE_BUT("#")}, before, after);
     g_autoptr(json_t) old = before != NULL ? settings_parse(before) : json_object();
     g_autoptr(json_t) new = after != NULL ? settings_parse(after) : json_object();
     if (json_is_object(old) && json_is_object(new))

@@ -5,6 +5,10 @@
 
 #define SETTINGS_SIZE_LIMIT MIB
 
+/* Passages: each line that is more than blanks and a comment. Only printable ASCII is trusted to
+ * stay in the comment, as some parsers end a line at other characters too. */
+#define SETTINGS_LINE_BUT(start) "(?m)^(?![ \\t]*+(?:(?:" start ")[\\t -~]*+)?\\r?$).++"
+
 typedef struct {
     const char *file; /* a glob of its name, which may start with folders: ".github/x.yml" */
     /* Where the tool's settings are in a file that it shares with others, each a path of keys

@@ -90,6 +90,7 @@ def test_other_edits_to_the_same_files_pass(repo):
         "vite.config.ts": (VITE, VITE.replace("'/'", "'/app'")),
         "pom.xml": (SUREFIRE.format(""), SUREFIRE.format("").replace(">1<", ">2<")),
         ".pre-commit-config.yaml": (HOOKS, HOOKS.replace("v1", "v2")),
+        ".golangci.yml": ("run: {}\n", "# Why\n\nrun: {}\n"),
         ".gitattributes": (None, "*.sh text eol=lf\n"),
         ".github/ISSUE_TEMPLATE/bug.yml": (None, "name: Bug\n"),
         "tests/fixtures/app/.eslintrc.json": (None, "{}"),
@@ -195,7 +196,9 @@ def test_compiled_code_needs_review_and_data_does_not(repo):
 def test_a_large_change_is_noted_but_lockfiles_and_deletions_do_not_count(repo):
     lines = "".join(f"{number}\n" for number in range(50))
     policy = {".gate.yml": "lint: []\nchange: {lines: 49}\n"}
-    repo.change(policy | {"old.txt": lines.replace("\n", "x\n")}, {"a.lock": lines, "old.txt": None})
+    repo.change(
+        policy | {"old.txt": lines.replace("\n", "x\n")}, {"a.lock": lines, "old.txt": None}
+    )
     assert judge(repo).findings() == []
 
     repo.commit({"a.txt": lines})

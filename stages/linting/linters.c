@@ -1,0 +1,129 @@
+#include "stages/linting/linters.h"
+
+#include "checks/lint/landing.h"
+#include "checks/lint/plan.h"
+#include "gate/base/parallel.h"
+#include "gate/git/commit.h"
+#include "stages/linting/trial.h"
+
+static GTree *set_of_paths(const json_t *facts, const char *key)
+{
+    GTree *set = string_map_new(NULL);
+    g_auto(GStrv) paths = json_dup_strings(facts, key);
+    FOR_EACH_STRING(path, paths)
+        string_map_put(set, path, NULL);
+    return set;
+}
+
+/* Settings count in the job's folder, below it and above it. */
+static bool configures(const LintJob *job, const TreeFile *file)
+{
+    if (file->mode == FILE_ABSENT || job->linter == NULL)
+        return false;
+    if (!g_str_has_prefix(file->path, job->dir) &&
+        strncmp(file->path, job->dir, path_name(file->path) - file->path) != 0)
+        return false;
+    for (const SettingsFile *row = job->linter->settings; row->file != NULL; row++) {
+        if (settings_file_matches(row, file->path))
+            return true;
+    }
+    return false;
+}
+
+static bool restore_settings(LintTrial *trial, const GPtrArray *files, GTree *edited,
+                             GError **error)
+{
+    g_autoptr(GPtrArray) restored = g_ptr_array_new_with_free_func(g_free);
+    FOR_EACH(const ChangedFile, file, files) {
+        if (!string_map_has(edited, file->path))
+            continue;
+        const TreeFile removal = {.path = file->after.path};
+        if (configures(trial->job, &file->after) && !text_equal(file->before.path, removal.path))
+            g_ptr_array_add(restored, g_memdup2(&removal, sizeof removal));
+        if (configures(trial->job, &file->before))
+            g_ptr_array_add(restored, g_memdup2(&file->before, sizeof file->before));
+    }
+    return restored->len == 0 || commit_with_files(trial->run->view, &trial->tested, restored,
+                                                   &trial->under_base_settings, error);
+}
+
+static void run_trial_at(size_t index, void *trials)
+{
+    lint_trial_run(&g_array_index((GArray *)trials, LintTrial, index));
+}
+
+static void describe(const LintTrial *trial, StageResult *result)
+{
+    const LintJob *job = trial->job;
+    g_autoptr(GString) clause = g_string_new(job->name);
+    if (!text_empty(job->dir))
+        g_string_append_printf(clause, " in `%s`", job->dir);
+    if (trial->complete || trial->new_count > 0)
+        g_string_append_printf(clause, ": %zu new", trial->new_count);
+    if (trial->complete && trial->old_count > 0)
+        g_string_append_printf(clause, ", %zu already on `%s`", trial->old_count,
+                               trial->run->change->base_name);
+    if (!trial->complete)
+        g_string_append(clause, " (incomplete)");
+    stage_result_say(result, "%s", clause->str);
+}
+
+static json_t *trial_to_json(const LintTrial *trial)
+{
+    json_t *json = json_object();
+    json_put_text(json, "name", trial->job->name);
+    json_put_text(json, "command", trial->job->command);
+    json_put_text(json, "dir", text_empty(trial->job->dir) ? "." : trial->job->dir);
+    json_put_int(json, "files", trial->job->head_files->len);
+    json_put_int(json, "new", (json_int_t)trial->new_count);
+    json_put_int(json, "old", (json_int_t)trial->old_count);
+    json_put_bool(json, "complete", trial->complete);
+    return json;
+}
+
+/* The stage's error is its first trial's. */
+static bool gather(GArray *trials, StageResult *result, GError **error)
+{
+    json_t *details = json_array();
+    json_object_set_new(result->details, "linters", details);
+    bool all_ran = true;
+    for (guint i = 0; i < trials->len; i++) {
+        LintTrial *trial = &g_array_index(trials, LintTrial, i);
+        describe(trial, result);
+        json_array_append_new(details, trial_to_json(trial));
+        g_ptr_array_extend_and_steal(result->findings, g_steal_pointer(&trial->findings));
+        if (trial->isolation != NULL)
+            text_set(&result->isolation, trial->isolation);
+        if (trial->error != NULL && all_ran) {
+            g_propagate_error(error, g_steal_pointer(&trial->error));
+            all_ran = false;
+        }
+    }
+    return all_ran;
+}
+
+bool linters_run(Run *run, const json_t *change_facts, StageResult *result, GError **error)
+{
+    ObjectId tested = {0};
+    if (!run_tested_commit(run, &tested, error))
+        return false;
+    const CheckInput input = {run->view, run->change, run->policy};
+    g_autoptr(GTree) scripts = set_of_paths(change_facts, "scripts");
+    g_autoptr(GTree) edited_settings = set_of_paths(change_facts, "settings");
+    g_autoptr(GPtrArray) files = landing_files(run->view, run->change, &tested, error);
+    g_autoptr(LintJobs) jobs = files != NULL ? lint_plan(&input, files, scripts, error) : NULL;
+    if (jobs == NULL)
+        return false;
+    if (jobs->len == 0)
+        stage_result_say(result, "no linter applies to these files");
+    g_autoptr(GArray) trials = g_array_new(FALSE, FALSE, sizeof(LintTrial));
+    g_array_set_clear_func(trials, (GDestroyNotify)lint_trial_clear);
+    FOR_EACH(const LintJob, job, jobs) {
+        LintTrial trial = {.run = run, .job = job, .tested = tested};
+        if (!restore_settings(&trial, files, edited_settings, error))
+            return false;
+        g_array_append_val(trials, trial);
+    }
+    parallel_for(trials->len, run->options.jobs, run_trial_at, trials);
+    return gather(trials, result, error);
+}

@@ -1,0 +1,16 @@
+#include "checks/lint/diagnostic.h"
+#include "tests/fuzz/fuzz.h"
+
+void fuzz_one(const Blob *input)
+{
+    const DiagnosticFormat *formats[] = {&diagnostics_sarif,  &diagnostics_gnu,
+                                         &diagnostics_tsc,    &diagnostics_eslint,
+                                         &diagnostics_bandit, &diagnostics_cargo};
+    g_autoptr(DiagnosticList) found = diagnostic_list_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+        formats[i]->parse(input, found, NULL);
+    FOR_EACH(const Diagnostic, diagnostic, found) {
+        g_autofree char *gist = diagnostic_gist(diagnostic);
+        g_assert(g_utf8_validate(gist, -1, NULL) && strchr(gist, '\n') == NULL);
+    }
+}
