@@ -78,7 +78,7 @@ void hosting_free(Hosting *hosting)
     g_free(hosting->token);
     g_free(hosting->repository_url);
     g_clear_pointer(&hosting->early_approvals, g_ptr_array_unref);
-    g_free(hosting->since);
+    g_clear_pointer(&hosting->memo, memo_free);
     g_free(hosting->file_url);
     g_free(hosting->how_to_accept);
     g_free(hosting->refusal);

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "gate/forge/records.h"
+
 #define OPENING "<!-- gate:comment "
 #define CLOSING " -->"
 
@@ -34,11 +36,24 @@ static char *encode(const json_t *state)
     return g_strconcat(OPENING, encoded, CLOSING "\n", NULL);
 }
 
-char *memo_format(const Report *report, const char *status_name, const char *since)
+GDateTime *memo_since(const Memo *earlier, const Report *report)
 {
+    gint64 moment = g_get_real_time();
+    if (earlier != NULL && object_id_equal(&earlier->head, &report->change.head) &&
+        moment_of(earlier->since) > 0)
+        moment = MIN(moment, moment_of(earlier->since));
+    return g_date_time_new_from_unix_utc(moment / G_USEC_PER_SEC);
+}
+
+char *memo_format(const Report *report, const char *status_name, const Memo *earlier)
+{
+    g_autoptr(GDateTime) first_judged = memo_since(earlier, report);
+    g_autofree char *since = g_date_time_format_iso8601(first_judged);
     g_autoptr(json_t) state = json_object();
     json_put_text(state, "status", status_name);
     json_put_text(state, "head", report->change.head.hex);
+    json_put_text(state, "first_head",
+                  earlier != NULL ? earlier->first_head.hex : report->change.head.hex);
     json_put_text(state, "since", since);
     json_object_set_new(state, "findings", remember_findings(report));
     json_put_strings(state, "fixed", (Strings)report->fixed);
@@ -70,13 +85,16 @@ Memo *memo_parse(const char *body)
 {
     g_autoptr(json_t) state = decode(body);
     ObjectId head;
-    if (json_get_text(state, "status") == NULL ||
+    ObjectId first_head;
+    if (!object_id_parse(&first_head, json_get_text(state, "first_head")) ||
+        json_get_text(state, "status") == NULL ||
         !object_id_parse(&head, json_get_text(state, "head")))
         return NULL;
     Memo *memo = g_new(Memo, 1);
     *memo = (Memo){
         .status_name = g_strdup(json_get_text(state, "status")),
         .head = head,
+        .first_head = first_head,
         .since = g_strdup(json_get_text(state, "since")),
         .findings = json_incref(json_object_get(state, "findings")),
         .fixed = json_dup_strings(state, "fixed"),

@@ -10,13 +10,17 @@ enum { MEMO_SIZE_LIMIT = 12000 };
 typedef struct {
     char *status_name; /* each status that gate posts has a comment of its own */
     ObjectId head;
-    char *since;      /* when this head was first judged, ISO 8601 */
-    json_t *findings; /* objects with `id`, `stage` and `title` */
+    ObjectId first_head; /* the head when the comment was added, whose status shows by whom */
+    char *since;         /* when this head was first judged, ISO 8601 */
+    json_t *findings;    /* objects with `id`, `stage` and `title` */
     GStrv fixed;
 } Memo;
 
-/* The line, with its newline. The caller frees it. */
-char *memo_format(const Report *report, const char *status_name, const char *since);
+/* The line, with its newline, that replaces `earlier` (or NULL). The caller frees it. */
+char *memo_format(const Report *report, const char *status_name, const Memo *earlier);
+
+/* When the report's head was first judged: now, unless `earlier` (or NULL) knows better. */
+GDateTime *memo_since(const Memo *earlier, const Report *report);
 
 bool memo_is_in(const char *body);
 /* NULL unless `body` starts with such a line. */

@@ -35,7 +35,7 @@ static const Comment *find_by_status(Forge *forge, const CommentList *comments,
     FOR_EACH(const Comment, comment, comments) {
         g_autoptr(Memo) memo = memo_for(comment, place);
         if (memo != NULL && asked++ < STRANGER_LIMIT &&
-            forge->kind->has_posted_status(forge, memo->head.hex, place->status_name,
+            forge->kind->has_posted_status(forge, memo->first_head.hex, place->status_name,
                                            comment->author.login))
             return comment;
     }

@@ -136,7 +136,7 @@ static bool follow(HttpRequest *hop, const HttpResponse *response, const char *t
     if (hop->credential != NULL && !url_same_origin(hop->url, target)) {
         g_autofree char *origin = url_origin(target);
         if (!only_reads(hop))
-            return fail(error, GATE_ERROR_NETWORK,
+            return fail(error, GATE_ERROR_INPUT,
                         "%s redirects to %s, where the token is not sent; if you trust that "
                         "address, use it directly",
                         from, origin);

@@ -67,7 +67,7 @@ static bool post_comment(Hosting *hosting, const Report *report, const char *nam
 {
     MarkdownOptions options = hosting_markdown_options(hosting);
     options.size_limit = COMMENT_SIZE_LIMIT - MEMO_SIZE_LIMIT;
-    g_autofree char *memo = memo_format(report, name, hosting->since);
+    g_autofree char *memo = memo_format(report, name, hosting->memo);
     g_autofree char *markdown = render_markdown(report, &options);
     g_autofree char *body = g_strconcat(memo, markdown, NULL);
     const StickyPlace place = {hosting->event.pull.number, name, &report->change.head};

@@ -59,31 +59,25 @@ static GStrv find_owners(const BaseFiles *base, const Policy *policy, const Repo
                         : NULL;
 }
 
-static char *find_deadline(const char *since, guint64 allowed_ms)
+/* Running again on the same head does not put it off. */
+static char *find_deadline(const Hosting *hosting, const Report *report, guint64 allowed_ms)
 {
-    g_autoptr(GDateTime) due = g_date_time_new_from_unix_utc(moment_of(since) / G_USEC_PER_SEC +
-                                                             (gint64)(allowed_ms / 1000));
+    g_autoptr(GDateTime) since = memo_since(hosting->memo, report);
+    g_autoptr(GDateTime) due = g_date_time_add_seconds(since, (double)allowed_ms / 1000);
     return allowed_ms > 0 && due != NULL ? g_date_time_format(due, "%F") : NULL;
 }
 
 static void recall_last_comment(Hosting *hosting, Report *report)
 {
-    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
-    hosting->since = g_date_time_format(now, "%FT%TZ");
     g_clear_pointer(&report->fixed, g_strfreev);
     if (!hosting->options->post || hosting->token == NULL || hosting->forge == NULL ||
         !hosting_has_comment(hosting, report))
         return;
     g_autofree char *name = hosting_status_name(hosting, report);
     const StickyPlace place = {hosting->event.pull.number, name, &report->change.head};
-    g_autoptr(Memo) memo = sticky_recall(hosting->forge, &place);
-    if (memo == NULL)
-        return;
-    report->fixed = memo_find_fixed(memo, report);
-    /* Running again must not put the deadline off. */
-    gint64 first = moment_of(memo->since);
-    if (object_id_equal(&memo->head, place.head) && first > 0 && first < moment_of(hosting->since))
-        text_set(&hosting->since, memo->since);
+    hosting->memo = sticky_recall(hosting->forge, &place);
+    if (hosting->memo != NULL)
+        report->fixed = memo_find_fixed(hosting->memo, report);
 }
 
 static bool collect_approvals(Hosting *hosting, const Policy *policy, ApprovalList *approvals,
@@ -189,7 +183,7 @@ void hosting_review_report(const BaseFiles *base, const Policy *policy, Report *
     if (report->verdict == VERDICT_PASS || report->report_only)
         return;
     report->review.owners = find_owners(base, policy, report);
-    report->review.deadline = find_deadline(hosting->since, policy->review.deadline_ms);
+    report->review.deadline = find_deadline(hosting, report, policy->review.deadline_ms);
     if (forge != NULL && hosting->event.kind == EVENT_PULL)
         hosting->how_to_accept = explain_acceptance(forge->kind, policy, report);
 }

@@ -3,6 +3,7 @@
 
 #include "gate/cli/hosting.h"
 #include "gate/forge/event.h"
+#include "gate/forge/memo.h"
 #include "gate/git/fetch.h"
 
 struct Hosting {
@@ -17,7 +18,7 @@ struct Hosting {
     GError *no_forge;
 
     ApprovalList *early_approvals;
-    char *since; /* when this head was first judged */
+    Memo *memo; /* what the last comment remembers, or NULL */
     char *file_url, *how_to_accept, *refusal;
 };
 

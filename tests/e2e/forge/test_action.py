@@ -195,6 +195,7 @@ def test_the_workflows_and_the_action_pass_actionlint_and_zizmor(repo):
         rules:
           unpinned-uses: {config: {policies: {"*": ref-pin}}}
           unpinned-images: {disable: true}
+          secrets-outside-env: {ignore: [gitea-workflows-gate.yml]} # Gitea has no environments
     """
     repo.write({".github/zizmor.yml": textwrap.dedent(pinning)})
     for command in ([tool("actionlint")], [tool("zizmor"), "--offline", "."]):

@@ -65,7 +65,9 @@ def test_an_override_lifts_one_finding_and_needs_a_reason(stored, github):
 def test_who_may_approve_comes_from_the_base_and_not_from_the_result(stored, github, tmp_path):
     lenient = tmp_path / "lenient.yml"
     lenient.write_text("lint: []\ntest: []\nmode: report\nreview: {owners: ['@reviewer']}\n")
-    post = stored(base_with("review: {owners: ['@acme/security']}\n"), DOUBTFUL, "--policy", lenient)
+    post = stored(
+        base_with("review: {owners: ['@acme/security']}\n"), DOUBTFUL, "--policy", lenient
+    )
     github.review("reviewer")
     github.teams["security"] = {"reviewer": "pending"}
     assert post().code == REVIEW

@@ -99,7 +99,9 @@ def assert_all_was_seen(result, project, commits=3):
         ("trial", ["--filter=blob:none", "--depth=1"], True),
     ],
 )
-def test_what_the_clone_lacks_is_fetched_without_touching_it(project, repo, branch, options, sparse):
+def test_what_the_clone_lacks_is_fetched_without_touching_it(
+    project, repo, branch, options, sparse
+):
     check_out(project, repo, branch, *options, sparse=sparse)
     env = job(project, repo)
     before = fingerprint(repo.path)

@@ -121,7 +121,9 @@ def test_a_private_authority_is_trusted_only_when_named(repo, tmp_path):
     repo.change(BASE, HARMLESS)
     certificate, key = tmp_path / "certificate.pem", tmp_path / "key.pem"
     request = "req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256 -subj /CN=127.0.0.1"
-    options = ["-addext", "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", certificate]
+    # The TLS library of Debian's libgit2 compares only names.
+    names = "subjectAltName=IP:127.0.0.1,DNS:127.0.0.1"
+    options = ["-addext", names, "-keyout", key, "-out", certificate]
     subprocess.run([tool("openssl"), *request.split(), *options], check=True, capture_output=True)
     with GitHub(repo, certificate=(certificate, key)) as github:
         assert "SSL_CERT_FILE" in judge(repo, github).err

@@ -76,7 +76,9 @@ def test_the_queue_honours_the_pull_requests_approval_and_never_waits(repo, gith
 @pytest.mark.parametrize("event", ["pull_request_target", "workflow_run", "issue_comment"])
 def test_a_forks_code_runs_beside_secrets_only_if_the_policy_asks(repo, github, event):
     policy = "lint: []\ntest:\n  - {run: sh check.sh, format: exit}\n"
-    head = repo.change({".gate.yml": policy, "check.sh": "true\n"}, {"check.sh": "false\n"})
+    head = repo.change(
+        {".gate.yml": policy, "check.sh": "test -e data\n", "data": ""}, {"data": None}
+    )
     github.source = "stranger/shop"
     run = {"event": "pull_request", "head_sha": head, "head_repository": {"full_name": "a/b"}}
     payload = {

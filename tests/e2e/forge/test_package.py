@@ -33,7 +33,9 @@ def test_the_unpacked_archive_gates_a_repository_on_its_own(repo, github, tmp_pa
     assert any("libcurl" in line for line in lines)
     assert {name for name in foreign if not name.startswith("ld-")} <= {"libc", "libm", "libresolv"}
 
-    page = output_of(tool("groff"), "-man", "-ww", "-Tascii", "-P-cbou", tree / "share/man/man1/gate.1")
+    page = output_of(
+        tool("groff"), "-man", "-ww", "-Tascii", "-P-cbou", tree / "share/man/man1/gate.1"
+    )
     assert "gate post" in page and "--api-url" in page and "warning" not in page, page
 
     def complete(*words):

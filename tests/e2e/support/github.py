@@ -142,7 +142,9 @@ class GitHub(StandIn):
 
     @route("GET", PROJECT + "/collaborators/([^/]+)/permission")
     def get_permission(self, _, login):
-        return 200, {"permission": self.permissions.get(login, "write" if "%5B" in login else "none")}
+        return 200, {
+            "permission": self.permissions.get(login, "write" if "%5B" in login else "none")
+        }
 
     @route("GET", API + "/orgs/acme/teams/([^/]+)/memberships/([^/]+)")
     def get_membership(self, _, team, login):

@@ -71,7 +71,8 @@ Test(http, other_schemes_and_split_headers_are_refused)
 Test(http, an_origin_is_scheme_host_and_port)
 {
     const char *own = "https://a.example/api";
-    FOR_EACH_STRING(url, STRINGS("https://A.example", "https://me@a.example?x", "https://a.example/@b"))
+    FOR_EACH_STRING(url,
+                    STRINGS("https://A.example", "https://me@a.example?x", "https://a.example/@b"))
         cr_expect(url_same_origin(own, url), "%s", url);
     FOR_EACH_STRING(url, STRINGS("http://a.example/", "https://a.example:8443/", "a.example",
                                  "https://a.example.b.example/", "https://a.example@b.example/"))
