@@ -23,18 +23,17 @@ static bool is_event_project(const Event *event, const char *url)
 }
 
 /* What stays true of the job, whichever repository it looks at. */
-static void forget_event(Event *event)
-{
-    Event rest = {.name = event->name, .privileged = event->privileged, .address = event->address};
-    event_clear(event);
-    *event = rest;
-}
-
 void hosting_ignore_event(Hosting *hosting)
 {
-    bool from_fork = hosting->event.pull.from_fork;
-    forget_event(&hosting->event);
-    hosting->event.pull.from_fork = from_fork;
+    Event *event = &hosting->event;
+    const Event rest = {
+        .name = event->name,
+        .address = event->address,
+        .privileged = event->privileged,
+        .pull.from_fork = event->pull.from_fork,
+    };
+    event_clear(event);
+    *event = rest;
 }
 
 static void note_url(Hosting *hosting, const char *url)
@@ -42,7 +41,7 @@ static void note_url(Hosting *hosting, const char *url)
     hosting->repository_url = g_strdup(url);
     if (is_event_project(&hosting->event, url))
         return;
-    forget_event(&hosting->event);
+    hosting_ignore_event(hosting);
     g_autofree char *page = address_page_of(url);
     hosting->event.address.project = NULL;
     if (page != NULL && !url_same_origin(page, hosting->event.address.server_url))
@@ -101,7 +100,7 @@ void hosting_note_view(Hosting *hosting, View *view)
     hosting->repository_url = fetch_origin_url(view);
     if (!is_in_workspace(event, view) && !fetch_has_commit(view, &event->checked_out) &&
         !fetch_has_commit(view, &event->pull.head))
-        forget_event(event);
+        hosting_ignore_event(hosting);
 }
 
 /* An option replaces what the environment says, and whatever followed from that. */

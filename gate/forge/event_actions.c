@@ -27,6 +27,7 @@ static void read_comment(Event *event, const json_t *payload)
         return;
     event->kind = EVENT_PULL;
     event->pull.number = (unsigned)json_get_int(issue, "number");
+    event->pull.from_fork = true; /* until the forge says otherwise */
 }
 
 /* Only the name of the queue's branch says which pull request it is for. */

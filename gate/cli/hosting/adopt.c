@@ -28,7 +28,8 @@ static bool check_report(const Report *report, const Forge *forge, GError **erro
 static bool find_pull(Hosting *hosting, const Report *report, GError **error)
 {
     Event *event = &hosting->event;
-    if (hosting->options->pr == 0 && object_id_is_set(&event->pull.head) &&
+    bool follows_event = hosting->options->pr == 0 || event->kind == EVENT_PULL;
+    if (follows_event && object_id_is_set(&event->pull.head) &&
         !check_head(report, &event->pull.head, "the commit of this job's event", error))
         return false;
     event->pull.head = report->change.head;

@@ -2,6 +2,7 @@
 #include "gate/cli/hosting/sides.h"
 #include "gate/cli/hosting/upstream.h"
 #include "gate/forge/github.h"
+#include "gate/git/content.h"
 #include "gate/git/history.h"
 #include "gate/git/worktree.h"
 #include "gate/render/escape.h"
@@ -168,15 +169,9 @@ static Change *load_change(Load *load, GError **error)
     if (upstream.url == NULL)
         return load_from_view(load, error);
     bool seeks_tip = load->base.ref != NULL && !object_id_is_set(&load->base.commit);
-    if (!partial && !seeks_tip) {
-        g_autoptr(GError) cause = NULL;
-        Change *change = load_from_view(load, &cause);
-        if (!error_is(cause, GATE_ERROR_NOT_FOUND)) {
-            if (change == NULL)
-                g_propagate_error(error, g_steal_pointer(&cause));
-            return change;
-        }
-    }
+    g_autoptr(Change) change = seeks_tip ? NULL : load_from_view(load, NULL);
+    if (change != NULL && (!partial || content_is_complete(load->view, change)))
+        return g_steal_pointer(&change);
     return load_from_remote(load, &upstream.remote, error);
 }
 

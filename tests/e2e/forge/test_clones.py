@@ -146,3 +146,11 @@ def test_the_jobs_token_is_not_given_to_another_server(project, repo, github):
     github.fail("GET", "", (401, {}, {"WWW-Authenticate": 'Basic realm="x"'}), times=9)
     assert repo.gate("run", env=job(project, repo)).code == NO_VERDICT
     assert github.requests and not any("Authorization" in r.headers for r in github.requests)
+
+
+def test_a_partial_clone_that_has_all_it_needs_asks_no_server(project, repo, github):
+    check_out(project, repo, "trial", "--filter=blob:none")
+    repo.git("remote", "set-url", "origin", f"{github.url}/{project.name}.git")
+    repo.write(BLOCKED | {"new.py": "eval(x)\n"})
+    result = repo.gate("run", "--base", "HEAD", "--worktree", "--format", "json")
+    assert (result.loud(), github.requests) == (["risky/eval"], []), result

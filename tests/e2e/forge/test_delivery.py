@@ -164,3 +164,13 @@ def test_posting_without_a_token_or_a_forge_is_refused_at_once(repo):
     for arguments, env, remedy in cases:
         result = repo.run("--post", *arguments, env=env)
         assert result.code == NO_VERDICT and remedy in result.err, result
+
+
+def test_the_doctor_says_what_the_token_can_do(repo, github):
+    repo.commit(BASE)
+    doctor = ["doctor", "--api-url", github.api_url, "--project", "acme/shop"]
+    assert "Set GATE_TOKEN" in repo.gate(*doctor).out
+    able = repo.gate(*doctor, env={"GATE_TOKEN": "personal-token"})
+    assert "acme/shop on GitHub, as release" in able.out and "statuses: write" not in able.out, able
+    unable = repo.gate(*doctor, env={"GATE_TOKEN": "fork-token"})
+    assert "read-only" in unable.out and "statuses: write" in unable.out, unable

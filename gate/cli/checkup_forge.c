@@ -1,0 +1,54 @@
+#include "gate/cli/checkup.h"
+#include "gate/cli/hosting/state.h"
+#include "gate/forge/api.h"
+
+#define SUBJECT "forge"
+
+/* A job's token is given no such field, and only a post would tell. */
+static bool is_read_only(const json_t *project)
+{
+    const json_t *permissions = json_object_get(project, "permissions");
+    return json_get_bool(permissions, "pull") && !json_get_bool(permissions, "push");
+}
+
+static void check_access(Checkup *checkup, Forge *forge)
+{
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(json_t) project = api_get(forge, &cause, "%s", "");
+    g_autofree char *needs =
+        g_strdup_printf("Set GATE_TOKEN to a token that has %s.", forge->kind->token_needs);
+    if (project == NULL) {
+        checkup_report(checkup, SUBJECT, cause->message,
+                       error_is(cause, GATE_ERROR_NETWORK)
+                           ? "Check --api-url, https_proxy and SSL_CERT_FILE."
+                           : needs);
+        return;
+    }
+    bool read_only = is_read_only(project);
+    g_autofree char *state =
+        g_strdup_printf("%s on %s, as %s%s", forge->project, forge->kind->title,
+                        forge_login(forge) ?: "an unnamed token", read_only ? ", read-only" : "");
+    checkup_report(checkup, SUBJECT, state, read_only ? needs : NULL);
+}
+
+void checkup_forge(Checkup *checkup, const Options *options)
+{
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(Hosting) hosting = hosting_open(options, &cause);
+    if (hosting != NULL && hosting->token == NULL) {
+        bool wanted = hosting_named_forge(hosting) != NULL;
+        checkup_report(checkup, SUBJECT, "no token; only --post and private pull requests need one",
+                       wanted ? "Set GATE_TOKEN." : NULL);
+        return;
+    }
+    g_autoptr(View) view = hosting != NULL && !hosting_repo_is_url(hosting)
+                               ? view_create(options->repo ?: ".", NULL)
+                               : NULL;
+    if (view != NULL)
+        hosting_note_view(hosting, view);
+    Forge *forge = hosting != NULL ? hosting_forge(hosting, &cause) : NULL;
+    if (forge != NULL)
+        check_access(checkup, forge);
+    else
+        checkup_report(checkup, SUBJECT, cause->message, "Give --forge, --api-url and --project.");
+}
