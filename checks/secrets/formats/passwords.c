@@ -166,7 +166,7 @@ static bool names_an_attribute(const char *name)
         "encrypted|"
         "(?:hash|digest|sha\\d*|md5|checksum|salt|id|arn|name|path|file|dir|ur[il]|endpoint|type|"
         "regexp?|pattern|re|format|chars|charset|alphabet|prefix|label|header|field|version|"
-        "address|ref|tokens)$");
+        "address|ref|tokens|algo|algorithm|scheme|policy)$");
     return g_regex_match(attribute, name, 0, NULL);
 }
 

@@ -141,3 +141,35 @@ def test_no_output_holds_a_value(repo, tmp_path):
     assert "report.json" in [path.name for path in out.iterdir()]
     values = [planted.secret for planted in plants] + neighbours
     assert [value for value in values if value[-14:] in shown] == []
+
+
+def test_what_a_command_prints_is_scrubbed_everywhere(repo, tmp_path):
+    policy = r"""
+        setup: {run: sh print.sh, network: []}
+        test: {run: "true", format: exit}
+        lint: []
+        sandbox: {env: [DB_PASSWORD]}
+        redact: ['\b\d{12}\b']
+        """
+    values = [GITHUB[4:], "purple-tulips", "839201746552", "forge-word"]
+    script = f"""
+        printf 'split {GITHUB[:20]}'; sleep 0.05; echo '{GITHUB[20:]}'
+        echo "passed $DB_PASSWORD" >&2
+        echo 'personal {values[2]}, forge {values[3]}'
+        exit 1
+        """
+    repo.change({".gate.yml": policy}, {"print.sh": script})
+    out = tmp_path / "out"
+    result = repo.run("--out", out, env={"DB_PASSWORD": values[1], "GATE_TOKEN": values[3]})
+    kept = [path.read_text() for path in out.rglob("*") if path.is_file()]
+    shown = "".join([result.out, result.err, *kept])
+    for label in ("split", "passed", "personal", "forge"):
+        assert f"{label} [redacted]" in shown
+    assert [value for value in values if value[-10:] in shown] == []
+
+
+def test_a_whole_run_raises_one_suppression_for_a_marked_secret(repo):
+    repo.change({}, {"app.py": f"key = '{GITHUB}'  # gate:allow revoked\n"})
+    result = repo.run()
+    assert result.finding("change/suppression")["action"] == "review"
+    assert GITHUB[-10:] not in result.out
