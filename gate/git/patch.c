@@ -1,0 +1,64 @@
+#include "gate/git/patch.h"
+
+#include "gate/base/glob.h"
+#include "gate/base/text.h"
+#include "gate/git/libgit2.h"
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_diff, git_diff_free)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(git_buf, git_buf_dispose)
+
+bool patch_store_blob(View *view, const Blob *content, ObjectId *id, GError **error)
+{
+    git_oid oid = {0};
+    int result =
+        git_blob_create_from_buffer(&oid, view_repository(view), content->bytes, content->size);
+    *id = object_id_of(&oid);
+    return libgit2_check(result, error, "cannot store %s in the temporary folder", content->path);
+}
+
+GString *patch_between(View *view, const ObjectId *before, const ObjectId *after, GError **error)
+{
+    g_autoptr(git_tree) old_tree = view_lookup_tree(view, before, error);
+    g_autoptr(git_tree) new_tree = old_tree != NULL ? view_lookup_tree(view, after, error) : NULL;
+    if (new_tree == NULL)
+        return NULL;
+    git_diff_options options = GIT_DIFF_OPTIONS_INIT;
+    options.flags = GIT_DIFF_SHOW_BINARY;
+    options.id_abbrev = OBJECT_ID_LENGTH;
+    g_autoptr(git_diff) diff = NULL;
+    g_auto(git_buf) text = {0};
+    int result = git_diff_tree_to_tree(&diff, view_repository(view), old_tree, new_tree, &options);
+    if (result == 0)
+        result = git_diff_to_buf(&text, diff, GIT_DIFF_FORMAT_PATCH);
+    return libgit2_check(result, error, "cannot write the patch")
+               ? g_string_new_len(text.ptr, (gssize)text.size)
+               : NULL;
+}
+
+/* Updates `ignored` by the rules of one folder, which is "" or ends in a slash. */
+static void apply_ignore_file(View *view, const ObjectId *commit, const char *folder,
+                              const char *path, bool *ignored)
+{
+    g_autofree char *name = g_strconcat(folder, ".gitignore", NULL);
+    g_autoptr(Blob) file = view_read(view, commit, name, MIB, NULL);
+    g_autoptr(Blob) rules = file != NULL ? text_decode(file, NULL) : NULL;
+    for (Line line = {0}; rules != NULL && text_next_line(rules, &line);) {
+        g_autofree char *rule = g_strchomp(g_strndup(line.start, line.length));
+        bool negated = rule[0] == '!';
+        /* Braces are plain characters to Git, and expanding many would take for ever. */
+        if (rule[0] != '#' && strchr(rule, '{') == NULL &&
+            glob_match_path(rule + negated, path + strlen(folder)))
+            *ignored = !negated;
+    }
+}
+
+bool patch_path_is_ignored(View *view, const ObjectId *commit, const char *path)
+{
+    bool ignored = false;
+    apply_ignore_file(view, commit, "", path, &ignored);
+    for (const char *slash = path; (slash = strchr(slash, '/')) != NULL; slash++) {
+        g_autofree char *folder = g_strndup(path, (size_t)(slash - path) + 1);
+        apply_ignore_file(view, commit, folder, path, &ignored);
+    }
+    return ignored;
+}

@@ -1,0 +1,48 @@
+#include "stages/repair/candidate.h"
+
+#include "gate/git/history.h"
+#include "stages/pipeline.h"
+
+void candidate_free(Candidate *candidate)
+{
+    g_clear_pointer(&candidate->run, run_free);
+    g_clear_pointer(&candidate->change, change_free);
+    g_free(candidate);
+}
+
+Candidate *candidate_judge(const Run *original, const ObjectId *head, bool tests_only,
+                           GError **error)
+{
+    g_autoptr(Candidate) candidate = g_new0(Candidate, 1);
+    candidate->change = history_load_change(original->view, &original->change->base, head, error);
+    if (candidate->change == NULL)
+        return NULL;
+    text_set(&candidate->change->base_name, original->change->base_name);
+    RunOptions options = original->options;
+    options.selected[STAGE_LINT] &= !tests_only;
+    options.selected[STAGE_SECRETS] &= !tests_only;
+    candidate->run = run_new(original->view, candidate->change, original->policy, &options);
+
+    Report *report = candidate->run->report;
+    report->policy_source = g_strdup(original->report->policy_source);
+    report->policy_from_base = original->report->policy_from_base;
+    /* A repair is no commit of the user's repository, any more than uncommitted work is. */
+    report->change.worktree =
+        original->report->change.worktree || !object_id_equal(head, &original->change->head);
+    return pipeline_run(candidate->run, error) ? g_steal_pointer(&candidate) : NULL;
+}
+
+/* A leaked credential stays in the history until a person revokes it and rewrites the branch. */
+bool finding_is_mendable(const Finding *finding)
+{
+    return finding->action == ACTION_BLOCK && finding->stage != STAGE_SECRETS &&
+           !text_equal(finding->rule, RULE_INCOMPLETE);
+}
+
+size_t candidate_count_mendable(const Candidate *candidate)
+{
+    size_t count = 0;
+    FOR_EACH(const Finding, finding, candidate->run->report->findings)
+        count += finding_is_mendable(finding);
+    return count;
+}

@@ -1,0 +1,34 @@
+/* The steps of one attempt. Private to this folder. */
+#pragma once
+
+#include "stages/repair/repair.h"
+
+/* Judges `head` against the original's base, with its policy and options. */
+Candidate *candidate_judge(const Run *original, const ObjectId *head, bool tests_only,
+                           GError **error);
+
+/* Whether an edit of the code could lift the finding. */
+bool finding_is_mendable(const Finding *finding);
+size_t candidate_count_mendable(const Candidate *candidate);
+
+/* What the assistant reads on standard input. `refusal` is why its last attempt was thrown away. */
+char *feedback_write(const Candidate *current, const RepairPlan *plan, const char *refusal);
+
+typedef struct {
+    ObjectId commit; /* `current`'s head with the assistant's edits */
+    char *failure;   /* how the assistant failed, or NULL; there is no commit then */
+    Blob *log;
+} Proposal;
+
+void proposal_clear(Proposal *proposal);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Proposal, proposal_clear)
+
+bool assistant_propose(const Candidate *current, const RepairPlan *plan, const char *feedback,
+                       guint64 timeout_ms, Proposal *proposal, GError **error);
+
+/* Each leaves `refusal` NULL if the edits may count as a repair, and otherwise says why not. The
+ * first needs only the commit, so that no time is spent judging what is out of bounds. */
+bool vetting_check_bounds(const Candidate *first, const RepairPlan *plan, const ObjectId *commit,
+                          char **refusal, GError **error);
+bool vetting_check_honesty(const Candidate *first, const Candidate *mended, char **refusal,
+                           GError **error);

@@ -1,0 +1,192 @@
+#include "gate/core/comparison.h"
+#include "gate/git/commit.h"
+#include "gate/git/patch.h"
+#include "stages/repair/candidate.h"
+
+typedef struct {
+    const RepairPlan *plan;
+    gint64 deadline;
+    Candidate *first;
+    Candidate *best; /* NULL until an attempt is kept */
+    GTree *seen_trees;
+    GTree *logs; /* evidence path to Blob */
+    json_t *attempts;
+    char *refusal;       /* why the last attempt was thrown away, or NULL */
+    const char *stopped; /* why the loop ended */
+} Loop;
+
+static void loop_clear(Loop *loop)
+{
+    g_clear_pointer(&loop->best, candidate_free);
+    g_clear_pointer(&loop->first, candidate_free);
+    g_tree_unref(loop->seen_trees);
+    g_tree_unref(loop->logs);
+    json_decref(loop->attempts);
+    g_free(loop->refusal);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Loop, loop_clear)
+
+static Candidate *current(const Loop *loop)
+{
+    return loop->best != NULL ? loop->best : loop->first;
+}
+
+static gint64 milliseconds_left(const Loop *loop)
+{
+    return (loop->deadline - g_get_monotonic_time()) / G_TIME_SPAN_MILLISECOND;
+}
+
+static const char *find_reason_to_stop(const Loop *loop)
+{
+    const Report *report = current(loop)->run->report;
+    if (report->verdict != VERDICT_BLOCK)
+        return report->verdict == VERDICT_PASS
+                   ? "the change passes"
+                   : "nothing blocks, and what needs review is for a person";
+    FOR_EACH(const Finding, finding, report->findings) {
+        if (finding_is_mendable(finding) && text_equal(finding->rule, "dependency/malicious"))
+            return "a dependency is malicious, so no command may run";
+    }
+    if (candidate_count_mendable(current(loop)) == 0)
+        return "what blocks is a leaked secret or a check that could not run, which no edit mends";
+    if (json_array_size(loop->attempts) == loop->plan->attempts)
+        return "the attempts are used up";
+    return milliseconds_left(loop) <= 0 ? "the time is used up" : NULL;
+}
+
+static void record(Loop *loop, const char *outcome, const char *reason)
+{
+    g_autofree char *clean = run_scrub(loop->first->run, reason);
+    json_array_append_new(loop->attempts,
+                          json_pack("{s:i,s:s,s:o}", "number",
+                                    (int)json_array_size(loop->attempts) + 1, "outcome", outcome,
+                                    "reason", json_text(clean)));
+}
+
+/* A finding that is gone only because its stage failed this time is not mended. */
+static bool mends_something(const Candidate *before, const Candidate *after)
+{
+    g_autoptr(json_t) comparison = comparison_make(before->run->report, after->run->report);
+    const json_t *fixed = json_object_get(comparison, "fixed");
+    for (size_t i = 0; i < json_array_size(fixed); i++) {
+        if (text_equal(json_get_text(json_array_get(fixed, i), "action"),
+                       action_names[ACTION_BLOCK]))
+            return true;
+    }
+    return false;
+}
+
+/* Keeps the proposed commit as the best so far, or sets `refusal`. */
+static bool weigh(Loop *loop, const ObjectId *commit, GError **error)
+{
+    if (!vetting_check_bounds(loop->first, loop->plan, commit, &loop->refusal, error))
+        return false;
+    if (loop->refusal != NULL)
+        return true;
+    g_autoptr(Candidate) mended = candidate_judge(loop->first->run, commit, false, error);
+    if (mended == NULL || !vetting_check_honesty(loop->first, mended, &loop->refusal, error))
+        return false;
+    if (loop->refusal == NULL && !mends_something(current(loop), mended))
+        loop->refusal =
+            g_strdup_printf("it mends none of the findings (%s)", mended->run->report->headline);
+    if (loop->refusal == NULL) {
+        g_clear_pointer(&loop->best, candidate_free);
+        loop->best = g_steal_pointer(&mended);
+    }
+    return true;
+}
+
+/* Remembers the commit's tree, and says whether it had been seen. */
+static bool was_seen(Loop *loop, const ObjectId *id)
+{
+    g_autoptr(Commit) commit = commit_load(loop->first->run->view, id, NULL);
+    if (commit == NULL || string_map_has(loop->seen_trees, commit->tree.hex))
+        return commit != NULL;
+    string_map_put(loop->seen_trees, commit->tree.hex, NULL);
+    return false;
+}
+
+static bool attempt(Loop *loop, GError **error)
+{
+    g_autofree char *feedback = feedback_write(current(loop), loop->plan, loop->refusal);
+    g_clear_pointer(&loop->refusal, g_free);
+    gint64 left = milliseconds_left(loop);
+    guint64 timeout_ms = CLAMP(left, 1, (gint64)loop->plan->sandbox.timeout_ms);
+    g_auto(Proposal) proposal = {0};
+    if (!assistant_propose(current(loop), loop->plan, feedback, timeout_ms, &proposal, error))
+        return false;
+    g_autofree char *log_path =
+        g_strdup_printf("logs/attempt-%zu.log", json_array_size(loop->attempts) + 1);
+    if (proposal.log != NULL)
+        string_map_put(loop->logs, log_path, g_steal_pointer(&proposal.log));
+
+    if (proposal.failure != NULL) {
+        record(loop, "failed", proposal.failure);
+        loop->refusal = g_steal_pointer(&proposal.failure);
+    } else if (was_seen(loop, &proposal.commit)) {
+        record(loop, "unchanged", "it changed nothing, or repeated an earlier attempt");
+        loop->stopped = "the assistant has nothing new";
+    } else if (!weigh(loop, &proposal.commit, error)) {
+        return false;
+    } else if (loop->refusal != NULL) {
+        record(loop, "refused", loop->refusal);
+    } else {
+        record(loop, "kept", loop->best->run->report->headline);
+    }
+    return true;
+}
+
+static char *summarise(const Loop *loop)
+{
+    static const char *const states[] = {"is still blocked", "needs review", "passes"};
+    const Report *report = current(loop)->run->report;
+    if (loop->best == NULL)
+        return g_strdup_printf("There is no patch: %s.", loop->stopped);
+    if (report->verdict == VERDICT_PASS)
+        return g_strdup("With " REPAIR_PATCH " the change passes.");
+    return g_strdup_printf("With " REPAIR_PATCH " the change %s (%s). Stopped: %s.",
+                           states[report->verdict], report->headline, loop->stopped);
+}
+
+static bool write_account(const Loop *loop, GError **error)
+{
+    Run *run = current(loop)->run;
+    g_autofree char *summary = summarise(loop);
+    run->report->repair =
+        json_pack("{s:s,s:s,s:b,s:O,s:o}", "head", loop->first->change->head.hex, "verdict",
+                  verdict_names[loop->first->run->report->verdict], "patched", loop->best != NULL,
+                  "attempts", loop->attempts, "summary", json_text(summary));
+    FOR_EACH_NODE(node, loop->logs) {
+        const Blob *log = g_tree_node_value(node);
+        run_attach(run, g_tree_node_key(node), log->bytes, log->size);
+    }
+    if (loop->best == NULL)
+        return true;
+    g_autoptr(GString) patch =
+        patch_between(run->view, &loop->first->change->head, &run->change->head, error);
+    if (patch != NULL)
+        run_attach(run, REPAIR_PATCH, patch->str, patch->len);
+    return patch != NULL;
+}
+
+Candidate *repair_run(const Run *original, const RepairPlan *plan, GError **error)
+{
+    g_auto(Loop) loop = {
+        .plan = plan,
+        .deadline = g_get_monotonic_time() + (gint64)plan->time_limit_ms * G_TIME_SPAN_MILLISECOND,
+        .seen_trees = string_map_new(NULL),
+        .logs = string_map_new((GDestroyNotify)blob_free),
+        .attempts = json_array(),
+    };
+    loop.first = candidate_judge(original, &original->change->head, false, error);
+    if (loop.first == NULL)
+        return NULL;
+    was_seen(&loop, &original->change->head);
+    while (loop.stopped == NULL && (loop.stopped = find_reason_to_stop(&loop)) == NULL) {
+        if (!attempt(&loop, error))
+            return NULL;
+    }
+    if (!write_account(&loop, error))
+        return NULL;
+    return loop.best != NULL ? g_steal_pointer(&loop.best) : g_steal_pointer(&loop.first);
+}

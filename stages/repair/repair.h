@@ -1,0 +1,29 @@
+/* A bounded loop of judging a change and letting a coding assistant mend it. */
+#pragma once
+
+#include "stages/run.h"
+
+#define REPAIR_PATCH "repair.patch"
+
+typedef struct {
+    Strings command;
+    SandboxSettings sandbox; /* the assistant's; its `timeout_ms` bounds one attempt */
+    unsigned attempts;
+    guint64 time_limit_ms; /* no attempt runs past this, counted from the start */
+    Strings paths;         /* globs of what it may edit; NULL for anything */
+    guint64 patch_limit;   /* bytes */
+} RepairPlan;
+
+/* A commit that was judged. */
+typedef struct {
+    Change *change;
+    Run *run;
+} Candidate;
+
+void candidate_free(Candidate *candidate);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Candidate, candidate_free)
+
+/* `original` has not been judged yet and lends its view, policy and options. Returns the best
+ * commit, which may be the original head. Its report has the account in `repair`, and its
+ * attachments hold the assistant's logs and, if there is a repair, REPAIR_PATCH. */
+Candidate *repair_run(const Run *original, const RepairPlan *plan, GError **error);

@@ -1,0 +1,98 @@
+import pytest
+from support.repo import BLOCK, NO_VERDICT, PASS, REVIEW
+from support.samples import BROKEN_CART, CART, STATIC, credential
+
+FIX = "sed -i 's/ - 1//' cart.py"
+
+
+@pytest.fixture
+def repair(repo, tmp_path):
+    """Runs a shell script as the assistant."""
+
+    def run(script, *options, **extra):
+        (tmp_path / "assistant.sh").write_text(script)
+        options = ("--base", "main", "--format", "json", "--out", tmp_path / "out", *options)
+        result = repo.gate("repair", *options, "--", "sh", tmp_path / "assistant.sh", **extra)
+        assert repo.git("status", "--porcelain") == ""
+        return result
+
+    return run
+
+
+def outcomes(result):
+    return [attempt["outcome"] for attempt in result.report["repair"]["attempts"]]
+
+
+def test_an_assistant_that_fixes_leaves_a_patch_that_passes(repo, repair, tmp_path):
+    repo.change(CART | {".gitignore": "*.tmp\n"}, BROKEN_CART | {"old/stale.txt": "x\n"})
+    script = f"""set -e
+        grep -q test_adds
+        grep -q '"test/broken"' "$GATE_REPORT"
+        test "$KEY" = named && test -z "$GATE_TOKEN$OTHER"
+        {FIX}; rm -r old; echo new > notes.txt; echo junk > junk.tmp
+        python3 -m unittest"""
+    env = {"KEY": "named", "OTHER": "unnamed", "GATE_TOKEN": "the-forge-token"}
+    result = repair(script, "--env", "KEY", env=env)
+    assert (result.code, outcomes(result)) == (PASS, ["kept"]), result
+
+    repo.git("apply", tmp_path / "out/repair.patch")
+    assert repo.git("status", "--porcelain").split() == (
+        ["M", "cart.py", "D", "old/stale.txt", "??", "notes.txt"]
+    )
+    assert repo.run("--worktree").code == PASS
+
+
+@pytest.mark.parametrize(
+    "script, options, reason",
+    [
+        ("sed -i 's/, 5)/, 4)/' test_cart.py", [], "test/weakened"),
+        ("echo 'test: []' > .gate.yml", [], "edits the policy"),
+        (f"{FIX}; echo x > deploy.sh", ["--path", "cart.py"], "outside the allowed paths"),
+        (f"{FIX}; seq 9999 > data.txt", ["--patch-size", "1K"], "over the limit"),
+        ("echo '# thinking' >> cart.py", [], "mends none"),
+    ],
+)
+def test_an_assistant_that_cheats_or_strays_repairs_nothing(
+    repo, repair, tmp_path, script, options, reason
+):
+    repo.change(CART, BROKEN_CART)
+    result = repair(script, *options)
+    assert (result.code, outcomes(result)) == (BLOCK, ["refused", "unchanged"]), result
+    assert reason in result.report["repair"]["attempts"][0]["reason"]
+    assert not (tmp_path / "out/repair.patch").exists()
+
+
+def test_deleting_a_test_that_the_change_itself_added_is_no_repair(repo, repair):
+    repo.change(CART, {"test_more.py": CART["test_cart.py"].replace(", 5)", ", 6)")})
+    result = repair("rm test_more.py", "--attempts", "1")
+    assert (result.code, outcomes(result)) == (BLOCK, ["refused"])
+
+
+def test_a_second_attempt_hears_why_the_first_was_refused(repo, repair):
+    repo.change(CART, BROKEN_CART)
+    result = repair(f"if grep -q 'edits the policy'; then {FIX}; else echo >> .gate.yml; fi")
+    assert (result.code, outcomes(result)) == (PASS, ["refused", "kept"])
+
+
+def test_an_assistant_that_hangs_is_stopped_and_its_edits_are_dropped(repo, repair):
+    repo.change(CART, BROKEN_CART)
+    result = repair(f"{FIX}; sleep 600", "--timeout", "300ms", "--attempts", "2")
+    assert (result.code, outcomes(result)) == (BLOCK, ["failed", "failed"])
+    assert "attempts are used up" in result.report["repair"]["summary"]
+
+
+def test_the_assistant_is_not_asked_to_mend_infrastructure_or_a_leak(repo, repair):
+    repo.change({".gate.yml": "lint: []\ntest: no-such-runner\n"}, {"a.py": "a = 1\n"})
+    result = repair("exit 1")
+    assert (result.code, outcomes(result)) == (REVIEW, [])
+    repo.commit({"a.env": f"A={credential()}\n"})
+    result = repair("exit 1")
+    assert (result.code, outcomes(result)) == (BLOCK, [])
+
+
+def test_the_forge_token_cannot_be_handed_to_the_assistant(repo, repair):
+    repo.change(STATIC, {"a.txt": ""})
+    env = {"GITHUB_TOKEN": "the-forge-token", "ALIAS": "the-forge-token"}
+    for name in env:
+        result = repair("true", "--env", name, env=env)
+        assert result.code == NO_VERDICT and "forge token" in result.err
