@@ -1,8 +1,47 @@
 #include "gate/policy/sections/dependencies.h"
 
+#define REGISTRY(key, id, help)                                                                    \
+    {                                                                                              \
+        key, FIELD_TEXT, offsetof(RegistrySettings, of[id]), help, .check = schema_check_url       \
+    }
+static const Field registry_fields[] = {
+    REGISTRY("npm", ECOSYSTEM_NPM, "The address of an npm registry."),
+    REGISTRY("pypi", ECOSYSTEM_PYPI, "The address of a simple index, as pip takes it."),
+    REGISTRY("cargo", ECOSYSTEM_CARGO, "The address of a sparse index of crates."),
+    REGISTRY("go", ECOSYSTEM_GO, "The address of a Go module proxy."),
+    REGISTRY("maven", ECOSYSTEM_MAVEN, "The address of a Maven repository."),
+    REGISTRY("rubygems", ECOSYSTEM_RUBYGEMS, "The address of a gem server."),
+    REGISTRY("packagist", ECOSYSTEM_PACKAGIST, "The address of a Composer repository."),
+    REGISTRY("nuget", ECOSYSTEM_NUGET, "The package base address of a NuGet feed."),
+    {NULL},
+};
+static const Section registries_section = {sizeof(RegistrySettings), registry_fields};
+
+static const Field license_fields[] = {
+    {"allow", FIELD_TEXTS, offsetof(LicenseSettings, allow),
+     "SPDX ids, or globs of them; any other licence raises `dependency/license`."},
+    {"deny", FIELD_TEXTS, offsetof(LicenseSettings, deny),
+     "SPDX ids, or globs of them, that raise `dependency/license`."},
+    {NULL},
+};
+static const Section licenses_section = {sizeof(LicenseSettings), license_fields};
+
+#define AT(member) offsetof(DependencySettings, member)
 static const Field fields[] = {
-    {"api", FIELD_TEXT, offsetof(DependencySettings, api), "The address of the OSV API.",
-     .check = schema_check_url},
+    {"api", FIELD_TEXT, AT(api), "The address of the OSV API, asked when there is no index.",
+     "https://api.osv.dev", .check = schema_check_url},
+    {"stale-after", FIELD_DURATION, AT(stale_after_ms),
+     "An advisory index older than this is reported as stale.", "7d"},
+    {"private", FIELD_TEXTS, AT(private),
+     "Globs of package names that are never sent to the API or to a registry."},
+    {"registries", FIELD_SECTION, AT(registries), "Where to ask whether a new package exists.",
+     .section = &registries_section},
+    {"min-age", FIELD_DURATION, AT(min_age_ms),
+     "A package first published more recently than this raises `dependency/unknown`.", "7d"},
+    {"hosts", FIELD_TEXTS, AT(hosts),
+     "Globs of hosts that packages may come from, besides those that the base uses."},
+    {"licenses", FIELD_SECTION, AT(licenses), "The licences that new packages may have.",
+     .section = &licenses_section},
     {NULL},
 };
 const Section dependencies_section = {sizeof(DependencySettings), fields};
