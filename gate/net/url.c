@@ -4,11 +4,14 @@
 
 #define SCHEME_END "://"
 
+static bool starts_with(const char *url, const char *prefix)
+{
+    return g_ascii_strncasecmp(url, prefix, strlen(prefix)) == 0;
+}
+
 bool url_is_http(const char *url)
 {
-    const char *scheme = url != NULL ? g_uri_peek_scheme(url) : NULL;
-    return (g_strcmp0(scheme, "http") == 0 || g_strcmp0(scheme, "https") == 0) &&
-           g_str_has_prefix(url + strlen(scheme), SCHEME_END);
+    return url != NULL && (starts_with(url, "http://") || starts_with(url, "https://"));
 }
 
 /* The part between the scheme and the path, or NULL. */
