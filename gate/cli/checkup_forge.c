@@ -42,7 +42,7 @@ void checkup_forge(Checkup *checkup, const Options *options)
         return;
     }
     g_autoptr(View) view = hosting != NULL && !hosting_repo_is_url(hosting)
-                               ? view_create(options->repo ?: ".", NULL)
+                               ? hosting_view_of_clone(hosting, NULL)
                                : NULL;
     if (view != NULL)
         hosting_note_view(hosting, view);

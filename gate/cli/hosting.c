@@ -9,9 +9,15 @@ static char *read_token(void)
 
 bool hosting_repo_is_url(const Hosting *hosting)
 {
-    const char *repo = hosting->options->repo;
-    g_autofree char *page = address_page_of(repo);
-    return page != NULL || (repo != NULL && g_str_has_prefix(repo, "file://"));
+    g_autofree char *page = address_page_of(hosting->options->repo);
+    return page != NULL;
+}
+
+View *hosting_view_of_clone(const Hosting *hosting, GError **error)
+{
+    const char *repo = hosting->options->repo ?: ".";
+    g_autofree char *path = g_filename_from_uri(repo, NULL, NULL);
+    return view_create(path ?: repo, error);
 }
 
 static bool is_event_project(const Event *event, const char *url)

@@ -113,8 +113,14 @@ static bool explain(const Conversation *conversation, int result, GError **error
                     remote->name,
                     remote->token != NULL ? "it refused the token" : "it wants a login");
     const git_error *cause = git_error_last();
-    return fail(error, GATE_ERROR_NETWORK, "cannot fetch from %s: %s", remote->name,
-                cause != NULL ? cause->message : "libgit2 gave no reason");
+    const char *reason = cause != NULL ? cause->message : "libgit2 gave no reason";
+    const char *remedy = "";
+    if (g_str_has_suffix(reason, "404"))
+        remedy = "; check the address, and that GATE_TOKEN can read it";
+    else if (strstr(reason, "certificate") != NULL)
+        remedy = "; for a private authority, set SSL_CERT_FILE to its certificate";
+    return fail(error, GATE_ERROR_NETWORK, "cannot fetch from %s: %s%s", remote->name, reason,
+                remedy);
 }
 
 bool remote_fetch(View *view, const Remote *remote, Strings refspecs, int depth, GError **error)

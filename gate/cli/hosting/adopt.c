@@ -91,7 +91,7 @@ bool hosting_adopt(Hosting *hosting, Report *report, GError **error)
 {
     hosting->adopted = true;
     g_autoptr(View) view =
-        hosting_repo_is_url(hosting) ? NULL : view_create(hosting->options->repo ?: ".", NULL);
+        hosting_repo_is_url(hosting) ? NULL : hosting_view_of_clone(hosting, NULL);
     if (view != NULL)
         hosting->repository_url = fetch_origin_url(view);
     const Forge *forge = hosting_forge(hosting, error);

@@ -54,7 +54,7 @@ View *hosting_open_view(Hosting *hosting, GError **error)
 {
     bool is_url = hosting_repo_is_url(hosting);
     g_autoptr(View) view =
-        is_url ? view_create_empty(error) : view_create(hosting->options->repo ?: ".", error);
+        is_url ? view_create_empty(error) : hosting_view_of_clone(hosting, error);
     if (view == NULL)
         return NULL;
     if (!is_url)

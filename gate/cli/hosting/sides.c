@@ -82,7 +82,7 @@ static Side side_of_default_branch(const Hosting *hosting, View *view)
     if (revision == NULL && hosting_repo_is_url(hosting))
         revision = g_strdup("origin/HEAD");
     if (revision == NULL)
-        return (Side){0};
+        return (Side){.ref = g_strdup("HEAD")};
     Side side = side_of_revision(view, revision);
     text_set(&side.name, without_origin(revision));
     return side;

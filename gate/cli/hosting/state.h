@@ -27,7 +27,10 @@ Forge *hosting_forge(Hosting *hosting, GError **error);
 /* Likewise, but NULL unless the options or the CI system speak of a forge. */
 Forge *hosting_named_forge(Hosting *hosting);
 
+/* Whether --repo is on a server. */
 bool hosting_repo_is_url(const Hosting *hosting);
+/* For a --repo that is a path or a file: URL. */
+View *hosting_view_of_clone(const Hosting *hosting, GError **error);
 /* Notes the clone's origin, and drops an event that is about some other repository. */
 void hosting_note_view(Hosting *hosting, View *view);
 /* Replaces what the event says of the pull request with what the forge says now. */

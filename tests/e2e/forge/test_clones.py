@@ -126,6 +126,12 @@ def test_a_base_that_is_only_named_is_fetched_however_long_the_change(project, r
     assert_all_was_seen(result, project, commits=3 + LONG)
 
 
+def test_with_no_base_named_it_is_the_servers_default_branch(project, repo):
+    check_out(project, repo, "topic", "--depth=1")
+    arguments = ["run", "--repo", repo.path.as_uri(), "--format", "json"]
+    assert_all_was_seen(repo.gate(*arguments, env={"GATE_TOKEN": project.bot.token}), project)
+
+
 def test_a_url_is_cloned_and_compared_with_its_default_branch(project):
     assert_all_was_seen(project.gate("run", "--head", "topic", "--format", "json"), project)
 
