@@ -1,5 +1,6 @@
 #include "gate/git/libgit2.h"
 
+#include <git2/sys/odb_backend.h>
 #include <sys/resource.h>
 
 #include "gate/base/file.h"
@@ -59,6 +60,22 @@ bool libgit2_check(int result, GError **error, const char *format, ...)
     const git_error *cause = git_error_last();
     return fail(error, result == GIT_ENOTFOUND ? GATE_ERROR_NOT_FOUND : GATE_ERROR_SYSTEM, "%s: %s",
                 attempt, cause != NULL ? cause->message : "libgit2 gave no reason");
+}
+
+int libgit2_open_view(git_repository **repository, const char *directory)
+{
+    libgit2_start();
+    g_autoptr(git_odb) objects = NULL;
+    int result = git_repository_open_bare(repository, directory);
+    if (result == 0)
+        result = git_repository_odb(&objects, *repository);
+    /* Writing an object that the user's repository already has would touch its file there. */
+    for (size_t i = 0; result == 0 && i < git_odb_num_backends(objects); i++) {
+        git_odb_backend *store = NULL;
+        if ((result = git_odb_get_backend(&store, objects, i)) == 0)
+            store->freshen = NULL;
+    }
+    return result;
 }
 
 git_oid oid_of(const ObjectId *id)

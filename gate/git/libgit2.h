@@ -25,6 +25,9 @@ bool libgit2_load_certificates(GError **error);
 /* True if `result` is not negative; else sets `error` to the message and libgit2's own. */
 bool libgit2_check(int result, GError **error, const char *format, ...) G_GNUC_PRINTF(3, 4);
 
+/* Opens the view at `directory`, and returns libgit2's result. */
+int libgit2_open_view(git_repository **repository, const char *directory);
+
 git_oid oid_of(const ObjectId *id);
 ObjectId object_id_of(const git_oid *oid);
 

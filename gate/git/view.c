@@ -40,9 +40,8 @@ static View *lay_out(GError **error)
 
 bool view_reload(View *view, GError **error)
 {
-    libgit2_start();
     g_clear_pointer(&view->repository, git_repository_free);
-    return libgit2_check(git_repository_open_bare(&view->repository, view->directory), error,
+    return libgit2_check(libgit2_open_view(&view->repository, view->directory), error,
                          "cannot open the repository");
 }
 

@@ -69,7 +69,7 @@ static int write_working_tree(View *view, const git_tree *head, git_oid *written
     g_autoptr(git_repository) repository = NULL;
     g_autoptr(git_config) settings = NULL;
     g_autoptr(git_index) index = open_index(view, head);
-    if (index == NULL || git_repository_open_bare(&repository, view_directory(view)) != 0 ||
+    if (index == NULL || libgit2_open_view(&repository, view_directory(view)) != 0 ||
         git_repository_config(&settings, repository) != 0 ||
         git_repository_set_workdir(repository, view_checkout(view), false) != 0)
         return GIT_ERROR;
