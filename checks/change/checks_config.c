@@ -114,8 +114,8 @@ bool checks_config_control(const CheckInput *input, const ChangedFile *file, con
 
 static bool holds_settings(const SettingsFile *row, const TreeFile *file)
 {
-    return file->mode != FILE_ABSENT && row->role != SETTINGS_MANIFEST &&
-           settings_file_matches(row, file->path) && !settings_path_is_fixture(file->path);
+    return file->mode != FILE_ABSENT && settings_file_matches(row, file->path) &&
+           !settings_path_is_fixture(file->path);
 }
 
 static SettingsEdit *find_edit(const SettingsFile *row, const Edit *edit)
@@ -123,7 +123,8 @@ static SettingsEdit *find_edit(const SettingsFile *row, const Edit *edit)
     const ChangedFile *file = edit->file;
     const Blob *before = holds_settings(row, &file->before) ? edit->before : NULL;
     const Blob *after = holds_settings(row, &file->after) ? edit->after : NULL;
-    if (before == NULL && after == NULL)
+    if ((before == NULL && after == NULL) ||
+        (row->role == SETTINGS_MANIFEST && edit_is_in_place(file)))
         return NULL;
     /* A link shows us a path, and the tool the settings that are there. */
     if (after != NULL && file->after.mode == FILE_LINK)

@@ -11,7 +11,6 @@ typedef struct {
     const char *name;
     const Linter *linter;
     LintFormat format;
-    GRegex *warnings, *unresolved, *fatal;
     Sources *sources;
     Exemptions *exemptions;
     LintOutcome *head, *base;
@@ -23,26 +22,12 @@ typedef struct {
 
 static void comparison_clear(Comparison *comparison)
 {
-    g_clear_pointer(&comparison->warnings, g_regex_unref);
-    g_clear_pointer(&comparison->unresolved, g_regex_unref);
-    g_clear_pointer(&comparison->fatal, g_regex_unref);
     g_clear_pointer(&comparison->sources, sources_free);
     g_clear_pointer(&comparison->exemptions, exemptions_free);
     g_clear_pointer(&comparison->head, lint_outcome_free);
     g_clear_pointer(&comparison->base, lint_outcome_free);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Comparison, comparison_clear)
-
-static GRegex *compile(const char *pattern)
-{
-    return pattern != NULL ? g_regex_new(pattern, G_REGEX_RAW, 0, NULL) : NULL;
-}
-
-static bool is_of_kind(const GRegex *kind, const Diagnostic *diagnostic)
-{
-    g_autofree char *description = kind != NULL ? diagnostic_describe(diagnostic) : NULL;
-    return kind != NULL && g_regex_match(kind, description, 0, NULL);
-}
 
 static LintOutcome *read_side(const Comparison *comparison, const json_t *side,
                               const ObjectId *commit)
@@ -103,8 +88,7 @@ static Finding *add_finding(const Comparison *comparison, Severity severity, con
 static void report_new(Comparison *comparison, const Sighting *sighting)
 {
     const Diagnostic *diagnostic = sighting->diagnostic;
-    Severity severity =
-        is_of_kind(comparison->warnings, diagnostic) ? LINT_WARNING : diagnostic->severity;
+    Severity severity = diagnostic->severity;
     if (++comparison->new_count > LINT_FINDING_LIMIT) {
         comparison->worst_unlisted = MIN(comparison->worst_unlisted, severity);
         return;
@@ -117,7 +101,7 @@ static void report_new(Comparison *comparison, const Sighting *sighting)
                                       sighting->place.text));
     if (comparison->base_failure != NULL && !sighting->place.added)
         finding->confidence = CONFIDENCE_DOUBTFUL;
-    if (is_of_kind(comparison->unresolved, diagnostic)) {
+    if (diagnostic->doubtful) {
         finding->confidence = CONFIDENCE_DOUBTFUL;
         text_set(&finding->remedy, "Fix it or, if the linter only lacks a dependency or build "
                                    "settings, provide them under `setup` in the policy.");
@@ -137,13 +121,13 @@ static bool concerns_change(Comparison *comparison, const Sighting *sighting)
            !exemptions_cover(comparison->exemptions, path);
 }
 
-static const Diagnostic *first_fatal(const Comparison *comparison, const LintOutcome *outcome)
+static bool stopped_early(const LintOutcome *outcome)
 {
     FOR_EACH(const Diagnostic, diagnostic, outcome->diagnostics) {
-        if (is_of_kind(comparison->fatal, diagnostic))
-            return diagnostic;
+        if (diagnostic->fatal)
+            return true;
     }
-    return NULL;
+    return false;
 }
 
 static void report_fatal(Comparison *comparison, const Diagnostic *fatal)
@@ -175,7 +159,7 @@ static void compare_diagnostics(Comparison *comparison)
         else if (concerned)
             report_new(comparison, sighting);
         if (unreported_fatal == NULL && (sighting->paired || !concerned) &&
-            is_of_kind(comparison->fatal, sighting->diagnostic))
+            sighting->diagnostic->fatal)
             unreported_fatal = sighting->diagnostic;
     }
     if (unreported_fatal != NULL)
@@ -229,18 +213,13 @@ static bool comparison_start(Comparison *comparison, GError **error)
     if ((comparison->sources = sources_open(input, &tested, error)) == NULL ||
         (comparison->exemptions = exemptions_load(input, error)) == NULL)
         return false;
-    if (comparison->linter != NULL) {
-        comparison->warnings = compile(comparison->linter->warnings);
-        comparison->unresolved = compile(comparison->linter->unresolved);
-        comparison->fatal = compile(comparison->linter->fatal);
-    }
     comparison->head = read_side(comparison, json_object_get(input->arguments, "head"), &tested);
     const json_t *base = json_object_get(input->arguments, "base");
     if (base == NULL)
         return true;
     comparison->base = read_side(comparison, base, landing_baseline(input->change, &tested));
     comparison->base_failure = comparison->base->failure;
-    if (comparison->base_failure == NULL && first_fatal(comparison, comparison->base) != NULL)
+    if (comparison->base_failure == NULL && stopped_early(comparison->base))
         comparison->base_failure = "stopped early";
     return true;
 }

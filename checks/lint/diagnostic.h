@@ -14,6 +14,8 @@ typedef struct {
     Severity severity;
     char *code; /* the tool's own rule, or "" */
     char *message;
+    bool doubtful; /* a dependency that is not installed would cause it too */
+    bool fatal;    /* it keeps the tool from checking the rest */
 } Diagnostic;
 
 /* A GPtrArray that owns its diagnostics. */

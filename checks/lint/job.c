@@ -4,6 +4,7 @@ static void lint_job_free(void *data)
 {
     LintJob *job = data;
     g_free(job->name);
+    g_free(job->settings_path);
     g_free(job->dir);
     g_free(job->command);
     g_ptr_array_unref(job->excluded);

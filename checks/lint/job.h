@@ -8,6 +8,7 @@ struct LintJob {
     char *name;
     const Linter *linter;          /* NULL for a tool that gate does not know */
     const LintCommand *configured; /* NULL if it was detected */
+    char *settings_path;           /* the file that it was detected from, or NULL */
     char *dir;                     /* "" for the top, or with a last slash */
     char *command;                 /* as a person would run it; `{files}` marks where they go */
     GPtrArray *excluded;           /* globs, from `dir`, that the tool's own settings leave out */

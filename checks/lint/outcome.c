@@ -1,5 +1,6 @@
 #include "checks/lint/outcome.h"
 
+#include "checks/lint/classify.h"
 #include "checks/lint/resolve.h"
 #include "gate/base/file.h"
 #include "gate/base/regex.h"
@@ -193,6 +194,8 @@ LintOutcome *lint_outcome_read(const LintRun *run)
     for (unsigned number = 1; number <= run->batches; number++)
         read_batch(run, number, outcome);
     outcome->diagnostics = without_repeats(all);
+    if (run->linter != NULL)
+        diagnostics_classify(outcome->diagnostics, run->linter);
     return outcome;
 }
 

@@ -4,6 +4,7 @@
 #include "checks/lint/detect.h"
 #include "checks/lint/invocation.h"
 #include "gate/base/glob.h"
+#include "gate/git/tree.h"
 
 typedef struct {
     Detector *detector;
@@ -29,6 +30,7 @@ static LintJob *add_detected(LintJobs *jobs, const Linter *linter, const FoundSe
         g_string_append(command, " {files}");
     LintJob *job = lint_jobs_add(jobs, linter->name, settings->dir, command->str);
     job->linter = linter;
+    job->settings_path = g_strconcat(settings->dir, settings->file, NULL);
     adapt(job, settings);
     return job;
 }
@@ -91,8 +93,12 @@ static void add_configured(LintJobs *jobs, Detector *detector, const LintCommand
 
 static bool linter_checks(const Planner *planner, const Linter *linter, const char *path)
 {
-    return glob_match_paths(linter->files, path) ||
-           (linter->shell_scripts && string_map_has(planner->scripts, path));
+    if (glob_match_paths(linter->files, path))
+        return true;
+    /* A survey reads no files, so any without an extension may be a script. */
+    return linter->shell_scripts &&
+           (planner->scripts != NULL ? string_map_has(planner->scripts, path)
+                                     : strchr(path_name(path), '.') == NULL);
 }
 
 static bool job_checks(const Planner *planner, const LintJob *job, const char *path)
@@ -119,29 +125,46 @@ static void detect_for(Planner *planner, const char *path, GPtrArray *found)
         if (!g_hash_table_contains(planner->detected, settings))
             g_hash_table_insert(planner->detected, (void *)settings,
                                 add_detected(planner->jobs, linter, settings));
-        g_ptr_array_add(found, g_hash_table_lookup(planner->detected, settings));
+        LintJob *job = g_hash_table_lookup(planner->detected, settings);
+        if (!g_ptr_array_find(found, job, NULL))
+            g_ptr_array_add(found, job);
     }
 }
 
-static void assign(Planner *planner, char *path, bool on_head)
+/* A file that moves is looked at on the base by the linter of its new place too, so that it keeps
+ * its old findings. */
+static void assign(Planner *planner, Exemptions *exemptions, const ChangedFile *file)
 {
     g_autoptr(GPtrArray) detected = g_ptr_array_new();
-    if (planner->detected != NULL)
-        detect_for(planner, path, detected);
-    FOR_EACH(LintJob, job, planner->detected != NULL ? detected : planner->jobs) {
-        if (job_checks(planner, job, path))
-            g_ptr_array_add(on_head ? job->head_files : job->base_files, path);
+    const TreeFile *versions[] = {&file->after, &file->before};
+    for (size_t i = 0; i < G_N_ELEMENTS(versions); i++) {
+        char *path = versions[i]->path;
+        if (!tree_file_is_regular(versions[i]) || exemptions_cover(exemptions, path))
+            continue;
+        if (planner->detected != NULL)
+            detect_for(planner, path, detected);
+        FOR_EACH(LintJob, job, planner->detected != NULL ? detected : planner->jobs) {
+            if (job_checks(planner, job, path))
+                g_ptr_array_add(versions[i] == &file->after ? job->head_files : job->base_files,
+                                path);
+        }
     }
 }
 
-/* To delete a file can break a project, but leaves no file to check. */
-static void drop_idle(LintJobs *jobs)
+static bool loses_settings(const LintJob *job, const GPtrArray *files)
 {
-    for (guint i = jobs->len; i-- > 0;) {
-        const LintJob *job = jobs->pdata[i];
-        if (job->head_files->len == 0 && (lint_job_takes_files(job) || job->base_files->len == 0))
-            g_ptr_array_remove_index(jobs, i);
+    FOR_EACH(const ChangedFile, file, job->settings_path != NULL ? files : NULL) {
+        if (text_equal(file->before.path, job->settings_path))
+            return !text_equal(file->after.path, job->settings_path);
     }
+    return false;
+}
+
+/* To delete a file leaves none to check, but can break the rest of a project that stays. */
+static bool is_idle(const LintJob *job, const GPtrArray *files)
+{
+    return job->head_files->len == 0 &&
+           (lint_job_takes_files(job) || job->base_files->len == 0 || loses_settings(job, files));
 }
 
 LintJobs *lint_plan(const CheckInput *input, const GPtrArray *files, GTree *scripts, GError **error)
@@ -155,28 +178,41 @@ LintJobs *lint_plan(const CheckInput *input, const GPtrArray *files, GTree *scri
     Planner planner = {detector, scripts, jobs, input->policy->lint == NULL ? detected : NULL};
     FOR_EACH(const LintCommand, configured, input->policy->lint)
         add_configured(jobs, detector, configured);
-    FOR_EACH(const ChangedFile, file, files) {
-        if (tree_file_is_regular(&file->after) && !exemptions_cover(exemptions, file->after.path))
-            assign(&planner, file->after.path, true);
-        if (tree_file_is_regular(&file->before) && !exemptions_cover(exemptions, file->before.path))
-            assign(&planner, file->before.path, false);
+    FOR_EACH(const ChangedFile, file, files)
+        assign(&planner, exemptions, file);
+    for (guint i = jobs->len; i-- > 0;) {
+        if (is_idle(jobs->pdata[i], files))
+            g_ptr_array_remove_index(jobs, i);
     }
-    drop_idle(jobs);
     return detector_finish(detector, error) ? g_steal_pointer(&jobs) : NULL;
+}
+
+static bool detect_everywhere(const CheckInput *input, const ObjectId *commit, Detector *detector,
+                              LintJobs *jobs, GError **error)
+{
+    g_autoptr(GPtrArray) files = tree_list(input->view, commit, error);
+    g_autoptr(Exemptions) exemptions = files != NULL ? exemptions_load(input, error) : NULL;
+    if (exemptions == NULL)
+        return false;
+    g_autoptr(GHashTable) detected = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) found = g_ptr_array_new();
+    Planner planner = {detector, NULL, jobs, detected};
+    FOR_EACH(const TreeFile, file, files) {
+        if (!exemptions_cover(exemptions, file->path))
+            detect_for(&planner, file->path, found);
+    }
+    return true;
 }
 
 LintJobs *lint_plan_survey(const CheckInput *input, GError **error)
 {
     const Change *change = input->change;
-    g_autoptr(Detector) detector =
-        detector_new(input->view, change->kind == CHANGE_PULL ? &change->base : &change->head);
+    const ObjectId *commit = change->kind == CHANGE_PULL ? &change->base : &change->head;
+    g_autoptr(Detector) detector = detector_new(input->view, commit);
     g_autoptr(LintJobs) jobs = lint_jobs_new();
     FOR_EACH(const LintCommand, configured, input->policy->lint)
         add_configured(jobs, detector, configured);
-    for (const Linter *linter = linters; input->policy->lint == NULL && linter->name; linter++) {
-        const FoundSettings *settings = detector_look(detector, linter, "");
-        if (settings != NULL)
-            add_detected(jobs, linter, settings);
-    }
+    if (input->policy->lint == NULL && !detect_everywhere(input, commit, detector, jobs, error))
+        return NULL;
     return detector_finish(detector, error) ? g_steal_pointer(&jobs) : NULL;
 }

@@ -10,5 +10,6 @@
 LintJobs *lint_plan(const CheckInput *input, const GPtrArray *files, GTree *scripts,
                     GError **error);
 
-/* The policy's linters, or else those whose settings are at the top of the base, without files. */
+/* The policy's linters, or else all that the base has settings and files for. Lists the whole tree.
+ */
 LintJobs *lint_plan_survey(const CheckInput *input, GError **error);

@@ -21,7 +21,7 @@ typedef struct {
     enum {
         SETTINGS_DEFINING,  /* it shows that the project uses the tool */
         SETTINGS_AUXILIARY, /* it only adjusts the tool, as a list of ignored files does */
-        SETTINGS_MANIFEST,  /* it shows as much, but holds nothing that turns a check off */
+        SETTINGS_MANIFEST,  /* where it stands bounds the project; what it holds is no setting */
         SETTINGS_COMMANDS,  /* commands that the project runs; to add one weakens nothing */
     } role;
 } SettingsFile;

@@ -4,6 +4,7 @@
 #include "checks/lint/plan.h"
 #include "gate/base/parallel.h"
 #include "gate/git/commit.h"
+#include "stages/linting/overlap.h"
 #include "stages/linting/trial.h"
 
 static GTree *set_of_paths(const json_t *facts, const char *key)
@@ -86,12 +87,13 @@ static bool gather(GArray *trials, StageResult *result, GError **error)
 {
     json_t *details = json_array();
     json_object_set_new(result->details, "linters", details);
+    g_autoptr(GTree) seen = string_map_new(NULL);
     bool all_ran = true;
     for (guint i = 0; i < trials->len; i++) {
         LintTrial *trial = &g_array_index(trials, LintTrial, i);
         describe(trial, result);
         json_array_append_new(details, trial_to_json(trial));
-        g_ptr_array_extend_and_steal(result->findings, g_steal_pointer(&trial->findings));
+        adopt_unseen(result->findings, trial->findings, seen);
         if (trial->isolation != NULL)
             text_set(&result->isolation, trial->isolation);
         if (trial->error != NULL && all_ran) {
@@ -102,28 +104,42 @@ static bool gather(GArray *trials, StageResult *result, GError **error)
     return all_ran;
 }
 
-bool linters_run(Run *run, const json_t *change_facts, StageResult *result, GError **error)
+static bool run_jobs(const LintTrial *blank, const LintJobs *jobs, const GPtrArray *files,
+                     const json_t *change_facts, StageResult *result, GError **error)
 {
-    ObjectId tested = {0};
-    if (!run_tested_commit(run, &tested, error))
-        return false;
-    const CheckInput input = {run->view, run->change, run->policy};
-    g_autoptr(GTree) scripts = set_of_paths(change_facts, "scripts");
     g_autoptr(GTree) edited_settings = set_of_paths(change_facts, "settings");
-    g_autoptr(GPtrArray) files = landing_files(run->view, run->change, &tested, error);
-    g_autoptr(LintJobs) jobs = files != NULL ? lint_plan(&input, files, scripts, error) : NULL;
-    if (jobs == NULL)
-        return false;
-    if (jobs->len == 0)
-        stage_result_say(result, "no linter applies to these files");
     g_autoptr(GArray) trials = g_array_new(FALSE, FALSE, sizeof(LintTrial));
     g_array_set_clear_func(trials, (GDestroyNotify)lint_trial_clear);
     FOR_EACH(const LintJob, job, jobs) {
-        LintTrial trial = {.run = run, .job = job, .tested = tested};
+        LintTrial trial = *blank;
+        trial.job = job;
         if (!restore_settings(&trial, files, edited_settings, error))
             return false;
         g_array_append_val(trials, trial);
     }
-    parallel_for(trials->len, run->options.jobs, run_trial_at, trials);
+    parallel_for(trials->len, blank->run->options.jobs, run_trial_at, trials);
     return gather(trials, result, error);
+}
+
+bool linters_run(Run *run, const json_t *change_facts, StageResult *result, GError **error)
+{
+    const CheckInput input = {run->view, run->change, run->policy};
+    g_autoptr(GTree) scripts = set_of_paths(change_facts, "scripts");
+    /* Merging is dear in a large repository, so first see whether any linter applies at all. */
+    g_autoptr(LintJobs) jobs = lint_plan(&input, run->change->files, scripts, error);
+    if (jobs == NULL)
+        return false;
+    if (jobs->len == 0) {
+        stage_result_say(result, "no linter applies to these files");
+        return true;
+    }
+    LintTrial blank = {.run = run};
+    if (!run_tested_commit(run, &blank.tested, error))
+        return false;
+    g_autoptr(GPtrArray) files = landing_files(run->view, run->change, &blank.tested, error);
+    if (files != run->change->files) {
+        g_ptr_array_unref(jobs);
+        jobs = files != NULL ? lint_plan(&input, files, scripts, error) : NULL;
+    }
+    return jobs != NULL && run_jobs(&blank, jobs, files, change_facts, result, error);
 }

@@ -5,6 +5,7 @@
 #include "gate/base/regex.h"
 #include "gate/base/scratch.h"
 #include "stages/command.h"
+#include "stages/linting/overlap.h"
 #include "stages/linting/script.h"
 #include "stages/worker.h"
 
@@ -95,34 +96,7 @@ static json_t *compare(const LintTrial *trial, const Attempt *head, Attempt *bas
     return attempt_run(base, trial, error) ? ask_worker(trial, head, base, findings, error) : NULL;
 }
 
-static char *finding_key(const Finding *finding)
-{
-    return g_strdup_printf("%s:%u:%s", finding->path != NULL ? finding->path : "", finding->line,
-                           finding->message);
-}
-
-/* As with a mark that the change adds, its settings lower a finding to review and no further. */
-static void adopt_hidden(LintTrial *trial, FindingList *under_base_settings)
-{
-    g_autoptr(GTree) shown = string_map_new(NULL);
-    FOR_EACH(const Finding, finding, trial->findings) {
-        g_autofree char *key = finding_key(finding);
-        string_map_put(shown, key, NULL);
-    }
-    for (guint i = under_base_settings->len; i-- > 0;) {
-        Finding *finding = under_base_settings->pdata[i];
-        g_autofree char *key = finding_key(finding);
-        if (string_map_has(shown, key) || text_equal(finding->rule, RULE_INCOMPLETE))
-            continue;
-        finding->confidence = CONFIDENCE_DOUBTFUL;
-        text_setf(&finding->message, "%s (hidden by this change's own settings)", finding->message);
-        text_set(&finding->remedy, "Fix it, or confirm that the settings should let it pass.");
-        g_ptr_array_add(trial->findings, g_ptr_array_steal_index_fast(under_base_settings, i));
-        trial->new_count++;
-    }
-}
-
-static bool find_hidden(LintTrial *trial, Attempt *base, GError **error)
+static bool compare_settings(LintTrial *trial, Attempt *base, GError **error)
 {
     g_auto(Attempt) head = {0};
     if (!attempt_prepare(&head, trial, SIDE_HEAD, " with the base's settings", error))
@@ -132,8 +106,13 @@ static bool find_hidden(LintTrial *trial, Attempt *base, GError **error)
         return false;
     g_autoptr(FindingList) findings = finding_list_new();
     g_autoptr(json_t) facts = compare(trial, &head, base, findings, error);
-    adopt_hidden(trial, findings);
-    return facts != NULL;
+    if (facts == NULL)
+        return false;
+    if (json_get_bool(facts, "complete"))
+        doubt_unconfirmed(trial->findings, findings);
+    trial->new_count += adopt_hidden(trial->findings, findings);
+    return command_judge_conduct(trial->run, head.result, base->result, &base->command,
+                                 trial->findings, error);
 }
 
 static void add_reproductions(const LintTrial *trial)
@@ -191,7 +170,7 @@ static bool run_trial(LintTrial *trial, GError **error)
     trial->complete = json_get_bool(facts, "complete");
     add_reproductions(trial);
     refuse_ambiguous_names(trial);
-    if (object_id_is_set(&trial->under_base_settings) && !find_hidden(trial, &base, error))
+    if (object_id_is_set(&trial->under_base_settings) && !compare_settings(trial, &base, error))
         return false;
     return command_judge_conduct(trial->run, head.result, base.result, &base.command,
                                  trial->findings, error);

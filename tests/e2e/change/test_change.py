@@ -49,6 +49,7 @@ def test_edits_to_what_checks_a_change_need_review(repo):
         "tox.ini": ("[testenv]\ncommands = pytest\n", "[testenv]\ncommands = true\n"),
         "package.json": (package(scripts={"test": "jest"}), package(scripts={"test": "true"})),
         "a/package.json": (package(), package(jest={"testMatch": []})),
+        "hidden/go.mod": (None, "module hidden\n"),
         ".eslintignore": (None, "src\n"),
         "tsconfig.json": ('{"strict": true, // yes\n}', '{"strict": false, // yes\n}'),
         "Cargo.toml": ("[lib]\n", '[lib]\n[lints.rust]\nunsafe_code = "allow"\n'),

@@ -172,3 +172,28 @@ def test_no_command_runs_for_files_that_no_linter_checks_or_under_scan(repo):
     for result in lint(repo), repo.gate("scan", "--only", "lint", "--format", "json"):
         assert (result.code, result.findings()) == (PASS, []), result
         assert not result.report.get("commands")
+
+
+def test_when_settings_are_dropped_only_what_both_versions_refuse_blocks(repo):
+    lenient = {"ruff.toml": '[lint]\nselect = ["F821"]\n', "a.py": "import os\n"}
+    repo.change(lenient, {"ruff.toml": None, "a.py": "import os\n\nprint(gone)\n"})
+
+    actions = {f["message"][:4]: f["action"] for f in lint(repo).findings("lint/")}
+
+    assert (actions["F401"], actions["F821"]) == ("review", "block")
+
+
+def test_a_package_that_moves_with_its_settings_keeps_its_old_faults(repo):
+    package = SETTINGS | {"a.py": "import os\n" + BODY}
+    repo.change(SETTINGS | {f"old/{name}": text for name, text in package.items()}, {})
+    repo.git("mv", "old", "new")
+    repo.commit({})
+
+    assert lint(repo).loud() == ["change/checks-config"]
+
+
+def test_two_linters_that_overlap_report_a_fault_once(repo):
+    policy = {".gate.yml": "lint: [ruff check, {run: ruff check, dir: src}]\n", "src/a.py": ""}
+    repo.change(SETTINGS | policy, {"src/a.py": "print(gone)\n"})
+
+    assert places(lint(repo)) == [("src/a.py", 1)]

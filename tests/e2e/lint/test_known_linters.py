@@ -234,3 +234,19 @@ def test_a_linter_whose_settings_are_broken_is_incomplete(repo):
     assert result.code == REVIEW, result
     assert finding["message"] == "`ruff` failed (exit status 2), on the base too"
     assert "no-such-key" in finding["excerpt"]
+
+
+def test_a_project_that_is_deleted_whole_is_not_linted(repo):
+    project = {"old/go.mod": "module a\n", "old/a.go": "package a\n"}
+    repo.change(project, dict.fromkeys(project))
+
+    assert lint(repo).loud() == ["change/checks-config"]
+
+
+def test_errors_that_follow_from_a_missing_dependency_do_not_block(repo):
+    tool("mypy")
+    source = "import absent\n"
+    base = {"mypy.ini": "[mypy]\nstrict = true\n", "a.py": source}
+    repo.change(base, {"a.py": source + "@absent.mark\ndef a() -> None: ...\n"})
+
+    assert lint(repo).finding("lint/mypy")["action"] == "review"
