@@ -2,6 +2,7 @@
 
 #include "gate/git/commit.h"
 #include "gate/policy/writer.h"
+#include "stages/dependencies/sbom.h"
 
 static void attach_prompt_trailers(Run *run)
 {
@@ -19,8 +20,21 @@ static void attach_prompt_trailers(Run *run)
         run_attach(run, EXHIBIT_PROMPT, prompts->str, prompts->len);
 }
 
+/* A lockfile that cannot be read may be an old one, which is no reason to lose the verdict. */
+static void attach_sbom(Run *run)
+{
+    g_autoptr(GError) why = NULL;
+    g_autofree char *sbom = dependencies_sbom(run, &why);
+    g_autofree char *excuse = sbom == NULL ? g_strconcat(why->message, "\n", NULL) : NULL;
+    if (sbom != NULL)
+        run_attach(run, EXHIBIT_SBOM, sbom, strlen(sbom));
+    else
+        run_attach(run, "sbom-error.txt", excuse, strlen(excuse));
+}
+
 GTree *exhibits_collect(Run *run)
 {
+    attach_sbom(run);
     g_autofree char *policy = policy_to_yaml(run->policy);
     run_attach(run, EXHIBIT_POLICY, policy, strlen(policy));
     if (!string_map_has(run->attachments, EXHIBIT_PROMPT))

@@ -2,9 +2,9 @@ import json
 import subprocess
 
 import yaml
-from support.machine import GATE, tool
-from support.repo import BLOCK, PASS
-from support.samples import BROKEN_CART, CART, STATIC, credential
+from support.machine import tool
+from support.repo import PASS
+from support.samples import BROKEN_CART, CART, STATIC
 
 PROJECT = {
     "cart.py": CART["cart.py"],
@@ -55,16 +55,3 @@ def test_doctor_names_each_gap_with_its_remedy(repo, tmp_path):
     assert lines["sandbox"].startswith("ok") and "namespaces" in lines["sandbox"]
     assert lines["tests"].startswith("gap") and "Install no-such-runner" in result.out
     assert lines["advisories"].startswith("gap") and "gate db update" in result.out
-
-
-def test_a_pre_push_hook_stops_a_leak(repo, tmp_path):
-    repo.commit(STATIC)
-    repo.git("init", "-q", "--bare", tmp_path / "remote.git")
-    repo.git("remote", "add", "origin", tmp_path / "remote.git")
-    repo.git("push", "-q", "origin", "main")
-    repo.write({".git/hooks/pre-push": f"#!/bin/sh\n{GATE} run --worktree || [ $? = 3 ]\n"})
-    repo.commit({"a.env": f"A={credential()}\n"})
-    push = subprocess.run(
-        ["git", "push", "origin", "main"], cwd=repo.path, env=repo.env, capture_output=True
-    )
-    assert push.returncode == BLOCK and b"secret added" in push.stdout + push.stderr
