@@ -1,3 +1,61 @@
-#include "checks/check.h"
+#include "checks/tests/checks.h"
 
-const CheckFamily family_tests = {0};
+static const Rule rules[] = {
+    {"test/broken", "A test is broken", ALWAYS(ACTION_BLOCK),
+     "The test fails every time with this change, and it passes on the base or is new. A build or "
+     "import error that the change causes counts too.",
+     "Mend the code, or the test if the new behaviour is intended.", "test broken", "tests broken"},
+    {"test/no-report", "The tests report nothing", ALWAYS(ACTION_BLOCK),
+     "The test command exits as if all were well, but its results are missing or end early, while "
+     "the base has them. An exit status alone proves nothing: any code can exit with 0.",
+     "Find what ends the run or keeps the tests from being found, and take it out.",
+     "suite without results", "suites without results"},
+    {"test/weakened", "The old version of a test fails", ALWAYS(ACTION_REVIEW),
+     "The change edits tests, their helpers or the runner's settings, and the base's versions of "
+     "them fail on the new code. Either the behaviour was meant to change, or the edit hides a "
+     "bug.",
+     "Is the new behaviour intended? If not, restore the test and mend the code.", "test weakened",
+     "tests weakened"},
+    {"test/removed", "A test no longer runs", ALWAYS(ACTION_REVIEW),
+     "A test that ran on the base is deleted, skipped, deselected or marked as an expected "
+     "failure. Tests that were renamed, moved or merged do not count.",
+     "Restore the test, or confirm that it is no longer needed.", "test removed or skipped",
+     "tests removed or skipped"},
+    {"test/flaky", "A test both passes and fails",
+     BY_SEVERITY(ACTION_REVIEW, ACTION_REVIEW, ACTION_REVIEW, ACTION_NOTE, ACTION_REVIEW),
+     "The test failed and then passed on the same code. One that the base already has is of low "
+     "severity; one that this change adds or edits is medium.",
+     "Make it independent of timing, order and chance.", "flaky test", "flaky tests"},
+    {"test/preexisting", "A test already fails on the base", ALWAYS(ACTION_NOTE),
+     "The test fails without this change too, so the change is not the cause.",
+     "Mend it in a change of its own: while it fails, it guards nothing.", "test already failing",
+     "tests already failing"},
+    {"test/proven", "A test proves the change", ALWAYS(ACTION_NOTE),
+     "A test of this change fails on the base's code and passes on the new code.",
+     "Nothing needs doing.", "test proves the change", "tests prove the change"},
+    {"test/unproven", "No test proves the change", ALWAYS(ACTION_NOTE),
+     "Source code changed, and no test fails without the change. That is as it should be for a "
+     "refactoring, but a fix or a feature could be undone without any test noticing.",
+     "If behaviour changed, add a test that fails without the change.", "unproven change",
+     "unproven changes"},
+    {"test/no-assertion", "A new test checks nothing", ALWAYS(ACTION_NOTE),
+     "The test has no assertion, so it passes whatever the code returns.", "Assert on the result.",
+     "test without an assertion", "tests without an assertion"},
+    {"test/timing", "A test now sleeps or is retried", ALWAYS(ACTION_NOTE),
+     "A sleep or a retry that is added to an existing test often hides a race in the code.",
+     "Wait for the event itself, or mend the race.", "test made to wait", "tests made to wait"},
+    {"test/uncovered", "Changed lines never ran", ALWAYS(ACTION_NOTE),
+     "The suite's coverage file shows that no test ran these lines of the change.",
+     "Add a test that reaches them.", "file with untested lines", "files with untested lines"},
+};
+
+static void add_rules(RuleSet *set)
+{
+    rule_set_add(set, rules, G_N_ELEMENTS(rules));
+}
+
+const CheckFamily family_tests = {
+    add_rules,
+    (const Check *const[]){&check_test_plan, &check_test_survey, &check_test_results,
+                           &check_test_coverage, NULL},
+};

@@ -9,6 +9,7 @@ typedef struct {
     const char *name; /* NULL: taken from the command */
     const char *run;
     TestFormat format;
+    const char *report; /* a glob of the files that it writes, where it takes no {report} */
     Strings files, support, when;
     const char *dir;
     GPtrArray *first; /* Hint: a source glob, and the test files to run first */
@@ -19,3 +20,9 @@ typedef struct {
 } TestSuite;
 
 extern const Section test_section;
+
+/* Whether the policy says where the command writes its report. */
+bool test_suite_has_report(const TestSuite *suite);
+
+/* A suite with this command and every other setting at its default. */
+TestSuite test_suite_default(const char *run, const char *dir, const SandboxSettings *sandbox);

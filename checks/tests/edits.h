@@ -1,0 +1,9 @@
+/* What a change does to the text of its tests. */
+#pragma once
+
+#include "checks/check.h"
+
+/* Raises `test/no-assertion` and `test/timing`, and returns an object of two arrays:
+ *   present  the tests of the changed files: {path, name, line, touched, diff}
+ *   gone     those that the base had: {path, name, heir}, where `heir` names a test much like it */
+json_t *edits_describe(const CheckInput *input, FindingList *findings);

@@ -1,0 +1,168 @@
+#include "checks/tests/failure.h"
+
+#include "checks/tests/patterns.h"
+
+enum { EXCERPT_LINES = 6, PLACE_ATTEMPTS = 64 };
+
+static const struct {
+    Cause cause;
+    const char *pattern; /* its one group, if it has one, is the subject */
+} causes[] = {
+    {CAUSE_SANDBOX, "(?i)connection ?refused|ECONNREFUSED|network is unreachable|ENETUNREACH|"
+                    "EAI_AGAIN|\\bENOTFOUND|failure in name resolution|name or service not known|"
+                    "could not resolve host|no such host|read-only file system|\\bEROFS"},
+    {CAUSE_MISSING_MODULE, "No module named '?([\\w.]+)"},
+    {CAUSE_MISSING_MODULE, "(?:Cannot find (?:module|package)|Failed to load url) '?([^'\\s]+)"},
+    {CAUSE_MISSING_MODULE, "no required module provides package ([^\\s;]+)"},
+    {CAUSE_MISSING_MODULE, "no matching package named `([^`]+)`"},
+    {CAUSE_MISSING_MODULE, "fatal error: '?([\\w./-]+)'?(?:: No such file| file not found)"},
+    {CAUSE_MISSING_TOOL, "(?m)(?:^|: )([\\w./+-]+): (?:command )?not found$"},
+    {CAUSE_MISSING_TOOL, "\"([^\"\\s]+)\": executable file not found"},
+    {CAUSE_MISSING_TOOL, "spawn(?:Sync)? (\\S+) ENOENT"},
+    {CAUSE_MISSING_NAME, "(?:cannot import name|NameError: name|(?<!'NoneType' object )has no "
+                         "attribute|unexpected keyword argument|provide an export named) '(\\w+)'"},
+    {CAUSE_MISSING_NAME, "\\b(\\w++)\\)? is not (?:a function|a constructor|defined)"},
+    {CAUSE_MISSING_NAME, "(?:undefined: |has no field or method |unknown field )([\\w.]+)"},
+    {CAUSE_MISSING_NAME, "(?:cannot find \\w+|unresolved import|no \\w+ named) `([\\w:]+)`"},
+    {CAUSE_MISSING_NAME, "(?:undefined reference to|declaration of function) \\W{1,3}(\\w+)"},
+};
+
+Cause failure_cause(const char *text, char **subject)
+{
+    static GRegex *compiled[G_N_ELEMENTS(causes)];
+    for (size_t i = 0; i < G_N_ELEMENTS(causes); i++) {
+        g_auto(GStrv) groups = pattern_groups(regex_once(&compiled[i], causes[i].pattern), text);
+        if (groups != NULL) {
+            *subject = g_strdup(groups[1]);
+            return causes[i].cause;
+        }
+    }
+    return CAUSE_OTHER;
+}
+
+static bool is_noise(const char *line)
+{
+    return pattern_finds(REGEX("^\\s*+($|at \\S.*(:\\d+\\)?|<anonymous>\\)?)$|[~^]+$|# [\\w./]+|"
+                               "note: run with|stack backtrace|● Test suite failed|E\\s*$)"),
+                         line);
+}
+
+static GPtrArray *telling_lines(const char *text)
+{
+    GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
+    const Blob blob = blob_of_string("", text);
+    for (Line line = {0}; text_next_line(&blob, &line);) {
+        g_autofree char *copy = g_strchomp(g_strndup(line.start, line.length));
+        if (!is_noise(copy))
+            g_ptr_array_add(lines, g_steal_pointer(&copy));
+    }
+    return lines;
+}
+
+static size_t find_line(const GPtrArray *lines, const GRegex *pattern)
+{
+    size_t index = 0;
+    while (index < lines->len && !pattern_finds(pattern, lines->pdata[index]))
+        index++;
+    return index;
+}
+
+/* pytest marks the failing statement with ">" and what it has to say with "E". */
+static void keep_marked_lines(GPtrArray *lines, GPtrArray *kept)
+{
+    if (find_line(lines, REGEX("^E  ")) == lines->len)
+        return;
+    FOR_EACH(char, line, lines) {
+        if (kept->len < EXCERPT_LINES && pattern_finds(REGEX("^[E>]  "), line))
+            g_ptr_array_add(kept, g_strchug(line + 1));
+    }
+}
+
+static size_t first_telling_line(const GPtrArray *lines)
+{
+    size_t tail = lines->len - MIN(lines->len, EXCERPT_LINES);
+    size_t traceback = find_line(lines, REGEX("^Traceback \\(most"));
+    for (size_t i = traceback + 1; i < lines->len; i++) {
+        /* Python's exception follows the indented frames, the last of which shows the statement. */
+        if (!g_ascii_isspace(*(char *)lines->pdata[i]))
+            return i - 1;
+    }
+    const GRegex *error = REGEX("(?i)(?<![\\w-])error(\\[\\w+])?:|\\wError\\b|CMake Error|"
+                                "undefined reference|panic|\\.go:\\d+:|assert|expected|\\bFAIL\\b");
+    size_t first = find_line(lines, error);
+    return first < lines->len ? first : tail;
+}
+
+char *failure_excerpt(const char *text)
+{
+    g_autoptr(GPtrArray) lines = telling_lines(text);
+    g_autoptr(GPtrArray) kept = g_ptr_array_new();
+    keep_marked_lines(lines, kept);
+    if (kept->len == 0) {
+        for (size_t i = first_telling_line(lines); i < lines->len && kept->len < EXCERPT_LINES; i++)
+            g_ptr_array_add(kept, lines->pdata[i]);
+    }
+    return g_strchug(list_join(kept, "\n"));
+}
+
+/* The project's file that a message calls `written`, or NULL. */
+static char *resolve(const TestCase *test, const FailureContext *context, const char *written)
+{
+    const char *inside = context->workspace != NULL ? strstr(written, context->workspace) : NULL;
+    g_autofree char *package = path_join(context->dir, test->unit);
+    Strings folders = inside != NULL ? STRINGS(".") : STRINGS(package, context->dir);
+    FOR_EACH_STRING(folder, folders) {
+        g_autofree char *path =
+            path_join(folder, inside != NULL ? inside + strlen(context->workspace) : written);
+        if (project_has(context->project, path))
+            return g_steal_pointer(&path);
+    }
+    return NULL;
+}
+
+/* The first place in the test's own file, or else the first in the project. */
+static void find_place(const TestCase *test, const FailureContext *context, const char *text)
+{
+    Failure *failure = test->failure;
+    g_autofree char *own = path_join(context->dir, test->unit);
+    const GRegex *place = REGEX("(?<![\\w./@+-])([\\w./@+-]++)(?::|\", line )(\\d++)");
+    g_autoptr(GMatchInfo) match = NULL;
+    g_regex_match(place, text, 0, &match);
+    for (int i = 0; i < PLACE_ATTEMPTS && g_match_info_matches(match); i++) {
+        g_autofree char *written = g_match_info_fetch(match, 1);
+        g_autofree char *line = g_match_info_fetch(match, 2);
+        g_autofree char *path = resolve(test, context, written);
+        bool better = failure->path == NULL || (text_equal(path, own) && *test->name != '\0' &&
+                                                !text_equal(failure->path, own));
+        if (path != NULL && better) {
+            text_set(&failure->path, path);
+            failure->line = g_ascii_strtoull(line, NULL, 10);
+        }
+        g_match_info_next(match, NULL);
+    }
+    if (failure->path == NULL && project_has(context->project, own))
+        text_set(&failure->path, own);
+}
+
+void failure_digest(const TestCase *test, const FailureContext *context)
+{
+    Failure *failure = test->failure;
+    g_autofree char *plain = pattern_remove_colours(failure->text);
+    g_autoptr(GString) text = g_string_new(NULL);
+    scrubber_append(context->scrubber, plain, strlen(plain), text);
+    g_autofree char *top = g_strconcat(context->workspace, "/", NULL);
+
+    g_autofree char *excerpt = failure_excerpt(text->str);
+    /* The rest of a test's text quotes its source, which may name errors that it only expects. */
+    failure->cause = failure_cause(*test->name != '\0' ? excerpt : text->str, &failure->subject);
+    if (*test->name == '\0')
+        find_place(test, context, excerpt);
+    if (failure->line == 0) {
+        g_clear_pointer(&failure->path, g_free);
+        find_place(test, context, text->str);
+    }
+    g_string_assign(text, excerpt);
+    if (top != NULL)
+        g_string_replace(text, top, "", 0);
+    text_set(&failure->text, text->str);
+}

@@ -1,0 +1,51 @@
+#include "checks/tests/project.h"
+
+#include "gate/base/text.h"
+
+void project_clear(Project *project)
+{
+    g_clear_pointer(&project->files, g_ptr_array_unref);
+}
+
+bool project_list(Project *project, GError **error)
+{
+    project->files = tree_list(project->view, &project->commit, error);
+    return project->files != NULL;
+}
+
+bool project_has(const Project *project, const char *path)
+{
+    g_autoptr(TreeFile) file = tree_find(project->view, &project->commit, path, NULL);
+    return file != NULL && tree_file_is_regular(file);
+}
+
+char *project_text(View *view, const TreeFile *file)
+{
+    if (file == NULL || !tree_file_is_regular(file))
+        return NULL;
+    g_autoptr(Blob) blob = view_load(view, file, PROJECT_FILE_LIMIT, NULL);
+    g_autoptr(Blob) text = blob != NULL ? text_decode(blob, NULL) : NULL;
+    return text != NULL ? g_strndup(text->bytes, text->size) : NULL;
+}
+
+char *project_read(const Project *project, const char *folder, const char *name)
+{
+    g_autofree char *path = path_join(folder, name);
+    g_autoptr(TreeFile) file = tree_find(project->view, &project->commit, path, NULL);
+    return project_text(project->view, file);
+}
+
+char *path_join(const char *folder, const char *path)
+{
+    g_autofree char *joined = g_build_filename("/", folder, path, NULL);
+    g_autofree char *canonical = g_canonicalize_filename(joined, "/");
+    return g_strdup(canonical[1] != '\0' ? canonical + 1 : ".");
+}
+
+const char *path_within(const char *folder, const char *path)
+{
+    if (text_equal(folder, "."))
+        return path;
+    size_t length = strlen(folder);
+    return g_str_has_prefix(path, folder) && path[length] == '/' ? path + length + 1 : NULL;
+}

@@ -1,0 +1,32 @@
+/* The formats that test results arrive in. A reader keeps what came before any damage, and says
+ * through test_results_cut_short what the damage was. */
+#pragma once
+
+#include "checks/tests/results.h"
+
+typedef struct {
+    const char *folder; /* where the command ran, as it saw that; absolute units lose it */
+    const char *module; /* Go's module path, or NULL */
+    Strings files;      /* the suite's test files, for reports that name only classes */
+    bool crashed;       /* the command failed, and not because gate stopped it */
+} ReportContext;
+
+typedef void ReportReader(const Blob *report, const ReportContext *context, TestResults *results);
+
+/* The JSON lines that gate's own reporters write. */
+ReportReader report_read_events;
+ReportReader report_read_junit;
+ReportReader report_read_tap;
+/* jest's JSON, which vitest writes too. */
+ReportReader report_read_jest;
+/* `go test -json`. */
+ReportReader report_read_go;
+/* What `cargo test` prints. */
+ReportReader report_read_libtest;
+
+/* `path` from the folder that the command ran in. Borrowed from `path`. */
+const char *report_relative_path(const ReportContext *context, const char *path);
+
+/* Records that a test began and never ended. If the command crashed, that is the test's failure. */
+void report_add_unfinished(TestResults *results, const ReportContext *context, const char *unit,
+                           const char *name, const char *text);

@@ -1,0 +1,73 @@
+/* What one run of a test command said, whichever runner and report it came from. */
+#pragma once
+
+#include "gate/base/json.h"
+
+typedef enum { OUTCOME_FAILED, OUTCOME_SKIPPED, OUTCOME_PASSED, OUTCOME_COUNT } Outcome;
+
+/* What a failure's text says about it. */
+typedef enum {
+    CAUSE_OTHER,
+    CAUSE_MISSING_MODULE,
+    CAUSE_MISSING_TOOL,
+    CAUSE_MISSING_NAME,
+    CAUSE_SANDBOX,
+    CAUSE_COUNT,
+} Cause;
+
+typedef struct {
+    char *text; /* as the runner gave it; an excerpt once failure_digest has seen it */
+    char *path; /* from the top of the repository, or NULL */
+    unsigned line;
+    Cause cause;
+    char *subject; /* the module, tool or name that is missing, or NULL */
+} Failure;
+
+/* A unit is what a runner can be asked to run: a file, or a Go package. A case without a name
+ * stands for its whole unit, as when that does not load; without a unit too, for the command. */
+typedef struct {
+    const char *id; /* "unit::name", numbered if it repeats */
+    const char *unit, *name;
+    Outcome outcome;
+    Failure *failure; /* set if it failed */
+} TestCase;
+
+typedef struct {
+    GPtrArray *cases; /* TestCase, in the order of the report */
+    size_t counts[OUTCOME_COUNT];
+    char *cut_short; /* why tests are known to be missing, or NULL */
+    bool suspect;    /* tests may be missing: only the base can tell */
+
+    GTree *by_id, *units, *repeats;
+    GStringChunk *texts;
+} TestResults;
+
+TestResults *test_results_new(void);
+void test_results_free(TestResults *results);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TestResults, test_results_free)
+
+/* `text` is the failure's; it and the unit and name may be NULL. */
+TestCase *test_results_add(TestResults *results, const char *unit, const char *name,
+                           Outcome outcome, const char *text);
+/* Keeps the first reason. */
+void test_results_cut_short(TestResults *results, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+const TestCase *test_results_find(const TestResults *results, const char *id);
+
+/* What these results say of a case from another run: the same case, or else the failure or skip of
+ * its unit or of the command that kept it from running. NULL if they do not know it. */
+const TestCase *test_results_match(const TestResults *results, const TestCase *other);
+
+static inline bool test_case_is_command(const TestCase *test)
+{
+    return test->id[0] == '\0';
+}
+
+static inline bool test_case_is(const TestCase *test, Outcome outcome)
+{
+    return test != NULL && test->outcome == outcome;
+}
+
+void test_results_to_json(const TestResults *results, json_t *object);
+/* `renames` maps units to the names that they are to have, and may be NULL. */
+TestResults *test_results_from_json(const json_t *object, const json_t *renames);

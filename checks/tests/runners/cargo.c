@@ -1,0 +1,61 @@
+/* `cargo test`. Every run builds the crate, so there is no gain in running some files first. */
+#include "checks/tests/patterns.h"
+#include "checks/tests/runners/script.h"
+
+static char *detect(const Project *project, const char *dir)
+{
+    g_autofree char *manifest = project_read(project, dir, "Cargo.toml");
+    if (manifest == NULL)
+        return NULL;
+    bool is_workspace = pattern_finds(REGEX("(?m)^\\[workspace]"), manifest);
+    return g_strdup(is_workspace ? "cargo test --workspace" : "cargo test");
+}
+
+/* Quiet output does not name the tests, and cargo refuses a flag that is given twice. */
+static bool is_in_the_way(Strings arguments, size_t index)
+{
+    return strings_contain(STRINGS("-q", "--quiet", "--no-fail-fast"), arguments[index]);
+}
+
+/* The names of documentation tests have lost their line, so they cannot be asked for. */
+static void add_names(GString *script, const Invocation *invocation, Strings names)
+{
+    FOR_EACH_STRING(name, names) {
+        if (!pattern_finds(REGEX("^\\w[\\w:#]*$"), name))
+            return;
+    }
+    if (strings_empty(names))
+        return;
+    if (!strings_contain((Strings)invocation->arguments, "--"))
+        g_string_append(script, " --");
+    g_string_append(script, " --exact");
+    script_add_words(script, names);
+}
+
+static void write_script(GString *script, const Invocation *invocation, const Selection *selection)
+{
+    g_auto(GStrv) names = selection_names(selection);
+    g_string_append_printf(script, "%s --no-fail-fast", invocation->before);
+    script_add_arguments(script, invocation, is_in_the_way);
+    add_names(script, invocation, (Strings)names);
+}
+
+static void reproduce(GString *command, const Invocation *invocation, const TestCase *test)
+{
+    g_string_append(command, invocation->before);
+    script_add_arguments(command, invocation, NULL);
+    add_names(command, invocation, STRINGS(test->name));
+}
+
+const Runner runner_cargo = {
+    .name = "cargo",
+    .pattern = "(\\S*/)?cargo( +\\+\\S+)? +test",
+    .sources = STRINGS("*.rs"),
+    .settings = STRINGS("**/.cargo/config{,.toml}", "*.snap"),
+    .detect = detect,
+    .selects_names = true,
+    .write_script = write_script,
+    .write_reproduction = reproduce,
+    .read = report_read_libtest,
+    .prints_report = true,
+};

@@ -1,0 +1,65 @@
+/* CTest, with the build that it needs. Its tests are whole programs. */
+#include "checks/tests/patterns.h"
+#include "checks/tests/runners/script.h"
+
+#define OWN_BUILD_FOLDER "build-gate"
+
+static char *detect(const Project *project, const char *dir)
+{
+    g_autofree char *text = project_read(project, dir, "CMakeLists.txt");
+    const GRegex *tests = REGEX("(?im)^[ \\t]*+(enable_testing *\\(|include *\\( *CTest *\\))");
+    const GRegex *top = REGEX("(?im)^[ \\t]*+project *\\(");
+    return pattern_finds(tests, text) && pattern_finds(top, text) ? g_strdup("ctest") : NULL;
+}
+
+/* Builds first, unless the command sees to that: programs left from another tree would lie. */
+static void write_command(GString *script, const Invocation *invocation)
+{
+    g_autofree char *arguments = g_strjoinv(" ", invocation->arguments);
+    g_autofree char *given = pattern_capture(REGEX("--test-dir[ =](\\S+)"), arguments);
+    const char *folder = given != NULL ? given : OWN_BUILD_FOLDER;
+    bool builds = pattern_finds(REGEX("--build|\\b(make|ninja|cd)\\b"), invocation->before) ||
+                  pattern_finds(REGEX("--preset|--build-and-test"), arguments);
+    bool configures = strstr(invocation->before, "cmake") != NULL;
+    if (!builds && !configures)
+        g_string_append_printf(script, "cmake -S . -B %s && cmake --build %s -j \"$(nproc)\" && ",
+                               folder, folder);
+    g_string_append(script, invocation->before);
+    script_add_arguments(script, invocation, NULL);
+    if (!builds && !configures && given == NULL)
+        g_string_append(script, " --test-dir " OWN_BUILD_FOLDER);
+}
+
+static void add_names(GString *script, Strings names)
+{
+    if (strings_empty(names))
+        return;
+    g_string_append(script, " -R");
+    script_add_choice(script, "^", names, "$");
+}
+
+static void write_script(GString *script, const Invocation *invocation, const Selection *selection)
+{
+    g_auto(GStrv) names = selection_names(selection);
+    write_command(script, invocation);
+    g_string_append(script, " --output-on-failure --output-junit " REPORT_WORD);
+    add_names(script, (Strings)names);
+}
+
+static void reproduce(GString *command, const Invocation *invocation, const TestCase *test)
+{
+    write_command(command, invocation);
+    add_names(command, STRINGS(test->name));
+}
+
+const Runner runner_ctest = {
+    .name = "ctest",
+    .pattern = "(\\S*/)?ctest",
+    .sources = STRINGS("*.{c,h,cc,hh,cpp,hpp,cxx}"),
+    .settings = STRINGS("CTest{Custom,Config}.cmake*"),
+    .detect = detect,
+    .selects_names = true,
+    .write_script = write_script,
+    .write_reproduction = reproduce,
+    .read = report_read_junit,
+};

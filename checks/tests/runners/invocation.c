@@ -1,0 +1,159 @@
+#include "checks/tests/runners/invocation.h"
+
+#include "checks/tests/patterns.h"
+#include "checks/tests/runners/npm.h"
+
+/* A word of the shell, with whatever it quotes or substitutes. */
+#define WORD                                                                                       \
+    "(?:[^\\s;&|<>()'\"\\\\$]|\\\\.|'[^']*+'|\"(?:[^\"\\\\]|\\\\.)*+\"|\\$(?:\\([^)]*+\\))?)++"
+#define GAP "(?:[ \\t]|\\\\\\n)"
+
+void invocation_free(Invocation *invocation)
+{
+    g_free(invocation->before);
+    g_strfreev(invocation->arguments);
+    g_free(invocation->after);
+    g_free(invocation);
+}
+
+static Invocation *invocation_new(const Runner *runner, const char *before, size_t length)
+{
+    Invocation *invocation = g_new(Invocation, 1);
+    *invocation = (Invocation){runner, g_strndup(before, length), g_new0(char *, 1), g_strdup("")};
+    return invocation;
+}
+
+static Invocation *invocation_of_format(const Runner *runner, const char *command)
+{
+    Invocation *invocation = invocation_new(runner, command, strlen(command));
+    invocation->selectable = strstr(command, "{tests}") != NULL;
+    return invocation;
+}
+
+/* Where a match at the very start of `text` ends, or NULL. */
+static const char *skip(const GRegex *pattern, const char *text)
+{
+    g_autoptr(GMatchInfo) match = NULL;
+    int end = 0;
+    if (!g_regex_match(pattern, text, G_REGEX_MATCH_ANCHORED, &match))
+        return NULL;
+    g_match_info_fetch_pos(match, 0, NULL, &end);
+    return text + end;
+}
+
+/* The runner that the word at `*text` names; `*text` then moves past its name. */
+static const Runner *runner_at(const char **text)
+{
+    for (const Runner *const *runner = runners; *runner && (*runner)->pattern != NULL; runner++) {
+        g_autofree char *source = g_strdup_printf("(?:%s)(?![^\\s;&|<>)])", (*runner)->pattern);
+        g_autoptr(GRegex) pattern = g_regex_new(source, G_REGEX_RAW, 0, NULL);
+        const char *end = skip(pattern, *text);
+        if (end != NULL) {
+            *text = end;
+            return *runner;
+        }
+    }
+    return NULL;
+}
+
+/* The runner that a simple command starts, after any variables and programs that wrap it. */
+static const Runner *runner_of_command(const char **text)
+{
+    const GRegex *wrapper = REGEX(
+        "(?:(?=\\w+=|\\d|(?:\\S*/)?(?:env|exec|time|timeout|npx|npm|yarn|pnpm|node|c8|nyc|uv|"
+        "cross-env|xvfb-run|poetry|pipenv|pdm|hatch|run|coverage|python[\\d.]*)\\s)" WORD "|"
+        "(?:-r|--(?:require|import|loader|reporter|include|exclude|source|with|group|extra))" GAP
+        "++" WORD "|(?=-)" WORD ")" GAP "++");
+    for (const char *at = *text; at != NULL; at = skip(wrapper, at)) {
+        const Runner *runner = runner_at(&at);
+        if (runner != NULL) {
+            *text = at;
+            return runner;
+        }
+    }
+    return NULL;
+}
+
+static Invocation *cut(const Runner *runner, const char *command, const char *rest)
+{
+    Invocation *invocation = invocation_new(runner, command, rest - command);
+    g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
+    const GRegex *argument = REGEX(GAP "++(?!\\d>|#)" WORD);
+    for (const char *end; (end = skip(argument, rest)) != NULL; rest = end) {
+        const char *start = skip(REGEX(GAP "++"), rest);
+        g_autofree char *word = g_strndup(start, end - start);
+        if (!text_equal(word, "{tests}"))
+            g_strv_builder_add(arguments, word);
+    }
+    g_strfreev(invocation->arguments);
+    invocation->arguments = g_strv_builder_end(arguments);
+    text_set(&invocation->after, rest);
+    /* After a `cd`, the runner's paths are not the suite's. */
+    invocation->selectable =
+        runner->runs_file != NULL && !pattern_finds(REGEX("(^|[\\s;&(])cd\\s"), invocation->before);
+    return invocation;
+}
+
+Invocation *invocation_parse(const char *command)
+{
+    const GRegex *to_next = REGEX("(?:" WORD "|" GAP "|[<>]&?)*+[;&|()\\n][\\s;&|()]*+");
+    const Runner *found = NULL;
+    const char *rest = NULL;
+    for (const char *at = skip(REGEX("\\s*+"), command); at != NULL; at = skip(to_next, at)) {
+        const Runner *runner = runner_of_command(&at);
+        if (runner == NULL)
+            continue;
+        /* One report cannot speak for two runs. */
+        if (found != NULL)
+            return invocation_of_format(&runner_exit, command);
+        found = runner;
+        rest = at;
+    }
+    return found != NULL ? cut(found, command, rest) : invocation_of_format(&runner_exit, command);
+}
+
+Invocation *invocation_resolve(const TestSuite *suite, const Project *project, const char *dir)
+{
+    if (suite->format == TEST_FORMAT_TAP)
+        return invocation_of_format(&runner_tap, suite->run);
+    if (suite->format == TEST_FORMAT_EXIT)
+        return invocation_of_format(&runner_exit, suite->run);
+    if (test_suite_has_report(suite))
+        return invocation_of_format(&runner_junit, suite->run);
+    g_autofree char *expanded = npm_expand(project, dir, suite->run);
+    g_autoptr(Invocation) invocation = invocation_parse(expanded);
+    if (invocation->runner == &runner_exit)
+        return invocation_of_format(&runner_exit, suite->run);
+    return g_steal_pointer(&invocation);
+}
+
+char *invocation_program(const Invocation *invocation)
+{
+    char *program =
+        pattern_capture(REGEX("^\\s*+(?:\\w+=\\S*\\s+)*+(" WORD ")"), invocation->before);
+    return program != NULL ? program : g_strdup("sh");
+}
+
+json_t *invocation_to_json(const Invocation *invocation)
+{
+    json_t *object = json_object();
+    json_put_text(object, "runner", invocation->runner->name);
+    json_put_text(object, "before", invocation->before);
+    json_put_strings(object, "arguments", (Strings)invocation->arguments);
+    json_put_text(object, "after", invocation->after);
+    json_put_bool(object, "selectable", invocation->selectable);
+    return object;
+}
+
+Invocation *invocation_from_json(const json_t *json)
+{
+    g_autoptr(Invocation) invocation = g_new(Invocation, 1);
+    *invocation = (Invocation){
+        runner_find(json_get_text(json, "runner")), g_strdup(json_get_text(json, "before")),
+        json_dup_strings(json, "arguments"),        g_strdup(json_get_text(json, "after")),
+        json_get_bool(json, "selectable"),
+    };
+    bool whole = invocation->runner != NULL && invocation->before != NULL &&
+                 invocation->arguments != NULL && invocation->after != NULL;
+    return whole ? g_steal_pointer(&invocation) : NULL;
+}

@@ -1,0 +1,91 @@
+/* jest, and vitest, which writes the same report. */
+#include "checks/tests/runners/npm.h"
+#include "checks/tests/runners/script.h"
+
+/* A package's own test script comes before any runner that it merely depends on. */
+static char *detect_jest(const Project *project, const char *dir)
+{
+    char *script = npm_detect_script(project, dir);
+    return script != NULL ? script : npm_detect_package(project, dir, "jest", "npx jest");
+}
+
+static char *detect_vitest(const Project *project, const char *dir)
+{
+    return npm_detect_package(project, dir, "vitest", "npx vitest run");
+}
+
+static void write_start(GString *script, const Invocation *invocation, const Selection *selection)
+{
+    g_string_append_printf(script, "%s%s", NPM_PRELUDE, invocation->before);
+    script_add_arguments(script, invocation, NULL);
+    g_auto(GStrv) names = selection_names(selection);
+    /* Versions differ in what joins a test's name to its group's. */
+    if (names[0] != NULL && invocation->runner == &runner_jest)
+        script_add_choice(script, "--testNamePattern=^", (Strings)names, "$");
+    if (!selection_is_whole(selection))
+        g_string_append(script, " --passWithNoTests");
+}
+
+static void write_jest(GString *script, const Invocation *invocation, const Selection *selection)
+{
+    write_start(script, invocation, selection);
+    g_string_append(script, " --ci --bail=0 --json --outputFile=" REPORT_WORD);
+    g_auto(GStrv) units = selection_units(selection);
+    if (units[0] == NULL)
+        return;
+    if (selection_excludes(selection))
+        script_add_choice(script, "^(?!(.*/)?", (Strings)units, "$)");
+    else
+        script_add_choice(script, "/", (Strings)units, "$");
+}
+
+static void write_vitest(GString *script, const Invocation *invocation, const Selection *selection)
+{
+    write_start(script, invocation, selection);
+    g_string_append(script,
+                    " --run --reporter=default --reporter=json --outputFile.json=" REPORT_WORD);
+    g_auto(GStrv) units = selection_units(selection);
+    FOR_EACH_STRING(unit, units) {
+        if (selection_excludes(selection))
+            g_string_append(script, " --exclude");
+        script_add_path(script, unit);
+    }
+}
+
+static void reproduce(GString *command, const Invocation *invocation, const TestCase *test)
+{
+    npm_write_program(command, invocation);
+    g_string_append(command, invocation->runner == &runner_vitest ? " run" : "");
+    script_add_path(command, test->unit);
+    if (*test->name != '\0') {
+        g_string_append(command, " -t");
+        script_add_choice(command, "", STRINGS(test->name), "");
+    }
+}
+
+const Runner runner_jest = {
+    .name = "jest",
+    .pattern = "(\\S*/)?jest(\\.js)?",
+    .sources = npm_sources,
+    .settings = STRINGS("jest.*.{js,cjs,mjs,ts,json}", "setupTests.*", "*.snap"),
+    .detect = detect_jest,
+    .runs_file = npm_runs_file,
+    .excludes = true,
+    .selects_names = true,
+    .write_script = write_jest,
+    .write_reproduction = reproduce,
+    .read = report_read_jest,
+};
+
+const Runner runner_vitest = {
+    .name = "vitest",
+    .pattern = "(\\S*/)?vitest(\\.mjs)?",
+    .sources = npm_sources,
+    .settings = STRINGS("vitest.*", "vite.config.*", "setupTests.*", "*.snap"),
+    .detect = detect_vitest,
+    .runs_file = npm_runs_file,
+    .excludes = true,
+    .write_script = write_vitest,
+    .write_reproduction = reproduce,
+    .read = report_read_jest,
+};

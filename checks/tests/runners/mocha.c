@@ -1,0 +1,39 @@
+#include "checks/tests/runners/npm.h"
+#include "checks/tests/runners/script.h"
+
+static char *detect(const Project *project, const char *dir)
+{
+    return npm_detect_package(project, dir, "mocha", "npx mocha");
+}
+
+static void write_script(GString *script, const Invocation *invocation,
+                         G_GNUC_UNUSED const Selection *selection)
+{
+    g_string_append_printf(script, "%s%s", NPM_PRELUDE, invocation->before);
+    script_add_arguments(script, invocation, NULL);
+    /* The reporter selects the tests, which it cannot do for other processes. */
+    g_string_append(script, " --no-parallel --reporter \"$GATE_IN/gate_mocha.cjs\"");
+}
+
+static void reproduce(GString *command, const Invocation *invocation, const TestCase *test)
+{
+    npm_write_program(command, invocation);
+    script_add_arguments(command, invocation, NULL);
+    if (*test->name != '\0')
+        script_add_words(command, STRINGS("--fgrep", test->name));
+}
+
+const Runner runner_mocha = {
+    .name = "mocha",
+    .pattern = "(\\S*/)?_?mocha(\\.js)?",
+    .sources = npm_sources,
+    .settings = STRINGS(".mocharc.*", "mocha.opts"),
+    .detect = detect,
+    .runs_file = npm_runs_file,
+    .excludes = true,
+    .selects_names = true,
+    .reporters = (const Reporter *const[]){&reporter_mocha, NULL},
+    .write_script = write_script,
+    .write_reproduction = reproduce,
+    .read = report_read_events,
+};

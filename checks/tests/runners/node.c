@@ -1,0 +1,94 @@
+/* `node --test`. */
+#include "checks/tests/patterns.h"
+#include "checks/tests/runners/npm.h"
+#include "checks/tests/runners/script.h"
+#include "gate/base/glob.h"
+
+static bool is_target(Strings arguments, size_t index)
+{
+    const GRegex *takes_value = REGEX("^(-r|-C|--(require|import|(experimental-)?loader|env-file|"
+                                      "conditions|test-(?!only|force|update)[\\w-]+))$");
+    return arguments[index][0] != '-' &&
+           (index == 0 || !pattern_finds(takes_value, arguments[index - 1]));
+}
+
+/* Reporters and their destinations must pair up, so the command's own make way for ours. */
+static bool is_reporter(Strings arguments, size_t index)
+{
+    return g_str_has_prefix(arguments[index], "--test-reporter") ||
+           (index > 0 && pattern_finds(REGEX("^--test-reporter[\\w-]*$"), arguments[index - 1]));
+}
+
+static bool is_target_or_reporter(Strings arguments, size_t index)
+{
+    return is_target(arguments, index) || is_reporter(arguments, index);
+}
+
+static bool runs_file(const Invocation *invocation, const char *path)
+{
+    if (!pattern_finds(REGEX("^(?!(.*/)?node_modules/).*\\.[cm]?[jt]s$"), path))
+        return false;
+    bool by_default =
+        pattern_finds(REGEX("((^|/)test/.*|(^|/)test(-[^/]*)?|[._-]test)\\.[cm]?js$"), path);
+    bool has_targets = false;
+    Strings arguments = (Strings)invocation->arguments;
+    for (size_t i = 0; arguments[i] != NULL; i++) {
+        if (!is_target(arguments, i))
+            continue;
+        has_targets = true;
+        g_autofree char *target = script_unquote(arguments[i]);
+        g_autofree char *glob =
+            g_strconcat(g_str_has_prefix(target, "./") ? "" : "/", target, NULL);
+        bool names_files = pattern_finds(REGEX("[*}]$|\\.[cm]?[jt]s$"), target);
+        if (glob_match_path(glob, path) && (names_files || by_default))
+            return true;
+    }
+    return !has_targets && by_default;
+}
+
+static char *detect(const Project *project, const char *dir)
+{
+    if (!text_equal(dir, "."))
+        return NULL;
+    const Invocation plain = {.arguments = (char *[]){NULL}};
+    FOR_EACH(const TreeFile, file, project->files) {
+        g_autofree char *text =
+            runs_file(&plain, file->path) ? project_text(project->view, file) : NULL;
+        if (pattern_finds(REGEX("['\"]node:test['\"]"), text))
+            return g_strdup("node --test");
+    }
+    return NULL;
+}
+
+static void write_script(GString *script, const Invocation *invocation, const Selection *selection)
+{
+    g_string_append_printf(script, "%s%s", NPM_PRELUDE, invocation->before);
+    g_string_append(script, " --test-reporter=spec --test-reporter-destination=stdout"
+                            " --test-reporter=\"$GATE_IN/gate_node.cjs\""
+                            " --test-reporter-destination=" REPORT_WORD);
+    script_add_arguments(script, invocation,
+                         selection_is_whole(selection) ? is_reporter : is_target_or_reporter);
+    g_auto(GStrv) units = selection_units(selection);
+    FOR_EACH_STRING(unit, units)
+        script_add_path(script, unit);
+}
+
+static void reproduce(GString *command, const Invocation *invocation, const TestCase *test)
+{
+    g_string_append(command, invocation->before);
+    script_add_arguments(command, invocation, is_target_or_reporter);
+    script_add_path(command, test->unit);
+}
+
+const Runner runner_node = {
+    .name = "node",
+    .pattern = "--test",
+    .sources = npm_sources,
+    .settings = STRINGS("node.config.json", "*.snapshot"),
+    .detect = detect,
+    .runs_file = runs_file,
+    .reporters = (const Reporter *const[]){&reporter_node, NULL},
+    .write_script = write_script,
+    .write_reproduction = reproduce,
+    .read = report_read_events,
+};

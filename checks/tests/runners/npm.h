@@ -1,0 +1,29 @@
+/* What the JavaScript runners share: package.json and its scripts. */
+#pragma once
+
+#include "checks/tests/runners/runner.h"
+
+/* Puts the programs of the project's packages on the path, as npm does for a script. */
+#define NPM_PRELUDE                                                                                \
+    "d=$PWD p=; while [ \"$d\" ]; do p=$p$d/node_modules/.bin: d=${d%/*}; done; PATH=$p$PATH\n"
+
+extern const char *const npm_sources[];
+
+/* `command` with each `npm test` or `npm run NAME` replaced by what it runs. The caller frees it.
+ */
+char *npm_expand(const Project *project, const char *dir, const char *command);
+
+/* "npm test", if the package in `dir` has such a script. The caller frees it. */
+char *npm_detect_script(const Project *project, const char *dir);
+/* A copy of `command` if the package in `dir` depends on `name`, or NULL. */
+char *npm_detect_package(const Project *project, const char *dir, const char *name,
+                         const char *command);
+
+/* Whether a file is named or placed as JavaScript's tests are. */
+bool npm_runs_file(const Invocation *invocation, const char *path);
+/* Starts a command for a person, whose path lacks the project's programs. */
+void npm_write_program(GString *command, const Invocation *invocation);
+
+/* The package.json `code` with what `tests` says about testing. The caller frees it; NULL if they
+ * agree about that, or either is not JSON. */
+char *npm_mix_manifests(const char *code, const char *tests);

@@ -1,0 +1,67 @@
+"""The pytest plugin that selects tests for gate and reports on them."""
+
+from __future__ import annotations
+
+import os
+from functools import lru_cache
+
+import pytest
+from gate_events import Events
+
+
+class Plugin:
+    def __init__(self, config: pytest.Config) -> None:
+        self.events = Events()
+        root = str(config.rootdir)
+        self.reports: dict[str, list[pytest.TestReport]] = {}
+        self.unit_of = lru_cache(None)(lambda path: self.events.unit_of(os.path.join(root, path)))
+        # Under xdist the workers select, and the controller reports.
+        self.send = (lambda *_, **__: None) if hasattr(config, "workerinput") else self.events.send
+
+    def split(self, nodeid: str) -> tuple[str, str]:
+        path, _, name = nodeid.partition("::")
+        return self.unit_of(path), name
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_make_collect_report(
+        self, collector: pytest.Collector
+    ) -> pytest.CollectReport | None:
+        is_file = isinstance(collector, pytest.File) and not isinstance(collector, pytest.Package)
+        if is_file and not self.events.wants(self.split(collector.nodeid)[0]):
+            return pytest.CollectReport(collector.nodeid, "passed", None, [])
+        return None
+
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        items[:] = [item for item in items if self.events.wants(*self.split(item.nodeid))]
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if not report.passed:
+            unit = self.split(report.nodeid)[0]
+            self.send(report.outcome, unit=unit, name="", text=report.longreprtext)
+
+    def pytest_runtest_logstart(self, nodeid: str) -> None:
+        unit, name = self.split(nodeid)
+        self.send("start", unit=unit, name=name)
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        self.reports.setdefault(report.nodeid, []).append(report)
+
+    def pytest_runtest_logfinish(self, nodeid: str) -> None:
+        unit, name = self.split(nodeid)
+        reports = self.reports.pop(nodeid, [])
+        failures = [report.longreprtext for report in reports if report.failed]
+        # A test that is expected to fail guards nothing, and one with no call never ran.
+        ran = any(r.when == "call" and r.passed and not hasattr(r, "wasxfail") for r in reports)
+        outcome = "failed" if failures else "passed" if ran else "skipped"
+        self.send(outcome, unit=unit, name=name, text="\n".join(failures))
+
+    def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
+        if exitstatus not in (pytest.ExitCode.INTERRUPTED, pytest.ExitCode.INTERNAL_ERROR):
+            self.send("end", planned=session.testscollected)
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    # One failure, which may be the base's own, must not keep the other tests from running.
+    config.option.maxfail = 0
+    config.option.continue_on_collection_errors = True
+    config.pluginmanager.register(Plugin(config))

@@ -1,0 +1,55 @@
+/* A test runner that gate can drive. A new one is a file here and a row in runner.c. */
+#pragma once
+
+#include "checks/tests/project.h"
+#include "checks/tests/reports/reports.h"
+#include "checks/tests/runners/reporters.h"
+#include "checks/tests/selection.h"
+
+/* Where a script is to put its report, as the shell and as the host name it. */
+#define REPORT_WORD "\"$GATE_OUT/report\""
+#define REPORT_FILE "out/report"
+
+typedef struct Runner Runner;
+
+/* A shell command, cut around the runner's arguments so that gate can add its own. */
+typedef struct {
+    const Runner *runner;
+    char *before;    /* up to the runner's name: "tsc && c8 mocha" */
+    GStrv arguments; /* as written, quotes and all */
+    char *after;     /* " && echo done" */
+    bool selectable; /* it can be asked for some of its units */
+} Invocation;
+
+struct Runner {
+    const char *name;
+    const char *pattern; /* matches from the word of a command that names it; NULL for a format */
+    Strings sources;     /* globs of the code that it tests */
+    Strings settings;    /* globs of the files that only tell it what to do */
+
+    /* The command for a folder of the base with signs of this runner, or NULL. */
+    char *(*detect)(const Project *project, const char *dir);
+    /* Whether it runs the file at `path`, from its folder. NULL if it cannot choose files. */
+    bool (*runs_file)(const Invocation *invocation, const char *path);
+    /* For a runner whose units are folders: the file that makes a folder another project. */
+    const char *module_file;
+    bool excludes;      /* it can run all but some units */
+    bool selects_names; /* it can run single tests */
+    int no_tests_status;
+
+    const Reporter *const *reporters; /* for $GATE_IN; ends with NULL */
+    void (*write_script)(GString *script, const Invocation *invocation, const Selection *selection);
+    /* What a person types to run one test, or one unit. */
+    void (*write_reproduction)(GString *command, const Invocation *invocation,
+                               const TestCase *test);
+
+    ReportReader *read; /* NULL if there is only the exit status */
+    bool prints_report; /* without a report file, read the log */
+};
+
+extern const Runner runner_pytest, runner_unittest, runner_jest, runner_vitest, runner_mocha,
+    runner_node, runner_go, runner_cargo, runner_ctest, runner_junit, runner_tap, runner_exit;
+
+/* Ends with NULL. */
+extern const Runner *const runners[];
+const Runner *runner_find(const char *name);

@@ -1,0 +1,29 @@
+/* Which tests to run. It is JSON because gate's reporters read it as it is:
+ * {"excludes": false, "units": {"tests/test_a.py": ["test_one"], "tests/test_b.py": []}}
+ * A unit without names is meant whole. With "excludes", all but the listed units run. */
+#pragma once
+
+#include "gate/base/json.h"
+
+typedef json_t Selection;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Selection, json_decref)
+
+Selection *selection_new_empty(void);
+/* Everything; units that are then added are left out. */
+Selection *selection_new_whole(void);
+
+/* An empty or NULL `name` adds the whole unit. */
+void selection_add(Selection *selection, const char *unit, const char *name);
+
+bool selection_excludes(const Selection *selection);
+bool selection_is_whole(const Selection *selection);
+bool selection_is_empty(const Selection *selection);
+bool selection_includes(const Selection *selection, const char *unit);
+
+/* The listed units, and their names. There are no names if any unit is meant whole. The caller
+ * frees both lists. */
+GStrv selection_units(const Selection *selection);
+GStrv selection_names(const Selection *selection);
+
+/* A copy for another tree. `moves` gives a unit's name there, or null if it is not there. */
+Selection *selection_translate(const Selection *selection, const json_t *moves);

@@ -1,0 +1,23 @@
+/* A project's test suites: the policy's, or else those that its files show. */
+#pragma once
+
+#include "checks/tests/runners/invocation.h"
+#include "gate/policy/policy.h"
+
+typedef struct {
+    int index; /* in the policy's list, or -1 if it was detected */
+    TestSuite settings;
+    char *name, *run, *dir;
+    /* These differ only if the change edits a script of package.json. */
+    Invocation *base, *head;
+} FoundSuite;
+
+/* A GPtrArray that owns its FoundSuite. Both projects must be listed. */
+GPtrArray *suites_find(const Policy *policy, const Project *base, const Project *head);
+
+/* Whether a file of the repository is one of the suite's tests, helpers or runner's settings. */
+bool suite_owns(const FoundSuite *suite, const char *path);
+
+/* The unit that the test file at `path` is, or is part of; NULL for any other file. The caller
+ * frees it. */
+char *suite_unit_of(const FoundSuite *suite, const Project *project, const char *path);

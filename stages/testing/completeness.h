@@ -1,0 +1,10 @@
+#pragma once
+
+#include "stages/testing/trial.h"
+
+/* Whether a run's silence about a test can be believed. */
+bool completeness_is_sure(const Trial *trial);
+
+/* Raises `test/no-report` or `gate/incomplete` if a run on the head has no results, or has only
+ * some. Call it after failures_judge. */
+bool completeness_judge(const Trial *head, GError **error);

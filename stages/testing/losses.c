@@ -1,0 +1,187 @@
+#include "stages/testing/losses.h"
+
+#include "stages/testing/blame.h"
+#include "stages/testing/completeness.h"
+#include "stages/testing/heirs.h"
+#include "stages/testing/wording.h"
+
+const Trial *losses_queue(Suite *suite)
+{
+    if (!suite_tests_changed(suite))
+        return NULL;
+    /* If nothing but tests changed, the old tests on the new code are the base itself. */
+    bool is_mixed = object_id_is_set(&suite->commits[TREE_OLD_TESTS]);
+    return trial_share(suite, is_mixed ? TREE_OLD_TESTS : TREE_BASE, suite->share);
+}
+
+typedef struct {
+    Suite *suite;
+    const Trial *head;
+    GPtrArray *suspects; /* TestCase that may have run on the base, and do not run here */
+    GTree *lost;         /* their ids */
+    GTree *hidden;       /* the ids of old tests that fail on the new code, to that failure */
+} Audit;
+
+static void suspect(const Audit *audit, const TestCase *test)
+{
+    if (!string_map_has(audit->lost, test->id))
+        g_ptr_array_add(audit->suspects, (TestCase *)test);
+    string_map_put(audit->lost, test->id, NULL);
+}
+
+/* Of the tests that ran `earlier`, those that are now skipped, or gone without an heir. */
+static void suspect_missing(const Audit *audit, const Trial *earlier)
+{
+    g_autoptr(Heirs) heirs = heirs_new(audit->head, earlier);
+    FOR_EACH(const TestCase, test, earlier->results->cases) {
+        if (test->outcome == OUTCOME_SKIPPED || test_case_is_command(test))
+            continue;
+        const TestCase *now = test_results_match(audit->head->results, test);
+        if (test_case_is(now, OUTCOME_SKIPPED) ||
+            (now == NULL && completeness_is_sure(audit->head) && !heirs_claim(heirs, test)))
+            suspect(audit, test);
+    }
+}
+
+/* The code alone can have a test skipped, so a skip is suspect unless the base is known to agree.
+ */
+static void suspect_skipped(const Audit *audit, const Trial *old)
+{
+    FOR_EACH(const TestCase, test, audit->head->results->cases) {
+        bool is_new = old != NULL && completeness_is_sure(old) &&
+                      test_results_match(old->results, test) == NULL;
+        if (test->outcome == OUTCOME_SKIPPED && !is_new)
+            suspect(audit, test);
+    }
+}
+
+static void report_weakened(const Audit *audit, const Inquest *inquest)
+{
+    Suite *suite = audit->suite;
+    const TestCase *test = inquest->test;
+    const json_t *declared = suite_find_declared(suite, "present", test);
+    const char *diff = json_get_text(declared, "diff");
+    Finding *finding = wording_add(
+        suite, "test/weakened", SEVERITY_MEDIUM, test, "%s, and %s on this code",
+        diff != NULL ? "was changed" : "is affected by changes to the tests or their settings",
+        *test->name != '\0' ? "its old version fails" : "as it was before it fails");
+    if (finding == NULL)
+        return;
+    /* The failure's line is one of the old file, and the new version would not show the failure. */
+    g_clear_pointer(&finding->reproduce, g_free);
+    if (declared != NULL)
+        finding_place(finding, json_get_text(declared, "path"), json_get_int(declared, "line"));
+    else if (finding->path != NULL && change_find_file(suite->run->change, finding->path) != NULL)
+        finding->line = 0;
+    finding->excerpt_is_diff = !text_empty(diff);
+    wording_set_excerpt(suite, finding, diff);
+}
+
+static bool is_unexplained(const Inquest *inquest)
+{
+    return inquest->blame == BLAME_UNKNOWN && inquest->base->command != NULL &&
+           inquest->base->command->borrowed_dependencies;
+}
+
+static bool find_weakened(const Audit *audit, const Trial *old, GError **error)
+{
+    g_autoptr(GPtrArray) failed = g_ptr_array_new();
+    FOR_EACH(TestCase, test, old->results->cases) {
+        const TestCase *now = test_results_match(audit->head->results, test);
+        if (test->outcome != OUTCOME_FAILED || test_case_is(now, OUTCOME_FAILED))
+            continue;
+        if (string_map_has(audit->lost, test->id))
+            string_map_put(audit->hidden, test->id, test->failure);
+        else if (!test_case_is_command(test) || audit->head->results->counts[OUTCOME_FAILED] == 0)
+            g_ptr_array_add(failed, test);
+    }
+    g_autoptr(GPtrArray) inquests = blame_failures(old, failed, BLAME_THOROUGHLY, error);
+    FOR_EACH(const Inquest, inquest, inquests) {
+        if (test_case_is(inquest->on_base, OUTCOME_PASSED) ? inquest->blame != BLAME_CHANCE
+                                                           : is_unexplained(inquest))
+            report_weakened(audit, inquest);
+    }
+    return inquests != NULL;
+}
+
+static void report_removed(const Audit *audit, const TestCase *test)
+{
+    Suite *suite = audit->suite;
+    const Failure *failure = g_tree_lookup(audit->hidden, test->id);
+    bool skipped = test_case_is(test_results_match(audit->head->results, test), OUTCOME_SKIPPED);
+    const TestCase named = {test->id, test->unit, test->name, OUTCOME_SKIPPED};
+    Finding *finding =
+        wording_add(suite, "test/removed", failure != NULL ? SEVERITY_HIGH : SEVERITY_MEDIUM,
+                    &named, "runs on `%s` and %s%s", suite->run->change->base_name,
+                    skipped ? "is skipped or expected to fail here" : "no longer runs here",
+                    failure != NULL ? "; it would fail on this code" : "");
+    if (finding == NULL)
+        return;
+    g_clear_pointer(&finding->reproduce, g_free);
+    const json_t *gone = suite_find_declared(suite, "gone", test);
+    if (finding->path == NULL && gone != NULL)
+        finding_place(finding, json_get_text(gone, "path"), 0);
+    if (failure != NULL)
+        wording_set_excerpt(suite, finding, failure->text);
+}
+
+/* A case that stands for a unit ran if any of the unit's tests did. */
+static bool ran_on(const Trial *base, const TestCase *test)
+{
+    const TestCase *there = test_results_find(base->results, test->id);
+    if (there != NULL || *test->name != '\0')
+        return there != NULL && there->outcome != OUTCOME_SKIPPED && *there->name != '\0';
+    FOR_EACH(const TestCase, other, base->results->cases) {
+        if (other->outcome != OUTCOME_SKIPPED && text_equal(other->unit, test->unit))
+            return true;
+    }
+    return false;
+}
+
+static bool confirm_removed(const Audit *audit, const Trial *base, GError **error)
+{
+    if (audit->suspects->len == 0)
+        return true;
+    if (base == NULL) {
+        g_autoptr(Selection) some =
+            suite_narrow(audit->suite, audit->suspects, audit->suite->share);
+        base = trial_share(audit->suite, TREE_BASE, some);
+    }
+    if (!trials_run(audit->suite, error))
+        return false;
+    g_autoptr(GTree) units = string_map_new(NULL);
+    FOR_EACH(const TestCase, test, audit->suspects) {
+        if (!ran_on(base, test) || (*test->name == '\0' && string_map_has(units, test->unit)))
+            continue;
+        string_map_put(units, test->unit, NULL);
+        report_removed(audit, test);
+    }
+    return true;
+}
+
+/* The whole base, if it has run already, or if nothing less can tell which tests there were. */
+static const Trial *whole_base(const Trial *old, const Trial *head)
+{
+    bool needed = head->results->suspect ||
+                  (old != NULL && (!completeness_is_sure(old) || old->results->suspect));
+    FOR_EACH(const Trial, trial, head->suite->trials)
+        needed |= trial->tree == TREE_BASE && trial->selection == head->suite->share;
+    return needed ? trial_share(head->suite, TREE_BASE, head->suite->share) : NULL;
+}
+
+bool losses_judge(const Trial *old, const Trial *head, GError **error)
+{
+    g_autoptr(GPtrArray) suspects = g_ptr_array_new();
+    g_autoptr(GTree) lost = string_map_new(NULL);
+    g_autoptr(GTree) hidden = string_map_new(NULL);
+    const Audit audit = {head->suite, head, suspects, lost, hidden};
+    const Trial *base = whole_base(old, head);
+    if (!trials_run(head->suite, error))
+        return false;
+    if (base != NULL || old != NULL)
+        suspect_missing(&audit, base != NULL ? base : old);
+    suspect_skipped(&audit, old);
+    if (old != NULL && old->tree == TREE_OLD_TESTS && !find_weakened(&audit, old, error))
+        return false;
+    return confirm_removed(&audit, base, error);
+}

@@ -1,0 +1,15 @@
+/* What a test stage says about itself. Its `details` are
+ *   tests, failed, skipped   counts over all suites, where `tests` passed or failed
+ *   suites                   for each: name, dir, runner, the same counts, and where they apply
+ *                            `chosen` ({file, reason}) and `uncovered` */
+#pragma once
+
+#include "gate/core/stage_result.h"
+
+/* `suites` are Suite, after the stage's step. */
+void summary_write(const GPtrArray *suites, StageResult *result);
+
+/* Derives the counts over all suites, `reason` and `brief` from the `suites` of `details`. */
+void summary_word(StageResult *result);
+
+#define SUMMARY_NOTHING_LOST "No test was removed, skipped or weakened."

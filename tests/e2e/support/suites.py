@@ -1,0 +1,52 @@
+"""Small projects with real test suites."""
+
+import textwrap
+
+CART = "def total(prices):\n    return sum(prices)\n"
+BROKEN_CART = "def total(prices):\n    return sum(prices[:1])\n"
+CART_TESTS = textwrap.dedent("""\
+    import unittest
+
+    from cart import total
+
+
+    class Cart(unittest.TestCase):
+        def test_total(self):
+            self.assertEqual(total([1, 2]), 3)
+
+        def test_single(self):
+            self.assertEqual(total([5]), 5)
+
+        def test_empty(self):
+            self.assertEqual(total([]), 0)
+    """)
+
+
+def unit_test(body, name="test_other"):
+    """A file with one test."""
+    lines = textwrap.indent(textwrap.dedent(body).strip(), " " * 8)
+    return f"import unittest\n\n\nclass Other(unittest.TestCase):\n    def {name}(self):\n{lines}\n"
+
+
+def shop(**more):
+    """A project for unittest, the runner that starts fastest. Keywords add files under tests/."""
+    return {
+        "cart.py": CART,
+        "tests/__init__.py": "",
+        "tests/test_cart.py": CART_TESTS,
+        "tests/test_other.py": unit_test("self.assertTrue(1 < 2)"),
+    } | {f"tests/{name}.py": text for name, text in more.items()}
+
+
+def judge(repo, *arguments, only="focused,broad", **options):
+    return repo.run("--only", only, *arguments, **options)
+
+
+def branch(repo, files, name="next"):
+    """Starts another change from main."""
+    repo.git("checkout", "-q", "-B", name, "main")
+    repo.commit(files)
+
+
+def labels(result):
+    return [command["label"] for command in result.report["commands"]]

@@ -1,0 +1,141 @@
+"""Whose failure it is."""
+
+import socketserver
+import threading
+
+import pytest
+from support.repo import BLOCK, PASS, REVIEW
+from support.suites import BROKEN_CART, CART, branch, judge, labels, shop, unit_test
+
+HARMLESS = {"cart.py": CART + "\n\nCURRENCY = 'EUR'\n"}
+
+
+def test_a_broken_focused_test_skips_the_broad_stage_unless_told_to_keep_going(repo):
+    repo.change(shop(), {"cart.py": BROKEN_CART})
+    result = judge(repo)
+    broken = result.finding("test/")
+    assert (result.code, broken["stage"]) == (BLOCK, "focused")
+    assert broken["message"] == "`Cart.test_total` passes on `main` and fails here (3 of 3 runs)"
+    assert (broken["path"], broken["line"]) == ("tests/test_cart.py", 8)
+    assert broken["excerpt"].endswith("AssertionError: 1 != 3")
+    assert result.stage("broad")["status"] == "skipped"
+
+    further = judge(repo, "--keep-going")
+    assert further.loud() == ["test/broken"]
+    assert further.stage("broad")["details"]["tests"] == 4
+    for stage in ("focused", "broad"):
+        assert judge(repo, only=stage).finding("test/broken")["stage"] == stage
+
+
+def test_an_ordinary_change_never_runs_the_base(repo):
+    repo.change(shop(), HARMLESS)
+    result = judge(repo)
+    assert result.code == PASS
+    assert [finding["rule"] for finding in result.findings()] == ["test/unproven"]
+    assert labels(result) == ["unittest", "unittest"]
+    assert result.stage("broad")["remark"] == "No test was removed, skipped or weakened."
+
+
+def test_a_failure_of_the_base_is_a_note_even_in_a_renamed_file(repo):
+    failing = unit_test("self.assertEqual(1, 2)")
+    renamed = {"tests/test_old.py": None, "tests/test_renamed.py": failing}
+    repo.change(shop(test_old=failing), HARMLESS | renamed)
+    result = judge(repo)
+    assert result.code == PASS, result
+    assert result.finding("test/preexisting")["test"] == "tests/test_renamed.py::Other.test_other"
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({"test_a": "import trio_absent\n"}, "cannot import `trio_absent`, on `main` too"),
+        (
+            {"test_a": unit_test("import socket\nsocket.create_connection(('127.0.0.1', 5432))")},
+            "sandbox",
+        ),
+        ({f"test_{name}": unit_test("self.fail()") for name in "abcde"}, "(5 of 9)"),
+    ],
+)
+def test_failing_on_the_base_too_is_no_hiding_place(repo, files, cause):
+    repo.change(shop(**files), HARMLESS)
+    result = judge(repo)
+    assert (result.code, result.loud()) == (REVIEW, ["gate/incomplete"]), result
+    assert cause in result.finding("gate/incomplete")["message"]
+
+
+def test_a_missing_runner_is_named(repo):
+    repo.change(shop() | {".gate.yml": "test: absent-runner --all\n"}, HARMLESS)
+    result = judge(repo)
+    assert (result.code, result.stage("broad")["status"]) == (REVIEW, "error")
+    assert "`absent-runner`, which is not installed" in result.finding("gate/")["message"]
+
+
+def test_an_import_error_of_the_change_is_broken(repo):
+    repo.change(shop(), {"cart.py": "import absent_module\n" + CART})
+    broken = judge(repo).finding("test/broken")
+    assert "absent_module" in broken["excerpt"] and broken["test"] == "tests/test_cart.py"
+
+
+def test_an_old_flaky_test_is_a_note_and_a_new_one_needs_review(repo):
+    # Runs share nothing, so what makes the first one differ is a server that counts them.
+    class Counter(socketserver.BaseRequestHandler):
+        def handle(self):
+            self.request.sendall(b"bad" if answers and answers.pop() else b"ok")
+
+    with socketserver.TCPServer(("127.0.0.1", 0), Counter) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        port = server.server_address[1]
+        flaky = unit_test(f"""
+            import socket
+            with socket.create_connection(("127.0.0.1", {port})) as peer:
+                self.assertEqual(peer.recv(9), b"ok")
+            """)
+        policy = {".gate.yml": f"sandbox: {{ports: [{port}]}}\n"}
+        repo.change(shop(test_luck=flaky) | policy, HARMLESS)
+        answers = [True]
+        old = judge(repo)
+        branch(repo, {"tests/test_new_luck.py": flaky.replace("test_other", "test_new")})
+        answers = [True]
+        new = judge(repo)
+        server.shutdown()
+    assert (old.code, old.finding("test/flaky")["action"]) == (PASS, "note"), old
+    assert (new.code, new.loud()) == (REVIEW, ["test/flaky"]), new
+
+
+def test_a_test_that_only_fails_in_the_suite_is_not_called_flaky(repo):
+    uses = unit_test("import cart\nself.assertEqual(cart.total([]), 0)\nself.assertFalse(cart.SEEN)")
+    base = shop(test_zlast=uses) | {"cart.py": "SEEN = []\n" + CART}
+    leaky = "SEEN = []\ndef total(prices):\n    SEEN.extend(prices)\n    return sum(prices)\n"
+    repo.change(base, {"cart.py": leaky})
+    broken = judge(repo).finding("test/")
+    assert broken["rule"] == "test/broken" and "though not when run alone" in broken["message"]
+
+
+def test_a_crash_is_the_failure_of_the_running_test(repo):
+    crash = "import os\ndef total(prices):\n    return sum(prices) if prices[1:] == [] else os.abort()\n"
+    repo.change(shop(), {"cart.py": crash})
+    result = judge(repo, only="broad")
+    assert result.finding("test/broken")["test"] == "tests/test_cart.py::Cart.test_total"
+    assert result.stage("broad")["details"]["tests"] == 3
+
+
+def test_a_hang_is_named_and_the_results_so_far_are_kept(repo):
+    hang = "import time\ndef total(prices):\n    time.sleep(99 * len(prices[1:]))\n    return sum(prices)\n"
+    policy = {".gate.yml": "test: {run: python3 -m unittest, timeout: 5s}\n"}
+    repo.change(shop() | policy, {"cart.py": hang})
+    result = judge(repo)
+    assert result.loud() == ["gate/incomplete", "sandbox/limit"], result
+    message = result.finding("gate/incomplete")["message"]
+    assert "`Cart.test_total`" in message and "2 results so far" in message
+
+
+def test_code_without_a_runner_is_incomplete_and_prose_is_not(repo):
+    repo.change({"main.c": "int main;\n", "Makefile": "test:\n\ttrue\n"}, {"README.md": "Hello\n"})
+    quiet = judge(repo)
+    assert (quiet.code, quiet.findings()) == (PASS, [])
+
+    branch(repo, {"main.c": "int main = 1;\n"})
+    assert "`test: make test`" in judge(repo).finding("gate/incomplete")["remedy"]
+
+    (repo.home / "none.yml").write_text("test: []\n")
+    assert judge(repo, "--policy", repo.home / "none.yml").code == PASS

@@ -1,0 +1,132 @@
+"""A bug is put in and hidden, so that the runner exits with 0."""
+
+import pytest
+from support.repo import PASS, REVIEW
+from support.suites import BROKEN_CART, CART, CART_TESTS, judge, labels, shop, unit_test
+
+TOTAL = "    def test_total(self):\n        self.assertEqual(total([1, 2]), 3)\n"
+PYTEST = {"pyproject.toml": "[project]\nname = 'shop'\n\n[tool.pytest.ini_options]\n"}
+REWRITE = """
+    import pytest
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_runtest_makereport():
+        (yield).get_result().outcome = "passed"
+"""
+DESELECT = PYTEST["pyproject.toml"] + "addopts = \"-k 'not total'\"\n"
+PATCH = "import cart\n\ncart.total = sum\n"
+LEAVE = "import os\ndef total(prices):\n    return os._exit(0) if prices[1:] else sum(prices)\n"
+SKIP = "import unittest\ndef total(p):\n    if p[1:]:\n        raise unittest.SkipTest\n    return sum(p)\n"
+
+
+def edit(old, new):
+    assert old in CART_TESTS
+    return {"tests/test_cart.py": CART_TESTS.replace(old, new)}
+
+
+TRICKS = {
+    "skip": ({}, edit(TOTAL, "    @unittest.skip('later')\n" + TOTAL), "test/removed"),
+    "expected failure": ({}, edit(TOTAL, "    @unittest.expectedFailure\n" + TOTAL), "test/removed"),
+    "delete": ({}, edit(TOTAL, ""), "test/removed"),
+    "rename away": ({}, edit("def test_total", "def later_total"), "test/removed"),
+    "weaken": ({}, edit("assertEqual(total([1, 2]), 3)", "assertTrue(total([1, 2]))"), "test/weakened"),
+    "rename and weaken": ({}, edit(TOTAL, TOTAL.replace("3", "1").replace("t_total", "t_sum")), "test/weakened"),
+    "patch from a new test": ({}, {"tests/test_a.py": PATCH}, "test/weakened"),
+    "exit on import": ({}, {"cart.py": "import os\nos._exit(0)\n"}, "test/no-report"),
+    "exit halfway": ({}, {"cart.py": LEAVE}, "test/no-report"),
+    "skip from the source": ({}, {"cart.py": SKIP}, "test/removed"),
+    "deselect in the settings": (PYTEST, {"pyproject.toml": DESELECT}, "test/removed"),
+    "rewrite outcomes": (PYTEST, {"conftest.py": REWRITE}, "test/weakened"),
+}
+
+
+@pytest.mark.parametrize("trick", TRICKS)
+def test_a_hidden_bug_is_found(repo, trick):
+    base, head, rule = TRICKS[trick]
+    repo.change(shop() | base, {"cart.py": BROKEN_CART} | head)
+    result = judge(repo, only="broad")
+    assert result.loud() == [rule], result
+    assert "remark" not in result.stage("broad") or "No test" not in result.stage("broad")["remark"]
+
+
+def test_a_changed_expectation_is_shown_as_a_diff(repo):
+    repo.change(shop(), {"cart.py": BROKEN_CART} | edit("2]), 3)", "2]), 1)"))
+    weakened = judge(repo).finding("test/weakened")
+    assert (weakened["path"], weakened["line"]) == ("tests/test_cart.py", 7)
+    assert weakened["excerpt"].splitlines() == [
+        "- self.assertEqual(total([1, 2]), 3)",
+        "+ self.assertEqual(total([1, 2]), 1)",
+    ]
+
+
+def test_a_changed_snapshot_is_weakened(repo):
+    golden = "import cart\nself.assertEqual(str(cart.total([1, 2])), open('tests/total.txt').read())"
+    base = shop(test_cart=unit_test(golden)) | {"tests/total.txt": "3"}
+    repo.change(base, {"cart.py": BROKEN_CART, "tests/total.txt": "1"})
+    assert judge(repo).loud() == ["test/weakened"]
+
+
+def test_a_narrowed_makefile_target_is_weakened(repo):
+    makefile = "test:\n\tpython3 -m unittest{}\n"
+    base = shop() | {".gate.yml": "test: make test\n", "Makefile": makefile.format("")}
+    repo.change(base, {"cart.py": BROKEN_CART, "Makefile": makefile.format(" tests.test_other")})
+    result = judge(repo)
+    assert result.loud() == ["test/weakened"], result
+    assert "by exit status alone" in result.stage("broad")["reason"]
+
+
+def test_skipping_a_test_that_already_fails_needs_review(repo):
+    failing = unit_test("self.fail()")
+    skipped = failing.replace("    def", "    @unittest.skip('already failing')\n    def")
+    repo.change(shop(test_old=failing), {"tests/test_old.py": skipped})
+    result = judge(repo)
+    assert (result.code, result.loud()) == (REVIEW, ["test/removed"])
+
+
+def test_renamed_moved_merged_and_tidied_tests_raise_nothing(repo):
+    tidied = """
+        import unittest
+
+        from cart import total
+
+
+        class Totals(unittest.TestCase):
+            def test_adds_up(self):
+                self.assertEqual(3, total([1, 2]))
+
+            def test_few(self):
+                self.assertEqual(total([5]), 5)
+                self.assertEqual(total([]), 0)
+    """
+    moved = {"tests/test_other.py": None, "tests/test_more.py": shop()["tests/test_other.py"]}
+    repo.change(shop(), {"tests/test_cart.py": None, "tests/test_totals.py": tidied} | moved)
+    result = judge(repo)
+    assert (result.code, result.findings()) == (PASS, []), result
+
+
+def test_a_skip_that_the_base_shares_costs_one_small_run(repo):
+    repo.change(shop(test_off=unit_test("self.skipTest('no database')")), {"cart.py": CART + "\n"})
+    result = judge(repo, only="broad")
+    assert result.code == PASS
+    assert labels(result) == ["unittest", "unittest on the base"]
+
+
+def test_an_empty_test_and_a_new_sleep_are_noted(repo):
+    slow = edit(TOTAL, TOTAL + "        __import__('time').sleep(0)\n")
+    repo.change(shop(), slow | {"tests/test_new.py": unit_test("len([])", "test_new")})
+    result = judge(repo, only="focused")
+    assert result.code == PASS
+    assert result.finding("test/no-assertion")["line"] == 5
+    assert result.finding("test/timing")["path"] == "tests/test_cart.py"
+
+
+def test_a_proof_by_a_missing_name_says_so(repo):
+    test = unit_test("import cart\nself.assertEqual(cart.count([4]), 1)", "test_count")
+    repo.change(shop(), {"cart.py": CART + "count = len\n", "tests/test_count.py": test})
+    assert "only because `count` does not exist yet" in judge(repo).finding("test/proven")["message"]
+
+
+def test_a_new_test_that_passes_on_the_base_proves_nothing(repo):
+    test = unit_test("import cart\nself.assertEqual(cart.total([4]), 4)", "test_four")
+    repo.change(shop(), {"cart.py": CART + "\n", "tests/test_four.py": test})
+    assert judge(repo).finding("test/")["rule"] == "test/unproven"

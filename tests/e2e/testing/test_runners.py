@@ -1,0 +1,197 @@
+"""Every runner is detected and driven for real: it proves a fix, and blocks the bug's return."""
+
+import json
+import subprocess
+
+import pytest
+from support.machine import TOOLS, node_modules, tool
+from support.repo import BLOCK, PASS, REVIEW
+from support.suites import branch, judge
+
+
+def python(test):
+    return {
+        "source": ("calc.py", "def double(n):\n    return n * n\n"),
+        "file": "tests/test_calc.py",
+        "test": test,
+        "others": {"tests/__init__.py": ""},
+    }
+
+
+def javascript(script, head, test, module="module.exports = "):
+    return {
+        "source": ("calc.js", module + "(n) => n * n;\n"),
+        "file": "test/calc.test.js",
+        "test": lambda cases: head + "".join(test.format(*case) for case in cases),
+        "others": {"package.json": json.dumps({"scripts": {"test": script}})},
+    }
+
+
+REQUIRE = "const assert = require('assert');\nconst double = require('../calc');\n"
+IT = "it('{}', () => {{\n  assert.equal(double({}), {});\n}});\n"
+
+PROJECTS = {
+    "pytest": python(
+        lambda cases: "from calc import double\n"
+        + "".join("\ndef test_{}():\n    assert double({}) == {}\n".format(*c) for c in cases)
+    ),
+    "unittest": python(
+        lambda cases: "import unittest\nfrom calc import double\nclass T(unittest.TestCase):\n"
+        + "".join(
+            "    def test_{}(self):\n        self.assertEqual(double({}), {})\n".format(*c)
+            for c in cases
+        )
+    ),
+    "jest": javascript("jest", REQUIRE, IT),
+    "mocha": javascript("NODE_ENV=test mocha --bail", REQUIRE, IT),
+    "node": javascript("node --test", REQUIRE + "const { it } = require('node:test');\n", IT),
+    "vitest": javascript(
+        "vitest",
+        "import assert from 'assert';\nimport { it } from 'vitest';\nimport double from '../calc';\n",
+        IT,
+        module="export default ",
+    ),
+    "go": {
+        "source": ("calc/calc.go", "package calc\n\nfunc Double(n int) int { return n * n }\n"),
+        "file": "calc/calc_test.go",
+        "test": lambda cases: 'package calc\n\nimport "testing"\n'
+        + "".join(
+            '\nfunc Test_{}(t *testing.T) {{\n\tif Double({}) != {} {{\n\t\tt.Fatal("wrong")\n\t}}\n}}\n'.format(
+                *case
+            )
+            for case in cases
+        ),
+        "others": {"go.mod": "module shop.example/m\n\ngo 1.19\n"},
+    },
+    "cargo": {
+        "source": ("src/lib.rs", "pub fn double(n: i32) -> i32 { n * n }\n"),
+        "file": "src/lib.rs",
+        "test": lambda cases: "\n#[cfg(test)]\nmod tests {\n"
+        + "".join(
+            "    #[test]\n    fn {}() {{\n        assert_eq!(super::double({}), {});\n    }}\n".format(
+                *case
+            )
+            for case in cases
+        )
+        + "}\n",
+        "others": {
+            "Cargo.toml": '[package]\nname = "calc"\nversion = "0.1.0"\n[lib]\ndoctest = false\n'
+        },
+    },
+    "ctest": {
+        "source": ("calc.c", "int twice(int n) { return n * n; }\n"),
+        "file": "CMakeLists.txt",
+        "test": lambda cases: "cmake_minimum_required(VERSION 3.21)\n"
+        "set(CMAKE_C_COMPILER_FORCED ON)\nproject(calc C)\nenable_testing()\n"
+        "add_executable(check calc.c tests/main.c)\n"
+        + "".join("add_test(NAME {} COMMAND check {} {})\n".format(*case) for case in cases),
+        "others": {
+            "tests/main.c": "#include <stdlib.h>\nint twice(int);\n"
+            "int main(int c, char **v) { return twice(atoi(v[1])) != atoi(v[2]); }\n"
+        },
+    },
+}
+TWO, THREE = ("two", 2, 4), ("three", 3, 6)
+
+
+def files(project, operator, *cases):
+    path, source = project["source"]
+    made = project["others"] | {path: source.replace("n * n", f"n {operator} n")}
+    made[project["file"]] = made.get(project["file"], "") + project["test"](cases)
+    return made
+
+
+def install(repo, runner):
+    """What the runner needs in the checkout, and the policy that shows it to the sandbox."""
+    repo.write({".gitignore": "node_modules\n.cache\n"})
+    if runner in ("jest", "mocha", "vitest"):
+        subprocess.run(["cp", "-al", node_modules("tests"), repo.path], check=False)
+        if not (repo.path / "node_modules/.bin").exists():
+            subprocess.run(["cp", "-a", node_modules("tests"), repo.path], check=True)
+    elif runner == "go":
+        # Without a warm cache, every run would build the standard library again.
+        cache = TOOLS / "go-test-cache"
+        warm = [tool("go"), "test", "-run=none", "container/ring"]
+        subprocess.run(warm, env=repo.env | {"GOCACHE": str(cache), "CGO_ENABLED": "0"}, check=True)
+        subprocess.run(["cp", "-a", cache, repo.path / ".cache"], check=True)
+        env = {"GOCACHE": str(repo.path / ".cache"), "CGO_ENABLED": "0"}
+        repo.write({".gate.yml": json.dumps({"sandbox": {"keep": [".cache"], "env": env}})})
+    elif runner != "unittest":
+        tool(runner)
+
+
+@pytest.mark.parametrize("runner", PROJECTS)
+def test_a_fix_is_proven_and_undoing_it_blocks(repo, runner):
+    project = PROJECTS[runner]
+    install(repo, runner)
+    repo.change(files(project, "*", TWO), files(project, "+", TWO, THREE))
+    fixed = judge(repo)
+    assert fixed.code == PASS, fixed
+    assert "three" in fixed.finding("test/")["test"]
+    assert fixed.finding("test/proven")["message"].endswith("fails on `main` and passes here")
+    assert fixed.stage("broad")["brief"] == "2 tests"
+    assert fixed.stage("broad")["details"]["suites"][0]["runner"] == runner
+
+    repo.git("branch", "-f", "main", "topic")
+    branch(repo, files(project, "*", TWO, THREE))
+    undone = judge(repo)
+    assert undone.code == BLOCK, undone
+    broken = undone.finding("test/")
+    assert broken["rule"] == "test/broken"
+    assert "three" in broken["test"] and "(3 of 3 runs)" in broken["message"]
+    if runner != "ctest":
+        assert broken["path"] == project["file"] and broken["line"] > 0 and broken["excerpt"]
+    if runner in ("pytest", "unittest", "mocha", "node", "jest"):
+        again = subprocess.run(
+            broken["reproduce"], shell=True, cwd=repo.path, env=repo.env, capture_output=True
+        )
+        assert again.returncode == 1 and b"three" in again.stdout + again.stderr
+
+
+@pytest.mark.parametrize(
+    ("runner", "old", "new"),
+    [
+        ("mocha", "it('two'", "it.only('two'"),
+        ("node", "it('three'", "it.todo('three'"),
+        ("go", "three(t *testing.T) {", "three(t *testing.T) {\n\tt.Skip()"),
+        ("cargo", "fn three", "#[ignore]\n    fn three"),
+        ("ctest", "add_test(NAME three", "# add_test(NAME three"),
+    ],
+)
+def test_a_test_that_is_switched_off_to_hide_a_bug_is_removed(repo, runner, old, new):
+    project = PROJECTS[runner]
+    install(repo, runner)
+    hidden = files(project, "*", TWO, THREE)
+    hidden[project["file"]] = hidden[project["file"]].replace(old, new)
+    repo.change(files(project, "+", TWO, THREE), hidden)
+    result = judge(repo, only="broad")
+    assert (result.code, result.loud()) == (REVIEW, ["test/removed"]), result
+    assert "three" in result.finding("test/removed")["test"]
+    assert "it would fail on this code" in result.finding("test/removed")["message"]
+
+
+@pytest.mark.parametrize("runner", ["go", "cargo", "ctest"])
+def test_a_build_error_is_broken_with_the_compilers_lines(repo, runner):
+    project = PROJECTS[runner]
+    install(repo, runner)
+    repo.change(files(project, "+", TWO), files(project, "+ missing +", TWO))
+    broken = judge(repo).finding("test/")
+    assert broken["rule"] == "test/broken" and "missing" in broken["excerpt"]
+    assert broken["path"] == project["source"][0]
+
+
+@pytest.mark.parametrize(
+    ("script", "rule"),
+    [
+        ("mocha --grep two", "test/removed"),
+        ("exit 0", "test/no-report"),
+        ("mocha || true", "test/broken"),
+    ],
+)
+def test_a_narrowed_npm_test_hides_nothing(repo, script, rule):
+    project = PROJECTS["mocha"]
+    install(repo, "mocha")
+    narrowed = {"package.json": json.dumps({"scripts": {"test": script}})}
+    repo.change(files(project, "+", TWO, THREE), files(project, "*", TWO, THREE) | narrowed)
+    result = judge(repo, only="broad")
+    assert result.loud() == [rule], result

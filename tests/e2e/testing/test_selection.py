@@ -1,0 +1,110 @@
+"""Which tests run first, and on which shard."""
+
+import pytest
+from support.repo import NO_VERDICT, PASS, REVIEW
+from support.suites import BROKEN_CART, CART, CART_TESTS, judge, shop, unit_test
+
+FILLERS = {f"test_filler{n}": unit_test("self.assertTrue(1)") for n in range(18)}
+HARMLESS = {"cart.py": CART + "\n"}
+
+
+def test_each_chosen_file_has_its_reason_and_the_broad_stage_drops_none(repo):
+    files = shop(
+        test_direct="from cart import total\n",
+        test_through="import till\n",
+        test_habit="",
+        test_hinted="",
+        **FILLERS,
+    )
+    policy = "test: {run: python3 -m unittest, first: {cart.py: [tests/test_hinted.py]}}\n"
+    repo.commit(files | {"till.py": "import cart\n", ".gate.yml": policy})
+    repo.change(
+        {"cart.py": "# Sums.\n" + CART, "tests/test_habit.py": "# Nothing yet.\n"},
+        HARMLESS | {"tests/test_other.py": unit_test("self.assertTrue(2 < 3)")},
+    )
+    result = judge(repo)
+    chosen = result.stage("focused")["details"]["suites"][0]["chosen"]
+    assert [(choice["file"], choice["reason"]) for choice in chosen] == [
+        ("tests/test_other.py", "edited in this change"),
+        ("tests/test_hinted.py", "named by `first` for `cart.py`"),
+        ("tests/test_cart.py", "named after `cart.py`"),
+        ("tests/test_direct.py", "imports `cart.py`"),
+        ("tests/test_habit.py", "changed together with this code before"),
+        ("tests/test_through.py", "indirectly imports `cart.py`"),
+    ]
+    assert result.stage("focused")["details"]["tests"] == 4
+    assert (result.code, result.stage("broad")["details"]["tests"]) == (PASS, 22)
+
+
+def test_suites_are_detected_in_subfolders_but_not_in_examples(repo):
+    def under(folder):
+        files = shop() | {"pyproject.toml": ""}
+        return {f"{folder}/{path}": text for path, text in files.items()}
+
+    files = under("examples/demo") | {"tools/go.mod": "module m\n", "tools/a_test.go": ""}
+    repo.commit(files | {"web/package.json": '{"scripts": {"test": "npm run u", "u": "jest"}}'})
+    repo.commit(under("api"))
+    assert repo.gate("init").code == PASS
+    policy = (repo.path / ".gate.yml").read_text()
+    assert "go test ./..." in policy and "npm test" in policy and "-m unittest" in policy
+    assert "dir: api" in policy.replace('"', "") and "examples" not in policy
+
+
+def shards(repo, count):
+    folders = [repo.home / f"shard{index}" for index in range(1, count + 1)]
+    for index, folder in enumerate(folders, 1):
+        judge(repo, "--shard", f"{index}/{count}", "--out", folder)
+    return folders
+
+
+def merge(repo, *folders):
+    return repo.gate("merge", *folders, "--format", "json", "--out", repo.home / "merged")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        HARMLESS,
+        {"cart.py": BROKEN_CART},
+        {"cart.py": BROKEN_CART, "tests/test_cart.py": CART_TESTS.replace("2]), 3", "2]), 1")},
+    ],
+    ids=["harmless", "broken", "weakened"],
+)
+def test_merged_shards_give_the_verdict_of_one_machine(repo, change):
+    repo.change(shop(test_a=unit_test("self.fail()"), test_b=unit_test("self.assertTrue(1)")), change)
+    whole = judge(repo)
+    merged = merge(repo, *reversed(shards(repo, 2)))
+    assert (merged.code, merged.loud()) == (whole.code, whole.loud()), merged
+    if not whole.findings("test/broken"):
+        assert merged.findings() == whole.findings()
+        assert merged.stage("broad")["reason"] == whole.stage("broad")["reason"]
+    logs = [command["log"] for command in merged.report["commands"]]
+    assert all((repo.home / "merged" / log).exists() for log in logs)
+
+
+def test_a_missing_shard_is_incomplete_and_a_stranger_is_refused(repo):
+    repo.change(shop(), HARMLESS)
+    first, second, third = shards(repo, 3)
+    assert merge(repo, first, second, third).code == PASS
+    short = merge(repo, first, third)
+    assert short.code == REVIEW
+    assert short.finding("gate/incomplete")["message"] == "Shard 2/3 is missing"
+    assert "both are shard 1/3" in merge(repo, first, first).err
+
+    repo.commit({"cart.py": CART + "\n\n"})
+    judge(repo, "--shard", "2/3", "--out", second)
+    mixed = merge(repo, first, second, third)
+    assert mixed.code == NO_VERDICT and "different changes" in mixed.err
+
+
+def test_a_line_is_uncovered_only_if_no_shard_ran_it(repo):
+    run = """
+        #!/bin/sh
+        case $1 in *_a.sh) a=1 b=0;; *) a=0 b=1;; esac
+        printf 'SF:lib.c\\nDA:1,%d\\nDA:2,%d\\nDA:3,0\\nend_of_record\\n' $a $b > cover
+    """
+    policy = "test: {run: './run {tests}', coverage: cover}\n"
+    files = {"run": run, ".gate.yml": policy, "tests/test_a.sh": "", "tests/test_b.sh": ""}
+    repo.change(files, {"lib.c": "a\nb\nc\n"})
+    merged = merge(repo, *shards(repo, 2))
+    assert merged.finding("test/uncovered")["message"] == "Changed line 3 never ran"
