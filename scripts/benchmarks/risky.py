@@ -81,7 +81,7 @@ def generated(repo: Path, policy: Path) -> Iterator[Figure]:
     yield Figure("Built-in checks on 10 files of 150 lines, all parsed", took, "ms", at_most=30)
 
     base, head = head, commit(repo, {f"many/m{n}.py": module(n, 20) for n in range(200)})
-    peer = ["bandit", "-q", "-r", "many", "--exit-zero"]
+    peer = ["bandit", "-q", "-r", "many"]
     ours, theirs = measure(lint(repo, policy, base, head), peer, cwd=repo, runs=3, codes=VERDICTS)
     detail = f"{ours.seconds:.2f} s and {theirs.seconds:.2f} s"
     yield Figure(

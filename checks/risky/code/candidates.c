@@ -116,7 +116,9 @@ GPtrArray *candidates_find(const Language *language, const Blob *text)
             continue;
         if (candidate->pattern->only_with != searched) {
             searched = candidate->pattern->only_with;
-            has_context = searched == NULL || search_blob(searched, text);
+            /* Past the limit, a search could take longer than any deadline allows. */
+            has_context =
+                searched == NULL || text->size > SCAN_PARSE_LIMIT || search_blob(searched, text);
         }
         if (has_context)
             g_ptr_array_add(found, candidate);

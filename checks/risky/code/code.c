@@ -16,7 +16,7 @@ typedef struct {
     const Program *program;
     const GPtrArray *candidates;
     bool wanted[SITE_KINDS];
-    Hits *hits;
+    const Scan *scan;
 } Matcher;
 
 static const Language *language_of_path(const char *path)
@@ -110,13 +110,14 @@ static void add_hit(Hits *hits, const Site *site, const Candidate *candidate, co
     describe_site(hit, site, candidate->pattern);
 }
 
+/* Conditions can be costly, so none is tested past a limit; `scan_code` then reports it. */
 static void match_site(const Matcher *matcher, const Site *site)
 {
     g_autofree char *name = site_name(site);
     FOR_EACH(const Candidate, candidate, matcher->candidates) {
         if (candidate->pattern->on == site->kind && name_matches(site->program, candidate, name) &&
-            conditions_hold(candidate->pattern, site))
-            add_hit(matcher->hits, site, candidate, name);
+            scan_may_continue(matcher->scan, NULL) && conditions_hold(candidate->pattern, site))
+            add_hit(matcher->scan->hits, site, candidate, name);
     }
 }
 
@@ -152,10 +153,11 @@ static bool scan_code(Scan *scan, GError **error)
     g_autoptr(Program) program = program_parse(scan, language, error);
     if (program == NULL)
         return false;
-    Matcher matcher = {program, candidates, .hits = scan->hits};
+    Matcher matcher = {program, candidates, .scan = scan};
     FOR_EACH(const Candidate, candidate, candidates)
         matcher.wanted[candidate->pattern->on] = true;
-    return syntax_walk(scan, program->tree, visit, &matcher, error);
+    return syntax_walk(scan, program->tree, visit, &matcher, error) &&
+           scan_may_continue(scan, error);
 }
 
 const Scanner scanner_code = {wants_code, scan_code};

@@ -128,7 +128,7 @@ static const Pattern patterns[] = {
      "*.Equal *.Equals",
      &hazard_always_equal,
      {{returns_true}},
-     .only_with = "func .*\\bEquals?\\([^}]{0,500}\\btrue\\s*\\}"},
+     .only_with = "func .{0,100}\\bEquals?\\([^}]{0,500}\\btrue\\s*\\}"},
     {0},
 };
 

@@ -8,7 +8,8 @@ extern const Hazard hazard_eval, hazard_shell, hazard_download, hazard_sql, haza
     hazard_temporary, hazard_archive, hazard_detects_tests, hazard_patches_tests,
     hazard_always_equal;
 
-#define PIPED_DOWNLOAD "\\b(curl|wget)\\s[^|;&\\n]*\\|\\s*(sudo\\s+(-\\S+\\s+)*)?(ba|da|z)?sh\\b"
+#define PIPED_DOWNLOAD                                                                             \
+    "\\b(curl|wget)\\s[^|;&\\n]{0,500}\\|\\s*(sudo\\s+(-\\S+\\s+)*)?(ba|da|z)?sh\\b"
 #define SHARED_TEMPORARY_FILE "^/(var/)?tmp(/[^/]+| [\\w.-]+)$"
 #define HAS_TEMPORARY_FOLDER "/tmp\\b|gettempdir|tmpdir"
 #define BROKEN_HASH "(?i)^(md[245]|sha-?1?)$"

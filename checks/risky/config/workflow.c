@@ -16,7 +16,8 @@ static const Hazard write_all = {RISK_WORKFLOW, "gives every step all rights to 
 
 #define PRIVILEGED_EVENT "pull_request_target"
 #define UNTRUSTED                                                                                  \
-    "(?i)\\bgithub\\.(head_ref\\b|event\\.[\\w.*]*\\b(title|body|message|page_name|head_branch|"   \
+    "(?i)\\bgithub\\.(head_ref\\b|event\\.[\\w.*]{0,80}\\b(title|body|message|page_name|head_"     \
+    "branch|"                                                                                      \
     "display_title|head\\.(ref|label)|head\\.repo\\.(default_branch|description|homepage)|"        \
     "(author|committer)\\.(name|email))\\b)|"                                                      \
     "\\btoJSON\\(github(\\.event(\\.(issue|pull_request|comment|review|head_commit|commits))?)?"   \
@@ -38,7 +39,8 @@ static char *plain_expression(const char *start, size_t length)
     const GRegex *steps[] = {
         REGEX("\\s+|'?\\]"),
         REGEX("\\['?"),
-        REGEX("(?i)\\b(contains|startsWith|endsWith)\\([^()]*\\)|[\\w.*]++[=!]=|[=!]=[\\w.*]+"),
+        REGEX("(?i)\\b(contains|startsWith|endsWith)\\([^()]*\\)|(?<![\\w.*])[\\w.*]++[=!]=|[=!]=["
+              "\\w.*]+"),
     };
     const char *replacements[] = {"", ".", " "};
     char *text = g_strndup(start, length);

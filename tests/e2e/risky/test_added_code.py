@@ -187,7 +187,7 @@ def test_files_are_read_as_users_save_them(repo):
         "wide.py": EVAL.encode("utf-16"),
         "latin.py": "# café\neval(a)\n".encode("latin-1"),
         "nul.js": b"// \0\neval(a)\n",
-        "broken.py": b"a = = 1\neval(a)\ndef (:\n",
+        "broken.py": b"b = = 1\neval(a)\ndef (:\n",
     }
     assert places(judge(repo, {}, head)) == [(path, 2, "review") for path in sorted(head)]
 
