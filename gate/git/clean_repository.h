@@ -7,7 +7,7 @@
 /* Only times and sizes can be told to the index beforehand. */
 #define CLEAN_REPOSITORY_CONFIG                                                                    \
     "[core]\nrepositoryformatversion = 0\ncheckStat = minimal\ntrustctime = false\n"               \
-    "[gc]\nauto = 0\n"
+    "[gc]\nauto = 0\n[diff]\nignoreSubmodules = all\n"
 
 bool clean_repository_write(View *view, const Checkout *checkout, GError **error);
 

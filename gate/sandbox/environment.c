@@ -15,6 +15,7 @@ static const char *const fixed_variables[] = {
     "LANG=C.UTF-8",
     "TERM=dumb",
     "CI=true",
+    "GIT_CONFIG_NOSYSTEM=1",
     /* Tools that would otherwise call home. */
     "npm_config_update_notifier=false",
     "npm_config_audit=false",
@@ -70,14 +71,27 @@ static void put_folders(GStrv *env, const Plan *plan)
     put(env, "PWD", plan->dir);
 }
 
-static void put_proxy(GStrv *env)
+/* Loopback is the command's own, unless the policy lists it without a port: that means the host's.
+ */
+static void put_proxy_exceptions(GStrv *env, Strings network)
+{
+    g_autoptr(GString) names = g_string_new("sandbox");
+    FOR_EACH_STRING(name, STRINGS("localhost", "127.0.0.1", "::1")) {
+        if (!strings_contain(network, name))
+            g_string_append_printf(names, ",%s", name);
+    }
+    put(env, "no_proxy", names->str);
+    put(env, "NO_PROXY", names->str);
+}
+
+static void put_proxy(GStrv *env, Strings network)
 {
     g_autofree char *url = g_strdup_printf("http://127.0.0.1:%d", PROXY_PORT);
     FOR_EACH_STRING(name, STRINGS("http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY")) {
         put(env, name, url);
     }
-    put_all(env, STRINGS("no_proxy=localhost,127.0.0.1,::1", "NO_PROXY=localhost,127.0.0.1,::1",
-                         "NODE_USE_ENV_PROXY=1"));
+    put_proxy_exceptions(env, network);
+    put(env, "NODE_USE_ENV_PROXY", "1");
     g_autofree char *java = g_strdup_printf("-Dhttp.proxyHost=127.0.0.1 -Dhttp.proxyPort=%d "
                                             "-Dhttps.proxyHost=127.0.0.1 -Dhttps.proxyPort=%d",
                                             PROXY_PORT, PROXY_PORT);
@@ -125,7 +139,7 @@ GStrv environment_build(const SandboxJob *job, const Plan *plan)
     put_folders(&env, plan);
     put_search_path(&env, job, plan);
     if (!strings_empty(job->settings->network))
-        put_proxy(&env);
+        put_proxy(&env, job->settings->network);
     put_all(&env, job->settings->env);
     put_all(&env, job->env);
     Isolation level = plan->method == METHOD_LANDLOCK ? ISOLATION_LANDLOCK : ISOLATION_NAMESPACES;

@@ -2,6 +2,7 @@
 #include <signal.h>
 
 #include "gate/sandbox/channel.h"
+#include "gate/sandbox/network/address.h"
 #include "gate/sandbox/sandbox.h"
 
 enum { SECOND_MS = 1000, MINUTE_MS = 60 * SECOND_MS, SUBJECT_SHOWN = 100 };
@@ -44,9 +45,16 @@ char *sandbox_describe_limit(const SandboxSettings *settings, const char *limit)
                            index == LIMIT_MEMORY ? ", polled" : "");
 }
 
-static char *describe_refusal(const Attempt *attempt)
+static char *describe_refusal(const SandboxSettings *settings, const Attempt *attempt)
 {
+    Endpoint target;
     g_autofree char *subject = text_clip(attempt->subject, SUBJECT_SHOWN);
+    if (attempt->kind == ATTEMPT_CONNECTION && endpoint_parse(&target, attempt->subject) &&
+        network_lists(settings->network, &target))
+        return g_strdup_printf(
+            "the sandbox kept it from reaching `%s`, though that is listed; a tool must use "
+            "`$https_proxy`, and a private address must be listed under `network` too",
+            subject);
     if (attempt->kind == ATTEMPT_CONNECTION || attempt->kind == ATTEMPT_LOOKUP)
         return g_strdup_printf("the sandbox kept it from reaching `%s`; if it needs that, list the "
                                "host under `network`, or a loopback port under `sandbox.ports`",
@@ -67,7 +75,7 @@ char *sandbox_describe_hindrance(const SandboxSettings *settings, const SandboxO
         return g_strdup("the sandbox runs only programs of this machine's own architecture, and "
                         "ends others, such as 32-bit ones, with SIGSYS");
     FOR_EACH(const Attempt, attempt, outcome->conduct->attempts) {
-        char *refusal = attempt->routine ? NULL : describe_refusal(attempt);
+        char *refusal = attempt->routine ? NULL : describe_refusal(settings, attempt);
         if (refusal != NULL)
             return refusal;
     }

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "gate/sandbox/environment.h"
+#include "gate/sandbox/network/address.h"
 #include "gate/sandbox/path.h"
 #include "gate/sandbox/toolchains.h"
 
@@ -115,14 +116,25 @@ static void add_all(GPtrArray *list, Strings texts)
     }
 }
 
+static void add_port(Plan *plan, unsigned number)
+{
+    g_autofree char *port = g_strdup_printf("%u", number);
+    if (!g_ptr_array_find_with_equal_func(plan->ports, port, g_str_equal, NULL))
+        g_ptr_array_add(plan->ports, g_steal_pointer(&port));
+}
+
 static void plan_ports(Plan *plan, const SandboxSettings *settings)
 {
-    FOR_EACH_STRING(port, settings->ports) {
-        if (!g_ptr_array_find_with_equal_func(plan->ports, port, g_str_equal, NULL))
-            g_ptr_array_add(plan->ports, g_strdup(port));
+    FOR_EACH_STRING(port, settings->ports)
+        add_port(plan, g_ascii_strtoull(port, NULL, 10));
+    FOR_EACH_STRING(entry, settings->network) {
+        Endpoint endpoint;
+        add_port(plan, PROXY_PORT);
+        /* Tools do not ask a proxy for these. */
+        if (endpoint_parse(&endpoint, entry) && endpoint.port != 0 &&
+            host_is_localhost(endpoint.host))
+            add_port(plan, endpoint.port);
     }
-    if (!strings_empty(settings->network))
-        g_ptr_array_add(plan->ports, g_strdup_printf("%d", PROXY_PORT));
 }
 
 static void plan_limits(Plan *plan, const SandboxSettings *settings)

@@ -39,7 +39,8 @@ static const char *const installation_settings[] = {"pip.conf", "condarc", "cond
                                                     "pkgs",     "envs",    NULL};
 /* A folder with one of these is somebody's place of work. */
 static const char *const private_marks[] = {
-    ".git", ".ssh", ".aws", ".env", ".netrc", ".npmrc", "credentials", "credentials.toml", NULL};
+    ".git", ".ssh", ".aws", ".env", ".netrc", ".npmrc", "npmrc", "credentials", "credentials.toml",
+    NULL};
 
 static bool is_system(const char *path)
 {
@@ -101,7 +102,7 @@ static void show_parts(Search *search, const char *prefix, Strings parts)
 static void show_prefix(Search *search, const char *prefix)
 {
     g_autofree char *real = realpath(prefix, NULL);
-    if (real == NULL)
+    if (real == NULL || holds(real, g_get_home_dir()))
         return;
     show_parts(search, prefix, prefix_parts);
     if (is_private(search, real))

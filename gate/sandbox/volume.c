@@ -12,6 +12,7 @@ static const struct {
     {SANDBOX_HOME "/go/pkg/mod", "GOPATH", "pkg/mod", "go/pkg/mod"},
     {SANDBOX_GO_CACHE, "GOCACHE", "", ".cache/go-build"},
     {SANDBOX_HOME "/.cargo/registry", "CARGO_HOME", "registry", ".cargo/registry"},
+    {SANDBOX_HOME "/.local/lib", "PYTHONUSERBASE", "lib", ".local/lib"},
     {SANDBOX_HOME "/.m2/repository", NULL, NULL, ".m2/repository"},
     {SANDBOX_HOME "/.gradle/caches/modules-2", "GRADLE_USER_HOME", "caches/modules-2",
      ".gradle/caches/modules-2"},

@@ -21,7 +21,7 @@ typedef struct {
     Volumes *volumes;
     Volume *workspace;
     CommandResult *result;
-    bool keeps_folders;
+    const GPtrArray *kept; /* or NULL */
 } Execution;
 
 static void *slots_create(G_GNUC_UNUSED Run *run)
@@ -75,32 +75,28 @@ static bool find_trees(Execution *self, const Ground *ground, GError **error)
     return (self->tree = trees_over(run, ground->tree, commit, error)) != NULL;
 }
 
-static void push_kept(Execution *self)
+static Layer *made_by_setup(const Ground *ground, const Volume *volume)
 {
-    const char *top = view_checkout(self->run->view);
-    g_autoptr(GPtrArray) kept =
-        top != NULL ? kept_find(top, self->command->sandbox->keep, self->head, self->base) : NULL;
-    self->keeps_folders = list_length(kept) > 0;
-    if (self->keeps_folders)
-        kept_push(self->workspace, top, kept, self->head, self->base);
+    return ground->layers != NULL ? g_tree_lookup(ground->layers, volume->path) : NULL;
 }
 
 /* Files that differ from what `setup` saw lie above what it made, and are newer than that. */
 static void stack_volumes(Execution *self, const Ground *ground)
 {
-    self->workspace = volumes_add(self->volumes, trees_path(self->run), VOLUME_WORKSPACE);
-    push_kept(self);
+    Volume *workspace = volumes_add(self->volumes, trees_path(self->run), VOLUME_WORKSPACE);
+    self->workspace = workspace;
+    if (list_length(self->kept) > 0)
+        kept_push(workspace, workspace->path, self->kept, self->head, self->base);
     if (ground->tree->parent != NULL)
-        trees_push(self->workspace, ground->tree->parent);
-    trees_push(self->workspace, ground->tree);
+        trees_push(workspace, ground->tree->parent, NULL, NULL);
+    trees_push(workspace, ground->tree, self->kept, NULL);
     warmth_add_volume(self->volumes, self->head);
-    FOR_EACH(Volume, volume, ground->layers != NULL ? self->volumes : NULL) {
-        Layer *made = g_tree_lookup(ground->layers, volume->path);
-        if (made != NULL)
-            volume_push(volume, made);
+    FOR_EACH(Volume, volume, self->volumes) {
+        if (made_by_setup(ground, volume) != NULL)
+            volume_push(volume, made_by_setup(ground, volume));
     }
     if (self->tree != ground->tree)
-        trees_push(self->workspace, self->tree);
+        trees_push(workspace, self->tree, self->kept, made_by_setup(ground, workspace));
     trees_add_objects(self->run, self->volumes);
 }
 
@@ -168,15 +164,6 @@ static SandboxOutcome *run_script(const Execution *self, const SandboxSettings *
     return run_in_slot(self, &job, error);
 }
 
-static bool changes_manifests(const Change *change)
-{
-    FOR_EACH(const ChangedFile, file, change->files) {
-        if (kept_is_manifest(path_name(file->path)))
-            return true;
-    }
-    return false;
-}
-
 /* "pytest on the base" and "pytest" are one actor. */
 static char *actor_of(const char *label)
 {
@@ -198,8 +185,8 @@ static void fill_result(const Execution *self, const SandboxSettings *settings,
     result->hindrance = outcome->limit == NULL ? trees_describe_gap(self->tree) : NULL;
     if (result->hindrance == NULL)
         result->hindrance = sandbox_describe_hindrance(settings, outcome);
-    bool installs_are_heads = self->keeps_folders && self->run->policy->setup.run == NULL &&
-                              changes_manifests(self->run->change);
+    bool installs_are_heads =
+        self->run->policy->setup.run == NULL && kept_depend_on(self->kept, self->run->change);
     result->borrowed_dependencies = self->command->side == SIDE_BASE &&
                                     (installs_are_heads || self->base->substituted_submodule);
     if (self->command->collect_changes) {
@@ -218,6 +205,10 @@ CommandResult *execution_run(Run *run, const Command *command, const Ground *gro
     Execution self = {run, command, .volumes = volumes, .result = result};
     if (!find_trees(&self, ground, error) || !(result->folder = scratch_folder("command", error)))
         return NULL;
+    const char *top = view_checkout(run->view);
+    g_autoptr(GPtrArray) kept =
+        top != NULL ? kept_find(top, command->sandbox->keep, self.head, self.base) : NULL;
+    self.kept = kept;
     stack_volumes(&self, ground);
     if (!plan_exchange(&self, error) || (made != NULL && !plan_layers(&self, made, error)))
         return NULL;

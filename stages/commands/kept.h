@@ -17,5 +17,5 @@ void kept_push(Volume *workspace, const char *top, const GPtrArray *kept, const 
  * the head tracks are left out, or a change could bring its own linter. `head` may be NULL. */
 GStrv kept_installations(const char *dir, const Checkout *head);
 
-/* Whether a file of this name says what is to be installed. */
-bool kept_is_manifest(const char *name);
+/* Whether the change alters what says which packages are installed, or reaches in among them. */
+bool kept_depend_on(const GPtrArray *kept, const Change *change);

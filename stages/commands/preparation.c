@@ -42,6 +42,9 @@ static GStrv list_differences(const Checkout *head, const Checkout *base)
 {
     g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
     size_t count = 0;
+    /* Through git, `setup` can read any file without opening it. */
+    if (base != head)
+        g_strv_builder_add(paths, ".git/HEAD");
     FOR_EACH(const char, path, base != head ? base->written : NULL) {
         const CheckoutFile *file = g_tree_lookup(head->files, path);
         if (file == NULL || file->mode == FILE_LINK)

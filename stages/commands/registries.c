@@ -5,6 +5,7 @@
 #include "gate/sandbox/network/address.h"
 #include "gate/sandbox/path.h"
 #include "gate/sandbox/tool.h"
+#include "stages/dependencies/hosts.h"
 #include "stages/survey.h"
 
 typedef struct {
@@ -82,13 +83,6 @@ static GUri *ask_for_registry(const Manager *manager)
     return uri != NULL && !text_empty(g_uri_get_host(uri)) ? g_steal_pointer(&uri) : NULL;
 }
 
-static bool is_loopback(const char *host)
-{
-    Address address;
-    return text_equal(host, "localhost") ||
-           (address_parse(&address, host, 0) && address_classify(&address) == ADDRESS_LOOPBACK);
-}
-
 static void add_manager(const Manager *manager, const Found *found)
 {
     g_autoptr(GUri) registry = ask_for_registry(manager);
@@ -99,7 +93,7 @@ static void add_manager(const Manager *manager, const Found *found)
     }
     int port = g_uri_get_port(registry);
     g_autofree char *port_text = g_strdup_printf("%d", port);
-    if (!is_loopback(host))
+    if (!host_is_localhost(host))
         add_once(found->hosts, STRINGS(host));
     else if (port > 0)
         add_once(found->ports, STRINGS(port_text));
@@ -145,7 +139,8 @@ Registries *registries_find(Run *run, GError **error)
     g_autoptr(GPtrArray) top_files = tree_list_folder(
         run->view, object_id_is_set(&change->base) ? &change->base : &change->head, "", error);
     g_auto(GStrv) locked = NULL;
-    if (top_files == NULL || (setup->network == NULL && (locked = g_new0(char *, 1)) == NULL))
+    if (top_files == NULL ||
+        (setup->network == NULL && (locked = dependencies_lockfile_hosts(run, error)) == NULL))
         return NULL;
     const Found found = {paths_new(), paths_new(), paths_new()};
     add_once(found.hosts, (Strings)locked);

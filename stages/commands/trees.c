@@ -1,6 +1,7 @@
 #include "stages/commands/trees.h"
 
 #include "gate/git/clean_repository.h"
+#include "gate/sandbox/path.h"
 
 #define PATH_WITHOUT_CHECKOUT "/workspace"
 
@@ -70,11 +71,34 @@ static void hide_stale_bytecode(Layer *layer, const Checkout *checkout)
     }
 }
 
-void trees_push(Volume *workspace, const Checkout *checkout)
+static bool holds_untracked(const char *folder, const GPtrArray *kept, const Layer *made)
+{
+    FOR_EACH(const char, path, kept) {
+        if (path_within(path, folder) || path_within(folder, path))
+            return true;
+    }
+    return made != NULL && path_exists(made->folder, folder);
+}
+
+static void hide_files_below(Layer *layer, const Checkout *parent, const char *folder)
+{
+    g_autofree char *prefix = g_strconcat(folder, "/", NULL);
+    for (GTreeNode *node = g_tree_lower_bound(parent->files, prefix);
+         node != NULL && g_str_has_prefix(g_tree_node_key(node), prefix);
+         node = g_tree_node_next(node))
+        g_ptr_array_add(layer->removed, g_strdup(g_tree_node_key(node)));
+}
+
+void trees_push(Volume *workspace, const Checkout *checkout, const GPtrArray *kept,
+                const Layer *made)
 {
     g_autoptr(Layer) layer = layer_new(checkout->folder);
-    FOR_EACH(const char, path, checkout->removed)
-        g_ptr_array_add(layer->removed, g_strdup(path));
+    FOR_EACH(const char, path, checkout->removed) {
+        if (!string_map_has(checkout->parent->files, path) && holds_untracked(path, kept, made))
+            hide_files_below(layer, checkout->parent, path);
+        else
+            g_ptr_array_add(layer->removed, g_strdup(path));
+    }
     if (checkout->parent != NULL)
         hide_stale_bytecode(layer, checkout);
     volume_push(workspace, layer);

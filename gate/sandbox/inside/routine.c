@@ -18,8 +18,7 @@ bool routine_write(const char *path)
 {
     return glob_match_paths(STRINGS("__pycache__", "*.pyc", "*.nbi", "*.nbc", ".cache",
                                     "fontconfig", ".uuid", "hsperfdata_*", "shims", ".rustup",
-                                    "*.lock", "/dev", "/proc/self", "/proc/thread-self",
-                                    "/proc/[0-9]*"),
+                                    "*.lock", "/proc/thread-self", "/proc/[0-9]*"),
                             path + 1);
 }
 

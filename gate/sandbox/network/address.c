@@ -108,7 +108,7 @@ static bool set_host(Endpoint *endpoint, const char *start, size_t length)
 {
     if (length > 0 && start[length - 1] == '.')
         length--;
-    if (length == 0 || length >= sizeof endpoint->host)
+    if (length == 0 || length >= sizeof endpoint->host || start[length - 1] == '.')
         return false;
     for (size_t i = 0; i < length; i++) {
         if (!g_ascii_isalnum(start[i]) && strchr("-_.:*", start[i]) == NULL)

@@ -39,6 +39,11 @@ bool endpoint_parse(Endpoint *endpoint, const char *text);
 /* The caller frees it. */
 char *endpoint_format(const Endpoint *endpoint);
 
+static inline bool host_is_localhost(const char *host)
+{
+    return strings_contain(STRINGS("localhost", "127.0.0.1", "::1"), host);
+}
+
 /* Whether an entry of a `network` list matches. Port 0 asks about any port. */
 bool network_lists(Strings network, const Endpoint *endpoint);
 /* Whether a listed host may be reached at this address: it is public, or listed itself. */

@@ -1,0 +1,81 @@
+"""Each limit stops a command and is named, and nothing outlives the sandbox."""
+
+import signal
+import subprocess
+import time
+import uuid
+from pathlib import Path
+
+import pytest
+from support.sandbox_host import LANDLOCK, NAMESPACES, at
+
+HOLD = "; import time; time.sleep(60)"
+EXCESSES = {
+    "timeout": ("timeout", "1s", "sleep 60"),
+    "cpu of many processes": ("cpu", "1s", "while :; do /bin/true; done"),
+    "memory": ("memory", "40M", "import os; held = os.urandom(1) * 80_000_000" + HOLD),
+    "shared mapping": ("memory", "40M", "import mmap; m = mmap.mmap(-1, 80_000_000); m[::4096] = bytes(len(m[::4096]))" + HOLD),
+    "memfd": ("memory", "40M", "import os; os.posix_fallocate(os.memfd_create('m'), 0, 80_000_000)" + HOLD),
+    "processes": ("processes", 10, "for i in $(seq 40); do sleep 60 & done; wait"),
+    "disk": ("disk", "4M", "head -c 3M /dev/zero >a; head -c 3M /dev/zero >$TMPDIR/b"),
+    "output": ("output", "64K", "yes"),
+}
+
+
+@pytest.mark.parametrize("excess", EXCESSES)
+@at("sudo", "landlock")
+def test_the_limit_that_was_hit_is_named(host, excess):
+    key, amount, script = EXCESSES[excess]
+    result = host.exec(script, **{"timeout": "50s", key: amount})
+    assert result.code != 0 and f"(`sandbox.{key}`" in result.err, result.err
+    assert len(result.out) <= 64 * 1024
+
+
+@at("root", "userns")
+def test_shared_memory_files_and_forks_are_bounded_without_polling(host):
+    shared = host.exec("head -c 80M /dev/zero >/dev/shm/held", memory="40M")
+    assert "(`sandbox.memory`, polled)" in shared.err
+    forks = host.exec("for i in $(seq 40); do sleep 60 & echo; done", processes=10)
+    assert len(forks.out) <= 9 and "`sandbox.processes`" in forks.err
+
+
+def test_pages_that_forks_share_count_once(host):
+    script = """
+        import os, time
+        held = os.urandom(1) * 30_000_000
+        os.fork(), os.fork(), time.sleep(0.3)
+        """
+    assert host.exec(script, memory="80M").code == 0
+
+
+def alive(mark):
+    found = []
+    for path in Path("/proc").glob("[0-9]*/cmdline"):
+        try:
+            found += [path] if path.read_bytes().startswith(mark.encode()) else []
+        except OSError:
+            continue
+    return found
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 20
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return condition()
+
+
+@pytest.mark.parametrize("ending", [None, signal.SIGTERM, signal.SIGKILL])
+@at(*NAMESPACES, *LANDLOCK[:1])
+def test_a_detached_process_ends_with_the_sandbox(host, ending):
+    host.commit({})
+    mark = uuid.uuid4().hex
+    script = f"(setsid bash -c 'exec -a {mark} sleep 600' &); cat"
+    command = host.command(*host.exec_arguments(script))
+    with subprocess.Popen(command, cwd=host.path, env=host.env, stdin=subprocess.PIPE) as gate:
+        assert eventually(lambda: alive(mark))
+        if ending:
+            gate.send_signal(ending)
+            gate.wait()
+    assert eventually(lambda: not alive(mark)) if ending == signal.SIGKILL else not alive(mark)
+    assert eventually(lambda: not list(host.tmp.iterdir()))
