@@ -138,7 +138,7 @@ def test_a_private_authority_is_trusted_only_when_named(repo, tmp_path):
 
 
 def test_ten_thousand_findings_fit_with_the_worst_first(repo, github):
-    many = {f"é{n}.py": "".join(f"eval(x{i})\n" for i in range(50)) for n in range(200)}
+    many = {f"é{n}.py": "".join(f"eval(x{i})\n" for i in range(25)) for n in range(400)}
     repo.change(BASE, many | {"zzz.py": BLOCKED["run.py"]})
     result = judge(repo, github)
     assert len(result.findings("risky/")) > 10_000
@@ -147,6 +147,8 @@ def test_ten_thousand_findings_fit_with_the_worst_first(repo, github):
     assert body.index("zzz.py") < body.index("é")
     assert (repo.home / "summary").stat().st_size <= 1 << 20
     assert result.err.count("::warning") == 10
+    # GitHub refuses the diff of so many files, and files a job's check runs under the wrong workflow.
+    assert github.sent("GET", "/files|/compare") + github.sent("POST", "/check-runs") == []
 
 
 def test_posting_without_a_token_or_a_forge_is_refused_at_once(repo):

@@ -108,6 +108,21 @@ def test_an_owner_overrides_a_block_and_a_stored_result_is_posted_later(gitea, r
     assert project.statuses() == {}
 
 
+def test_a_team_owns_the_review(gitea, repo):
+    project = Project(gitea, repo, base_with('review:\n  owners: ["@acme/Security"]\n'))
+    project.propose(DOUBTFUL)
+    project.review(project.reviewer)
+    project.owner.call("POST", "/orgs", {"username": "acme"})
+    team = {"name": "security", "permission": "read", "units": ["repo.code"]}
+    members = f"/teams/{project.owner.call('POST', '/orgs/acme/teams', team)['id']}/members"
+    assert project.judge(user=project.owner).code == REVIEW
+
+    project.owner.call("PUT", f"{members}/reviewer")
+    assert project.judge(user=project.owner).code == PASS
+    blind = project.judge()
+    assert blind.code == REVIEW and "a token that can read teams" in blind.err, blind
+
+
 def test_a_sole_maintainer_accepts_in_an_unedited_comment(gitea, repo):
     project = Project(gitea, repo, base_with("review:\n  self: true\n"))
     head = project.propose(DOUBTFUL, by=project.owner)
