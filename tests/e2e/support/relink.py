@@ -31,8 +31,8 @@ def with_newest_libgit2(folder):
         "libgate_git.a": [],
         "libgit2.so": [NEWEST_LIBGIT2 / "lib/libgit2.so", f"-Wl,-rpath,{NEWEST_LIBGIT2}/lib"],
     }
-    # It wants the PCRE2 beside it, which the loader finds and the linker does not.
-    command = [words[0], "-Wl,--allow-shlib-undefined", *objects]
+    # It wants the PCRE2 and OpenSSL beside it, which the loader finds and the linker does not.
+    command = [words[0], "-Wl,--allow-shlib-undefined,--disable-new-dtags", *objects]
     for word in words[1:]:
         command += replacements.get(str(word).split("/")[-1], [word])
     subprocess.run(command, cwd=build, check=True)
