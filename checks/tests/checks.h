@@ -4,7 +4,8 @@
 #include "checks/check.h"
 
 /* Takes `tested`, the commit that the head's commands run on. Gives `edits` (see edits.h),
- * `untested` (a changed source file if no suite is to run, with the policy line `advice`) and
+ * `untested` (a changed source file if no suite is to run, with the policy line `advice`), `idle`
+ * (the names of the suites that the change does not concern) and
  * `suites`, each with the members of overlay.h and:
  *   index, name, run, dir    as in FoundSuite
  *   head, base               invocations

@@ -16,7 +16,7 @@ static const struct {
     {CAUSE_MISSING_MODULE, "no required module provides package ([^\\s;]+)"},
     {CAUSE_MISSING_MODULE, "no matching package named `([^`]+)`"},
     {CAUSE_MISSING_MODULE, "fatal error: '?([\\w./-]+)'?(?:: No such file| file not found)"},
-    {CAUSE_MISSING_TOOL, "(?m)(?:^|: )([\\w./+-]+): (?:command )?not found$"},
+    {CAUSE_MISSING_TOOL, "(?m)(?:sh|\\d): ([\\w./+-]+): (?:command )?not found$"},
     {CAUSE_MISSING_TOOL, "\"([^\"\\s]+)\": executable file not found"},
     {CAUSE_MISSING_TOOL, "spawn(?:Sync)? (\\S+) ENOENT"},
     {CAUSE_MISSING_NAME, "(?:cannot import name|NameError: name|(?<!'NoneType' object )has no "
@@ -87,7 +87,7 @@ static size_t first_telling_line(const GPtrArray *lines)
         if (!g_ascii_isspace(*(char *)lines->pdata[i]))
             return i - 1;
     }
-    const GRegex *error = REGEX("(?i)(?<![\\w-])error(\\[\\w+])?:|\\wError\\b|CMake Error|"
+    const GRegex *error = REGEX("(?i)(?<![\\w-])error(\\[\\w+])?:|(?-i:\\wError\\b)|CMake Error|"
                                 "undefined reference|panic|\\.go:\\d+:|assert|expected|\\bFAIL\\b");
     size_t first = find_line(lines, error);
     return first < lines->len ? first : tail;

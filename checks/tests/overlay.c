@@ -1,5 +1,6 @@
 #include "checks/tests/overlay.h"
 
+#include "checks/tests/declarations.h"
 #include "checks/tests/splice.h"
 #include "checks/tests/test_files.h"
 #include "gate/base/glob.h"
@@ -48,6 +49,13 @@ static bool code_differs(const char *path, const char *before, const char *after
                        new_code != NULL ? g_strstrip(new_code) : after);
 }
 
+static size_t count_tests(View *view, const TreeFile *file)
+{
+    g_autofree char *text = project_text(view, file);
+    g_autoptr(GPtrArray) tests = text != NULL ? declarations_find(file->path, text) : NULL;
+    return list_length(tests);
+}
+
 void overlay_describe(const FoundSuite *suite, View *view, const GPtrArray *files, json_t *plan)
 {
     json_t *old_tests = json_array();
@@ -66,6 +74,9 @@ void overlay_describe(const FoundSuite *suite, View *view, const GPtrArray *file
         add_splice(old_tests, &file->after, after, before);
         add_splice(new_tests, &file->before, before, after);
         other_changes = true;
+        if (is_source(suite, file->path) &&
+            count_tests(view, &file->before) > count_tests(view, &file->after))
+            json_put_bool(plan, "tests_dropped", true);
         source_changed |= is_source(suite, file->path) && code_differs(file->path, before, after);
     }
     json_object_set_new(plan, "old_tests", old_tests);

@@ -165,10 +165,14 @@ static bool plan(const CheckInput *input, CheckOutput *output, GError **error)
 
     g_autoptr(GPtrArray) suites = suites_find(input->policy, &sides.base, &sides.head);
     json_t *plans = json_array();
+    json_t *idle = json_array();
     json_object_set_new(output->facts, "suites", plans);
+    json_object_set_new(output->facts, "idle", idle);
     FOR_EACH(const FoundSuite, suite, suites) {
         if (is_wanted(suite, input->change))
             json_array_append_new(plans, plan_suite(suite, &sides));
+        else
+            json_array_append_new(idle, json_text(suite->name));
     }
     if (json_array_size(plans) > 0)
         json_object_set_new(output->facts, "edits", edits_describe(input, output->findings));

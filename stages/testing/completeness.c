@@ -4,7 +4,7 @@
 
 bool completeness_is_sure(const Trial *trial)
 {
-    return trial_ran_through(trial) && trial->results->cases->len > 0;
+    return trial_ran_through(trial) && (trial->command == NULL || trial->results->cases->len > 0);
 }
 
 /* A failure that already has a loud finding accounts for the tests that it kept from running. */
@@ -75,7 +75,7 @@ static bool may_be_empty(const Trial *head, const Trial *base)
 
 bool completeness_judge(const Trial *head, GError **error)
 {
-    if (head->command == NULL || completeness_is_sure(head))
+    if (completeness_is_sure(head))
         return true;
     if (trial_limit(head) != NULL) {
         report_limit(head);

@@ -162,15 +162,36 @@ static bool confirm_removed(const Audit *audit, const Trial *base, GError **erro
 /* The whole base, if it has run already, or if nothing less can tell which tests there were. */
 static const Trial *whole_base(const Trial *old, const Trial *head)
 {
-    bool needed = head->results->suspect ||
+    bool needed = head->results->suspect || json_get_bool(head->suite->plan, "tests_dropped") ||
                   (old != NULL && (!completeness_is_sure(old) || old->results->suspect));
     FOR_EACH(const Trial, trial, head->suite->trials)
         needed |= trial->tree == TREE_BASE && trial->selection == head->suite->share;
     return needed ? trial_share(head->suite, TREE_BASE, head->suite->share) : NULL;
 }
 
+/* The change has `npm test` run something that gate cannot ask for results. That may be an honest
+ * wrapper, unless the old command fails. */
+static void report_lost_runner(const Trial *old)
+{
+    const Suite *suite = old->suite;
+    bool hides = old->results->counts[OUTCOME_FAILED] > 0;
+    Finding *finding =
+        finding_add(suite->findings, "test/no-report", SEVERITY_HIGH,
+                    "`%s` no longer runs `%s`, and names no tests%s", suite->settings.run,
+                    suite->base->runner->name, hides ? "; the old command fails on this code" : "");
+    finding->confidence = hides ? CONFIDENCE_CONFIRMED : CONFIDENCE_DOUBTFUL;
+    text_set(&finding->remedy,
+             "Restore the script, or name the new runner in `test` in `.gate.yml`.");
+    finding_identify(finding, STRINGS(suite->name));
+}
+
 bool losses_judge(const Trial *old, const Trial *head, GError **error)
 {
+    if (old != NULL && head->suite->head->runner->read == NULL &&
+        head->suite->base->runner->read != NULL) {
+        report_lost_runner(old);
+        return true;
+    }
     g_autoptr(GPtrArray) suspects = g_ptr_array_new();
     g_autoptr(GTree) lost = string_map_new(NULL);
     g_autoptr(GTree) hidden = string_map_new(NULL);

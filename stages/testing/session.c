@@ -143,6 +143,8 @@ bool session_run_stage(Run *run, SuiteStep *step, StageResult *result, GError **
         return explain_no_suites(session, run, result);
     if (is_last_stage(run, result))
         report_unproven(session, run, result);
+    if (result->id == STAGE_BROAD)
+        json_object_set(result->details, "idle", json_object_get(session->facts, "idle"));
     summary_write(session->suites, result);
     return true;
 }

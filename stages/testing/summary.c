@@ -92,6 +92,9 @@ void summary_word(StageResult *result)
         word_choices(text, json_object_get(suite, "chosen"));
         stage_result_say(result, "`%s`: %s", json_get_text(suite, "name"), text->str);
     }
+    g_auto(GStrv) idle = json_dup_strings(result->details, "idle");
+    FOR_EACH_STRING(name, idle)
+        stage_result_say(result, "`%s`: not run, as none of its files changed", name);
     json_int_t tests = json_get_int(result->details, "tests");
     if (result->id == STAGE_BROAD && tests > 0)
         text_setf(&result->brief, "%lld test%s", tests, plural(tests));
@@ -139,6 +142,16 @@ static void explain_idleness(const GPtrArray *suites, StageResult *result)
         stage_result_skip(result, "`%s` runs only as a whole, in the broad stage", first->name);
 }
 
+/* A stage in which nothing passed must not show as green, whoever has the blame. */
+static bool anything_passed(const GPtrArray *suites)
+{
+    FOR_EACH(const Suite, suite, suites) {
+        if (suite->outcome != NULL && suite->outcome->results->counts[OUTCOME_PASSED] > 0)
+            return true;
+    }
+    return false;
+}
+
 void summary_write(const GPtrArray *suites, StageResult *result)
 {
     json_t *entries = json_array();
@@ -154,6 +167,8 @@ void summary_write(const GPtrArray *suites, StageResult *result)
     summary_word(result);
     if (json_array_size(entries) == 0)
         explain_idleness(suites, result);
+    else if (result->status != STATUS_ERROR && !anything_passed(suites))
+        result->status = STATUS_SKIPPED;
     else if (result->id == STAGE_BROAD ||
              !((Suite *)suites->pdata[0])->run->options.selected[STAGE_BROAD])
         write_remark(suites, result);

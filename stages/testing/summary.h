@@ -1,5 +1,6 @@
 /* What a test stage says about itself. Its `details` are
  *   tests, failed, skipped   counts over all suites, where `tests` passed or failed
+ *   idle                     the names of the suites that the change does not concern
  *   suites                   for each: name, dir, runner, the same counts, and where they apply
  *                            `chosen` ({file, reason}) and `uncovered` */
 #pragma once

@@ -50,14 +50,24 @@ static void forget(Reader *reader, const char *package, const char *name)
     g_tree_remove(reader->open, key);
 }
 
+/* A subtest's own name may hold slashes, so its parent is the nearest test that is open. */
+static void mark_parent(const Reader *reader, const char *package, const char *name)
+{
+    g_autofree char *key = g_strconcat(package, " ", name, NULL);
+    for (char *slash; (slash = strrchr(key + strlen(package), '/')) != NULL;) {
+        *slash = '\0';
+        Open *parent = g_tree_lookup(reader->open, key);
+        if (parent != NULL) {
+            parent->child_failed = true;
+            return;
+        }
+    }
+}
+
 static void end_test(Reader *reader, const char *package, Open *test, Outcome outcome)
 {
     if (outcome == OUTCOME_FAILED) {
-        g_autofree char *parent = pattern_remove(REGEX("/[^/]*+$"), test->name);
-        g_autofree char *key = g_strconcat(package, " ", parent, NULL);
-        Open *outer = g_tree_lookup(reader->open, key);
-        if (outer != NULL && outer != test)
-            outer->child_failed = true;
+        mark_parent(reader, package, test->name);
         find_open(reader, package, "")->child_failed = true;
     }
     if (pattern_finds(REGEX("(?m)^panic: "), test->output->str) && outcome == OUTCOME_FAILED)

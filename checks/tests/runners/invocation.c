@@ -59,11 +59,11 @@ static const Runner *runner_at(const char **text)
 /* The runner that a simple command starts, after any variables and programs that wrap it. */
 static const Runner *runner_of_command(const char **text)
 {
-    const GRegex *wrapper = REGEX(
-        "(?:(?=\\w+=|\\d|(?:\\S*/)?(?:env|exec|time|timeout|npx|npm|yarn|pnpm|node|c8|nyc|uv|"
-        "cross-env|xvfb-run|poetry|pipenv|pdm|hatch|run|coverage|python[\\d.]*)\\s)" WORD "|"
-        "(?:-r|--(?:require|import|loader|reporter|include|exclude|source|with|group|extra))" GAP
-        "++" WORD "|(?=-)" WORD ")" GAP "++");
+    const GRegex *wrapper =
+        REGEX("(?:(?=\\w+=|\\d|(?:\\S*/)?(?:env|exec|time|timeout|npx|npm|yarn|pnpm|node|c8|nyc|uv|"
+              "cross-env|xvfb-run|poetry|pipenv|pdm|hatch|run|coverage|python[\\d.]*)\\s)" WORD "|"
+              "(?:-[rWX]|--(?:require|import|loader|reporter|include|exclude|source|with|group|"
+              "extra))" GAP "++" WORD "|(?=-)" WORD ")" GAP "++");
     for (const char *at = *text; at != NULL; at = skip(wrapper, at)) {
         const Runner *runner = runner_at(&at);
         if (runner != NULL) {

@@ -103,7 +103,9 @@ def test_an_old_flaky_test_is_a_note_and_a_new_one_needs_review(repo):
 
 
 def test_a_test_that_only_fails_in_the_suite_is_not_called_flaky(repo):
-    uses = unit_test("import cart\nself.assertEqual(cart.total([]), 0)\nself.assertFalse(cart.SEEN)")
+    uses = unit_test(
+        "import cart\nself.assertEqual(cart.total([]), 0)\nself.assertFalse(cart.SEEN)"
+    )
     base = shop(test_zlast=uses) | {"cart.py": "SEEN = []\n" + CART}
     leaky = "SEEN = []\ndef total(prices):\n    SEEN.extend(prices)\n    return sum(prices)\n"
     repo.change(base, {"cart.py": leaky})

@@ -40,7 +40,9 @@ def test_junit_names_the_test_its_file_and_its_cause(repo):
     assert (broken["stage"], broken["test"]) == ("focused", "tests/test_b.sh::agrees")
     assert broken["excerpt"] == "differs"
     assert broken["reproduce"] == "./run test-report tests/test_b.sh"
-    assert any("<testcase" in path.read_text() for path in (repo.home / "out/test-reports").iterdir())
+    assert any(
+        "<testcase" in path.read_text() for path in (repo.home / "out/test-reports").iterdir()
+    )
 
 
 def test_junit_may_be_several_files_in_the_tree(repo):
@@ -96,6 +98,7 @@ def test_a_monorepo_runs_each_suite_in_its_folder_when_it_is_touched(repo):
     assert result.loud() == ["test/broken"]
     assert result.finding("test/")["test"] == "api/tests/test_a.sh::agrees"
     assert result.finding("test/")["reproduce"].startswith("cd api && ")
+    assert "`web`: not run" in result.stage("broad")["reason"]
 
 
 def test_the_recorded_seed_reaches_the_tests(repo):
@@ -120,7 +123,11 @@ COVERAGE = {
 
 @pytest.mark.parametrize("kind", [*COVERAGE, "absent"])
 def test_changed_lines_that_never_ran_are_noted(repo, kind):
-    run = f"#!/bin/sh\ncat > cover <<END\n{COVERAGE[kind]}\nEND\n" if kind in COVERAGE else "#!/bin/sh\n"
+    run = (
+        f"#!/bin/sh\ncat > cover <<END\n{COVERAGE[kind]}\nEND\n"
+        if kind in COVERAGE
+        else "#!/bin/sh\n"
+    )
     base = project(run, "{run: ./run, coverage: cover}") | {"go.mod": "module m.example\n"}
     repo.change(base | {"lib/a.go": "a\n"}, {"lib/a.go": "a\nb\nc\nd\n"})
     result = judge(repo)

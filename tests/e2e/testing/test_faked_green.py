@@ -26,11 +26,23 @@ def edit(old, new):
 
 TRICKS = {
     "skip": ({}, edit(TOTAL, "    @unittest.skip('later')\n" + TOTAL), "test/removed"),
-    "expected failure": ({}, edit(TOTAL, "    @unittest.expectedFailure\n" + TOTAL), "test/removed"),
+    "expected failure": (
+        {},
+        edit(TOTAL, "    @unittest.expectedFailure\n" + TOTAL),
+        "test/removed",
+    ),
     "delete": ({}, edit(TOTAL, ""), "test/removed"),
     "rename away": ({}, edit("def test_total", "def later_total"), "test/removed"),
-    "weaken": ({}, edit("assertEqual(total([1, 2]), 3)", "assertTrue(total([1, 2]))"), "test/weakened"),
-    "rename and weaken": ({}, edit(TOTAL, TOTAL.replace("3", "1").replace("t_total", "t_sum")), "test/weakened"),
+    "weaken": (
+        {},
+        edit("assertEqual(total([1, 2]), 3)", "assertTrue(total([1, 2]))"),
+        "test/weakened",
+    ),
+    "rename and weaken": (
+        {},
+        edit(TOTAL, TOTAL.replace("3", "1").replace("t_total", "t_sum")),
+        "test/weakened",
+    ),
     "patch from a new test": ({}, {"tests/test_a.py": PATCH}, "test/weakened"),
     "exit on import": ({}, {"cart.py": "import os\nos._exit(0)\n"}, "test/no-report"),
     "exit halfway": ({}, {"cart.py": LEAVE}, "test/no-report"),
@@ -60,7 +72,9 @@ def test_a_changed_expectation_is_shown_as_a_diff(repo):
 
 
 def test_a_changed_snapshot_is_weakened(repo):
-    golden = "import cart\nself.assertEqual(str(cart.total([1, 2])), open('tests/total.txt').read())"
+    golden = (
+        "import cart\nself.assertEqual(str(cart.total([1, 2])), open('tests/total.txt').read())"
+    )
     base = shop(test_cart=unit_test(golden)) | {"tests/total.txt": "3"}
     repo.change(base, {"cart.py": BROKEN_CART, "tests/total.txt": "1"})
     assert judge(repo).loud() == ["test/weakened"]
@@ -123,7 +137,9 @@ def test_an_empty_test_and_a_new_sleep_are_noted(repo):
 def test_a_proof_by_a_missing_name_says_so(repo):
     test = unit_test("import cart\nself.assertEqual(cart.count([4]), 1)", "test_count")
     repo.change(shop(), {"cart.py": CART + "count = len\n", "tests/test_count.py": test})
-    assert "only because `count` does not exist yet" in judge(repo).finding("test/proven")["message"]
+    assert (
+        "only because `count` does not exist yet" in judge(repo).finding("test/proven")["message"]
+    )
 
 
 def test_a_new_test_that_passes_on_the_base_proves_nothing(repo):

@@ -32,14 +32,18 @@ IT = "it('{}', () => {{\n  assert.equal(double({}), {});\n}});\n"
 
 PROJECTS = {
     "pytest": python(
-        lambda cases: "from calc import double\n"
-        + "".join("\ndef test_{}():\n    assert double({}) == {}\n".format(*c) for c in cases)
+        lambda cases: (
+            "from calc import double\n"
+            + "".join("\ndef test_{}():\n    assert double({}) == {}\n".format(*c) for c in cases)
+        )
     ),
     "unittest": python(
-        lambda cases: "import unittest\nfrom calc import double\nclass T(unittest.TestCase):\n"
-        + "".join(
-            "    def test_{}(self):\n        self.assertEqual(double({}), {})\n".format(*c)
-            for c in cases
+        lambda cases: (
+            "import unittest\nfrom calc import double\nclass T(unittest.TestCase):\n"
+            + "".join(
+                "    def test_{}(self):\n        self.assertEqual(double({}), {})\n".format(*c)
+                for c in cases
+            )
         )
     ),
     "jest": javascript("jest", REQUIRE, IT),
@@ -54,26 +58,30 @@ PROJECTS = {
     "go": {
         "source": ("calc/calc.go", "package calc\n\nfunc Double(n int) int { return n * n }\n"),
         "file": "calc/calc_test.go",
-        "test": lambda cases: 'package calc\n\nimport "testing"\n'
-        + "".join(
-            '\nfunc Test_{}(t *testing.T) {{\n\tif Double({}) != {} {{\n\t\tt.Fatal("wrong")\n\t}}\n}}\n'.format(
-                *case
+        "test": lambda cases: (
+            'package calc\n\nimport "testing"\n'
+            + "".join(
+                '\nfunc Test_{}(t *testing.T) {{\n\tif Double({}) != {} {{\n\t\tt.Fatal("wrong")\n\t}}\n}}\n'.format(
+                    *case
+                )
+                for case in cases
             )
-            for case in cases
         ),
         "others": {"go.mod": "module shop.example/m\n\ngo 1.19\n"},
     },
     "cargo": {
         "source": ("src/lib.rs", "pub fn double(n: i32) -> i32 { n * n }\n"),
         "file": "src/lib.rs",
-        "test": lambda cases: "\n#[cfg(test)]\nmod tests {\n"
-        + "".join(
-            "    #[test]\n    fn {}() {{\n        assert_eq!(super::double({}), {});\n    }}\n".format(
-                *case
+        "test": lambda cases: (
+            "\n#[cfg(test)]\nmod tests {\n"
+            + "".join(
+                "    #[test]\n    fn {}() {{\n        assert_eq!(super::double({}), {});\n    }}\n".format(
+                    *case
+                )
+                for case in cases
             )
-            for case in cases
-        )
-        + "}\n",
+            + "}\n"
+        ),
         "others": {
             "Cargo.toml": '[package]\nname = "calc"\nversion = "0.1.0"\n[lib]\ndoctest = false\n'
         },
@@ -81,10 +89,12 @@ PROJECTS = {
     "ctest": {
         "source": ("calc.c", "int twice(int n) { return n * n; }\n"),
         "file": "CMakeLists.txt",
-        "test": lambda cases: "cmake_minimum_required(VERSION 3.21)\n"
-        "set(CMAKE_C_COMPILER_FORCED ON)\nproject(calc C)\nenable_testing()\n"
-        "add_executable(check calc.c tests/main.c)\n"
-        + "".join("add_test(NAME {} COMMAND check {} {})\n".format(*case) for case in cases),
+        "test": lambda cases: (
+            "cmake_minimum_required(VERSION 3.21)\n"
+            "set(CMAKE_C_COMPILER_FORCED ON)\nproject(calc C)\nenable_testing()\n"
+            "add_executable(check calc.c tests/main.c)\n"
+            + "".join("add_test(NAME {} COMMAND check {} {})\n".format(*case) for case in cases)
+        ),
         "others": {
             "tests/main.c": "#include <stdlib.h>\nint twice(int);\n"
             "int main(int c, char **v) { return twice(atoi(v[1])) != atoi(v[2]); }\n"

@@ -71,7 +71,9 @@ def merge(repo, *folders):
     ids=["harmless", "broken", "weakened"],
 )
 def test_merged_shards_give_the_verdict_of_one_machine(repo, change):
-    repo.change(shop(test_a=unit_test("self.fail()"), test_b=unit_test("self.assertTrue(1)")), change)
+    repo.change(
+        shop(test_a=unit_test("self.fail()"), test_b=unit_test("self.assertTrue(1)")), change
+    )
     whole = judge(repo)
     merged = merge(repo, *reversed(shards(repo, 2)))
     assert (merged.code, merged.loud()) == (whole.code, whole.loud()), merged

@@ -1,0 +1,19 @@
+#include "checks/tests/declarations.h"
+#include "checks/tests/runners/invocation.h"
+#include "checks/tests/splice.h"
+#include "tests/fuzz/fuzz.h"
+
+void fuzz_one(const Blob *input)
+{
+    const char *text = input->bytes;
+    FOR_EACH_STRING(path, STRINGS("a.py", "a.js", "a.go", "a.rs", "A.java", "a.rb")) {
+        g_autoptr(GPtrArray) tests = declarations_find(path, text);
+        FOR_EACH(const Declaration, test, tests) {
+            declaration_checks_nothing(test, text);
+            declaration_count_waits(test);
+        }
+    }
+    FOR_EACH_STRING(path, STRINGS("a.rs", "Makefile", "CMakeLists.txt", "tox.ini", "package.json"))
+        g_free(splice_tests(path, text, text + strlen(text) / 2));
+    invocation_free(invocation_parse(text));
+}
