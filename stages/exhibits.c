@@ -20,7 +20,7 @@ static void attach_prompt_trailers(Run *run)
         run_attach(run, EXHIBIT_PROMPT, prompts->str, prompts->len);
 }
 
-/* A lockfile that cannot be read may be an old one, which is no reason to lose the verdict. */
+/* No finding rests on the SBOM, so failing to make it is no reason to lose the verdict. */
 static void attach_sbom(Run *run)
 {
     g_autoptr(GError) why = NULL;
