@@ -13,10 +13,8 @@ const RuleSet *catalogue_rules(void)
     static RuleSet *rules;
     if (g_once_init_enter(&rules)) {
         RuleSet *all = g_ptr_array_new();
-        for (size_t i = 0; i < G_N_ELEMENTS(families); i++) {
-            if (families[i]->add_rules != NULL)
-                families[i]->add_rules(all);
-        }
+        for (size_t i = 0; i < G_N_ELEMENTS(families); i++)
+            families[i]->add_rules(all);
         rule_set_add(all, &rule_incomplete, 1);
         g_once_init_leave(&rules, all);
     }

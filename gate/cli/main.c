@@ -7,12 +7,12 @@
 #include "gate/cli/command.h"
 #include "gate/cli/output.h"
 #include "gate/render/escape.h"
+#include "gate/sandbox/entry.h"
 #include "stages/worker.h"
 
-__attribute__((weak)) int sandbox_main(char **argv);
-extern const Subcommand __attribute__((weak)) command_run_change, command_scan, command_post,
-    command_init, command_doctor, command_policy, command_explain, command_exec, command_db,
-    command_sbom, command_merge, command_replay, command_repair, command_stats;
+extern const Subcommand command_run_change, command_scan, command_post, command_init,
+    command_doctor, command_policy, command_explain, command_exec, command_db, command_sbom,
+    command_merge, command_replay, command_repair, command_stats;
 
 static const Subcommand *const commands[] = {
     &command_run_change, &command_scan,    &command_post,   &command_init,  &command_doctor,
@@ -24,10 +24,8 @@ static char *describe_usage(void)
 {
     GString *text = g_string_new("gate decides whether a change can be trusted.\n\n"
                                  "Usage: gate COMMAND [OPTION...]\n\nCommands:\n");
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
-        if (commands[i] != NULL)
-            g_string_append_printf(text, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
-    }
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        g_string_append_printf(text, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
     g_string_append(text, "\nExamples:\n"
                           "  gate run --base main       judge this branch\n"
                           "  gate run --worktree        judge it with the uncommitted work\n"
@@ -41,12 +39,10 @@ static char *describe_usage(void)
 static const Subcommand *find_command(const char *name, GError **error)
 {
     const char *names[G_N_ELEMENTS(commands) + 1] = {NULL};
-    for (size_t i = 0, known = 0; i < G_N_ELEMENTS(commands); i++) {
-        if (commands[i] == NULL)
-            continue;
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
         if (text_equal(commands[i]->name, name))
             return commands[i];
-        names[known++] = commands[i]->name;
+        names[i] = commands[i]->name;
     }
     fail(error, GATE_ERROR_INPUT,
          "unknown command `%s`; did you mean `%s`? (`gate --help` lists them)", name,
@@ -74,7 +70,7 @@ int main(int argc, char **argv)
 {
     if (argc == 3 && text_equal(argv[1], WORKER_ARGUMENT))
         return worker_main(argv[2]);
-    if (argc > 1 && text_equal(argv[1], "--sandbox") && sandbox_main != NULL)
+    if (argc > 1 && text_equal(argv[1], "--sandbox"))
         return sandbox_main(argv);
 
     /* This process may hold the token: no core file, tracer or /proc reader gets at it. */

@@ -4,10 +4,6 @@
 #include "gate/policy/writer.h"
 #include "stages/survey.h"
 
-#pragma weak survey_linters
-#pragma weak survey_test_suites
-#pragma weak survey_setup_hosts
-
 typedef struct {
     const char *file;
     const char *command;

@@ -7,12 +7,6 @@
 #include "gate/render/escape.h"
 #include "stages/survey.h"
 
-#pragma weak checkup_sandbox
-#pragma weak checkup_advisories
-#pragma weak checkup_forge
-#pragma weak survey_linters
-#pragma weak survey_test_suites
-
 struct Checkup {
     unsigned gaps;
 };

@@ -34,7 +34,7 @@ def descendants(pid):
 
 
 def catch(gate, words):
-    """Stops the first process of gate's with these words in its command line; None if it got away."""
+    """Stops the process of gate's whose command line starts so; None if it got away."""
     while gate.poll() is None:
         with suppress(OSError):
             for pid, command in descendants(gate.pid).items():
@@ -123,9 +123,11 @@ def test_a_signal_in_any_stage_leaves_no_verdict_process_mount_or_folder(
     repo.change({".gate.yml": policy} | tests, MANY | PINS | {"test_slow.py": slow})
     only = [] if stage == "setup" else ["--only", stage]
     options = ["--advisories", advisory_index(repo, tmp_path), "--out", tmp_path / "out", *only]
-    gate, _ = start_and_catch(repo, words, *options)
+    gate, caught = start_and_catch(repo, words, *options)
     processes = descendants(gate.pid)
     gate.send_signal(number)
+    with suppress(ProcessLookupError):
+        os.kill(caught, signal.SIGCONT)
     assert gate.communicate(timeout=30)[0] == b"" and gate.returncode == -number
     assert number == signal.SIGKILL or list(repo.tmp.iterdir()) == []
     expect_nothing_left(repo, processes)

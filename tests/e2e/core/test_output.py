@@ -99,5 +99,5 @@ def test_every_command_has_help_with_examples(repo):
     commands = re.findall(r"(?m)^  (\w+) +[A-Z]", repo.gate("--help").out)
     assert len(commands) == 14
     for command in commands:
-        assert re.search(rf"Examples:\n.*gate {command}", repo.gate(command, "--help").out)
+        assert re.search(rf"(?s)Examples:\n.*gate {command}", repo.gate(command, "--help").out)
     assert re.fullmatch(r"gate \d+\.\d+\.\d+\n", repo.gate("--version").out)
