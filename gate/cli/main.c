@@ -70,7 +70,7 @@ int main(int argc, char **argv)
 {
     if (argc == 3 && text_equal(argv[1], WORKER_ARGUMENT))
         return worker_main(argv[2]);
-    if (argc > 1 && text_equal(argv[1], "--sandbox"))
+    if (argc > 1 && text_equal(argv[1], SANDBOX_ARGUMENT))
         return sandbox_main(argv);
 
     /* This process may hold the token: no core file, tracer or /proc reader gets at it. */

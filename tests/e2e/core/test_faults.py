@@ -140,7 +140,8 @@ def on_a_small_disk(repo, folder, kilobytes, *arguments):
     private = [tool("unshare"), "--mount", *([] if os.geteuid() == 0 else ["--map-root-user"])]
     if subprocess.run([*private, "true"], capture_output=True).returncode != 0:
         unavailable("no mount namespace can be made here")
-    script = f'mount -t tmpfs -o size={kilobytes}k small "$0" && "$@" >&2; code=$?; ls -A "$0"; exit $code'
+    script = f"""mount -t tmpfs -o size={kilobytes}k small "$0" && "$@" >&2
+        code=$?; ls -A "$0"; exit $code"""
     command = [*private, "sh", "-c", script, folder, GATE, "run", "--base", "main", *arguments]
     return subprocess.run(command, cwd=repo.path, env=repo.env, capture_output=True, text=True)
 
