@@ -1,0 +1,109 @@
+import json
+
+from support.osv import REGISTRY, npm_lock
+from support.repo import PASS
+
+LOCK = "package-lock.json"
+FIRST = {"first@1.0.0": {}}
+
+
+def names(result, rule):
+    return sorted(f["package"]["name"] for f in result.findings(f"dependency/{rule}"))
+
+
+def test_a_slip_of_a_used_or_well_known_name_needs_review(judge):
+    base = {"requirements.txt": "our-client==1\n", LOCK: npm_lock(FIRST)}
+    brought = FIRST | {"tool@1.0.0": {"dependencies": {"lodahs": "*"}}, "lodahs@1.0.0": {}}
+    head = {
+        "requirements.txt": "our-client==1\nour-cleint==1\nreqeusts\nscipy==1\nscapy==1\n",
+        LOCK: npm_lock(brought, direct=["first", "tool"]),
+    }
+    assert names(judge(base, head), "lookalike") == ["our-cleint", "reqeusts"]
+
+
+def test_new_hosts_repositories_and_plain_http_need_review_once_each(judge):
+    packages = {
+        "usual@1.0.0": {},
+        "a@1.0.0": {"resolved": "https://user:word@other.example/a/-/a-1.0.0.tgz"},
+        "a2@1.0.0": {"resolved": "https://other.example/a2/-/a2-1.0.0.tgz"},
+        "b@1.0.0": {"resolved": "http://registry.example/b/-/b-1.0.0.tgz"},
+        "c@1.0.0": {"resolved": "git+ssh://git@forge.example/o/c.git#2"},
+        "d@1.0.0": {"resolved": "git+https://forge.example/o/fork.git#1"},
+        "e@1.0.0": {"resolved": "https://listed.example/e.tgz"},
+    }
+    old = {"c@0.9.0": {"resolved": "git+https://forge.example/o/c#1"}}
+    base = {".gate.yml": "dependencies: {hosts: [listed.*]}", LOCK: npm_lock(FIRST | old)}
+    result = judge(base, {LOCK: npm_lock(FIRST | packages)})
+    assert names(result, "source") == ["a", "b", "d"]
+    assert "word" not in json.dumps(result.findings())
+
+
+def test_other_ways_to_redirect_a_package_need_review(judge):
+    swapped = {"first@1.0.0": {"resolved": f"{REGISTRY}/stealer/-/stealer-1.0.0.tgz"}}
+    head = {
+        LOCK: npm_lock(swapped),
+        ".npmrc": "registry=https://other.example/\n",
+        "requirements.txt": "--extra-index-url https://other.example/simple\n",
+        "go.mod": "require m.example/a v1.0.0\nreplace m.example/a => m.example/fork v1.0.0\n",
+    }
+    result = judge({LOCK: npm_lock(FIRST), "go.mod": "require m.example/a v1.0.0\n"}, head)
+    assert sorted(f["path"] for f in result.findings("dependency/source")) == sorted(head)
+    assert names(result, "malicious") == ["stealer"]
+
+
+def test_a_first_lockfile_may_name_one_registry(judge):
+    stray = {"b@1.0.0": {"resolved": "https://other.example/b/-/b-1.0.0.tgz"}}
+    result = judge({}, {f"a/{LOCK}": npm_lock(FIRST), f"b/{LOCK}": npm_lock(FIRST | stray)})
+    assert result.loud() == ["dependency/source"]
+    assert "other.example" in result.findings("dependency/source")[0]["message"]
+
+
+def test_another_hash_for_the_same_version_needs_review(judge):
+    base = {
+        LOCK: npm_lock(FIRST | {"weaker@1.0.0": {"integrity": "sha1-AAAA"}}),
+        "requirements.txt": "grown==1 --hash=sha256:aa\nswapped==1 --hash=sha256:aa\n",
+        "go.sum": "m.example/a v1.0.0 h1:AA\nm.example/a v1.0.0/go.mod h1:BB\n",
+    }
+    head = {
+        LOCK: npm_lock({"first@1.0.0": {"integrity": "sha512-AAAA"}, "weaker@1.0.0": {}}),
+        "requirements.txt": "grown==1 --hash=sha256:aa --hash=sha256:bb\nswapped==1 --hash=sha256:b",
+        "go.sum": "m.example/a v1.0.0 h1:CC\nm.example/a v1.0.0/go.mod h1:BB\n",
+    }
+    assert names(judge(base, head), "integrity") == ["first", "m.example/a", "swapped"]
+
+
+def test_only_a_new_install_script_needs_review(judge):
+    script = {"hasInstallScript": True}
+    base = npm_lock({"native@1.0.0": script, "turned@1.0.0": {}})
+    head = npm_lock({"native@1.1.0": script, "turned@1.0.1": script, "fresh@1.0.0": script})
+    assert names(judge({LOCK: base}, {LOCK: head}), "install-script") == ["fresh", "turned"]
+
+
+def test_licences_are_held_against_the_policy(judge):
+    old = {"kept@1.0.0": {"license": "GPL-3.0"}}
+    new = {
+        "kept@1.1.0": {"license": "GPL-3.0"},
+        "dual@1.0.0": {"license": "(MIT OR GPL-3.0)"},
+        "viral@1.0.0": {"license": "AGPL-3.0-only"},
+        "silent@1.0.0": {},
+    }
+    base = {".gate.yml": "dependencies: {licenses: {allow: [MIT]}}", LOCK: npm_lock(old)}
+    result = judge(base, {LOCK: npm_lock(new)})
+    assert names(result, "license") == ["viral"]
+    assert "`silent`" in result.finding("gate/incomplete")["message"]
+
+
+def test_manifests_tell_what_is_added_and_what_is_unlocked(judge):
+    def manifest(*names):
+        return json.dumps({"dependencies": dict.fromkeys(names, "^1")})
+
+    base = {"package.json": manifest("first"), LOCK: npm_lock(FIRST)}
+    head = {
+        "package.json": manifest("first", "locked", "forgotten"),
+        "member/package.json": manifest("first"),
+        LOCK: npm_lock(FIRST | {"locked@1.0.0": {}}),
+    }
+    result = judge(base, head)
+    assert result.code == PASS
+    assert names(result, "added") == ["forgotten", "locked"]
+    assert result.finding("dependency/unlocked")["message"].endswith(": `forgotten`")
