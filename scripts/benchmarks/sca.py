@@ -26,7 +26,6 @@ from support.osv import npm_lock, record
 
 VERDICTS = (0, 1, 3)
 REAL_LOCK = DATA / "lockfiles/package-lock/real-dependency-review-action-2026/package-lock.json"
-OFFLINE = ["unshare", "--net", "--map-root-user"]
 
 
 def generated_lock(count: int, version: str) -> str:
@@ -92,9 +91,7 @@ def beside_peers() -> Iterator[Figure]:
             "package-lock.json",
         ]
         env = {"OSV_SCANNER_LOCAL_DB_CACHE_DIRECTORY": str(cache)}
-        secrets, osv = measure(
-            [*OFFLINE, *trivy(repo)], [*OFFLINE, *scanner], cwd=repo, env=env, runs=1, codes=(0, 1)
-        )
+        secrets, osv = measure(trivy(repo), scanner, cwd=repo, env=env, runs=1, codes=(0, 1))
     yield Figure(
         "trivy's secret scan plus osv-scanner, over the three static stages",
         (secrets.seconds + osv.seconds) / ours.seconds,

@@ -61,12 +61,12 @@ def test_a_first_lockfile_may_name_one_registry(judge):
 def test_another_hash_for_the_same_version_needs_review(judge):
     base = {
         LOCK: npm_lock(FIRST | {"weaker@1.0.0": {"integrity": "sha1-AAAA"}}),
-        "requirements.txt": "grown==1 --hash=sha256:aa\nswapped==1 --hash=sha256:aa\n",
+        "requirements.txt": "grew==1 --hash=sha256:aa\nswapped==1 --hash=sha256:aa\n",
         "go.sum": "m.example/a v1.0.0 h1:AA\nm.example/a v1.0.0/go.mod h1:BB\n",
     }
     head = {
         LOCK: npm_lock({"first@1.0.0": {"integrity": "sha512-AAAA"}, "weaker@1.0.0": {}}),
-        "requirements.txt": "grown==1 --hash=sha256:aa --hash=sha256:bb\nswapped==1 --hash=sha256:b",
+        "requirements.txt": "grew==1 --hash=sha256:aa --hash=sha256:bb\nswapped==1 --hash=sha256:b",
         "go.sum": "m.example/a v1.0.0 h1:CC\nm.example/a v1.0.0/go.mod h1:BB\n",
     }
     assert names(judge(base, head), "integrity") == ["first", "m.example/a", "swapped"]
