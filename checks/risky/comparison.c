@@ -131,13 +131,16 @@ void comparison_scan_departures(Comparison *comparison, View *view)
     side_drop_text(&comparison->base);
 }
 
-/* Code that leaves a test was never reviewed as product code, so it excuses nothing. */
+/* Code that leaves a test was never reviewed as product code, and each workflow has events and
+ * secrets of its own, so neither excuses anything. */
 void comparisons_drop_moves(GPtrArray *comparisons)
 {
     g_autoptr(Pool) departed = pool_new();
     FOR_EACH(const Comparison, comparison, comparisons) {
-        FOR_EACH(Hit, hit, comparison->was_test ? NULL : comparison->base.hits)
-            pool_add(departed, hit);
+        FOR_EACH(Hit, hit, comparison->was_test ? NULL : comparison->base.hits) {
+            if (hit->hazard->risk != RISK_WORKFLOW)
+                pool_add(departed, hit);
+        }
     }
     FOR_EACH(const Comparison, comparison, comparisons) {
         for (unsigned i = comparison->head.hits->len; i-- > 0;) {

@@ -23,7 +23,7 @@ typedef struct {
 GArray *scopes_new(void);
 
 /* These are called in the order of the file. */
-void scopes_open(Program *program, TSNode function_or_class);
+void scopes_open(Program *program, TSNode node);
 /* Binds a name in the scope where it stands. */
 void scopes_bind(Program *program, TSNode name, Binding binding);
 /* Adds to what a variable holds, in the scope that has it. With `only_outside`, nothing is done if

@@ -38,20 +38,13 @@ static const Setting settings[] = {
     {STRINGS("hostPath"), "path", RUNTIME_SOCKET, &hazard_docker_socket},
 };
 
-/* What a hit belongs to, so that a privilege given to a second service is not taken for a move. */
-static const char *owner_of(const YamlNode *map)
-{
-    const char *name = yaml_get_text(map, "name");
-    return name != NULL ? name : yaml_get_text(map, "container_name");
-}
-
 static void check_value(Hits *hits, const Setting *setting, const Entry *entry,
                         const YamlNode *value)
 {
     if (!search_text(setting->value, yaml_text(value)))
         return;
     g_autofree char *subject = g_strdup_printf("%s: %s", entry->key->text, value->text);
-    hit_describe_text(hits_add(hits, setting->hazard, subject, value->line), owner_of(entry->map));
+    hit_describe_text(hits_add(hits, setting->hazard, subject, value->line), entry->owner);
 }
 
 static void check_entry(const Entry *entry, void *hits)

@@ -125,16 +125,33 @@ bool document_scan(Scan *scan, const DocumentReader *reader, GError **error)
     return file != NULL && read_documents(scan, reader, file, error);
 }
 
+typedef struct {
+    const Scan *scan;
+    void (*visit)(const Entry *entry, void *data);
+    void *data;
+} Walk;
+
+static void walk_below(const Walk *walk, const Entry *above)
+{
+    const YamlNode *node = above->value;
+    bool keys_are_names = strings_contain(STRINGS("services", "jobs"), yaml_text(above->key));
+    const char *name = above->map != NULL ? yaml_get_text(node, "name") : NULL;
+    for (size_t i = 0; i < list_length(node->items); i++) {
+        if (i % ENTRIES_A_CHECK == 0 && !scan_may_continue(walk->scan, NULL))
+            return;
+        Entry entry = {node, list_at(node->keys, i), node->items->pdata[i], above->owner};
+        if (entry.owner == NULL)
+            entry.owner = keys_are_names ? yaml_text(entry.key) : name;
+        if (entry.key != NULL)
+            walk->visit(&entry, walk->data);
+        walk_below(walk, &entry);
+    }
+}
+
 void document_walk(const Scan *scan, const YamlNode *node,
                    void (*visit)(const Entry *entry, void *data), void *data)
 {
-    for (size_t i = 0; i < list_length(node->items); i++) {
-        if (i % ENTRIES_A_CHECK == 0 && !scan_may_continue(scan, NULL))
-            return;
-        if (node->kind == YAML_MAP)
-            visit(&(Entry){node, node->keys->pdata[i], node->items->pdata[i]}, data);
-        document_walk(scan, node->items->pdata[i], visit, data);
-    }
+    walk_below(&(Walk){scan, visit, data}, &(Entry){.value = node});
 }
 
 const YamlNode *document_get(const YamlNode *map, Strings keys)

@@ -19,6 +19,7 @@ bool document_scan(Scan *scan, const DocumentReader *reader, GError **error);
  * then reports. */
 typedef struct {
     const YamlNode *map, *key, *value;
+    const char *owner; /* the service, job or named thing that it belongs to, or NULL */
 } Entry;
 void document_walk(const Scan *scan, const YamlNode *node,
                    void (*visit)(const Entry *entry, void *data), void *data);

@@ -157,7 +157,9 @@ static void check_entry(const Entry *entry, void *data)
     else if (text_equal(key, "uses"))
         check_action(workflow, entry->value->text, yaml_get(entry->map, "with"));
     else if (text_equal(key, "permissions") && text_equal(entry->value->text, "write-all"))
-        hits_add(workflow->scan->hits, &write_all, "permissions: write-all", entry->value->line);
+        hit_describe_text(hits_add(workflow->scan->hits, &write_all, "permissions: write-all",
+                                   entry->value->line),
+                          entry->owner);
 }
 
 static bool has_privileged_event(const YamlNode *events)

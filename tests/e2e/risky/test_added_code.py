@@ -82,6 +82,22 @@ def test_a_copy_or_a_new_value_is_added(repo):
     assert places(judge(repo, base, head)) == [("copy.py", 1, "review"), ("value.py", 1, "review")]
 
 
+def test_a_right_that_passes_to_another_service_or_workflow_is_added(repo):
+    rights = "permissions: write-all\n"
+    base = {
+        "compose.yml": "services:\n  a: {privileged: true}\n  b: {}\n",
+        ".github/workflows/a.yml": "on: push\n" + rights,
+        ".github/workflows/b.yml": "on: issues\n",
+    }
+    head = {
+        "compose.yml": "services:\n  a: {}\n  b: {privileged: true}\n",
+        ".github/workflows/a.yml": "on: push\n",
+        ".github/workflows/b.yml": "on: issues\n" + rights,
+    }
+    found = [(path, line) for path, line, _ in places(judge(repo, base, head))]
+    assert found == [(".github/workflows/b.yml", 2), ("compose.yml", 3)]
+
+
 def test_a_change_that_makes_an_untouched_line_risky_is_reported(repo):
     base = {
         "alias.py": "from logging import info as log\nlog(a)\n",
