@@ -65,7 +65,7 @@ static bool allows(const YamlNode *statement, const char *key)
     if (effect != NULL)
         return document_find(effect, "(?i)^allow$") != NULL;
     return strings_contain(STRINGS("actions", "principals"), key) &&
-           document_get(statement, STRINGS("resources", "principals")) != NULL;
+           document_get(statement, STRINGS("resources", "principals", "not_actions")) != NULL;
 }
 
 static void find_all(const YamlNode *node, const char *regex, GPtrArray *found)
@@ -76,11 +76,13 @@ static void find_all(const YamlNode *node, const char *regex, GPtrArray *found)
         find_all(item, regex, found);
 }
 
-/* `s3:*` on one bucket is a usual grant; on every resource it is not. */
+/* `s3:*` on one bucket is a usual grant; on every resource it is not. In a policy that is
+ * attached to a resource, and so names a principal, `*` means only that resource. */
 static void check_actions(Hits *hits, const Entry *entry)
 {
     const YamlNode *resources = document_get(entry->map, STRINGS("Resource", "resources"));
-    const YamlNode *everything = document_find(resources, "^\\*$");
+    bool is_attached = document_get(entry->map, STRINGS("Principal", "principals")) != NULL;
+    const YamlNode *everything = document_find(is_attached ? NULL : resources, "^\\*$");
     const YamlNode *resource = everything != NULL ? everything : document_find(resources, ".");
     g_autoptr(GPtrArray) wildcards = g_ptr_array_new();
     find_all(entry->value, everything != NULL ? "^(\\*|[\\w*-]+:\\*)$" : "^(\\*|(\\*|iam):\\*)$",

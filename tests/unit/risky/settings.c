@@ -96,6 +96,8 @@ Test(risky_iam, risky_settings_are_found_and_their_twins_are_not)
 }
 
 static const Twins cloudformation[] = {
+    {RISK_CLOUD, "A: {Effect: Allow, Action: 'kms:*', Resource: '*'}",
+     "A: {Effect: Allow, Action: 'kms:*', Resource: '*', Principal: {AWS: !Ref Root}}"},
     {RISK_CLOUD, "AccessControl: PublicRead", "AccessControl: Private"},
     {RISK_CLOUD, "Statement: [{Effect: Allow, Action: '*', Resource: !Ref A}]",
      "Statement: [{Effect: Allow, Action: 'ec2:DescribeTags', Resource: '*'}]"},
@@ -112,6 +114,7 @@ Test(risky_cloudformation, risky_settings_are_found_and_their_twins_are_not)
 }
 
 static const Twins terraform[] = {
+    {RISK_CLOUD, "actions = [\"*\"]\nnot_actions = []", "actions = [\"*/read\"]\nnot_actions = []"},
     {RISK_CLOUD, "acl = \"public-read\"", "acl = \"private\" # acl = \"public-read\""},
     {RISK_CLOUD, "block_public_policy = false", "/* block_public_policy = false */"},
     {RISK_CLOUD, "members = [\"allUsers\"]",
