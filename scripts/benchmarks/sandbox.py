@@ -50,7 +50,7 @@ def run() -> Iterator[Figure]:
         )
 
         suite = ["/usr/bin/python3", "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider"]
-        observed, bare = measure([GATE, "exec", "--", *suite], suite, cwd=repo, runs=9)
+        observed, bare = measure([GATE, "exec", "--", *suite], suite, cwd=repo, runs=7)
         yield Figure(
             "Time that the sandbox and observation add to a test suite",
             (observed.seconds / bare.seconds - 1) * 100,

@@ -30,25 +30,31 @@ static Policy *load_policy(const Options *options, GError **error)
     return policy_parse(&nothing, catalogue_rules(), error);
 }
 
+/* git needs no settings, except to be told not to look for the submodules' repositories. */
+static bool add_clean_config(Layer *layer, GError **error)
+{
+    if (access(".gitmodules", F_OK) != 0)
+        return true;
+    if ((layer->folder = scratch_folder("git", error)) == NULL)
+        return false;
+    g_autofree char *config = g_build_filename(layer->folder, ".git", "config", NULL);
+    return file_write(config, CLEAN_REPOSITORY_CONFIG, strlen(CLEAN_REPOSITORY_CONFIG), error);
+}
+
 /* A CI's checkout keeps the token in `.git/config`, and remotes' addresses show in other files. */
 static bool clean_git_folder(Volume *workspace, GError **error)
 {
+    const Strings needed = STRINGS("HEAD", "index", "objects", "refs", "packed-refs", "shallow");
     g_autoptr(GPtrArray) names = file_list(".git", NULL);
     if (names == NULL)
         return true;
-    g_autofree char *folder = scratch_folder("git", error);
-    g_autofree char *config = g_build_filename(folder, ".git", "config", NULL);
-    if (folder == NULL ||
-        !file_write(config, CLEAN_REPOSITORY_CONFIG, strlen(CLEAN_REPOSITORY_CONFIG), error))
-        return false;
-    g_autoptr(Layer) layer = layer_new(folder);
+    g_autoptr(Layer) layer = layer_new(NULL);
     FOR_EACH(const char, name, names) {
-        if (!strings_contain(STRINGS("HEAD", "index", "objects", "refs", "packed-refs", "shallow"),
-                             name))
+        if (!strings_contain(needed, name) && !g_str_has_prefix(name, "sharedindex."))
             g_ptr_array_add(layer->removed, g_build_filename(".git", name, NULL));
     }
     volume_push(workspace, layer);
-    return true;
+    return add_clean_config(layer, error);
 }
 
 static bool add_current_folder(Volumes *volumes, GError **error)

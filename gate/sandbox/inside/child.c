@@ -65,8 +65,11 @@ G_GNUC_NORETURN static void execute(Plan *plan)
     char **argv = (char **)plan->argv->pdata;
     environ = (char **)plan->env->pdata;
     const char *subject = plan->dir;
-    if (chdir(plan->dir) == 0)
-        execvp(subject = argv[0], argv);
+    if (chdir(plan->dir) == 0) {
+        /* Each exec that execvp tried in vain would be a round trip to init. */
+        const char *found = g_find_program_in_path(subject = argv[0]);
+        execvp(found != NULL ? found : argv[0], argv);
+    }
     int cause = errno;
     dprintf(STDERR_FILENO, "gate: %s: %s\n", subject, strerror(cause));
     _exit(cause == ENOENT ? EXIT_NOT_FOUND : EXIT_NOT_EXECUTABLE);

@@ -102,7 +102,8 @@ static int hold_namespace(G_GNUC_UNUSED void *data)
 static int make_mapping(const Inside *inside, uid_t owner, gid_t group)
 {
     g_autofree char *stack = g_malloc(HELPER_STACK_SIZE);
-    pid_t helper = clone(hold_namespace, stack + HELPER_STACK_SIZE, CLONE_NEWUSER | SIGCHLD, NULL);
+    pid_t helper =
+        clone(hold_namespace, stack + HELPER_STACK_SIZE, CLONE_NEWUSER | CLONE_VM | SIGCHLD, NULL);
     if (helper < 0)
         return -1;
     g_autofree char *path = g_strdup_printf("/proc/%d/ns/user", helper);

@@ -6,8 +6,8 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from support.sandbox_host import PUBLIC, Host, Server
 from support.machine import tool, unavailable
+from support.sandbox_host import PUBLIC, Host, Server
 
 CLONE_NEWNET = 0x40000000
 

@@ -1,8 +1,8 @@
 """What a command attempts is reported, and raises a finding only if the change brought it."""
 
 import pytest
-from support.sandbox_host import NAMESPACES, PUBLIC, at
 from support.repo import BLOCK, PASS
+from support.sandbox_host import NAMESPACES, PUBLIC, at
 
 ATTEMPTS = f"""
     import ctypes, os, socket, subprocess
@@ -36,7 +36,9 @@ ATTEMPTS = f"""
 def test_each_kind_of_attempt_is_listed(host):
     result = host.exec(ATTEMPTS)
     assert result.code == 0, result
-    subjects = [line.split("`")[1] for line in result.err.splitlines() if line.startswith("gate: it ")]
+    subjects = [
+        line.split("`")[1] for line in result.err.splitlines() if line.startswith("gate: it ")
+    ]
     assert sorted(subjects) == sorted(
         [f"{PUBLIC}:{port}" for port in (1, 2, 3)]
         + ["by-udp.example", "by-tcp.example", "/usr/opened", "/usr/made", "/usr/removed"]
@@ -68,10 +70,14 @@ NOISE = "getent hosts old.example; touch /usr/tmp$$ /usr/lib/__pycache__/a.pyc; 
 def test_only_what_the_base_does_not_attempt_is_raised(host):
     new = "getent hosts new.example; cat ~/.ssh/id_rsa; touch /usr/new; chroot / true"
     result = host.judge(
-        {"setup.sh": NOISE}, {"setup.sh": f"{NOISE}; {new}"}, setup="PATH=$PATH:/usr/sbin sh setup.sh; true"
+        {"setup.sh": NOISE},
+        {"setup.sh": f"{NOISE}; {new}"},
+        setup="PATH=$PATH:/usr/sbin sh setup.sh; true",
     )
     assert result.code == BLOCK
-    raised = {f["rule"]: (f["action"], f["message"].split("`")[1]) for f in result.findings("sandbox/")}
+    raised = {
+        f["rule"]: (f["action"], f["message"].split("`")[1]) for f in result.findings("sandbox/")
+    }
     assert len(result.findings("sandbox/")) == 4 and raised == {
         "sandbox/network": ("block", "new.example"),
         "sandbox/credentials": ("block", "~/.ssh/id_rsa"),

@@ -5,9 +5,9 @@ import shutil
 import subprocess
 
 import pytest
-from support.sandbox_host import NAMESPACES, at
 from support.machine import tool
 from support.repo import NO_VERDICT, PASS
+from support.sandbox_host import NAMESPACES, at
 
 
 @pytest.fixture

@@ -4,8 +4,8 @@ import socket
 import subprocess
 
 import pytest
-from support.sandbox_host import LANDLOCK, NAMESPACES, PUBLIC, at
 from support.repo import NO_VERDICT, REVIEW
+from support.sandbox_host import LANDLOCK, NAMESPACES, PUBLIC, at
 
 METHODS = {
     "root": "namespaces, set up as root",
@@ -105,7 +105,14 @@ def test_the_tree_is_thrown_away_and_git_works_on_it(host):
 
 def test_a_folder_on_the_path_never_brings_a_home_along(host):
     secrets = [".cargo/credentials.toml", ".local/share/keyrings/login", "notes", "app/.env"]
-    programs = [".cargo/bin/one", ".local/bin/two", "bin/three", "tool/bin/four", "hidden", "app/run"]
+    programs = [
+        ".cargo/bin/one",
+        ".local/bin/two",
+        "bin/three",
+        "tool/bin/four",
+        "hidden",
+        "app/run",
+    ]
     host.write({f"../home/{name}": "secret" for name in secrets})
     host.write({f"../home/{name}": "#!/bin/sh\necho ran\n" for name in programs})
     host.write({"../home/tool/lib/data": "data\n", "../home/tool/etc/npmrc": "secret"})

@@ -14,8 +14,16 @@ EXCESSES = {
     "timeout": ("timeout", "1s", "sleep 60"),
     "cpu of many processes": ("cpu", "1s", "while :; do /bin/true; done"),
     "memory": ("memory", "40M", "import os; held = os.urandom(1) * 80_000_000" + HOLD),
-    "shared mapping": ("memory", "40M", "import mmap; m = mmap.mmap(-1, 80_000_000); m[::4096] = bytes(len(m[::4096]))" + HOLD),
-    "memfd": ("memory", "40M", "import os; os.posix_fallocate(os.memfd_create('m'), 0, 80_000_000)" + HOLD),
+    "shared mapping": (
+        "memory",
+        "40M",
+        "import mmap; m = mmap.mmap(-1, 80_000_000); m[::4096] = bytes(len(m[::4096]))" + HOLD,
+    ),
+    "memfd": (
+        "memory",
+        "40M",
+        "import os; os.posix_fallocate(os.memfd_create('m'), 0, 80_000_000)" + HOLD,
+    ),
     "processes": ("processes", 10, "for i in $(seq 40); do sleep 60 & done; wait"),
     "disk": ("disk", "4M", "head -c 3M /dev/zero >a; head -c 3M /dev/zero >$TMPDIR/b"),
     "output": ("output", "64K", "yes"),

@@ -6,9 +6,9 @@ import json
 import os
 import tarfile
 
-from support.sandbox_host import LANDLOCK, NAMESPACES, PUBLIC, at
 from support.machine import tool
 from support.repo import PASS
+from support.sandbox_host import LANDLOCK, NAMESPACES, PUBLIC, at
 
 STATUS = "curl -s -o /dev/null -w '%{http_code}\\n'"
 
@@ -74,7 +74,10 @@ def test_an_upstream_proxy_carries_only_listed_requests_and_its_password_stays_o
 
 def package(name):
     archive = io.BytesIO()
-    files = {"package.json": json.dumps({"name": name, "version": "1.0.0"}), "index.js": "exports.n = 7"}
+    files = {
+        "package.json": json.dumps({"name": name, "version": "1.0.0"}),
+        "index.js": "exports.n = 7",
+    }
     with tarfile.open(fileobj=archive, mode="w:gz") as tar:
         for path, text in files.items():
             entry = tarfile.TarInfo(f"package/{path}")
@@ -103,5 +106,7 @@ def test_npm_ci_works_as_written_and_later_commands_have_no_network(host, serve)
     )
     assert result.code == PASS, result
     setup, lint = result.report["commands"]
-    assert setup["network"] == [f"cdn.open.example:{vendor.port}", "open.example"] and not lint.get("network")
+    assert setup["network"] == [f"cdn.open.example:{vendor.port}", "open.example"] and not lint.get(
+        "network"
+    )
     assert "7" in [log for _, log in host.logs(result)]

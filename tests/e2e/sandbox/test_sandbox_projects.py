@@ -2,8 +2,8 @@
 
 import subprocess
 
-from support.sandbox_host import LANDLOCK, NAMESPACES, at
 from support.machine import tool
+from support.sandbox_host import LANDLOCK, NAMESPACES, at
 
 
 def quietly(result):
@@ -31,7 +31,9 @@ def test_servers_pools_and_terminals_work(host):
 
 @at(*LANDLOCK)
 def test_pools_work_under_landlock_and_a_server_is_explained(host):
-    pool = "import multiprocessing as m, tempfile; tempfile.mkstemp(); print(m.Pool(2).map(abs, [-1]))"
+    pool = (
+        "import multiprocessing as m, tempfile; tempfile.mkstemp(); print(m.Pool(2).map(abs, [-1]))"
+    )
     assert quietly(host.exec(pool)) == ["[1]"]
     server = host.exec("import socket; socket.create_server(('127.0.0.1', 0))")
     assert server.code == 1 and "no loopback servers" in server.err

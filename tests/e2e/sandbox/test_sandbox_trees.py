@@ -3,9 +3,9 @@
 import subprocess
 
 import pytest
-from support.sandbox_host import LANDLOCK, NAMESPACES, at
 from support.machine import tool
 from support.repo import PASS, REVIEW, Repo
+from support.sandbox_host import LANDLOCK, NAMESPACES, at
 
 
 def showing(script):
@@ -44,14 +44,16 @@ def test_each_side_has_its_own_clean_repository_and_what_setup_made(host):
     host.commit({"shape": "", "added/file": "", "code": "new"}, "head")
     host.write({"untracked": ""})
     head, base = sides(host, host.rejudge())
-    assert head == "2 v1 0 head new home added/ code made/ shape".split()
-    assert base == "2 v1 0 base old home code gone/ made/ shape/".split()
+    assert head == ["2", "v1", "0", "head", "new", "home", "added/", "code", "made/", "shape"]
+    assert base == ["2", "v1", "0", "base", "old", "home", "code", "gone/", "made/", "shape/"]
 
 
 @at("root", "userns", "landlock")
 def test_setup_runs_again_for_the_base_only_if_it_opened_a_changed_file(host):
     files = {"code": "old", "other": "old"}
-    result = host.judge(files, {"other": "new"}, setup="cp code built", lint=showing("cat built other"))
+    result = host.judge(
+        files, {"other": "new"}, setup="cp code built", lint=showing("cat built other")
+    )
     assert setups(result) == ["head"] and sides(host, result) == (["oldnew"], ["oldold"])
     host.commit({"code": "new"})
     result = host.rejudge()
@@ -66,7 +68,15 @@ def test_kept_folders_are_shown_and_their_build_products_are_never_stale(host):
     base |= {"Makefile": b"out/built: code_.py\n\ttail -c 2 $< >$@\n", "code_.py": "N = 1\n"}
     host.change(base, {"code_.py": "N = 2\n", "deps/tracked": ""})
     host.write({"out/built": "3\n", "deps/ignored": "", ".env": ""})
-    compile_all = ["python3", "-m", "compileall", "-q", "--invalidation-mode", "unchecked-hash", "."]
+    compile_all = [
+        "python3",
+        "-m",
+        "compileall",
+        "-q",
+        "--invalidation-mode",
+        "unchecked-hash",
+        ".",
+    ]
     subprocess.run(compile_all, cwd=host.path, env=host.env, check=True)
     assert sides(host, host.rejudge()) == (["2", "2", "ignored", "tracked"], ["1", "1", "ignored"])
     assert not (host.path / "deps/new").exists()
@@ -79,7 +89,11 @@ def test_installed_packages_are_kept_by_default_and_other_ignored_files_are_not(
     host.write({".env": "", "web/.env": "", "src/app.egg-info/PKG-INFO": ""})
     script = "tool; pwd; find . -name .env -o -name a -o -name PKG-INFO | sort"
     head, base = sides(host, host.judge({}, {"new": ""}, lint=showing(script)))
-    assert head == base == ["tool", str(host.path), "./src/app.egg-info/PKG-INFO", "./web/node_modules/a"]
+    assert (
+        head
+        == base
+        == ["tool", str(host.path), "./src/app.egg-info/PKG-INFO", "./web/node_modules/a"]
+    )
 
 
 def test_a_change_cannot_put_its_own_program_first_on_the_path(host):
@@ -92,7 +106,9 @@ def test_a_submodule_is_at_each_sides_commit_and_a_missing_one_is_named(host):
     old, new = library.commit({"version": "old"}), library.commit({"version": "new"})
     host.git("-c", "protocol.file.allow=always", "submodule", "-q", "add", library.path, "lib")
     host.git("-C", "lib", "checkout", "-q", old)
-    host.commit({".gate.yml": host.policy(setup="ls lib/version", lint=showing("cat lib/version"), test=[])})
+    host.commit(
+        {".gate.yml": host.policy(setup="ls lib/version", lint=showing("cat lib/version"), test=[])}
+    )
     host.git("checkout", "-qb", "topic")
     host.git("-C", "lib", "checkout", "-q", new)
     host.commit({"a": ""})
@@ -112,7 +128,9 @@ def test_an_lfs_pointer_is_named_when_a_command_fails(host):
 def test_a_failing_setup_says_whose_fault_it_is_and_its_output_is_scrubbed(host):
     value = "value-" + "of-the-secret"
     host.env["API_TOKEN"] = value
-    result = host.judge({"run": ""}, {"run": "echo got $API_TOKEN; false"}, {"env": ["API_TOKEN"]}, setup="sh run")
+    result = host.judge(
+        {"run": ""}, {"run": "echo got $API_TOKEN; false"}, {"env": ["API_TOKEN"]}, setup="sh run"
+    )
     assert result.code == REVIEW and "works on the base" in result.stage("setup")["reason"]
     assert "got " in result.out and value not in result.out + str(host.logs(result))
 
@@ -129,7 +147,9 @@ def commit_raw_tree(host, entries):
 
     def store(kind, content):
         command = ["git", "hash-object", "-w", "--literally", "-t", kind, "--stdin"]
-        done = subprocess.run(command, cwd=host.path, input=content, capture_output=True, check=True)
+        done = subprocess.run(
+            command, cwd=host.path, input=content, capture_output=True, check=True
+        )
         return bytes.fromhex(done.stdout.decode())
 
     def tree(rows):

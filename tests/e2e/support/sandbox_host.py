@@ -11,6 +11,7 @@ import threading
 from pathlib import Path
 
 import pytest
+
 from support.machine import GATE, TOOLS
 from support.repo import Repo, Result
 
@@ -51,7 +52,15 @@ class Host(Repo):
             owned = [path for path in self.root.iterdir() if path != self.etc]
             subprocess.run(["chown", "-hR", f"{self.uid}:{self.uid}", *owned], check=True)
         enter = Path(__file__).with_name("enter_level.py")
-        return [sys.executable, "-S", enter, self.level, self.etc, self.binary, *map(str, arguments)]
+        return [
+            sys.executable,
+            "-S",
+            enter,
+            self.level,
+            self.etc,
+            self.binary,
+            *map(str, arguments),
+        ]
 
     def gate(self, *arguments, env=None, **options):
         defaults = {"cwd": self.path, "timeout": 200, "input": ""}
