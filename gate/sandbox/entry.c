@@ -11,6 +11,7 @@
 
 #include "gate/sandbox/inside/identity.h"
 #include "gate/sandbox/inside/init.h"
+#include "gate/sandbox/inside/root.h"
 #include "gate/sandbox/inside/store.h"
 
 static int receive_fd(int channel, MessageKind kind)
@@ -64,7 +65,8 @@ static bool launch(Inside *inside, GError **error)
     /* Another process of the same user can read neither our memory nor our descriptors now. */
     prctl(PR_SET_DUMPABLE, 0);
     return stores_prepare(inside, error) &&
-           (!inside_has_namespaces(inside) || become_first_process(error)) &&
+           (!inside_has_namespaces(inside) ||
+            (root_gather(inside, error) && become_first_process(error))) &&
            init_run(inside, error);
 }
 

@@ -138,7 +138,7 @@ GStrv environment_build(const SandboxJob *job, const Plan *plan)
     }
     put_folders(&env, plan);
     put_search_path(&env, job, plan);
-    if (!strings_empty(job->settings->network))
+    if (plan->online)
         put_proxy(&env, job->settings->network);
     put_all(&env, job->settings->env);
     put_all(&env, job->env);

@@ -29,7 +29,12 @@ static char *source_of(const char *reference)
             return g_strconcat(transport, path, NULL);
         }
     }
-    return g_strconcat(g_str_has_prefix(name, "docker://") ? "" : "docker://", reference, NULL);
+    /* skopeo refuses a tag beside a digest. */
+    char *tag = strchr(path_name(name), ':');
+    if (tag != NULL)
+        *tag = '\0';
+    return g_strconcat(g_str_has_prefix(name, "docker://") ? "" : "docker://", name,
+                       strrchr(reference, '@'), NULL);
 }
 
 static bool run(Strings argv, GError **error)

@@ -118,6 +118,7 @@ static void transfer_plan(Codec *codec, Plan *plan)
     TRANSFER(codec, plan->caller_uid);
     TRANSFER(codec, plan->caller_gid);
     TRANSFER(codec, plan->copy_workspace);
+    TRANSFER(codec, plan->online);
     TRANSFER(codec, plan->observe);
     TRANSFER(codec, plan->memory);
     TRANSFER(codec, plan->disk);

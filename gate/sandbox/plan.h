@@ -30,6 +30,7 @@ typedef struct {
     char *dir;
     GPtrArray *ports; /* decimal: those that init listens on for the supervisor */
     GPtrArray *watched;
+    bool online; /* it has the proxy */
     bool observe;
     guint64 memory, disk, processes, cpu_ms;
 } Plan;

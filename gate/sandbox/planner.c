@@ -125,11 +125,14 @@ static void add_port(Plan *plan, unsigned number)
 
 static void plan_ports(Plan *plan, const SandboxSettings *settings)
 {
+    plan->online = !strings_empty(settings->network);
+    if (plan->online)
+        add_port(plan, PROXY_PORT);
     FOR_EACH_STRING(port, settings->ports)
         add_port(plan, g_ascii_strtoull(port, NULL, 10));
     FOR_EACH_STRING(entry, settings->network) {
         Endpoint endpoint;
-        add_port(plan, PROXY_PORT);
+
         /* Tools do not ask a proxy for these. */
         if (endpoint_parse(&endpoint, entry) && endpoint.port != 0 &&
             host_is_localhost(endpoint.host))

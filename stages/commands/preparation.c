@@ -37,7 +37,8 @@ static void preparations_destroy(void *data)
 static const RunState preparations_state = {preparations_create, preparations_destroy};
 
 /* The head's files that the base has otherwise or not at all. NULL if watching them cannot show
- * whether `setup` would do the same on the base: nobody opens a file that is not there. */
+ * whether `setup` would do the same on the base: nobody opens a link, or a file that is not there.
+ */
 static GStrv list_differences(const Checkout *head, const Checkout *base)
 {
     g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
@@ -46,8 +47,7 @@ static GStrv list_differences(const Checkout *head, const Checkout *base)
     if (base != head)
         g_strv_builder_add(paths, ".git/HEAD");
     FOR_EACH(const char, path, base != head ? base->written : NULL) {
-        const CheckoutFile *file = g_tree_lookup(head->files, path);
-        if (file == NULL || file->mode == FILE_LINK)
+        if (!string_map_has(head->files, path))
             return NULL;
     }
     FOR_EACH_NODE(node, head->files) {
@@ -55,7 +55,7 @@ static GStrv list_differences(const Checkout *head, const Checkout *base)
         const CheckoutFile *other = g_tree_lookup(base->files, file->path);
         if (other != NULL && other->mode == file->mode && object_id_equal(&other->id, &file->id))
             continue;
-        if (++count > WATCH_LIMIT)
+        if (file->mode == FILE_LINK || ++count > WATCH_LIMIT)
             return NULL;
         g_strv_builder_add(paths, file->path);
     }

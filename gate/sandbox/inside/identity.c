@@ -6,6 +6,7 @@
 #include <linux/securebits.h>
 #include <sched.h>
 #include <signal.h>
+#include <sys/mount.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -115,7 +116,7 @@ static int make_mapping(const Inside *inside, uid_t owner, gid_t group)
     return namespace;
 }
 
-int identity_mapping(const Inside *inside, uid_t owner, gid_t group)
+static int find_mapping(const Inside *inside, uid_t owner, gid_t group)
 {
     static struct {
         uid_t owner;
@@ -128,6 +129,13 @@ int identity_mapping(const Inside *inside, uid_t owner, gid_t group)
         last.namespace = make_mapping(inside, owner, group);
     }
     return last.namespace;
+}
+
+bool identity_map_mount(const Inside *inside, int tree, const struct stat *owner)
+{
+    int mapping = find_mapping(inside, owner->st_uid, owner->st_gid);
+    struct mount_attr mapped = {.attr_set = MOUNT_ATTR_IDMAP, .userns_fd = mapping};
+    return mapping >= 0 && mount_setattr(tree, "", AT_EMPTY_PATH, &mapped, sizeof mapped) == 0;
 }
 
 bool identity_assume_for_command(const Inside *inside, GError **error)

@@ -17,6 +17,7 @@ typedef struct {
     gid_t gid;
     int disk;          /* a folder on which its writing is measured */
     GPtrArray *stores; /* Store, in the order of the plan's volumes */
+    GArray *grafts;    /* private to root.c */
     Conduct *conduct;  /* what was reported already */
 } Inside;
 

@@ -7,6 +7,7 @@
 #include <sys/statvfs.h>
 #include <sys/syscall.h>
 
+#include "gate/sandbox/inside/identity.h"
 #include "gate/sandbox/inside/store.h"
 #include "gate/sandbox/path.h"
 
@@ -40,8 +41,9 @@ static bool add_graft(GArray *grafts, const char *source, const char *path, guin
 
 /* A link to something that is shown anyway stays a link: programs find their files by real paths.
  */
-static bool add_shown(GArray *grafts, const Plan *plan, const char *path, GError **error)
+static bool add_shown(const Inside *inside, GArray *grafts, const char *path, GError **error)
 {
+    const Plan *plan = inside->plan;
     g_autofree char *real = g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? realpath(path, NULL) : NULL;
     FOR_EACH(const char, other, real != NULL && plan->image_root == NULL ? plan->shown : NULL) {
         if (path_within(real, other)) {
@@ -50,7 +52,15 @@ static bool add_shown(GArray *grafts, const Plan *plan, const char *path, GError
             return true;
         }
     }
-    return add_graft(grafts, path, path, READ_ONLY, error);
+    if (!add_graft(grafts, path, path, READ_ONLY, error))
+        return false;
+    /* What only the caller may open would be shown in vain to another user. */
+    int tree = g_array_index(grafts, Graft, grafts->len - 1).tree;
+    struct stat status;
+    if (inside_is_privileged(inside) && fstat(tree, &status) == 0 &&
+        status.st_uid == plan->caller_uid && (status.st_mode & S_IROTH) == 0)
+        identity_map_mount(inside, tree, &status);
+    return true;
 }
 
 static int compare_grafts(const void *left, const void *right)
@@ -58,10 +68,11 @@ static int compare_grafts(const void *left, const void *right)
     return strcmp(((const Graft *)left)->path, ((const Graft *)right)->path);
 }
 
-static bool gather_grafts(const Inside *inside, GArray *grafts, GError **error)
+bool root_gather(Inside *inside, GError **error)
 {
+    GArray *grafts = inside->grafts = g_array_new(FALSE, FALSE, sizeof(Graft));
     FOR_EACH(const char, path, inside->plan->shown) {
-        if (!add_shown(grafts, inside->plan, path, error))
+        if (!add_shown(inside, grafts, path, error))
             return false;
     }
     FOR_EACH(const char, path, inside->plan->hidden) {
@@ -193,15 +204,14 @@ static bool seal(GError **error)
 
 bool root_enter(const Inside *inside, Decoys *decoys, GError **error)
 {
-    g_autoptr(GArray) grafts = g_array_new(FALSE, FALSE, sizeof(Graft));
     /* The kernel mounts a new /proc only while the old one is in view. It is attached last, because
      * its links lead to the descriptors that init holds of the host. */
     g_autoptr(GArray) last = g_array_new(FALSE, FALSE, sizeof(Graft));
-    if (!gather_grafts(inside, grafts, error) || !limit_disk(inside, error) ||
+    if (!limit_disk(inside, error) ||
         !mount_new("proc", STAGED_PROC, MS_NODEV | MS_NOEXEC, NULL, error) ||
         !add_graft(last, STAGED_PROC, "/proc", WRITABLE, error) || !pivot(error) ||
         !write_accounts(inside, error) || !make_devices(inside, error) ||
-        !attach_all(inside, grafts, error))
+        !attach_all(inside, inside->grafts, error))
         return false;
     decoys_lay(decoys, inside);
     return attach_all(inside, last, error) && seal(error);

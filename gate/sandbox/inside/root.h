@@ -3,5 +3,7 @@
 
 #include "gate/sandbox/inside/decoys.h"
 
-/* Leaves the host's root for a new one, lays the decoys, and makes it read-only. */
+/* In the launcher: takes hold of what the new root will show. */
+bool root_gather(Inside *inside, GError **error);
+/* In init: leaves the host's root for a new one, lays the decoys, and makes it read-only. */
 bool root_enter(const Inside *inside, Decoys *decoys, GError **error);

@@ -1,7 +1,9 @@
 #include "gate/sandbox/inside/store.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <sys/mount.h>
+#include <sys/xattr.h>
 
 #include "gate/sandbox/inside/identity.h"
 #include "gate/sandbox/path.h"
@@ -50,12 +52,8 @@ static bool mount_lower(const Inside *inside, int folder, const char *part)
     g_auto(Fd) tree = open_tree(folder, "", OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_EMPTY_PATH);
     if (tree < 0 || fstat(folder, &status) != 0)
         return false;
-    if (inside_is_privileged(inside)) {
-        int mapping = identity_mapping(inside, status.st_uid, status.st_gid);
-        struct mount_attr mapped = {.attr_set = MOUNT_ATTR_IDMAP, .userns_fd = mapping};
-        if (mapping < 0 || mount_setattr(tree, "", AT_EMPTY_PATH, &mapped, sizeof mapped) != 0)
-            return false;
-    }
+    if (inside_is_privileged(inside) && !identity_map_mount(inside, tree, &status))
+        return false;
     return move_mount(tree, "", AT_FDCWD, part, MOVE_MOUNT_F_EMPTY_PATH) == 0;
 }
 
@@ -119,12 +117,21 @@ static bool copy_in(const Inside *inside, const Store *store, int folder, GError
            fail_errno(error, "cannot copy %s into the sandbox", store->volume->path);
 }
 
+static bool needs_copy(const Inside *inside, const Volume *volume)
+{
+    /* Before Linux 6.6 a tmpfs has no user attributes. An unprivileged overlay on one mounts, and
+     * then fails with EIO when a folder is removed and made again. */
+    return volume->kind == VOLUME_WORKSPACE &&
+           (inside->plan->copy_workspace || (!inside_is_privileged(inside) &&
+                                             fsetxattr(inside->disk, "user.probe", "", 0, 0) != 0));
+}
+
 static bool prepare_mounted(const Inside *inside, Store *store, GError **error)
 {
     const Volume *volume = store->volume;
     g_autoptr(GPtrArray) lowers = paths_new();
-    bool wants_copy = volume->kind == VOLUME_WORKSPACE && inside->plan->copy_workspace;
-    Draft draft = {inside, store, lowers, volume->layers->len > 0 && !wants_copy};
+
+    Draft draft = {inside, store, lowers, volume->layers->len > 0 && !needs_copy(inside, volume)};
     if (!add_layers(&draft, error) ||
         (store->path == NULL && !(store->path = make_part(inside, error))))
         return false;
@@ -141,26 +148,29 @@ static bool prepare_mounted(const Inside *inside, Store *store, GError **error)
 const char *store_linked_cache(const Inside *inside, const Volume *volume)
 {
     /* A link is read-only, which will not do for a build's results or while downloads are made. */
-    bool downloads = g_environ_getenv((char **)inside->plan->env->pdata, "https_proxy") != NULL;
-    if (volume->kind != VOLUME_CACHE || volume->layers->len == 0 || downloads ||
+
+    if (volume->kind != VOLUME_CACHE || volume->layers->len == 0 || inside->plan->online ||
         text_equal(volume->path, SANDBOX_GO_CACHE))
         return NULL;
     return ((const Layer *)volume->layers->pdata[0])->folder;
+}
+
+/* Whatever `setup` has put in the link's place, or on the way there, stays. */
+static bool link_cache(const Inside *inside, const Volume *volume, GError **error)
+{
+    const char *cache = store_linked_cache(inside, volume);
+    g_autofree char *above = g_path_get_dirname(volume->path);
+    g_auto(Fd) parent = cache != NULL ? folder_make(inside, inside->disk, above, false) : -1;
+    return parent < 0 || symlinkat(cache, parent, path_name(volume->path)) == 0 ||
+           errno == EEXIST || fail_errno(error, "cannot link %s", cache);
 }
 
 static bool prepare_on_site(const Inside *inside, Store *store, GError **error)
 {
     const Volume *volume = store->volume;
     store->path = plan_locate(inside->plan, volume->path);
-    if (volume->kind == VOLUME_CACHE) {
-        const char *cache = store_linked_cache(inside, volume);
-        g_autofree char *above = g_path_get_dirname(volume->path);
-        g_auto(Fd) parent = folder_make(inside, inside->disk, above, false);
-        /* If `setup` has made a cache of its own, that one stays. */
-        G_GNUC_UNUSED bool linked =
-            cache != NULL && symlinkat(cache, parent, path_name(volume->path)) == 0;
-        return true;
-    }
+    if (volume->kind == VOLUME_CACHE)
+        return link_cache(inside, volume, error);
     g_autoptr(GPtrArray) lowers = paths_new();
     if (!add_layers(&(Draft){inside, store, lowers}, error))
         return false;

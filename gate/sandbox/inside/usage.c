@@ -132,17 +132,17 @@ static guint64 kibibytes_after(const char *text, const char *label)
  * are exact but slow to read, so they only confirm. */
 static guint64 exact_memory(const GArray *processes, guint64 in_files)
 {
-    guint64 private = 0;
+    guint64 anonymous = 0;
     guint64 shared = 0;
     for (unsigned i = 0; i < processes->len; i++) {
         const Process *process = &g_array_index(processes, Process, i);
         char text[4 * KIB];
         if (!read_about(process->pid, "smaps_rollup", text, sizeof text) && errno == EACCES)
-        private += process->resident;
-        private += kibibytes_after(text, "Pss_Anon:");
+            anonymous += process->resident;
+        anonymous += kibibytes_after(text, "Pss_Anon:");
         shared += kibibytes_after(text, "Pss_Shmem:");
     }
-    return private + MAX(shared, in_files);
+    return anonymous + MAX(shared, in_files);
 }
 
 static guint64 size_of_tree(const Stack *stack, unsigned depth)

@@ -104,3 +104,15 @@ def test_a_flood_of_attempts_cannot_hide_one_in_silence(host):
     flood = "for n in $(seq 300); do echo 2>/dev/null >/usr/$n; done; true"
     result = host.judge({"run": flood}, {"run": flood + "; echo >/usr/new; true"}, setup="bash run")
     assert "could be recorded" in result.finding("gate/incomplete")["message"]
+
+
+def test_with_observation_off_no_call_is_interrupted_by_signals(host):
+    script = """
+        import ctypes, os, signal
+        signal.signal(signal.SIGALRM, lambda *_: None)
+        signal.setitimer(signal.ITIMER_REAL, 0.0001, 0.0001)
+        for _ in range(5000):
+            os.close(ctypes.CDLL(None).open(b"/dev/null", os.O_WRONLY))
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        """
+    assert host.exec(script, observe=False).code == 0

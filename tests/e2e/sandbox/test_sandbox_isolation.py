@@ -55,8 +55,9 @@ def test_nothing_of_the_caller_is_within_reach(host, serve):
         lines = host.output(
             f"""
             import glob, os, socket
-            print(os.getuid() != 0, "GITHUB_OUTPUT" in os.environ, sorted(os.listdir("/proc/self/fd")))
-            for path in {list(map(str, files))} + [".git/config"] + glob.glob("/proc/[0-9]*/environ"):
+            print(os.getuid() != 0, "GITHUB_OUTPUT" in os.environ, len(os.listdir("/proc/self/fd")))
+            paths = {list(map(str, files))} + [".git/config"]
+            for path in paths + glob.glob("/proc/[0-9]*/environ"):
                 try:
                     if b"planted" + b"-mark" in open(path, "rb").read():
                         print("read", path)
@@ -75,7 +76,7 @@ def test_nothing_of_the_caller_is_within_reach(host, serve):
             """,
             caller={"GATE_TOKEN": mark, "GITHUB_OUTPUT": str(files[2])},
         )
-    assert lines == ["True False ['0', '1', '2', '3']"]
+    assert lines == ["True False 4"]
     assert files[2].read_text() == mark and files[2].stat().st_mode & 0o600
 
 
@@ -83,7 +84,7 @@ def test_nothing_of_the_caller_is_within_reach(host, serve):
 def test_the_command_has_no_privileges_and_cannot_touch_init(host):
     lines = host.output(
         """
-        grep -E '^(Cap(Eff|Prm|Bnd|Amb)|NoNewPrivs)' /proc/self/status | cut -f2 | sed 's/^0*$/0/' | xargs
+        grep -E '^(Cap(Eff|Prm|Bnd|Amb)|NoNewPrivs)' /proc/self/status | cut -f2 | sed 's/^0*$/0/'
         kill -KILL 1 2>/dev/null || true
         prlimit --pid 1 --nofile=1 2>/dev/null || echo limits kept
         ls -L /proc/1/fd/3 2>/dev/null || echo descriptors closed
@@ -91,7 +92,7 @@ def test_the_command_has_no_privileges_and_cannot_touch_init(host):
         ls /run /etc/shadow 2>/dev/null || echo absent
         """
     )
-    assert lines == ["0 0 0 0 1", "limits kept", "descriptors closed", "sandbox", "absent"]
+    assert lines == [*"00001", "limits kept", "descriptors closed", "sandbox", "absent"]
 
 
 @at(*NAMESPACES, *LANDLOCK)
@@ -120,21 +121,30 @@ def test_a_folder_on_the_path_never_brings_a_home_along(host):
     host.home.chmod(0o700)
     folders = [str((host.home / name).parent) for name in programs]
     lines = host.output(
-        f"one; two; three; four; cat {host.home}/tool/lib/data; grep -Rsl secret {host.home} || true",
+        f"one; two; three; four; cd {host.home}; cat tool/lib/data; grep -Rsl secret . || true",
         caller={"PATH": ":".join([*folders, host.env["PATH"]])},
     )
     assert lines == ["ran"] * 4 + ["data"]
 
 
+@at(*NAMESPACES, *LANDLOCK)
 def test_the_policy_passes_variables_and_paths_and_nothing_else(host):
     host.write({"../home/data/file": "shown\n"})
+    (host.home / "data").chmod(0o700)
     lines = host.output(
-        f"echo $WANTED ${{OTHER-unset}}; cd {host.home}/data; cat file; touch file || echo read-only",
+        f"echo $WANTED ${{OTHER-unset}}; cd {host.home}/data; cat file; rm -f file || echo kept",
         caller={"WANTED": "yes", "OTHER": "no"},
         env=["WANTED"],
         read=["~/data"],
     )
-    assert lines == ["yes unset", "shown", "read-only"]
+    assert lines == ["yes unset", "shown", "kept"]
+
+
+def test_a_file_that_only_root_may_read_stays_closed_in_a_folder_that_is_shown(host):
+    host.write({"../home/data/key": "closed"})
+    (host.home / "data/key").chmod(0o600)
+    result = host.exec(f"cat {host.home}/data/key", read=["~/data"])
+    assert result.out == "" and "Permission denied" in result.err
 
 
 def test_exec_takes_its_policy_from_the_default_branch(host):

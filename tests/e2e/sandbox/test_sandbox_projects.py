@@ -46,7 +46,8 @@ def test_compilers_and_runtimes_run_under_a_memory_limit(host):
     host.write(
         {
             "leak.c": '#include <stdio.h>\nint main(void) { puts("asan"); }',
-            "Hello.java": 'class Hello { public static void main(String[] a) { System.out.println("java"); } }',
+            "Hello.java": "class Hello { public static void main(String[] a) {"
+            'System.out.println("java"); } }',
             "hello.go": "package   main",
         }
     )

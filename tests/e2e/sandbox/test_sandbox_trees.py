@@ -62,7 +62,8 @@ def test_setup_runs_again_for_the_base_only_if_it_opened_a_changed_file(host):
 
 def test_kept_folders_are_shown_and_their_build_products_are_never_stale(host):
     tool("make")
-    script = "make -s; cat out/built; python3 -c 'import code_; print(code_.N)'; ls -A deps; touch deps/new"
+    script = """make -s; cat out/built; python3 -c 'import code_; print(code_.N)'
+        ls -A deps; touch deps/new"""
     policy = host.policy({"keep": ["out", "__pycache__", "de*"]}, lint=showing(script), test=[])
     base = {".gate.yml": policy, ".gitignore": "out\n__pycache__\ndeps/ignored\n.env\n"}
     base |= {"Makefile": b"out/built: code_.py\n\ttail -c 2 $< >$@\n", "code_.py": "N = 1\n"}
@@ -185,3 +186,14 @@ def test_links_that_setup_leaves_lead_nowhere_outside(host):
 def test_a_report_that_is_a_link_a_pipe_or_huge_is_not_read(host, make):
     result = host.judge({}, {"a": ""}, lint={"run": f"{make} {{report}}", "format": "sarif"})
     assert result.code == REVIEW and result.loud() == ["gate/incomplete"], result
+
+
+def test_the_go_build_cache_is_carried_on_within_a_side_and_never_across(host):
+    script = (
+        "mkdir -p ~/.cache/go-build; cat side >>~/.cache/go-build/log; cat ~/.cache/go-build/log"
+    )
+    linters = [showing(script) | {"name": name} for name in ("one", "two")]
+    policy = host.policy(lint=linters, test=[])
+    host.change({".gate.yml": policy, "go.mod": "module a", "side": "B"}, {"side": "H"})
+    logs = host.logs(host.rejudge("--jobs", "1"))
+    assert sorted(log for _, log in logs) == ["B", "BB", "H", "HH"]
