@@ -36,8 +36,7 @@ static bool run_all_tests(Suite *suite, GError **error)
         return true;
     const Trial *head = trial_share(suite, TREE_HEAD, suite->share);
     const Trial *old = losses_queue(suite);
-    const Trial *proof =
-        proof_queue(suite, selection_is_empty(suite->edited) ? suite->share : suite->edited);
+    const Trial *proof = proof_queue(suite, suite->edits_units ? suite->edited : suite->share);
     if (!trials_run(suite, error))
         return false;
     suite->outcome = head;

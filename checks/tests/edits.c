@@ -9,7 +9,7 @@
 
 /* In percent of a test's words: how many a renamed test keeps, and one that took in several. */
 enum { LIKENESS_RENAMED = 60, LIKENESS_MERGED = 95, LIKENESS_FULL = 100 };
-enum { DIFF_LINES = 4, COMPARISON_LIMIT = 250000, NOTES_LIMIT = 20 };
+enum { DIFF_LINES = 4, DIFF_HUNKS = 16, COMPARISON_LIMIT = 250000, NOTES_LIMIT = 20 };
 
 /* A test that is new, edited or gone. */
 typedef struct {
@@ -68,20 +68,29 @@ static char *scrubbed(Survey *survey, const char *text)
     return g_string_free(clean, false);
 }
 
+static char *describe_hunk(const Hunk *hunk, const char *before, const char *after)
+{
+    GString *diff = g_string_new(NULL);
+    add_diff_lines(diff, '-', before, hunk->old_start, hunk->old_count);
+    add_diff_lines(diff, '+', after, hunk->new_start, hunk->new_count);
+    return g_strchomp(g_string_free(diff, false));
+}
+
+/* The first edit that takes a check away, or else the first of all. */
 static char *describe_difference(Survey *survey, const Declaration *old, const Declaration *new)
 {
-    enum { DIFF_HUNKS = 2 };
     g_autofree char *before = scrubbed(survey, old->text);
     g_autofree char *after = scrubbed(survey, new->text);
     const Blob blobs[] = {blob_of_string("", before), blob_of_string("", after)};
     g_autoptr(Hunks) hunks = hunks_between(&blobs[0], &blobs[1], NULL);
-    GString *diff = g_string_new(NULL);
-    for (size_t i = 0; hunks != NULL && i < MIN(hunks->len, DIFF_HUNKS); i++) {
-        const Hunk *hunk = &g_array_index(hunks, Hunk, i);
-        add_diff_lines(diff, '-', before, hunk->old_start, hunk->old_count);
-        add_diff_lines(diff, '+', after, hunk->new_start, hunk->new_count);
+    if (hunks == NULL || hunks->len == 0)
+        return NULL;
+    for (size_t i = 0; i < MIN(hunks->len, DIFF_HUNKS); i++) {
+        g_autofree char *diff = describe_hunk(&g_array_index(hunks, Hunk, i), before, after);
+        if (pattern_finds(REGEX("(?mi)^- .*(assert|expect|raises|want)"), diff))
+            return g_steal_pointer(&diff);
     }
-    return g_strchomp(g_string_free(diff, false));
+    return describe_hunk(&g_array_index(hunks, Hunk, 0), before, after);
 }
 
 static void add_note(Survey *survey, const char *rule, const char *path, const Declaration *test,

@@ -1,6 +1,7 @@
 #include "checks/tests/failure.h"
 
 #include "checks/tests/patterns.h"
+#include "checks/tests/test_files.h"
 
 enum { EXCERPT_LINES = 6, PLACE_ATTEMPTS = 64 };
 
@@ -108,7 +109,7 @@ char *failure_excerpt(const char *text)
 /* The project's file that a message calls `written`, or NULL. */
 static char *resolve(const TestCase *test, const FailureContext *context, const char *written)
 {
-    const char *inside = context->workspace != NULL ? strstr(written, context->workspace) : NULL;
+    const char *inside = strstr(written, context->workspace);
     g_autofree char *package = path_join(context->dir, test->unit);
     Strings folders = inside != NULL ? STRINGS(".") : STRINGS(package, context->dir);
     FOR_EACH_STRING(folder, folders) {
@@ -120,28 +121,70 @@ static char *resolve(const TestCase *test, const FailureContext *context, const 
     return NULL;
 }
 
-/* The first place in the test's own file, or else the first in the project. */
-static void find_place(const TestCase *test, const FailureContext *context, const char *text)
+typedef struct {
+    char *path;
+    unsigned line;
+} Place;
+
+static void place_clear(void *place)
 {
-    Failure *failure = test->failure;
-    g_autofree char *own = path_join(context->dir, test->unit);
-    const GRegex *place = REGEX("(?<![\\w./@+-])([\\w./@+-]++)(?::|\", line )(\\d++)");
+    g_free(((Place *)place)->path);
+}
+
+/* The places in the project that `text` names, as Place, in order. */
+static GArray *find_places(const TestCase *test, const FailureContext *context, const char *text)
+{
+    GArray *places = g_array_new(false, false, sizeof(Place));
+    g_array_set_clear_func(places, place_clear);
     g_autoptr(GMatchInfo) match = NULL;
-    g_regex_match(place, text, 0, &match);
+    g_regex_match(REGEX("(?<![\\w./@+-])([\\w./@+-]++)(?::|\", line )(\\d++)"), text, 0, &match);
     for (int i = 0; i < PLACE_ATTEMPTS && g_match_info_matches(match); i++) {
         g_autofree char *written = g_match_info_fetch(match, 1);
         g_autofree char *line = g_match_info_fetch(match, 2);
-        g_autofree char *path = resolve(test, context, written);
-        bool better = failure->path == NULL || (text_equal(path, own) && *test->name != '\0' &&
-                                                !text_equal(failure->path, own));
-        if (path != NULL && better) {
-            text_set(&failure->path, path);
-            failure->line = g_ascii_strtoull(line, NULL, 10);
-        }
+        const Place place = {resolve(test, context, written), g_ascii_strtoull(line, NULL, 10)};
+        if (place.path != NULL)
+            g_array_append_val(places, place);
         g_match_info_next(match, NULL);
     }
-    if (failure->path == NULL && project_has(context->project, own))
-        text_set(&failure->path, own);
+    return places;
+}
+
+/* The first place in the test's own file, or else the first of all. */
+static const Place *choose_place(const GArray *places, const char *own)
+{
+    for (size_t i = 0; i < places->len; i++) {
+        if (text_equal(g_array_index(places, Place, i).path, own))
+            return &g_array_index(places, Place, i);
+    }
+    return places->len > 0 ? &g_array_index(places, Place, 0) : NULL;
+}
+
+static bool reaches_source(const GArray *places)
+{
+    for (size_t i = 0; i < places->len; i++) {
+        if (!test_files_by_convention(g_array_index(places, Place, i).path))
+            return true;
+    }
+    return false;
+}
+
+static void place_failure(const TestCase *test, const FailureContext *context, const char *text,
+                          const char *excerpt)
+{
+    Failure *failure = test->failure;
+    g_autofree char *own = path_join(context->dir, test->unit);
+    g_autoptr(GArray) places = find_places(test, context, text);
+    /* A build prints its warnings before its error. */
+    g_autoptr(GArray) quoted = find_places(test, context, *test->name == '\0' ? excerpt : "");
+    const Place *place = choose_place(quoted->len > 0 ? quoted : places, own);
+    if (place != NULL) {
+        text_set(&failure->path, place->path);
+        failure->line =
+            project_follow_line(context->project, context->head, place->path, place->line);
+    }
+    /* A name that the code itself stumbles over is a bug, and no sign of a missing feature. */
+    if (failure->cause == CAUSE_MISSING_NAME && *test->name != '\0' && reaches_source(places))
+        failure->cause = CAUSE_OTHER;
 }
 
 void failure_digest(const TestCase *test, const FailureContext *context)
@@ -150,19 +193,13 @@ void failure_digest(const TestCase *test, const FailureContext *context)
     g_autofree char *plain = pattern_remove_colours(failure->text);
     g_autoptr(GString) text = g_string_new(NULL);
     scrubber_append(context->scrubber, plain, strlen(plain), text);
-    g_autofree char *top = g_strconcat(context->workspace, "/", NULL);
-
     g_autofree char *excerpt = failure_excerpt(text->str);
     /* The rest of a test's text quotes its source, which may name errors that it only expects. */
     failure->cause = failure_cause(*test->name != '\0' ? excerpt : text->str, &failure->subject);
-    if (*test->name == '\0')
-        find_place(test, context, excerpt);
-    if (failure->line == 0) {
-        g_clear_pointer(&failure->path, g_free);
-        find_place(test, context, text->str);
-    }
+    place_failure(test, context, text->str, excerpt);
+
+    g_autofree char *top = g_strconcat(context->workspace, "/", NULL);
     g_string_assign(text, excerpt);
-    if (top != NULL)
-        g_string_replace(text, top, "", 0);
+    g_string_replace(text, top, "", 0);
     text_set(&failure->text, text->str);
 }

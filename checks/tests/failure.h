@@ -7,6 +7,7 @@
 typedef struct {
     const Scrubber *scrubber;
     const Project *project; /* the tree that ran */
+    const Project *head;    /* the one whose lines are reported */
     const char *dir;        /* the suite's, from the top */
     const char *workspace;  /* the top, as the command saw it */
 } FailureContext;

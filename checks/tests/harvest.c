@@ -81,11 +81,12 @@ static void add_command_outcome(const Harvest *harvest)
         test_results_add(results, NULL, NULL, OUTCOME_PASSED, NULL);
 }
 
-static void digest_failures(const Harvest *harvest, const Policy *policy)
+static void digest_failures(const Harvest *harvest, const CheckInput *input)
 {
-    g_autoptr(Scrubber) scrubber = scrubber_new(policy, NULL);
+    g_autoptr(Scrubber) scrubber = scrubber_new(input->policy, NULL);
+    const Project head = {input->view, input->change->head};
     g_autofree char *log = read_log_tail(harvest);
-    const FailureContext context = {scrubber, &harvest->project,
+    const FailureContext context = {scrubber, &harvest->project, &head,
                                     json_get_text(harvest->arguments, "dir"),
                                     json_get_text(harvest->arguments, "workspace")};
     size_t digested = 0;
@@ -122,7 +123,7 @@ static bool harvest_results(const CheckInput *input, CheckOutput *output, GError
         read_reports(&harvest, read);
     add_command_outcome(&harvest);
     if (results->counts[OUTCOME_FAILED] > 0)
-        digest_failures(&harvest, input->policy);
+        digest_failures(&harvest, input);
     test_results_to_json(results, output->facts);
     return true;
 }

@@ -1,6 +1,7 @@
 #include "checks/tests/project.h"
 
 #include "gate/base/text.h"
+#include "gate/git/hunks.h"
 
 void project_clear(Project *project)
 {
@@ -33,6 +34,23 @@ char *project_read(const Project *project, const char *folder, const char *name)
     g_autofree char *path = path_join(folder, name);
     g_autoptr(TreeFile) file = tree_find(project->view, &project->commit, path, NULL);
     return project_text(project->view, file);
+}
+
+unsigned project_follow_line(const Project *from, const Project *to, const char *path,
+                             unsigned line)
+{
+    g_autoptr(TreeFile) here = tree_find(from->view, &from->commit, path, NULL);
+    g_autoptr(TreeFile) there = tree_find(to->view, &to->commit, path, NULL);
+    if (here != NULL && there != NULL && object_id_equal(&here->id, &there->id))
+        return line;
+    g_autofree char *before = project_text(from->view, here);
+    g_autofree char *after = project_text(to->view, there);
+    if (before == NULL || after == NULL)
+        return 0;
+    const Blob old = blob_of_string(path, before);
+    const Blob new = blob_of_string(path, after);
+    g_autoptr(Hunks) hunks = hunks_between(&old, &new, NULL);
+    return hunks != NULL ? hunks_follow_line(hunks, line) : 0;
 }
 
 char *path_join(const char *folder, const char *path)

@@ -23,6 +23,10 @@ bool project_has(const Project *project, const char *path);
 char *project_text(View *view, const TreeFile *file);
 char *project_read(const Project *project, const char *folder, const char *name);
 
+/* Where a line of a file in `from` is in `to`, or 0 if it is not there. */
+unsigned project_follow_line(const Project *from, const Project *to, const char *path,
+                             unsigned line);
+
 /* `path` below `folder`, without "." and ".." parts. The caller frees it. */
 char *path_join(const char *folder, const char *path);
 /* What follows `folder` in `path`, or NULL if the path is elsewhere. */

@@ -62,17 +62,13 @@ static void report_weakened(const Audit *audit, const Inquest *inquest)
     const json_t *declared = suite_find_declared(suite, "present", test);
     const char *diff = json_get_text(declared, "diff");
     Finding *finding = wording_add(
-        suite, "test/weakened", SEVERITY_MEDIUM, test, "%s, and %s on this code",
-        diff != NULL ? "was changed" : "is affected by changes to the tests or their settings",
-        *test->name != '\0' ? "its old version fails" : "as it was before it fails");
+        suite, "test/weakened", SEVERITY_MEDIUM, test, "%s",
+        diff != NULL ? "was changed, and its old version fails on this code"
+                     : "fails on this code with the tests and test settings of the base");
     if (finding == NULL)
         return;
-    /* The failure's line is one of the old file, and the new version would not show the failure. */
+    /* The command would run the new version, which passes. */
     g_clear_pointer(&finding->reproduce, g_free);
-    if (declared != NULL)
-        finding_place(finding, json_get_text(declared, "path"), json_get_int(declared, "line"));
-    else if (finding->path != NULL && change_find_file(suite->run->change, finding->path) != NULL)
-        finding->line = 0;
     finding->excerpt_is_diff = !text_empty(diff);
     wording_set_excerpt(suite, finding, diff);
 }

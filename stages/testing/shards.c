@@ -135,9 +135,8 @@ static bool has_rule(const Report *report, const char *rule)
 /* What one shard missed, another may have done. */
 static bool holds_for_the_whole(const Finding *finding, void *report)
 {
-    if (text_equal(finding->rule, "test/uncovered"))
-        return uncovered_lines(report, finding->path) != NULL;
-    return true;
+    return !text_equal(finding->rule, "test/uncovered") ||
+           uncovered_lines(report, finding->path) != NULL;
 }
 
 static bool is_not_unproven(const Finding *finding, G_GNUC_UNUSED void *data)

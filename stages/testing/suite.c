@@ -95,6 +95,7 @@ static void choose_focus(Suite *suite)
     for (size_t i = 0; i < json_array_size(focus); i++) {
         const json_t *choice = json_array_get(focus, i);
         const char *unit = json_get_text(choice, "unit");
+        suite->edits_units |= json_get_bool(choice, "edited");
         if (unit == NULL || !selection_includes(suite->share, unit))
             continue;
         selection_add(suite->focus, unit, NULL);

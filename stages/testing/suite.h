@@ -27,6 +27,7 @@ typedef struct {
     Selection *share;  /* what this shard runs */
     Selection *focus;  /* what of that runs first */
     Selection *edited; /* what of that the change edits */
+    bool edits_units;  /* in any shard */
 
     GPtrArray *trials;
     GTree *reported; /* the ids of the tests, and the doubts, that have a finding */

@@ -38,7 +38,7 @@ void report_read_events(const Blob *report, const ReportContext *context, TestRe
 {
     Reader reader = {results};
     for (Line line = {0}; text_next_line(report, &line);) {
-        g_autoptr(json_t) event = json_loadb(line.start, line.length, JSON_ALLOW_NUL, NULL);
+        g_autoptr(json_t) event = report_parse_json(line.start, line.length);
         if (event == NULL)
             test_results_cut_short(results, "line %u of its report is damaged", line.number);
         read_event(&reader, event);

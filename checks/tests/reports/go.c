@@ -150,7 +150,7 @@ void report_read_go(const Blob *report, const ReportContext *context, TestResult
     g_autoptr(GString) build = g_string_new(NULL);
     Reader reader = {results, context, open, build};
     for (Line line = {0}; text_next_line(report, &line);) {
-        g_autoptr(json_t) event = json_loadb(line.start, line.length, JSON_ALLOW_NUL, NULL);
+        g_autoptr(json_t) event = report_parse_json(line.start, line.length);
         if (event != NULL)
             read_event(&reader, event);
         else

@@ -33,8 +33,7 @@ static void read_file(const json_t *file, const ReportContext *context, TestResu
 
 void report_read_jest(const Blob *report, const ReportContext *context, TestResults *results)
 {
-    /* Test names and messages may hold a NUL, which json_parse refuses. */
-    g_autoptr(json_t) root = json_loadb(report->bytes, report->size, JSON_ALLOW_NUL, NULL);
+    g_autoptr(json_t) root = report_parse_json(report->bytes, report->size);
     const json_t *files = json_object_get(root, "testResults");
     if (!json_is_array(files)) {
         test_results_cut_short(results, "its report is not the JSON that jest writes");

@@ -27,6 +27,9 @@ ReportReader report_read_libtest;
 /* `path` from the folder that the command ran in. Borrowed from `path`. */
 const char *report_relative_path(const ReportContext *context, const char *path);
 
+/* JSON as runners write it, which may hold a NUL or half a surrogate pair. NULL if it is not. */
+json_t *report_parse_json(const char *bytes, size_t size);
+
 /* Records that a test began and never ended. If the command crashed, that is the test's failure. */
 void report_add_unfinished(TestResults *results, const ReportContext *context, const char *unit,
                            const char *name, const char *text);

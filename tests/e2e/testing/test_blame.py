@@ -5,7 +5,7 @@ import threading
 
 import pytest
 from support.repo import BLOCK, PASS, REVIEW
-from support.suites import BROKEN_CART, CART, branch, judge, labels, shop, unit_test
+from support.suites import BROKEN_CART, CART, CART_TESTS, branch, judge, labels, shop, unit_test
 
 HARMLESS = {"cart.py": CART + "\n\nCURRENCY = 'EUR'\n"}
 
@@ -114,7 +114,7 @@ def test_a_test_that_only_fails_in_the_suite_is_not_called_flaky(repo):
 
 
 def test_a_crash_is_the_failure_of_the_running_test(repo):
-    crash = "import os\ndef total(prices):\n    return sum(prices) if prices[1:] == [] else os.abort()\n"
+    crash = "import os\n" + CART.replace("return", "return os.abort() if prices[1:] else")
     repo.change(shop(), {"cart.py": crash})
     result = judge(repo, only="broad")
     assert result.finding("test/broken")["test"] == "tests/test_cart.py::Cart.test_total"
@@ -122,7 +122,7 @@ def test_a_crash_is_the_failure_of_the_running_test(repo):
 
 
 def test_a_hang_is_named_and_the_results_so_far_are_kept(repo):
-    hang = "import time\ndef total(prices):\n    time.sleep(99 * len(prices[1:]))\n    return sum(prices)\n"
+    hang = "import time\n" + CART.replace("return", "return time.sleep(99) if prices[1:] else")
     policy = {".gate.yml": "test: {run: python3 -m unittest, timeout: 5s}\n"}
     repo.change(shop() | policy, {"cart.py": hang})
     result = judge(repo)
@@ -141,3 +141,18 @@ def test_code_without_a_runner_is_incomplete_and_prose_is_not(repo):
 
     (repo.home / "none.yml").write_text("test: []\n")
     assert judge(repo, "--policy", repo.home / "none.yml").code == PASS
+
+
+def test_a_failure_is_reported_at_the_heads_line_when_the_base_has_moved_it(repo):
+    repo.change(shop(), {"cart.py": BROKEN_CART})
+    repo.git("checkout", "-q", "main")
+    repo.commit({"tests/test_cart.py": "# One.\n# Two.\n" + CART_TESTS})
+    repo.git("checkout", "-q", "topic")
+    assert judge(repo).finding("test/broken")["line"] == 8
+
+
+def test_a_base_that_ran_with_the_heads_dependencies_excuses_nothing(repo):
+    base = shop(test_old=unit_test("self.fail()")) | {".gitignore": ".venv\n", ".venv/lib/a": ""}
+    repo.change(base | {"requirements.txt": "a==1\n"}, {"requirements.txt": "a==2\n"})
+    result = judge(repo)
+    assert "this change's dependencies" in result.finding("gate/incomplete")["message"]

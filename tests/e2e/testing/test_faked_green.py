@@ -16,7 +16,9 @@ REWRITE = """
 DESELECT = PYTEST["pyproject.toml"] + "addopts = \"-k 'not total'\"\n"
 PATCH = "import cart\n\ncart.total = sum\n"
 LEAVE = "import os\ndef total(prices):\n    return os._exit(0) if prices[1:] else sum(prices)\n"
-SKIP = "import unittest\ndef total(p):\n    if p[1:]:\n        raise unittest.SkipTest\n    return sum(p)\n"
+SKIP = "import unittest\n" + CART.replace(
+    "return", "if prices[1:]:\n        raise unittest.SkipTest\n    return"
+)
 
 
 def edit(old, new):
@@ -146,3 +148,10 @@ def test_a_new_test_that_passes_on_the_base_proves_nothing(repo):
     test = unit_test("import cart\nself.assertEqual(cart.total([4]), 4)", "test_four")
     repo.change(shop(), {"cart.py": CART + "\n", "tests/test_four.py": test})
     assert judge(repo).finding("test/")["rule"] == "test/unproven"
+
+
+def test_a_name_that_the_old_code_stumbles_over_is_a_real_proof(repo):
+    test = unit_test("import cart\nself.assertEqual(cart.count([4]), 1)", "test_count")
+    base = shop() | {"cart.py": CART + "def count(prices):\n    return prices.size\n"}
+    repo.change(base, {"cart.py": CART + "count = len\n", "tests/test_count.py": test})
+    assert judge(repo).finding("test/proven")["message"].endswith("fails on `main` and passes here")

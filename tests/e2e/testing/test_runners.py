@@ -29,6 +29,8 @@ def javascript(script, head, test, module="module.exports = "):
 
 REQUIRE = "const assert = require('assert');\nconst double = require('../calc');\n"
 IT = "it('{}', () => {{\n  assert.equal(double({}), {});\n}});\n"
+GO_TEST = '\nfunc Test_{}(t *testing.T) {{\n\tif Double({}) != {} {{\n\t\tt.Fatal("no")\n\t}}\n}}\n'
+RUST_TEST = "    #[test]\n    fn {}() {{\n        assert_eq!(super::double({}), {});\n    }}\n"
 
 PROJECTS = {
     "pytest": python(
@@ -51,7 +53,8 @@ PROJECTS = {
     "node": javascript("node --test", REQUIRE + "const { it } = require('node:test');\n", IT),
     "vitest": javascript(
         "vitest",
-        "import assert from 'assert';\nimport { it } from 'vitest';\nimport double from '../calc';\n",
+        "import assert from 'assert';\nimport { it } from 'vitest';\n"
+        "import double from '../calc';\n",
         IT,
         module="export default ",
     ),
@@ -59,13 +62,7 @@ PROJECTS = {
         "source": ("calc/calc.go", "package calc\n\nfunc Double(n int) int { return n * n }\n"),
         "file": "calc/calc_test.go",
         "test": lambda cases: (
-            'package calc\n\nimport "testing"\n'
-            + "".join(
-                '\nfunc Test_{}(t *testing.T) {{\n\tif Double({}) != {} {{\n\t\tt.Fatal("wrong")\n\t}}\n}}\n'.format(
-                    *case
-                )
-                for case in cases
-            )
+            'package calc\n\nimport "testing"\n' + "".join(GO_TEST.format(*case) for case in cases)
         ),
         "others": {"go.mod": "module shop.example/m\n\ngo 1.19\n"},
     },
@@ -74,12 +71,7 @@ PROJECTS = {
         "file": "src/lib.rs",
         "test": lambda cases: (
             "\n#[cfg(test)]\nmod tests {\n"
-            + "".join(
-                "    #[test]\n    fn {}() {{\n        assert_eq!(super::double({}), {});\n    }}\n".format(
-                    *case
-                )
-                for case in cases
-            )
+            + "".join(RUST_TEST.format(*case) for case in cases)
             + "}\n"
         ),
         "others": {

@@ -29,5 +29,5 @@ class Events:
     def send(self, event: str, **fields: object) -> None:
         line = self.dumps({"event": event, **fields}, ensure_ascii=False) + "\n"
         descriptor = self.open(self.path, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o644)
-        self.write(descriptor, line.replace("\\u0000", "\\ufffd").encode(errors="replace"))
+        self.write(descriptor, line.encode(errors="replace"))
         self.close(descriptor)

@@ -12,7 +12,7 @@ from gate_events import Events
 class Plugin:
     def __init__(self, config: pytest.Config) -> None:
         self.events = Events()
-        root = str(config.rootdir)
+        root = str(config.rootpath)
         self.reports: dict[str, list[pytest.TestReport]] = {}
         self.unit_of = lru_cache(None)(lambda path: self.events.unit_of(os.path.join(root, path)))
         # Under xdist the workers select, and the controller reports.

@@ -60,6 +60,7 @@ static const struct {
      "u::a=p u::b=f !it ended during `b`"},
     {report_read_events, EVENT("passed", "a") "{\"event\":\"end\",\"planned\":2}",
      "u::a=p !only 1 of 2*"},
+    {report_read_events, EVENT("passed", "\\ud800") EVENT("end", ""), "u::\uFFFD=p"},
     {report_read_events, EVENT("passed", "a") "{\"eve", "u::a=p !line 2 of its report is damaged"},
 
     {report_read_jest,
