@@ -42,7 +42,7 @@ static void read_reports(const Harvest *harvest, json_t *read)
     const char *coverage = json_get_text(harvest->arguments, "coverage");
     g_autoptr(GPtrArray) paths = report_paths(harvest);
     FOR_EACH(const char, path, paths) {
-        if (text_equal(path_within("tree", path), coverage) && coverage != NULL)
+        if (text_equal(path_below("tree", path), coverage) && coverage != NULL)
             continue;
         g_autoptr(GError) error = NULL;
         g_autoptr(Blob) report = leavings_read(harvest->folder, path, &error);

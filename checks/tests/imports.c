@@ -51,7 +51,7 @@ static GPtrArray *read_importers(const Project *project, const char *dir)
     GPtrArray *importers = g_ptr_array_new_with_free_func(importer_free);
     for (int tests = true; tests >= false; tests--) {
         FOR_EACH(const TreeFile, file, project->files) {
-            if (importers->len < FILES_LIMIT && path_within(dir, file->path) != NULL &&
+            if (importers->len < FILES_LIMIT && path_below(dir, file->path) != NULL &&
                 test_files_is_code(file->path) && test_files_by_convention(file->path) == tests)
                 g_ptr_array_add(importers, read_importer(project, file));
         }

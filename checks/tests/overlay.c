@@ -34,7 +34,7 @@ static bool is_source(const FoundSuite *suite, const char *path)
 {
     Strings sources = suite->base->runner->sources;
     bool is_code = sources != NULL ? glob_match_paths(sources, path) : test_files_is_code(path);
-    return is_code && path_within(suite->dir, path) != NULL && !test_files_is_prose(path) &&
+    return is_code && path_below(suite->dir, path) != NULL && !test_files_is_prose(path) &&
            !test_files_by_convention(path);
 }
 
@@ -68,7 +68,7 @@ void overlay_describe(const FoundSuite *suite, View *view, const GPtrArray *file
             add_version(new_tests, file->path, &file->after);
             continue;
         }
-        bool shared = path_within(suite->dir, file->path) != NULL && splice_applies(file->path);
+        bool shared = path_below(suite->dir, file->path) != NULL && splice_applies(file->path);
         g_autofree char *before = shared ? project_text(view, &file->before) : NULL;
         g_autofree char *after = shared ? project_text(view, &file->after) : NULL;
         add_splice(old_tests, &file->after, after, before);

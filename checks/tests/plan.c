@@ -26,7 +26,7 @@ static bool is_wanted(const FoundSuite *suite, const Change *change)
     if (suite->index >= 0 || change_touches(change, suite->base->runner->sources))
         return true;
     FOR_EACH(const ChangedFile, file, change->files) {
-        if (path_within(suite->dir, file->path) != NULL)
+        if (path_below(suite->dir, file->path) != NULL)
             return true;
     }
     return false;

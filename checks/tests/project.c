@@ -60,7 +60,7 @@ char *path_join(const char *folder, const char *path)
     return g_strdup(canonical[1] != '\0' ? canonical + 1 : ".");
 }
 
-const char *path_within(const char *folder, const char *path)
+const char *path_below(const char *folder, const char *path)
 {
     if (text_equal(folder, "."))
         return path;

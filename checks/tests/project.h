@@ -30,4 +30,4 @@ unsigned project_follow_line(const Project *from, const Project *to, const char 
 /* `path` below `folder`, without "." and ".." parts. The caller frees it. */
 char *path_join(const char *folder, const char *path);
 /* What follows `folder` in `path`, or NULL if the path is elsewhere. */
-const char *path_within(const char *folder, const char *path);
+const char *path_below(const char *folder, const char *path);

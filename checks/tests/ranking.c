@@ -13,9 +13,10 @@ enum {
     POINTS_EDITED = 1000,
     POINTS_HINT = 500,
     POINTS_NAME = 60,
-    POINTS_IMPORT = 48,  /* divided by the square of the distance */
-    POINTS_HISTORY = 15, /* for each commit, up to HISTORY_COUNTED */
-    HISTORY_COUNTED = 3,
+    POINTS_IMPORT = 48, /* divided by the square of the distance */
+    POINTS_HISTORY = 10,
+    POINTS_COMMIT = 3, /* more for each commit, up to HISTORY_COUNTED */
+    HISTORY_COUNTED = 16,
 };
 
 typedef struct {
@@ -121,8 +122,9 @@ static void score(const Signals *signals, const char *path, Candidate *candidate
         award(candidate, POINTS_IMPORT / (import->distance * import->distance),
               import->distance == 1 ? "imports" : "indirectly imports", import->source);
     unsigned commits = GPOINTER_TO_UINT(g_tree_lookup(signals->history, path));
-    award(candidate, POINTS_HISTORY * MIN(commits, HISTORY_COUNTED),
-          "changed together with this code before", NULL);
+    if (commits > 0)
+        award(candidate, POINTS_HISTORY + POINTS_COMMIT * MIN(commits, HISTORY_COUNTED),
+              "changed together with this code before", NULL);
 }
 
 static int compare_candidates(const void *left, const void *right)

@@ -73,7 +73,7 @@ static bool is_covered(const Detection *detection, const Runner *runner, const c
     for (size_t i = 0; i < detection->suites->len; i++) {
         const FoundSuite *suite = detection->suites->pdata[i];
         const Runner *detector = detection->detectors->pdata[i];
-        bool below = runner->module_file == NULL && path_within(suite->dir, dir) != NULL;
+        bool below = runner->module_file == NULL && path_below(suite->dir, dir) != NULL;
         if (detector->sources == runner->sources && (below || text_equal(suite->dir, dir)))
             return true;
     }
@@ -117,7 +117,7 @@ GPtrArray *suites_find(const Policy *policy, const Project *base, const Project 
 /* People write a suite's globs from the top or from its folder. */
 static bool globs_match(const FoundSuite *suite, Strings globs, const char *path)
 {
-    const char *inside = path_within(suite->dir, path);
+    const char *inside = path_below(suite->dir, path);
     return glob_match_paths(globs, path) || (inside != NULL && glob_match_paths(globs, inside));
 }
 
@@ -147,7 +147,7 @@ bool suite_owns(const FoundSuite *suite, const char *path)
     if (globs_match(suite, suite->settings.files, path) ||
         globs_match(suite, suite->settings.support, path))
         return true;
-    const char *inside = path_within(suite->dir, path);
+    const char *inside = path_below(suite->dir, path);
     if (inside == NULL || is_in_another_language(suite, inside))
         return false;
     const Runner *runner = suite->base->runner;
@@ -169,7 +169,7 @@ static bool is_in_inner_module(const FoundSuite *suite, const Project *project, 
 char *suite_unit_of(const FoundSuite *suite, const Project *project, const char *path)
 {
     const Runner *runner = suite->base->runner;
-    const char *inside = path_within(suite->dir, path);
+    const char *inside = path_below(suite->dir, path);
     if (inside == NULL || runner->runs_file == NULL || !g_utf8_validate(path, -1, NULL))
         return NULL;
     bool runs = suite->settings.files != NULL ? globs_match(suite, suite->settings.files, path)

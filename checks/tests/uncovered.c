@@ -18,8 +18,8 @@ typedef struct {
 
 static GArray *resolve(Tally *tally, const char *file)
 {
-    const char *from_top = path_within(tally->workspace, file);
-    const char *in_module = tally->module != NULL ? path_within(tally->module, file) : NULL;
+    const char *from_top = path_below(tally->workspace, file);
+    const char *in_module = tally->module != NULL ? path_below(tally->module, file) : NULL;
     g_autofree char *path = from_top != NULL ? path_join(".", from_top)
                                              : path_join(tally->dir, in_module ? in_module : file);
     if (change_find_file(tally->input->change, path) == NULL)

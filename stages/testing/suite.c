@@ -173,8 +173,8 @@ Selection *suite_narrow(const Suite *suite, const GPtrArray *tests, Selection *s
 static bool may_declare(const Suite *suite, const char *unit, const char *path)
 {
     if (suite->head->runner->runs_file == NULL)
-        return path_within(suite->dir, path) != NULL;
-    return text_equal(unit, path) || path_within(unit, path) != NULL;
+        return path_below(suite->dir, path) != NULL;
+    return text_equal(unit, path) || path_below(unit, path) != NULL;
 }
 
 const json_t *suite_find_declared(const Suite *suite, const char *list, const TestCase *test)

@@ -18,7 +18,7 @@ static bool pattern_covers(const char *pattern, const char *folder)
 {
     g_autofree char *stem = pattern_remove(REGEX("\\.\\.\\.$"), pattern);
     g_autofree char *top = path_join(".", stem);
-    return text_equal(top, folder) || (!text_equal(stem, pattern) && path_within(top, folder));
+    return text_equal(top, folder) || (!text_equal(stem, pattern) && path_below(top, folder));
 }
 
 static bool runs_file(const Invocation *invocation, const char *path)
@@ -43,7 +43,7 @@ static char *detect(const Project *project, const char *dir)
     if (!project_has(project, module))
         return NULL;
     FOR_EACH(const TreeFile, file, project->files) {
-        if (path_within(dir, file->path) != NULL && g_str_has_suffix(file->path, "_test.go"))
+        if (path_below(dir, file->path) != NULL && g_str_has_suffix(file->path, "_test.go"))
             return g_strdup("go test ./...");
     }
     return NULL;

@@ -1,6 +1,7 @@
 /* pytest and unittest, which gate's own plugins select from and report on. */
 #include "checks/tests/patterns.h"
 #include "checks/tests/runners/script.h"
+#include "checks/tests/test_files.h"
 
 enum { SAMPLED_FILES = 50 };
 
@@ -13,6 +14,31 @@ static bool runs_file(G_GNUC_UNUSED const Invocation *invocation, const char *pa
     return pattern_finds(REGEX("^(test.*|.*_test)\\.py$"), path_name(path));
 }
 
+static bool has_file(const Project *project, const char *dir, const char *name)
+{
+    g_autofree char *path = path_join(dir, name);
+    return project_has(project, path);
+}
+
+static bool is_project(const Project *project, const char *dir)
+{
+    FOR_EACH_STRING(name, STRINGS("pyproject.toml", "setup.py", "pytest.ini", "requirements.txt")) {
+        if (has_file(project, dir, name))
+            return true;
+    }
+    return false;
+}
+
+static bool is_in_inner_project(const Project *project, const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (text_equal(folder, "."))
+        return false;
+    g_autofree char *content = g_strconcat(folder, "/", NULL);
+    return (!test_files_by_convention(content) && is_project(project, folder)) ||
+           is_in_inner_project(project, folder);
+}
+
 typedef struct {
     unsigned files, unittest_files;
     const char *first; /* from the folder */
@@ -21,14 +47,17 @@ typedef struct {
 
 static Signs find_signs(const Project *project, const char *dir)
 {
+    /* A top that is no project itself leaves the projects below it to their own runners. */
+    bool is_hub = !is_project(project, dir);
     Signs signs = {0};
     FOR_EACH(const TreeFile, file, project->files) {
-        const char *path = path_within(dir, file->path);
+        const char *path = path_below(dir, file->path);
         if (path == NULL)
             continue;
         signs.has_source_folder |= g_str_has_prefix(path, "src/") && g_str_has_suffix(path, ".py");
         if (signs.files == SAMPLED_FILES || !runs_file(NULL, path) ||
-            pattern_finds(REGEX("(^|/)(vendor|third_party|node_modules|examples?)/"), path))
+            pattern_finds(REGEX("(^|/)(vendor|third_party|node_modules|examples?)/"), path) ||
+            (is_hub && is_in_inner_project(project, file->path)))
             continue;
         g_autofree char *text = project_text(project->view, file);
         if (!pattern_finds(REGEX("(?m)^[ \\t]*+(async )?def test"), text))
@@ -52,12 +81,6 @@ static bool asks_for_pytest(const Project *project, const char *dir)
     return false;
 }
 
-static bool has_file(const Project *project, const char *dir, const char *name)
-{
-    g_autofree char *path = path_join(dir, name);
-    return project_has(project, path);
-}
-
 static char *unittest_command(const Project *project, const char *dir, const Signs *signs)
 {
     g_autofree char *folder = pattern_capture(REGEX("^([\\w-]+)/"), signs->first);
@@ -70,9 +93,7 @@ static char *unittest_command(const Project *project, const char *dir, const Sig
 /* One look decides between the two runners. */
 static char *detect(const Project *project, const char *dir)
 {
-    if (!text_equal(dir, ".") && !has_file(project, dir, "pyproject.toml") &&
-        !has_file(project, dir, "setup.py") && !has_file(project, dir, "pytest.ini") &&
-        !has_file(project, dir, "requirements.txt"))
+    if (!text_equal(dir, ".") && !is_project(project, dir))
         return NULL;
     Signs signs = find_signs(project, dir);
     if (signs.files == 0)
