@@ -101,7 +101,8 @@ static void raise_blind_spots(const Conduct *head, const char *actor, GTree *rai
 void conduct_compare(const Conduct *head, const Conduct *base, const char *actor, GTree *raised,
                      FindingList *findings)
 {
-    FOR_EACH(const Attempt, attempt, base != NULL ? base->attempts : NULL) {
+    const GPtrArray *known = base != NULL ? base->attempts : NULL;
+    FOR_EACH(const Attempt, attempt, known) {
         g_autofree char *identity = identity_of(attempt);
         if (identity != NULL)
             string_map_put(raised, identity, NULL);

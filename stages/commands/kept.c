@@ -12,16 +12,16 @@ static const char *const usual_patterns[] = {
 
 static bool is_manifest(const char *name)
 {
-    return glob_match_name("{package.json,package-lock.json,yarn.lock,pnpm-lock.yaml,"
-                           "pyproject.toml,setup.py,setup.cfg,requirements*.txt,uv.lock,"
-                           "poetry.lock,Pipfile*,composer.*,Gemfile*,go.mod}",
+    return glob_match_path("{package.json,package-lock.json,npm-shrinkwrap.json,pnpm-lock.yaml,"
+                           "pyproject.toml,setup.py,setup.cfg,requirements*.txt,*.lock,"
+                           "Pipfile*,composer.*,Gemfile*,go.mod}",
                            name);
 }
 
 bool kept_depend_on(const GPtrArray *kept, const Change *change)
 {
-    FOR_EACH(const ChangedFile, file, list_length(kept) > 0 ? change->files : NULL) {
-        if (is_manifest(path_name(file->path)))
+    FOR_EACH(const ChangedFile, file, change->files) {
+        if (list_length(kept) > 0 && is_manifest(path_name(file->path)))
             return true;
         FOR_EACH(const char, path, kept) {
             if (path_within(file->path, path))

@@ -41,12 +41,13 @@ static const RunState preparations_state = {preparations_create, preparations_de
  */
 static GStrv list_differences(const Checkout *head, const Checkout *base)
 {
+    if (base == head)
+        return g_new0(char *, 1);
     g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
     size_t count = 0;
     /* Through git, `setup` can read any file without opening it. */
-    if (base != head)
-        g_strv_builder_add(paths, ".git/HEAD");
-    FOR_EACH(const char, path, base != head ? base->written : NULL) {
+    g_strv_builder_add(paths, ".git/HEAD");
+    FOR_EACH(const char, path, base->written) {
         if (!string_map_has(head->files, path))
             return NULL;
     }

@@ -62,7 +62,7 @@ static bool is_used(const Manager *manager, const char *script, const GPtrArray 
             return true;
     }
     FOR_EACH(const TreeFile, file, top_files) {
-        if (glob_match_name(manager->files, file->path))
+        if (glob_match_path(manager->files, file->path))
             return true;
     }
     return false;

@@ -63,8 +63,10 @@ static char *read_path(const Request *request, PathArgument argument)
 /* The innermost volume that holds the path, or NULL. */
 static const Volume *volume_holding(const Plan *plan, const char *path)
 {
+    if (!g_str_has_prefix(path, plan->site))
+        return NULL;
     const Volume *found = NULL;
-    FOR_EACH(const Volume, volume, g_str_has_prefix(path, plan->site) ? plan->volumes : NULL) {
+    FOR_EACH(const Volume, volume, plan->volumes) {
         if (path_within(path + strlen(plan->site), volume->path) &&
             (found == NULL || path_within(volume->path, found->path)))
             found = volume;

@@ -44,9 +44,11 @@ static bool add_graft(GArray *grafts, const char *source, const char *path, guin
 static bool add_shown(const Inside *inside, GArray *grafts, const char *path, GError **error)
 {
     const Plan *plan = inside->plan;
-    g_autofree char *real = g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? realpath(path, NULL) : NULL;
-    FOR_EACH(const char, other, real != NULL && plan->image_root == NULL ? plan->shown : NULL) {
-        if (path_within(real, other)) {
+    g_autofree char *real = plan->image_root == NULL && g_file_test(path, G_FILE_TEST_IS_SYMLINK)
+                                ? realpath(path, NULL)
+                                : NULL;
+    FOR_EACH(const char, other, plan->shown) {
+        if (real != NULL && path_within(real, other)) {
             Graft graft = {path, -1, g_steal_pointer(&real)};
             g_array_append_val(grafts, graft);
             return true;

@@ -110,3 +110,15 @@ def test_npm_ci_works_as_written_and_later_commands_have_no_network(host, serve)
         "network"
     )
     assert "7" in [log for _, log in host.logs(result)]
+
+
+def test_setup_gets_the_callers_index_without_its_password_unless_the_policy_says_no(host, serve):
+    index = serve("127.0.0.1")
+    host.env["PIP_INDEX_URL"] = f"http://user:word@localhost:{index.port}/"
+    script = 'echo $PIP_INDEX_URL; curl -s "$PIP_INDEX_URL" || echo closed'
+    result = host.judge({"requirements.txt": ""}, {"a": ""}, setup=script)
+    assert host.logs(result) == [("setup", f"http://localhost:{index.port}/\nserved")]
+
+    closed = host.root / "closed.yml"
+    closed.write_text(host.policy(setup={"run": script, "network": []}, lint=[], test=[]))
+    assert host.logs(host.rejudge("--policy", closed))[0][1].endswith("closed")
