@@ -29,7 +29,8 @@ target_link_options(gate_flags INTERFACE
   LINKER:-z,relro,-z,now,-z,noexecstack,--as-needed -static-libstdc++ -static-libgcc)
 
 if(GATE_SANITIZE)
-  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+  # The vptr check probes memory through a pipe, which a worker may not make.
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all)
   target_compile_options(gate_flags INTERFACE ${sanitizers} -O1 -g1 -fno-omit-frame-pointer)
   target_link_options(gate_flags INTERFACE ${sanitizers})
 elseif(CMAKE_BUILD_TYPE STREQUAL Release)
