@@ -3,7 +3,7 @@
 #include "stages/dependencies/advisories.h"
 #include "stages/dependencies/api.h"
 
-#define SUBJECT "Advisories"
+#define SUBJECT "advisories"
 #define UPDATE "Run `gate db update`."
 
 static void check_index(Checkup *checkup, const Run *run, const Index *index)
