@@ -1,6 +1,7 @@
 #include "gate/cli/checkup.h"
 #include "gate/cli/hosting/state.h"
 #include "gate/forge/api.h"
+#include "gate/net/url.h"
 
 #define SUBJECT "forge"
 
@@ -31,24 +32,40 @@ static void check_access(Checkup *checkup, Forge *forge)
     checkup_report(checkup, SUBJECT, state, read_only ? needs : NULL);
 }
 
-void checkup_forge(Checkup *checkup, const Options *options)
+/* A GITHUB_TOKEN that happens to be set is not tried on whatever server a clone came from. */
+static bool has_token_for_forge(Hosting *hosting)
 {
-    g_autoptr(GError) cause = NULL;
-    g_autoptr(Hosting) hosting = hosting_open(options, &cause);
-    if (hosting != NULL && hosting->token == NULL) {
-        bool wanted = hosting_named_forge(hosting) != NULL;
-        checkup_report(checkup, SUBJECT, "no token; only --post and private pull requests need one",
-                       wanted ? "Set GATE_TOKEN." : NULL);
-        return;
-    }
-    g_autoptr(View) view = hosting != NULL && !hosting_repo_is_url(hosting)
-                               ? hosting_view_of_clone(hosting, NULL)
-                               : NULL;
+    g_autofree char *page = address_page_of(hosting->repository_url);
+    return hosting->token != NULL &&
+           (event_variable("GATE_TOKEN") != NULL || hosting_named_forge(hosting) != NULL ||
+            url_same_origin(page, forge_github.public_server));
+}
+
+static void check_hosting(Checkup *checkup, Hosting *hosting)
+{
+    g_autoptr(View) view =
+        hosting_repo_is_url(hosting) ? NULL : hosting_view_of_clone(hosting, NULL);
     if (view != NULL)
         hosting_note_view(hosting, view);
-    Forge *forge = hosting != NULL ? hosting_forge(hosting, &cause) : NULL;
+    if (!has_token_for_forge(hosting)) {
+        checkup_report(checkup, SUBJECT, "no token; only --post and private pull requests need one",
+                       hosting_named_forge(hosting) != NULL ? "Set GATE_TOKEN." : NULL);
+        return;
+    }
+    g_autoptr(GError) cause = NULL;
+    Forge *forge = hosting_forge(hosting, &cause);
     if (forge != NULL)
         check_access(checkup, forge);
     else
         checkup_report(checkup, SUBJECT, cause->message, "Give --forge, --api-url and --project.");
+}
+
+void checkup_forge(Checkup *checkup, const Options *options)
+{
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(Hosting) hosting = hosting_open(options, &cause);
+    if (hosting != NULL)
+        check_hosting(checkup, hosting);
+    else
+        checkup_report(checkup, SUBJECT, "was not checked", cause->message);
 }

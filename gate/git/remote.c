@@ -132,7 +132,10 @@ bool remote_fetch(View *view, const Remote *remote, Strings refspecs, int depth,
     const git_fetch_options options = options_for(&conversation, depth);
     const git_strarray wanted = {(char **)refspecs, g_strv_length((char **)refspecs)};
     g_autoptr(git_remote) server = NULL;
-    int result = git_remote_create_anonymous(&server, view_repository(view), remote->url);
+    const git_remote_create_options unnamed = {GIT_REMOTE_CREATE_OPTIONS_VERSION,
+                                               .repository = view_repository(view),
+                                               .flags = GIT_REMOTE_CREATE_SKIP_INSTEADOF};
+    int result = git_remote_create_with_opts(&server, remote->url, &unnamed);
     if (result == 0)
         result = git_remote_fetch(server, &wanted, &options, NULL);
     timer_delete(conversation.watchdog);

@@ -1,6 +1,10 @@
 import pytest
 from support.gitea import Gitea
 from support.github import GitHub
+from support.machine import SANITIZED
+
+# A build with sanitizers is never packed.
+collect_ignore = ["test_package.py"] if SANITIZED else []
 
 
 @pytest.fixture(scope="session")

@@ -38,12 +38,10 @@ def project(gitea, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def newest_gate(tmp_path_factory):
-    if SANITIZED:
-        pytest.skip("the release build is the one that is linked again")
     return with_newest_libgit2(tmp_path_factory.mktemp("newest"))
 
 
-@pytest.fixture(autouse=True, params=["system", "newest"])
+@pytest.fixture(autouse=True, params=["system"] if SANITIZED else ["system", "newest"])
 def libgit2(request, monkeypatch):
     if request.param == "newest":
         monkeypatch.setattr(support.repo, "GATE", request.getfixturevalue("newest_gate"))
@@ -104,6 +102,8 @@ def test_what_the_clone_lacks_is_fetched_without_touching_it(
 ):
     check_out(project, repo, branch, *options, sparse=sparse)
     env = job(project, repo)
+    if "--depth=2" in options:
+        env["LSAN_OPTIONS"] = "detect_leaks=0"  # libgit2 1.5 leaks when a merge base is not found
     before = fingerprint(repo.path)
     result = repo.gate("run", "--format", "json", env=env)
     assert_all_was_seen(result, project)

@@ -170,6 +170,10 @@ def test_posting_without_a_token_or_a_forge_is_refused_at_once(repo):
 
 def test_the_doctor_says_what_the_token_can_do(repo, github):
     repo.commit(BASE)
+    repo.git("remote", "add", "origin", f"{github.url}/acme/shop.git")
+    stray = repo.gate("doctor", env={"GITHUB_TOKEN": "personal-token"})
+    assert "no token" in stray.out and github.requests == [], stray
+
     doctor = ["doctor", "--api-url", github.api_url, "--project", "acme/shop"]
     assert "Set GATE_TOKEN" in repo.gate(*doctor).out
     able = repo.gate(*doctor, env={"GATE_TOKEN": "personal-token"})

@@ -2,10 +2,9 @@
 
 import subprocess
 
-import pytest
 import support.repo
 from support.changes import BASE, BLOCKED
-from support.machine import GATE, PATH, ROOT, SANITIZED, tool
+from support.machine import GATE, PATH, ROOT,  tool
 from support.repo import BLOCK
 
 
@@ -13,7 +12,6 @@ def output_of(*command):
     return subprocess.check_output(command, text=True, stderr=subprocess.STDOUT, env={"PATH": PATH})
 
 
-@pytest.mark.skipif(SANITIZED, reason="a build with sanitizers is never packed")
 def test_the_unpacked_archive_gates_a_repository_on_its_own(repo, github, tmp_path, monkeypatch):
     tool("patchelf")
     output_of(ROOT / "scripts/package", GATE.parents[1], tmp_path / "packages")
