@@ -147,7 +147,7 @@ def test_ten_thousand_findings_fit_with_the_worst_first(repo, github):
     assert body.index("zzz.py") < body.index("é")
     assert (repo.home / "summary").stat().st_size <= 1 << 20
     assert result.err.count("::warning") == 10
-    # GitHub refuses the diff of so many files, and files a job's check runs under the wrong workflow.
+    # GitHub refuses the diff of so many files, and misfiles the check runs that a job makes.
     assert github.sent("GET", "/files|/compare") + github.sent("POST", "/check-runs") == []
 
 

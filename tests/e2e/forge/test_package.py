@@ -4,7 +4,7 @@ import subprocess
 
 import support.repo
 from support.changes import BASE, BLOCKED
-from support.machine import GATE, PATH, ROOT,  tool
+from support.machine import GATE, PATH, ROOT, tool
 from support.repo import BLOCK
 
 
