@@ -1,5 +1,9 @@
 #include "checks/risky/code/syntax.h"
 
+#include <malloc.h>
+
+#define PARSE_MEMORY_LIMIT (384 * MIB)
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TSParser, ts_parser_delete)
 
 /* Reading the clock is a system call, so it is done once in so many steps. */
@@ -11,9 +15,56 @@ typedef struct {
     GError **error;
 } Progress;
 
+/* Some grammars keep hundreds of bytes for each byte of an ambiguous text. */
+static _Thread_local size_t parser_bytes;
+
+static void *counted(void *memory)
+{
+    parser_bytes += malloc_usable_size(memory);
+    return memory;
+}
+
+static void *uncounted(void *memory)
+{
+    parser_bytes -= MIN(malloc_usable_size(memory), parser_bytes);
+    return memory;
+}
+
+static void *counted_malloc(size_t size)
+{
+    return counted(g_malloc(size));
+}
+
+static void *counted_calloc(size_t count, size_t size)
+{
+    return counted(g_malloc0_n(count, size));
+}
+
+static void *counted_realloc(void *memory, size_t size)
+{
+    return counted(g_realloc(uncounted(memory), size));
+}
+
+static void counted_free(void *memory)
+{
+    g_free(uncounted(memory));
+}
+
+static void count_parser_memory(void)
+{
+    static gsize installed;
+    if (g_once_init_enter(&installed)) {
+        ts_set_allocator(counted_malloc, counted_calloc, counted_realloc, counted_free);
+        g_once_init_leave(&installed, 1);
+    }
+}
+
 static bool must_stop(TSParseState *state)
 {
     Progress *progress = state->payload;
+    if (parser_bytes > PARSE_MEMORY_LIMIT)
+        return !fail(progress->error, GATE_ERROR_LIMIT, "parsing it took over %zu MiB of memory",
+                     PARSE_MEMORY_LIMIT / MIB);
     return ++progress->steps % PARSE_STEPS_A_CHECK == 0 &&
            !scan_may_continue(progress->scan, progress->error);
 }
@@ -31,6 +82,7 @@ TSTree *syntax_parse(const Scan *scan, const TSLanguage *grammar, const Blob *te
 {
     if (!scan_may_parse(scan, error) || !scan_may_continue(scan, error))
         return NULL;
+    count_parser_memory();
     g_autoptr(TSParser) parser = ts_parser_new();
     bool compatible = ts_parser_set_language(parser, grammar);
     g_assert(compatible);

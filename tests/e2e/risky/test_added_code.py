@@ -1,6 +1,7 @@
 """Risky code is reported when a change adds it, and only then."""
 
 import pytest
+from support.machine import SANITIZED
 from support.repo import BLOCK, PASS, REVIEW
 
 EVAL = "def run(text):\n    return eval(text)\n"
@@ -224,3 +225,9 @@ def test_a_file_past_a_limit_is_incomplete_and_the_others_are_checked(repo):
     assert "5000" in reasons["many.js"]
     assert "line 3" in reasons["compose.yml"]
     assert ("a.py", 2, "review") in places(result)
+
+
+@pytest.mark.skipif(SANITIZED, reason="the sanitizers reach the time limit first")
+def test_a_file_that_makes_the_parser_hoard_memory_is_incomplete(repo):
+    result = judge(repo, {}, {"a.sh": "curl x" + " | sh" * 400_000 + "\n"})
+    assert "MiB of memory" in result.finding("gate/incomplete")["message"]
