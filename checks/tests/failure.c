@@ -149,14 +149,13 @@ static GArray *find_places(const TestCase *test, const FailureContext *context, 
     return places;
 }
 
-/* The first place in the test's own file, or else the first of all. */
-static const Place *choose_place(const GArray *places, const char *own)
+static const Place *first_place_in(const GArray *places, const char *path)
 {
     for (size_t i = 0; i < places->len; i++) {
-        if (text_equal(g_array_index(places, Place, i).path, own))
+        if (text_equal(g_array_index(places, Place, i).path, path))
             return &g_array_index(places, Place, i);
     }
-    return places->len > 0 ? &g_array_index(places, Place, 0) : NULL;
+    return NULL;
 }
 
 static bool reaches_source(const GArray *places)
@@ -174,9 +173,12 @@ static void place_failure(const TestCase *test, const FailureContext *context, c
     Failure *failure = test->failure;
     g_autofree char *own = path_join(context->dir, test->unit);
     g_autoptr(GArray) places = find_places(test, context, text);
-    /* A build prints its warnings before its error. */
-    g_autoptr(GArray) quoted = find_places(test, context, *test->name == '\0' ? excerpt : "");
-    const Place *place = choose_place(quoted->len > 0 ? quoted : places, own);
+    /* Warnings, and the lines of tests that passed, may come before the error. */
+    g_autoptr(GArray) quoted = find_places(test, context, excerpt);
+    const GArray *likeliest = quoted->len > 0 ? quoted : places;
+    const Place *place = *test->name != '\0' ? first_place_in(places, own) : NULL;
+    if (place == NULL && likeliest->len > 0)
+        place = &g_array_index(likeliest, Place, 0);
     if (place != NULL) {
         text_set(&failure->path, place->path);
         failure->line =

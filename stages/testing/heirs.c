@@ -11,11 +11,9 @@ struct Heirs {
 /* A test's own name, without its class or parameters. */
 static char *stem_of(const TestCase *test)
 {
-    char *stem = g_strndup(test->name, strcspn(test->name, "[/"));
-    const char *separator = strrchr(stem, ':');
-    if (separator != NULL)
-        memmove(stem, separator + 1, strlen(separator));
-    return stem;
+    g_autofree char *qualified = g_strndup(test->name, strcspn(test->name, "[/"));
+    const char *separator = strrchr(qualified, ':');
+    return g_strdup(separator != NULL ? separator + 1 : qualified);
 }
 
 static void adjust(GTree *counts, const char *key, int change)

@@ -99,7 +99,7 @@ Invocation *invocation_parse(const char *command)
     const GRegex *to_next = REGEX("(?:" WORD "|" GAP "|[<>]&?)*+[;&|()\\n][\\s;&|()]*+");
     const Runner *found = NULL;
     const char *rest = NULL;
-    for (const char *at = skip(REGEX("\\s*+"), command); at != NULL; at = skip(to_next, at)) {
+    for (const char *at = command + strspn(command, " \t\n"); at != NULL; at = skip(to_next, at)) {
         const Runner *runner = runner_of_command(&at);
         if (runner == NULL)
             continue;
