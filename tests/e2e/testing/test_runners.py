@@ -197,3 +197,18 @@ def test_a_narrowed_npm_test_hides_nothing(repo, script, rule):
     repo.change(files(project, "+", TWO, THREE), files(project, "*", TWO, THREE) | narrowed)
     result = judge(repo, only="broad")
     assert result.loud() == [rule], result
+
+
+@pytest.mark.parametrize("runner", ["jest", "vitest", "node", "go"])
+def test_shards_run_each_test_once(repo, runner):
+    project = PROJECTS[runner]
+    install(repo, runner)
+    base = files(project, "+", TWO)
+    longer = files(project, "+", TWO, THREE)
+    if runner == "go":
+        base |= {path.replace("calc/", "more/"): text for path, text in longer.items()}
+    else:
+        base["test/more.test.js"] = longer[project["file"]]
+    repo.change(base, {"notes.txt": "Hello\n"})
+    shards = [judge(repo, "--shard", f"{index}/2", only="broad") for index in (1, 2)]
+    assert [shard.stage("broad")["details"]["tests"] for shard in shards] == [1, 2], shards
