@@ -36,17 +36,25 @@ void warmth_add_volume(Volumes *volumes, const Checkout *tree)
     }
 }
 
+/* A mixed commit runs code of the head, so it shares the head's cache. */
+static GPtrArray *layers_for(Run *run, const Command *command)
+{
+    Warmth *warmth = run_state(run, &warmth_state);
+    bool only_base = command->commit != NULL ? object_id_equal(command->commit, &run->change->base)
+                                             : command->side == SIDE_BASE;
+    return warmth->layers[only_base && command->side == SIDE_BASE ? SIDE_BASE : SIDE_HEAD];
+}
+
 void warmth_lend(Run *run, const Command *command, Volumes *volumes)
 {
     Volume *cache = volumes_find(volumes, SANDBOX_GO_CACHE);
     if (cache == NULL)
         return;
     g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&run->lock);
-    const GPtrArray *layers = ((Warmth *)run_state(run, &warmth_state))->layers[command->side];
+    const GPtrArray *layers = layers_for(run, command);
     FOR_EACH(Layer, layer, layers)
         volume_push(cache, layer);
-    /* A mixed commit holds code of the other side. */
-    bool adds = command->commit == NULL && !command->collect_changes && layers->len < LAYER_LIMIT;
+    bool adds = !command->collect_changes && layers->len < LAYER_LIMIT;
     g_autofree char *folder = adds ? scratch_folder("cache", NULL) : NULL;
     if (folder != NULL)
         volume_set_harvest(cache, HARVEST_LAYER, folder, command->sandbox->disk);
@@ -60,6 +68,5 @@ void warmth_keep(Run *run, const Command *command, const Volumes *volumes)
     g_autoptr(GPtrArray) written = file_list(cache->yield->folder, NULL);
     g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&run->lock);
     if (list_length(written) > 0)
-        g_ptr_array_add(((Warmth *)run_state(run, &warmth_state))->layers[command->side],
-                        layer_ref(cache->yield));
+        g_ptr_array_add(layers_for(run, command), layer_ref(cache->yield));
 }
