@@ -212,3 +212,15 @@ def test_shards_run_each_test_once(repo, runner):
     repo.change(base, {"notes.txt": "Hello\n"})
     shards = [judge(repo, "--shard", f"{index}/2", only="broad") for index in (1, 2)]
     assert [shard.stage("broad")["details"]["tests"] for shard in shards] == [1, 2], shards
+
+
+def test_pytest_reports_through_xdist_and_past_its_first_failure(repo):
+    project = PROJECTS["pytest"]
+    already = {
+        ".gate.yml": "test: {run: pytest -x -n 1, retries: 0}\n",
+        "tests/test_already.py": "def test_old():\n    assert 1 == 2\n",
+    }
+    repo.change(files(project, "+", TWO, THREE) | already, files(project, "*", TWO, THREE))
+    result = judge(repo, only="broad")
+    assert [finding["rule"] for finding in result.findings()] == ["test/broken", "test/preexisting"]
+    assert result.stage("broad")["reason"] == "`pytest`: 2 of 3 failed"
