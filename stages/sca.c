@@ -1,6 +1,6 @@
+#include "checks/dependencies/advisories/index.h"
 #include "checks/dependencies/family.h"
 #include "checks/dependencies/touched.h"
-#include "gate/base/json_loop.h"
 #include "stages/dependencies/advisories.h"
 #include "stages/dependencies/registries.h"
 #include "stages/stage.h"
@@ -14,11 +14,17 @@ static bool skip(const Run *run, StageResult *result, const char *reason)
                              is_change ? reason : "no dependency file lists a package");
 }
 
-static void count_packages(const Run *run, const json_t *subjects, StageResult *result)
+static json_t *compare(Run *run, FindingList *findings, GError **error)
 {
-    size_t added = 0;
-    FOR_EACH_ITEM(subject, subjects)
-        added += json_array_size(json_object_get(subject, "added"));
+    g_autofree char *folder = index_folder(run->options.advisories);
+    g_autoptr(json_t) arguments = json_object();
+    json_put_text(arguments, "index", folder);
+    json_put_bool(arguments, "lookups", run->options.advisories == NULL);
+    return worker_run(run, &check_dependencies, arguments, findings, error);
+}
+
+static void count_packages(const Run *run, size_t added, StageResult *result)
+{
     json_put_int(result->details, "packages", (json_int_t)added);
     stage_result_say(result, "%zu %spackage version%s", added,
                      run->change->kind == CHANGE_PULL ? "new " : "", plural(added));
@@ -31,16 +37,15 @@ static bool inspect(Run *run, StageResult *result, GError **error)
         return false;
     if (touched->len == 0)
         return skip(run, result, "no dependency file changed");
-    g_autoptr(json_t) facts = worker_run(run, &check_dependencies, NULL, result->findings, error);
+    g_autoptr(json_t) facts = compare(run, result->findings, error);
     if (facts == NULL)
         return false;
     if (json_get_int(facts, "altered") == 0 && result->findings->len == 0)
         return skip(run, result, "no dependency changed");
 
     json_t *subjects = json_object_get(facts, "subjects");
-    count_packages(run, subjects, result);
-    if (run->options.advisories == NULL)
-        registries_judge(run, json_object_get(facts, "lookups"), result);
+    count_packages(run, json_get_int(facts, "packages"), result);
+    registries_judge(run, json_object_get(facts, "lookups"), result);
     bool judged = json_array_size(subjects) == 0 || advisories_judge(run, subjects, result, error);
     if (run->options.advisories != NULL)
         stage_result_say(result, "no API or registry was asked");
