@@ -29,9 +29,11 @@ static const char *const fixed_variables[] = {
 
 /* They choose a toolchain or say where it is. */
 static const char *const toolchain_variables[] = {
-    "PYENV_VERSION", "RBENV_VERSION", "RUSTUP_TOOLCHAIN", "GOTOOLCHAIN",
-    "GOROOT",        "JAVA_HOME",     "DOTNET_ROOT",      "VIRTUAL_ENV",
-    "CONDA_PREFIX",  "GEM_PATH",      "LD_LIBRARY_PATH",  NULL,
+    "PYENV_VERSION", "RBENV_VERSION",   "RUSTUP_TOOLCHAIN",
+    "GOTOOLCHAIN",   "GOROOT",          "JAVA_HOME",
+    "DOTNET_ROOT",   "VIRTUAL_ENV",     "CONDA_PREFIX",
+    "GEM_PATH",      "LD_LIBRARY_PATH", "CC",
+    "CXX",           "CGO_ENABLED",     NULL,
 };
 
 static const char *const certificate_variables[] = {
