@@ -35,12 +35,21 @@ static const char *const prefix_parts[] = {"lib", "lib64", "libexec", "include",
  * Go, a JDK, Maven. */
 static const char *const installation_marks[] = {"conda-meta",  "pyvenv.cfg",  "pkg/tool",
                                                  "lib/modules", "bin/m2.conf", NULL};
-static const char *const installation_settings[] = {"pip.conf", "condarc", "conda-meta",
-                                                    "pkgs",     "envs",    NULL};
+/* What of an installation may hold a token, or is of no use to its programs. */
+static const char *const installation_extras[] = {
+    "pip.conf", "condarc", "conda-meta", "pkgs", "envs", "man", "doc", "docs", "licenses", NULL};
 /* A folder with one of these is somebody's place of work. */
 static const char *const private_marks[] = {
     ".git", ".ssh", ".aws", ".env", ".netrc", ".npmrc", "npmrc", "credentials", "credentials.toml",
     NULL};
+
+static bool first_visit(Search *search, const char *purpose, const char *path)
+{
+    g_autofree char *key = g_strconcat(purpose, path, NULL);
+    bool first = !string_map_has(search->visited, key);
+    string_map_put(search->visited, key, NULL);
+    return first;
+}
 
 static bool is_system(const char *path)
 {
@@ -83,6 +92,8 @@ static bool is_private(const Search *search, const char *real)
 /* Shows a path under the name given and, if links lead elsewhere, under its real name too. */
 static void show(Search *search, const char *path)
 {
+    if (!first_visit(search, "show", path))
+        return;
     g_autofree char *real = realpath(path, NULL);
     if (real == NULL || path_within(real, search->workspace) || is_private(search, real))
         return;
@@ -110,16 +121,9 @@ static void show_prefix(Search *search, const char *prefix)
     show_parts(search, prefix, STRINGS("share"));
     g_autoptr(GPtrArray) names = has_any(real, installation_marks) ? file_list(real, NULL) : NULL;
     FOR_EACH(const char, name, names) {
-        if (name[0] != '.' && !strings_contain(installation_settings, name))
+        if (name[0] != '.' && !strings_contain(installation_extras, name))
             show_parts(search, prefix, STRINGS(name));
     }
-}
-
-static bool first_visit(Search *search, const char *folder)
-{
-    bool first = !string_map_has(search->visited, folder);
-    string_map_put(search->visited, folder, NULL);
-    return first;
 }
 
 /* Shows a folder of programs with what they load. False if it is no such folder. */
@@ -133,7 +137,7 @@ static bool show_programs(Search *search, const char *folder)
     }
     if (!strings_contain(STRINGS("bin", "sbin"), path_name(folder)))
         return false;
-    if (first_visit(search, folder)) {
+    if (first_visit(search, "programs", folder)) {
         g_autofree char *prefix = g_path_get_dirname(folder);
         show(search, folder);
         show_prefix(search, prefix);
@@ -179,6 +183,8 @@ static void follow_links(Search *search, const char *folder)
 static void show_search_path_entry(Search *search, const char *folder)
 {
     if (path_within(folder, search->workspace))
+        return;
+    if (!first_visit(search, "entry", folder))
         return;
     if (!is_system(folder) && !show_programs(search, folder))
         show(search, folder);

@@ -102,7 +102,11 @@ static bool attach(const Inside *inside, const Graft *graft, GError **error)
     bool is_folder =
         graft->tree >= 0 && fstat(graft->tree, &status) == 0 && S_ISDIR(status.st_mode);
     g_autofree char *above = g_path_get_dirname(graft->path);
-    g_auto(Fd) folder = folder_make(inside, AT_FDCWD, is_folder ? graft->path : above, true);
+    /* Most grafts lie beside the one before, so the way there is made already. */
+    bool has_way = access(above, F_OK) == 0;
+    g_auto(Fd) folder = has_way ? -1 : folder_make(inside, AT_FDCWD, above, true);
+    if (is_folder)
+        mkdir(graft->path, 0755);
     if (graft->link != NULL)
         return symlink(graft->link, graft->path) == 0 || errno == EEXIST ||
                fail_errno(error, "cannot link %s", graft->path);
