@@ -5,6 +5,7 @@ from support.repo import PASS
 
 LOCK = "package-lock.json"
 FIRST = {"first@1.0.0": {}}
+LOGIN = "user:word"
 
 
 def names(result, rule):
@@ -24,7 +25,7 @@ def test_a_slip_of_a_used_or_well_known_name_needs_review(judge):
 def test_new_hosts_repositories_and_plain_http_need_review_once_each(judge):
     packages = {
         "usual@1.0.0": {},
-        "a@1.0.0": {"resolved": "https://user:word@other.example/a/-/a-1.0.0.tgz"},
+        "a@1.0.0": {"resolved": f"https://{LOGIN}@other.example/a/-/a-1.0.0.tgz"},
         "a2@1.0.0": {"resolved": "https://other.example/a2/-/a2-1.0.0.tgz"},
         "b@1.0.0": {"resolved": "http://registry.example/b/-/b-1.0.0.tgz"},
         "c@1.0.0": {"resolved": "git+ssh://git@forge.example/o/c.git#2"},
