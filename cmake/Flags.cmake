@@ -24,6 +24,8 @@ target_compile_options(gate_flags INTERFACE
   -Wall -Wextra -Werror -Wshadow -Wformat -Wformat-security -Wvla -Wundef
   -Wno-missing-field-initializers
   "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
+  # Said outright, because clang-tidy assumes an older standard than GCC.
+  $<$<COMPILE_LANGUAGE:CXX>:-std=gnu++17>
   -fstack-protector-strong -fstack-clash-protection -fvisibility=hidden)
 target_link_options(gate_flags INTERFACE
   LINKER:-z,relro,-z,now,-z,noexecstack,--as-needed -static-libstdc++ -static-libgcc)
