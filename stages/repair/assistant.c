@@ -1,5 +1,6 @@
 #include <sys/stat.h>
 
+#include "gate/base/cancel.h"
 #include "gate/base/file.h"
 #include "gate/base/glob.h"
 #include "gate/base/scratch.h"
@@ -129,13 +130,18 @@ bool assistant_propose(const Candidate *current, const RepairPlan *plan, const c
         .timeout_ms = timeout_ms,
         .collect_changes = true,
     };
-    g_autoptr(CommandResult) result =
-        inputs != NULL ? command_run(current->run, &command, error) : NULL;
-    if (result == NULL)
+    if (inputs == NULL)
         return false;
+    g_autoptr(GError) why = NULL;
+    g_autoptr(CommandResult) result = command_run(current->run, &command, &why);
+    if (result == NULL) {
+        proposal->failure = g_strdup(why->message);
+        /* The limit is on what it left, such as a link, which it may not leave next time. */
+        proposal->could_not_run = !error_is(why, GATE_ERROR_LIMIT);
+        return cancel_check(error);
+    }
     proposal->log = file_read_beneath(result->folder, "log", EDITED_FILE_LIMIT, NULL);
     proposal->failure = describe_failure(result);
-    g_autoptr(GError) why = NULL;
     if (proposal->failure == NULL && !commit_edits(current, result, &proposal->commit, &why))
         proposal->failure = g_strdup(why->message);
     return true;

@@ -19,6 +19,8 @@ Candidate *candidate_judge(const Run *original, const ObjectId *head, bool tests
         return NULL;
     text_set(&candidate->change->base_name, original->change->base_name);
     RunOptions options = original->options;
+    /* Otherwise no broken test could be seen to be mended while another one is still broken. */
+    options.keep_going = true;
     options.selected[STAGE_LINT] &= !tests_only;
     options.selected[STAGE_SECRETS] &= !tests_only;
     candidate->run = run_new(original->view, candidate->change, original->policy, &options);

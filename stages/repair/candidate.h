@@ -15,8 +15,9 @@ size_t candidate_count_mendable(const Candidate *candidate);
 char *feedback_write(const Candidate *current, const RepairPlan *plan, const char *refusal);
 
 typedef struct {
-    ObjectId commit; /* `current`'s head with the assistant's edits */
-    char *failure;   /* how the assistant failed, or NULL; there is no commit then */
+    ObjectId commit;    /* `current`'s head with the assistant's edits */
+    char *failure;      /* how the assistant failed, or NULL; there is no commit then */
+    bool could_not_run; /* the failure is not the assistant's, and would come again */
     Blob *log;
 } Proposal;
 

@@ -123,6 +123,8 @@ static bool attempt(Loop *loop, GError **error)
     if (proposal.failure != NULL) {
         record(loop, "failed", proposal.failure);
         loop->refusal = g_steal_pointer(&proposal.failure);
+        if (proposal.could_not_run)
+            loop->stopped = "the assistant could not be run";
     } else if (was_seen(loop, &proposal.commit)) {
         record(loop, "unchanged", "it changed nothing, or repeated an earlier attempt");
         loop->stopped = "the assistant has nothing new";

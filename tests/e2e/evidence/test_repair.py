@@ -96,3 +96,21 @@ def test_the_forge_token_cannot_be_handed_to_the_assistant(repo, repair):
     for name in env:
         result = repair("true", "--env", name, env=env)
         assert result.code == NO_VERDICT and "forge token" in result.err
+
+
+TAX = {name.replace("cart", "tax"): CART[name].replace("cart", "tax") for name in CART}
+TWO_BROKEN = BROKEN_CART | {"tax.py": BROKEN_CART["cart.py"]}
+
+
+def test_two_broken_tests_can_be_mended_one_at_a_time(repo, repair):
+    repo.change(CART | TAX, TWO_BROKEN)
+    result = repair("sed -i 's/ - 1//' $(grep -l ' - 1' cart.py tax.py | head -1)")
+    assert (result.code, outcomes(result)) == (PASS, ["kept", "kept"])
+
+
+def test_an_attempt_that_leaves_a_link_does_not_lose_the_earlier_ones(repo, repair, tmp_path):
+    repo.change(CART | TAX, TWO_BROKEN)
+    script = f"if grep -q ' - 1' cart.py; then {FIX}; else ln -s cart.py link.py; fi"
+    result = repair(script, "--attempts", "2")
+    assert (result.code, outcomes(result)) == (BLOCK, ["kept", "failed"])
+    assert "cart.py" in (tmp_path / "out/repair.patch").read_text()
