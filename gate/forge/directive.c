@@ -3,7 +3,9 @@
 #include "gate/base/regex.h"
 #include "gate/base/text.h"
 
-enum { REASON_LIMIT = 500 };
+#define COMMENT_END "-->"
+
+enum { REASON_LIMIT = 500, SHORTEST_FENCE = 3 };
 
 static void directive_free(void *data)
 {
@@ -35,28 +37,38 @@ static void parse_line(const char *line, GPtrArray *directives)
 }
 
 /* What ends the block that `line` opens, or NULL if it opens none. */
-static const char *closer_of(const char *line)
+static char *closer_of(const char *line)
 {
     const char *text = line + strspn(line, " ");
-    FOR_EACH_STRING(fence, STRINGS("```", "~~~")) {
-        if (g_str_has_prefix(text, fence))
-            return fence;
-    }
+    size_t fence = MAX(strspn(text, "`"), strspn(text, "~"));
+    if (fence >= SHORTEST_FENCE)
+        return g_strndup(text, fence);
     const char *comment = g_strrstr(text, "<!--");
-    return comment != NULL && strstr(comment, "-->") == NULL ? "-->" : NULL;
+    return comment != NULL && strstr(comment, COMMENT_END) == NULL ? g_strdup(COMMENT_END) : NULL;
+}
+
+/* Pasted output may hold fences of its own, which end nothing unless they stand alone. */
+static bool closes(const char *line, const char *closer)
+{
+    if (text_equal(closer, COMMENT_END))
+        return strstr(line, closer) != NULL;
+    return g_regex_match(REGEX("^ {0,3}(`++|~++)[ \\t]*+$"), line, 0, NULL) &&
+           strstr(line, closer) != NULL;
 }
 
 GPtrArray *directives_parse(const char *text)
 {
     GPtrArray *directives = g_ptr_array_new_with_free_func(directive_free);
     const Blob blob = blob_of_string("comment", text);
-    const char *closer = NULL;
+    g_autofree char *closer = NULL;
     for (Line line = {0}; text_next_line(&blob, &line);) {
         g_autofree char *content = g_strndup(line.start, line.length);
-        if (closer != NULL)
-            closer = strstr(content, closer) != NULL ? NULL : closer;
-        else if ((closer = closer_of(content)) == NULL)
-            parse_line(content, directives);
+        if (closer == NULL) {
+            if ((closer = closer_of(content)) == NULL)
+                parse_line(content, directives);
+        } else if (closes(content, closer)) {
+            g_clear_pointer(&closer, g_free);
+        }
     }
     return directives;
 }

@@ -1,4 +1,5 @@
 #include "gate/forge/api.h"
+#include "gate/forge/memo.h"
 #include "gate/net/url.h"
 
 enum { DESCRIPTION_LIMIT = 255, LEVEL_DEVELOPER = 30, LEVEL_MAINTAINER = 40 };
@@ -155,8 +156,9 @@ static char *written_since(const CommentList *comments, const char *login, gint6
 {
     GString *text = g_string_new(NULL);
     FOR_EACH(const Comment, comment, comments) {
+        /* Under their token gate's own note is theirs too, and it quotes the change. */
         if (login_equal(comment->author.login, login) && !comment->edited &&
-            moment_of(comment->at) > since)
+            !memo_is_in(comment->body) && moment_of(comment->at) > since)
             g_string_append_printf(text, "%s\n", comment->body);
     }
     return g_string_free(text, FALSE);

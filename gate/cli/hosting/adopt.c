@@ -13,6 +13,22 @@ static bool check_head(const Report *report, const ObjectId *head, const char *w
                 report->change.head.hex, whose, head->hex);
 }
 
+/* The base moves on while a result waits, so the same branch is as good as the same commit. */
+static bool check_base(const Report *report, const Pull *pull, GError **error)
+{
+    FOR_EACH_STRING(prefix, STRINGS("", "origin/", "refs/heads/", "refs/remotes/origin/")) {
+        g_autofree char *name = g_strconcat(prefix, pull->base_branch, NULL);
+        if (text_equal(report->change.base_name, name))
+            return true;
+    }
+    return object_id_equal(&report->change.base, &pull->base) ||
+           fail(error, GATE_ERROR_INPUT,
+                "the stored result compares with `%s`, but pull request %u is meant for `%s`; run "
+                "gate again with that base",
+                report->change.base_name ?: report->change.base.hex, pull->number,
+                pull->base_branch);
+}
+
 static bool check_report(const Report *report, const Forge *forge, GError **error)
 {
     if (report->change.worktree)
@@ -42,7 +58,8 @@ static bool find_pull(Hosting *hosting, const Report *report, GError **error)
         return true;
     g_autofree char *whose = g_strdup_printf("the head of pull request %u", number);
     return hosting_load_pull(hosting, number, error) &&
-           check_head(report, &event->pull.head, whose, error);
+           check_head(report, &event->pull.head, whose, error) &&
+           check_base(report, &event->pull, error);
 }
 
 /* A forge says "not found" for a file that the token may not see, too. Taking that for the default

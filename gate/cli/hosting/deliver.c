@@ -125,8 +125,27 @@ static char *explain_failure(const Hosting *hosting, const GError *cause)
         out != NULL ? "" : "with --out DIR, ", out ?: "DIR");
 }
 
+/* The author can write a comment at will. With an approval standing, the run that it starts would
+ * replace the failure of a run that had the tests with a pass that has none. */
+static bool would_hide_a_fuller_run(const Hosting *hosting, const Report *report)
+{
+    if (hosting->refusal == NULL || !text_equal(hosting->event.name, "issue_comment"))
+        return false;
+    FOR_EACH(const StageResult, stage, report->stages) {
+        if (stage->status == STATUS_ERROR)
+            return report->verdict == VERDICT_PASS;
+    }
+    return false;
+}
+
 ExitStatus hosting_deliver(Hosting *hosting, const Report *report, GError **error)
 {
+    if (would_hide_a_fuller_run(hosting, report)) {
+        fail(error, GATE_ERROR_DENIED,
+             "a comment cannot pass a fork's change, since its commands did not run here; nothing "
+             "was posted, so run the pull request's own job again");
+        return EXIT_NO_VERDICT;
+    }
     const MarkdownOptions markdown = hosting_markdown_options(hosting);
     runner_show(report, &markdown);
     runner_set_output("verdict", verdict_names[report->verdict]);

@@ -168,3 +168,25 @@ def test_a_damaged_payload_is_no_verdict(repo, github):
     Path(job["GITHUB_EVENT_PATH"]).write_text(json.dumps(github.pull())[:40])
     result = judge(repo, job)
     assert result.code == NO_VERDICT and "GITHUB_EVENT_PATH" in result.err, result
+
+
+def test_a_comment_on_a_fork_cannot_turn_broken_tests_into_a_pass(repo, github):
+    policy = "lint: []\ntest:\n  - {run: test -e data, format: exit}\n"
+    repo.change({".gate.yml": policy, "data": ""}, {"data": None})
+    github.source = "stranger/shop"
+    github.review("reviewer", "APPROVED")
+    assert judge(repo, github.job()).code == BLOCK
+    result = judge(repo, github.job("issue_comment", {"issue": {"number": 7, "pull_request": {}}}))
+    assert github.statuses() == {"gate": "failure"}
+    assert "nothing was posted" in result.err, result
+
+
+def test_a_result_against_another_base_is_not_posted_as_the_pull_requests(repo, github, tmp_path):
+    repo.change(BASE, BLOCKED)
+    repo.commit(HARMLESS)
+    post = ["post", tmp_path / "out", "--pr", "7"]
+    repo.gate("run", "--base", "HEAD~1", "--out", tmp_path / "out")
+    result = repo.gate(*post, env=github.job())
+    assert (result.code, github.statuses()) == (NO_VERDICT, {}) and "HEAD~1" in result.err
+    repo.run("--out", tmp_path / "out")
+    assert repo.gate(*post, env=github.job()).code == BLOCK

@@ -188,3 +188,11 @@ def test_the_policy_is_the_target_branchs_and_not_the_old_one_that_was_branched_
     }
     assert judge(repo, gitlab, env=merged_result).code == BLOCK
     assert gitlab.posted[-1]["sha"] == head and "pipeline_id" not in gitlab.posted[-1]
+
+
+def test_gates_own_note_overrides_nothing_when_the_token_is_an_approvers(repo, gitlab):
+    repo.change(BASE, BLOCKED)
+    fingerprint = judge(repo, gitlab).finding("risky/shell")["fingerprint"]
+    gitlab.note("reviewer", f"{gitlab.notes[0]['body']}\ngate: override {fingerprint} quoted")
+    gitlab.approve("reviewer")
+    assert judge(repo, gitlab).code == BLOCK

@@ -30,6 +30,8 @@ Test(directive, is_read_as_people_type_it_and_only_where_it_shows)
         {"> gate: override ab12 a sample", ""},
         {"    gate: override ab12 a sample", ""},
         {"```\ngate: accept ab12\n```\ngate: accept cd34", "accept cd34 ();"},
+        {"````\n```\ngate: accept ab12\n````\ngate: accept cd34", "accept cd34 ();"},
+        {"```\nsaid ```\n```text\n    ```\ngate: accept ab12\n```", ""},
         {"Fine <!--\ngate: override ab12 a sample\n-->", ""},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
