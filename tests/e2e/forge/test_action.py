@@ -109,6 +109,18 @@ def test_the_archive_is_used_only_if_its_checksum_is_the_recorded_one(repo, rele
     assert run_script(prepare, repo, {"GATE_INPUT_BINARY": "absent"})[0].returncode == 2
 
 
+def test_a_login_page_on_the_jobs_own_server_is_not_taken_for_the_archive(repo, release):
+    action, archive = release
+    served = archive.parents[5]
+    page = served / "copy/gate" / archive.relative_to(served / "acme/gate")
+    page.parent.mkdir(parents=True)
+    page.write_text("<html>Sign in</html>")
+    url = (action / "scripts/action/archives.txt").read_text().split()[-1]
+    env = {"GITHUB_SERVER_URL": url.split("/acme/")[0], "GATE_ACTION_REPOSITORY": "copy/gate"}
+    done, outputs = run_script(action / "scripts/action/prepare", repo, env)
+    assert done.returncode == 0 and outputs["binary"].endswith("/bin/gate"), done
+
+
 def test_without_an_archive_the_action_builds_its_own_tree(repo, release):
     action, archive = release
     archive.unlink()
