@@ -45,7 +45,9 @@ void checkup_sandbox(Checkup *checkup, Run *run)
 {
     const SandboxSettings *settings = &run->policy->sandbox;
     g_autoptr(GError) error = NULL;
-    g_autoptr(Image) image = settings->image != NULL ? image_load(settings->image, &error) : NULL;
+    g_autoptr(Image) image = settings->image != NULL
+                                 ? image_load(settings->image, view_checkout(run->view), &error)
+                                 : NULL;
     if (settings->image != NULL)
         checkup_report(checkup, "image", image != NULL ? image->digest : "not usable",
                        error != NULL ? error->message : NULL);

@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "gate/sandbox/path.h"
+#include "gate/base/path.h"
 #include "gate/sandbox/planner.h"
 #include "gate/sandbox/toolchains.h"
 

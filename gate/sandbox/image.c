@@ -6,8 +6,8 @@
 
 #include "gate/base/file.h"
 #include "gate/base/json.h"
-#include "gate/sandbox/path.h"
-#include "gate/sandbox/tool.h"
+#include "gate/base/path.h"
+#include "gate/base/tool.h"
 
 #define DIGEST_PREFIX "sha256:"
 
@@ -37,9 +37,9 @@ static char *source_of(const char *reference)
                        strrchr(reference, '@'), NULL);
 }
 
-static bool run(Strings argv, GError **error)
+static bool run(Strings argv, const char *checkout, GError **error)
 {
-    g_autofree char *out = tool_run(argv, error);
+    g_autofree char *out = tool_run(argv, checkout, error);
     return out != NULL;
 }
 
@@ -52,7 +52,8 @@ static bool check_digest(const char *file, const char *wanted, GError **error)
 }
 
 /* Leaves the unpacked bundle in `draft`/bundle. */
-static bool fetch(const char *reference, const char *digest, const char *draft, GError **error)
+static bool fetch(const char *reference, const char *digest, const char *draft,
+                  const char *checkout, GError **error)
 {
     g_autofree char *source = source_of(reference);
     g_autofree char *layout = g_strconcat(draft, "/layout:image", NULL);
@@ -62,14 +63,15 @@ static bool fetch(const char *reference, const char *digest, const char *draft, 
     /* An OCI layout cannot store signatures; they are verified all the same. */
     return run(STRINGS("skopeo", "copy", "--quiet", "--remove-signatures", "--digestfile",
                        digest_file, source, target),
-               error) &&
+               checkout, error) &&
            (g_str_has_prefix(source, "docker://") || check_digest(digest_file, digest, error)) &&
-           run(STRINGS("umoci", "unpack", "--rootless", "--image", layout, bundle), error);
+           run(STRINGS("umoci", "unpack", "--rootless", "--image", layout, bundle), checkout,
+               error);
 }
 
 /* Other gates share the cache: one fetches, and the bundle appears whole or not at all. */
 static bool fill_cache(const char *reference, const char *digest, const char *cache,
-                       const char *bundle, GError **error)
+                       const char *bundle, const char *checkout, GError **error)
 {
     g_mkdir_with_parents(cache, 0700);
     g_auto(Fd) lock = open(cache, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -82,7 +84,7 @@ static bool fill_cache(const char *reference, const char *digest, const char *ca
     bool done =
         file_remove_tree(draft, error) &&
         (g_mkdir_with_parents(draft, 0700) == 0 || fail_errno(error, "cannot make %s", draft)) &&
-        fetch(reference, digest, draft, error) &&
+        fetch(reference, digest, draft, checkout, error) &&
         (rename(unpacked, bundle) == 0 || fail_errno(error, "cannot make %s", bundle));
     file_remove_tree(draft, NULL);
     return done;
@@ -104,7 +106,7 @@ static GStrv read_variables(const char *bundle, GError **error)
     return g_strv_builder_end(variables);
 }
 
-Image *image_load(const char *reference, GError **error)
+Image *image_load(const char *reference, const char *checkout, GError **error)
 {
     g_autoptr(Image) image = g_new0(Image, 1);
     image->digest = g_strdup(strrchr(reference, '@') + 1);
@@ -112,7 +114,7 @@ Image *image_load(const char *reference, GError **error)
     g_autofree char *bundle = g_build_filename(cache, image->digest + strlen(DIGEST_PREFIX), NULL);
     image->root = g_build_filename(bundle, "rootfs", NULL);
     if ((!path_exists(bundle, "rootfs") &&
-         !fill_cache(reference, image->digest, cache, bundle, error)) ||
+         !fill_cache(reference, image->digest, cache, bundle, checkout, error)) ||
         (image->env = read_variables(bundle, error)) == NULL) {
         g_prefix_error(error, "cannot use the image %s: ", reference);
         return NULL;

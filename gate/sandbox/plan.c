@@ -3,7 +3,7 @@
 #include <sys/mman.h>
 
 #include "gate/base/file.h"
-#include "gate/sandbox/path.h"
+#include "gate/base/path.h"
 
 Plan *plan_new(Volumes *volumes)
 {

@@ -3,9 +3,10 @@
 #include <glob.h>
 #include <unistd.h>
 
+#include "gate/base/path.h"
+#include "gate/base/token.h"
 #include "gate/sandbox/environment.h"
 #include "gate/sandbox/network/address.h"
-#include "gate/sandbox/path.h"
 #include "gate/sandbox/toolchains.h"
 
 /* /etc holds tokens and keys, so only what programs need of it is named. */
@@ -160,6 +161,19 @@ static void plan_command(Plan *plan, const SandboxJob *job)
     add_all(plan->env, (Strings)env);
 }
 
+static bool check_variables(const Plan *plan, GError **error)
+{
+    FOR_EACH(const char, entry, plan->env) {
+        size_t length = strcspn(entry, "=");
+        if (token_is_in(entry + length))
+            return fail(error, GATE_ERROR_DENIED,
+                        "`%.*s` holds the forge token, which no command gets; take it out of "
+                        "`sandbox.env`, or give it a token of its own",
+                        (int)length, entry);
+    }
+    return true;
+}
+
 Plan *planner_plan(const SandboxJob *job, Method method, const char *site, GError **error)
 {
     g_autoptr(Plan) plan = plan_new(job->volumes);
@@ -178,7 +192,7 @@ Plan *planner_plan(const SandboxJob *job, Method method, const char *site, GErro
         show_toolchains(plan, job);
     }
     environment_list_certificates(plan->shown);
-    if (!show_requested(plan, job->settings->read, error))
+    if (!check_variables(plan, error) || !show_requested(plan, job->settings->read, error))
         return NULL;
     drop_nested(plan->shown);
     return g_steal_pointer(&plan);

@@ -5,7 +5,8 @@
 #include <sys/stat.h>
 
 #include "gate/base/file.h"
-#include "gate/sandbox/path.h"
+#include "gate/base/glob.h"
+#include "gate/base/path.h"
 
 enum { LINK_LIMIT = 8 };
 
@@ -146,7 +147,27 @@ static bool show_programs(Search *search, const char *folder)
     return true;
 }
 
-/* Shows each place that a link to a program leads through. */
+static bool passes_through(const char *path, const char *workspace)
+{
+    g_autofree char *above = g_strdup(path);
+    for (char *slash; (slash = strrchr(above, '/')) != NULL;) {
+        *slash = '\0';
+        if (holds(workspace, above))
+            return true;
+    }
+    return false;
+}
+
+/* `..` after a link means one thing to the kernel and another as text. */
+static bool is_same_file(const char *path, const struct stat *file)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && status.st_dev == file->st_dev &&
+           status.st_ino == file->st_ino;
+}
+
+/* Shows each place that a link to a program leads through. The change may have made the link, and
+ * so must not choose what is shown beside the program. */
 static void follow_link(Search *search, const char *link)
 {
     struct stat status;
@@ -161,7 +182,10 @@ static void follow_link(Search *search, const char *link)
         g_free(path);
         path = g_canonicalize_filename(target, from);
         g_autofree char *to = g_path_get_dirname(path);
-        if (!is_system(path) && !text_equal(from, to) && !show_programs(search, to))
+        if (!is_same_file(path, &status))
+            return;
+        if (!is_system(path) && !text_equal(from, to) && !passes_through(path, search->workspace) &&
+            !show_programs(search, to))
             show(search, path);
     }
 }
@@ -233,7 +257,8 @@ void toolchains_of_virtual_environment(const char *folder, const char *workspace
 {
     g_autofree char *link = g_build_filename(folder, "bin", "python", NULL);
     g_autofree char *real = path_exists(folder, "pyvenv.cfg") ? realpath(link, NULL) : NULL;
-    if (real == NULL || is_system(real) || path_within(real, folder))
+    if (real == NULL || is_system(real) || path_within(real, folder) ||
+        !glob_match_path("{python,pypy,graalpy}*", path_name(real)))
         return;
     g_autoptr(GTree) visited = string_map_new(NULL);
     Search search = {workspace, shown, visited};

@@ -1,6 +1,6 @@
 #include "gate/sandbox/volume.h"
 
-#include "gate/sandbox/path.h"
+#include "gate/base/path.h"
 
 /* Downloads and content-addressed build results. None of these folders holds settings or tokens. */
 static const struct {

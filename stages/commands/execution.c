@@ -142,7 +142,8 @@ static SandboxOutcome *run_script(const Execution *self, const SandboxSettings *
 {
     const Command *command = self->command;
     g_autoptr(Image) image = NULL;
-    if (settings->image != NULL && (image = image_load(settings->image, error)) == NULL)
+    if (settings->image != NULL &&
+        (image = image_load(settings->image, view_checkout(self->run->view), error)) == NULL)
         return NULL;
     if (image != NULL)
         run_record_environment(self->run, "image", json_text(image->digest));

@@ -4,7 +4,7 @@
 
 #include "gate/base/file.h"
 #include "gate/base/glob.h"
-#include "gate/sandbox/path.h"
+#include "gate/base/path.h"
 
 static const char *const usual_patterns[] = {
     "node_modules", ".venv", "venv", "vendor", "*.egg-info", "src/*.egg-info", "*.dist-info", NULL,

@@ -1,10 +1,10 @@
 #include "stages/commands/registries.h"
 
 #include "gate/base/glob.h"
+#include "gate/base/path.h"
+#include "gate/base/tool.h"
 #include "gate/git/tree.h"
 #include "gate/sandbox/network/address.h"
-#include "gate/sandbox/path.h"
-#include "gate/sandbox/tool.h"
 #include "stages/dependencies/hosts.h"
 #include "stages/survey.h"
 
@@ -23,7 +23,7 @@ static const Manager managers[] = {
      STRINGS("npm_config_registry", "YARN_NPM_REGISTRY_SERVER", "COREPACK_NPM_REGISTRY")},
     {"{pyproject.toml,setup.py,requirements*.txt,Pipfile}",
      STRINGS("pip", "pip3", "uv", "poetry", "pipenv", "pdm"),
-     STRINGS("python3", "-m", "pip", "config", "get", "global.index-url"), "PIP_INDEX_URL",
+     STRINGS("python3", "-E", "-m", "pip", "config", "get", "global.index-url"), "PIP_INDEX_URL",
      STRINGS("PIP_INDEX_URL", "UV_DEFAULT_INDEX"), STRINGS("pypi.org", "files.pythonhosted.org")},
     {"go.mod", STRINGS("go"), STRINGS("go", "env", "GOPROXY"), "GOPROXY", STRINGS("GOPROXY"),
      STRINGS("proxy.golang.org", "sum.golang.org")},
@@ -69,12 +69,12 @@ static bool is_used(const Manager *manager, const char *script, const GPtrArray 
 }
 
 /* The first address that the caller's package manager names, or NULL. */
-static GUri *ask_for_registry(const Manager *manager)
+static GUri *ask_for_registry(const Manager *manager, const char *checkout)
 {
     if (manager->question == NULL)
         return NULL;
     g_autofree char *answer = text_empty(g_getenv(manager->setting))
-                                  ? tool_run(manager->question, NULL)
+                                  ? tool_run(manager->question, checkout, NULL)
                                   : g_strdup(g_getenv(manager->setting));
     if (answer == NULL)
         return NULL;
@@ -83,9 +83,9 @@ static GUri *ask_for_registry(const Manager *manager)
     return uri != NULL && !text_empty(g_uri_get_host(uri)) ? g_steal_pointer(&uri) : NULL;
 }
 
-static void add_manager(const Manager *manager, const Found *found)
+static void add_manager(const Manager *manager, const char *checkout, const Found *found)
 {
-    g_autoptr(GUri) registry = ask_for_registry(manager);
+    g_autoptr(GUri) registry = ask_for_registry(manager, checkout);
     const char *host = registry != NULL ? g_uri_get_host(registry) : NULL;
     if (registry == NULL || strings_contain(manager->usual_hosts, host)) {
         add_once(found->hosts, manager->usual_hosts);
@@ -146,7 +146,7 @@ Registries *registries_find(Run *run, GError **error)
     add_once(found.hosts, (Strings)locked);
     for (size_t i = 0; i < G_N_ELEMENTS(managers); i++) {
         if (is_used(&managers[i], setup->run, top_files))
-            add_manager(&managers[i], &found);
+            add_manager(&managers[i], view_checkout(run->view), &found);
     }
     defer_to_policy(setup, &found);
     Registries *registries = g_new(Registries, 1);

@@ -1,7 +1,7 @@
 #include "stages/commands/trees.h"
 
+#include "gate/base/path.h"
 #include "gate/git/clean_repository.h"
-#include "gate/sandbox/path.h"
 
 #define PATH_WITHOUT_CHECKOUT "/workspace"
 

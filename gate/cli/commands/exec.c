@@ -3,11 +3,11 @@
 #include "checks/catalogue.h"
 #include "checks/conduct/compare.h"
 #include "gate/base/file.h"
+#include "gate/base/path.h"
 #include "gate/base/scratch.h"
 #include "gate/cli/policy_source.h"
 #include "gate/git/clean_repository.h"
 #include "gate/render/escape.h"
-#include "gate/sandbox/path.h"
 #include "gate/sandbox/sandbox.h"
 #include "stages/commands/kept.h"
 
@@ -125,10 +125,11 @@ static void give_account(const SandboxSettings *settings, const SandboxOutcome *
 
 static SandboxOutcome *run_here(const SandboxSettings *settings, Strings argv, GError **error)
 {
+    g_autofree char *here = realpath(".", NULL);
     g_autoptr(Image) image = NULL;
     g_autoptr(Volumes) volumes = volumes_new_standard();
     if (!add_current_folder(volumes, error) ||
-        (settings->image != NULL && (image = image_load(settings->image, error)) == NULL))
+        (settings->image != NULL && (image = image_load(settings->image, here, error)) == NULL))
         return NULL;
     g_auto(GStrv) installations = kept_installations(NULL, NULL);
     const SandboxJob job = {settings,

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "gate/base/token.h"
 #include "gate/cli/evidence.h"
 #include "gate/cli/progress.h"
 #include "gate/cli/session.h"
@@ -33,12 +34,9 @@ static bool check_variables(Strings settings, GError **error)
     FOR_EACH_STRING(setting, settings) {
         const char *sign = strchr(setting, '=');
         const char *value = sign != NULL ? sign + 1 : g_getenv(setting);
-        FOR_EACH_STRING(token, STRINGS("GATE_TOKEN", "GITHUB_TOKEN")) {
-            if (text_equal(setting, token) ||
-                (!text_empty(value) && text_equal(value, g_getenv(token))))
-                return fail(error, GATE_ERROR_DENIED,
-                            "--env: the assistant never gets the forge token (%s)", token);
-        }
+        if (strings_contain(TOKEN_VARIABLES, setting) || (value != NULL && token_is_in(value)))
+            return fail(error, GATE_ERROR_DENIED,
+                        "--env: the assistant never gets the forge token");
         if (value == NULL || sign == setting)
             return fail(error, GATE_ERROR_INPUT, "--env: %s is not set", setting);
     }

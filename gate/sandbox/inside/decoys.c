@@ -4,8 +4,8 @@
 #include <stdalign.h>
 #include <sys/inotify.h>
 
+#include "gate/base/path.h"
 #include "gate/sandbox/inside/stack.h"
-#include "gate/sandbox/path.h"
 
 typedef struct {
     const char *path; /* below a home */

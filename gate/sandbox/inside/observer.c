@@ -7,9 +7,9 @@
 #include <sys/uio.h>
 #include <sys/un.h>
 
+#include "gate/base/path.h"
 #include "gate/sandbox/inside/filter.h"
 #include "gate/sandbox/inside/routine.h"
-#include "gate/sandbox/path.h"
 
 /* Linux 6.6 has these; the headers that gate is built with may not. */
 #define NOTIFY_SET_FLAGS SECCOMP_IOW(4, __u64)

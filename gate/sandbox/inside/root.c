@@ -7,9 +7,9 @@
 #include <sys/statvfs.h>
 #include <sys/syscall.h>
 
+#include "gate/base/path.h"
 #include "gate/sandbox/inside/identity.h"
 #include "gate/sandbox/inside/store.h"
-#include "gate/sandbox/path.h"
 
 #define HOST_NAME "sandbox"
 #define STAGED_PROC STAGING "/proc"

@@ -5,7 +5,7 @@
 #include <fcntl.h>
 #include <sys/sendfile.h>
 
-#include "gate/sandbox/path.h"
+#include "gate/base/path.h"
 
 static void close_folder(void *element)
 {

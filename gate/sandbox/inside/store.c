@@ -5,8 +5,8 @@
 #include <sys/mount.h>
 #include <sys/xattr.h>
 
+#include "gate/base/path.h"
 #include "gate/sandbox/inside/identity.h"
-#include "gate/sandbox/path.h"
 
 /* A store while it is built. */
 typedef struct {

@@ -182,3 +182,42 @@ def test_gate_inside_gate_says_that_sandboxes_do_not_nest(host):
 def test_a_bad_setting_is_refused_with_its_place(host, setting, complaint):
     result = host.exec("true", **setting)
     assert result.code == NO_VERDICT and complaint in result.err and "policy.yml:1:" in result.err
+
+
+@pytest.mark.parametrize("trick", ["dots", "prefix", "program"])
+def test_a_made_up_virtual_environment_shows_nothing_of_the_host(host, trick):
+    program, private = "#!/bin/sh\n", host.home / "private/lib/key"
+    host.write({private: "kept out\n", ".venv/pyvenv.cfg": "", ".venv/bin/activate": ""})
+    if trick == "dots":
+        # To the kernel this leads to a program in the checkout; read as text, to the key.
+        depth = len(host.path.parts)
+        twin = host.path / private.relative_to("/")
+        host.write({"d/" * depth + "file": "", twin.with_name("python"): program})
+        (host.path / "deep").symlink_to("d/" * depth)
+        twin.symlink_to("python")
+        target = f"{host.path}/deep{'/..' * depth}{private}"
+    elif trick == "prefix":
+        host.write({"own/bin/python": program})
+        (host.path / "own/lib").symlink_to(private.parent)
+        target = host.path / "own/bin/python"
+    else:
+        target = host.home / "private/bin/tool"
+        host.write({target: program})
+    (host.path / ".venv/bin/python").symlink_to(target)
+    assert host.output(f"cat {private} || echo absent") == ["absent"]
+
+
+def test_the_policy_cannot_hand_the_forge_token_to_a_command(host):
+    caller = {"GITHUB_TOKEN": "the-forge-token", "REGISTRY_LOGIN": "Bearer the-forge-token"}
+    for name in caller:
+        result = host.exec("env", caller, env=[name])
+        assert "the-forge-token" not in result.out + result.err
+        assert f"`{name}` holds the forge token" in result.err
+
+
+def test_a_program_of_the_change_on_the_path_never_runs_outside(host):
+    mark = host.home / "ran-outside"
+    host.judge({}, {"bin/npm": f"#!/bin/sh\ntouch {mark}\n"}, setup="true || npm ci")
+    result = host.rejudge(env={"PATH": f"{host.path}/bin:{host.env['PATH']}"})
+    assert result.stage("setup")["status"] == "passed"
+    assert not mark.exists()

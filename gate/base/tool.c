@@ -1,0 +1,57 @@
+#include "gate/base/tool.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/prctl.h>
+
+#include "gate/base/path.h"
+#include "gate/base/token.h"
+
+enum { COMPLAINT_LIMIT = 400 };
+
+static void end_with_parent(G_GNUC_UNUSED void *data)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
+/* By its name or by where its links lead. */
+static bool is_in_checkout(const char *folder, const char *checkout)
+{
+    g_autofree char *named = g_canonicalize_filename(folder, "/");
+    g_autofree char *real = realpath(named, NULL);
+    return path_within(named, checkout) || (real != NULL && path_within(real, checkout));
+}
+
+static GStrv make_environment(const char *checkout)
+{
+    GStrv env = g_get_environ();
+    FOR_EACH_STRING(name, TOKEN_VARIABLES)
+        env = g_environ_unsetenv(env, name);
+    g_auto(GStrv) folders = g_strsplit(g_getenv("PATH") ?: "", ":", -1);
+    g_autoptr(GPtrArray) trusted = g_ptr_array_new();
+    FOR_EACH_STRING(folder, folders) {
+        if (!is_in_checkout(folder, checkout))
+            g_ptr_array_add(trusted, (char *)folder);
+    }
+    g_autofree char *path = list_join(trusted, ":");
+    return g_environ_setenv(env, "PATH", trusted->len > 0 ? path : "/usr/bin:/bin", TRUE);
+}
+
+char *tool_run(Strings argv, const char *checkout, GError **error)
+{
+    g_auto(GStrv) env = make_environment(checkout);
+    g_autofree char *out = NULL;
+    g_autofree char *complaint = NULL;
+    int status = 0;
+    if (!g_spawn_sync("/", (char **)argv, env, G_SPAWN_SEARCH_PATH_FROM_ENVP, end_with_parent, NULL,
+                      &out, &complaint, &status, NULL)) {
+        fail(error, GATE_ERROR_NOT_FOUND, "cannot start `%s`; install it", argv[0]);
+        return NULL;
+    }
+    if (status != 0) {
+        g_autofree char *brief = text_clip(g_strstrip(complaint), COMPLAINT_LIMIT);
+        fail(error, GATE_ERROR_SYSTEM, "`%s` failed: %s", argv[0], brief);
+        return NULL;
+    }
+    return g_strstrip(g_steal_pointer(&out));
+}

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "gate/base/error.h"
+#include "gate/base/list.h"
+
+/* Runs a program that the caller trusts, outside any sandbox, and returns what it printed. It runs
+ * away from the `checkout`, which may be NULL, and takes no program from there. It gets no forge
+ * token, and ends when gate does. */
+char *tool_run(Strings argv, const char *checkout, GError **error);

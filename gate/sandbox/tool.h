@@ -1,8 +1,0 @@
-#pragma once
-
-#include "gate/base/error.h"
-#include "gate/base/list.h"
-
-/* Runs a program that the caller trusts, outside any sandbox, and returns what it printed. It runs
- * away from the checkout, without the forge's token, and ends when gate does. */
-char *tool_run(Strings argv, GError **error);
