@@ -109,25 +109,30 @@ bool commit_with_files(View *view, const ObjectId *parent, const GPtrArray *file
            write_commit(view, &oid, parent, NULL, made, error);
 }
 
-bool commit_merge(View *view, const Change *change, ObjectId *made, bool *conflict, GError **error)
+bool commit_merge_pair(View *view, const ObjectId *into, const ObjectId *other, ObjectId *made,
+                       bool *conflict, GError **error)
 {
-    *conflict = false;
-    *made = change->head;
-    if (change->kind != CHANGE_PULL || object_id_equal(&change->base, &change->merge_base))
-        return true;
-    g_autoptr(git_commit) base = view_lookup_commit(view, &change->base, error);
-    g_autoptr(git_commit) head = base ? view_lookup_commit(view, &change->head, error) : NULL;
-    if (head == NULL)
+    g_autoptr(git_commit) ours = view_lookup_commit(view, into, error);
+    g_autoptr(git_commit) theirs = ours ? view_lookup_commit(view, other, error) : NULL;
+    if (theirs == NULL)
         return false;
     git_merge_options options = GIT_MERGE_OPTIONS_INIT;
     options.flags |= GIT_MERGE_FAIL_ON_CONFLICT | GIT_MERGE_SKIP_REUC;
     g_autoptr(git_index) index = NULL;
-    int result = git_merge_commits(&index, view_repository(view), base, head, &options);
+    int result = git_merge_commits(&index, view_repository(view), ours, theirs, &options);
     *conflict = result == GIT_EMERGECONFLICT;
     git_oid oid;
     return *conflict ||
-           (libgit2_check(result, error, "cannot merge the head into the base") &&
+           (libgit2_check(result, error, "cannot merge %.7s into %.7s", other->hex, into->hex) &&
             libgit2_check(git_index_write_tree_to(&oid, index, view_repository(view)), error,
                           "cannot write the merged tree to the temporary folder") &&
-            write_commit(view, &oid, &change->base, &change->head, made, error));
+            write_commit(view, &oid, into, other, made, error));
+}
+
+bool commit_merge(View *view, const Change *change, ObjectId *made, bool *conflict, GError **error)
+{
+    *conflict = false;
+    *made = change->head;
+    return change->kind != CHANGE_PULL || object_id_equal(&change->base, &change->merge_base) ||
+           commit_merge_pair(view, &change->base, &change->head, made, conflict, error);
 }

@@ -19,6 +19,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Commit, commit_free)
 bool commit_with_files(View *view, const ObjectId *parent, const GPtrArray *files, ObjectId *made,
                        GError **error);
 
+/* `other` merged into `into`. On a conflict `made` is left alone. */
+bool commit_merge_pair(View *view, const ObjectId *into, const ObjectId *other, ObjectId *made,
+                       bool *conflict, GError **error);
+
 /* What would land: the head merged into the base. On a conflict it is the head itself. */
 bool commit_merge(View *view, const Change *change, ObjectId *made, bool *conflict, GError **error);
 

@@ -2,11 +2,14 @@
 
 #include "gate/base/cancel.h"
 #include "gate/base/file.h"
+#include "gate/git/commit.h"
 #include "gate/git/libgit2.h"
 #include "gate/git/tree.h"
 
 #define SHALLOW_SIZE_LIMIT (16 * MIB)
 #define FETCH_REMEDY "fetch the whole history (`git fetch --unshallow`, or `fetch-depth: 0`)"
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(git_oidarray, git_oidarray_dispose)
 
 /* The commits at which a shallow clone is cut off. Empty for a whole clone. */
 static GTree *load_cut_points(View *view)
@@ -62,21 +65,43 @@ static bool list_commits(View *view, Change *change, GError **error)
     return check_walk(result, error);
 }
 
+/* Git merges against all the merge bases joined. Compared with only one of them, a change could
+ * undo what another one brought without that showing. */
+static bool join_merge_bases(View *view, const git_oidarray *bases, ObjectId *joined,
+                             GError **error)
+{
+    *joined = object_id_of(&bases->ids[0]);
+    for (size_t i = 1; i < bases->count; i++) {
+        const ObjectId so_far = *joined;
+        const ObjectId next = object_id_of(&bases->ids[i]);
+        bool conflict = false;
+        if (!commit_merge_pair(view, &so_far, &next, joined, &conflict, error))
+            return false;
+        if (conflict)
+            return fail(error, GATE_ERROR_NOT_FOUND,
+                        "the head and the base have several merge bases, which conflict, so what "
+                        "the change does is unclear; merge the base into the branch");
+    }
+    return true;
+}
+
 static bool find_merge_base(View *view, Change *change, GError **error)
 {
+    if (object_id_equal(&change->base, &change->head)) {
+        change->merge_base = change->base;
+        return true;
+    }
     git_oid head = oid_of(&change->head);
     git_oid base = oid_of(&change->base);
-    git_oid found = base;
-    int result = git_oid_equal(&base, &head)
-                     ? 0
-                     : git_merge_base(&found, view_repository(view), &base, &head);
+    g_auto(git_oidarray) bases = {0};
+    int result = git_merge_bases(&bases, view_repository(view), &base, &head);
     if (result < 0 && (result == GIT_ENOTFOUND || git_repository_is_shallow(view_repository(view))))
         return fail(error, GATE_ERROR_NOT_FOUND,
                     "the base %.7s and the head %.7s share no history in this clone; check --base, "
                     "or " FETCH_REMEDY,
                     change->base.hex, change->head.hex);
-    change->merge_base = object_id_of(&found);
-    return libgit2_check(result, error, "cannot find the merge base");
+    return libgit2_check(result, error, "cannot find the merge base") &&
+           join_merge_bases(view, &bases, &change->merge_base, error);
 }
 
 static Change *change_new(ChangeKind kind, const ObjectId *head)

@@ -5,6 +5,7 @@
 
 #include "gate/base/file.h"
 #include "gate/base/text.h"
+#include "gate/base/tool.h"
 
 #define REFS_SIZE_LIMIT (256 * MIB)
 
@@ -25,6 +26,18 @@ static char *follow_pointer(const char *folder, const char *name, const char *pr
     return g_canonicalize_filename(target, folder);
 }
 
+/* A change can commit a folder that looks like a bare repository, and fill it as it likes. */
+static bool may_be_committed(const char *folder)
+{
+    g_autofree char *above = g_strdup(folder);
+    for (char *slash; (slash = strrchr(above, '/')) != NULL;) {
+        *slash = '\0';
+        if (!text_empty(above) && holds(above, ".git"))
+            return !g_str_has_suffix(folder, ".git") && strstr(folder, "/.git/") == NULL;
+    }
+    return false;
+}
+
 static bool find_in(Source *source, const char *folder)
 {
     if (holds(folder, ".git/HEAD"))
@@ -33,7 +46,7 @@ static bool find_in(Source *source, const char *folder)
         source->own = follow_pointer(folder, ".git", "gitdir:");
     if (source->own != NULL)
         source->checkout = g_strdup(folder);
-    else if (holds(folder, "HEAD") && holds(folder, "objects"))
+    else if (holds(folder, "HEAD") && holds(folder, "objects") && !may_be_committed(folder))
         source->own = g_strdup(folder);
     return source->own != NULL;
 }
@@ -91,10 +104,9 @@ static bool copy_entry(const char *from, const char *to, const char *name, GErro
 /* libgit2 cannot read a reftable, so Git itself lists those refs. */
 static bool copy_reftable(const Source *source, const char *directory, GError **error)
 {
-    const char *argv[] = {"git", "--git-dir", source->own, "show-ref", "--head", NULL};
-    g_autofree char *listing = NULL;
-    g_spawn_sync(NULL, (char **)argv, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL,
-                 NULL, &listing, NULL, NULL, NULL);
+    g_autofree char *output = tool_run(
+        STRINGS("git", "--git-dir", source->own, "show-ref", "--head"), source->checkout, NULL);
+    g_autofree char *listing = output != NULL ? g_strconcat(output, "\n", NULL) : NULL;
     const char *refs = listing != NULL ? strstr(listing, " HEAD\n") : NULL;
     if (refs == NULL)
         return true;

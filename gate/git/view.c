@@ -113,7 +113,7 @@ const char *view_source_index(const View *view)
     return view->source.index;
 }
 
-bool view_resolve(View *view, const char *revision, ObjectId *commit, GError **error)
+static bool resolve_as_git_does(View *view, const char *revision, ObjectId *commit, GError **error)
 {
     g_autoptr(git_object) object = NULL;
     g_autoptr(git_object) peeled = NULL;
@@ -127,6 +127,43 @@ bool view_resolve(View *view, const char *revision, ObjectId *commit, GError **e
         return false;
     *commit = object_id_of(git_object_id(peeled));
     return true;
+}
+
+static bool resolve_ref(View *view, const char *prefix, const char *name, ObjectId *commit)
+{
+    g_autofree char *ref = g_strconcat(prefix, name, NULL);
+    g_autoptr(git_reference) reference = NULL;
+    return git_reference_lookup(&reference, view->repository, ref) == 0 &&
+           resolve_as_git_does(view, ref, commit, NULL);
+}
+
+/* Git lets a tag hide a branch, and a branch a remote one. Whoever names one of those could choose
+ * the base, and with it the policy. */
+static bool check_unambiguous(View *view, const char *revision, GError **error)
+{
+    static const char *const rivals[][2] = {
+        {"refs/tags/", "refs/heads/"},
+        {"refs/tags/", "refs/remotes/"},
+        {"refs/tags/", "refs/remotes/origin/"},
+        {"refs/heads/", "refs/remotes/"},
+    };
+    g_autofree char *name = g_strndup(revision, strcspn(revision, "~^"));
+    for (size_t i = 0; i < G_N_ELEMENTS(rivals); i++) {
+        ObjectId one;
+        ObjectId other;
+        if (resolve_ref(view, rivals[i][0], name, &one) &&
+            resolve_ref(view, rivals[i][1], name, &other) && !object_id_equal(&one, &other))
+            return fail(error, GATE_ERROR_INPUT,
+                        "`%s` could be `%s%s` or `%s%s`; give one of those instead", name,
+                        rivals[i][0], name, rivals[i][1], name);
+    }
+    return true;
+}
+
+bool view_resolve(View *view, const char *revision, ObjectId *commit, GError **error)
+{
+    return check_unambiguous(view, revision, error) &&
+           resolve_as_git_does(view, revision, commit, error);
 }
 
 static char *symbolic_target(View *view, const char *name, const char *prefix)
@@ -148,10 +185,11 @@ char *view_default_branch(View *view)
 {
     g_autofree char *declared = symbolic_target(view, "refs/remotes/origin/HEAD", "refs/remotes/");
     ObjectId commit;
-    if (declared != NULL && view_resolve(view, declared, &commit, NULL))
+    if (declared != NULL && resolve_ref(view, "refs/remotes/", declared, &commit))
         return g_steal_pointer(&declared);
     FOR_EACH_STRING(name, STRINGS("origin/main", "origin/master", "main", "master", "trunk")) {
-        if (view_resolve(view, name, &commit, NULL))
+        const char *prefix = strchr(name, '/') != NULL ? "refs/remotes/" : "refs/heads/";
+        if (resolve_ref(view, prefix, name, &commit))
             return g_strdup(name);
     }
     return NULL;

@@ -26,7 +26,8 @@ const char *view_source_git_directory(const View *view);
 /* The user's index file, or NULL. */
 const char *view_source_index(const View *view);
 
-/* The commit that `revision` names; GATE_ERROR_NOT_FOUND if there is none. */
+/* The commit that `revision` names; GATE_ERROR_NOT_FOUND if there is none, and
+ * GATE_ERROR_INPUT if it could be either of two. */
 bool view_resolve(View *view, const char *revision, ObjectId *commit, GError **error);
 /* The branch that HEAD is on, or NULL. The caller frees it. */
 char *view_current_branch(View *view);

@@ -74,6 +74,10 @@ static bool check_side(View *view, Side *side, const char *role, GError **error)
     side_settle(side, view);
     if (fetch_has_commit(view, &side->commit))
         return true;
+    g_autoptr(GError) cause = NULL;
+    if (side->revision != NULL && !view_resolve(view, side->revision, &(ObjectId){0}, &cause) &&
+        error_is(cause, GATE_ERROR_INPUT))
+        return fail(error, GATE_ERROR_INPUT, "--%s: %s", role, cause->message);
     const char *shown = object_id_text(&side->commit) ?: side->name;
     if (shown == NULL)
         return fail(error, GATE_ERROR_NOT_FOUND,

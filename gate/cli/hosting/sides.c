@@ -15,8 +15,10 @@ void side_settle(Side *side, View *view)
     if (object_id_is_set(&side->commit))
         return;
     side->commit = side->fallback;
+    g_autoptr(GError) cause = NULL;
     if (object_id_is_set(&side->commit) || side->revision == NULL ||
-        view_resolve(view, side->revision, &side->commit, NULL))
+        view_resolve(view, side->revision, &side->commit, &cause) ||
+        error_is(cause, GATE_ERROR_INPUT))
         return;
     /* A clone has no local branch for most of its origin's. */
     g_autofree char *tracking = g_strconcat(ORIGIN, side->revision, NULL);

@@ -121,3 +121,45 @@ def test_a_name_that_is_not_utf8_is_still_checked(repo):
     repo.change(STATIC, {os.fsdecode(b"caf\xe9.env"): f"A={credential()}\n"})
     result = repo.run()
     assert (result.code, result.finding("secret/")["path"]) == (BLOCK, "caf\ufffd.env")
+
+
+@pytest.mark.parametrize("undone", ["left.py", "right.py"])
+def test_a_merge_cannot_undo_a_fix_unseen_where_there_are_two_merge_bases(repo, undone):
+    start = repo.commit(STATIC | {"left.py": RISKY, "right.py": RISKY})
+    left = repo.commit({"left.py": ""})
+    repo.git("checkout", "-q", "-b", "topic", start)
+    right = repo.commit({"right.py": ""})
+    repo.git("merge", "-q", "--no-commit", left)
+    repo.commit({undone: RISKY})
+    repo.git("checkout", "-q", "main")
+    repo.git("merge", "-q", "--no-edit", right)
+    result = repo.run("--head", "topic")
+    assert (result.finding("risky/eval")["path"], result.report["change"]["files"]) == (undone, 1)
+
+
+def test_a_repository_that_the_change_commits_is_not_taken_for_the_real_one(repo):
+    repo.change(STATIC | {"api/a.py": ""}, {"api/a.py": RISKY})
+    base = repo.git("rev-parse", "main")
+    alternates = {"api/objects/info/alternates": f"{repo.path}/.git/objects\n"}
+    repo.commit(alternates | {"api/HEAD": base + "\n", "api/refs/heads/main": base + "\n"})
+    assert repo.run(cwd=repo.path / "api").loud() == ["risky/eval"]
+
+
+@pytest.mark.parametrize(
+    "impostor, options",
+    [("tags/main", ["--base", "main"]), ("tags/origin/main", []), ("heads/origin/main", [])],
+)
+def test_a_ref_named_like_the_base_does_not_become_the_base(repo, impostor, options):
+    repo.change(STATIC, {"a.py": RISKY})
+    repo.git("update-ref", "refs/remotes/origin/main", "main")
+    repo.git("update-ref", "refs/remotes/origin/origin/main", "topic")
+    repo.git("update-ref", f"refs/{impostor}", "topic")
+    result = repo.gate("run", *options)
+    assert result.code == NO_VERDICT and f"could be `refs/{impostor}`" in result.err, result
+    assert repo.gate("run", "--base", "refs/heads/main").code == REVIEW
+
+
+def test_refs_that_libgit2_cannot_read_are_listed_by_a_git_from_outside_the_checkout(repo):
+    repo.change(STATIC, {"a.py": RISKY, "bin/git": "#!/bin/sh\nexit 1\n"})
+    (repo.path / ".git/reftable").mkdir()
+    assert repo.run(env={"PATH": f"{repo.path}/bin:{repo.env['PATH']}"}).loud() == ["risky/eval"]
