@@ -56,6 +56,19 @@ static void strip_setup(json_t *setup, json_t *withheld)
     strip_sandbox(setup, withheld);
 }
 
+/* The default address is gate's own choice, not the policy's. */
+static void strip_addresses(const Policy *policy, json_t *dependencies, json_t *withheld)
+{
+    const Blob empty = blob_of_string(policy->source->path, "");
+    g_autoptr(Policy) defaults = policy_parse(&empty, policy->known_rules, NULL);
+    FOR_EACH_STRING(key, STRINGS("api", "registries")) {
+        const json_t *value = json_object_get(dependencies, key);
+        if (value != NULL && !text_equal(json_string_value(value), defaults->dependencies.api))
+            note(withheld, "dependencies", key, value);
+        json_object_del(dependencies, key);
+    }
+}
+
 char *policy_without_grants(const Policy *policy, json_t *withheld)
 {
     g_autoptr(json_t) json = policy_to_json(policy);
@@ -67,12 +80,7 @@ char *policy_without_grants(const Policy *policy, json_t *withheld)
         for (size_t i = 0; i < json_array_size(commands); i++)
             strip_sandbox(json_array_get(commands, i), withheld);
     }
-    json_t *dependencies = json_object_get(json, "dependencies");
-    FOR_EACH_STRING(key, STRINGS("api", "registries")) {
-        if (json_object_get(dependencies, key) != NULL)
-            note(withheld, "dependencies", key, json_object_get(dependencies, key));
-        json_object_del(dependencies, key);
-    }
+    strip_addresses(policy, json_object_get(json, "dependencies"), withheld);
     /* JSON is YAML. */
     return json_dumps(json, 0);
 }

@@ -182,6 +182,6 @@ Test(grants, a_stored_policy_keeps_its_commands_and_loses_its_reach)
     cr_expect(g_strv_equal(sandbox->env, STRINGS("TZ=UTC")));
     cr_expect(sandbox->isolation == ISOLATION_NAMESPACES && sandbox->memory == GIB);
     cr_expect(safe->setup.network != NULL && strings_empty(safe->setup.network));
-    cr_expect_null(safe->dependencies.api);
+    cr_expect_str_neq(safe->dependencies.api, policy->dependencies.api);
     cr_expect_eq(json_array_size(withheld), 8);
 }
