@@ -40,7 +40,8 @@ static void strip_sandbox(const json_t *owner, json_t *withheld)
 {
     json_t *sandbox = json_object_get(owner, "sandbox");
     keep_only(sandbox, "sandbox",
-              STRINGS("memory", "cpu", "processes", "disk", "output", "timeout", "observe", "env"),
+              STRINGS("memory", "cpu", "processes", "disk", "output", "timeout", "observe", "copy",
+                      "env"),
               withheld);
     strip_passed_variables(json_object_get(sandbox, "env"), withheld);
 }

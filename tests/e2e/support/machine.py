@@ -11,7 +11,7 @@ GATE = Path(os.environ.get("GATE_BINARY", ROOT / "build/bin/gate"))
 TOOLS = Path(os.environ.get("GATE_TOOLS", "/opt/gate-tools"))
 SANITIZED = "G_SLICE" in os.environ
 
-# Our tools, then the system's, so that a developer's own Python does not shadow the system's pytest.
+# The system's programs come before a developer's own Python, which may have no pytest.
 PATH = os.pathsep.join([str(TOOLS / "bin"), "/usr/bin", "/bin", "/usr/sbin", os.environ["PATH"]])
 
 
