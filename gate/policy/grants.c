@@ -82,6 +82,10 @@ char *policy_without_grants(const Policy *policy, json_t *withheld)
             strip_sandbox(json_array_get(commands, i), withheld);
     }
     strip_addresses(policy, json_object_get(json, "dependencies"), withheld);
+    json_t *review = json_object_get(json, "review");
+    if (json_get_bool(review, "run_forks"))
+        note(withheld, "review", "run_forks", json_true());
+    json_object_del(review, "run_forks");
     /* JSON is YAML. */
     return json_dumps(json, 0);
 }
