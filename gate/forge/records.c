@@ -9,6 +9,16 @@ void pull_clear(Pull *pull)
     *pull = (Pull){0};
 }
 
+bool pull_is_meant_for(const Pull *pull, const char *name, const ObjectId *commit)
+{
+    FOR_EACH_STRING(prefix, STRINGS("", "origin/", "refs/heads/", "refs/remotes/origin/")) {
+        g_autofree char *spelling = g_strconcat(prefix, pull->base_branch, NULL);
+        if (g_strcmp0(name, spelling) == 0)
+            return true;
+    }
+    return object_id_is_set(commit) && object_id_equal(commit, &pull->base);
+}
+
 static void comment_free(void *data)
 {
     Comment *comment = data;

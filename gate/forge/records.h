@@ -23,6 +23,8 @@ typedef struct {
     bool closed;
 } Pull;
 
+/* Whether a base is its target. The branch moves on, so its name is as good as its commit. */
+bool pull_is_meant_for(const Pull *pull, const char *name, const ObjectId *commit);
 void pull_clear(Pull *pull);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pull, pull_clear)
 

@@ -13,15 +13,9 @@ static bool check_head(const Report *report, const ObjectId *head, const char *w
                 report->change.head.hex, whose, head->hex);
 }
 
-/* The base moves on while a result waits, so the same branch is as good as the same commit. */
 static bool check_base(const Report *report, const Pull *pull, GError **error)
 {
-    FOR_EACH_STRING(prefix, STRINGS("", "origin/", "refs/heads/", "refs/remotes/origin/")) {
-        g_autofree char *name = g_strconcat(prefix, pull->base_branch, NULL);
-        if (text_equal(report->change.base_name, name))
-            return true;
-    }
-    return object_id_equal(&report->change.base, &pull->base) ||
+    return pull_is_meant_for(pull, report->change.base_name, &report->change.base) ||
            fail(error, GATE_ERROR_INPUT,
                 "the stored result compares with `%s`, but pull request %u is meant for `%s`; run "
                 "gate again with that base",

@@ -179,13 +179,25 @@ static Change *load_change(Load *load, GError **error)
     return load_from_remote(load, &upstream.remote, error);
 }
 
-/* Whatever was judged instead of the event's head must not speak for its pull request. */
+static bool has_other_base(const Load *load)
+{
+    const Event *event = &load->hosting->event;
+    return load->hosting->options->base != NULL && event->kind == EVENT_PULL &&
+           event->pull.base_branch != NULL &&
+           !pull_is_meant_for(&event->pull, load->base.name, &load->base.commit);
+}
+
+/* Whatever was judged instead of the event's change must not speak for its pull request. */
 static void note_head(Load *load)
 {
     Event *event = &load->hosting->event;
     if (object_id_equal(&event->pull.head, &load->head.commit) && load->kind == CHANGE_PULL &&
-        !load->hosting->options->worktree)
+        !load->hosting->options->worktree && !has_other_base(load))
         return;
+    if (load->hosting->options->post && has_other_base(load))
+        terminal_say("--base is not `%s`, the target of pull request %u, so this run does not post "
+                     "its status `gate`",
+                     event->pull.base_branch, event->pull.number);
     event->kind = EVENT_NONE;
     event->pull.number = 0;
     if (!object_id_equal(&event->pull.head, &load->head.commit))

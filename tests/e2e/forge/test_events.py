@@ -32,6 +32,15 @@ def test_the_status_goes_on_the_head_and_the_base_is_the_trial_merges(repo, gith
     assert f"{github.url}/acme/shop/blob/{head}/calc.py#L2" in comment["body"]
 
 
+def test_another_base_does_not_speak_for_the_pull_request(repo, github):
+    repo.change(BASE, BLOCKED)
+    repo.commit(HARMLESS)
+    assert "is not `main`" in judge(repo, github.job(), "--base", "topic~1").err
+    assert (github.statuses(), github.comments) == ({"gate/push": "success"}, [])
+    judge(repo, github.job(), "--base", repo.git("rev-parse", "main"))
+    assert github.statuses()["gate"] == "failure"
+
+
 def test_another_head_does_not_speak_for_the_pull_request(repo, github):
     repo.change(BASE, HARMLESS)
     repo.commit(BLOCKED)
@@ -190,3 +199,13 @@ def test_a_result_against_another_base_is_not_posted_as_the_pull_requests(repo, 
     assert (result.code, github.statuses()) == (NO_VERDICT, {}) and "HEAD~1" in result.err
     repo.run("--out", tmp_path / "out")
     assert repo.gate(*post, env=github.job()).code == BLOCK
+
+
+def test_a_stored_policy_cannot_ask_for_a_forks_code_to_be_replayed(repo, github, tmp_path):
+    policy = "lint: []\ntest: {run: 'true', format: exit}\nreview: {run_forks: true}\n"
+    repo.change({".gate.yml": policy}, DOUBTFUL)
+    repo.run("--out", tmp_path / "out")
+    github.source = "stranger/shop"
+    job = github.job("pull_request_target")
+    report = repo.gate("replay", tmp_path / "out", "--format", "json", env=job).report
+    assert (report["commands"], report["replay"]["withheld"]) == ([], ["review.run_forks: true"])
