@@ -31,7 +31,7 @@ static inline size_t list_length(const GPtrArray *array)
 /* NULL past the end. */
 static inline void *list_at(const GPtrArray *array, size_t index)
 {
-    return index < list_length(array) ? array->pdata[index] : NULL;
+    return array != NULL && index < array->len ? array->pdata[index] : NULL;
 }
 
 static inline bool strings_empty(Strings strings)

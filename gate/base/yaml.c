@@ -230,9 +230,3 @@ const char *yaml_get_text(const YamlNode *map, const char *key)
 {
     return yaml_text(yaml_get(map, key));
 }
-
-bool yaml_is_null(const YamlNode *node)
-{
-    return node == NULL ||
-           (node->plain && strings_contain(STRINGS("", "~", "null", "Null", "NULL"), node->text));
-}

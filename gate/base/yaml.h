@@ -37,4 +37,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(YamlFile, yaml_file_free)
 const YamlNode *yaml_get(const YamlNode *map, const char *key);
 const char *yaml_text(const YamlNode *scalar);
 const char *yaml_get_text(const YamlNode *map, const char *key);
-bool yaml_is_null(const YamlNode *node);
+
+static inline bool yaml_is_null(const YamlNode *node)
+{
+    return node == NULL ||
+           (node->plain && strings_contain(STRINGS("", "~", "null", "Null", "NULL"), node->text));
+}
