@@ -1,7 +1,6 @@
 #include "checks/lint/compare.h"
 
 #include "checks/change/exempt.h"
-#include "checks/lint/landing.h"
 #include "checks/lint/match.h"
 #include "checks/lint/outcome.h"
 
@@ -217,7 +216,7 @@ static bool comparison_start(Comparison *comparison, GError **error)
     const json_t *base = json_object_get(input->arguments, "base");
     if (base == NULL)
         return true;
-    comparison->base = read_side(comparison, base, landing_baseline(input->change, &tested));
+    comparison->base = read_side(comparison, base, change_baseline(input->change, &tested));
     comparison->base_failure = comparison->base->failure;
     if (comparison->base_failure == NULL && stopped_early(comparison->base))
         comparison->base_failure = "stopped early";

@@ -59,7 +59,7 @@ void leaks_note_added(Leaks *leaks, const Sightings *sightings, const char *path
                       const ObjectId *commit)
 {
     g_autoptr(GTree) gravest = gravest_by_value(sightings);
-    for (GTreeNode *node = g_tree_node_first(gravest); node; node = g_tree_node_next(node)) {
+    FOR_EACH_NODE(node, gravest) {
         const Sighting *sighting = g_tree_node_value(node);
         Leak *leak = leak_of(leaks, sighting->match.value, commit);
         Place *place = place_of(leak, path, commit, sighting);
@@ -74,7 +74,7 @@ void leaks_note_added(Leaks *leaks, const Sightings *sightings, const char *path
 void leaks_note_at_head(Leaks *leaks, const Sightings *sightings, const char *path)
 {
     g_autoptr(GTree) gravest = gravest_by_value(sightings);
-    for (GTreeNode *node = g_tree_node_first(gravest); node; node = g_tree_node_next(node)) {
+    FOR_EACH_NODE(node, gravest) {
         const Sighting *sighting = g_tree_node_value(node);
         Leak *leak = leak_of(leaks, sighting->match.value, &(ObjectId){0});
         Place *place = place_of(leak, path, &leak->commit, sighting);

@@ -131,7 +131,7 @@ static void report_place(const Place *place, const CheckInput *input, FindingLis
 /* A value that has only moved is reported where it is now. In a snapshot, marks count. */
 static void choose_places(const Leak *leak, ChangeKind kind, GPtrArray *chosen)
 {
-    for (GTreeNode *node = g_tree_node_first(leak->places); node; node = g_tree_node_next(node)) {
+    FOR_EACH_NODE(node, leak->places) {
         Place *place = g_tree_node_value(node);
         bool current = place->at_head || place->path == NULL || !leak->at_head;
         if (current && (kind == CHANGE_PULL || place->mark == NULL))
@@ -149,7 +149,7 @@ static int gravest_first(const void *left_slot, const void *right_slot)
 size_t report_leaks(Leaks *leaks, const CheckInput *input, FindingList *findings)
 {
     g_autoptr(GPtrArray) places = g_ptr_array_new();
-    for (GTreeNode *node = g_tree_node_first(leaks); node; node = g_tree_node_next(node))
+    FOR_EACH_NODE(node, leaks)
         choose_places(g_tree_node_value(node), input->change->kind, places);
     g_ptr_array_sort(places, gravest_first);
     for (size_t i = 0; i < MIN(places->len, SECRETS_FINDING_LIMIT); i++)

@@ -50,3 +50,8 @@ bool change_touches(const Change *change, Strings globs)
     }
     return false;
 }
+
+const ObjectId *change_baseline(const Change *change, const ObjectId *tested)
+{
+    return object_id_equal(tested, &change->head) ? &change->merge_base : &change->base;
+}

@@ -55,3 +55,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Change, change_free)
 const ChangedFile *change_find_file(const Change *change, const char *path);
 /* Whether a changed file, under its old or its new path, matches the globs. */
 bool change_touches(const Change *change, Strings globs);
+/* The commit to compare `tested` with. That is the base, unless a conflict has left the head itself
+ * to be tested: the base's later work is not the change's doing. */
+const ObjectId *change_baseline(const Change *change, const ObjectId *tested);

@@ -1,14 +1,11 @@
 #include "stages/linting/script.h"
 
 #include "checks/lint/invocation.h"
+#include "checks/tests/runners/npm.h"
 #include "gate/base/file.h"
 
 /* npx joins its arguments into one, and Linux allows one argument 128 KiB. */
 #define BATCH_SIZE (96 * KIB)
-
-/* A workspace keeps its tools in a folder above the package. */
-#define ADD_PACKAGE_TOOLS                                                                          \
-    "d=$PWD p=; while [ \"$d\" ]; do p=$p$d/node_modules/.bin: d=${d%/*}; done; PATH=$p$PATH\n"
 
 static char *asking_for_format(const LintJob *job)
 {
@@ -43,7 +40,7 @@ char *lint_script(const LintJob *job, unsigned batches)
                            "  cat \"$to.out\" \"$to.err\"\n"
                            "done\n"
                            "exit $worst\n",
-                           filled->str, ADD_PACKAGE_TOOLS, batches);
+                           filled->str, NPM_PRELUDE, batches);
 }
 
 /* Quotes paths from `*next` on until the batch is full. */

@@ -1,7 +1,6 @@
 #include "stages/linting/trial.h"
 
 #include "checks/lint/compare.h"
-#include "checks/lint/landing.h"
 #include "gate/base/regex.h"
 #include "gate/base/scratch.h"
 #include "stages/command.h"
@@ -159,7 +158,7 @@ static bool run_trial(LintTrial *trial, GError **error)
         !attempt_run(&head, trial, error))
         return false;
     const Change *change = trial->run->change;
-    const ObjectId *baseline = landing_baseline(change, &trial->tested);
+    const ObjectId *baseline = change_baseline(change, &trial->tested);
     base.command.commit = object_id_equal(baseline, &change->base) ? NULL : baseline;
     trial->isolation = head.result->isolation;
     g_autoptr(json_t) facts = compare(trial, &head, &base, trial->findings, error);
