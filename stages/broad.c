@@ -10,8 +10,8 @@
 
 static void judge_coverage(Suite *suite, const Trial *head)
 {
-    if (suite->settings.coverage == NULL || !completeness_is_sure(head) || suite->is_broken ||
-        suite->could_not_run)
+    if (suite->settings.coverage == NULL || head->command == NULL || !completeness_is_sure(head) ||
+        suite->is_broken || suite->could_not_run)
         return;
     g_autofree char *file = path_join(suite->dir, suite->settings.coverage);
     g_autoptr(json_t) arguments = trial_arguments(head);
@@ -45,6 +45,7 @@ static bool run_all_tests(Suite *suite, GError **error)
         return false;
     if (!suite->could_not_run && !losses_judge(old, head, error))
         return false;
+    completeness_judge_gaps(head);
     judge_coverage(suite, head);
     return true;
 }

@@ -4,8 +4,9 @@
 #include "checks/check.h"
 
 /* Takes `tested`, the commit that the head's commands run on. Gives `edits` (see edits.h),
- * `untested` (a changed source file if no suite is to run, with the policy line `advice`), `idle`
- * (the names of the suites that the change does not concern) and
+ * `untested` (a changed source file that no suite reaches, with the policy line `advice`), `idle`
+ * (the names of the suites that the change does not concern), `gone` (of those whose folder it
+ * deletes) and
  * `suites`, each with the members of overlay.h and:
  *   index, name, run, dir    as in FoundSuite
  *   head, base               invocations

@@ -143,7 +143,7 @@ static bool calls_function_of(const char *body, const char *file)
     pattern_collect(REGEX("\\b(\\w++)\\("), body, calls);
     if (g_tree_nnodes(calls) > CALLS_LIMIT)
         return true;
-    for (GTreeNode *call = g_tree_node_first(calls); call != NULL; call = g_tree_node_next(call)) {
+    FOR_EACH_NODE(call, calls) {
         FOR_EACH_STRING(keyword, STRINGS("def ", "function ", "func ", "void ")) {
             g_autofree char *definition = g_strconcat(keyword, g_tree_node_key(call), "(", NULL);
             if (strstr(file, definition) != NULL)

@@ -164,7 +164,7 @@ static void read_file(Survey *survey, const ChangedFile *file)
 static unsigned likeness(const Edit *gone, const Edit *other)
 {
     unsigned shared = 0;
-    for (GTreeNode *word = g_tree_node_first(gone->words); word; word = g_tree_node_next(word))
+    FOR_EACH_NODE(word, gone->words)
         shared += string_map_has(other->words, g_tree_node_key(word));
     unsigned count = g_tree_nnodes(gone->words);
     return count > 0 ? shared * LIKENESS_FULL / count : LIKENESS_FULL;

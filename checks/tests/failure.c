@@ -9,6 +9,10 @@ static const struct {
     Cause cause;
     const char *pattern; /* its one group, if it has one, is the subject */
 } causes[] = {
+    {CAUSE_LOW_COVERAGE,
+     "Required test coverage of \\S+ not reached|Coverage failure: total|"
+     "coverage threshold for .{1,40} not met|Coverage for .{1,40} does not meet|"
+     "below the expected minimum coverage|Coverage checks have not been met"},
     {CAUSE_SANDBOX, "(?i)connection ?refused|ECONNREFUSED|network is unreachable|ENETUNREACH|"
                     "EAI_AGAIN|\\bENOTFOUND|failure in name resolution|name or service not known|"
                     "could not resolve host|no such host|read-only file system|\\bEROFS"},

@@ -68,8 +68,7 @@ static void add_module(GTree *modules, const char *path, const char *source)
 
 static const char *imported_source(const Importer *importer, GTree *modules)
 {
-    for (GTreeNode *node = g_tree_node_first(importer->names); node;
-         node = g_tree_node_next(node)) {
+    FOR_EACH_NODE(node, importer->names) {
         const char *source = g_tree_lookup(modules, g_tree_node_key(node));
         if (source != NULL)
             return source;

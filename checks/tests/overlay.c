@@ -1,6 +1,6 @@
 #include "checks/tests/overlay.h"
 
-#include "checks/tests/declarations.h"
+#include "checks/tests/layout.h"
 #include "checks/tests/splice.h"
 #include "checks/tests/test_files.h"
 #include "gate/base/glob.h"
@@ -49,11 +49,15 @@ static bool code_differs(const char *path, const char *before, const char *after
                        new_code != NULL ? g_strstrip(new_code) : after);
 }
 
-static size_t count_tests(View *view, const TreeFile *file)
+/* Whatever the script that holds the runner is called, the base's command has to run too. That
+ * command is already spelt out, so the manifest may stay as it is. */
+static void keep_manifest(json_t *overlay, const FoundSuite *suite, const GPtrArray *files)
 {
-    g_autofree char *text = project_text(view, file);
-    g_autoptr(GPtrArray) tests = text != NULL ? declarations_find(file->path, text) : NULL;
-    return list_length(tests);
+    g_autofree char *manifest = path_join(suite->dir, "package.json");
+    FOR_EACH(const ChangedFile, file, files) {
+        if (text_equal(file->path, manifest))
+            add_version(overlay, file->path, &file->after);
+    }
 }
 
 void overlay_describe(const FoundSuite *suite, View *view, const GPtrArray *files, json_t *plan)
@@ -74,11 +78,12 @@ void overlay_describe(const FoundSuite *suite, View *view, const GPtrArray *file
         add_splice(old_tests, &file->after, after, before);
         add_splice(new_tests, &file->before, before, after);
         other_changes = true;
-        if (is_source(suite, file->path) &&
-            count_tests(view, &file->before) > count_tests(view, &file->after))
+        if (layout_may_drop_tests(view, file, is_source(suite, file->path)))
             json_put_bool(plan, "tests_dropped", true);
         source_changed |= is_source(suite, file->path) && code_differs(file->path, before, after);
     }
+    if (json_array_size(old_tests) == 0 && !invocations_run_alike(suite->base, suite->head))
+        keep_manifest(old_tests, suite, files);
     json_object_set_new(plan, "old_tests", old_tests);
     json_object_set_new(plan, "new_tests", new_tests);
     json_put_bool(plan, "other_changes", other_changes);

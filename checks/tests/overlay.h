@@ -8,6 +8,6 @@
  *   old_tests, new_tests   what turns the tested commit's tests into the base's, and the reverse:
  *                          each {path, mode} with an `id` or a `text`
  *   other_changes          whether anything else differs
- *   tests_dropped          whether some of that had tests in it, and now has fewer
+ *   tests_dropped          whether some of that may leave the runner fewer tests (see layout.h)
  *   source_changed         whether some of that is code in the suite's folder and language */
 void overlay_describe(const FoundSuite *suite, View *view, const GPtrArray *files, json_t *plan);

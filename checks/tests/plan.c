@@ -2,7 +2,7 @@
 #include "checks/tests/edits.h"
 #include "checks/tests/overlay.h"
 #include "checks/tests/ranking.h"
-#include "checks/tests/test_files.h"
+#include "checks/tests/untested.h"
 
 typedef struct {
     const CheckInput *input;
@@ -115,48 +115,51 @@ static json_t *plan_suite(const FoundSuite *suite, const Sides *sides)
     return plan;
 }
 
-/* The line for the policy: the runner that the change brings, or the likeliest command. */
-static char *advise(const Sides *sides)
+static void describe_untested(const Sides *sides, const GPtrArray *suites, json_t *facts)
 {
-    static const struct {
-        const char *file, *pattern, *line;
-    } signs[] = {
-        {"Makefile", "(?m)^test *:", "test: make test"},
-        {"Makefile", "(?m)^check *:", "test: make check"},
-        {"pom.xml", "", "test: {run: mvn -o test, report: \"**/surefire-reports/*.xml\"}"},
-        {"gradlew", "",
-         "test: {run: ./gradlew --offline test, report: \"**/test-results/**/*.xml\"}"},
-        {"composer.json", "phpunit", "test: vendor/bin/phpunit --log-junit {report}"},
-        {".rspec", "", "test: bundle exec rspec {tests}"},
-    };
-    g_autoptr(GPtrArray) brought = suites_find(sides->input->policy, &sides->head, &sides->head);
-    const FoundSuite *first = list_at(brought, 0);
-    if (first != NULL && text_equal(first->dir, "."))
-        return g_strconcat("test: ", first->run, NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++) {
-        g_autofree char *text = project_read(&sides->base, ".", signs[i].file);
-        if (text != NULL && g_regex_match_simple(signs[i].pattern, text, G_REGEX_RAW, 0))
-            return g_strdup(signs[i].line);
-    }
-    return g_strdup("test: YOUR COMMAND");
+    const char *path = untested_find(sides->input->change, &sides->base, suites);
+    if (path == NULL)
+        return;
+    g_autofree char *advice =
+        untested_advise(sides->input->policy, &sides->base, &sides->head, path);
+    json_put_text(facts, "untested", path);
+    json_put_text(facts, "advice", advice);
 }
 
-static void describe_untested(const Sides *sides, json_t *facts)
+static bool has_folder(const Project *project, const char *folder)
 {
-    FOR_EACH(const ChangedFile, file, sides->input->change->files) {
-        if (!test_files_is_code(file->path) || test_files_is_prose(file->path))
-            continue;
-        g_autofree char *advice = advise(sides);
-        json_put_text(facts, "untested", file->path);
-        json_put_text(facts, "advice", advice);
-        return;
+    FOR_EACH(const TreeFile, file, project->files) {
+        if (path_below(folder, file->path) != NULL)
+            return true;
     }
+    return false;
+}
+
+/* Sorts the suites into `idle`, `gone` and `suites`. Returns those that the change concerns. */
+static GPtrArray *describe_suites(const GPtrArray *suites, const Sides *sides, json_t *facts)
+{
+    GPtrArray *wanted = g_ptr_array_new();
+    FOR_EACH_STRING(list, STRINGS("idle", "gone", "suites"))
+        json_object_set_new(facts, list, json_array());
+    FOR_EACH(FoundSuite, suite, suites) {
+        if (!is_wanted(suite, sides->input->change)) {
+            json_array_append_new(json_object_get(facts, "idle"), json_text(suite->name));
+            continue;
+        }
+        g_ptr_array_add(wanted, suite);
+        if (!has_folder(&sides->head, suite->dir) && has_folder(&sides->base, suite->dir))
+            json_array_append_new(json_object_get(facts, "gone"), json_text(suite->name));
+        else
+            json_array_append_new(json_object_get(facts, "suites"), plan_suite(suite, sides));
+    }
+    return wanted;
 }
 
 static bool plan(const CheckInput *input, CheckOutput *output, GError **error)
 {
-    g_auto(Sides) sides = {input, {input->view, input->change->base}, {input->view}};
+    g_auto(Sides) sides = {input, {input->view}, {input->view}};
     object_id_parse(&sides.head.commit, json_get_text(input->arguments, "tested"));
+    sides.base.commit = *change_baseline(input->change, &sides.head.commit);
     if (!project_list(&sides.base, error) || !project_list(&sides.head, error))
         return false;
     sides.files = tree_diff(input->view, &sides.base.commit, &sides.head.commit, error);
@@ -164,20 +167,11 @@ static bool plan(const CheckInput *input, CheckOutput *output, GError **error)
         return false;
 
     g_autoptr(GPtrArray) suites = suites_find(input->policy, &sides.base, &sides.head);
-    json_t *plans = json_array();
-    json_t *idle = json_array();
-    json_object_set_new(output->facts, "suites", plans);
-    json_object_set_new(output->facts, "idle", idle);
-    FOR_EACH(const FoundSuite, suite, suites) {
-        if (is_wanted(suite, input->change))
-            json_array_append_new(plans, plan_suite(suite, &sides));
-        else
-            json_array_append_new(idle, json_text(suite->name));
-    }
-    if (json_array_size(plans) > 0)
+    g_autoptr(GPtrArray) wanted = describe_suites(suites, &sides, output->facts);
+    if (wanted->len > 0)
         json_object_set_new(output->facts, "edits", edits_describe(input, output->findings));
-    else if (input->policy->test == NULL)
-        describe_untested(&sides, output->facts);
+    if (input->policy->test == NULL)
+        describe_untested(&sides, wanted, output->facts);
     return true;
 }
 

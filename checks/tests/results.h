@@ -12,6 +12,7 @@ typedef enum {
     CAUSE_MISSING_TOOL,
     CAUSE_MISSING_NAME,
     CAUSE_SANDBOX,
+    CAUSE_LOW_COVERAGE,
     CAUSE_COUNT,
 } Cause;
 

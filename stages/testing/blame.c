@@ -88,10 +88,19 @@ static bool base_is_clear(const Inquest *inquest)
     return trial_ran_through(inquest->base);
 }
 
+/* A new file that does not load may only lack what the base's files lack too. */
+static bool is_new_and_unloadable(const Inquest *inquest)
+{
+    const TestCase *test = inquest->test;
+    return inquest->on_base == NULL &&
+           (*test->name == '\0' || test->failure->cause == CAUSE_MISSING_MODULE);
+}
+
 /* Failing alone on the base excuses nothing if the test passes there in the company of others. */
 static bool needs_wider_base(const Inquest *inquest)
 {
-    return always_fails(inquest) && (inquest->passes_alone || !base_is_clear(inquest));
+    return always_fails(inquest) &&
+           (inquest->passes_alone || !base_is_clear(inquest) || is_new_and_unloadable(inquest));
 }
 
 static bool consult_wider_base(const Inquiry *inquiry, GError **error)

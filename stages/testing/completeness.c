@@ -92,3 +92,24 @@ bool completeness_judge(const Trial *head, GError **error)
         report_shortfall(head, base);
     return true;
 }
+
+static void add_gap(Suite *suite, const char *what, const char *remedy)
+{
+    Finding *finding = finding_add_incomplete(suite->findings, NULL, "`%s` %s", suite->name, what);
+    text_set(&finding->remedy, remedy);
+}
+
+void completeness_judge_gaps(const Trial *head)
+{
+    Suite *suite = head->suite;
+    if (suite->is_broken || suite->could_not_run || !completeness_is_sure(head))
+        return;
+    if (trial_count_ran(head) == 0 && selection_is_whole(head->selection) &&
+        json_get_bool(suite->plan, "source_changed") && suite->findings->len == 0)
+        add_gap(suite, "skips every test, so nothing checked this change",
+                "Give the tests what they look for, with `setup` or `sandbox` in `.gate.yml`.");
+    if (head->results->counts[OUTCOME_FAILED] > 0 && test_results_find(head->results, "") == NULL &&
+        invocation_has_sequel(suite->head))
+        add_gap(suite, "has a failing test, so what follows it in the command was not judged",
+                "Mend the test, or list the commands one by one under `test` in `.gate.yml`.");
+}

@@ -26,22 +26,6 @@ static bool borrows_dependencies(const Trial *base)
     return base->command != NULL && base->command->borrowed_dependencies;
 }
 
-void doubt_change(Inquest *inquest, const Trial *trial)
-{
-    const Failure *failure = inquest->test->failure;
-    g_autofree char *title = wording_title(trial->suite, inquest->test);
-    bool is_new = !test_case_is(inquest->on_base, OUTCOME_PASSED);
-    if (is_new && failure->cause == CAUSE_SANDBOX)
-        doubt(inquest, REMEDY_SANDBOX,
-              "%s is new, and fails for want of what the sandbox withholds", title);
-    else if (is_new && failure->cause == CAUSE_MISSING_TOOL)
-        doubt(inquest, REMEDY_INSTALL, "%s is new, and cannot find `%s`", title, failure->subject);
-    else if (failure->cause == CAUSE_MISSING_MODULE && borrows_dependencies(inquest->base))
-        doubt(inquest, REMEDY_SETUP,
-              "`%s` cannot import `%s`, and the dependencies have changed but were not installed",
-              trial->suite->name, failure->subject);
-}
-
 static bool doubt_by_cause(Inquest *inquest, const Suite *suite, const Failure *failure)
 {
     const char *base_name = suite->run->change->base_name;
@@ -57,6 +41,35 @@ static bool doubt_by_cause(Inquest *inquest, const Suite *suite, const Failure *
               "Tests of `%s` fail, on `%s` too, for want of what the sandbox withholds",
               suite->name, base_name);
     return inquest->doubt != NULL;
+}
+
+static bool lacks_same_module(const Trial *base, const Failure *failure)
+{
+    FOR_EACH(const TestCase, test, base->results->cases) {
+        if (test->failure != NULL && test->failure->cause == CAUSE_MISSING_MODULE &&
+            text_equal(test->failure->subject, failure->subject))
+            return true;
+    }
+    return false;
+}
+
+void doubt_change(Inquest *inquest, const Trial *trial)
+{
+    const Failure *failure = inquest->test->failure;
+    g_autofree char *title = wording_title(trial->suite, inquest->test);
+    bool is_new = !test_case_is(inquest->on_base, OUTCOME_PASSED);
+    if (is_new && failure->cause == CAUSE_SANDBOX)
+        doubt(inquest, REMEDY_SANDBOX,
+              "%s is new, and fails for want of what the sandbox withholds", title);
+    else if (is_new && failure->cause == CAUSE_MISSING_TOOL)
+        doubt(inquest, REMEDY_INSTALL, "%s is new, and cannot find `%s`", title, failure->subject);
+    else if (is_new && failure->cause == CAUSE_MISSING_MODULE &&
+             lacks_same_module(inquest->base, failure))
+        doubt_by_cause(inquest, trial->suite, failure);
+    else if (failure->cause == CAUSE_MISSING_MODULE && borrows_dependencies(inquest->base))
+        doubt(inquest, REMEDY_SETUP,
+              "`%s` cannot import `%s`, and the dependencies have changed but were not installed",
+              trial->suite->name, failure->subject);
 }
 
 void doubt_base(Inquest *inquest, const Trial *trial)

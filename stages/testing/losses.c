@@ -79,12 +79,20 @@ static bool is_unexplained(const Inquest *inquest)
            inquest->base->command->borrowed_dependencies;
 }
 
+/* The old tests are not expected to cover the new code. */
+static bool only_lacks_coverage(const Trial *old, const TestCase *test)
+{
+    return test_case_is_command(test) && test->failure->cause == CAUSE_LOW_COVERAGE &&
+           old->results->counts[OUTCOME_PASSED] > 0 && trial_ran_through(old);
+}
+
 static bool find_weakened(const Audit *audit, const Trial *old, GError **error)
 {
     g_autoptr(GPtrArray) failed = g_ptr_array_new();
     FOR_EACH(TestCase, test, old->results->cases) {
         const TestCase *now = test_results_match(audit->head->results, test);
-        if (test->outcome != OUTCOME_FAILED || test_case_is(now, OUTCOME_FAILED))
+        if (test->outcome != OUTCOME_FAILED || test_case_is(now, OUTCOME_FAILED) ||
+            only_lacks_coverage(old, test))
             continue;
         if (string_map_has(audit->lost, test->id))
             string_map_put(audit->hidden, test->id, test->failure);
@@ -155,11 +163,23 @@ static bool confirm_removed(const Audit *audit, const Trial *base, GError **erro
     return true;
 }
 
+/* Whether a test is skipped in its old version on the new code, and no longer in its new one. */
+static bool loses_a_skip(const Trial *old, const Trial *head)
+{
+    FOR_EACH(const TestCase, test, old->results->cases) {
+        if (test->outcome == OUTCOME_SKIPPED &&
+            !test_case_is(test_results_match(head->results, test), OUTCOME_SKIPPED))
+            return true;
+    }
+    return false;
+}
+
 /* The whole base, if it has run already, or if nothing less can tell which tests there were. */
 static const Trial *whole_base(const Trial *old, const Trial *head)
 {
     bool needed = head->results->suspect || json_get_bool(head->suite->plan, "tests_dropped") ||
-                  (old != NULL && (!completeness_is_sure(old) || old->results->suspect));
+                  (old != NULL && (!completeness_is_sure(old) || old->results->suspect ||
+                                   loses_a_skip(old, head)));
     FOR_EACH(const Trial, trial, head->suite->trials)
         needed |= trial->tree == TREE_BASE && trial->selection == head->suite->share;
     return needed ? trial_share(head->suite, TREE_BASE, head->suite->share) : NULL;
@@ -181,6 +201,35 @@ static void report_lost_runner(const Trial *old)
     finding_identify(finding, STRINGS(suite->name));
 }
 
+static void report_cut_short(const Trial *old)
+{
+    const Suite *suite = old->suite;
+    const char *cause = old->results->cut_short;
+    Finding *finding = finding_add(
+        suite->findings, "test/weakened", SEVERITY_MEDIUM,
+        "With the tests and test settings of the base, `%s` does not finish on this code: %s",
+        suite->name, cause != NULL ? cause : "it runs into a limit");
+    finding_identify(finding, STRINGS(suite->name, "cut short"));
+}
+
+/* An old test that hangs, leaves early or is skipped on the new code has not passed on it. */
+static void find_unanswered(const Trial *old, const Trial *base, const Trial *head)
+{
+    if (!trial_ran_through(old)) {
+        if (trial_ran_through(base))
+            report_cut_short(old);
+        return;
+    }
+    FOR_EACH(const TestCase, test, base->results->cases) {
+        const TestCase *then = test_results_match(old->results, test);
+        const TestCase *now = test_results_find(head->results, test->id);
+        if (test->outcome == OUTCOME_PASSED && test_case_is(now, OUTCOME_PASSED) &&
+            (then == NULL || then->outcome == OUTCOME_SKIPPED))
+            wording_add(head->suite, "test/weakened", SEVERITY_MEDIUM, now,
+                        "passes, but its old version is skipped or cut short on this code");
+    }
+}
+
 bool losses_judge(const Trial *old, const Trial *head, GError **error)
 {
     if (old != NULL && head->suite->head->runner->read == NULL &&
@@ -198,7 +247,13 @@ bool losses_judge(const Trial *old, const Trial *head, GError **error)
     if (base != NULL || old != NULL)
         suspect_missing(&audit, base != NULL ? base : old);
     suspect_skipped(&audit, old);
-    if (old != NULL && old->tree == TREE_OLD_TESTS && !find_weakened(&audit, old, error))
+    bool is_mixed = old != NULL && old->tree == TREE_OLD_TESTS;
+    size_t known = head->suite->findings->len;
+    if ((is_mixed && !find_weakened(&audit, old, error)) || !confirm_removed(&audit, base, error))
         return false;
-    return confirm_removed(&audit, base, error);
+    /* A failure that has a finding accounts for the tests that it kept from running. */
+    if (is_mixed && base != NULL && head->suite->findings->len == known &&
+        completeness_is_sure(head))
+        find_unanswered(old, base, head);
+    return true;
 }

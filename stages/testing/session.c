@@ -1,6 +1,7 @@
 #include "stages/testing/session.h"
 
 #include "checks/tests/checks.h"
+#include "gate/base/json_loop.h"
 #include "gate/base/parallel.h"
 #include "stages/survey.h"
 #include "stages/testing/summary.h"
@@ -54,20 +55,42 @@ static bool is_last_stage(const Run *run, const StageResult *result)
     return result->id == STAGE_BROAD || !run->options.selected[STAGE_BROAD];
 }
 
-static bool explain_no_suites(const Session *session, const Run *run, StageResult *result)
+static void report_gone(const Session *session, StageResult *result)
+{
+    g_auto(GStrv) names = json_dup_strings(session->facts, "gone");
+    FOR_EACH_STRING(name, names)
+        finding_add(result->findings, "test/removed", SEVERITY_MEDIUM,
+                    "`%s` no longer runs, as its folder is gone", name);
+}
+
+static bool report_untested(const Session *session, const Run *run, StageResult *result)
 {
     const char *untested = json_get_text(session->facts, "untested");
-    if (run->policy->test != NULL)
-        return stage_result_skip(result, "no suite's `when` matches this change");
     if (untested == NULL || !is_last_stage(run, result))
-        return stage_result_skip(result, "no tests were found for the changed files");
+        return false;
     Finding *finding = finding_add_incomplete(
-        result->findings, NULL, "Source code changed (`%s`), and no test runner was found",
+        result->findings, NULL, "Source code changed (`%s`), and no test runner was found for it",
         untested);
-    text_setf(&finding->remedy,
-              "Add `%s` to `.gate.yml` on `%s`, or `test: []` if the project has no tests.",
-              json_get_text(session->facts, "advice"), run->change->base_name);
+    const char *advice = json_get_text(session->facts, "advice");
+    if (session->suites->len == 0)
+        text_setf(&finding->remedy,
+                  "Add `%s` to `.gate.yml` on `%s`, or `test: []` if the project has no tests.",
+                  advice, run->change->base_name);
+    else
+        text_setf(&finding->remedy,
+                  "List every suite in `.gate.yml` on `%s`: those that `gate init` finds, and `%s` "
+                  "if this code has tests.",
+                  run->change->base_name, advice);
     finding_identify(finding, STRINGS("no test runner"));
+    return true;
+}
+
+static bool explain_no_suites(const Session *session, const Run *run, StageResult *result)
+{
+    if (run->policy->test != NULL)
+        return stage_result_skip(result, "no suite's `dir` and `when` fit this change");
+    if (!report_untested(session, run, result))
+        return stage_result_skip(result, "no tests were found for the changed files");
     stage_result_say(result, "no test runner was found");
     result->status = STATUS_ERROR;
     return true;
@@ -139,8 +162,11 @@ bool session_run_stage(Run *run, SuiteStep *step, StageResult *result, GError **
     if (!run_suites(session, run, result, error))
         return false;
     session->failed = false;
+    if (is_last_stage(run, result))
+        report_gone(session, result);
     if (session->suites->len == 0)
         return explain_no_suites(session, run, result);
+    report_untested(session, run, result);
     if (is_last_stage(run, result))
         report_unproven(session, run, result);
     if (result->id == STAGE_BROAD)
@@ -157,8 +183,7 @@ GPtrArray *survey_test_suites(Run *run, GError **error)
         return NULL;
     GPtrArray *tools = surveyed_tools_new();
     const json_t *suites = json_object_get(facts, "suites");
-    for (size_t i = 0; i < json_array_size(suites); i++) {
-        const json_t *suite = json_array_get(suites, i);
+    FOR_EACH_ITEM(suite, suites) {
         const char *dir = json_get_text(suite, "dir");
         surveyed_tools_add(tools, json_get_text(suite, "name"), json_get_text(suite, "run"),
                            text_equal(dir, ".") ? NULL : dir, json_get_text(suite, "program"));

@@ -1,6 +1,7 @@
 #include "stages/testing/shards.h"
 
 #include "checks/tests/coverage.h"
+#include "gate/base/json_loop.h"
 #include "gate/core/conclusion.h"
 #include "gate/policy/judge.h"
 #include "stages/testing/summary.h"
@@ -46,8 +47,7 @@ static void intersect_uncovered(json_t *whole, const json_t *part)
 
 static void join_suite(json_t *suites, json_t *part)
 {
-    for (size_t i = 0; i < json_array_size(suites); i++) {
-        json_t *whole = json_array_get(suites, i);
+    FOR_EACH_ITEM(whole, suites) {
         if (!text_equal(json_get_text(whole, "name"), json_get_text(part, "name")))
             continue;
         FOR_EACH_STRING(count, STRINGS("tests", "failed", "skipped"))
@@ -68,8 +68,8 @@ static void join_test_stage(StageResult *whole, const StageResult *part)
     const json_t *parts = json_object_get(part->details, "suites");
     if (json_array_size(parts) > 0 && json_object_get(whole->details, "suites") == NULL)
         json_object_set_new(whole->details, "suites", json_array());
-    for (size_t i = 0; i < json_array_size(parts); i++)
-        join_suite(json_object_get(whole->details, "suites"), json_array_get(parts, i));
+    FOR_EACH_ITEM(suite, parts)
+        join_suite(json_object_get(whole->details, "suites"), suite);
     if (json_array_size(parts) > 0 && !whole->not_run)
         summary_word(whole);
     if (whole->isolation == NULL)
@@ -206,16 +206,15 @@ static void report_missing_shards(const GPtrArray *reports, const Policy *policy
 static void report_empty_suites(Report *whole, const Policy *policy)
 {
     const StageResult *broad = report_stage(whole, STAGE_BROAD);
-    if (broad == NULL || broad->status != STATUS_PASSED)
+    if (broad == NULL || broad->not_run || broad->status == STATUS_ERROR ||
+        broad->status == STATUS_FAILED)
         return;
     const json_t *suites = json_object_get(broad->details, "suites");
-    for (size_t i = 0; i < json_array_size(suites); i++) {
-        const json_t *suite = json_array_get(suites, i);
-        if (json_get_int(suite, "tests") > 0 || json_get_int(suite, "skipped") > 0 ||
-            text_equal(json_get_text(suite, "runner"), "exit"))
+    FOR_EACH_ITEM(suite, suites) {
+        if (json_get_int(suite, "tests") > 0 || text_equal(json_get_text(suite, "runner"), "exit"))
             continue;
         g_autofree char *message =
-            g_strdup_printf("`%s` found no tests in any shard", json_get_text(suite, "name"));
+            g_strdup_printf("`%s` ran no test in any shard", json_get_text(suite, "name"));
         add_gap(whole, policy, message, "Mend `test` in `.gate.yml`.");
     }
 }

@@ -1,6 +1,7 @@
 #include "stages/testing/suite.h"
 
 #include "checks/tests/declarations.h"
+#include "gate/base/json_loop.h"
 #include "gate/git/commit.h"
 #include "gate/git/store.h"
 #include "stages/testing/trial.h"
@@ -42,8 +43,8 @@ static bool mix_tree(Suite *suite, TreeKind code, const char *overlay, TreeKind 
 {
     const json_t *entries = json_object_get(suite->plan, overlay);
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func((GDestroyNotify)tree_file_free);
-    for (size_t i = 0; i < json_array_size(entries); i++) {
-        if (!add_overlay_file(suite->run->view, json_array_get(entries, i), files, error))
+    FOR_EACH_ITEM(entry, entries) {
+        if (!add_overlay_file(suite->run->view, entry, files, error))
             return false;
     }
     return files->len == 0 || !json_get_bool(suite->plan, "other_changes") ||
@@ -52,17 +53,21 @@ static bool mix_tree(Suite *suite, TreeKind code, const char *overlay, TreeKind 
 }
 
 /* The units that the change touches stay together, so that a moved test is seen to arrive. */
-static bool is_touched(const Suite *suite, const char *unit)
+static bool is_touched(const Suite *suite, GTree *edited, const char *unit)
 {
     g_autofree char *path = path_join(suite->dir, unit);
-    const json_t *focus = json_object_get(suite->plan, "focus");
-    for (size_t i = 0; i < json_array_size(focus); i++) {
-        const json_t *choice = json_array_get(focus, i);
-        if (json_get_bool(choice, "edited") && text_equal(json_get_text(choice, "unit"), unit))
-            return true;
-    }
-    return change_find_file(suite->run->change, path) != NULL ||
+    return string_map_has(edited, unit) || change_find_file(suite->run->change, path) != NULL ||
            json_object_get(json_object_get(suite->plan, "to_head"), unit) != NULL;
+}
+
+static GTree *edited_units(const Suite *suite)
+{
+    GTree *edited = string_map_new(NULL);
+    FOR_EACH_ITEM(choice, json_object_get(suite->plan, "focus")) {
+        if (json_get_bool(choice, "edited") && json_get_text(choice, "unit") != NULL)
+            string_map_put(edited, json_get_text(choice, "unit"), NULL);
+    }
+    return edited;
 }
 
 /* Units are dealt out in turn. The first shard also runs whatever gate does not know of. */
@@ -73,14 +78,19 @@ static Selection *choose_share(const Suite *suite, size_t number)
     g_auto(GStrv) units = json_dup_strings(suite->plan, "units");
     if (count <= 1)
         return selection_new_whole();
-    if (!suite->head->selectable || !suite->base->selectable || strings_empty((Strings)units))
+    bool excludes = suite->head->runner->excludes && suite->base->runner->excludes;
+    /* To name each shard's files would drop any that gate did not take for a test. */
+    bool drops_none = excludes || suite->settings.files != NULL;
+    if (!drops_none || !suite->head->selectable || !suite->base->selectable ||
+        strings_empty((Strings)units))
         return number % count == shard ? selection_new_whole() : selection_new_empty();
 
-    bool takes_rest = shard == 0 && suite->head->runner->excludes && suite->base->runner->excludes;
+    bool takes_rest = shard == 0 && excludes;
     Selection *share = takes_rest ? selection_new_whole() : selection_new_empty();
+    g_autoptr(GTree) edited = edited_units(suite);
     size_t turn = 0;
     FOR_EACH_STRING(unit, units) {
-        size_t owner = is_touched(suite, unit) ? 0 : turn++ % count;
+        size_t owner = is_touched(suite, edited, unit) ? 0 : turn++ % count;
         if ((owner == shard) != takes_rest)
             selection_add(share, unit, NULL);
     }
@@ -92,8 +102,7 @@ static void choose_focus(Suite *suite)
     suite->focus = selection_new_empty();
     suite->edited = selection_new_empty();
     const json_t *focus = json_object_get(suite->plan, "focus");
-    for (size_t i = 0; i < json_array_size(focus); i++) {
-        const json_t *choice = json_array_get(focus, i);
+    FOR_EACH_ITEM(choice, focus) {
         const char *unit = json_get_text(choice, "unit");
         suite->edits_units |= json_get_bool(choice, "edited");
         if (unit == NULL || !selection_includes(suite->share, unit))
@@ -122,14 +131,13 @@ static bool read_plan(Suite *suite, GError **error)
 Suite *suite_new(Run *run, const json_t *plan, const json_t *edits, size_t number, GError **error)
 {
     g_autoptr(Suite) suite = g_new(Suite, 1);
-    *suite = (Suite){run,
-                     plan,
-                     edits,
-                     .commits[TREE_BASE] = run->change->base,
+    *suite = (Suite){run, plan, edits,
                      .trials = g_ptr_array_new_with_free_func((GDestroyNotify)trial_free),
                      .reported = string_map_new(NULL)};
-    if (!read_plan(suite, error) || !run_tested_commit(run, &suite->commits[TREE_HEAD], error) ||
-        !mix_tree(suite, TREE_HEAD, "old_tests", TREE_OLD_TESTS, error) ||
+    if (!read_plan(suite, error) || !run_tested_commit(run, &suite->commits[TREE_HEAD], error))
+        return NULL;
+    suite->commits[TREE_BASE] = *change_baseline(run->change, &suite->commits[TREE_HEAD]);
+    if (!mix_tree(suite, TREE_HEAD, "old_tests", TREE_OLD_TESTS, error) ||
         !mix_tree(suite, TREE_BASE, "new_tests", TREE_NEW_TESTS, error))
         return NULL;
     suite->share = choose_share(suite, number);
@@ -183,8 +191,7 @@ const json_t *suite_find_declared(const Suite *suite, const char *list, const Te
     g_autofree char *unit = path_join(suite->dir, test->unit);
     const json_t *best = NULL;
     size_t best_length = 0;
-    for (size_t i = 0; i < json_array_size(entries); i++) {
-        const json_t *entry = json_array_get(entries, i);
+    FOR_EACH_ITEM(entry, entries) {
         const char *name = json_get_text(entry, "name");
         const char *path = json_get_text(entry, "path");
         if (name != NULL && path != NULL && strlen(name) > best_length &&

@@ -5,8 +5,8 @@
 #include "stages/run.h"
 
 typedef enum {
-    TREE_HEAD, /* the head merged into the base */
-    TREE_BASE,
+    TREE_HEAD,      /* the head merged into the base */
+    TREE_BASE,      /* or the merge base, after a conflict */
     TREE_OLD_TESTS, /* the head's code under the base's tests */
     TREE_NEW_TESTS, /* the base's code under the head's tests */
     TREE_COUNT,

@@ -1,5 +1,6 @@
 #include "stages/testing/summary.h"
 
+#include "gate/base/json_loop.h"
 #include "stages/testing/completeness.h"
 
 enum { CHOICES_SHOWN = 3 };
@@ -7,15 +8,14 @@ enum { CHOICES_SHOWN = 3 };
 static json_t *describe_choices(const Suite *suite)
 {
     json_t *chosen = json_array();
-    const json_t *focus = json_object_get(suite->plan, "focus");
-    for (size_t i = 0; i < json_array_size(focus); i++) {
-        const char *unit = json_get_text(json_array_get(focus, i), "unit");
+    FOR_EACH_ITEM(planned, json_object_get(suite->plan, "focus")) {
+        const char *unit = json_get_text(planned, "unit");
         if (unit == NULL || !selection_includes(suite->focus, unit))
             continue;
         g_autofree char *path = path_join(suite->dir, unit);
         json_t *choice = json_object();
         json_put_text(choice, "file", path);
-        json_put_text(choice, "reason", json_get_text(json_array_get(focus, i), "reason"));
+        json_put_text(choice, "reason", json_get_text(planned, "reason"));
         json_array_append_new(chosen, choice);
     }
     return chosen;
@@ -80,13 +80,12 @@ void summary_word(StageResult *result)
     const json_t *suites = json_object_get(result->details, "suites");
     FOR_EACH_STRING(count, STRINGS("tests", "failed", "skipped")) {
         guint64 total = 0;
-        for (size_t i = 0; i < json_array_size(suites); i++)
-            total += json_get_int(json_array_get(suites, i), count);
+        FOR_EACH_ITEM(suite, suites)
+            total += json_get_int(suite, count);
         json_put_int(result->details, count, total);
     }
     g_clear_pointer(&result->reason, g_free);
-    for (size_t i = 0; i < json_array_size(suites); i++) {
-        const json_t *suite = json_array_get(suites, i);
+    FOR_EACH_ITEM(suite, suites) {
         g_autoptr(GString) text = g_string_new(NULL);
         word_counts(text, suite);
         word_choices(text, json_object_get(suite, "chosen"));

@@ -129,11 +129,13 @@ static bool launch_prepare(Launch *launch, const Suite *suite, TreeKind tree,
     g_string_append(launch->script, invocation->after);
     if (!write_inputs(launch, invocation->runner, selection, error))
         return false;
+    bool is_sides_own =
+        tree == TREE_HEAD || object_id_equal(&suite->commits[tree], &suite->run->change->base);
     launch->command = (Command){
         .stage = suite->stage,
         .label = launch->label,
         .side = tree == TREE_HEAD || tree == TREE_OLD_TESTS ? SIDE_HEAD : SIDE_BASE,
-        .commit = tree == TREE_HEAD || tree == TREE_BASE ? NULL : &suite->commits[tree],
+        .commit = is_sides_own ? NULL : &suite->commits[tree],
         .script = launch->script->str,
         .dir = text_equal(suite->dir, ".") ? NULL : suite->dir,
         .inputs = launch->inputs,

@@ -90,7 +90,9 @@ static Invocation *cut(const Runner *runner, const char *command, const char *re
     text_set(&invocation->after, rest);
     /* After a `cd`, the runner's paths are not the suite's. */
     invocation->selectable =
-        runner->runs_file != NULL && !pattern_finds(REGEX("(^|[\\s;&(])cd\\s"), invocation->before);
+        runner->runs_file != NULL &&
+        !pattern_finds(REGEX("(^|[\\s;&(])cd\\s"), invocation->before) &&
+        (runner->has_own_choice == NULL || !runner->has_own_choice((Strings)invocation->arguments));
     return invocation;
 }
 
@@ -125,6 +127,17 @@ Invocation *invocation_resolve(const TestSuite *suite, const Project *project, c
     if (invocation->runner == &runner_exit)
         return invocation_of_format(&runner_exit, suite->run);
     return g_steal_pointer(&invocation);
+}
+
+bool invocation_has_sequel(const Invocation *invocation)
+{
+    return pattern_finds(REGEX("&&|[;\\n]\\s*+[^\\s#)]"), invocation->after);
+}
+
+bool invocations_run_alike(const Invocation *one, const Invocation *other)
+{
+    return one->runner == other->runner &&
+           g_strv_equal((Strings)one->arguments, (Strings)other->arguments);
 }
 
 char *invocation_program(const Invocation *invocation)

@@ -12,6 +12,11 @@ Invocation *invocation_parse(const char *command);
 void invocation_free(Invocation *invocation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Invocation, invocation_free)
 
+/* Whether another command comes after the runner's. */
+bool invocation_has_sequel(const Invocation *invocation);
+/* Whether both start the same runner with the same arguments. */
+bool invocations_run_alike(const Invocation *one, const Invocation *other);
+
 /* The program that must be installed for it to start. The caller frees it. */
 char *invocation_program(const Invocation *invocation);
 

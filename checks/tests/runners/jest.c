@@ -1,4 +1,5 @@
 /* jest, and vitest, which writes the same report. */
+#include "checks/tests/patterns.h"
 #include "checks/tests/runners/npm.h"
 #include "checks/tests/runners/script.h"
 
@@ -12,6 +13,20 @@ static char *detect_jest(const Project *project, const char *dir)
 static char *detect_vitest(const Project *project, const char *dir)
 {
     return npm_detect_package(project, dir, "vitest", "npx vitest run");
+}
+
+/* A word that may be a filter is taken for one, which costs only the focused run. */
+static bool has_own_choice(Strings arguments)
+{
+    const GRegex *takes_value = REGEX("^(-[cwt]|--(config|root(Dir)?|dir|project|env(ironment)?|"
+                                      "maxWorkers|reporters?|testTimeout|mode))$");
+    for (size_t i = 0; arguments[i] != NULL; i++) {
+        bool is_word = arguments[i][0] != '-' && !text_equal(arguments[i], "run");
+        if (g_str_has_prefix(arguments[i], "--testPathPattern") ||
+            (is_word && (i == 0 || !pattern_finds(takes_value, arguments[i - 1]))))
+            return true;
+    }
+    return false;
 }
 
 static void write_start(GString *script, const Invocation *invocation, const Selection *selection)
@@ -70,6 +85,7 @@ const Runner runner_jest = {
     .settings = STRINGS("jest.*.{js,cjs,mjs,ts,json}", "setupTests.*", "*.snap"),
     .detect = detect_jest,
     .runs_file = npm_runs_file,
+    .has_own_choice = has_own_choice,
     .excludes = true,
     .selects_names = true,
     .write_script = write_jest,
@@ -84,6 +100,7 @@ const Runner runner_vitest = {
     .settings = STRINGS("vitest.*", "vite.config.*", "setupTests.*", "*.snap"),
     .detect = detect_vitest,
     .runs_file = npm_runs_file,
+    .has_own_choice = has_own_choice,
     .excludes = true,
     .write_script = write_vitest,
     .write_reproduction = reproduce,

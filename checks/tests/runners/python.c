@@ -9,9 +9,12 @@ static const char *const sources[] = {"*.py", NULL};
 static const char *const settings[] = {"conftest.py", "{,.}pytest.{ini,toml}", "sitecustomize.py",
                                        NULL};
 
+/* Outside the tests' folders, `testing.py` and `testimonials.py` are source. */
 static bool runs_file(G_GNUC_UNUSED const Invocation *invocation, const char *path)
 {
-    return pattern_finds(REGEX("^(test.*|.*_test)\\.py$"), path_name(path));
+    const char *name = path_name(path);
+    return pattern_finds(REGEX("^(test.*|.*_test)\\.py$"), name) &&
+           (test_files_by_convention(path) || !pattern_finds(REGEX("^test[a-z]"), name));
 }
 
 static bool has_file(const Project *project, const char *dir, const char *name)

@@ -31,6 +31,8 @@ struct Runner {
     char *(*detect)(const Project *project, const char *dir);
     /* Whether it runs the file at `path`, from its folder. NULL if it cannot choose files. */
     bool (*runs_file)(const Invocation *invocation, const char *path);
+    /* Whether the command has a choice of files that gate's could only add to. May be NULL. */
+    bool (*has_own_choice)(Strings arguments);
     /* For a runner whose units are folders: the file that makes a folder another project. */
     const char *module_file;
     bool excludes;      /* it can run all but some units */

@@ -54,7 +54,7 @@ static Policy *read_policy(const Evidence *shard, GError **error)
 static void take_files(const Evidence *shard, GTree *files)
 {
     g_autofree char *folder = g_strdup_printf("shard-%u/", shard->report->shard.index);
-    for (GTreeNode *node = g_tree_node_first(shard->files); node; node = g_tree_node_next(node)) {
+    FOR_EACH_NODE(node, shard->files) {
         const char *path = g_tree_node_key(node);
         bool common = strings_contain(STRINGS(EXHIBIT_POLICY, EXHIBIT_PROMPT, EXHIBIT_SBOM), path);
         g_autofree char *target = g_strconcat(common ? "" : folder, path, NULL);

@@ -156,3 +156,77 @@ def test_a_base_that_ran_with_the_heads_dependencies_excuses_nothing(repo):
     repo.change(base | {"requirements.txt": "a==1\n"}, {"requirements.txt": "a==2\n"})
     result = judge(repo)
     assert "this change's dependencies" in result.finding("gate/incomplete")["message"]
+
+
+def test_after_a_conflict_the_bases_later_tests_and_fixes_are_not_the_changes_doing(repo):
+    repo.change(shop(test_old=unit_test("self.fail()")), HARMLESS)
+    repo.git("checkout", "-q", "main")
+    mended = unit_test("self.assertTrue(1)")
+    repo.commit(
+        {"cart.py": CART + "X = 1\n"} | {f"tests/test_{n}.py": mended for n in ("old", "b")}
+    )
+    repo.git("checkout", "-q", "topic")
+    result = judge(repo)
+    assert result.report["change"]["conflict"] and result.loud() == [], result
+
+
+@pytest.mark.parametrize(
+    "base",
+    [
+        shop(test_a="import trio_absent\n"),
+        shop() | {".gate.yml": "test: python3 -c 'import trio_absent' && python3 -m unittest\n"},
+    ],
+    ids=["in a test", "in the command"],
+)
+def test_a_new_test_file_is_not_blamed_for_a_module_that_the_base_lacks_too(repo, base):
+    repo.change(base, {"tests/test_new.py": "import trio_absent\n"})
+    result = judge(repo)
+    assert result.loud() == ["gate/incomplete"], result
+    assert "cannot import `trio_absent`, on `main` too" in result.finding("gate/")["message"]
+
+
+def test_a_new_test_file_that_does_not_load_is_broken(repo):
+    repo.change(shop(), {"tests/test_new.py": "import absent_module\n"})
+    assert judge(repo).loud() == ["test/broken"]
+
+
+def test_a_suite_that_skips_every_test_vouches_for_nothing(repo):
+    skipped = unit_test("self.skipTest('no database')")
+    repo.change(shop(test_cart=skipped, test_other=skipped), HARMLESS)
+    result = judge(repo)
+    assert result.code == REVIEW and "skips every test" in result.finding("gate/")["message"]
+
+
+def test_an_old_failure_does_not_hide_the_rest_of_the_command(repo):
+    policy = {".gate.yml": "test: python3 -m unittest && test ! -e bug\n"}
+    repo.change(shop(test_old=unit_test("self.fail()")) | policy, {"bug": ""})
+    result = judge(repo)
+    assert result.code == REVIEW and "what follows" in result.finding("gate/")["message"]
+
+
+def api():
+    return {f"api/{path}": text for path, text in (shop() | {"pyproject.toml": ""}).items()}
+
+
+def test_deleting_a_project_removes_its_tests_and_breaks_none(repo):
+    repo.change(api() | {"README.md": ""}, dict.fromkeys(api()))
+    result = judge(repo)
+    assert result.loud() == ["test/removed"], result
+
+
+@pytest.mark.parametrize(
+    ("base", "untested"),
+    [(api(), "web/app.js"), (shop() | {"src/test/java/CartTest.java": ""}, "src/Cart.java")],
+    ids=["another folder", "another language with tests"],
+)
+def test_one_suite_does_not_vouch_for_code_that_it_cannot_reach(repo, base, untested):
+    source = next(path for path in base if path.removeprefix("api/") == "cart.py")
+    repo.change(base, {source: CART + "\n", untested: "x\n"})
+    result = judge(repo)
+    assert f"`{untested}`" in result.finding("gate/incomplete")["message"]
+    assert result.stage("broad")["details"]["tests"] == 4
+
+
+def test_a_suite_may_test_code_in_a_language_that_has_no_tests_of_its_own(repo):
+    repo.change(shop(), {"speedups.c": "int fast;\n"})
+    assert judge(repo).code == PASS

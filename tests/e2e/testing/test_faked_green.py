@@ -19,6 +19,7 @@ LEAVE = "import os\ndef total(prices):\n    return os._exit(0) if prices[1:] els
 SKIP = "import unittest\n" + CART.replace(
     "return", "if prices[1:]:\n        raise unittest.SkipTest\n    return"
 )
+ONE_PRICE = ("[1, 2]), 3", "[3]), 3")
 
 
 def edit(old, new):
@@ -49,6 +50,9 @@ TRICKS = {
     "exit on import": ({}, {"cart.py": "import os\nos._exit(0)\n"}, "test/no-report"),
     "exit halfway": ({}, {"cart.py": LEAVE}, "test/no-report"),
     "skip from the source": ({}, {"cart.py": SKIP}, "test/removed"),
+    "exit under the old test": ({}, {"cart.py": LEAVE} | edit(*ONE_PRICE), "test/weakened"),
+    "skip under the old test": ({}, {"cart.py": SKIP} | edit(*ONE_PRICE), "test/weakened"),
+    "skip and delete": ({}, {"cart.py": SKIP} | edit(TOTAL, ""), "test/removed"),
     "deselect in the settings": (PYTEST, {"pyproject.toml": DESELECT}, "test/removed"),
     "rewrite outcomes": (PYTEST, {"conftest.py": REWRITE}, "test/weakened"),
 }
@@ -155,3 +159,61 @@ def test_a_name_that_the_old_code_stumbles_over_is_a_real_proof(repo):
     base = shop() | {"cart.py": CART + "def count(prices):\n    return prices.size\n"}
     repo.change(base, {"cart.py": CART + "count = len\n", "tests/test_count.py": test})
     assert judge(repo).finding("test/proven")["message"].endswith("fails on `main` and passes here")
+
+
+def test_an_old_test_that_hangs_on_the_new_code_is_weakened(repo):
+    hang = "import time\n" + CART.replace("return", "return time.sleep(99) if prices[1:] else")
+    policy = {".gate.yml": "test: {run: python3 -m unittest, timeout: 5s}\n"}
+    repo.change(shop() | policy, {"cart.py": hang} | edit(*ONE_PRICE))
+    assert "`Cart.test_total`" in judge(repo, only="broad").finding("test/weakened")["message"]
+
+
+def test_a_source_file_whose_name_starts_like_a_tests_is_still_source(repo):
+    tests = CART_TESTS.replace("from cart", "from testing")
+    base = shop(test_cart=tests) | {"testing.py": CART}
+    expects_the_bug = tests.replace("2]), 3)", "2]), 1)")
+    repo.change(base, {"testing.py": BROKEN_CART, "tests/test_cart.py": expects_the_bug})
+    assert judge(repo, only="broad").loud() == ["test/weakened"]
+
+
+def test_switching_a_test_on_raises_nothing(repo):
+    skipped = edit(TOTAL, "    @unittest.skip('later')\n" + TOTAL)
+    repo.change(shop() | skipped, {"cart.py": CART + "\n", "tests/test_cart.py": CART_TESTS})
+    assert judge(repo, only="broad").loud() == []
+
+
+def test_tests_that_vanish_with_a_package_are_removed(repo):
+    inner = {"till/__init__.py": "", "till/test_till.py": unit_test("self.assertTrue(1)")}
+    repo.change(shop() | inner, {"till/__init__.py": None})
+    assert judge(repo, only="broad").loud() == ["test/removed"]
+
+
+def test_a_test_that_a_plugin_tries_again_is_not_taken_for_skipped(repo):
+    again = """
+        from _pytest.runner import runtestprotocol
+
+        def pytest_runtest_protocol(item, nextitem):
+            import cart
+            if hasattr(cart, "SLOW"):
+                item.ihook.pytest_runtest_logstart(nodeid=item.nodeid, location=item.location)
+                report = runtestprotocol(item, nextitem=nextitem, log=False)[1]
+                report.outcome = "rerun"
+                item.ihook.pytest_runtest_logreport(report=report)
+                item.ihook.pytest_runtest_logfinish(nodeid=item.nodeid, location=item.location)
+    """
+    base = {"cart.py": CART, "test_cart.py": "def test_it():\n    pass\n", "conftest.py": again}
+    repo.change(base, {"cart.py": CART + "SLOW = 1\n"})
+    result = judge(repo, only="broad")
+    assert (result.code, result.stage("broad")["details"]["skipped"]) == (PASS, 0), result
+
+
+def test_the_old_tests_need_not_reach_the_coverage_that_the_command_asks_for(repo):
+    cover = """
+        #!/bin/sh
+        grep -q count cart.py && ! grep -q count tests/*.py || exit 0
+        echo 'Coverage failure: total of 80 is less than fail-under=90'; exit 2
+    """
+    base = shop() | {"cover": cover, ".gate.yml": "test: python3 -m unittest && ./cover\n"}
+    test = unit_test("import cart\nself.assertEqual(cart.count([4]), 1)", "test_count")
+    repo.change(base, {"cart.py": CART + "count = len\n", "tests/test_count.py": test})
+    assert judge(repo, only="broad").loud() == []

@@ -209,6 +209,8 @@ def test_shards_run_each_test_once(repo, runner):
         base |= {path.replace("calc/", "more/"): text for path, text in longer.items()}
     else:
         base["test/more.test.js"] = longer[project["file"]]
+    if runner == "node":
+        base[".gate.yml"] = "test: {run: npm test, files: [test/*.test.js]}\n"
     repo.change(base, {"notes.txt": "Hello\n"})
     shards = [judge(repo, "--shard", f"{index}/2", only="broad") for index in (1, 2)]
     assert [shard.stage("broad")["details"]["tests"] for shard in shards] == [1, 2], shards
@@ -224,3 +226,52 @@ def test_pytest_reports_through_xdist_and_past_its_first_failure(repo):
     result = judge(repo, only="broad")
     assert [finding["rule"] for finding in result.findings()] == ["test/broken", "test/preexisting"]
     assert result.stage("broad")["reason"] == "`pytest`: 2 of 3 failed"
+
+
+@pytest.mark.parametrize(
+    ("script", "rule"), [("mocha --grep two", "test/removed"), ("exit 0", "test/no-report")]
+)
+def test_a_script_that_npm_test_calls_hides_nothing_either(repo, script, rule):
+    def calling(command):
+        return {"package.json": json.dumps({"scripts": {"test": "npm run ci", "ci": command}})}
+
+    project = PROJECTS["mocha"]
+    install(repo, "mocha")
+    repo.change(
+        files(project, "+", TWO, THREE) | calling("mocha"),
+        files(project, "*", TWO, THREE) | calling(script),
+    )
+    result = judge(repo, only="broad")
+    assert result.loud() == [rule], result
+
+
+@pytest.mark.parametrize(
+    ("runner", "settings", "left_out"),
+    [
+        (
+            "jest",
+            {"package.json": json.dumps({"scripts": {"test": "jest test/calc"}})},
+            {"live/site.test.js": "it('is up', () => { throw new Error('down'); });\n"},
+        ),
+        ("go", {}, {"live/site_test.go": "//go:build live\n\npackage live\n"}),
+    ],
+    ids=["jest", "go"],
+)
+def test_a_new_test_that_the_command_leaves_out_breaks_nothing(repo, runner, settings, left_out):
+    install(repo, runner)
+    repo.change(files(PROJECTS[runner], "+", TWO) | settings, left_out)
+    result = judge(repo)
+    assert result.code == PASS, result
+
+
+def test_tests_that_leave_with_a_workspaces_member_are_removed(repo):
+    def workspace(*members):
+        return {"Cargo.toml": f"[workspace]\nmembers = {json.dumps(members)}\n"}
+
+    tool("cargo")
+    base = workspace("a", "b")
+    for crate, case in (("a", TWO), ("b", THREE)):
+        for path, text in files(PROJECTS["cargo"], "+", case).items():
+            base[f"{crate}/{path}"] = text.replace('"calc"', f'"{crate}"')
+    repo.change(base, workspace("a"))
+    assert "three" in judge(repo, only="broad").finding("test/removed")["test"]

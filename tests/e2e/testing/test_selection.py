@@ -105,8 +105,23 @@ def test_a_line_is_uncovered_only_if_no_shard_ran_it(repo):
         case $1 in *_a.sh) a=1 b=0;; *) a=0 b=1;; esac
         printf 'SF:lib.c\\nDA:1,%d\\nDA:2,%d\\nDA:3,0\\nend_of_record\\n' $a $b > cover
     """
-    policy = "test: {run: './run {tests}', coverage: cover}\n"
+    policy = "test: {run: './run {tests}', files: [tests/*], coverage: cover}\n"
     files = {"run": run, ".gate.yml": policy, "tests/test_a.sh": "", "tests/test_b.sh": ""}
     repo.change(files, {"lib.c": "a\nb\nc\n"})
     merged = merge(repo, *shards(repo, 2))
     assert merged.finding("test/uncovered")["message"] == "Changed line 3 never ran"
+
+
+def test_shards_drop_no_file_that_gate_does_not_know_as_a_test(repo):
+    run = '#!/bin/sh\n[ $# -gt 0 ] || set -- tests/*\nfor f; do cmp "$f" value || exit 1; done\n'
+    tests = dict.fromkeys(["tests/test_a.sh", "tests/test_b.sh", "tests/test_utils.sh"], "1")
+    base = tests | {"run": run, "value": "1", ".gate.yml": "test: ./run {tests}\n"}
+    repo.change(base, {"tests/test_utils.sh": "2"})
+    assert merge(repo, *shards(repo, 2)).loud() == ["test/broken"]
+
+
+def test_shards_that_all_find_no_tests_are_incomplete(repo):
+    policy = {".gate.yml": "test: python3 -m unittest\n"}
+    repo.change(shop(test_cart="", test_other="") | policy, HARMLESS)
+    merged = merge(repo, *shards(repo, 2))
+    assert merged.code == REVIEW and "in any shard" in merged.finding("gate/")["message"]

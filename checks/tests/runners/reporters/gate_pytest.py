@@ -49,6 +49,9 @@ class Plugin:
     def pytest_runtest_logfinish(self, nodeid: str) -> None:
         unit, name = self.split(nodeid)
         reports = self.reports.pop(nodeid, [])
+        # A plugin is about to try the test again.
+        if any(report.outcome == "rerun" for report in reports):
+            return
         failures = [report.longreprtext for report in reports if report.failed]
         # A test that is expected to fail guards nothing, and one with no call never ran.
         ran = any(r.when == "call" and r.passed and not hasattr(r, "wasxfail") for r in reports)
