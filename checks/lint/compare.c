@@ -178,11 +178,21 @@ static void report_leftovers(Comparison *comparison)
                                                    comparison->new_count - LINT_FINDING_LIMIT);
         add_finding(comparison, comparison->worst_unlisted, message);
     }
+}
+
+/* A command that fails may have more to say than the old findings that it shows. */
+static void doubt_failed_command(Comparison *comparison)
+{
     const LintOutcome *base = comparison->base;
-    if (comparison->complete && comparison->new_count == 0 && comparison->head->status != 0 &&
-        base != NULL && base->status == 0 && comparison->linter == NULL)
+    if (!comparison->complete || comparison->new_count > 0 || comparison->head->status == 0 ||
+        comparison->linter != NULL)
+        return;
+    if (base != NULL && base->status == 0)
         note_gap(comparison, "fails here and passes on the base, with no new finding to show why",
                  comparison->head, "Mend what it says.");
+    else if (json_get_bool(comparison->input->arguments, "chains"))
+        note_gap(comparison, "fails on old findings, so what follows `&&` may not have run", NULL,
+                 "List the linters one by one under `lint` in the policy.");
 }
 
 static void compare_statuses(Comparison *comparison)
@@ -254,6 +264,7 @@ static bool run(const CheckInput *input, CheckOutput *output, GError **error)
         compare_statuses(&comparison);
     compare_diagnostics(&comparison);
     report_leftovers(&comparison);
+    doubt_failed_command(&comparison);
     json_put_int(output->facts, "new", (json_int_t)comparison.new_count);
     json_put_int(output->facts, "old", (json_int_t)comparison.old_count);
     json_put_bool(output->facts, "complete", comparison.complete);

@@ -38,6 +38,16 @@ const Linter *invocation_linter(const char *command)
     return NULL;
 }
 
+bool invocation_chains_linter(const char *command)
+{
+    g_auto(GStrv) links = g_strsplit(command, "&&", -1);
+    for (size_t i = 0; links[i] != NULL && links[i + 1] != NULL; i++) {
+        if (invocation_linter(links[i]) != NULL)
+            return true;
+    }
+    return false;
+}
+
 GStrv invocation_arguments(const Linter *linter, const char *command)
 {
     const char *rest = command + invocation_end(linter, command);

@@ -7,6 +7,9 @@
  * any other command, and for a pipeline or list. */
 const Linter *invocation_linter(const char *command);
 
+/* Whether a known linter stands before an `&&`, so that its findings keep the rest from running. */
+bool invocation_chains_linter(const char *command);
+
 /* The words that follow the linter's own, or NULL if the shell would compute some. The caller
  * frees them. */
 GStrv invocation_arguments(const Linter *linter, const char *command);

@@ -1,6 +1,7 @@
 #include "stages/linting/trial.h"
 
 #include "checks/lint/compare.h"
+#include "checks/lint/invocation.h"
 #include "gate/base/regex.h"
 #include "gate/base/scratch.h"
 #include "stages/command.h"
@@ -78,6 +79,7 @@ static json_t *ask_worker(const LintTrial *trial, const Attempt *head, const Att
     json_put_text(arguments, "tested", trial->tested.hex);
     json_put_bool(arguments, "has_report", lint_script_has_report(job));
     json_put_bool(arguments, "takes_files", lint_job_takes_files(job));
+    json_put_bool(arguments, "chains", invocation_chains_linter(job->command));
     json_put_bool(arguments, "base_has_files", !lint_job_takes_files(job) || job->base_files->len);
     json_object_set_new(arguments, "head", attempt_to_json(head));
     if (base->result != NULL)

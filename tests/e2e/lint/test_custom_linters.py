@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from support.machine import tool
 from support.repo import BLOCK, NO_VERDICT, PASS, REVIEW
 
 GREP = "grep -Hn BAD {files} | sed 's/:\\([0-9]*\\):/:\\1:1: error: /'"
@@ -105,3 +106,10 @@ def test_files_inside_a_quoted_command_are_refused(repo):
 
     assert result.code == NO_VERDICT
     assert "`{files}`" in result.err
+
+
+def test_old_findings_of_one_linter_do_not_hide_the_next_in_a_chain(repo):
+    tool("flake8")
+    result = judge(repo, f"flake8 old.py && {GREP}", files={"old.py": "import os\n"})
+
+    assert result.code == REVIEW and "may not have run" in result.finding("gate/")["message"]
