@@ -80,6 +80,40 @@ def test_malware_blocks_however_it_is_named(judge):
     ]
 
 
+def test_what_setuptools_would_install_is_checked(judge):
+    script = """
+        NOT_THIS = ["stealer"]
+        setup(
+            keywords=["stealer"],
+            setup_requires=[line for line in open("stealer") if line != "stealer"],
+            install_requires=["safe",  # "stealer",
+                'holey-pkg==1.0; python_version > "3"',
+            ],
+            extras_require={"stealer": EXTRAS["stealer"], "more": ["stealer>=1"]},
+        )
+    """
+    settings = """
+        [metadata]
+        keywords = stealer
+        [options]
+        packages = stealer
+        install_requires =
+            # stealer
+            holey-pkg==1.0  # pinned
+        [options.extras_require]
+        more = stealer
+    """
+    result = judge({}, {"a/setup.py": script, "b/setup.cfg": settings})
+    assert sorted(
+        (f["path"], f["line"], f["rule"]) for f in result.findings() if "advisories" in f
+    ) == [
+        ("a/setup.py", 6, "dependency/vulnerable"),
+        ("a/setup.py", 8, "dependency/malicious"),
+        ("b/setup.cfg", 7, "dependency/vulnerable"),
+        ("b/setup.cfg", 9, "dependency/malicious"),
+    ]
+
+
 def test_malware_stops_every_command(repo, index):
     repo.change({".gate.yml": "test: {run: 'true', format: exit}"}, {"requirements.txt": "stealer"})
     result = repo.run("--advisories", index)
