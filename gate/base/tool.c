@@ -3,15 +3,19 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "gate/base/path.h"
 #include "gate/base/token.h"
 
 enum { COMPLAINT_LIMIT = 400 };
 
-static void end_with_parent(G_GNUC_UNUSED void *data)
+/* Both outlast the exec. */
+static void bound_lifetime(void *seconds)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    alarm(*(const unsigned *)seconds);
 }
 
 /* By its name or by where its links lead. */
@@ -37,15 +41,19 @@ static GStrv make_environment(const char *checkout)
     return g_environ_setenv(env, "PATH", trusted->len > 0 ? path : "/usr/bin:/bin", TRUE);
 }
 
-char *tool_run(Strings argv, const char *checkout, GError **error)
+char *tool_run(Strings argv, const char *checkout, unsigned seconds, GError **error)
 {
     g_auto(GStrv) env = make_environment(checkout);
     g_autofree char *out = NULL;
     g_autofree char *complaint = NULL;
     int status = 0;
-    if (!g_spawn_sync("/", (char **)argv, env, G_SPAWN_SEARCH_PATH_FROM_ENVP, end_with_parent, NULL,
-                      &out, &complaint, &status, NULL)) {
+    if (!g_spawn_sync("/", (char **)argv, env, G_SPAWN_SEARCH_PATH_FROM_ENVP, bound_lifetime,
+                      &seconds, &out, &complaint, &status, NULL)) {
         fail(error, GATE_ERROR_NOT_FOUND, "cannot start `%s`; install it", argv[0]);
+        return NULL;
+    }
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM) {
+        fail(error, GATE_ERROR_LIMIT, "`%s` did not finish in %u seconds", argv[0], seconds);
         return NULL;
     }
     if (status != 0) {

@@ -104,8 +104,9 @@ static bool copy_entry(const char *from, const char *to, const char *name, GErro
 /* libgit2 cannot read a reftable, so Git itself lists those refs. */
 static bool copy_reftable(const Source *source, const char *directory, GError **error)
 {
-    g_autofree char *output = tool_run(
-        STRINGS("git", "--git-dir", source->own, "show-ref", "--head"), source->checkout, NULL);
+    g_autofree char *output =
+        tool_run(STRINGS("git", "--git-dir", source->own, "show-ref", "--head"), source->checkout,
+                 TOOL_QUESTION_SECONDS, NULL);
     g_autofree char *listing = output != NULL ? g_strconcat(output, "\n", NULL) : NULL;
     const char *refs = listing != NULL ? strstr(listing, " HEAD\n") : NULL;
     if (refs == NULL)

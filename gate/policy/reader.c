@@ -88,7 +88,7 @@ static bool read_environment(Policy *policy, const YamlNode *node, Strings *out,
             return refuse(policy, name, error, "expected the name of a variable, such as TZ");
         if (value != NULL && value->kind != YAML_SCALAR)
             return refuse(policy, value, error, "the value of %s must be text", name->text);
-        settings[i] = policy_keep(policy, yaml_is_null(value)
+        settings[i] = policy_keep(policy, value == NULL || yaml_is_null(value)
                                               ? g_strdup(name->text)
                                               : g_strconcat(name->text, "=", value->text, NULL));
     }
@@ -209,7 +209,7 @@ static const YamlNode **match_keys(const Policy *policy, const Section *section,
         g_strv_builder_add(builder, field->key);
     g_auto(GStrv) keys = g_strv_builder_end(builder);
     g_autofree const YamlNode **given = g_new0(const YamlNode *, g_strv_length(keys) + 1);
-    if (yaml_is_null(node))
+    if (node == NULL || yaml_is_null(node))
         return g_steal_pointer(&given);
     if (node->kind == YAML_SCALAR && section->shorthand != NULL) {
         given[vocabulary_find((Strings)keys, section->shorthand)] = node;

@@ -39,7 +39,7 @@ static char *source_of(const char *reference)
 
 static bool run(Strings argv, const char *checkout, GError **error)
 {
-    g_autofree char *out = tool_run(argv, checkout, error);
+    g_autofree char *out = tool_run(argv, checkout, TOOL_DOWNLOAD_SECONDS, error);
     return out != NULL;
 }
 

@@ -73,9 +73,10 @@ static GUri *ask_for_registry(const Manager *manager, const char *checkout)
 {
     if (manager->question == NULL)
         return NULL;
-    g_autofree char *answer = text_empty(g_getenv(manager->setting))
-                                  ? tool_run(manager->question, checkout, NULL)
-                                  : g_strdup(g_getenv(manager->setting));
+    g_autofree char *answer =
+        text_empty(g_getenv(manager->setting))
+            ? tool_run(manager->question, checkout, TOOL_QUESTION_SECONDS, NULL)
+            : g_strdup(g_getenv(manager->setting));
     if (answer == NULL)
         return NULL;
     answer[strcspn(answer, ",| \n")] = '\0';

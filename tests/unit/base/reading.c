@@ -4,6 +4,7 @@
 
 #include "gate/base/file.h"
 #include "gate/base/json.h"
+#include "gate/base/tool.h"
 #include "gate/base/xml.h"
 #include "gate/base/yaml.h"
 
@@ -129,4 +130,11 @@ Test(file, a_tree_deeper_than_any_path_is_removed_and_links_are_not_followed)
     cr_expect(file_remove_tree(root, NULL));
     cr_expect(access(root, F_OK) != 0 && access("kept", F_OK) == 0);
     file_remove_tree(outside, NULL);
+}
+
+Test(tool, one_that_hangs_is_stopped_and_named)
+{
+    g_autoptr(GError) error = NULL;
+    cr_assert_null(tool_run(STRINGS("sleep", "600"), NULL, 1, &error));
+    cr_expect_not_null(strstr(error->message, "`sleep` did not finish"));
 }
