@@ -2,6 +2,8 @@ cmake_minimum_required(VERSION 3.22)
 project(gate VERSION 0.1.0 LANGUAGES C CXX)
 
 option(GATE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+# Off for users, whose compiler may be newer than ours and know more warnings.
+option(GATE_STRICT "Treat warnings as errors" $ENV{GATE_STRICT})
 option(GATE_TESTS "Build the unit tests" OFF)
 option(GATE_FUZZ "Build the fuzz targets with libFuzzer (needs Clang and GATE_SANITIZE)" OFF)
 set(GATE_REPOSITORY OWNER/gate CACHE STRING "Where the workflows of `gate init` find the Action")

@@ -21,9 +21,11 @@ target_compile_definitions(gate_flags INTERFACE
   _GNU_SOURCE PCRE2_CODE_UNIT_WIDTH=8 GATE_VERSION="${PROJECT_VERSION}"
   GLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_72 GLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_72)
 target_compile_options(gate_flags INTERFACE
-  -Wall -Wextra -Werror -Wshadow -Wformat -Wformat-security -Wvla -Wundef
+  -Wall -Wextra $<$<BOOL:${GATE_STRICT}>:-Werror> -Wshadow -Wformat -Wformat-security -Wvla -Wundef
   -Wno-missing-field-initializers
   "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
+  # Clang 14 calls a variable unused if it is there only for its cleanup.
+  $<$<C_COMPILER_ID:Clang>:-Wno-unused-variable>
   # Said outright, because clang-tidy assumes an older standard than GCC.
   $<$<COMPILE_LANGUAGE:CXX>:-std=gnu++17>
   -fstack-protector-strong -fstack-clash-protection -fvisibility=hidden)

@@ -41,7 +41,7 @@ static int compare_counts(const void *left, const void *right)
 /* Frees the ranking and gives its top as [{`label`: name, "count": n}]. */
 static json_t *close_ranking(Ranking *ranking, const char *label)
 {
-    g_autoptr(GTree) seen = ranking->seen;
+    g_tree_unref(ranking->seen);
     g_autoptr(GTree) counts = ranking->counts;
     g_autoptr(GPtrArray) nodes = g_ptr_array_new();
     FOR_EACH_NODE(node, counts)

@@ -7,8 +7,9 @@ build_in() {
     mkdir -p "$folder"
     log=$folder/build.log
     [ -e "$folder/build.ninja" ] || echo "Building in $folder; the first time takes a few minutes" >&2
+    [ -z "${GATE_STRICT:-}" ] || set -- -DGATE_STRICT="$GATE_STRICT" "$@"
     if ! { cmake -S . -B "$folder" -G Ninja "$@" && cmake --build "$folder"; } >"$log" 2>&1; then
-        grep -v '^\[[0-9]*/[0-9]*\]' "$log" >&2
+        grep -v -e '^\[[0-9]*/[0-9]*\]' -e '^-- ' "$log" >&2
         return 1
     fi
 }
