@@ -3,6 +3,7 @@
 #include "checks/change/exempt.h"
 #include "checks/lint/match.h"
 #include "checks/lint/outcome.h"
+#include "checks/tests/test_files.h"
 
 typedef struct {
     const CheckInput *input;
@@ -100,6 +101,13 @@ static void report_new(Comparison *comparison, const Sighting *sighting)
                                       sighting->place.text));
     if (comparison->base_failure != NULL && !sighting->place.added)
         finding->confidence = CONFIDENCE_DOUBTFUL;
+    /* Detection sees the linter's settings, not which folders the project runs it on. */
+    if (comparison->input->policy->lint == NULL && diagnostic->path != NULL &&
+        test_files_is_aside(diagnostic->path)) {
+        finding->confidence = CONFIDENCE_DOUBTFUL;
+        text_set(&finding->remedy, "Fix it or, if the project does not lint this folder, list the "
+                                   "folder under `paths.ignore` in the policy.");
+    }
     if (diagnostic->doubtful) {
         finding->confidence = CONFIDENCE_DOUBTFUL;
         text_set(&finding->remedy, "Fix it or, if the linter only lacks a dependency or build "

@@ -47,14 +47,10 @@ static GTree *project_folders(const Project *project)
         REGEX("^((?:[^/]+/){1,3})(?:package\\.json|pyproject\\.toml|setup\\.py|"
               "pytest\\.ini|requirements\\.txt|go\\.mod|Cargo\\.toml|"
               "CMakeLists\\.txt)$");
-    const GRegex *foreign =
-        REGEX("(?i)(^|/)(\\.[^/]*|_?(examples?|samples?|demos?|docs?|vendor|deps|"
-              "third[_-]?party|external|node_modules|fixtures|templates?|"
-              "bench(marks?|es)?|fuzz(ing)?|website))/");
     GTree *folders = string_map_new(NULL);
     FOR_EACH(const TreeFile, file, project->files) {
         g_autofree char *folder = pattern_capture(manifest, file->path);
-        if (folder != NULL && !pattern_finds(foreign, folder) && !test_files_by_convention(folder))
+        if (folder != NULL && !test_files_is_aside(folder) && !test_files_by_convention(folder))
             string_map_put(folders, folder, NULL);
     }
     return folders;

@@ -39,3 +39,11 @@ bool test_files_is_code(const char *path)
                                "java|kt|scala|rb|php|cs|swift|exs?|erl|dart|lua|pl|pm|zig)$");
     return g_regex_match(code, path, 0, NULL);
 }
+
+bool test_files_is_aside(const char *path)
+{
+    const GRegex *aside = REGEX("(?i)(^|/)(\\.[^/]*|_?(examples?|samples?|demos?|docs?|vendor|deps|"
+                                "third[_-]?party|external|node_modules|fixtures|templates?|"
+                                "bench(marks?|es)?|fuzz(ing)?|website))/");
+    return g_regex_match(aside, path, 0, NULL);
+}

@@ -14,3 +14,7 @@ bool test_files_is_prose(const char *path);
 
 /* A program's text, in a language that gate knows by its extension. */
 bool test_files_is_code(const char *path);
+
+/* In a folder of examples, benchmarks, documentation or others' code, which a project's own checks
+ * usually leave out. */
+bool test_files_is_aside(const char *path);

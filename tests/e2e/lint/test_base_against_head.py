@@ -197,3 +197,9 @@ def test_two_linters_that_overlap_report_a_fault_once(repo):
     repo.change(SETTINGS | policy, {"src/a.py": "print(gone)\n"})
 
     assert places(lint(repo)) == [("src/a.py", 1)]
+
+
+@pytest.mark.parametrize("policy, code", [({}, REVIEW), ({".gate.yml": "lint: ruff check"}, BLOCK)])
+def test_only_a_named_linter_blocks_in_a_folder_that_projects_often_leave_out(repo, policy, code):
+    repo.change(SETTINGS | policy, {"benchmarks/speed.py": FAULTY})
+    assert lint(repo).code == code

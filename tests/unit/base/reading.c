@@ -4,6 +4,7 @@
 
 #include "gate/base/file.h"
 #include "gate/base/json.h"
+#include "gate/base/toml.h"
 #include "gate/base/tool.h"
 #include "gate/base/xml.h"
 #include "gate/base/yaml.h"
@@ -137,4 +138,12 @@ Test(tool, one_that_hangs_is_stopped_and_named)
     g_autoptr(GError) error = NULL;
     cr_assert_null(tool_run(STRINGS("sleep", "600"), NULL, 1, &error));
     cr_expect_not_null(strstr(error->message, "`sleep` did not finish"));
+}
+
+Test(toml, a_letter_where_white_space_could_stand_is_read_as_a_letter)
+{
+    FOR_EACH_STRING(text, STRINGS("é = 1", "a = 1 Ж", "あ = 1", "\xEF\xB8\x80 = 1"))
+        cr_expect_null(toml_parse(&(Blob){"file", text, strlen(text)}, NULL), "%s", text);
+    g_autoptr(json_t) read = toml_parse(&(Blob)BYTES("a = \"\"\"\\\n  été\"\"\""), NULL);
+    cr_expect_str_eq(json_get_text(read, "a"), "été");
 }
