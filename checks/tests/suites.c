@@ -50,7 +50,8 @@ static GTree *project_folders(const Project *project)
     GTree *folders = string_map_new(NULL);
     FOR_EACH(const TreeFile, file, project->files) {
         g_autofree char *folder = pattern_capture(manifest, file->path);
-        if (folder != NULL && !test_files_is_aside(folder) && !test_files_by_convention(folder))
+        if (folder != NULL && !pattern_finds(REGEX("(^|/)\\."), folder) &&
+            !test_files_is_aside(folder) && !test_files_by_convention(folder))
             string_map_put(folders, folder, NULL);
     }
     return folders;
@@ -94,20 +95,33 @@ static gboolean detect_in(void *folder, G_GNUC_UNUSED void *value, void *data)
     return false;
 }
 
+/* Findings, logs and shards tell suites apart by name. */
+static GPtrArray *number_namesakes(GPtrArray *suites)
+{
+    g_autoptr(GTree) counts = string_map_new(NULL);
+    FOR_EACH(FoundSuite, suite, suites) {
+        unsigned count = GPOINTER_TO_UINT(g_tree_lookup(counts, suite->name)) + 1;
+        string_map_put(counts, suite->name, GUINT_TO_POINTER(count));
+        if (count > 1)
+            text_setf(&suite->name, "%s (%u)", suite->name, count);
+    }
+    return suites;
+}
+
 GPtrArray *suites_find(const Policy *policy, const Project *base, const Project *head)
 {
     GPtrArray *suites = g_ptr_array_new_with_free_func(found_suite_free);
     if (policy->test != NULL) {
         FOR_EACH(const TestSuite, settings, policy->test)
             g_ptr_array_add(suites, found_suite_new(settings, (int)suites->len, base, head));
-        return suites;
+        return number_namesakes(suites);
     }
     g_autoptr(GPtrArray) detectors = g_ptr_array_new();
     g_autoptr(GTree) folders = project_folders(base);
     Detection detection = {policy, base, head, suites, detectors};
     detect_in(".", NULL, &detection);
     g_tree_foreach(folders, detect_in, &detection);
-    return suites;
+    return number_namesakes(suites);
 }
 
 /* People write a suite's globs from the top or from its folder. */

@@ -42,8 +42,8 @@ bool test_files_is_code(const char *path)
 
 bool test_files_is_aside(const char *path)
 {
-    const GRegex *aside = REGEX("(?i)(^|/)(\\.[^/]*|_?(examples?|samples?|demos?|docs?|vendor|deps|"
+    const GRegex *aside = REGEX("(?i)(^|/)_?(examples?|samples?|demos?|docs?|vendor|deps|"
                                 "third[_-]?party|external|node_modules|fixtures|templates?|"
-                                "bench(marks?|es)?|fuzz(ing)?|website))/");
+                                "bench(marks?|es)?|fuzz(ing)?|website)/");
     return g_regex_match(aside, path, 0, NULL);
 }

@@ -84,6 +84,16 @@ def test_merged_shards_give_the_verdict_of_one_machine(repo, change):
     assert all((repo.home / "merged" / log).exists() for log in logs)
 
 
+def test_suites_of_one_runner_stay_apart_when_shards_are_merged(repo):
+    policy = "test: [python3 -m unittest tests.test_cart, python3 -m unittest tests.test_other]\n"
+    repo.change(shop() | {".gate.yml": policy}, HARMLESS)
+    suites = merge(repo, *shards(repo, 2)).stage("broad")["details"]["suites"]
+    assert [(suite["name"], suite["tests"]) for suite in suites] == [
+        ("unittest", 3),
+        ("unittest (2)", 1),
+    ]
+
+
 def test_a_missing_shard_is_incomplete_and_a_stranger_is_refused(repo):
     repo.change(shop(), HARMLESS)
     first, second, third = shards(repo, 3)
