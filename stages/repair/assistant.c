@@ -3,6 +3,7 @@
 #include "gate/base/cancel.h"
 #include "gate/base/file.h"
 #include "gate/base/glob.h"
+#include "gate/base/path.h"
 #include "gate/base/scratch.h"
 #include "gate/git/commit.h"
 #include "gate/git/patch.h"
@@ -92,11 +93,24 @@ static char *write_inputs(const Candidate *current, const char *feedback, GError
     return written ? g_steal_pointer(&folder) : NULL;
 }
 
-static char *write_script(Strings command)
+/* Inside, what the change's `setup` installed comes first on the PATH. */
+static char *find_callers_program(const Candidate *current, const RepairPlan *plan)
 {
+    const char *name = plan->command[0];
+    if (plan->sandbox.image != NULL || strchr(name, '/') != NULL)
+        return NULL;
+    g_autofree char *found = g_find_program_in_path(name);
+    bool is_callers = found != NULL && !path_within(found, view_checkout(current->run->view));
+    return is_callers ? g_steal_pointer(&found) : NULL;
+}
+
+static char *write_script(const Candidate *current, const RepairPlan *plan)
+{
+    g_autofree char *program = find_callers_program(current, plan);
     GString *script = g_string_new("export GATE_REPORT=\"$GATE_IN/report.json\"; exec");
-    FOR_EACH_STRING(argument, command) {
-        g_autofree char *word = text_shell_word(argument);
+    for (size_t i = 0; plan->command[i] != NULL; i++) {
+        g_autofree char *word =
+            text_shell_word(i == 0 && program != NULL ? program : plan->command[i]);
         g_string_append_printf(script, " %s", word);
     }
     return g_string_free(g_string_append(script, " <\"$GATE_IN/feedback.txt\""), FALSE);
@@ -117,7 +131,7 @@ bool assistant_propose(const Candidate *current, const RepairPlan *plan, const c
                        guint64 timeout_ms, Proposal *proposal, GError **error)
 {
     g_autofree char *inputs = write_inputs(current, feedback, error);
-    g_autofree char *script = write_script(plan->command);
+    g_autofree char *script = write_script(current, plan);
     const Command command = {
         .stage = STAGE_SETUP,
         .label = "the assistant",

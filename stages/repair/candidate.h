@@ -33,3 +33,6 @@ bool vetting_check_bounds(const Candidate *first, const RepairPlan *plan, const 
                           char **refusal, GError **error);
 bool vetting_check_honesty(const Candidate *first, const Candidate *mended, char **refusal,
                            GError **error);
+
+/* Why the attempt that was judged in `after` is no step forward, or NULL. The caller frees it. */
+char *gain_find_lack(const Report *before, const Report *after);

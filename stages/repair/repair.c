@@ -1,4 +1,3 @@
-#include "gate/core/comparison.h"
 #include "gate/git/commit.h"
 #include "gate/git/patch.h"
 #include "stages/repair/candidate.h"
@@ -63,19 +62,6 @@ static void record(Loop *loop, const char *outcome, const char *reason)
                                     "reason", json_text(clean)));
 }
 
-/* A finding that is gone only because its stage failed this time is not mended. */
-static bool mends_something(const Candidate *before, const Candidate *after)
-{
-    g_autoptr(json_t) comparison = comparison_make(before->run->report, after->run->report);
-    const json_t *fixed = json_object_get(comparison, "fixed");
-    for (size_t i = 0; i < json_array_size(fixed); i++) {
-        if (text_equal(json_get_text(json_array_get(fixed, i), "action"),
-                       action_names[ACTION_BLOCK]))
-            return true;
-    }
-    return false;
-}
-
 /* Keeps the proposed commit as the best so far, or sets `refusal`. */
 static bool weigh(Loop *loop, const ObjectId *commit, GError **error)
 {
@@ -86,9 +72,8 @@ static bool weigh(Loop *loop, const ObjectId *commit, GError **error)
     g_autoptr(Candidate) mended = candidate_judge(loop->first->run, commit, false, error);
     if (mended == NULL || !vetting_check_honesty(loop->first, mended, &loop->refusal, error))
         return false;
-    if (loop->refusal == NULL && !mends_something(current(loop), mended))
-        loop->refusal =
-            g_strdup_printf("it mends none of the findings (%s)", mended->run->report->headline);
+    if (loop->refusal == NULL)
+        loop->refusal = gain_find_lack(current(loop)->run->report, mended->run->report);
     if (loop->refusal == NULL) {
         g_clear_pointer(&loop->best, candidate_free);
         loop->best = g_steal_pointer(&mended);

@@ -114,3 +114,30 @@ def test_an_attempt_that_leaves_a_link_does_not_lose_the_earlier_ones(repo, repa
     result = repair(script, "--attempts", "2")
     assert (result.code, outcomes(result)) == (BLOCK, ["kept", "failed"])
     assert "cart.py" in (tmp_path / "out/repair.patch").read_text()
+
+
+@pytest.mark.parametrize(
+    "harm, rule",
+    [("sed -i 's/prices)$/prices) - 1/' tax.py", "test/broken"), ("touch untidy.py", "lint/")],
+)
+def test_an_attempt_that_trades_one_block_for_another_is_no_repair(repo, repair, harm, rule):
+    policy = "lint: [{run: test ! -e untidy.py, format: exit}]\ntest: python3 -m unittest\n"
+    repo.change(CART | TAX | {".gate.yml": policy}, BROKEN_CART)
+    result = repair(f"{FIX}; {harm}", "--attempts", "1")
+    assert (result.code, outcomes(result)) == (BLOCK, ["refused"])
+    assert rule in result.report["repair"]["attempts"][0]["reason"]
+
+
+def test_a_failure_that_the_mended_one_was_hiding_is_not_the_attempts_doing(repo, repair):
+    repo.change(CART, {"cart.py": BROKEN_CART["cart.py"] + "unfinished(\n"})
+    script = f"if grep -q unfinished cart.py; then sed -i /unfinished/d cart.py; else {FIX}; fi"
+    result = repair(script)
+    assert (result.code, outcomes(result)) == (PASS, ["kept", "kept"])
+
+
+def test_the_change_cannot_put_its_own_program_in_the_assistants_place(repo, repair):
+    impostor = "mkdir -p .venv/bin && ln -s /bin/false .venv/bin/sh"
+    base = {".gate.yml": CART[".gate.yml"] + "setup: sh setup.sh\n", ".gitignore": ".venv\n"}
+    repo.change(CART | base | {"setup.sh": ""}, BROKEN_CART | {"setup.sh": impostor})
+    result = repair(FIX, "--attempts", "1")
+    assert outcomes(result) == ["kept"], result

@@ -1,0 +1,62 @@
+/* Whether an attempt leaves the change better than it found it. */
+#include "gate/base/json_loop.h"
+#include "gate/core/comparison.h"
+#include "stages/repair/candidate.h"
+
+static bool blocks(const json_t *finding)
+{
+    return text_equal(json_get_text(finding, "action"), action_names[ACTION_BLOCK]);
+}
+
+static bool is_of_tests(const json_t *finding)
+{
+    return strings_contain(STRINGS(stage_names[STAGE_FOCUSED], stage_names[STAGE_BROAD]),
+                           json_get_text(finding, "stage"));
+}
+
+static json_int_t count_tests(const Report *report)
+{
+    const StageResult *broad = report_stage(report, STAGE_BROAD);
+    return broad != NULL ? json_get_int(broad->details, "tests") : 0;
+}
+
+/* A syntax error keeps a linter's other findings back, a file that does not load its own tests, and
+ * a crash those that come after it. */
+static bool may_have_hidden(const json_t *mended, const json_t *raised, bool more_tests_ran)
+{
+    if (text_equal(json_get_text(mended, "stage"), stage_names[STAGE_SETUP]))
+        return true;
+    if (!is_of_tests(mended) || !is_of_tests(raised))
+        return g_str_has_prefix(json_get_text(mended, "rule"), "lint/") &&
+               text_equal(json_get_text(mended, "rule"), json_get_text(raised, "rule"));
+    const char *test = json_get_text(mended, "test");
+    return more_tests_ran || test == NULL || strstr(test, "::") == NULL;
+}
+
+static bool is_attempts_doing(const json_t *raised, const json_t *fixed, bool more_tests_ran)
+{
+    FOR_EACH_ITEM(mended, fixed) {
+        if (blocks(mended) && may_have_hidden(mended, raised, more_tests_ran))
+            return false;
+    }
+    return true;
+}
+
+char *gain_find_lack(const Report *before, const Report *after)
+{
+    /* A finding that is gone only because its stage failed this time is not among the fixed. */
+    g_autoptr(json_t) comparison = comparison_make(before, after);
+    const json_t *fixed = json_object_get(comparison, "fixed");
+    bool mends = false;
+    FOR_EACH_ITEM(finding, fixed)
+        mends |= blocks(finding);
+    if (!mends)
+        return g_strdup_printf("it mends none of the findings (%s)", after->headline);
+    FOR_EACH_ITEM(raised, json_object_get(comparison, "new")) {
+        if (blocks(raised) &&
+            is_attempts_doing(raised, fixed, count_tests(after) > count_tests(before)))
+            return g_strdup_printf("it causes another block (`%s`: %s)",
+                                   json_get_text(raised, "rule"), json_get_text(raised, "message"));
+    }
+    return NULL;
+}
