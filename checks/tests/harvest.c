@@ -23,7 +23,7 @@ static GPtrArray *report_paths(const Harvest *harvest)
     g_autofree char *written = g_build_filename(harvest->folder, REPORT_FILE, NULL);
     if (g_file_test(written, G_FILE_TEST_EXISTS))
         g_ptr_array_add(paths, REPORT_FILE);
-    else if (harvest->runner->prints_report)
+    else if (harvest->runner->read_log != NULL)
         g_ptr_array_add(paths, "log");
     return paths;
 }
@@ -48,6 +48,8 @@ static void read_reports(const Harvest *harvest, json_t *read)
         g_autoptr(Blob) report = leavings_read(harvest->folder, path, &error);
         if (report == NULL)
             test_results_cut_short(harvest->results, "%s", error->message);
+        else if (text_equal(path, "log"))
+            harvest->runner->read_log(report, &context, harvest->results);
         else
             harvest->runner->read(report, &context, harvest->results);
         json_array_append_new(read, json_text(path));

@@ -2,6 +2,7 @@
 
 #include "checks/tests/patterns.h"
 #include "checks/tests/runners/npm.h"
+#include "checks/tests/test_files.h"
 #include "gate/base/glob.h"
 #include "gate/git/hunks.h"
 
@@ -10,6 +11,7 @@
 typedef struct {
     const char *glob;
     const char *opens, *last, *next;
+    bool lists_files; /* a line that only names a test file is about testing too */
 } SharedFile;
 
 static const SharedFile shared_files[] = {
@@ -21,7 +23,7 @@ static const SharedFile shared_files[] = {
      .next = "^[^\\s#]"},
     {"CMakeLists.txt",
      "(?i)^\\s*(?!(else|end)?(if|foreach|function|macro)\\b)(?=\\w+\\s*\\().*test",
-     .last = "\\)\\s*$"},
+     .last = "\\)\\s*$", .lists_files = true},
 };
 
 static const SharedFile *shared_file_for(const char *path)
@@ -49,6 +51,21 @@ static void marked_line_free(void *data)
     g_free(data);
 }
 
+static bool names_test_file(const char *line)
+{
+    g_autofree char *path = pattern_capture(REGEX("^\\s*+\"?([^\\s\"()#]++)\"?\\s*+$"), line);
+    return path != NULL && test_files_is_code(path) && test_files_by_convention(path);
+}
+
+/* The bracket that ends a list must stay, whichever entry it follows. */
+static char *free_closing_brackets(const SharedFile *kind, const char *text)
+{
+    const GRegex *last_entry = REGEX("(?m)^([ \\t]*+[^\\s()#]++)[ \\t]*+\\)[ \\t\\r]*+$");
+    char *freed =
+        kind->lists_files ? g_regex_replace(last_entry, text, -1, 0, "\\1\n)", 0, NULL) : NULL;
+    return freed != NULL ? freed : g_strdup(text);
+}
+
 static GPtrArray *mark_lines(const SharedFile *kind, const Blob *file)
 {
     g_autoptr(GRegex) opens = g_regex_new(kind->opens, G_REGEX_RAW, 0, NULL);
@@ -63,6 +80,7 @@ static GPtrArray *mark_lines(const SharedFile *kind, const Blob *file)
         marked->is_test =
             pattern_finds(opens, marked->text) || (inside && !(at_end && kind->next != NULL));
         inside = marked->is_test && !(at_end && kind->last != NULL);
+        marked->is_test |= kind->lists_files && names_test_file(marked->text);
         g_ptr_array_add(lines, marked);
     }
     return lines;
@@ -117,8 +135,10 @@ char *splice_tests(const char *path, const char *code, const char *tests)
     const SharedFile *kind = shared_file_for(path);
     if (kind == NULL)
         return npm_mix_manifests(code, tests);
-    const Blob code_blob = blob_of_string(path, code);
-    const Blob tests_blob = blob_of_string(path, tests);
+    g_autofree char *code_text = free_closing_brackets(kind, code);
+    g_autofree char *tests_text = free_closing_brackets(kind, tests);
+    const Blob code_blob = blob_of_string(path, code_text);
+    const Blob tests_blob = blob_of_string(path, tests_text);
     g_autoptr(GPtrArray) code_lines = mark_lines(kind, &code_blob);
     g_autoptr(GPtrArray) tests_lines = mark_lines(kind, &tests_blob);
     g_autofree char *present = test_lines(code_lines);

@@ -33,6 +33,10 @@ static void read_file(const json_t *file, const ReportContext *context, TestResu
 
 void report_read_jest(const Blob *report, const ReportContext *context, TestResults *results)
 {
+    if (g_str_has_prefix(report->bytes, "{\"event\":")) {
+        report_read_events(report, context, results);
+        return;
+    }
     g_autoptr(json_t) root = report_parse_json(report->bytes, report->size);
     const json_t *files = json_object_get(root, "testResults");
     if (!json_is_array(files)) {

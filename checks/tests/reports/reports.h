@@ -17,12 +17,14 @@ typedef void ReportReader(const Blob *report, const ReportContext *context, Test
 ReportReader report_read_events;
 ReportReader report_read_junit;
 ReportReader report_read_tap;
-/* jest's JSON, which vitest writes too. */
+/* jest's JSON, which vitest writes too. Until jest ends, the file holds events instead. */
 ReportReader report_read_jest;
 /* `go test -json`. */
 ReportReader report_read_go;
 /* What `cargo test` prints. */
 ReportReader report_read_libtest;
+/* What these printed, for a run that never came to write its report. */
+ReportReader report_read_ctest_log, report_read_vitest_log;
 
 /* `path` from the folder that the command ran in. Borrowed from `path`. */
 const char *report_relative_path(const ReportContext *context, const char *path);

@@ -57,5 +57,5 @@ const Runner runner_cargo = {
     .write_script = write_script,
     .write_reproduction = reproduce,
     .read = report_read_libtest,
-    .prints_report = true,
+    .read_log = report_read_libtest,
 };

@@ -62,4 +62,5 @@ const Runner runner_ctest = {
     .write_script = write_script,
     .write_reproduction = reproduce,
     .read = report_read_junit,
+    .read_log = report_read_ctest_log,
 };

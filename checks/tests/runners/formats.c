@@ -47,5 +47,6 @@ static void reproduce(GString *command, const Invocation *invocation, const Test
     .write_reproduction = reproduce
 
 const Runner runner_junit = {"junit", FORMAT_RUNNER, .read = report_read_junit};
-const Runner runner_tap = {"tap", FORMAT_RUNNER, .read = report_read_tap, .prints_report = true};
+const Runner runner_tap = {"tap", FORMAT_RUNNER, .read = report_read_tap,
+                           .read_log = report_read_tap};
 const Runner runner_exit = {"exit", FORMAT_RUNNER};

@@ -116,5 +116,5 @@ const Runner runner_go = {
     .write_script = write_script,
     .write_reproduction = reproduce,
     .read = report_read_go,
-    .prints_report = true,
+    .read_log = report_read_go,
 };

@@ -44,6 +44,7 @@ static void write_start(GString *script, const Invocation *invocation, const Sel
 static void write_jest(GString *script, const Invocation *invocation, const Selection *selection)
 {
     write_start(script, invocation, selection);
+    g_string_append(script, " --reporters=default --reporters=\"$GATE_IN/gate_jest.cjs\"");
     g_string_append(script, " --ci --bail=0 --json --outputFile=" REPORT_WORD);
     g_auto(GStrv) units = selection_units(selection);
     if (units[0] == NULL)
@@ -58,7 +59,7 @@ static void write_vitest(GString *script, const Invocation *invocation, const Se
 {
     write_start(script, invocation, selection);
     g_string_append(script,
-                    " --run --reporter=default --reporter=json --outputFile.json=" REPORT_WORD);
+                    " --run --reporter=verbose --reporter=json --outputFile.json=" REPORT_WORD);
     g_auto(GStrv) units = selection_units(selection);
     FOR_EACH_STRING(unit, units) {
         if (selection_excludes(selection))
@@ -88,6 +89,7 @@ const Runner runner_jest = {
     .has_own_choice = has_own_choice,
     .excludes = true,
     .selects_names = true,
+    .reporters = (const Reporter *const[]){&reporter_jest, NULL},
     .write_script = write_jest,
     .write_reproduction = reproduce,
     .read = report_read_jest,
@@ -105,4 +107,6 @@ const Runner runner_vitest = {
     .write_script = write_vitest,
     .write_reproduction = reproduce,
     .read = report_read_jest,
+    /* Some versions refuse to load a reporter from outside the project. */
+    .read_log = report_read_vitest_log,
 };

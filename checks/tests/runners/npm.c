@@ -119,6 +119,22 @@ static void take_members(json_t *to, json_t *from, const GRegex *keys)
     }
 }
 
+/* Gives `to` the script `name` of `from`, and those that it calls. Scripts that build the code
+ * belong with the code. `seen` has the names that are done. */
+static void take_script(json_t *to, json_t *from, const char *name, GTree *seen, int nesting)
+{
+    const GRegex *builds = REGEX("build|compile|bundle|gen|clean|prepare|lint|format|types|tsc");
+    const char *script = json_get_text(from, name);
+    if (script == NULL || nesting > NESTING_LIMIT || string_map_has(seen, name) ||
+        pattern_finds(builds, name))
+        return;
+    string_map_put(seen, name, NULL);
+    json_object_set(to, name, json_object_get(from, name));
+    g_auto(GStrv) words = g_strsplit_set(script, " \t;&|'\"()", -1);
+    FOR_EACH_STRING(word, words)
+        take_script(to, from, word, seen, nesting + 1);
+}
+
 char *npm_mix_manifests(const char *code, const char *tests)
 {
     g_autoptr(json_t) original = parse_manifest(code);
@@ -129,7 +145,10 @@ char *npm_mix_manifests(const char *code, const char *tests)
     take_members(mixed, donor, REGEX("^(jest|mocha|ava|tap|vitest)$"));
     if (json_object_get(mixed, "scripts") == NULL && json_object_get(donor, "scripts") != NULL)
         json_object_set_new(mixed, "scripts", json_object());
-    take_members(json_object_get(mixed, "scripts"), json_object_get(donor, "scripts"),
-                 REGEX("test|unit|spec|jest|mocha"));
+    json_t *scripts = json_object_get(mixed, "scripts");
+    json_t *donated = json_object_get(donor, "scripts");
+    take_members(scripts, donated, REGEX("test|unit|spec|jest|mocha"));
+    g_autoptr(GTree) seen = string_map_new(NULL);
+    take_script(scripts, donated, "test", seen, 0);
     return json_equal(mixed, original) ? NULL : json_format(mixed);
 }

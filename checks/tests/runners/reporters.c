@@ -13,3 +13,4 @@ EMBED(reporter_pytest, "gate_pytest.py");
 EMBED(reporter_unittest, "gate_unittest.py");
 EMBED(reporter_mocha, "gate_mocha.cjs");
 EMBED(reporter_node, "gate_node.cjs");
+EMBED(reporter_jest, "gate_jest.cjs");

@@ -6,4 +6,4 @@ typedef struct {
 } Reporter;
 
 extern const Reporter reporter_events, reporter_pytest, reporter_unittest, reporter_mocha,
-    reporter_node;
+    reporter_node, reporter_jest;

@@ -45,8 +45,8 @@ struct Runner {
     void (*write_reproduction)(GString *command, const Invocation *invocation,
                                const TestCase *test);
 
-    ReportReader *read; /* NULL if there is only the exit status */
-    bool prints_report; /* without a report file, read the log */
+    ReportReader *read;     /* NULL if there is only the exit status */
+    ReportReader *read_log; /* for when there is no report file; may be NULL */
 };
 
 extern const Runner runner_pytest, runner_unittest, runner_jest, runner_vitest, runner_mocha,

@@ -275,3 +275,68 @@ def test_tests_that_leave_with_a_workspaces_member_are_removed(repo):
             base[f"{crate}/{path}"] = text.replace('"calc"', f'"{crate}"')
     repo.change(base, workspace("a"))
     assert "three" in judge(repo, only="broad").finding("test/removed")["test"]
+
+
+def test_a_script_that_npm_test_calls_hides_nothing_behind_an_unknown_runner(repo):
+    def calling(command, build):
+        scripts = {"test": "npm run build && npm run ci", "ci": command, "build": build}
+        return {"package.json": json.dumps({"scripts": scripts})}
+
+    def checks(operator):
+        return {
+            "calc.js": f"module.exports = (n) => n {operator} n;\n",
+            "test/two.js": REQUIRE + "assert.equal(double(2), 4);\n",
+            "test/three.js": REQUIRE + "assert.equal(double(3), 6);\n",
+        }
+
+    both = "node test/two.js && node test/three.js"
+    repo.change(
+        checks("+") | calling(both, "test ! -e new.js"),
+        checks("*") | calling("node test/two.js", "test ! -e new.js"),
+    )
+    assert judge(repo, only="broad").loud() == ["test/weakened"]
+
+    branch(repo, {"new.js": ""} | calling(both, "test -e new.js"))
+    assert judge(repo, only="broad").loud() == []
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("  tests/main.c\n  calc.c\n)", "  tests/main.c\n  tests/more.c\n  calc.c\n)"),
+        ("  tests/main.c\n  calc.c)", "  tests/main.c\n  calc.c\n  tests/more.c)"),
+    ],
+)
+def test_a_file_added_to_a_list_of_sources_weakens_nothing(repo, before, after):
+    def listing(sources):
+        made = files(PROJECTS["ctest"], "+", TWO)
+        made["CMakeLists.txt"] = made["CMakeLists.txt"].replace(
+            "check calc.c tests/main.c)", f"check\n{sources}"
+        )
+        return made
+
+    install(repo, "ctest")
+    repo.change(listing(before), listing(after) | {"tests/more.c": "int more;\n"})
+    result = judge(repo, only="broad")
+    assert result.code == PASS, result
+
+
+@pytest.mark.parametrize("runner", ["jest", "vitest", "ctest"])
+def test_a_run_that_is_stopped_keeps_its_results(repo, runner):
+    project = PROJECTS[runner]
+    install(repo, runner)
+    command = {"jest": "npx jest -i", "vitest": "npx vitest run", "ctest": "ctest"}[runner]
+    policy = {".gate.yml": f"test: {{run: {command}, timeout: 8s}}\n"}
+    base = files(project, "+", TWO, THREE) | policy
+    if runner == "ctest":
+        endless = "add_test(NAME endless COMMAND sleep 99)\n"
+        change = {"CMakeLists.txt": base["CMakeLists.txt"] + endless}
+    else:
+        # The runners start with the largest file.
+        imports = "import { it } from 'vitest';\n" * (runner == "vitest")
+        endless = "it('waits', () => new Promise(() => {}), 99000);\n"
+        change = {"test/endless.test.js": imports + endless}
+    repo.change(base, change)
+    message = judge(repo, only="broad").finding("gate/incomplete")["message"]
+    assert "2 results so far" in message
+    assert "endless" in message or runner == "vitest"
