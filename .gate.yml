@@ -1,7 +1,8 @@
 # The tests that start sandboxes or servers cannot run inside a sandbox. They are in the plain CI job.
 
-# Configuring fetches tree-sitter; the build is left to the tests.
-setup: cmake -S . -B build-gate -G Ninja -DGATE_TESTS=ON -DCMAKE_BUILD_TYPE=Debug
+# Configuring fetches tree-sitter with npm, and naming npm opens its registry to this command.
+# The build is left to the tests.
+setup: npm --version && cmake -S . -B build-gate -G Ninja -DGATE_TESTS=ON -DCMAKE_BUILD_TYPE=Debug
 
 lint:
   - ruff check
