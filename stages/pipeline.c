@@ -50,7 +50,9 @@ static void take_step(Pipeline *pipeline, StageId id, StageStep step)
     result->status = STATUS_PASSED;
     if (!step(pipeline->run, result, &error) || result->status == STATUS_ERROR) {
         pipeline->failed[id] = true;
-        if (error != NULL || result->findings->len == 0)
+        if (error_is(error, GATE_ERROR_KNOCK_ON) && pipeline->failed[STAGE_SETUP])
+            stage_result_say(result, "%s", error->message);
+        else if (error != NULL || result->findings->len == 0)
             fail_stage(result, error != NULL ? error->message : "It failed and gave no cause");
     }
     pipeline->worked[id] |= result->status != STATUS_SKIPPED;

@@ -12,6 +12,7 @@ typedef enum {
     GATE_ERROR_SYSTEM,    /* a system call or library failed */
     GATE_ERROR_NETWORK,   /* a server could not be reached, or failed */
     GATE_ERROR_DENIED,    /* we lack the right to do it */
+    GATE_ERROR_KNOCK_ON,  /* an earlier step failed, which has said why */
     GATE_ERROR_CANCELLED, /* a signal asked us to stop */
 } GateError;
 

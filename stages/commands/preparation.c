@@ -127,7 +127,10 @@ bool preparation_ground(Run *run, Side side, Ground *ground, GError **error)
     if (chosen == NULL)
         return false;
     *ground = chosen->ground;
-    return succeeded(chosen->result) ||
-           fail(error, GATE_ERROR_SYSTEM, "`setup` failed%s, so later commands could not run",
-                side == SIDE_BASE ? " on the base" : "");
+    if (succeeded(chosen->result))
+        return true;
+    if (side == SIDE_HEAD)
+        return fail(error, GATE_ERROR_KNOCK_ON, "its commands could not run, as `setup` failed");
+    return fail(error, GATE_ERROR_SYSTEM,
+                "`setup` failed on the base, so later commands could not run there");
 }

@@ -230,3 +230,11 @@ def test_one_suite_does_not_vouch_for_code_that_it_cannot_reach(repo, base, unte
 def test_a_suite_may_test_code_in_a_language_that_has_no_tests_of_its_own(repo):
     repo.change(shop(), {"speedups.c": "int fast;\n"})
     assert judge(repo).code == PASS
+
+
+def test_a_failing_setup_is_one_finding_however_many_stages_it_stops(repo):
+    policy = "setup: exit 1\nlint: [{run: 'true', format: exit}]\ntest: python3 -m unittest\n"
+    repo.change(shop() | {".gate.yml": policy}, {"cart.py": CART + "\n"})
+    result = judge(repo, only="lint,focused,broad")
+    assert (result.code, result.finding("gate/incomplete")["stage"]) == (REVIEW, "setup")
+    assert [result.stage(name)["status"] for name in ("lint", "focused")] == ["error", "error"]
