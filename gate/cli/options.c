@@ -167,7 +167,7 @@ static bool take_arguments(Options *options, const Subcommand *command, GStrv le
                 options->arguments[0], command->name);
 }
 
-G_GNUC_NORETURN static void print_help(GOptionContext *context, const Subcommand *command)
+static void print_help(GOptionContext *context, const Subcommand *command)
 {
     g_autofree char *help = g_option_context_get_help(context, TRUE, NULL);
     const char *listed = strstr(help, "\n  -");
@@ -176,7 +176,6 @@ G_GNUC_NORETURN static void print_help(GOptionContext *context, const Subcommand
            command->arguments != NULL ? command->arguments : "", listed);
     printf("Examples:\n%s%s", command->examples,
            g_str_has_suffix(command->examples, "\n") ? "" : "\n");
-    exit(EXIT_PASS);
 }
 
 bool options_parse(Options *options, const Subcommand *command, OptionGroups groups,
@@ -198,8 +197,10 @@ bool options_parse(Options *options, const Subcommand *command, OptionGroups gro
     if (!g_option_context_parse_strv(context, &left, &why))
         return fail(error, GATE_ERROR_INPUT, "%s; see `gate %s --help`", why->message,
                     command->name);
-    if (spelled.help)
+    if (spelled.help) {
         print_help(context, command);
+        exit(EXIT_PASS);
+    }
     return take_arguments(options, command, left, error) &&
            read_stages(options, spelled.only, error) && read_shard(options, spelled.shard, error) &&
            read_format(options, groups, spelled.format, error) && check_values(options, error);

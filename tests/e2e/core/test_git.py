@@ -100,6 +100,9 @@ def test_a_damaged_object_is_never_a_pass(repo, victim, damage):
     path.unlink()
     if damage == "garble":
         path.write_bytes(content[:8] + bytes(byte ^ 0x55 for byte in content[8:]))
+    # libgit2 1.5 leaks a reference whose commit it cannot read.
+    if victim == "topic":
+        repo.env["ASAN_OPTIONS"] += ":detect_leaks=0"
     result = repo.run()
     assert result.code == NO_VERDICT or set(result.loud()) == {"gate/incomplete"}, result
 
