@@ -6,7 +6,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(yaml_parser_t, yaml_parser_delete)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(yaml_event_t, yaml_event_delete)
 
 typedef struct {
-    const char *path;
+    const Blob *blob;
     yaml_parser_t *parser;
     YamlFile *file;
     GTree *anchors;
@@ -18,8 +18,22 @@ static YamlNode *read_node(Reader *reader, const yaml_event_t *event, unsigned d
 
 static bool refuse(const Reader *reader, yaml_mark_t mark, const char *problem, GError **error)
 {
-    return fail(error, GATE_ERROR_INPUT, "%s:%zu:%zu: %s", reader->path, mark.line + 1,
+    return fail(error, GATE_ERROR_INPUT, "%s:%zu:%zu: %s", reader->blob->path, mark.line + 1,
                 mark.column + 1, problem);
+}
+
+/* The causes that cannot be seen in an editor. */
+static char *describe_blank(const Reader *reader)
+{
+    const yaml_parser_t *parser = reader->parser;
+    if (parser->buffer.pointer < parser->buffer.last && *parser->buffer.pointer == '\t')
+        return g_strdup("; indent with spaces, not tabs");
+    for (Line line = {0};
+         line.number <= parser->problem_mark.line && text_next_line(reader->blob, &line);) {
+        if (memmem(line.start, line.length, "\u00a0", strlen("\u00a0")) != NULL)
+            return g_strdup_printf("; line %u has a no-break space", line.number);
+    }
+    return g_strdup("");
 }
 
 static bool next_event(Reader *reader, yaml_event_t *event, GError **error)
@@ -27,9 +41,8 @@ static bool next_event(Reader *reader, yaml_event_t *event, GError **error)
     if (yaml_parser_parse(reader->parser, event))
         return true;
     const yaml_parser_t *parser = reader->parser;
-    bool at_tab = parser->buffer.pointer < parser->buffer.last && *parser->buffer.pointer == '\t';
-    g_autofree char *problem = g_strdup_printf("not valid YAML: %s%s", parser->problem,
-                                               at_tab ? "; indent with spaces, not tabs" : "");
+    g_autofree char *blank = describe_blank(reader);
+    g_autofree char *problem = g_strdup_printf("not valid YAML: %s%s", parser->problem, blank);
     return refuse(reader, parser->problem_mark, problem, error);
 }
 
@@ -200,7 +213,7 @@ YamlFile *yaml_file_parse(const Blob *blob, GError **error)
     yaml_parser_initialize(&parser);
     yaml_parser_set_input_string(&parser, (const unsigned char *)blob->bytes, blob->size);
     g_autoptr(GTree) anchors = string_map_new(NULL);
-    Reader reader = {blob->path, &parser, file, anchors};
+    Reader reader = {blob, &parser, file, anchors};
     return read_documents(&reader, error) ? g_steal_pointer(&file) : NULL;
 }
 

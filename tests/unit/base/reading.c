@@ -65,6 +65,7 @@ Test(yaml, what_is_ambiguous_or_explosive_is_refused_with_its_place)
 {
     expect_yaml_refusal("a: 1\nb: 2\na: 3\n", "file:3:1: the key `a` is repeated");
     expect_yaml_refusal("a:\n\tb: 1\n", "spaces, not tabs");
+    expect_yaml_refusal("a:\u00a01\nb: 2\n", "line 1 has a no-break space");
     expect_yaml_refusal("a: &x [*x]\n", "no anchor");
     g_autofree char *deep = g_strnfill(30000, '[');
     expect_yaml_refusal(deep, "64 levels");
