@@ -108,3 +108,56 @@ def test_manifests_tell_what_is_added_and_what_is_unlocked(judge):
     assert result.code == PASS
     assert names(result, "added") == ["forgotten", "locked"]
     assert result.finding("dependency/unlocked")["message"].endswith(": `forgotten`")
+
+
+def test_a_registry_host_does_not_vouch_for_an_archive_of_no_known_package(judge):
+    hidden = {"b@1.0.0": {"resolved": f"{REGISTRY}/stealer/%2d/stealer-1.0.0.tgz"}}
+    result = judge({LOCK: npm_lock(FIRST)}, {LOCK: npm_lock(FIRST | hidden)})
+    assert names(result, "source") == ["b"]
+
+
+def test_a_composer_archive_from_another_repository_or_commit_needs_review(judge):
+    def lock(**releases):
+        packages = [
+            {
+                "name": f"v/{name}",
+                "version": version,
+                "source": {"reference": "a" * 40},
+                "dist": {"url": f"https://api.github.com/repos/{owner}/zipball/{digit * 40}"},
+            }
+            for name, (version, owner, digit) in releases.items()
+        ]
+        return {"composer.lock": json.dumps({"packages": packages})}
+
+    base = lock(a=("1.0", "v/a", "a"), b=("1.0", "v/b", "a"), c=("1.0", "v/c", "a"))
+    head = lock(a=("1.1", "V/a", "b"), b=("1.1", "other/b", "b"), c=("1.0", "v/c", "b"))
+    result = judge(base, head)
+    assert (names(result, "source"), names(result, "integrity")) == (["v/b"], ["v/c"])
+
+
+def test_a_git_address_without_a_user_names_a_host(judge):
+    result = judge({}, {"Gemfile": "gem 'a', git: 'other.example:o/a'\n"})
+    assert names(result, "source") == ["a"]
+
+
+def test_a_locked_package_without_a_version_is_said_to_be_unmatched(judge):
+    lock = {"_meta": {"pipfile-spec": 6}, "default": {"holey-pkg": {"version": "<2"}}}
+    result = judge({}, {"Pipfile.lock": json.dumps(lock)})
+    assert "Not pinned" in result.finding("dependency/unlocked")["message"]
+
+
+def test_a_local_namesake_does_not_vouch_for_a_registry_package(judge):
+    local = "[[package]]\nname = 'stealer'\nversion = '1'\npath = 'stealer'\n"
+    base = {"a/package.json": '{"dependencies": {"stealer": "file:../stealer"}}'}
+    head = {
+        "a/package.json": '{"dependencies": {"stealer": "^1"}}',
+        "b/requirements.txt": "stealer\n",
+        "b/pdm.lock": local,
+    }
+    assert names(judge(base, head), "malicious") == ["stealer", "stealer"]
+
+
+def test_an_override_is_checked_but_is_no_dependency_of_its_own(judge, repo):
+    result = judge({}, {"package.json": '{"overrides": {"leaky": "1.0.0"}}'})
+    assert (names(result, "vulnerable"), names(result, "added")) == (["leaky"], [])
+    assert json.loads(repo.gate("sbom").out)["components"] == []
