@@ -2,8 +2,10 @@
 
 #include <fcntl.h>
 #include <linux/landlock.h>
+#include <stdlib.h>
 #include <sys/syscall.h>
 
+#include "gate/base/path.h"
 #include "gate/sandbox/inside/store.h"
 
 /* Version 3 is the first to guard truncation; version 6 keeps signals in. The headers that gate is
@@ -48,12 +50,50 @@ static bool allow_volumes(const Inside *inside, int rules, GError **error)
     return true;
 }
 
-static bool allow_system(const Inside *inside, int rules, GError **error)
+/* Landlock can only grant, so a folder that holds something `closed` is granted piece by piece.
+ * All paths are real. */
+static bool allow_around(int rules, const char *path, const GPtrArray *closed, GError **error)
 {
-    FOR_EACH(const char, path, inside->plan->shown) {
-        if (!allow(rules, path, ACCESS_READ, error))
+    bool whole = true;
+    FOR_EACH(const char, place, closed) {
+        if (text_equal(place, path))
+            return true;
+        whole = whole && !path_within(place, path);
+    }
+    g_autoptr(GPtrArray) names = whole ? NULL : file_list(path, NULL);
+    FOR_EACH(const char, name, names) {
+        g_autofree char *inner = g_build_filename(path, name, NULL);
+        if (!g_file_test(inner, G_FILE_TEST_IS_SYMLINK) &&
+            !allow_around(rules, inner, closed, error))
             return false;
     }
+    return allow(rules, path, whole ? ACCESS_READ : LANDLOCK_ACCESS_FS_READ_DIR, error);
+}
+
+static void add_real(GPtrArray *paths, const char *path)
+{
+    char *real = realpath(path, NULL);
+    if (real != NULL)
+        g_ptr_array_add(paths, real);
+}
+
+/* No mount covers the hidden files here, or a checkout at a place such as /usr/src/app. */
+static bool allow_shown(const Plan *plan, int rules, GError **error)
+{
+    g_autoptr(GPtrArray) closed = paths_new();
+    add_real(closed, plan_workspace(plan)->path);
+    FOR_EACH(const char, path, plan->hidden)
+        add_real(closed, path);
+    FOR_EACH(const char, path, plan->shown) {
+        g_autofree char *real = realpath(path, NULL);
+        if (real != NULL && !allow_around(rules, real, closed, error))
+            return false;
+    }
+    return true;
+}
+
+static bool allow_system(int rules, GError **error)
+{
     FOR_EACH_STRING(path,
                     STRINGS("/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom")) {
         if (!allow(rules, path, ACCESS_FILE, error))
@@ -76,7 +116,8 @@ bool landlock_confine(const Inside *inside, GError **error)
     g_auto(Fd) rules = (int)syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0);
     if (rules < 0)
         return fail_errno(error, "cannot make Landlock's rules");
-    return allow_system(inside, rules, error) && allow_volumes(inside, rules, error) &&
+    return allow_shown(inside->plan, rules, error) && allow_system(rules, error) &&
+           allow_volumes(inside, rules, error) &&
            (syscall(SYS_landlock_restrict_self, rules, 0) == 0 ||
             fail_errno(error, "cannot apply Landlock's rules"));
 }

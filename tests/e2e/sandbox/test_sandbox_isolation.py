@@ -140,6 +140,16 @@ def test_the_policy_passes_variables_and_paths_and_nothing_else(host):
     assert lines == ["yes unset", "shown", "kept"]
 
 
+@at("root", *LANDLOCK)
+def test_a_checkout_within_a_folder_that_is_shown_stays_out_of_reach(host):
+    host.commit({"a": ""})
+    host.git("config", "http.extraheader", "planted")
+    host.write({"../beside": "shown\n"})
+    (host.root / "link").symlink_to(host.path)
+    script = f"cd {host.root}; cat beside; grep -s planted {host.path}/.git/config || true"
+    assert host.output(script, read=[str(host.root)]) == ["shown"]
+
+
 def test_a_file_that_only_root_may_read_stays_closed_in_a_folder_that_is_shown(host):
     host.write({"../home/data/key": "closed"})
     (host.home / "data/key").chmod(0o600)
