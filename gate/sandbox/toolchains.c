@@ -127,6 +127,8 @@ static void show_prefix(Search *search, const char *prefix)
     }
 }
 
+static void show_interpreter(Search *search, const char *environment);
+
 /* Shows a folder of programs with what they load. False if it is no such folder. */
 static bool show_programs(Search *search, const char *folder)
 {
@@ -142,7 +144,7 @@ static bool show_programs(Search *search, const char *folder)
         g_autofree char *prefix = g_path_get_dirname(folder);
         show(search, folder);
         show_prefix(search, prefix);
-        toolchains_of_virtual_environment(prefix, search->workspace, search->shown);
+        show_interpreter(search, prefix);
     }
     return true;
 }
@@ -188,6 +190,15 @@ static void follow_link(Search *search, const char *link)
             !show_programs(search, to))
             show(search, path);
     }
+}
+
+static void show_interpreter(Search *search, const char *environment)
+{
+    g_autofree char *link = g_build_filename(environment, "bin", "python", NULL);
+    g_autofree char *real = path_exists(environment, "pyvenv.cfg") ? realpath(link, NULL) : NULL;
+    if (real != NULL && !is_system(real) && !path_within(real, environment) &&
+        glob_match_path("{python,pypy,graalpy}*", path_name(real)))
+        follow_link(search, link);
 }
 
 static void follow_links(Search *search, const char *folder)
@@ -255,14 +266,9 @@ void toolchains_of_caller(const char *workspace, GPtrArray *shown)
 
 void toolchains_of_virtual_environment(const char *folder, const char *workspace, GPtrArray *shown)
 {
-    g_autofree char *link = g_build_filename(folder, "bin", "python", NULL);
-    g_autofree char *real = path_exists(folder, "pyvenv.cfg") ? realpath(link, NULL) : NULL;
-    if (real == NULL || is_system(real) || path_within(real, folder) ||
-        !glob_match_path("{python,pypy,graalpy}*", path_name(real)))
-        return;
     g_autoptr(GTree) visited = string_map_new(NULL);
     Search search = {workspace, shown, visited};
-    follow_link(&search, link);
+    show_interpreter(&search, folder);
 }
 
 GStrv toolchains_variables(void)

@@ -81,6 +81,16 @@ def test_a_virtual_environment_and_node_programs_of_the_checkout_are_found(host)
     assert host.output("python; linter") == ["own python", "linter"]
 
 
+def test_virtual_environments_that_lead_to_each_other_are_followed_once(host):
+    host.write({"../home/python/bin/python3": "#!/bin/sh\necho own python\n"})
+    for name, other in (("one", "two"), ("two", "one")):
+        host.write({f"../home/{name}/pyvenv.cfg": "", f"../home/{name}/bin/activate": ""})
+        (host.home / name / "bin/python3").symlink_to(host.home / "python/bin/python3")
+        (host.home / name / "bin/python").symlink_to(host.home / other / "bin/python3")
+    caller = {"PATH": f"{host.home}/one/bin:{host.env['PATH']}"}
+    assert host.output("python", caller) == ["own python"]
+
+
 def test_a_version_manager_and_a_module_cache_in_the_home_work(host):
     host.write(
         {
