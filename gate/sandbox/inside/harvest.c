@@ -19,7 +19,7 @@ typedef struct Level {
     Stack *current, *pristine;
     Stack *upper; /* NULL if it is not known what was written */
     struct Level *parent;
-    const char *name;
+    const Entry *entry; /* in the parent */
     unsigned depth;
     Fd yield; /* made when first needed */
 } Level;
@@ -38,8 +38,8 @@ static int yield_folder(Level *level)
 {
     if (level->yield < 0 && level->parent != NULL) {
         int above = yield_folder(level->parent);
-        mkdirat(above, level->name, 0755);
-        level->yield = folder_open(above, level->name);
+        mkdirat(above, level->entry->name, entry_mode(level->entry));
+        level->yield = folder_open(above, level->entry->name);
     }
     return level->yield;
 }
@@ -93,17 +93,34 @@ static void note_removal(const Walk *walk, bool is_folder)
         channel_send(walk->inside->channel, MESSAGE_REMOVED, walk->index, walk->path->str);
 }
 
-static bool is_unchanged(const struct stat *now, const struct stat *before)
+static bool is_earlier(struct timespec left, struct timespec right)
 {
-    return now->st_mtim.tv_sec == before->st_mtim.tv_sec &&
-           now->st_mtim.tv_nsec == before->st_mtim.tv_nsec && now->st_size == before->st_size &&
-           ((now->st_mode ^ before->st_mode) & (S_IFMT | S_IXUSR)) == 0;
+    return left.tv_sec != right.tv_sec ? left.tv_sec < right.tv_sec : left.tv_nsec < right.tv_nsec;
+}
+
+static bool looks_unchanged(const Entry *now, const Entry *before)
+{
+    const struct stat *left = &now->status;
+    const struct stat *right = &before->status;
+    return left->st_mtim.tv_sec == right->st_mtim.tv_sec &&
+           left->st_mtim.tv_nsec == right->st_mtim.tv_nsec && left->st_size == right->st_size &&
+           ((left->st_mode ^ right->st_mode) & S_IFMT) == 0 &&
+           entry_mode(now) == entry_mode(before);
+}
+
+/* `mv`, `cp -p` and archives keep a file's time, but nothing can set the time of its last change.
+ */
+static bool keeps_content(const Walk *walk, const Entry *now, const Entry *before)
+{
+    return is_earlier(now->status.st_ctim, walk->inside->started) ||
+           entry_content_equal(now, before);
 }
 
 static void walk_level(Walk *walk, Level *level);
 
-static void descend(Walk *walk, Level *level, const char *name)
+static void descend(Walk *walk, Level *level, const Entry *entry)
 {
+    const char *name = entry->name;
     if (level->depth == STACK_DEPTH_LIMIT || walk->path->len >= PATH_MAX - NAME_MAX - 2) {
         leave_behind(walk, "it lies too deep");
         return;
@@ -112,7 +129,7 @@ static void descend(Walk *walk, Level *level, const char *name)
                            stack_enter(level->pristine, name),
                            level->upper != NULL ? stack_enter(level->upper, name) : NULL,
                            level,
-                           name,
+                           entry,
                            level->depth + 1,
                            -1};
     if (walk->store->volume->harvest == HARVEST_LAYER && inner.current->len > 0)
@@ -132,14 +149,15 @@ static void visit(Walk *walk, Level *level, const char *name)
     bool was_folder = existed && S_ISDIR(before.status.st_mode);
     /* This is what keeps the time in step with what was written, not with the size of the tree. */
     bool untouched = level->upper != NULL && !stack_find(level->upper, name, &written);
-    if (exists && existed && is_unchanged(&now.status, &before.status) && (!is_folder || untouched))
+    if (exists && existed && looks_unchanged(&now, &before) &&
+        (is_folder ? untouched : keeps_content(walk, &now, &before)))
         return;
     if (existed && (!exists || is_folder != was_folder))
         note_removal(walk, was_folder);
     if (exists && !is_folder)
         take_file(walk, level, &now);
     if (is_folder || (was_folder && walk->store->volume->harvest != HARVEST_LAYER))
-        descend(walk, level, name);
+        descend(walk, level, is_folder ? &now : &before);
 }
 
 static void walk_level(Walk *walk, Level *level)

@@ -52,6 +52,7 @@ static bool set_up(Init *init, GError **error)
         decoys_lay(&init->decoys, inside);
     else if (!root_enter(inside, &init->decoys, error))
         return false;
+    clock_gettime(CLOCK_REALTIME_COARSE, &inside->started);
     init->usage = usage_start(inside);
     return loopback_open(&init->loopback, inside, error) && watch_children(init, error) &&
            child_start(&init->child, inside, error) && identity_assume_for_init(inside, error);

@@ -15,10 +15,11 @@ typedef struct {
     int streams[STREAM_COUNT];
     uid_t uid; /* the command's */
     gid_t gid;
-    int disk;          /* a folder on which its writing is measured */
-    GPtrArray *stores; /* Store, in the order of the plan's volumes */
-    GArray *grafts;    /* private to root.c */
-    Conduct *conduct;  /* what was reported already */
+    int disk;                /* a folder on which its writing is measured */
+    GPtrArray *stores;       /* Store, in the order of the plan's volumes */
+    GArray *grafts;          /* private to root.c */
+    struct timespec started; /* by the clock that stamps files */
+    Conduct *conduct;        /* what was reported already */
 } Inside;
 
 static inline bool inside_has_namespaces(const Inside *inside)

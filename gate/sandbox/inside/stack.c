@@ -115,11 +115,50 @@ bool stack_hide(const Inside *inside, int folder, const char *path)
     return mknodat(parent, path_name(path), mark, 0) == 0 || errno == EEXIST;
 }
 
+mode_t entry_mode(const Entry *entry)
+{
+    return (entry->status.st_mode & 0755) | (S_ISDIR(entry->status.st_mode) ? 0700 : 0600);
+}
+
+static int open_file(const Entry *entry)
+{
+    return openat(entry->folder, entry->name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+}
+
+static bool files_equal(const Entry *left, const Entry *right)
+{
+    g_auto(Fd) first = open_file(left);
+    g_auto(Fd) second = open_file(right);
+    char ours[16 * KIB];
+    char theirs[sizeof ours];
+    ssize_t size;
+    while ((size = read(first, ours, sizeof ours)) > 0) {
+        if (read(second, theirs, (size_t)size) != size || memcmp(ours, theirs, (size_t)size) != 0)
+            return false;
+    }
+    return size == 0;
+}
+
+static bool read_link(const Entry *entry, char text[static PATH_MAX])
+{
+    ssize_t size = readlinkat(entry->folder, entry->name, text, PATH_MAX - 1);
+    text[MAX(size, 0)] = '\0';
+    return size > 0;
+}
+
+bool entry_content_equal(const Entry *left, const Entry *right)
+{
+    if (!S_ISLNK(left->status.st_mode))
+        return files_equal(left, right);
+    char ours[PATH_MAX];
+    char theirs[PATH_MAX];
+    return read_link(left, ours) && read_link(right, theirs) && text_equal(ours, theirs);
+}
+
 static bool copy_file(const Entry *entry, int target)
 {
-    mode_t mode = (entry->status.st_mode & S_IXUSR) != 0 ? 0755 : 0644;
-    g_auto(Fd) from =
-        openat(entry->folder, entry->name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    mode_t mode = entry_mode(entry);
+    g_auto(Fd) from = open_file(entry);
     g_auto(Fd) to =
         from >= 0 ? openat(target, entry->name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode) : -1;
     if (to < 0)
@@ -135,9 +174,8 @@ static bool copy_file(const Entry *entry, int target)
 
 static bool copy_link(const Entry *entry, int target)
 {
-    char text[PATH_MAX] = "";
-    return readlinkat(entry->folder, entry->name, text, sizeof text - 1) > 0 &&
-           symlinkat(text, target, entry->name) == 0;
+    char text[PATH_MAX];
+    return read_link(entry, text) && symlinkat(text, target, entry->name) == 0;
 }
 
 bool entry_copy(const Entry *entry, int target)
@@ -147,11 +185,12 @@ bool entry_copy(const Entry *entry, int target)
            utimensat(target, entry->name, times, AT_SYMLINK_NOFOLLOW) == 0;
 }
 
-static bool copy_folder(const Inside *inside, const Stack *stack, const char *name, int target)
+static bool copy_folder(const Inside *inside, const Stack *stack, const Entry *entry, int target)
 {
-    g_autoptr(Stack) inner = stack_enter(stack, name);
-    g_auto(Fd) folder = folder_make(inside, target, name, false);
-    return folder >= 0 && stack_copy(inside, inner, folder);
+    g_autoptr(Stack) inner = stack_enter(stack, entry->name);
+    g_auto(Fd) folder = folder_make(inside, target, entry->name, false);
+    return folder >= 0 && fchmod(folder, entry_mode(entry)) == 0 &&
+           stack_copy(inside, inner, folder);
 }
 
 bool stack_copy(const Inside *inside, const Stack *stack, int target)
@@ -162,7 +201,7 @@ bool stack_copy(const Inside *inside, const Stack *stack, int target)
         if (!stack_find(stack, name, &entry))
             continue;
         if (S_ISDIR(entry.status.st_mode)
-                ? !copy_folder(inside, stack, name, target)
+                ? !copy_folder(inside, stack, &entry, target)
                 : !entry_copy(&entry, target) || !hand_over(inside, target, name))
             return false;
     }

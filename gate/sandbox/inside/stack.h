@@ -32,7 +32,12 @@ GPtrArray *stack_names(const Stack *stack);
 /* Marks `path` in the layer at `folder` as hiding what lies below. */
 bool stack_hide(const Inside *inside, int folder, const char *path);
 
-/* Copies a regular file or a link, with its time and its executable bit. */
+/* The permissions that a copy gets: nothing special, and never less than its owner needs. */
+mode_t entry_mode(const Entry *entry);
+/* Whether two regular files of one size, or two links, hold the same. False if one is unreadable.
+ */
+bool entry_content_equal(const Entry *left, const Entry *right);
+/* Copies a regular file or a link, with its time and its permissions. */
 bool entry_copy(const Entry *entry, int target);
 /* Copies all that shows into `target`, as the command's. */
 bool stack_copy(const Inside *inside, const Stack *stack, int target);

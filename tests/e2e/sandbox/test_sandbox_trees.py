@@ -60,6 +60,21 @@ def test_setup_runs_again_for_the_base_only_if_it_opened_a_changed_file(host):
     assert setups(result) == ["head", "base"] and sides(host, result) == (["newnew"], ["oldold"])
 
 
+@at(*NAMESPACES, *LANDLOCK)
+def test_what_setup_rewrites_with_the_same_size_and_time_is_seen_later(host):
+    setup = "echo new >made; touch -r config made; mv made config"
+    result = host.judge({"config": "old\n"}, {"a": ""}, setup=setup, lint=showing("cat config"))
+    assert sides(host, result) == (["new"], ["new"])
+
+
+@at("root", "userns", "landlock")
+def test_what_setup_closes_to_others_stays_closed(host):
+    setup = "mkdir -m 700 data; touch data/key; chmod 600 data/key tracked"
+    script = "stat -c %a data data/key tracked"
+    result = host.judge({"tracked": ""}, {"a": ""}, setup=setup, lint=showing(script))
+    assert sides(host, result) == (["700", "600", "600"],) * 2
+
+
 def test_kept_folders_are_shown_and_their_build_products_are_never_stale(host):
     tool("make")
     script = """make -s; cat out/built; python3 -c 'import code_; print(code_.N)'
