@@ -131,26 +131,22 @@ ScrubStream *scrub_stream_new(const Scrubber *scrubber)
     return stream;
 }
 
-static bool holds_any(Blob line, Strings literals)
+/* If it takes later lines to tell what the ones from here on are: what the last of them holds. */
+static const char *block_opened_by(Blob line)
 {
-    FOR_EACH_STRING(literal, literals) {
-        if (context_holds(line, literal))
-            return true;
+    static const struct {
+        const char *opening, *closing;
+    } blocks[] = {
+        {"PRIVATE KEY", "-----END"},
+        {"Private-Lines", "Private-MAC"},
+        {"\"d\":", "}"},
+        {"\"k\":", "}"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(blocks); i++) {
+        if (context_holds(line, blocks[i].opening))
+            return blocks[i].closing;
     }
-    return false;
-}
-
-/* Whether it takes later lines to tell what the ones from here on are. */
-static bool opens_block(Blob line)
-{
-    bool manifest_data = line.size == strlen("data:") && context_holds(line, "data:");
-    return manifest_data ||
-           holds_any(line, STRINGS("PRIVATE KEY", "Private-Lines", "\"d\":", "\"k\":"));
-}
-
-static bool closes_block(Blob line)
-{
-    return holds_any(line, STRINGS("-----END", "Private-MAC", "}", "kind: "));
+    return line.size == strlen("data:") && context_holds(line, "data:") ? "kind: " : NULL;
 }
 
 static bool is_wrapped_base64(Blob line)
@@ -171,11 +167,13 @@ static size_t settled_length(const Blob *waiting)
     size_t floor = waiting->size - MIN(waiting->size, HOLD_LIMIT);
     Blob tail = {NULL, waiting->bytes + floor, waiting->size - floor};
     size_t settled = floor;
-    bool in_block = false;
+    const char *closing = NULL;
     for (Line line = {0}; text_next_line(&tail, &line) && line.next <= tail.size;) {
         Blob content = {NULL, line.start, line.length};
-        in_block = (in_block || opens_block(content)) && !closes_block(content);
-        if (!in_block && !is_wrapped_base64(content))
+        closing = closing != NULL ? closing : block_opened_by(content);
+        if (closing != NULL && context_holds(content, closing))
+            closing = NULL;
+        if (closing == NULL && !is_wrapped_base64(content))
             settled = floor + line.next;
     }
     return settled;

@@ -95,6 +95,19 @@ Test(scrub, a_private_key_goes_whole_even_without_its_last_line)
                     "before\n" REDACTED DASHES "END PRIVATE KEY" DASHES "\nafter\n");
 }
 
+Test(scrub, a_long_key_goes_whole_from_a_log_of_json_lines)
+{
+    g_autoptr(Scrubber) scrubber = scrubber_new(&plain_policy, NULL);
+    g_autoptr(GString) log = g_string_new("{\"text\": \"" DASHES "BEGIN PRIVATE KEY" DASHES);
+    for (unsigned i = 0; i < 50; i++) {
+        g_autofree char *line = random_text(i, 64);
+        g_string_append_printf(log, "\"}\n{\"level\": \"debug\", \"text\": \"%s", line);
+    }
+    g_string_append(log, "\"}\n{\"text\": \"" DASHES "END PRIVATE KEY" DASHES "\"}\n");
+    expect_scrubbed(scrubber, log->str,
+                    "{\"text\": \"" REDACTED DASHES "END PRIVATE KEY" DASHES "\"}\n");
+}
+
 Test(scrub, literals_go_in_any_encoding)
 {
     const char *literal = "open/the+pod bay doors";
