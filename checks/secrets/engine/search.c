@@ -64,13 +64,14 @@ static size_t skip_long_word(const Blob *text, size_t from)
     return end - from >= LONG_WORD ? end : from;
 }
 
-static bool find_value(Search *search, Candidate *candidate)
+/* A marked value starts at `floor` or later, or it would be the previous one again. */
+static bool find_value(Search *search, Candidate *candidate, size_t floor)
 {
     Match *match = &candidate->match;
     const SecretFormat *format = match->format;
     Span starts = {match->end, match->end};
     if (format->shape == SHAPE_MARKED)
-        starts = (Span){match->start - MIN(format->lead, match->start), match->start};
+        starts = (Span){match->start - MIN(format->lead, match->start - floor), match->start};
     Blob window = window_of(search->text, starts.end);
     Span found;
     PatternResult result =
@@ -108,7 +109,7 @@ static void confirm(void *data, const SecretFormat *format, size_t start, size_t
         search->text, start, end, {format, start, end, .severity = format->severity}};
     if (format->shape == SHAPE_DOCUMENT) {
         *resume = format->find(&candidate, *resume, search->matches);
-    } else if (!find_value(search, &candidate)) {
+    } else if (!find_value(search, &candidate, *resume)) {
         *resume = prefixed ? skip_long_word(search->text, start) : *resume;
     } else if (vet(&candidate)) {
         *resume = candidate.match.end;

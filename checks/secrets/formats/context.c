@@ -24,6 +24,11 @@ Blob context_after(const Candidate *candidate, size_t reach)
     return slice(candidate->text, candidate->match.end, candidate->match.end + reach);
 }
 
+Blob context_since_anchor(const Candidate *candidate)
+{
+    return slice(candidate->text, candidate->anchor, candidate->match.start);
+}
+
 bool context_holds(Blob context, const char *literal)
 {
     return memmem(context.bytes, context.size, literal, strlen(literal)) != NULL;

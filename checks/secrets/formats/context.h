@@ -9,6 +9,8 @@ Blob context_around(const Candidate *candidate, size_t before, size_t after);
 /* At most `reach` bytes that end where the match starts, or start where it ends. */
 Blob context_before(const Candidate *candidate, size_t reach);
 Blob context_after(const Candidate *candidate, size_t reach);
+/* From the start of the anchor to the start of the match, which is not before it. */
+Blob context_since_anchor(const Candidate *candidate);
 
 bool context_holds(Blob context, const char *literal);
 bool context_matches(Blob context, const GRegex *regex);

@@ -6,13 +6,16 @@
 
 #define ARMOUR_DASHES "-----"
 #define OPENSSH_MAGIC "openssh-key-v1"
+#define OPENSSH_NO_CIPHER "\0\0\0\4none"
 
 enum {
     BODY_LIMIT = 16 * KIB,
     BODY_LEAST = 64,
     LINE_LEAST = 32,
-    HEADERS_LIMIT = 256,
+    /* Neither counts white space, since code may be indented to any depth. */
+    HEADERS_LIMIT = 768,
     GAP_LIMIT = 96,
+    MARGIN_LIMIT = 4,
     OBJECT_REACH = 4 * KIB,
     ACCOUNT_REACH = 512,
     DER_SEQUENCE = 0x30,
@@ -57,6 +60,12 @@ static bool is_body_line(const GString *run, const GString *body)
     return body->len > 0 || strspn(run->str, "0123456789ABCDEF") < run->len;
 }
 
+/* What a patch or a comment puts before each line, where it could be taken for base64. */
+static char *margin_of(const Candidate *candidate)
+{
+    return context_capture(context_before(candidate, MARGIN_LIMIT), REGEX("([+/]*)\\z"));
+}
+
 /* Extends the match over the body that follows it, which becomes its value. */
 static bool read_body(Candidate *candidate, const char *closing)
 {
@@ -64,15 +73,21 @@ static bool read_body(Candidate *candidate, const char *closing)
     g_autoptr(GString) body = g_string_new(NULL);
     g_autoptr(GString) run = g_string_new(NULL);
     g_autoptr(GString) rest = g_string_new(NULL); /* a last, short line */
+    g_autofree char *margin = margin_of(candidate);
     size_t end = 0;
     size_t at = 0;
-    while (at < text.size && at - end < (end == 0 ? HEADERS_LIMIT : GAP_LIMIT) &&
+    size_t blanks = 0;
+    while (at < text.size && at - end - blanks < (end == 0 ? HEADERS_LIMIT : GAP_LIMIT) &&
            !starts_with(text, at, closing)) {
+        blanks += g_ascii_isspace(text.bytes[at]);
         read_run(text, &at, run);
+        if (g_str_has_prefix(run->str, margin))
+            g_string_erase(run, 0, (gssize)strlen(margin));
         if (is_body_line(run, body)) {
             g_string_append(body, run->str);
             g_string_truncate(rest, 0);
             end = at;
+            blanks = 0;
         } else if (run->len > 1) {
             g_string_append(rest, run->str);
         }
@@ -145,7 +160,11 @@ bool vet_openssh(Candidate *candidate)
     if (!read_armour(candidate))
         return false;
     g_autoptr(GString) key = decode_body(candidate);
-    return text_equal(key->str, OPENSSH_MAGIC) || lower_as_malformed(candidate);
+    if (!text_equal(key->str, OPENSSH_MAGIC))
+        return lower_as_malformed(candidate);
+    return memcmp(key->str + sizeof OPENSSH_MAGIC, OPENSSH_NO_CIPHER,
+                  sizeof OPENSSH_NO_CIPHER - 1) == 0 ||
+           candidate_lower(candidate, CONFIDENCE_DOUBTFUL, "it has a passphrase");
 }
 
 bool vet_pgp(Candidate *candidate)

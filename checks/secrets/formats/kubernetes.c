@@ -36,12 +36,24 @@ static Blob enclosing_document(const Candidate *anchor, size_t floor)
     return (Blob){NULL, start, (size_t)(end - start)};
 }
 
+/* A value can be a whole file, in which one placeholder says nothing about the other lines. */
+static bool has_random_line(const char *value)
+{
+    g_auto(GStrv) lines = g_strsplit(value, "\n", -1);
+    FOR_EACH_STRING(line, lines) {
+        if (strlen(line) >= VALUE_LEAST && text_is_random(line))
+            return true;
+    }
+    return false;
+}
+
 static bool is_secret_entry(const char *key, const char *value)
 {
     const GRegex *ordinary = REGEX("(?i)(?:user(?:name)?|host|port|name|database|region|type|"
                                    "namespace|url|\\.crt|\\.pub)$");
     return strlen(value) >= VALUE_LEAST && !g_regex_match(ordinary, key, 0, NULL) &&
-           !password_is_placeholder(value) && strstr(value, "BEGIN CERTIFICATE") == NULL;
+           (!password_is_placeholder(value) || has_random_line(value)) &&
+           strstr(value, "BEGIN CERTIFICATE") == NULL;
 }
 
 static char *plain_value(const Reader *reader, const char *written)

@@ -32,11 +32,31 @@ static ptrdiff_t rank(const SecretFormat *format)
     return custom ? -1 : format - secret_formats;
 }
 
+static size_t length_of(const Match *match)
+{
+    return match->end - match->start;
+}
+
+/* Whether `quiet` is a placeholder or a note that must not hide `loud`, whatever their ranks. */
+static bool gives_way(const Match *quiet, const Match *loud)
+{
+    if (loud->harmless || match_is_note(loud) || !(quiet->harmless || match_is_note(quiet)))
+        return false;
+    /* One row can read the same text twice: broken by escapes, and decoded. */
+    if (quiet->format == loud->format)
+        return !quiet->harmless;
+    if (rank(quiet->format) < 0)
+        return loud->severity < SEVERITY_MEDIUM;
+    return 2 * length_of(quiet) < length_of(loud);
+}
+
 static bool outranks(const Match *challenger, const Match *holder)
 {
+    if (gives_way(challenger, holder) || gives_way(holder, challenger))
+        return gives_way(holder, challenger);
     if (rank(challenger->format) != rank(holder->format))
         return rank(challenger->format) < rank(holder->format);
-    return challenger->end - challenger->start > holder->end - holder->start;
+    return length_of(challenger) > length_of(holder);
 }
 
 static void swap(Match *left, Match *right)

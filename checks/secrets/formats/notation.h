@@ -39,16 +39,31 @@
 #define AWS_KEY_ID "A[KS]IA" B32(16) "\\b"
 #define AWS_GAP "(?s:.{1,200}?)"
 #define ARMOUR(kind) kind "PRIVATE KEY-----"
-#define URL_PASSWORD "[^\\s:/,\"'<>]{0,128}+:\\K[^\\s/\"'<>\\\\]{1,256}(?=@[\\w\\[$<{%])"
+#define URL_LOGIN(password) "[^\\s:/,\"'<>]{0,128}+:\\K" password "(?=@[\\w\\[$<{%])"
+#define URL_PASSWORD "[^\\s/\"'<>\\\\]{1,256}"
+/* A slash should be escaped, but database drivers take base64 as it is. */
+#define DATABASE_PASSWORD EITHER(URL_PASSWORD, "(?!\\d{1,5}/)" B64(16, 128) PADDING)
+#define KEY_NAMED(word) "|" word "_key|" word "-key|" word "key"
 #define HEADER_VALUE "[\"'\\]]{0,2}[ \\t]{0,8}(?:=>|[:=,])?[ \\t]{0,8}[\"'`]?"
 
 /* From a secret-sounding word to the start of the value that its name is given. */
 #define SPACE "[ \\t]{0,40}+"
 #define NAME_END "[\\w-]{0,32}+[\"'`\\]]{0,2}+" SPACE
-#define TYPE OPTIONAL(":? ?&?(?:str|[sS]tring)" SPACE)
-#define SIGN "(?::=|=>|[?:=]=?|,(?= ?[\"'])|value=|(?<= )(?=\"))" SPACE
-#define LITERAL(excluded) "[^\\s\\\\\\x00-\\x1f\\x7f-\\xff" excluded "]{12,200}+"
+#define STRING_TYPE ":? ?&?(?:Optional\\[)?(?:str|[sS]tring)(?:[?\\]]| \\| None)?"
+#define TYPE OPTIONAL(EITHER(STRING_TYPE, "\\[\\d{0,4}\\]") SPACE)
+#define VALUE_MEMBER ",?\\s{0,80}+[\"']?[vV]alue[\"']?:"
+#define BEFORE_QUOTE "(?:[,(]|\\|\\||\\?\\?)(?= ?[\"'])"
+#define SIGN "(?::[=-]|=>|[?:=]=?|value=|" VALUE_MEMBER "|" BEFORE_QUOTE "|(?<= ))" SPACE
+/* It holds no sign, so that no text is read again from each name within it. */
+#define LONG_LITERAL "[\\w+/.-]{199,4000}+" PADDING
+#define LITERAL(excluded)                                                                          \
+    EITHER("[^\\s\\\\\\x00-\\x1f\\x7f-\\xff" excluded "]{12,200}+", LONG_LITERAL)
 #define QUOTED_VALUE "[bru@]?([\"'`])\\K" LITERAL("\"'`") "(?=\\1)"
-#define BARE_VALUE "\\K" LITERAL("\"'`,;&<>(){}\\[\\]") "(?=[\\s\\x00\"'`&;]|$)"
-#define ELEMENT_VALUE ">\\K" LITERAL("<") "(?=</)"
-#define ASSIGNED_VALUE NAME_END EITHER(TYPE SIGN EITHER(QUOTED_VALUE, BARE_VALUE), ELEMENT_VALUE)
+#define BARE_VALUE "\\K" LITERAL("\"'`,;&<>(){}\\[\\]") "(?=[\\s\\x00\"'`&;,}]|$)"
+/* In a .env file, a value may hold what would end it in code. */
+#define LINE_VALUE "(?<=[A-Z]=)\\K" LITERAL("\"'`") "(?=\\r?\\n|$)"
+/* Formatters move a long string to the next line. */
+#define WRAPPED "(?:(?<=[:=]|[:=] )\\(?\\r?\\n\\s{0,80}+)?"
+#define ELEMENT_VALUE OPTIONAL("</key>\\s{0,80}+<string") ">\\K" LITERAL("<") "(?=</)"
+#define VALUE EITHER(WRAPPED QUOTED_VALUE, EITHER(BARE_VALUE, LINE_VALUE))
+#define ASSIGNED_VALUE NAME_END EITHER(TYPE SIGN VALUE, ELEMENT_VALUE)

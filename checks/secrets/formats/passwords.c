@@ -10,6 +10,7 @@ enum {
     NAME_REACH = 64,
     CONFIG_REACH = 4 * KIB,
     SHORT_PASSWORD = 6,
+    BRACED_LEAST = 12,
 };
 
 static bool is_test_host(const char *host)
@@ -25,7 +26,7 @@ static bool is_test_host(const char *host)
 static bool is_plain_word(const char *password)
 {
     return strlen(password) < SHORT_PASSWORD ||
-           (g_regex_match(REGEX("^[A-Za-z_ .-]+$"), password, 0, NULL) && text_is_wordy(password));
+           (g_regex_match(REGEX("^[A-Za-z_ ./-]+$"), password, 0, NULL) && text_is_wordy(password));
 }
 
 static bool grade_password(Candidate *candidate, const char *password, const char *host)
@@ -61,13 +62,28 @@ static bool has_scheme(const Candidate *candidate, const GRegex *schemes)
     return context_matches((Blob){NULL, end - length, length}, schemes);
 }
 
+static char *host_after(const Candidate *candidate)
+{
+    const GRegex *host = REGEX("^@(?:tcp\\()?(\\[[\\w:]+\\]|[\\w.-]*)");
+    return context_capture(context_after(candidate, URL_REACH), host);
+}
+
+/* As in `host:1433;user=ann@shop`, where the colon and the `@` have nothing to do with a login. */
+static bool is_host_and_more(Blob login)
+{
+    return context_matches(login, REGEX("^(?:\\[:|[^:]*[?;\\]]|[^:]*:\\d{2,5}[?;].*=|"
+                                        "(?:localhost|[\\w-]+\\.[\\w.-]+):\\d{2,5}[?#,;|)\\]])"));
+}
+
 static bool vet_url(Candidate *candidate)
 {
     size_t authority = candidate->anchor + strlen("://");
+    if (is_host_and_more(
+            (Blob){NULL, candidate->text->bytes + authority, candidate->match.end - authority}))
+        return false;
     g_autofree char *user =
         g_strndup(candidate->text->bytes + authority, candidate->match.start - 1 - authority);
-    g_autofree char *host =
-        context_capture(context_after(candidate, URL_REACH), REGEX("^@(\\[[\\w:]+\\]|[\\w.-]*)"));
+    g_autofree char *host = host_after(candidate);
     char *decoded = g_uri_unescape_string(candidate->match.value, NULL);
     if (decoded != NULL) {
         g_free(candidate->match.value);
@@ -82,15 +98,24 @@ bool vet_database_url(Candidate *candidate)
 {
     const GRegex *schemes =
         REGEX("(?i)(?:postgres(?:ql)?|mysql2?|mariadb|mongodb|rediss?|amqps?|mssql|sqlserver|"
-              "oracle|clickhouse|cockroachdb)(?:\\+\\w+)?$");
+              "oracle|clickhouse|cockroachdb|postgis|pgsql|redshift|snowflake|neo4j|bolt|valkeys?|"
+              "cassandra|couchbases?)(?:\\+\\w+)?$");
     return has_scheme(candidate, schemes) && vet_url(candidate);
 }
 
 bool vet_other_url(Candidate *candidate)
 {
     const GRegex *schemes =
-        REGEX("(?i)(?:https?|s?ftps?|ssh|smtps?|imaps?|ldaps?|wss?|mqtts?|nats|socks5h?)$");
+        REGEX("(?i)(?:https?|s?ftps?|ssh|smtps?|imaps?|ldaps?|wss?|mqtts?|nats|socks5h?|rtsps?|"
+              "cloudinary)(?:\\+\\w+)?$");
     return has_scheme(candidate, schemes) && vet_url(candidate);
+}
+
+/* Go's MySQL driver takes `user:password@tcp(host)/database`. */
+bool vet_go_address(Candidate *candidate)
+{
+    g_autofree char *host = host_after(candidate);
+    return grade_password(candidate, candidate->match.value, host);
 }
 
 /* The part of the match's line that is within reach. */
@@ -105,14 +130,32 @@ static Blob enclosing_line(const Candidate *candidate)
     return (Blob){NULL, start, (size_t)(end - start)};
 }
 
+/* ODBC quotes a password with the braces that templates put round a variable. */
+static void remove_odbc_braces(Match *match)
+{
+    g_autofree char *inner = context_capture(blob_of_string(NULL, match->value),
+                                             REGEX("^\\{(?=.*\\d)(?=.*[A-Z])([^.(\\[]+)\\}$"));
+    if (inner != NULL && strlen(inner) >= BRACED_LEAST && text_is_random(inner))
+        text_set(&match->value, inner);
+}
+
+static bool is_named_argument(const Candidate *candidate)
+{
+    const char *name = candidate->text->bytes + candidate->anchor;
+    return candidate->anchor > 0 && (name[-1] == ',' || name[-1] == '(');
+}
+
 bool vet_connection_string(Candidate *candidate)
 {
+    if (is_named_argument(candidate))
+        return false;
     Blob line = enclosing_line(candidate);
     if (memchr(line.bytes, ';', line.size) == NULL && !context_holds(line, "jdbc:"))
         return false;
     const GRegex *server = REGEX("(?i)(?:\\b(?:server|data source|host)=(?:tcp:)?(?=[^;\\s]*+;|"
                                  "[^;\\s\"']*+(?:[\"']|$))|jdbc:[\\w:]+@?(?://)?)([\\w.(-]*)");
     g_autofree char *host = context_capture(line, server);
+    remove_odbc_braces(&candidate->match);
     return host != NULL && grade_password(candidate, candidate->match.value, host);
 }
 
@@ -140,7 +183,9 @@ static bool is_public_value(const char *value)
     const GRegex *public = REGEX(
         "^(?:pk_(?:live|test)_|pk\\.eyJ|sb_publishable_|phc_|pub[0-9a-f]{32}$|age1|"
         "sha(?:1|256|384|512)[-:]|\\$(?:2[abxy]?|[156y]|argon2\\w*|apr1|scrypt|pbkdf2[\\w-]*)\\$|"
-        "pbkdf2[_:]|\\{[A-Z0-9]+\\}|ssh-|AAAA[BCE]|MI[GI]|MF[kw]|LS0tLS1|0x[0-9a-fA-F]+$|"
+        "pbkdf2[_:]|\\{[A-Z0-9]+\\}|ssh-|AAAA[BCE]|MF[kw]|LS0tLS1|"
+        /* DER with a version number first is a private key, as are 32 bytes in a wallet's hex. */
+        "MI[GI](?!...IBA|.AgEA)|0x(?!.{64}$)[0-9a-fA-F]+$|"
         "6L[\\w-]{38}$|arn:|urn:|[a-z][a-z0-9+.-]*://|data:|"
         "(?i:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$)");
     return g_regex_match(public, value, 0, NULL);
@@ -162,12 +207,23 @@ static bool names_an_attribute(const char *name)
 {
     const GRegex *attribute = REGEX(
         "(?i)secretar|tokeni[sz]|public|publishable|(?:page|next|continuation|sync|cancel|csrf|"
-        "xsrf|idempotency|request|change|resume|lock|forward|backward|update)[_-]?token|hashed|"
-        "encrypted|"
-        "(?:hash|digest|sha\\d*|md5|checksum|salt|id|arn|name|path|file|dir|ur[il]|endpoint|type|"
-        "regexp?|pattern|re|format|chars|charset|alphabet|prefix|label|header|field|version|"
-        "address|ref|tokens|algo|algorithm|scheme|policy)$");
+        "xsrf|idempotency|request|(?<!ex)change|resume|lock|forward|backward|update)[_-]?token|"
+        "hashed|encrypted|"
+        "(?:hash|digest|sha\\d*|md5|checksum|salt|name|path|file|ur[il]|endpoint|type|"
+        "regexp?|pattern|format|chars|charset|alphabet|prefix|label|header|field|version|"
+        "address|tokens|algo|algorithm|scheme|policy)$|"
+        /* These also end other words, such as `android` and `azure`. */
+        "(?:[_-]|secret|token|password|key|(?-i:(?<=[a-z0-9])(?=[A-Z])))"
+        "(?:(?:uu|gu|s)?id|re|arn|dir|ref)$");
     return g_regex_match(attribute, name, 0, NULL);
+}
+
+/* `pass` and `pwd` count only as a name's last word. */
+static bool names_a_secret(const char *name)
+{
+    const GRegex *secret = REGEX("(?i:passw|passphrase|secret|token|key|"
+                                 "(?:^|[_-]|db|ssh|store)(?:pass|pwd)$)|[a-z](?:Pass|Pwd)$");
+    return g_regex_match(secret, name, 0, NULL) && !names_an_attribute(name);
 }
 
 /* Code, patterns, paths, dates and numbers are irregular without being random. */
@@ -197,7 +253,8 @@ static char *anchored_name(const Candidate *candidate)
 /* Keys are often hex too, so only a `token` or a `password` gets the benefit of the doubt. */
 static bool may_be_digest(const Match *match)
 {
-    const GRegex *digest = REGEX("(?i)^(?:[0-9a-f]{32}|[0-9a-f]{40}|(?:[0-9a-f]{64}){1,2})$");
+    const GRegex *digest =
+        REGEX("(?i)^(?:0x)?(?:[0-9a-f]{32}|[0-9a-f]{40}|(?:[0-9a-f]{64}){1,2})$");
     return g_regex_match(digest, match->value, 0, NULL) &&
            !g_regex_match(REGEX("(?i)key|secret|api|auth|access"), match->name, 0, NULL);
 }
@@ -210,13 +267,34 @@ static bool is_in_resource_name(const Candidate *candidate)
            bytes[candidate->match.start - 1] == ':';
 }
 
+/* A mere space assigns only in an option, a Dockerfile or a .netrc. */
+static bool is_in_prose(const Candidate *candidate)
+{
+    char last = candidate->text->bytes[candidate->match.start - 1];
+    if (last != ' ' && last != '\t')
+        return false;
+    return !context_matches(context_since_anchor(candidate), REGEX("[:=]")) &&
+           !context_matches(context_before(candidate, URL_REACH),
+                            REGEX("(?:--|\\bENV +|\\blogin +\\S+\\s+)\\w[\\w-]*+ +\\z"));
+}
+
+/* As in `{key: crypto.Ed25519Key, ...}`, or a call that is not a setter's. */
+static bool is_in_expression(const Candidate *candidate)
+{
+    const Match *match = &candidate->match;
+    if (context_matches(context_since_anchor(candidate), REGEX("^[\\w-]*\\(")))
+        return !g_regex_match(REGEX("(?i)^(?:set|with)"), match->name, 0, NULL);
+    return context_matches(context_after(candidate, 1), REGEX("[,}]")) &&
+           g_regex_match(REGEX("^[\\w$]+(?:\\??\\.[\\w$]+)+$"), match->value, 0, NULL);
+}
+
 bool vet_assignment(Candidate *candidate)
 {
-    if (is_in_resource_name(candidate) || !vet_random(candidate) ||
+    if (is_in_resource_name(candidate) || is_in_prose(candidate) || !vet_random(candidate) ||
         is_code_or_number(candidate->match.value))
         return false;
     candidate->match.name = anchored_name(candidate);
-    if (names_an_attribute(candidate->match.name))
+    if (!names_a_secret(candidate->match.name) || is_in_expression(candidate))
         return false;
     return !may_be_digest(&candidate->match) ||
            candidate_lower(candidate, CONFIDENCE_INFORMATIONAL, "it may be a digest");

@@ -132,7 +132,7 @@ const SecretFormat secret_formats[] = {
     /* Vaults and infrastructure */
     {"vault-service", "Vault service token", CRITICAL,
      PREFIXED("hvs.", EITHER(B64URL(90, 300), B62(24)))},
-    {"vault-service", NULL, CRITICAL, KEYWORD("vault", "s\\." B62(24)), vet_mixed},
+    {"vault-service", NULL, CRITICAL, KEYWORD("vault", "s\\." B62(24) "(?!\\()"), vet_mixed},
     {"vault-batch", "Vault batch token", HIGH, PREFIXED("hvb.", B64URL(138, 300))},
     {"terraform-token", "HCP Terraform token", CRITICAL,
      MARKED(".atlasv1.", 14, B62(14) "\\.atlasv1\\." B62(67), NULL)},
@@ -305,23 +305,30 @@ const SecretFormat secret_formats[] = {
     {"npm-legacy", NULL, CRITICAL,
      INTRODUCED("_authtoken", " ?= ?[\"']?\\K" RUN("\\w+/=.-", 12, 2000)), vet_npm_literal},
     {"db-url", "Database password in a URL", HIGH,
-     INTRODUCED("://", URL_PASSWORD), vet_database_url, PASSWORD},
+     INTRODUCED("://", URL_LOGIN(DATABASE_PASSWORD)), vet_database_url, PASSWORD},
+    {"db-url", NULL, HIGH,
+     MARKED("@tcp(", 160, "\\w{1,32}+:\\K[^\\s:/\"'`]{1,128}(?=@tcp\\()", vet_go_address), PASSWORD},
     {"url-password", "Password in a URL", HIGH,
-     INTRODUCED("://", URL_PASSWORD), vet_other_url, PASSWORD},
+     INTRODUCED("://", URL_LOGIN(URL_PASSWORD)), vet_other_url, PASSWORD},
     {"connection-string", "Password in a connection string", HIGH,
-     INTRODUCED("password=|pwd=", "[^\\s;&\"'<>\\\\]{1,128}+"), vet_connection_string, PASSWORD},
+     INTRODUCED("password=|pwd=", "[^\\s;&\"'`<>\\\\]{1,128}+"), vet_connection_string, PASSWORD},
     {"http-auth-header", "Authorization header", MEDIUM,
      INTRODUCED("authorization", HEADER_VALUE "(?i:basic) \\K" B64(8, 2000) PADDING),
          vet_basic_login, PASSWORD},
     {"http-auth-header", NULL, MEDIUM,
      INTRODUCED("authorization", HEADER_VALUE "(?i:bearer|token) \\K" RUN("\\w.~+/-", 20, 2000)
          PADDING), vet_random, PASSWORD},
+    {"http-auth-header", NULL, MEDIUM,
+     INTRODUCED("_auth", " ?= ?\"?\\K" B64(8, 2000) PADDING), vet_basic_login, PASSWORD},
     {"k8s-secret", "Value in a Kubernetes Secret", MEDIUM,
      SHAPE_DOCUMENT, "kind: Secret|kind: \"Secret\"|kind: 'Secret'", PASSWORD, .find =
          find_kubernetes_values},
     {"generic", "Possible secret", MEDIUM,
-     INTRODUCED("password|passwd|secret|token|api_key|api-key|apikey", ASSIGNED_VALUE),
+     INTRODUCED("pass|pwd|secret|token" KEY_NAMED("api") KEY_NAMED("access") KEY_NAMED("private")
+         KEY_NAMED("signing") KEY_NAMED("encryption") KEY_NAMED("master"), ASSIGNED_VALUE),
          vet_assignment, PASSWORD},
+    {"generic", NULL, MEDIUM,
+     INTRODUCED("app_key=", "\"?base64:\\K" B64(43) "="), vet_random, PASSWORD},
 };
 // clang-format on
 

@@ -8,7 +8,7 @@ enum {
     PAIR_REACH = 240,
     CONFIG_REACH = 400,
     DATE_LENGTH = 10,
-    NEVER_WORDY_BY_CHANCE = 32,
+    NEVER_WORDY_BY_CHANCE = 26,
 };
 
 static bool value_matches(const Candidate *candidate, const GRegex *regex)
@@ -33,23 +33,20 @@ static bool names_something_public(const char *name)
     return g_regex_match(public, name, 0, NULL);
 }
 
-static Blob since_keyword(const Candidate *candidate)
-{
-    return context_before(candidate, candidate->match.start - candidate->anchor);
-}
-
 static bool is_called_secret(const Candidate *candidate, const char *name)
 {
     const GRegex *secret = REGEX("(?i)key|token|secret|auth(?!or\\b)|passw|credential|ssws");
     return g_regex_match(secret, name, 0, NULL) ||
-           (name[0] == '\0' && context_matches(since_keyword(candidate), secret)) ||
-           context_matches(since_keyword(candidate), REGEX("(?i)^ssws|(?:key|token) is\\W*$"));
+           (name[0] == '\0' && context_matches(context_since_anchor(candidate), secret)) ||
+           context_matches(context_since_anchor(candidate),
+                           REGEX("(?i)^ssws|(?:key|token) is\\W*$"));
 }
 
 /* Whether the keyword is on the value's line, or heads the block that the value is in. */
 static bool keyword_governs(const Candidate *candidate)
 {
-    return context_matches(since_keyword(candidate), REGEX("^[^\\n]*(?:\\z|[:{(\\]>]\\r?\\n)"));
+    return context_matches(context_since_anchor(candidate),
+                           REGEX("^[^\\n]*(?:\\z|[:{(\\]>]\\r?\\n)"));
 }
 
 bool vet_named_secret(Candidate *candidate)
@@ -68,7 +65,8 @@ bool vet_named(Candidate *candidate)
     /* As in `provider = "..."` or `provider.Client("...")`. */
     const GRegex *direct = REGEX("^\\w+(?:[\"']?[ \\t]*[:=][ \\t]*[\"']?|(?:\\.\\w+)?\\([\"'])\\z");
     g_autofree char *name = context_assigned_name(candidate);
-    return !names_something_public(name) && context_matches(since_keyword(candidate), direct) &&
+    return !names_something_public(name) &&
+           context_matches(context_since_anchor(candidate), direct) &&
            candidate_lower(candidate, CONFIDENCE_DOUBTFUL, "its name does not call it a key");
 }
 

@@ -38,6 +38,7 @@ bool vet_jwk(Candidate *candidate);
 /* passwords.c */
 bool vet_database_url(Candidate *candidate);
 bool vet_other_url(Candidate *candidate);
+bool vet_go_address(Candidate *candidate);
 bool vet_connection_string(Candidate *candidate);
 bool vet_docker_login(Candidate *candidate);
 bool vet_basic_login(Candidate *candidate);

@@ -4,40 +4,14 @@ import json
 import random
 import shutil
 
+from support.credentials.cases import check_cases, judge, outcomes
 from support.credentials.lookalikes import lookalikes
-from support.credentials.plants import (
-    ATTRIBUTES,
-    armoured,
-    der,
-    password,
-    planted_files,
-    private_key,
-)
+from support.credentials.plants import armoured, der, password, planted_files, private_key
 from support.credentials.tokens import FORMATS, b64, draw, fill, jwt, token
 from support.machine import ROOT
 from support.repo import BLOCK, PASS
 
 ACTIONS = {"critical": "block", "high": "block", "medium": "review", "low": "note"}
-
-
-def judge(repo, files):
-    repo.change({".gitattributes": ATTRIBUTES}, files)
-    return repo.run("--only", "secrets")
-
-
-def outcomes(result):
-    """{path: ["format action", ...]}"""
-    found = {}
-    for finding in result.findings():
-        name = finding["rule"].removeprefix("secret/")
-        found.setdefault(finding["path"], []).append(f"{name} {finding['action']}")
-    return {path: sorted(entries) for path, entries in found.items()}
-
-
-def check_cases(repo, cases):
-    """Each case is the text of a file, followed by what it must raise."""
-    found = outcomes(judge(repo, {path: text for path, (text, *_) in cases.items()}))
-    assert found == {path: wanted for path, (_, *wanted) in cases.items() if wanted}
 
 
 def test_each_format_is_reported_once_in_each_context(repo):
