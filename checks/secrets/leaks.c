@@ -78,10 +78,15 @@ void leaks_note_at_head(Leaks *leaks, const Sightings *sightings, const char *pa
         const Sighting *sighting = g_tree_node_value(node);
         Leak *leak = leak_of(leaks, sighting->match.value, &(ObjectId){0});
         Place *place = place_of(leak, path, &leak->commit, sighting);
+        bool loud = !match_is_note(&sighting->match);
+        /* Pointing a password at localhost leaves the real host beside it in the history. */
+        if (!loud && !match_is_note(&place->sighting->match))
+            continue;
         place->sighting = sighting;
         place->mark = sighting->mark;
         place->commit = leak->commit;
         place->at_head = leak->at_head = true;
+        leak->loud_at_head |= loud;
     }
 }
 

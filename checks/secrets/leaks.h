@@ -16,6 +16,7 @@ typedef struct {
     ObjectId commit; /* the first to have it anywhere */
     GTree *places;   /* Place, by path; "" for messages */
     bool at_head;
+    bool loud_at_head; /* as more than a note */
 } Leak;
 
 /* A GTree from each value to its Leak. It borrows the sightings. */

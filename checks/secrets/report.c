@@ -18,8 +18,8 @@ enum { UNGUESSABLE_LENGTH = 24, NAME_LIMIT = 60 };
 
 static bool is_test_data(const char *path)
 {
-    const GRegex *more =
-        REGEX("(?:^|/)(?:(?!latest)[\\w-]*tests?|fixtures?|t)/|\\.(?:test|spec)\\.");
+    const GRegex *more = REGEX(
+        "(?:^|/)(?:[\\w-]*(?<!la|con|pro|at|grea|fas)tests?|fixtures?|t)/|\\.(?:test|spec)\\.");
     return test_files_by_convention(path) || g_regex_match(more, path, 0, NULL);
 }
 
@@ -105,11 +105,12 @@ static void locate(Finding *finding, const Place *place, const CheckInput *input
     text_set(&finding->commit, uncommitted ? NULL : object_id_text(&place->commit));
 }
 
+/* A mark that the base has vouches only for the value that it covers there. */
 static void report_mark(const Place *place, const Finding *hidden, const CheckInput *input,
                         FindingList *findings)
 {
     Finding *finding = finding_add(findings, "change/suppression", SEVERITY_HIGH,
-                                   "A new `%s` mark hides `%s`", place->mark, hidden->rule);
+                                   "A `%s` mark hides a new `%s`", place->mark, hidden->rule);
     locate(finding, place, input);
     finding_identify(finding, STRINGS(hidden->fingerprint));
 }
@@ -133,7 +134,8 @@ static void choose_places(const Leak *leak, ChangeKind kind, GPtrArray *chosen)
 {
     FOR_EACH_NODE(node, leak->places) {
         Place *place = g_tree_node_value(node);
-        bool current = place->at_head || place->path == NULL || !leak->at_head;
+        bool moved = match_is_note(&place->sighting->match) ? leak->at_head : leak->loud_at_head;
+        bool current = place->at_head || place->path == NULL || !moved;
         if (current && (kind == CHANGE_PULL || place->mark == NULL))
             g_ptr_array_add(chosen, place);
     }

@@ -3,6 +3,7 @@
 import random
 import subprocess
 
+from support.credentials.plants import password
 from support.credentials.tokens import token
 from support.repo import BLOCK, PASS, REVIEW
 
@@ -47,6 +48,15 @@ def test_a_secret_that_moves_within_the_change_is_reported_where_it_ends(repo):
     repo.commit({"old.py": None, "new.py": f"# moved\n{GITHUB}"})
     finding = secrets(repo).finding("secret/")
     assert (finding["path"], finding["line"], finding["commit"]) == ("new.py", 2, added)
+
+
+def test_a_password_that_is_later_made_to_look_harmless_must_still_be_revoked(repo):
+    edited, moved = (f"mysql://app:{password(random.Random(seed))}@" for seed in (1, 2))
+    added = repo.change({}, {"edited": edited + "db.shop.internal", "old": moved + "db.shop.io"})
+    repo.commit({"edited": edited + "localhost", "old": None, "new": moved + "localhost"})
+    loud = [f for f in secrets(repo).findings() if f["action"] == "block"]
+    assert sorted((f["path"], f["commit"]) for f in loud) == [("edited", added), ("old", added)]
+    assert all("still in the history" in finding["remedy"] for finding in loud)
 
 
 def test_second_parents_resolutions_messages_and_links_are_searched(repo):

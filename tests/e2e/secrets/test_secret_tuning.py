@@ -74,6 +74,21 @@ def test_a_mark_added_after_the_block_lowers_it_too(repo):
     assert actions(secrets(repo)) == {"app.py": "review"}
 
 
+def test_a_new_value_under_an_old_mark_needs_review_and_the_mark_is_not_called_new(repo):
+    old, new = (f"'{value}'  # gate:allow revoked" for value in tokens(2))
+    repo.change({"app.py": old}, {"app.py": new})
+    result = secrets(repo)
+    assert actions(result) == {"app.py": "review"}
+    message = result.finding("change/suppression")["message"]
+    assert message == "A `gate:allow` mark hides a new `secret/github-pat`"
+
+
+def test_a_pattern_that_only_notes_does_not_hide_a_token(repo):
+    policy = "secrets: {patterns: [{name: word, pattern: 'gh\\w+', severity: low}]}"
+    repo.change({".gate.yml": policy}, {"app.py": GITHUB})
+    assert actions(secrets(repo), "secret/github-pat") == {"app.py": "block"}
+
+
 def test_a_mark_needs_a_reason_and_covers_only_its_own_line(repo):
     bare, below, twice, removed = tokens(4)
     repo.change(
