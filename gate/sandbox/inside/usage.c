@@ -12,7 +12,7 @@
 
 #include "gate/sandbox/inside/stack.h"
 
-enum { BLOCK_SIZE = 512, SECOND_MS = 1000, DISK_WALK_REST = 20 };
+enum { BLOCK_SIZE = 512, SECOND_MS = 1000, DISK_WALK_REST = 20, DYING_US = 1000 };
 
 /* The fields of /proc/PID/stat, counted from the one after the name. */
 enum {
@@ -224,18 +224,42 @@ Limit usage_check(Usage *usage)
     return disk_is_full(usage) ? LIMIT_DISK : LIMIT_NONE;
 }
 
+/* A process can fork between a listing and its death, so the listing is repeated. Nothing is reaped
+ * meanwhile: one that keeps moving to a new id fills its limit of processes, and is caught. */
+static void kill_descendants(void)
+{
+    g_autoptr(GHashTable) killed = g_hash_table_new(NULL, NULL);
+    for (bool found = true; found;) {
+        found = false;
+        g_autoptr(GArray) processes = list_processes();
+        for (unsigned i = 0; i < processes->len; i++) {
+            pid_t pid = g_array_index(processes, Process, i).pid;
+            kill(pid, SIGKILL);
+            found |= g_hash_table_add(killed, GINT_TO_POINTER(pid));
+        }
+    }
+}
+
+/* Reaps those that have ended, and tells whether any are left. */
+static bool has_children(void)
+{
+    pid_t reaped;
+    while ((reaped = waitpid(-1, NULL, WNOHANG | __WALL)) > 0)
+        ;
+    return reaped == 0;
+}
+
 void usage_end_all(const Inside *inside)
 {
-    do {
-        /* As the first process of a PID namespace, this reaches all of it and nothing else. */
-        if (inside_has_namespaces(inside) && getpid() == 1) {
-            kill(-1, SIGKILL);
-        } else {
-            g_autoptr(GArray) processes = list_processes();
-            for (unsigned i = 0; i < processes->len; i++)
-                kill(g_array_index(processes, Process, i).pid, SIGKILL);
-        }
-        while (waitpid(-1, NULL, WNOHANG | __WALL) > 0)
+    /* As the first process of a PID namespace, this reaches all of it at once and nothing else. */
+    if (inside_has_namespaces(inside) && getpid() == 1) {
+        kill(-1, SIGKILL);
+        while (waitpid(-1, NULL, __WALL) > 0)
             ;
-    } while (waitpid(-1, NULL, __WALL) > 0);
+    }
+    /* A blocking wait would never return if a listing had missed a process. */
+    while (has_children()) {
+        kill_descendants();
+        g_usleep(DYING_US);
+    }
 }

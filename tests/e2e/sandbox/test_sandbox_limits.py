@@ -87,3 +87,28 @@ def test_a_detached_process_ends_with_the_sandbox(host, ending):
             gate.wait()
     assert eventually(lambda: not alive(mark)) if ending == signal.SIGKILL else not alive(mark)
     assert eventually(lambda: not list(host.tmp.iterdir()))
+
+
+@at("landlock")
+def test_a_process_that_is_forked_while_the_sandbox_ends_is_ended_too(host):
+    """It takes a race, so it is tried often. A process that was missed would hold gate for ever."""
+    host.commit({})
+    arguments = host.exec_arguments(
+        "while :; do /bin/true; done & while :; do (:); done", cpu="1ms"
+    )
+    for _ in range(40):
+        assert "(`sandbox.cpu`" in host.gate(*arguments, timeout=20).err
+
+
+@at(*LANDLOCK)
+def test_a_process_that_keeps_moving_to_a_new_id_ends_with_the_sandbox(host):
+    script = """
+        import os, time
+        deadline = time.monotonic() + 20
+        while time.monotonic() < deadline:
+            os.fork() and os._exit(0)
+            os.setsid()
+        print("outlived")
+        """
+    result = host.exec(script)
+    assert (result.code, result.out) == (0, "")
