@@ -1,4 +1,5 @@
 /* The worker's side. */
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/prctl.h>
@@ -60,6 +61,8 @@ static void send_record(json_t *record)
 int worker_main(const char *check_name)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    /* Otherwise a thread's heap grows by one page, and one system call, at a time. */
+    mallopt(M_TOP_PAD, 16 * MIB);
     /* Both read the environment of the machine, which confinement takes away. */
     libgit2_start();
     json_object_seed(0);
