@@ -155,6 +155,7 @@ bool hosting_load_pull(Hosting *hosting, unsigned number, GError **error)
                     hidden ? "; check the number, and that GATE_TOKEN can read the project" : "");
     }
     event->kind = EVENT_PULL;
+    hosting->pull_is_fresh = true;
     if (!object_id_equal(&event->pull.head, &event->checked_out))
         event->pipeline = NULL;
     return (object_id_is_set(&event->pull.head) && event->pull.base_branch != NULL) ||

@@ -23,6 +23,9 @@ Change *hosting_load_change(Hosting *hosting, View *view, ChangeKind kind, GErro
 /* Sets `token`, `branch`, `labels` and `commands_refused`, borrowed from `hosting`. */
 void hosting_fill_run_options(Hosting *hosting, const Policy *policy, RunOptions *options);
 
+/* Before the stages: under --post, a pass that the event casts doubt on must not outlast them. */
+void hosting_withdraw_pass(Hosting *hosting, const Policy *policy);
+
 /* After the stages and before anything is written: names the pull request, owners and deadline,
  * applies the approvals that stand, and concludes the report again. */
 void hosting_review(Hosting *hosting, Run *run);

@@ -118,8 +118,10 @@ static bool reach_verdict(Session *session, ChangeKind kind, GError **error)
 {
     const Options *options = session->options;
     if ((options->out != NULL && !evidence_check_target(options->out, error)) ||
-        !load(session, kind, error) || !attach_prompt(session, error) ||
-        !session_run_stages(session->run, error))
+        !load(session, kind, error) || !attach_prompt(session, error))
+        return false;
+    hosting_withdraw_pass(session->hosting, session->policy);
+    if (!session_run_stages(session->run, error))
         return false;
     hosting_review(session->hosting, session->run);
     return session_publish(session, session->run, error);

@@ -112,6 +112,7 @@ char *starter_workflow(const char *action, bool for_gitea)
         "name: gate\n"
         "on:\n"
         "  pull_request:\n"
+        "    types: [opened, synchronize, reopened, edited] # edited: a new target branch\n"
         "  pull_request_review:\n"
         "%s"
         "permissions: {}\n"

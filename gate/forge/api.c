@@ -157,6 +157,16 @@ Blob *api_read_content(const json_t *file, const char *path, GError **error)
     return blob_new_take(path, bytes, size);
 }
 
+bool api_read_tip(const json_t *branch, const char *name, ObjectId *tip, GError **error)
+{
+    const json_t *commit = json_object_get(branch, "commit");
+    ObjectId id;
+    if (!object_id_parse(&id, json_get_text(commit, "sha") ?: json_get_text(commit, "id")))
+        return fail(error, GATE_ERROR_INPUT, "the forge names no commit for the branch `%s`", name);
+    *tip = id;
+    return true;
+}
+
 void api_note_login(Forge *forge, const json_t *user)
 {
     if (login_of(user) != NULL)

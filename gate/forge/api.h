@@ -27,5 +27,6 @@ bool api_allow_absence(GError *cause, GError **error);
 /* Readers for the parts that all forges shape alike. */
 Person api_read_person(const json_t *user);
 Blob *api_read_content(const json_t *file, const char *path, GError **error);
+bool api_read_tip(const json_t *branch, const char *name, ObjectId *tip, GError **error);
 /* Remembers `user`, which may be NULL, as the owner of the token. */
 void api_note_login(Forge *forge, const json_t *user);

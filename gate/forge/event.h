@@ -25,6 +25,7 @@ typedef struct {
     char *ref;            /* where the head can be fetched, if not from a pull request */
     char *default_branch;
     bool privileged; /* the job has secrets and may write, even for a fork */
+    bool unsettles;  /* what happened can undo a pass of the same head */
 } Event;
 
 bool event_read(Event *event, GError **error);

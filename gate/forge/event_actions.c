@@ -12,9 +12,18 @@ static char *branch_of(const char *ref)
     return ref != NULL && g_str_has_prefix(ref, BRANCHES) ? g_strdup(ref + strlen(BRANCHES)) : NULL;
 }
 
+static bool can_undo_a_pass(const json_t *payload)
+{
+    const char *review = json_get_text(json_object_get(payload, "review"), "state");
+    return strings_contain(STRINGS("dismissed", "labeled"), json_get_text(payload, "action")) ||
+           text_equal(review, "changes_requested") ||
+           json_object_get(json_object_get(payload, "changes"), "base") != NULL;
+}
+
 static void read_pull(Event *event, const json_t *payload)
 {
     event->kind = EVENT_PULL;
+    event->unsettles = can_undo_a_pass(payload);
     github_read_pull(json_object_get(payload, "pull_request"), &event->pull);
     if (event->pull.number == 0)
         event->pull.number = (unsigned)json_get_int(payload, "number");

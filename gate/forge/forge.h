@@ -40,7 +40,7 @@ struct ForgeKind {
     bool (*load_pull)(Forge *forge, unsigned number, Pull *pull, GError **error);
     /* GATE_ERROR_NOT_FOUND if there is no such file, or the token may not see it. */
     Blob *(*read_file)(Forge *forge, const char *commit, const char *path, GError **error);
-    bool (*can_read_branch)(Forge *forge, const char *branch, GError **error);
+    bool (*find_branch)(Forge *forge, const char *branch, ObjectId *tip, GError **error);
 
     CommentList *(*list_comments)(Forge *forge, unsigned number, GError **error);
     /* An `id` of 0 adds a comment. */

@@ -74,11 +74,11 @@ Blob *github_read_file(Forge *forge, const char *commit, const char *path, GErro
     return file != NULL ? api_read_content(file, path, error) : NULL;
 }
 
-bool github_can_read_branch(Forge *forge, const char *branch, GError **error)
+bool github_find_branch(Forge *forge, const char *branch, ObjectId *tip, GError **error)
 {
     g_autofree char *escaped = escape_path(branch);
     g_autoptr(json_t) json = api_get(forge, error, "branches/%s", escaped);
-    return json != NULL;
+    return json != NULL && api_read_tip(json, branch, tip, error);
 }
 
 CommentList *github_list_comments(Forge *forge, unsigned number, GError **error)
@@ -220,7 +220,7 @@ const ForgeKind forge_github = {
     .override_place = "in the approval",
     .load_pull = github_load_pull,
     .read_file = github_read_file,
-    .can_read_branch = github_can_read_branch,
+    .find_branch = github_find_branch,
     .list_comments = github_list_comments,
     .write_comment = github_write_comment,
     .post_status = github_post_status,

@@ -9,7 +9,7 @@ bool github_find_pull(Forge *forge, const ObjectId *head, unsigned *number, GErr
 
 bool github_load_pull(Forge *forge, unsigned number, Pull *pull, GError **error);
 Blob *github_read_file(Forge *forge, const char *commit, const char *path, GError **error);
-bool github_can_read_branch(Forge *forge, const char *branch, GError **error);
+bool github_find_branch(Forge *forge, const char *branch, ObjectId *tip, GError **error);
 CommentList *github_list_comments(Forge *forge, unsigned number, GError **error);
 bool github_write_comment(Forge *forge, unsigned number, gint64 id, const char *body,
                           GError **error);

@@ -30,11 +30,11 @@ static Blob *read_file(Forge *forge, const char *commit, const char *path, GErro
     return file != NULL ? api_read_content(file, path, error) : NULL;
 }
 
-static bool can_read_branch(Forge *forge, const char *branch, GError **error)
+static bool find_branch(Forge *forge, const char *branch, ObjectId *tip, GError **error)
 {
     g_autofree char *escaped = url_escape(branch);
     g_autoptr(json_t) json = api_get(forge, error, "repository/branches/%s", escaped);
-    return json != NULL;
+    return json != NULL && api_read_tip(json, branch, tip, error);
 }
 
 static int compare_ids(const void *left, const void *right)
@@ -239,7 +239,7 @@ const ForgeKind forge_gitlab = {
     .override_place = "in a comment of their own",
     .load_pull = load_pull,
     .read_file = read_file,
-    .can_read_branch = can_read_branch,
+    .find_branch = find_branch,
     .list_comments = list_comments,
     .write_comment = write_comment,
     .post_status = post_status,

@@ -74,7 +74,7 @@ static Blob *read_policy_at_base(const BaseFiles *base, GError **error)
     }
     const char *branch = hosting->event.pull.base_branch ?: hosting->event.default_branch;
     if (base->view == NULL && branch != NULL &&
-        !hosting->forge->kind->can_read_branch(hosting->forge, branch, error))
+        !hosting->forge->kind->find_branch(hosting->forge, branch, &(ObjectId){0}, error))
         return NULL;
     return blob_new_take(POLICY_DEFAULTS, g_strdup(""), 0);
 }
@@ -110,6 +110,10 @@ bool hosting_adopt(Hosting *hosting, Report *report, GError **error)
         return false;
 
     BaseFiles base = {hosting, .commit = choose_base(&hosting->event)};
+    if (!hosting_find_target_tip(hosting, &base.commit, error)) {
+        g_prefix_error(error, "cannot read the policy: ");
+        return false;
+    }
     if (!object_id_is_set(&base.commit))
         return fail(error, GATE_ERROR_INPUT, "the forge does not name the base; try again");
     if (view != NULL && !fetch_is_partial(view) && fetch_has_commit(view, &base.commit))

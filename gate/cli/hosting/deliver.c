@@ -87,6 +87,8 @@ static bool post(Hosting *hosting, const Report *report, GError **error)
         return false;
     if (hosting->token == NULL)
         return fail(error, GATE_ERROR_DENIED, "GATE_TOKEN is not set");
+    if (!hosting->adopted && hosting_target_has_changed(hosting))
+        return true;
     g_autofree char *name = hosting_status_name(hosting, report);
     g_autofree char *verdict = render_verdict_line(report);
     g_autoptr(GError) cause = NULL;
@@ -161,16 +163,29 @@ ExitStatus hosting_deliver(Hosting *hosting, const Report *report, GError **erro
     return report_exit_status(report);
 }
 
-void hosting_deliver_failure(Hosting *hosting, const GError *cause)
+static bool post_without_verdict(Hosting *hosting, CommitState state, const char *description,
+                                 GError **error)
 {
     const Options *options = hosting->options;
     if (!options->post || hosting->adopted || hosting->token == NULL ||
         !object_id_is_set(&hosting->event.pull.head) || hosting_forge(hosting, NULL) == NULL)
-        return;
+        return true;
     g_autofree char *name = name_status(hosting, options->only_given ? options->selected : NULL,
                                         options->shard_index, options->shard_count);
+    return post_status(hosting, name, state, description, error);
+}
+
+/* If this fails, so will the verdict's own status, and that one says why. */
+void hosting_withdraw_pass(Hosting *hosting, const Policy *policy)
+{
+    if (hosting->event.unsettles && policy->mode != MODE_REPORT)
+        post_without_verdict(hosting, STATE_PENDING, "Judging again", NULL);
+}
+
+void hosting_deliver_failure(Hosting *hosting, const GError *cause)
+{
     g_autofree char *description = g_strconcat("No verdict: ", cause->message, NULL);
     g_autoptr(GError) refusal = NULL;
-    if (!post_status(hosting, name, STATE_ERROR, description, &refusal))
+    if (!post_without_verdict(hosting, STATE_ERROR, description, &refusal))
         terminal_say("could not post the status: %s", refusal->message);
 }

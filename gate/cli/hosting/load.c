@@ -33,8 +33,10 @@ static bool complete_event(Hosting *hosting, GError **error)
     bool has_base = event->pull.base_branch != NULL || object_id_is_set(&event->pull.base) ||
                     hosting->options->base != NULL;
     if (event->kind != EVENT_PULL ||
-        (has_base && event->pull.number > 0 && object_id_is_set(&event->pull.head)))
+        (has_base && event->pull.number > 0 && object_id_is_set(&event->pull.head))) {
+        hosting_refresh_pull(hosting);
         return true;
+    }
     Forge *forge = hosting_forge(hosting, error);
     unsigned number = event->pull.number;
     return forge != NULL &&

@@ -1,5 +1,7 @@
 #include "gate/cli/hosting/sides.h"
 
+#include "gate/render/escape.h"
+
 #define ORIGIN "origin/"
 
 void side_clear(Side *side)
@@ -90,25 +92,36 @@ static Side side_of_default_branch(const Hosting *hosting, View *view)
     return side;
 }
 
-/* The payload's base may be older than the one that the trial merge was made on. */
-static void prefer_trial_base(const Event *event, View *view, ObjectId *base)
+static bool find_trial_base(const Event *event, View *view, ObjectId *base)
 {
     ObjectId second;
-    if (fetch_find_parent(view, &event->checked_out, 1, &second) &&
-        object_id_equal(&second, &event->pull.head))
-        fetch_find_parent(view, &event->checked_out, 0, base);
+    return fetch_find_parent(view, &event->checked_out, 1, &second) &&
+           object_id_equal(&second, &event->pull.head) &&
+           fetch_find_parent(view, &event->checked_out, 0, base);
 }
 
-static Side side_of_target_branch(const Hosting *hosting, View *view)
+/* The pull request's own base may be long out of date, and its policy with it. */
+static void prefer_newer_base(Hosting *hosting, View *view, ObjectId *base)
 {
-    const Event *event = &hosting->event;
-    const Pull *pull = &event->pull;
+    if (!hosting->retargeted && find_trial_base(&hosting->event, view, base))
+        return;
+    /* Shards start at different times, and must agree. */
+    if (hosting->options->shard_count > 1 || !object_id_is_set(base))
+        return;
+    g_autoptr(GError) cause = NULL;
+    if (!hosting_find_target_tip(hosting, base, &cause))
+        terminal_say("%s; going on with the base of the last push", cause->message);
+}
+
+static Side side_of_target_branch(Hosting *hosting, View *view)
+{
+    const Pull *pull = &hosting->event.pull;
     Side side = {.name = g_strdup(pull->base_branch), .ref = ref_of_branch(pull->base_branch)};
     if (hosting->options->pr > 0 && !pull->closed) {
         side.fallback = pull->base;
     } else {
         side.commit = pull->base;
-        prefer_trial_base(event, view, &side.commit);
+        prefer_newer_base(hosting, view, &side.commit);
     }
     /* The branch of that name in a fork's clone is the author's. */
     if (!pull->from_fork)

@@ -13,6 +13,8 @@ struct Hosting {
     char *token;
     char *repository_url; /* --repo if it is a URL, else the clone's origin, or NULL */
     bool adopted;
+    bool pull_is_fresh; /* the forge has been asked about the pull request */
+    bool retargeted;    /* its target branch is not the one in the event */
 
     Forge *forge;
     GError *no_forge;
@@ -35,6 +37,12 @@ View *hosting_view_of_clone(const Hosting *hosting, GError **error);
 void hosting_note_view(Hosting *hosting, View *view);
 /* Replaces what the event says of the pull request with what the forge says now. */
 bool hosting_load_pull(Hosting *hosting, unsigned number, GError **error);
+/* Keeps the event's head, and takes the labels and target of now, if the forge answers. */
+void hosting_refresh_pull(Hosting *hosting);
+/* Leaves `tip` alone unless the forge has said that the pull request is open. */
+bool hosting_find_target_tip(Hosting *hosting, ObjectId *tip, GError **error);
+/* Whether the target is no longer the one that was judged against; if so, tells the user. */
+bool hosting_target_has_changed(Hosting *hosting);
 
 /* The files at the base: in `view` if there is one, else on the forge. */
 typedef struct {

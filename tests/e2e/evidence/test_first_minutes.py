@@ -27,6 +27,7 @@ def test_init_writes_a_policy_that_works_and_a_workflow_that_passes_actionlint(r
         "pull-requests": "write",
         "statuses": "write",
     }
+    assert "edited" in yaml.safe_load(workflow.read_text())[True]["pull_request"]["types"]
     repo.change({}, BROKEN_CART)
     assert repo.run().loud() == ["test/broken"]
 

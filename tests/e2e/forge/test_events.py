@@ -150,8 +150,69 @@ def test_no_verdict_is_an_error_status(repo, github):
 def test_a_label_declares_an_agent(repo, github):
     agents = "agents:\n  match: {labels: [ai]}\n  rules: {risky/eval: block}\n"
     repo.change(base_with(agents), DOUBTFUL)
+    opened = {"pull_request": github.pull()}
     github.labels = ["ai"]
     assert judge(repo, github.job()).code == BLOCK
+    assert judge(repo, github.job(payload=opened)).code == BLOCK, "labels come after the opening"
+
+
+@pytest.mark.parametrize("event", ["pull_request_review", "pull_request_target", "issue_comment"])
+def test_without_a_trial_merge_the_base_is_the_target_branch_as_it_is_now(repo, github, event):
+    repo.change(BASE, DOUBTFUL)
+    payload = {"pull_request": github.pull(), "issue": {"number": 7, "pull_request": {}}}
+    repo.git("checkout", "-q", "main")
+    base = repo.commit({".gate.yml": POLICY + "  risky/eval: block\n"})
+    result = judge(repo, github.job(event, payload))
+    assert (result.code, result.report["change"]["base"]) == (BLOCK, base), result
+
+
+def stack(repo, github):
+    """A harmless change on top of a blocked one. Returns the payload from while it is."""
+    repo.change(BASE, BLOCKED)
+    repo.git("branch", "below")
+    repo.commit(HARMLESS)
+    github.target = "below"
+    return {"pull_request": github.pull()}
+
+
+def test_a_job_that_is_run_again_follows_a_change_of_the_target(repo, github):
+    old = stack(repo, github)
+    repo.git("checkout", "-q", "--detach", "below")
+    repo.git("merge", "-q", "--no-ff", "-m", "Trial", "topic")
+    assert judge(repo, github.job(payload=old)).code == PASS
+    github.target = "main"
+    assert judge(repo, github.job(payload=old)).code == BLOCK
+    assert github.statuses() == {"gate": "failure"}
+
+
+def test_a_verdict_against_the_former_target_is_not_posted(repo, github):
+    job = github.job(payload=stack(repo, github))
+
+    def retarget(_):
+        github.target = "main"
+        return 200, []
+
+    github.fail("GET", "/reviews", retarget)
+    assert "now meant for `main`" in judge(repo, job).err
+    assert (github.posted, github.comments) == ([], [])
+
+
+@pytest.mark.parametrize(
+    "news, withdraws",
+    [
+        ({"action": "dismissed", "review": {"state": "dismissed"}}, True),
+        ({"action": "submitted", "review": {"state": "changes_requested"}}, True),
+        ({"action": "edited", "changes": {"base": {"ref": {"from": "below"}}}}, True),
+        ({"action": "labeled"}, True),
+        ({"action": "submitted", "review": {"state": "commented"}}, False),
+        ({"action": "edited", "changes": {"title": {"from": "Draft"}}}, False),
+    ],
+)
+def test_a_pass_that_may_no_longer_hold_is_withdrawn_before_the_run(repo, github, news, withdraws):
+    repo.change(BASE, HARMLESS)
+    event = "pull_request_review" if "review" in news else "pull_request"
+    judge(repo, github.job(event, {"pull_request": github.pull()} | news))
+    assert [s["state"] for s in github.posted] == ["pending"] * withdraws + ["success"]
 
 
 def test_an_event_about_another_repository_is_ignored(repo, github, tmp_path):

@@ -74,6 +74,10 @@ class GitLab(StandIn):
         request["diff_refs"] = {"start_sha": self.repo.git("rev-parse", "main")}
         return 200, request | {"source_branch": "topic", "target_branch": "main", "state": "opened"}
 
+    @route("GET", PROJECT + "/repository/branches/main")
+    def get_branch(self, _):
+        return 200, {"commit": {"id": self.repo.git("rev-parse", "main")}}
+
     @route("GET", REQUEST + "/approvals")
     def get_approvals(self, _):
         return 200, {"approved_by": [{"user": user(name)} for name in self.approvers]}

@@ -63,19 +63,23 @@ class GitHub(StandIn):
         self.author, self.source, self.labels = "author", "acme/shop", []
         self.permissions = {"author": "write", "reviewer": "write", "reader": "read"}
         self.teams, self.comments, self.reviews, self.posted = {}, [], [], []
+        self.target, self.bases = "main", {}
 
     def pull(self):
         def side(branch, project):
             commit = self.repo.git("rev-parse", branch)
             return {"ref": branch, "sha": commit, "repo": {"full_name": project}}
 
+        head, base = side("topic", self.source), side(self.target, "acme/shop")
+        # GitHub notes the target's commit at each push, and does not follow the branch after that.
+        base["sha"] = self.bases.setdefault((head["sha"], self.target), base["sha"])
         return {
             "number": 7,
             "state": "open",
             "user": user(self.author),
             "labels": [{"name": name} for name in self.labels],
-            "head": side("topic", self.source),
-            "base": side("main", "acme/shop"),
+            "head": head,
+            "base": base,
         }
 
     def job(self, event="pull_request", payload=None, token="job-token", sha=None):
@@ -151,9 +155,9 @@ class GitHub(StandIn):
         state = self.teams.get(team, {}).get(login)
         return (200, {"state": state}) if state else (404, {"message": "Not Found"})
 
-    @route("GET", PROJECT + "/branches/main")
-    def get_branch(self, _):
-        return 200, {"name": "main"}
+    @route("GET", PROJECT + "/branches/(.+)")
+    def get_branch(self, _, name):
+        return 200, {"name": name, "commit": {"sha": self.repo.git("rev-parse", name)}}
 
     @route("GET", PROJECT + "/contents/(.+)")
     def get_content(self, request, path):
