@@ -17,6 +17,10 @@ enum { PAGE_LIMIT = 100, TIMEOUT_SECONDS = 30, MESSAGE_LIMIT = 300 };
 
 static char *url_of(const Forge *forge, const char *path)
 {
+    if (text_equal(path, API_GRAPHQL) && g_str_has_suffix(forge->api_url, forge->kind->api_path)) {
+        g_autofree char *parent = g_path_get_dirname(forge->api_url);
+        return g_strconcat(parent, path, NULL);
+    }
     if (path[0] == '/')
         return g_strconcat(forge->api_url, path, NULL);
     g_autofree char *project =

@@ -18,6 +18,9 @@ typedef struct {
 #define API_ADD ((ApiVerb){"POST", false})
 #define API_SET(method) ((ApiVerb){method, true})
 
+/* On a server of one's own this lies beside the API's root, not below it. */
+#define API_GRAPHQL "/graphql"
+
 json_t *api_send(Forge *forge, ApiVerb verb, const json_t *body, GError **error, const char *path,
                  ...) G_GNUC_PRINTF(5, 6);
 

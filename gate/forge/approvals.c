@@ -74,6 +74,24 @@ static bool disregard(Tally *tally, const Review *review, const char *why)
     return true;
 }
 
+/* Anyone with write access can edit a review, the change's author included. */
+static bool weigh_overrides(Tally *tally, const Review *review, GError **error)
+{
+    const ForgeKind *kind = tally->forge->kind;
+    g_autoptr(GPtrArray) directives = directives_parse(review->body);
+    bool edited = false;
+    if (directives->len > 0 && kind->find_foreign_edit != NULL &&
+        !kind->find_foreign_edit(tally->forge, review, &edited, error))
+        return false;
+    if (edited)
+        remark(tally,
+               "%s's overrides do not count: someone else edited the approval; approve again",
+               review->author.login);
+    else
+        add_overrides(tally, directives, review->author.login, review->at);
+    return true;
+}
+
 static bool weigh_approval(Tally *tally, const Review *review, GError **error)
 {
     if (!object_id_equal(&review->commit, &tally->pull->head))
@@ -92,9 +110,7 @@ static bool weigh_approval(Tally *tally, const Review *review, GError **error)
         return disregard(tally, review, "they are not known to be among `review.owners`");
 
     approval_add(tally->approvals, review->author.login, review->at, NULL, NULL);
-    g_autoptr(GPtrArray) directives = directives_parse(review->body);
-    add_overrides(tally, directives, review->author.login, review->at);
-    return true;
+    return weigh_overrides(tally, review, error);
 }
 
 /* Each person's last word stands. */

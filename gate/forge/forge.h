@@ -52,6 +52,8 @@ struct ForgeKind {
                               const char *login);
 
     ReviewList *(*list_reviews)(Forge *forge, const Pull *pull, GError **error);
+    /* Whether someone else was the last to edit its text. NULL if list_reviews never gives such. */
+    bool (*find_foreign_edit)(Forge *forge, const Review *review, bool *edited, GError **error);
     bool (*find_access)(Forge *forge, const Person *person, Access *access, GError **error);
     /* Sets `error` only if the forge would not say. `team` has no @. */
     bool (*is_member)(Forge *forge, const char *team, const Person *person, GError **error);

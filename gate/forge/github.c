@@ -167,12 +167,35 @@ ReviewList *github_list_reviews(Forge *forge, const Pull *pull, GError **error)
             continue;
         Review *review =
             review_add(reviews, json_get_text(item, "body"), json_get_text(item, "submitted_at"));
+        review->node = g_strdup(json_get_text(item, "node_id"));
         review->author = api_read_person(json_object_get(item, "user"));
         review->approves = text_equal(state, "APPROVED") && !json_get_bool(item, "dismissed");
         review->official = json_get_bool(item, "official");
         object_id_parse(&review->commit, json_get_text(item, "commit_id"));
     }
     return reviews;
+}
+
+/* The REST API gives the edited text, and no sign of the edit. */
+static bool find_foreign_edit(Forge *forge, const Review *review, bool *edited, GError **error)
+{
+    static const char query[] = "query($id: ID!) { node(id: $id) { "
+                                "... on PullRequestReview { lastEditedAt editor { login } } } }";
+    g_autoptr(json_t) request =
+        json_pack("{s:s,s:{s:s?}}", "query", query, "variables", "id", review->node);
+    g_autoptr(json_t) answer = api_send(forge, API_SET("POST"), request, error, API_GRAPHQL);
+    if (answer == NULL)
+        return false;
+    const json_t *node = json_object_get(json_object_get(answer, "data"), "node");
+    if (json_object_get(node, "lastEditedAt") == NULL) {
+        const json_t *first = json_array_get(json_object_get(answer, "errors"), 0);
+        return fail(error, GATE_ERROR_INPUT, "GitHub does not say who edited %s's review: %s",
+                    review->author.login, json_get_text(first, "message") ?: "it is not found");
+    }
+    const char *editor = json_get_text(json_object_get(node, "editor"), "login");
+    *edited =
+        json_get_text(node, "lastEditedAt") != NULL && !login_equal(editor, review->author.login);
+    return true;
 }
 
 bool github_find_access(Forge *forge, const Person *person, Access *access, GError **error)
@@ -226,6 +249,7 @@ const ForgeKind forge_github = {
     .post_status = github_post_status,
     .has_posted_status = github_has_posted_status,
     .list_reviews = github_list_reviews,
+    .find_foreign_edit = find_foreign_edit,
     .find_access = github_find_access,
     .is_member = is_member,
 };

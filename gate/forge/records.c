@@ -45,6 +45,7 @@ Comment *comment_add(CommentList *list, const char *body, const char *at)
 static void review_free(void *data)
 {
     Review *review = data;
+    g_free(review->node);
     g_free(review->author.login);
     g_free(review->body);
     g_free(review->at);

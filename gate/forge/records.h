@@ -44,6 +44,7 @@ Comment *comment_add(CommentList *list, const char *body, const char *at);
 
 /* A review that takes a side. One that only comments is left out. */
 typedef struct {
+    char *node; /* GitHub's id for it, or NULL */
     Person author;
     char *body; /* never NULL */
     char *at;

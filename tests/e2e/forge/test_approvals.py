@@ -62,6 +62,19 @@ def test_an_override_lifts_one_finding_and_needs_a_reason(stored, github):
     assert post().code == PASS
 
 
+def test_an_override_that_someone_else_wrote_into_an_approval_does_not_count(stored, github):
+    post = stored(BASE, BLOCKED)
+    line = f"gate: override {post.first.finding('risky/shell')['fingerprint']} ours"
+    github.review("reviewer", body=line, editor="author")
+    result = post()
+    assert result.code == BLOCK and "someone else edited" in result.err, result
+
+    github.review("reviewer", body=line, editor="reviewer")
+    github.fail("POST", "/graphql", (200, {"data": {"node": None}, "errors": [{"message": "No"}]}))
+    assert post().code == BLOCK
+    assert post().code == PASS
+
+
 def test_who_may_approve_comes_from_the_base_and_not_from_the_result(stored, github, tmp_path):
     lenient = tmp_path / "lenient.yml"
     lenient.write_text("lint: []\ntest: []\nmode: report\nreview: {owners: ['@reviewer']}\n")

@@ -11,6 +11,7 @@ from support.machine import node_modules
 from support.stand_in import StandIn, route
 
 API = "/api/v3"
+GRAPHQL = "/api/graphql"
 PROJECT = API + "/repos/acme/shop"
 NOW = "2030-01-01T10:00:00Z"
 TOKENS = {"job-token": "github-actions[bot]", "fork-token": None, "personal-token": "release"}
@@ -63,7 +64,7 @@ class GitHub(StandIn):
         self.author, self.source, self.labels = "author", "acme/shop", []
         self.permissions = {"author": "write", "reviewer": "write", "reader": "read"}
         self.teams, self.comments, self.reviews, self.posted = {}, [], [], []
-        self.target, self.bases = "main", {}
+        self.target, self.bases, self.editors = "main", {}, {}
 
     def pull(self):
         def side(branch, project):
@@ -103,8 +104,10 @@ class GitHub(StandIn):
             "GITHUB_TOKEN": token,
         }
 
-    def review(self, login, state="APPROVED", body=""):
+    def review(self, login, state="APPROVED", body="", editor=None):
         review = {"user": user(login), "state": state, "body": body, "submitted_at": NOW}
+        review["node_id"] = f"PRR_{len(self.reviews)}"
+        self.editors[review["node_id"]] = editor
         self.reviews.append(review | {"commit_id": self.repo.git("rev-parse", "topic")})
 
     def comment(self, login, body):
@@ -120,6 +123,8 @@ class GitHub(StandIn):
         return TOKENS[request.headers["Authorization"].removeprefix("Bearer ")]
 
     def admit(self, request):
+        if request.path == GRAPHQL:
+            return None
         check_against_description(request)
         assert request.headers["User-Agent"] and request.headers["X-GitHub-Api-Version"]
         return FORBIDDEN if request.method != "GET" and self.caller(request) is None else None
@@ -143,6 +148,13 @@ class GitHub(StandIn):
     @route("GET", PROJECT + "/pulls/7/reviews")
     def list_reviews(self, request):
         return self.page(request, self.reviews)
+
+    @route("POST", GRAPHQL)
+    def get_last_edit(self, request):
+        assert "on PullRequestReview { lastEditedAt editor { login } }" in request.body["query"]
+        editor = self.editors[request.body["variables"]["id"]]
+        edit = {"lastEditedAt": editor and NOW, "editor": editor and {"login": editor}}
+        return 200, {"data": {"node": edit}}
 
     @route("GET", PROJECT + "/collaborators/([^/]+)/permission")
     def get_permission(self, _, login):
