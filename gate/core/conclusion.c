@@ -100,18 +100,26 @@ static char *describe_pass(const Report *report)
     return parts->len > 0 ? list_join(parts, ", ") : g_strdup("nothing to report");
 }
 
-/* Lifting the finding that stopped a stage must not turn the stage's absence into a pass. */
+#define STOPPED " stage did not run, and the finding that stopped it has been lifted"
+
+static bool is_about_something_else(const Finding *finding, G_GNUC_UNUSED void *data)
+{
+    return !text_equal(finding->rule, RULE_INCOMPLETE) ||
+           !g_str_has_suffix(finding->message, STOPPED);
+}
+
+/* Lifting the finding that stopped a stage must not turn the stage's absence into a pass. This is
+ * raised afresh each time, or the same approval would lift it when the result is posted again. */
 static void account_for_stopped_stages(Report *report)
 {
-    if (report->partial || verdict_of(report->findings) == VERDICT_BLOCK)
+    finding_list_keep(report->findings, is_about_something_else, NULL);
+    if (verdict_of(report->findings) == VERDICT_BLOCK)
         return;
     FOR_EACH(StageResult, stage, report->stages) {
-        if (!stage->not_run || stage->status == STATUS_ERROR)
+        if (!stage->not_run || (report->partial && text_equal(stage->reason, STAGE_LEFT_OUT)))
             continue;
-        Finding *finding = finding_add_incomplete(
-            report->findings, NULL,
-            "The %s stage did not run, and the finding that stopped it has been lifted",
-            stage_names[stage->id]);
+        Finding *finding = finding_add_incomplete(report->findings, NULL, "The %s" STOPPED,
+                                                  stage_names[stage->id]);
         text_set(&finding->remedy, "Run gate again.");
         finding_identify(finding, STRINGS(finding->message));
         finding->stage = stage->id;

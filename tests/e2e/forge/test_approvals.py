@@ -3,6 +3,7 @@
 import pytest
 from support.changes import BASE, BLOCKED, DOUBTFUL, HARMLESS, base_with
 from support.repo import BLOCK, NO_VERDICT, PASS, REVIEW
+from support.samples import BROKEN_CART, CART
 
 
 @pytest.fixture
@@ -142,3 +143,16 @@ def test_codeowners_of_the_base_are_named(stored, github):
     post = stored(BASE | owners, DOUBTFUL | {"CODEOWNERS": "* @author\n"})
     assert "@acme/python" in post("--format", "json").report["review"]["owners"]
     assert "@author" not in github.comments[0]["body"]
+
+
+def test_no_approval_stands_in_for_the_tests_that_an_overridden_block_stopped(
+    stored, github, tmp_path
+):
+    post = stored(CART, BROKEN_CART)
+    fingerprint = post.first.finding("test/broken")["fingerprint"]
+    github.review("reviewer", body=f"gate: override {fingerprint} known")
+    for _ in range(2):
+        result = post("--out", tmp_path / "out", "--format", "json")
+        assert (result.loud(), github.statuses()) == (["gate/incomplete"], {"gate": "pending"})
+    github.reviews.clear()
+    assert post("--format", "json").loud() == ["test/broken"]
