@@ -1,3 +1,4 @@
+#include "gate/base/regex.h"
 #include "gate/forge/api.h"
 #include "gate/forge/memo.h"
 #include "gate/net/url.h"
@@ -164,6 +165,13 @@ static char *written_since(const CommentList *comments, const char *login, gint6
     return g_string_free(text, FALSE);
 }
 
+/* Only the name says so here. It is the one that GitLab gives the user behind an access token. */
+static bool is_bot(const char *login)
+{
+    return g_regex_match(REGEX("^(?:(?:project|group)_\\d+_bot|service_account_)"), login ?: "", 0,
+                         NULL);
+}
+
 /* An approval names no commit. It is about the head if it was given after the head was pushed. */
 static ReviewList *read_approvals(const json_t *approvals, const json_t *notes, gint64 pushed,
                                   const ObjectId *head)
@@ -176,6 +184,7 @@ static ReviewList *read_approvals(const json_t *approvals, const json_t *notes, 
         g_autofree char *body = written_since(comments, author.login, pushed);
         Review *review = review_add(reviews, body, approved_at(approval, author.login, notes));
         review->author = author;
+        review->author.is_bot = is_bot(author.login);
         review->approves = true;
         if (moment_of(review->at) > pushed)
             review->commit = *head;

@@ -10,7 +10,8 @@ from support.stand_in import StandIn, route
 
 PROJECT = "/api/v4/projects/acme%2Fweb%2Fshop"
 REQUEST = PROJECT + "/merge_requests/3"
-LEVELS = {"bot": 30, "author": 30, "reviewer": 30, "reporter": 20}
+BOTS = ["project_12_bot_4ffca233d8298ea1", "group_5_bot", "service_account_group_5_6018816a"]
+LEVELS = {"bot": 30, "author": 30, "reviewer": 30, "reporter": 20} | dict.fromkeys(BOTS, 30)
 
 
 def user(name):
@@ -166,6 +167,15 @@ def test_an_approval_counts_only_if_it_came_after_the_push(repo, gitlab):
     repo.commit(HARMLESS)
     assert judge(repo, gitlab).code == REVIEW
     assert [status["state"] for status in gitlab.posted] == ["pending", "success", "pending"]
+
+
+def test_a_tokens_own_user_approves_nothing(repo, gitlab):
+    repo.change(BASE, DOUBTFUL)
+    gitlab.pipeline()
+    for name in BOTS:
+        gitlab.approve(name)
+    result = judge(repo, gitlab)
+    assert result.code == REVIEW and result.err.count("it is a bot") == len(BOTS), result
 
 
 def test_an_approvers_note_overrides(repo, gitlab):
