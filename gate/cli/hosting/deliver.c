@@ -104,19 +104,23 @@ static bool post(Hosting *hosting, const Report *report, GError **error)
     return false;
 }
 
-static bool expects_to_be_refused(const Event *event)
+static bool is_refusal(const GError *cause)
 {
-    return event->name != NULL && !event->privileged &&
+    return error_is(cause, GATE_ERROR_DENIED) || error_is(cause, GATE_ERROR_NOT_FOUND);
+}
+
+static bool is_expected_refusal(const Event *event, const GError *cause)
+{
+    return is_refusal(cause) && event->name != NULL && !event->privileged &&
            (event->pull.from_fork || login_equal(event->pull.author.login, "dependabot[bot]"));
 }
 
 static char *explain_failure(const Hosting *hosting, const GError *cause)
 {
-    bool refused = error_is(cause, GATE_ERROR_DENIED) || error_is(cause, GATE_ERROR_NOT_FOUND);
-    if (refused && !hosting->adopted && expects_to_be_refused(&hosting->event))
+    if (is_expected_refusal(&hosting->event, cause))
         return g_strdup("this job's token may not post, as is usual for forks and Dependabot; the "
                         "verdict is in the exit status and the job's summary");
-    if (refused && hosting->forge != NULL)
+    if (is_refusal(cause) && hosting->forge != NULL)
         return g_strdup_printf("could not post: %s\nThe token needs %s.", cause->message,
                                hosting->forge->kind->token_needs);
     if (hosting->adopted)
@@ -155,7 +159,7 @@ ExitStatus hosting_deliver(Hosting *hosting, const Report *report, GError **erro
     if (!hosting->options->post || post(hosting, report, &cause))
         return report_exit_status(report);
     g_autofree char *explanation = explain_failure(hosting, cause);
-    if (hosting->adopted) {
+    if (hosting->adopted && !is_expected_refusal(&hosting->event, cause)) {
         fail(error, cause->code, "%s", explanation);
         return EXIT_NO_VERDICT;
     }

@@ -89,10 +89,17 @@ static bool check_side(View *view, Side *side, const char *role, GError **error)
                 role, shown, role);
 }
 
+static bool speaks_for_a_branch(const Hosting *hosting)
+{
+    const Event *event = &hosting->event;
+    return event->kind == EVENT_PUSH ||
+           (event->kind == EVENT_NONE && event->name != NULL && hosting->options->post);
+}
+
 /* An event on the default branch that names no base stands for its last commit, not for nothing. */
 static bool check_pushed_base(Load *load, GError **error)
 {
-    if (load->hosting->event.kind != EVENT_PUSH || load->hosting->options->base != NULL ||
+    if (!speaks_for_a_branch(load->hosting) || load->hosting->options->base != NULL ||
         !object_id_equal(&load->base.commit, &load->head.commit))
         return true;
     side_clear(&load->base);

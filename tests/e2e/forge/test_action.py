@@ -71,6 +71,18 @@ def test_shards_are_joined_and_posted_as_one_verdict(repo, github, tmp_path):
         assert (github.statuses().get("gate") == "success") == (part == 2)
         assert part == 1 or not failed
 
+    assert judge(repo, github.job(token="fork-token"), results=tmp_path / "shards")[0]
+    github.source = "stranger/shop"
+    failed, outputs = judge(repo, github.job(token="fork-token"), results=tmp_path / "shards")
+    assert (failed, outputs["verdict"]) == (False, "pass"), "a fork's token is not meant to post"
+
+
+@pytest.mark.parametrize("event", ["schedule", "workflow_dispatch"])
+def test_a_job_that_names_no_change_scans(repo, github, event):
+    repo.commit(BASE | BLOCKED)
+    repo.commit(HARMLESS)
+    assert judge(repo, github.job(event, {}))[1]["verdict"] == "block"
+
 
 @pytest.fixture
 def release(tmp_path):

@@ -60,6 +60,7 @@ def test_a_push_and_a_schedule_post_under_their_own_name(repo, github):
     repo.git("branch", "-f", "main", "topic")
     nightly = github.job("schedule", {}) | {"GITHUB_REF": "refs/heads/main"}
     assert judge(repo, nightly).code == BLOCK, "the last commit stands in for an empty change"
+    assert judge(repo, github.job("workflow_dispatch", {})).code == BLOCK
     assert repo.gate("scan", "--post", "--only", "lint", env=nightly).code == BLOCK
     assert github.statuses() == {"gate/push": "failure", "gate/push/only-lint": "failure"}
     assert github.comments == []
