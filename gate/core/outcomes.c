@@ -156,8 +156,8 @@ static void count_report(Totals *totals, const Report *report)
     g_autofree char *change = name_change(report);
     g_autofree char *run = g_strdup_printf("%p", (const void *)report);
     totals->verdicts[report->verdict]++;
-    /* One shard that passes has unblocked nothing. */
-    if (report->change.kind == CHANGE_PULL && report->shard.count == 1)
+    /* One shard or stage that passes has unblocked nothing. */
+    if (report->change.kind == CHANGE_PULL && report->shard.count == 1 && !report->partial)
         follow_change(totals, report, change);
     FOR_EACH(const Finding, finding, report->findings)
         count_finding(totals, finding, change, run);

@@ -24,6 +24,13 @@ static bool holds(const char *folder, const char *name)
     return access(path, F_OK) == 0;
 }
 
+static bool check_is_outcome(const Report *report, const char *folder, GError **error)
+{
+    return (report->replay == NULL && report->repair == NULL) ||
+           fail(error, GATE_ERROR_INPUT, "%s is a trial by `gate %s`, not a verdict on a change",
+                folder, report->replay != NULL ? "replay" : "repair");
+}
+
 static void take_result(Collection *collection, const char *folder)
 {
     g_autofree char *real = realpath(folder, NULL);
@@ -32,7 +39,7 @@ static void take_result(Collection *collection, const char *folder)
     string_map_put(collection->visited, real != NULL ? real : folder, NULL);
     g_autoptr(GError) why = NULL;
     g_autoptr(Evidence) evidence = evidence_read(folder, &why);
-    if (evidence == NULL) {
+    if (evidence == NULL || !check_is_outcome(evidence->report, folder, &why)) {
         terminal_say("left out: %s", why->message);
         json_array_append_new(
             collection->left_out,

@@ -118,3 +118,15 @@ def test_stats_counts_the_results_and_names_what_it_left_out(repo, tmp_path):
     table = repo.gate("stats", results)
     assert "3 runs of 1 change" in table.out and "spoiled" in table.err
     assert repo.gate("stats", repo.home).code == NO_VERDICT
+
+
+def test_stats_takes_no_trial_for_the_end_of_a_block(repo, tmp_path):
+    results = tmp_path / "results"
+    repo.change({".gate.yml": "lint: []\ntest: []\nrules: {risky/*: block}\n"}, {"a.py": RISKY})
+    repo.run("--out", results / "1")
+    repo.run("--out", results / "partial", "--only", "secrets")
+    repo.gate("replay", results / "1", "--out", results / "replay")
+    repo.gate("repair", "--base", "main", "--out", results / "repair", "--", "rm", "a.py")
+    stats = repo.gate("stats", results, "--format", "json").report
+    assert (stats["block_to_pass"]["count"], stats["block_to_pass"]["open"]) == (0, 1)
+    assert [os.path.basename(each["folder"]) for each in stats["left_out"]] == ["repair", "replay"]
