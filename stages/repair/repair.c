@@ -129,6 +129,8 @@ static char *summarise(const Loop *loop)
     const Report *report = current(loop)->run->report;
     if (loop->best == NULL)
         return g_strdup_printf("There is no patch: %s.", loop->stopped);
+    if (report->verdict == VERDICT_PASS && loop->best->change->files->len == 0)
+        return g_strdup(REPAIR_PATCH " undoes the whole change, which leaves nothing to block.");
     if (report->verdict == VERDICT_PASS)
         return g_strdup("With " REPAIR_PATCH " the change passes.");
     return g_strdup_printf("With " REPAIR_PATCH " the change %s (%s). Stopped: %s.",

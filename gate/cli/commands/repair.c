@@ -63,6 +63,12 @@ static GStrv list_readable(const RepairOptions *own, const Session *session)
     return g_strv_builder_end(paths);
 }
 
+static bool blame(const char *option, GError **error)
+{
+    g_prefix_error(error, "%s: ", option);
+    return false;
+}
+
 static bool read_bounds(RepairPlan *plan, const RepairOptions *own, GError **error)
 {
     if (own->attempts < 1 || own->attempts > ATTEMPT_LIMIT)
@@ -70,12 +76,29 @@ static bool read_bounds(RepairPlan *plan, const RepairOptions *own, GError **err
                     ATTEMPT_LIMIT);
     plan->attempts = own->attempts;
     plan->paths = (Strings)own->paths;
-    return quantity_parse_duration(own->timeout ? own->timeout : "10m", &plan->sandbox.timeout_ms,
-                                   error) &&
-           quantity_parse_duration(own->time_limit ? own->time_limit : "1h", &plan->time_limit_ms,
-                                   error) &&
-           quantity_parse_size(own->patch_size ? own->patch_size : "64K", &plan->patch_limit,
-                               error);
+    if (!quantity_parse_duration(own->timeout ?: "10m", &plan->sandbox.timeout_ms, error))
+        return blame("--timeout", error);
+    if (!quantity_parse_duration(own->time_limit ?: "1h", &plan->time_limit_ms, error))
+        return blame("--time-limit", error);
+    return quantity_parse_size(own->patch_size ?: "64K", &plan->patch_limit, error) ||
+           blame("--patch-size", error);
+}
+
+/* Otherwise a slip would show only after the first judgement, or not at all. */
+static bool check_grants(const RepairOptions *own, GError **error)
+{
+    const Field *network = sandbox_section.fields;
+    while (!text_equal(network->key, "network"))
+        network++;
+    FOR_EACH_STRING(host, own->hosts) {
+        if (!network->check(host, error))
+            return blame("--network", error);
+    }
+    FOR_EACH_STRING(path, own->readable) {
+        if (access(path, F_OK) != 0)
+            return fail_errno(error, "--read: cannot show %s", path);
+    }
+    return true;
 }
 
 static bool choose_out(Options *options, GError **error)
@@ -146,7 +169,7 @@ static int run(const Subcommand *self, char **argv, GError **error)
                                 OPTIONS_FORGE;
     g_auto(Options) options = {0};
     if (!options_parse(&options, self, groups, entries, argv, error) ||
-        !check_variables((Strings)own.variables, error))
+        !check_variables((Strings)own.variables, error) || !check_grants(&own, error))
         return EXIT_NO_VERDICT;
     if (options.arguments[0] == NULL) {
         fail(error, GATE_ERROR_INPUT,

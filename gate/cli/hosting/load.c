@@ -84,6 +84,9 @@ static bool check_side(View *view, Side *side, const char *role, GError **error)
     if (shown == NULL)
         return fail(error, GATE_ERROR_NOT_FOUND,
                     "cannot tell which branch the change is meant for; give --base");
+    if (text_equal(shown, "HEAD"))
+        return fail(error, GATE_ERROR_NOT_FOUND,
+                    "this branch has no commit yet, and gate reads commits; make one first");
     return fail(error, GATE_ERROR_NOT_FOUND,
                 "the %s, `%s`, is not a commit of this repository; fetch it, or give another --%s",
                 role, shown, role);

@@ -56,3 +56,9 @@ def test_doctor_names_each_gap_with_its_remedy(repo, tmp_path):
     assert lines["sandbox"].startswith("ok") and "namespaces" in lines["sandbox"]
     assert lines["tests"].startswith("gap") and "Install no-such-runner" in result.out
     assert lines["advisories"].startswith("gap") and "gate db update" in result.out
+
+
+def test_a_repository_without_a_commit_is_told_to_make_one(repo):
+    for command in ("init", "doctor", "run"):
+        result = repo.gate(command)
+        assert "has no commit yet" in result.out + result.err, result

@@ -72,6 +72,7 @@ def test_a_second_attempt_hears_why_the_first_was_refused(repo, repair):
     repo.change(CART, BROKEN_CART)
     result = repair(f"if grep -q 'edits the policy'; then {FIX}; else echo >> .gate.yml; fi")
     assert (result.code, outcomes(result)) == (PASS, ["refused", "kept"])
+    assert "undoes the whole change" in result.report["repair"]["summary"]
 
 
 def test_an_assistant_that_hangs_is_stopped_and_its_edits_are_dropped(repo, repair):
@@ -141,3 +142,23 @@ def test_the_change_cannot_put_its_own_program_in_the_assistants_place(repo, rep
     repo.change(CART | base | {"setup.sh": ""}, BROKEN_CART | {"setup.sh": impostor})
     result = repair(FIX, "--attempts", "1")
     assert outcomes(result) == ["kept"], result
+
+
+def test_an_assistant_that_is_not_there_is_not_tried_again(repo):
+    repo.change(CART, BROKEN_CART)
+    result = repo.gate("repair", "--base", "main", "--format", "json", "--", "no-such-assistant")
+    [attempt] = result.report["repair"]["attempts"]
+    assert "no-such-assistant" in attempt["reason"] and "PATH" in attempt["reason"]
+
+
+def test_a_bad_option_is_named_before_anything_runs(repo, repair):
+    repo.change(CART, BROKEN_CART)
+    for option, value in [
+        ("--timeout", "5"),
+        ("--time-limit", "soon"),
+        ("--patch-size", "big"),
+        ("--network", "https://api.example.com/v1"),
+        ("--read", "absent"),
+    ]:
+        result = repair(FIX, option, value)
+        assert result.code == NO_VERDICT and result.err.startswith(f"gate: {option}: "), result
