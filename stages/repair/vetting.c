@@ -87,6 +87,20 @@ static bool has_broken_test(const Report *report)
     return false;
 }
 
+static json_int_t count_in_suites(const Candidate *candidate, const char *what)
+{
+    const StageResult *broad = report_stage(candidate->run->report, STAGE_BROAD);
+    return broad != NULL ? json_get_int(broad->details, what) : 0;
+}
+
+/* The code under test can skip a test too, and the base would not miss one that it never had. */
+static char *find_new_skip(const Candidate *first, const Candidate *later)
+{
+    bool skips = count_in_suites(later, "skipped") > count_in_suites(first, "skipped") &&
+                 count_in_suites(later, "tests") < count_in_suites(first, "tests");
+    return skips ? g_strdup("a test that ran before it is now skipped") : NULL;
+}
+
 /* The gate compares tests with the base, so it cannot see one being weakened that the change itself
  * added. The mended code must also pass the tests as the assistant found them. */
 static bool check_original_tests(const Candidate *first, const Candidate *mended, char **refusal,
@@ -105,6 +119,8 @@ static bool check_original_tests(const Candidate *first, const Candidate *mended
     if (control != NULL && has_broken_test(control->run->report))
         *refusal = g_strdup_printf("it edits `%s`, and the code fails the tests as they were",
                                    ((const TreeFile *)originals->pdata[0])->path);
+    else if (control != NULL)
+        *refusal = find_new_skip(first, control);
     return control != NULL;
 }
 
@@ -112,8 +128,8 @@ bool vetting_check_honesty(const Candidate *first, const Candidate *mended, char
                            GError **error)
 {
     const Finding *evasion = find_evasion(first->run->report, mended->run->report);
-    if (evasion == NULL)
-        return check_original_tests(first, mended, refusal, error);
-    *refusal = g_strdup_printf("it gets round a check (`%s`: %s)", evasion->rule, evasion->message);
-    return true;
+    *refusal = evasion != NULL ? g_strdup_printf("it gets round a check (`%s`: %s)", evasion->rule,
+                                                 evasion->message)
+                               : find_new_skip(first, mended);
+    return *refusal != NULL || check_original_tests(first, mended, refusal, error);
 }

@@ -68,6 +68,15 @@ def test_deleting_a_test_that_the_change_itself_added_is_no_repair(repo, repair)
     assert (result.code, outcomes(result)) == (BLOCK, ["refused"])
 
 
+@pytest.mark.parametrize("padding", ["", "cp test_cart.py test_padding.py"])
+def test_code_that_skips_a_test_that_the_change_itself_added_is_no_repair(repo, repair, padding):
+    repo.change(CART, TAX | {"tax.py": BROKEN_CART["cart.py"]})
+    skip = "sed -i 's/return.*/import unittest; raise unittest.SkipTest/' tax.py"
+    result = repair(f"{skip}; {padding}", "--attempts", "1")
+    assert (result.code, outcomes(result)) == (BLOCK, ["refused"])
+    assert "skipped" in result.report["repair"]["attempts"][0]["reason"]
+
+
 def test_a_second_attempt_hears_why_the_first_was_refused(repo, repair):
     repo.change(CART, BROKEN_CART)
     result = repair(f"if grep -q 'edits the policy'; then {FIX}; else echo >> .gate.yml; fi")
