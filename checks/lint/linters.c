@@ -45,6 +45,7 @@ const Linter linters[] = {
                      {"pyproject.toml", STRINGS("tool/mypy")}, {"setup.cfg", STRINGS("mypy*")}),
         .adapt = adapt_mypy,
         .files = PYTHON_FILES,
+        .prefers_stubs = true,
         .path_options = STRINGS("--config-file", "--exclude"),
         .operand_options = STRINGS("-p", "--package", "-m", "--module"),
         .invocation = "mypy",

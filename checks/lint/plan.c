@@ -151,6 +151,18 @@ static void assign(Planner *planner, Exemptions *exemptions, const ChangedFile *
     }
 }
 
+static void drop_stubbed_modules(GPtrArray *paths)
+{
+    g_autoptr(GTree) named = string_map_new(NULL);
+    FOR_EACH(const char, path, paths)
+        string_map_put(named, path, NULL);
+    for (guint i = paths->len; i-- > 0;) {
+        g_autofree char *stub = g_strconcat(paths->pdata[i], "i", NULL);
+        if (g_str_has_suffix(stub, ".pyi") && string_map_has(named, stub))
+            g_ptr_array_remove_index(paths, i);
+    }
+}
+
 static bool loses_settings(const LintJob *job, const GPtrArray *files)
 {
     FOR_EACH(const ChangedFile, file, job->settings_path != NULL ? files : NULL) {
@@ -180,6 +192,12 @@ LintJobs *lint_plan(const CheckInput *input, const GPtrArray *files, GTree *scri
         add_configured(jobs, detector, configured);
     FOR_EACH(const ChangedFile, file, files)
         assign(&planner, exemptions, file);
+    FOR_EACH(LintJob, job, jobs) {
+        if (job->linter != NULL && job->linter->prefers_stubs) {
+            drop_stubbed_modules(job->head_files);
+            drop_stubbed_modules(job->base_files);
+        }
+    }
     for (guint i = jobs->len; i-- > 0;) {
         if (is_idle(jobs->pdata[i], files))
             g_ptr_array_remove_index(jobs, i);

@@ -250,3 +250,10 @@ def test_errors_that_follow_from_a_missing_dependency_do_not_block(repo):
     repo.change(base, {"a.py": source + "@absent.mark\ndef a() -> None: ...\n"})
 
     assert lint(repo).finding("lint/mypy")["action"] == "review"
+
+
+def test_a_module_that_changes_with_its_stub_does_not_stop_mypy(repo):
+    tool("mypy")
+    repo.change({"mypy.ini": "[mypy]\n"}, {"a.py": "x = 1\n", "a.pyi": "x: int\n"})
+    result = lint(repo)
+    assert result.code == PASS, result
