@@ -1,6 +1,9 @@
 #include "checks/tests/overlay.h"
 
 #include "checks/tests/layout.h"
+#include "checks/tests/moves.h"
+#include "checks/tests/passages.h"
+#include "checks/tests/rust_modules.h"
 #include "checks/tests/splice.h"
 #include "checks/tests/test_files.h"
 #include "gate/base/glob.h"
@@ -21,11 +24,14 @@ static void add_version(json_t *overlay, const char *path, const TreeFile *versi
     json_put_text(add_entry(overlay, path, version->mode), "id", object_id_text(&version->id));
 }
 
+typedef char *Splicer(const char *path, const char *code, const char *tests);
+
 /* A file that only one side has is left alone: its tests come and go with its code. */
-static void add_splice(json_t *overlay, const TreeFile *file, const char *code, const char *tests)
+static void add_splice(json_t *overlay, const TreeFile *file, const char *code, const char *tests,
+                       Splicer *splice)
 {
-    g_autofree char *mixed =
-        code != NULL && tests != NULL ? splice_tests(file->path, code, tests) : NULL;
+    bool applies = file->mode != FILE_ABSENT && code != NULL && tests != NULL;
+    g_autofree char *mixed = applies ? splice(file->path, code, tests) : NULL;
     if (mixed != NULL)
         json_put_text(add_entry(overlay, file->path, file->mode), "text", mixed);
 }
@@ -60,32 +66,62 @@ static void keep_manifest(json_t *overlay, const FoundSuite *suite, const GPtrAr
     }
 }
 
-void overlay_describe(const FoundSuite *suite, View *view, const GPtrArray *files, json_t *plan)
+typedef struct {
+    const FoundSuite *suite;
+    View *view;
+    const Change *change;
+    const GPtrArray *files;
+    const RustSources *rust;
+    json_t *old_tests, *new_tests;
+    bool other_changes, source_changed, tests_dropped;
+} Parting;
+
+static char *shared_text(const Parting *parting, const ChangedFile *file, const TreeFile *version)
 {
-    json_t *old_tests = json_array();
-    json_t *new_tests = json_array();
-    bool other_changes = false;
-    bool source_changed = false;
+    if (path_below(parting->suite->dir, file->path) == NULL || !splice_applies(file->path))
+        return NULL;
+    if (version->mode == FILE_ABSENT)
+        version = rust_module_twin(parting->change, parting->files, file);
+    return version != NULL ? project_text(parting->view, version) : NULL;
+}
+
+static void part_code(Parting *parting, const ChangedFile *file)
+{
+    g_autofree char *before = shared_text(parting, file, &file->before);
+    g_autofree char *after = shared_text(parting, file, &file->after);
+    /* Put back in their old place, tests that moved with their code would not build. */
+    bool moved = rust_tests_only_moved(parting->rust, file->path, before, after);
+    Splicer *splice = moved ? passages_swap : splice_tests;
+    add_splice(parting->old_tests, &file->after, after, before, splice);
+    add_splice(parting->new_tests, &file->before, before, after, splice);
+    bool source = is_source(parting->suite, file->path);
+    parting->other_changes = true;
+    parting->tests_dropped |= moved || layout_may_drop_tests(parting->view, file, source);
+    parting->source_changed |= source && code_differs(file->path, before, after);
+}
+
+void overlay_describe(const FoundSuite *suite, const CheckInput *input, const GPtrArray *files,
+                      json_t *plan)
+{
+    g_autoptr(RustSources) rust = rust_sources_new(suite, input->view, files);
+    Parting parting = {suite, input->view, input->change, files, rust, json_array(), json_array()};
     FOR_EACH(const ChangedFile, file, files) {
-        if (suite_owns(suite, file->path)) {
-            add_version(old_tests, file->path, &file->before);
-            add_version(new_tests, file->path, &file->after);
-            continue;
+        if (suite_owns(suite, file->path) && !rust_module_takes_along(input->change, files, file)) {
+            add_version(parting.old_tests, file->path, &file->before);
+            add_version(parting.new_tests, file->path, &file->after);
+        } else {
+            part_code(&parting, file);
         }
-        bool shared = path_below(suite->dir, file->path) != NULL && splice_applies(file->path);
-        g_autofree char *before = shared ? project_text(view, &file->before) : NULL;
-        g_autofree char *after = shared ? project_text(view, &file->after) : NULL;
-        add_splice(old_tests, &file->after, after, before);
-        add_splice(new_tests, &file->before, before, after);
-        other_changes = true;
-        if (layout_may_drop_tests(view, file, is_source(suite, file->path)))
-            json_put_bool(plan, "tests_dropped", true);
-        source_changed |= is_source(suite, file->path) && code_differs(file->path, before, after);
     }
-    if (json_array_size(old_tests) == 0 && !invocations_run_alike(suite->base, suite->head))
-        keep_manifest(old_tests, suite, files);
-    json_object_set_new(plan, "old_tests", old_tests);
-    json_object_set_new(plan, "new_tests", new_tests);
-    json_put_bool(plan, "other_changes", other_changes);
-    json_put_bool(plan, "source_changed", source_changed);
+    if (json_array_size(parting.old_tests) == 0 && !invocations_run_alike(suite->base, suite->head))
+        keep_manifest(parting.old_tests, suite, files);
+    /* Left behind by their code, the old tests could only fail. A move has an entry for each path.
+     */
+    bool only_follow =
+        json_array_size(parting.old_tests) == 2 * moves_count_followers(suite, input->change);
+    json_object_set_new(plan, "old_tests", parting.old_tests);
+    json_object_set_new(plan, "new_tests", parting.new_tests);
+    json_put_bool(plan, "mixes", parting.other_changes && !only_follow);
+    json_put_bool(plan, "source_changed", parting.source_changed);
+    json_put_bool(plan, "tests_dropped", parting.tests_dropped);
 }

@@ -111,7 +111,7 @@ static json_t *plan_suite(const FoundSuite *suite, const Sides *sides)
     json_object_set_new(plan, "head", invocation_to_json(suite->head));
     json_object_set_new(plan, "base", invocation_to_json(suite->base));
     describe_units(suite, sides, plan);
-    overlay_describe(suite, sides->input->view, sides->files, plan);
+    overlay_describe(suite, sides->input, sides->files, plan);
     return plan;
 }
 

@@ -1,5 +1,6 @@
 #include "checks/tests/splice.h"
 
+#include "checks/tests/passages.h"
 #include "checks/tests/patterns.h"
 #include "checks/tests/runners/npm.h"
 #include "checks/tests/test_files.h"
@@ -37,7 +38,8 @@ static const SharedFile *shared_file_for(const char *path)
 
 bool splice_applies(const char *path)
 {
-    return text_equal(path_name(path), "package.json") || shared_file_for(path) != NULL;
+    return text_equal(path_name(path), "package.json") || shared_file_for(path) != NULL ||
+           passages_apply(path);
 }
 
 typedef struct {
@@ -130,11 +132,16 @@ static char *splice_in_place(const Hunks *hunks, const GPtrArray *code, const GP
     return g_string_free(out, false);
 }
 
-char *splice_tests(const char *path, const char *code, const char *tests)
+char *splice_test_part(const char *path, const char *text)
 {
-    const SharedFile *kind = shared_file_for(path);
-    if (kind == NULL)
-        return npm_mix_manifests(code, tests);
+    const Blob blob = blob_of_string(path, text);
+    g_autoptr(GPtrArray) lines = mark_lines(shared_file_for(path), &blob);
+    return test_lines(lines);
+}
+
+static char *splice_lines(const SharedFile *kind, const char *path, const char *code,
+                          const char *tests)
+{
     g_autofree char *code_text = free_closing_brackets(kind, code);
     g_autofree char *tests_text = free_closing_brackets(kind, tests);
     const Blob code_blob = blob_of_string(path, code_text);
@@ -149,4 +156,14 @@ char *splice_tests(const char *path, const char *code, const char *tests)
         return splice_at_end(code_lines, tests_lines);
     g_autoptr(Hunks) hunks = hunks_between(&code_blob, &tests_blob, NULL);
     return hunks != NULL ? splice_in_place(hunks, code_lines, tests_lines) : g_strdup(tests);
+}
+
+char *splice_tests(const char *path, const char *code, const char *tests)
+{
+    if (text_equal(path_name(path), "package.json"))
+        return npm_mix_manifests(code, tests);
+    const SharedFile *kind = shared_file_for(path);
+    g_autofree char *mixed = kind != NULL ? splice_lines(kind, path, code, tests) : NULL;
+    char *swapped = passages_swap(path, mixed != NULL ? mixed : code, tests);
+    return swapped != NULL ? swapped : g_steal_pointer(&mixed);
 }

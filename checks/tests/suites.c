@@ -149,7 +149,7 @@ static bool is_in_another_language(const FoundSuite *suite, const char *path)
 {
     Strings sources = suite->base->runner->sources;
     return sources != NULL && test_files_is_code(path) && !glob_match_paths(sources, path) &&
-           !pattern_finds(REGEX("(^|/)(testdata|_*fixtures_*)/"), path);
+           !pattern_finds(REGEX("(^|/)(test[_-]?data|_*fixtures_*)/"), path);
 }
 
 bool suite_owns(const FoundSuite *suite, const char *path)
@@ -161,7 +161,8 @@ bool suite_owns(const FoundSuite *suite, const char *path)
     if (inside == NULL || is_in_another_language(suite, inside))
         return false;
     const Runner *runner = suite->base->runner;
-    return test_files_by_convention(inside) || glob_match_paths(runner->settings, inside) ||
+    return test_files_by_convention(inside) || test_files_is_support(inside) ||
+           glob_match_paths(runner->settings, inside) ||
            (runner->runs_file != NULL && runner->runs_file(suite->base, inside)) ||
            is_named_by(suite->base, inside);
 }

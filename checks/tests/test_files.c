@@ -15,6 +15,14 @@ bool test_files_by_convention(const char *path)
     return g_regex_match(folder, path, 0, NULL) || g_regex_match(name, path, 0, NULL);
 }
 
+bool test_files_is_support(const char *path)
+{
+    const GRegex *support =
+        REGEX("(?i)(^|/)test[_-]?(data/|(fixtures?|helpers?|support|utils?)[/.])");
+    return g_regex_match(support, path, 0, NULL) ||
+           (g_regex_match(REGEX("(^|/)fixtures/"), path, 0, NULL) && !test_files_is_code(path));
+}
+
 bool test_files_is_test(const Policy *policy, const char *path)
 {
     FOR_EACH(const TestSuite, suite, policy->test) {

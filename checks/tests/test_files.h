@@ -9,6 +9,9 @@ bool test_files_is_test(const Policy *policy, const char *path);
 /* The same by convention alone. */
 bool test_files_by_convention(const char *path);
 
+/* Helpers and data that are named as the tests', though they live outside their folders. */
+bool test_files_is_support(const char *path);
+
 /* Prose, pictures and the forge's own files: changing one is not changing the code. */
 bool test_files_is_prose(const char *path);
 

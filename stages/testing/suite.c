@@ -47,7 +47,7 @@ static bool mix_tree(Suite *suite, TreeKind code, const char *overlay, TreeKind 
         if (!add_overlay_file(suite->run->view, entry, files, error))
             return false;
     }
-    return files->len == 0 || !json_get_bool(suite->plan, "other_changes") ||
+    return files->len == 0 || !json_get_bool(suite->plan, "mixes") ||
            commit_with_files(suite->run->view, &suite->commits[code], files, &suite->commits[mixed],
                              error);
 }

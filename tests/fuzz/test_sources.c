@@ -13,7 +13,8 @@ void fuzz_one(const Blob *input)
             declaration_count_waits(test);
         }
     }
-    FOR_EACH_STRING(path, STRINGS("a.rs", "Makefile", "CMakeLists.txt", "tox.ini", "package.json"))
+    FOR_EACH_STRING(
+        path, STRINGS("a.py", "a.rs", "Makefile", "CMakeLists.txt", "tox.ini", "package.json"))
         g_free(splice_tests(path, text, text + strlen(text) / 2));
     invocation_free(invocation_parse(text));
 }
