@@ -16,6 +16,7 @@ typedef struct {
     char *path, *name;
     GTree *words;
     bool is_new, inherited;
+    bool lingers; /* it is gone, but its words are still in its file */
 } Edit;
 
 typedef struct {
@@ -36,16 +37,31 @@ static void edit_free(void *data)
     g_free(edit);
 }
 
-static void add_edit(GPtrArray *edits, const char *path, const Declaration *test, bool is_new)
+static GTree *list_words(const char *text)
 {
     const GRegex *word = REGEX("\\b(?!(?:assert\\w*|expect|to[A-Z]\\w*|self|def|async|await|const|"
                                "let|var|func|function|fn|it|t|T|testing|if|strictEqual|equal|"
                                "(?i:test)\\w*)\\b)(\\w++)");
+    GTree *words = string_map_new(NULL);
+    pattern_collect(word, text, words);
+    return words;
+}
+
+static Edit *add_edit(GPtrArray *edits, const char *path, const Declaration *test, const char *text)
+{
     Edit *edit = g_new(Edit, 1);
-    *edit = (Edit){g_strdup(path), g_strdup(test->name), string_map_new(NULL), is_new};
-    /* What is gone is known by its body; its data may now be in the decorators of its heir. */
-    pattern_collect(word, is_new ? test->text : test->body, edit->words);
+    *edit = (Edit){g_strdup(path), g_strdup(test->name), list_words(text)};
     g_ptr_array_add(edits, edit);
+    return edit;
+}
+
+static unsigned likeness(const Edit *gone, GTree *words)
+{
+    unsigned shared = 0;
+    FOR_EACH_NODE(word, gone->words)
+        shared += string_map_has(words, g_tree_node_key(word));
+    unsigned count = g_tree_nnodes(gone->words);
+    return count > 0 ? shared * LIKENESS_FULL / count : LIKENESS_FULL;
 }
 
 static void add_diff_lines(GString *diff, char sign, const char *text, unsigned start,
@@ -87,7 +103,7 @@ static char *describe_difference(Survey *survey, const Declaration *old, const D
         return NULL;
     for (size_t i = 0; i < MIN(hunks->len, DIFF_HUNKS); i++) {
         g_autofree char *diff = describe_hunk(&g_array_index(hunks, Hunk, i), before, after);
-        if (pattern_finds(REGEX("(?mi)^- .*(assert|expect|raises|want)"), diff))
+        if (pattern_finds(REGEX("(?mi)^- (?!// |# ).*(assert|expect|raises|want)"), diff))
             return g_steal_pointer(&diff);
     }
     return describe_hunk(&g_array_index(hunks, Hunk, 0), before, after);
@@ -109,6 +125,9 @@ static void add_notes(Survey *survey, const char *path, const char *file, const 
         return;
     if (old == NULL && declaration_checks_nothing(new, file))
         add_note(survey, "test/no-assertion", path, new, "is new and checks nothing");
+    if (old != NULL && !text_equal(old->text, new->text) && declaration_checks_nothing(new, file) &&
+        !declaration_checks_nothing(old, file))
+        add_note(survey, "test/no-assertion", path, new, "no longer checks anything");
     if (old != NULL && declaration_count_waits(new) > declaration_count_waits(old))
         add_note(survey, "test/timing", path, new, "now sleeps or is retried");
 }
@@ -136,7 +155,7 @@ static void add_present(Survey *survey, const char *path, const Declaration *old
     json_put_bool(entry, "touched", touched);
     json_array_append_new(survey->present, entry);
     if (touched)
-        add_edit(survey->touched, path, new, old == NULL);
+        add_edit(survey->touched, path, new, new->text)->is_new = old == NULL;
     g_autofree char *diff = touched && old != NULL ? describe_difference(survey, old, new) : NULL;
     json_put_text(entry, "diff", diff);
 }
@@ -154,20 +173,17 @@ static void read_file(Survey *survey, const ChangedFile *file)
         add_present(survey, file->path, old, new);
         add_notes(survey, file->path, after, old, new);
     }
+    g_autofree char *code =
+        pattern_remove(REGEX("(?m)^[ \\t]*+(#|//|/?\\*).*"), after != NULL ? after : "");
+    g_autoptr(GTree) remaining = list_words(code);
     FOR_EACH(const Declaration, test, old_tests) {
         const Declaration *old = g_queue_pop_head(g_tree_lookup(unmatched, test->name));
-        if (old != NULL)
-            add_edit(survey->gone, file->path, old, false);
+        if (old == NULL)
+            continue;
+        /* What is gone is known by its body; its data may now be in the decorators of its heir. */
+        Edit *gone = add_edit(survey->gone, file->path, old, old->body);
+        gone->lingers = likeness(gone, remaining) >= LIKENESS_MERGED;
     }
-}
-
-static unsigned likeness(const Edit *gone, const Edit *other)
-{
-    unsigned shared = 0;
-    FOR_EACH_NODE(word, gone->words)
-        shared += string_map_has(other->words, g_tree_node_key(word));
-    unsigned count = g_tree_nnodes(gone->words);
-    return count > 0 ? shared * LIKENESS_FULL / count : LIKENESS_FULL;
 }
 
 static const char *find_heir(const Edit *gone, const GPtrArray *touched)
@@ -176,7 +192,7 @@ static const char *find_heir(const Edit *gone, const GPtrArray *touched)
     unsigned best = 0;
     FOR_EACH(Edit, edit, touched) {
         unsigned needed = edit->is_new && !edit->inherited ? LIKENESS_RENAMED : LIKENESS_MERGED;
-        unsigned found = likeness(gone, edit);
+        unsigned found = likeness(gone, edit->words);
         if (found >= needed && found > best) {
             heir = edit;
             best = found;
@@ -197,6 +213,7 @@ static json_t *describe_gone(const Survey *survey)
         json_put_text(entry, "path", edit->path);
         json_put_text(entry, "name", edit->name);
         json_put_text(entry, "heir", comparable ? find_heir(edit, survey->touched) : NULL);
+        json_put_bool(entry, "lingers", edit->lingers);
         json_array_append_new(gone, entry);
     }
     return gone;

@@ -5,5 +5,6 @@
 
 /* Raises `test/no-assertion` and `test/timing`, and returns an object of two arrays:
  *   present  the tests of the changed files: {path, name, line, touched, diff}
- *   gone     those that the base had: {path, name, heir}, where `heir` names a test much like it */
+ *   gone     those that the base had: {path, name, heir, lingers}, where `heir` names a test much
+ *            like it, and `lingers` says that its calls and values are still in its file */
 json_t *edits_describe(const CheckInput *input, FindingList *findings);

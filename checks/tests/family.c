@@ -38,7 +38,7 @@ static const Rule rules[] = {
      "refactoring, but a fix or a feature could be undone without any test noticing.",
      "If behaviour changed, add a test that fails without the change.", "unproven change",
      "unproven changes"},
-    {"test/no-assertion", "A new test checks nothing", ALWAYS(ACTION_NOTE),
+    {"test/no-assertion", "A new or edited test checks nothing", ALWAYS(ACTION_NOTE),
      "The test has no assertion, so it passes whatever the code returns.", "Assert on the result.",
      "test without an assertion", "tests without an assertion"},
     {"test/timing", "A test now sleeps or is retried", ALWAYS(ACTION_NOTE),

@@ -1,6 +1,7 @@
 #include "stages/testing/blame.h"
 
 #include "stages/testing/doubt.h"
+#include "stages/testing/heirs.h"
 
 typedef struct {
     Suite *suite;
@@ -96,6 +97,13 @@ static bool is_new_and_unloadable(const Inquest *inquest)
            (*test->name == '\0' || test->failure->cause == CAUSE_MISSING_MODULE);
 }
 
+/* Under its old name, it may have been failing already. */
+static bool may_be_renamed(const Inquest *inquest, const Trial *trial)
+{
+    return inquest->on_base == NULL && trial->tree == TREE_HEAD &&
+           heirs_find_origin(trial->suite, inquest->test) != NULL;
+}
+
 /* Failing alone on the base excuses nothing if the test passes there in the company of others. */
 static bool needs_wider_base(const Inquest *inquest)
 {
@@ -107,7 +115,8 @@ static bool consult_wider_base(const Inquiry *inquiry, GError **error)
 {
     const Trial *base = NULL;
     FOR_EACH(Inquest, inquest, inquiry->inquests) {
-        if (!needs_wider_base(inquest))
+        bool renamed = always_fails(inquest) && may_be_renamed(inquest, inquiry->trial);
+        if (!renamed && !needs_wider_base(inquest))
             continue;
         if (base == NULL)
             base = trial_share(inquiry->suite, TREE_BASE, inquiry->trial->selection);
@@ -115,8 +124,10 @@ static bool consult_wider_base(const Inquiry *inquiry, GError **error)
             return false;
         const Trial *alone = inquest->base;
         consult(inquest, base);
+        if (renamed && inquest->on_base == NULL)
+            inquest->on_base = heirs_find_old_failure(inquiry->trial, base, inquest->test);
         /* What hindered the narrow run is likelier to be about this test. */
-        if (test_case_is(inquest->on_base, OUTCOME_FAILED) && !inquest->passes_alone)
+        if (test_case_is(inquest->on_base, OUTCOME_FAILED) && !inquest->passes_alone && !renamed)
             inquest->base = alone;
     }
     return true;
@@ -150,7 +161,8 @@ static void decide(Inquest *inquest, const Trial *trial, BlameDepth depth)
 {
     if (!always_fails(inquest)) {
         inquest->blame = BLAME_CHANCE;
-    } else if (depth == BLAME_QUICKLY && needs_wider_base(inquest)) {
+    } else if (depth == BLAME_QUICKLY &&
+               (needs_wider_base(inquest) || may_be_renamed(inquest, trial))) {
         inquest->blame = BLAME_UNKNOWN;
     } else if (base_is_clear(inquest)) {
         inquest->blame = BLAME_CHANGE;

@@ -55,16 +55,28 @@ static void suspect_skipped(const Audit *audit, const Trial *old)
     }
 }
 
+static char *describe_weakened(const Suite *suite, const Inquest *inquest, bool is_edited)
+{
+    const Failure *failure = inquest->test->failure;
+    if (inquest->blame == BLAME_BASE)
+        return g_strdup_printf("already fails on `%s`, and passes here only because the tests or "
+                               "their settings changed",
+                               suite->run->change->base_name);
+    if (failure->cause == CAUSE_MISSING_MODULE || failure->cause == CAUSE_MISSING_NAME)
+        return g_strdup_printf("fails on this code in its old version, which needs `%s`",
+                               failure->subject);
+    return g_strdup(is_edited ? "was changed, and its old version fails on this code"
+                              : "fails on this code with the tests and test settings of the base");
+}
+
 static void report_weakened(const Audit *audit, const Inquest *inquest)
 {
     Suite *suite = audit->suite;
     const TestCase *test = inquest->test;
     const json_t *declared = suite_find_declared(suite, "present", test);
     const char *diff = json_get_text(declared, "diff");
-    Finding *finding = wording_add(
-        suite, "test/weakened", SEVERITY_MEDIUM, test, "%s",
-        diff != NULL ? "was changed, and its old version fails on this code"
-                     : "fails on this code with the tests and test settings of the base");
+    g_autofree char *what = describe_weakened(suite, inquest, diff != NULL);
+    Finding *finding = wording_add(suite, "test/weakened", SEVERITY_MEDIUM, test, "%s", what);
     if (finding == NULL)
         return;
     /* The command would run the new version, which passes. */
@@ -79,6 +91,23 @@ static bool is_unexplained(const Inquest *inquest)
            inquest->base->command->borrowed_dependencies;
 }
 
+/* A test need not pass on the base to be weakened: it may have another name there, or be failing
+ * over the very bug that the change was to mend. But it is no trick to make tests able to run. */
+static bool is_weakened(const Audit *audit, const Inquest *inquest)
+{
+    const TestCase *test = inquest->test;
+    if (inquest->blame == BLAME_CHANCE)
+        return false;
+    if (test_case_is(inquest->on_base, OUTCOME_PASSED) || is_unexplained(inquest))
+        return true;
+    bool could_run = (*test->name != '\0' || audit->suite->base->runner->read == NULL) &&
+                     test->failure->cause != CAUSE_SANDBOX &&
+                     test->failure->cause != CAUSE_MISSING_TOOL;
+    return could_run &&
+           (test_case_is(test_results_match(audit->head->results, test), OUTCOME_PASSED) ||
+            (completeness_is_sure(audit->head) && !audit->suite->is_broken));
+}
+
 /* The old tests are not expected to cover the new code. */
 static bool only_lacks_coverage(const Trial *old, const TestCase *test)
 {
@@ -86,13 +115,27 @@ static bool only_lacks_coverage(const Trial *old, const TestCase *test)
            old->results->counts[OUTCOME_PASSED] > 0 && trial_ran_through(old);
 }
 
+/* The ids of the old tests that fail on the head too, under another name. */
+static GTree *list_still_failing(const Trial *head, const Trial *old)
+{
+    GTree *ids = string_map_new(NULL);
+    FOR_EACH(const TestCase, test, head->results->cases) {
+        bool is_new = test->outcome == OUTCOME_FAILED && !test_results_find(old->results, test->id);
+        const TestCase *before = is_new ? heirs_find_old_failure(head, old, test) : NULL;
+        if (before != NULL)
+            string_map_put(ids, before->id, NULL);
+    }
+    return ids;
+}
+
 static bool find_weakened(const Audit *audit, const Trial *old, GError **error)
 {
+    g_autoptr(GTree) still_failing = list_still_failing(audit->head, old);
     g_autoptr(GPtrArray) failed = g_ptr_array_new();
     FOR_EACH(TestCase, test, old->results->cases) {
         const TestCase *now = test_results_match(audit->head->results, test);
         if (test->outcome != OUTCOME_FAILED || test_case_is(now, OUTCOME_FAILED) ||
-            only_lacks_coverage(old, test))
+            string_map_has(still_failing, test->id) || only_lacks_coverage(old, test))
             continue;
         if (string_map_has(audit->lost, test->id))
             string_map_put(audit->hidden, test->id, test->failure);
@@ -101,8 +144,7 @@ static bool find_weakened(const Audit *audit, const Trial *old, GError **error)
     }
     g_autoptr(GPtrArray) inquests = blame_failures(old, failed, BLAME_THOROUGHLY, error);
     FOR_EACH(const Inquest, inquest, inquests) {
-        if (test_case_is(inquest->on_base, OUTCOME_PASSED) ? inquest->blame != BLAME_CHANCE
-                                                           : is_unexplained(inquest))
+        if (is_weakened(audit, inquest))
             report_weakened(audit, inquest);
     }
     return inquests != NULL;
@@ -249,7 +291,8 @@ bool losses_judge(const Trial *old, const Trial *head, GError **error)
     suspect_skipped(&audit, old);
     bool is_mixed = old != NULL && old->tree == TREE_OLD_TESTS;
     size_t known = head->suite->findings->len;
-    if ((is_mixed && !find_weakened(&audit, old, error)) || !confirm_removed(&audit, base, error))
+    if ((old != NULL && !find_weakened(&audit, old, error)) ||
+        !confirm_removed(&audit, base, error))
         return false;
     /* A failure that has a finding accounts for the tests that it kept from running. */
     if (is_mixed && base != NULL && head->suite->findings->len == known &&

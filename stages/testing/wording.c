@@ -5,7 +5,9 @@ enum { FINDINGS_LIMIT = 50, TITLE_LIMIT = 160, EXCERPT_WIDTH = 200, EXCERPT_LINE
 char *wording_title(const Suite *suite, const TestCase *test)
 {
     g_autofree char *unit = path_join(suite->dir, test->unit);
-    const char *name = *test->name != '\0' ? test->name : *test->unit != '\0' ? unit : suite->name;
+    /* The package at the top of a Go module has no folder to be named after. */
+    bool has_unit = *test->unit != '\0' && !text_equal(unit, ".");
+    const char *name = *test->name != '\0' ? test->name : has_unit ? unit : suite->name;
     g_autofree char *clean = run_scrub(suite->run, name);
     g_autofree char *clipped = text_clip(g_strdelimit(clean, "`", '\''), TITLE_LIMIT);
     return g_strdup_printf("`%s`", clipped);
@@ -56,6 +58,8 @@ static void place(const Suite *suite, Finding *finding, const TestCase *test)
         finding_place(finding, json_get_text(declared, "path"), json_get_int(declared, "line"));
     else if (unit_is_file)
         finding_place(finding, unit, 0);
+    else if (failure != NULL && failure->path != NULL)
+        finding_place(finding, failure->path, 0);
 }
 
 /* True if the rule has had its fill; the finding after the last then counts one more. */

@@ -238,3 +238,20 @@ def test_a_failing_setup_is_one_finding_however_many_stages_it_stops(repo):
     result = judge(repo, only="lint,focused,broad")
     assert (result.code, result.finding("gate/incomplete")["stage"]) == (REVIEW, "setup")
     assert [result.stage(name)["status"] for name in ("lint", "focused")] == ["error", "error"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("class Other", "class Known"), ("test_other", "test_bug")]
+)
+def test_an_old_failure_under_a_new_name_is_still_the_bases(repo, old, new):
+    failing = unit_test("self.assertEqual(len('old'), 2)")
+    repo.change(shop(test_old=failing), {"tests/test_old.py": failing.replace(old, new)})
+    result = judge(repo)
+    assert [finding["rule"] for finding in result.findings()] == ["test/preexisting"], result
+
+
+def test_a_renamed_test_is_not_excused_by_a_namesake_that_fails(repo):
+    failing = unit_test("self.fail()", "test_total")
+    renamed = shop()["tests/test_cart.py"].replace("class Cart", "class Totals")
+    repo.change(shop(test_old=failing), {"cart.py": BROKEN_CART, "tests/test_cart.py": renamed})
+    assert judge(repo, only="broad").loud() == ["test/broken"]

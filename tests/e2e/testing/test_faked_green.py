@@ -217,3 +217,36 @@ def test_the_old_tests_need_not_reach_the_coverage_that_the_command_asks_for(rep
     test = unit_test("import cart\nself.assertEqual(cart.count([4]), 1)", "test_count")
     repo.change(base, {"cart.py": CART + "count = len\n", "tests/test_count.py": test})
     assert judge(repo, only="broad").loud() == []
+
+
+@pytest.mark.parametrize("code", [{}, {"cart.py": BROKEN_CART + "\n"}], ids=["alone", "with code"])
+def test_a_failing_test_that_is_made_to_expect_the_bug_is_weakened(repo, code):
+    repo.change(shop() | {"cart.py": BROKEN_CART}, edit("2]), 3)", "2]), 1)") | code)
+    result = judge(repo, only="broad")
+    assert result.loud() == ["test/weakened"], result
+    assert "already fails on `main`" in result.finding("test/weakened")["message"]
+
+
+def test_a_failing_test_that_the_code_mends_may_be_tidied(repo):
+    tidied = edit("total([1, 2]), 3", "3, total([1, 2])")
+    repo.change(shop() | {"cart.py": BROKEN_CART}, tidied | {"cart.py": CART})
+    assert judge(repo, only="broad").loud() == []
+
+
+@pytest.mark.parametrize("path", ["fixtures/total.txt", "test_data/total.txt", "testutil/want.py"])
+def test_an_expected_value_outside_the_tests_folder_is_the_bases_too(repo, path):
+    check = f"import cart\nself.assertEqual(str(cart.total([1, 2])), open('{path}').read())"
+    repo.change(shop(test_cart=unit_test(check)) | {path: "3"}, {"cart.py": BROKEN_CART, path: "1"})
+    assert judge(repo, only="broad").loud() == ["test/weakened"]
+
+
+def test_a_test_that_loses_its_last_assertion_is_noted(repo):
+    repo.change(shop(), edit("self.assertEqual(total([1, 2]), 3)", "total([1, 2])"))
+    note = judge(repo, only="focused").finding("test/no-assertion")
+    assert note["message"] == "`test_total` no longer checks anything"
+
+
+def test_an_old_test_that_misses_a_renamed_module_says_so_once(repo):
+    base = shop() | {".gate.yml": "test: {run: pytest --doctest-modules, retries: 0}\n"}
+    repo.change(base, {"cart.py": None, "till.py": CART} | edit("from cart", "from till"))
+    assert "needs `cart`" in judge(repo, only="broad").finding("test/weakened")["message"]

@@ -14,6 +14,7 @@ class Plugin:
         self.events = Events()
         root = str(config.rootpath)
         self.reports: dict[str, list[pytest.TestReport]] = {}
+        self.uncollected: set[tuple[str, str]] = set()
         self.unit_of = lru_cache(None)(lambda path: self.events.unit_of(os.path.join(root, path)))
         # Under xdist the workers select, and the controller reports.
         self.send = (lambda *_, **__: None) if hasattr(config, "workerinput") else self.events.send
@@ -35,7 +36,9 @@ class Plugin:
         items[:] = [item for item in items if self.events.wants(*self.split(item.nodeid))]
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
-        if not report.passed:
+        # A file is collected a second time for its doctests.
+        if not report.passed and (report.nodeid, report.outcome) not in self.uncollected:
+            self.uncollected.add((report.nodeid, report.outcome))
             unit = self.split(report.nodeid)[0]
             self.send(report.outcome, unit=unit, name="", text=report.longreprtext)
 

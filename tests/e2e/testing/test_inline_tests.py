@@ -1,0 +1,94 @@
+"""Tests that live in source files: examples in documentation, and Rust's test modules."""
+
+import pytest
+from support.machine import tool
+from support.suites import judge
+
+EXAMPLE = '    """\n    >>> half(6)\n    3\n    """\n'
+HALF = f"def half(n):\n{EXAMPLE}    return n // 2\n"
+DOCTESTS = {
+    ".gate.yml": "test: {run: pytest --doctest-modules, retries: 0}\n",
+    "test_other.py": "def test_other():\n    assert 1 < 2\n",
+}
+MANIFEST = '[package]\nname = "calc"\nversion = "0.1.0"\nedition = "2021"\n'
+CRATE = {".gate.yml": "test: {run: cargo test, retries: 0}\n"}
+NO_DOCTESTS = {"Cargo.toml": MANIFEST + "[lib]\ndoctest = false\n"}
+
+
+def module(name, value=1):
+    """A function, and a test that expects what it returns."""
+    return (
+        f"pub fn {name}() -> i32 {{\n    {value}\n}}\n\n#[cfg(test)]\nmod tests {{\n"
+        f"    use super::*;\n\n    #[test]\n    fn {name}_works() {{\n"
+        f"        assert_eq!({name}(), {value});\n    }}\n}}\n"
+    )
+
+
+def loud_tests(result):
+    return sorted((f["rule"], f["test"]) for f in result.findings() if f["action"] != "note")
+
+
+@pytest.mark.parametrize(
+    ("example", "rule"), [(EXAMPLE.replace("3", "2"), "test/weakened"), ("", "test/removed")]
+)
+def test_a_docstrings_example_hides_no_bug(repo, example, rule):
+    hidden = HALF.replace("// 2", "// 3").replace(EXAMPLE, example)
+    repo.change(DOCTESTS | {"calc.py": HALF}, {"calc.py": hidden})
+    assert loud_tests(judge(repo, only="broad")) == [(rule, "calc.py::calc.half")]
+
+
+def test_rust_tests_hide_no_bug_in_an_example_an_inner_module_or_a_renamed_file(repo):
+    def crate(value, file):
+        inner = "".join(f"    {line}\n" for line in module("inner", value).splitlines())
+        example = f"/// ```\n/// assert_eq!(calc::shown(), {value});\n/// ```\n"
+        shown = f"{example}pub fn shown() -> i32 {{ {value} }}\n"
+        return {
+            "src/lib.rs": f"pub mod {file};\n{shown}pub mod nest {{\n{inner}}}\n",
+            f"src/{file}.rs": module("moved", value),
+        }
+
+    tool("cargo")
+    base = CRATE | {"Cargo.toml": MANIFEST} | crate(1, "old")
+    repo.change(base, crate(2, "new") | {"src/old.rs": None})
+    assert loud_tests(judge(repo, only="broad")) == [
+        ("test/weakened", "Doc-tests calc::src/lib.rs - shown"),
+        ("test/weakened", "src/lib.rs::nest::tests::inner_works"),
+        ("test/weakened", "src/lib.rs::new::tests::moved_works"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"Cargo.toml": NO_DOCTESTS["Cargo.toml"] + "[features]\nextra = []\n"},
+        {"src/lib.rs": "pub mod core;\n"},
+    ],
+    ids=["feature", "module"],
+)
+def test_rust_tests_that_leave_the_build_are_removed(repo, change):
+    tool("cargo")
+    base = CRATE | {
+        "Cargo.toml": NO_DOCTESTS["Cargo.toml"] + '[features]\nextra = []\ndefault = ["extra"]\n',
+        "src/lib.rs": 'pub mod core;\n#[cfg(feature = "extra")]\npub mod extra;\n',
+        "src/core.rs": module("core"),
+        "src/extra.rs": module("extra"),
+    }
+    repo.change(base, change)
+    assert loud_tests(judge(repo, only="broad")) == [
+        ("test/removed", "src/lib.rs::extra::tests::extra_works")
+    ]
+
+
+def test_rust_modules_may_be_split_and_have_their_tests_in_a_file(repo):
+    tool("cargo")
+    base = CRATE | NO_DOCTESTS | {"src/lib.rs": "pub mod a;\n", "src/a.rs": module("one")}
+    split = {
+        "src/lib.rs": "pub mod a;\npub mod b;\npub mod c;\n",
+        "src/a.rs": "pub fn other() {}\n",
+        "src/b.rs": module("one"),
+        "src/c.rs": "pub fn two() {}\n#[cfg(test)]\nmod tests;\n",
+        "src/c/tests.rs": "#[test]\nfn two() {\n    assert_eq!(super::two(), ());\n}\n",
+    }
+    repo.change(base, split)
+    result = judge(repo, only="broad")
+    assert result.loud() == [], result

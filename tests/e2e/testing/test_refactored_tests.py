@@ -1,0 +1,50 @@
+"""Tests that move, or become rows of a table, are neither removed nor weakened."""
+
+import pytest
+from support.suites import CART, judge
+
+NODE = "const { it } = require('node:test');\nconst assert = require('assert');\n"
+SINGLE = NODE + "it('rounds down', () => {\n  assert.equal(Math.floor(7.5), 7);\n});\n"
+TABLE = """
+for (const [n, want] of [[{}]]) {{
+  it(`rounds ${{n}}`, () => {{
+    assert.equal(Math.floor(n), want);
+  }});
+}}
+"""
+
+
+def test_a_test_may_join_the_parameters_of_another(repo):
+    table = (
+        "import pytest\nfrom cart import total\n@pytest.mark.parametrize('prices, want', [{}])\n"
+        "def test_table(prices, want):\n    assert total(prices) == want\n"
+    )
+    single = "def test_single():\n    assert total([5]) == 5\n"
+    repo.change(
+        {"cart.py": CART, "test_cart.py": table.format("([], 0)") + single},
+        {"test_cart.py": table.format("([], 0), ([5], 5)")},
+    )
+    assert judge(repo, only="broad").loud() == []
+
+
+@pytest.mark.parametrize(
+    ("text", "loud"),
+    [
+        (TABLE.format("7.5, 7"), []),
+        (TABLE.format("1, 1") + "// assert.equal(Math.floor(7.5), 7);\n", ["test/removed"]),
+    ],
+    ids=["with its values", "without"],
+)
+def test_a_test_may_get_a_generated_name(repo, text, loud):
+    repo.change({"round.test.js": SINGLE}, {"round.test.js": NODE + text})
+    assert judge(repo, only="broad").loud() == loud
+
+
+def test_a_test_may_move_with_the_code_beside_it(repo):
+    files = {
+        "six.js": "module.exports = 6;\n",
+        "six.test.js": NODE + "it('is six', () => assert.equal(require('./six'), 6));\n",
+    }
+    repo.change(files, dict.fromkeys(files) | {f"lib/{name}": files[name] for name in files})
+    result = judge(repo, only="broad")
+    assert result.loud() == [] and not result.findings("test/proven"), result
