@@ -2,7 +2,7 @@
 
 #include "checks/tests/declarations.h"
 #include "checks/tests/patterns.h"
-#include "checks/tests/splice.h"
+#include "checks/tests/rust_items.h"
 
 static bool is_rust(const char *path)
 {
@@ -81,7 +81,7 @@ static void collect_pieces(const char *path, const char *text, GTree *pieces)
         g_autofree char *dense = pattern_remove(REGEX("\\s++"), test->text);
         string_map_put(pieces, dense, NULL);
     }
-    g_autofree char *part = splice_test_part(path, text);
+    g_autofree char *part = rust_items_of_tests(text);
     g_autofree char *rest = pattern_remove(REGEX("(?m)^[ \\t]*+use [^;]*+;"), part);
     pattern_collect(REGEX("(?m)^[ \\t]*+(?!mod \\w++ \\{|//)(.*\\S)"), rest, pieces);
 }

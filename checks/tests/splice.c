@@ -3,6 +3,7 @@
 #include "checks/tests/passages.h"
 #include "checks/tests/patterns.h"
 #include "checks/tests/runners/npm.h"
+#include "checks/tests/rust_items.h"
 #include "checks/tests/test_files.h"
 #include "gate/base/glob.h"
 #include "gate/git/hunks.h"
@@ -16,7 +17,6 @@ typedef struct {
 } SharedFile;
 
 static const SharedFile shared_files[] = {
-    {"*.rs", "^#\\[(cfg\\((all\\()?test\\b|(\\w+::)?test\\b)", .last = "^(}|[^\\s#/].*[;}]\\s*$)"},
     {"{pyproject.toml,setup.cfg,tox.ini}", "^\\s*\\[(tool[.:])?pytest",
      .next = "^\\s*\\[[\\w.:-]+]"},
     {"Cargo.toml", "^\\s*(auto|doc)?tests? *=", .last = ""},
@@ -108,15 +108,6 @@ static char *test_lines(const GPtrArray *lines)
     return g_strstrip(g_string_free(text, false));
 }
 
-/* Rust's items may stand in any order, which spares untangling a diff that strays between them. */
-static char *splice_at_end(const GPtrArray *code, const GPtrArray *tests)
-{
-    GString *out = g_string_new(NULL);
-    take_lines(out, code, 1, G_MAXUINT, TAKE_CODE);
-    take_lines(out, tests, 1, G_MAXUINT, TAKE_TESTS);
-    return g_string_free(out, false);
-}
-
 static char *splice_in_place(const Hunks *hunks, const GPtrArray *code, const GPtrArray *tests)
 {
     GString *out = g_string_new(NULL);
@@ -132,13 +123,6 @@ static char *splice_in_place(const Hunks *hunks, const GPtrArray *code, const GP
     return g_string_free(out, false);
 }
 
-char *splice_test_part(const char *path, const char *text)
-{
-    const Blob blob = blob_of_string(path, text);
-    g_autoptr(GPtrArray) lines = mark_lines(shared_file_for(path), &blob);
-    return test_lines(lines);
-}
-
 static char *splice_lines(const SharedFile *kind, const char *path, const char *code,
                           const char *tests)
 {
@@ -152,8 +136,6 @@ static char *splice_lines(const SharedFile *kind, const char *path, const char *
     g_autofree char *wanted = test_lines(tests_lines);
     if (text_equal(present, wanted))
         return NULL;
-    if (g_str_has_suffix(path, ".rs"))
-        return splice_at_end(code_lines, tests_lines);
     g_autoptr(Hunks) hunks = hunks_between(&code_blob, &tests_blob, NULL);
     return hunks != NULL ? splice_in_place(hunks, code_lines, tests_lines) : g_strdup(tests);
 }
@@ -163,7 +145,9 @@ char *splice_tests(const char *path, const char *code, const char *tests)
     if (text_equal(path_name(path), "package.json"))
         return npm_mix_manifests(code, tests);
     const SharedFile *kind = shared_file_for(path);
-    g_autofree char *mixed = kind != NULL ? splice_lines(kind, path, code, tests) : NULL;
+    if (kind != NULL)
+        return splice_lines(kind, path, code, tests);
+    g_autofree char *mixed = g_str_has_suffix(path, ".rs") ? rust_items_swap(code, tests) : NULL;
     char *swapped = passages_swap(path, mixed != NULL ? mixed : code, tests);
     return swapped != NULL ? swapped : g_steal_pointer(&mixed);
 }

@@ -8,6 +8,3 @@ bool splice_applies(const char *path);
 /* `code` with the lines about testing taken from `tests`, another version of the file. The caller
  * frees it; NULL if the versions do not differ in those lines. */
 char *splice_tests(const char *path, const char *code, const char *tests);
-
-/* The lines of a Rust source that are about testing. The caller frees it. */
-char *splice_test_part(const char *path, const char *text);

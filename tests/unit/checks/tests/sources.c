@@ -74,6 +74,26 @@ Test(test_sources, only_the_lines_about_testing_change_sides)
     }
 }
 
+Test(test_sources, a_rust_test_item_is_swapped_whole_and_macros_keep_their_place)
+{
+    const char *const cases[][3] = {
+        {"fn f() {}\n/// Tests.\n#[allow(x)]\n#[cfg(test)]\nmod t {}\n", "", "fn f() {}\n"},
+        {"#[cfg(test)]\nmod t {\n r#\"\"\n}\n\"#; '{'; \"\\\"\n}\";\n} // {\nfn f<'a>() {}\n", "",
+         "fn f<'a>() {}\n"},
+        {"#[cfg(test)]\nconst A: &str = \"\n\";\nfn f() {}\n", "", "fn f() {}\n"},
+        {"#[cfg(all(unix, test))]\nmod t {}\n#[cfg(all(unix, not(test)))]\nfn f() {}\n", "",
+         "#[cfg(all(unix, not(test)))]\nfn f() {}\n"},
+        {"const A: &str = \"\n#[test]\nfn a() {}\n\";\n", "", NULL},
+        {"#[cfg(test)]\n#[macro_use]\nmod m;\nmod b;\n#[test]\nfn t() {}\n",
+         "#[cfg(test)]\n#[macro_use]\nmod m;\nmod a;\n",
+         "#[cfg(test)]\n#[macro_use]\nmod m;\nmod b;\n"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *mixed = splice_tests("lib.rs", cases[i][0], cases[i][1]);
+        cr_expect(text_equal(mixed, cases[i][2]), "%s: %s", cases[i][0], mixed);
+    }
+}
+
 Test(test_sources, a_test_that_checks_nothing_is_told_from_its_twin)
 {
     const char *const cases[][3] = {
