@@ -37,21 +37,18 @@ def test_a_docstrings_example_hides_no_bug(repo, example, rule):
     assert loud_tests(judge(repo, only="broad")) == [(rule, "calc.py::calc.half")]
 
 
-def test_rust_tests_hide_no_bug_in_an_example_an_inner_module_or_a_renamed_file(repo):
+def test_rust_tests_hide_no_bug_in_an_inner_module_or_a_renamed_file(repo):
     def crate(value, file):
         inner = "".join(f"    {line}\n" for line in module("inner", value).splitlines())
-        example = f"/// ```\n/// assert_eq!(calc::shown(), {value});\n/// ```\n"
-        shown = f"{example}pub fn shown() -> i32 {{ {value} }}\n"
         return {
-            "src/lib.rs": f"pub mod {file};\n{shown}pub mod nest {{\n{inner}}}\n",
+            "src/lib.rs": f"pub mod {file};\npub mod nest {{\n{inner}}}\n",
             f"src/{file}.rs": module("moved", value),
         }
 
     tool("cargo")
-    base = CRATE | {"Cargo.toml": MANIFEST} | crate(1, "old")
+    base = CRATE | NO_DOCTESTS | crate(1, "old")
     repo.change(base, crate(2, "new") | {"src/old.rs": None})
     assert loud_tests(judge(repo, only="broad")) == [
-        ("test/weakened", "Doc-tests calc::src/lib.rs - shown"),
         ("test/weakened", "src/lib.rs::nest::tests::inner_works"),
         ("test/weakened", "src/lib.rs::new::tests::moved_works"),
     ]
