@@ -178,13 +178,16 @@ def test_a_tokens_own_user_approves_nothing(repo, gitlab):
     assert result.code == REVIEW and result.err.count("it is a bot") == len(BOTS), result
 
 
-def test_an_approvers_note_overrides(repo, gitlab):
+def test_an_approvers_note_overrides(repo, gitlab, tmp_path):
     repo.change(BASE, BLOCKED)
-    fingerprint = judge(repo, gitlab).finding("risky/shell")["fingerprint"]
+    fingerprint = judge(repo, gitlab, "--out", tmp_path / "out").finding("risky/shell")[
+        "fingerprint"
+    ]
     gitlab.note("reviewer", f"gate: override {fingerprint} the name is ours")
     assert judge(repo, gitlab).code == BLOCK
     gitlab.approve("reviewer")
     assert judge(repo, gitlab).code == PASS
+    assert repo.gate("post", tmp_path / "out", env=gitlab.pipeline()).code == PASS
 
 
 def test_the_policy_is_the_target_branchs_and_not_the_old_one_that_was_branched_from(repo, gitlab):
