@@ -1,5 +1,7 @@
 name: gate
-on: [pull_request, pull_request_review]
+on:
+  pull_request: {types: [opened, synchronize, reopened, edited]}
+  pull_request_review:
 permissions: {}
 jobs:
   judge:
