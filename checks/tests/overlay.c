@@ -69,8 +69,6 @@ static void keep_manifest(json_t *overlay, const FoundSuite *suite, const GPtrAr
 typedef struct {
     const FoundSuite *suite;
     View *view;
-    const Change *change;
-    const GPtrArray *files;
     const RustSources *rust;
     json_t *old_tests, *new_tests;
     bool other_changes, source_changed, tests_dropped;
@@ -81,7 +79,7 @@ static char *shared_text(const Parting *parting, const ChangedFile *file, const 
     if (path_below(parting->suite->dir, file->path) == NULL || !splice_applies(file->path))
         return NULL;
     if (version->mode == FILE_ABSENT)
-        version = rust_module_twin(parting->change, parting->files, file);
+        version = rust_module_twin(parting->rust, file);
     return version != NULL ? project_text(parting->view, version) : NULL;
 }
 
@@ -103,10 +101,10 @@ static void part_code(Parting *parting, const ChangedFile *file)
 void overlay_describe(const FoundSuite *suite, const CheckInput *input, const GPtrArray *files,
                       json_t *plan)
 {
-    g_autoptr(RustSources) rust = rust_sources_new(suite, input->view, files);
-    Parting parting = {suite, input->view, input->change, files, rust, json_array(), json_array()};
+    g_autoptr(RustSources) rust = rust_sources_new(suite, input, files);
+    Parting parting = {suite, input->view, rust, json_array(), json_array()};
     FOR_EACH(const ChangedFile, file, files) {
-        if (suite_owns(suite, file->path) && !rust_module_takes_along(input->change, files, file)) {
+        if (suite_owns(suite, file->path) && !rust_module_takes_along(rust, file)) {
             add_version(parting.old_tests, file->path, &file->before);
             add_version(parting.new_tests, file->path, &file->after);
         } else {

@@ -4,6 +4,12 @@
 #include "checks/tests/patterns.h"
 #include "checks/tests/rust_items.h"
 
+struct RustSources {
+    const GPtrArray *files;
+    GTree *renames; /* each of a renamed file's two paths, by the other */
+    GTree *pieces;
+};
+
 static bool is_rust(const char *path)
 {
     return g_str_has_suffix(path, ".rs");
@@ -19,38 +25,34 @@ static bool is_deleted(const ChangedFile *file)
     return file != NULL && file->after.mode == FILE_ABSENT;
 }
 
-static const ChangedFile *find_file(const GPtrArray *files, const char *path)
+static const ChangedFile *find_file(const RustSources *sources, const char *path)
 {
-    const Change sorted = {.files = (GPtrArray *)files};
+    const Change sorted = {.files = (GPtrArray *)sources->files};
     return change_find_file(&sorted, path);
 }
 
 /* `cart.rs` and `cart/mod.rs` are one module, however little they have in common. */
-static char *other_name(const Change *change, const char *path)
+static char *other_name(const RustSources *sources, const char *path)
 {
-    FOR_EACH(const ChangedFile, file, change->files) {
-        if (is_added(file) || is_deleted(file) || text_equal(file->before.path, file->after.path))
-            continue;
-        if (text_equal(file->before.path, path) || text_equal(file->after.path, path))
-            return g_strdup(text_equal(file->path, path) ? file->before.path : file->path);
-    }
+    const char *renamed = g_tree_lookup(sources->renames, path);
+    if (renamed != NULL)
+        return g_strdup(renamed);
     g_autofree char *stem = pattern_remove(REGEX("(/mod)?\\.rs$"), path);
     return g_strconcat(stem, g_str_has_suffix(path, "/mod.rs") ? ".rs" : "/mod.rs", NULL);
 }
 
-const TreeFile *rust_module_twin(const Change *change, const GPtrArray *files,
-                                 const ChangedFile *file)
+const TreeFile *rust_module_twin(const RustSources *sources, const ChangedFile *file)
 {
     if (!is_rust(file->path) || (!is_added(file) && !is_deleted(file)))
         return NULL;
-    g_autofree char *path = other_name(change, file->path);
-    const ChangedFile *other = is_rust(path) ? find_file(files, path) : NULL;
+    g_autofree char *path = other_name(sources, file->path);
+    const ChangedFile *other = is_rust(path) ? find_file(sources, path) : NULL;
     if (is_added(file))
         return is_deleted(other) ? &other->before : NULL;
     return is_added(other) ? &other->after : NULL;
 }
 
-bool rust_module_takes_along(const Change *change, const GPtrArray *files, const ChangedFile *file)
+bool rust_module_takes_along(const RustSources *sources, const ChangedFile *file)
 {
     g_autofree char *folder =
         pattern_capture(REGEX("^(.+?)/(?:tests?/.*|[^/]*)\\.rs$"), file->path);
@@ -58,20 +60,16 @@ bool rust_module_takes_along(const Change *change, const GPtrArray *files, const
         return false;
     FOR_EACH_STRING(ending, STRINGS(".rs", "/mod.rs", "/lib.rs", "/main.rs")) {
         g_autofree char *path = g_strconcat(folder, ending, NULL);
-        const ChangedFile *module = find_file(files, path);
+        const ChangedFile *module = find_file(sources, path);
         bool alike =
             (is_added(file) && is_added(module)) || (is_deleted(file) && is_deleted(module));
         /* Cargo finds the files of a `tests` folder by itself, so only a source can be above. */
         if (alike && module != file && pattern_finds(REGEX("(^|/)src/"), path) &&
-            rust_module_twin(change, files, module) == NULL)
+            rust_module_twin(sources, module) == NULL)
             return true;
     }
     return false;
 }
-
-struct RustSources {
-    GTree *pieces;
-};
 
 /* Each test, and each line that may be a helper's. Imports follow the code that they name. */
 static void collect_pieces(const char *path, const char *text, GTree *pieces)
@@ -86,13 +84,26 @@ static void collect_pieces(const char *path, const char *text, GTree *pieces)
     pattern_collect(REGEX("(?m)^[ \\t]*+(?!mod \\w++ \\{|//)(.*\\S)"), rest, pieces);
 }
 
-RustSources *rust_sources_new(const FoundSuite *suite, View *view, const GPtrArray *files)
+static GTree *list_renames(const Change *change)
+{
+    GTree *renames = string_map_new(NULL);
+    FOR_EACH(const ChangedFile, file, change->files) {
+        if (is_added(file) || is_deleted(file) || text_equal(file->before.path, file->after.path))
+            continue;
+        string_map_put(renames, file->before.path, (char *)file->after.path);
+        string_map_put(renames, file->after.path, (char *)file->before.path);
+    }
+    return renames;
+}
+
+RustSources *rust_sources_new(const FoundSuite *suite, const CheckInput *input,
+                              const GPtrArray *files)
 {
     RustSources *sources = g_new(RustSources, 1);
-    sources->pieces = string_map_new(NULL);
+    *sources = (RustSources){files, list_renames(input->change), string_map_new(NULL)};
     FOR_EACH(const ChangedFile, file, files) {
         bool is_source = is_rust(file->path) && !suite_owns(suite, file->path);
-        g_autofree char *text = is_source ? project_text(view, &file->after) : NULL;
+        g_autofree char *text = is_source ? project_text(input->view, &file->after) : NULL;
         if (text != NULL)
             collect_pieces(file->path, text, sources->pieces);
     }
@@ -101,6 +112,7 @@ RustSources *rust_sources_new(const FoundSuite *suite, View *view, const GPtrArr
 
 void rust_sources_free(RustSources *sources)
 {
+    g_tree_unref(sources->renames);
     g_tree_unref(sources->pieces);
     g_free(sources);
 }
