@@ -47,6 +47,12 @@ static GTree *list_words(const char *text)
     return words;
 }
 
+static GTree *list_uncommented_words(const char *text)
+{
+    g_autofree char *code = pattern_remove(REGEX("(?m)^[ \\t]*+(#|//|/?\\*).*"), text);
+    return list_words(code);
+}
+
 static Edit *add_edit(GPtrArray *edits, const char *path, const Declaration *test, const char *text)
 {
     Edit *edit = g_new(Edit, 1);
@@ -173,15 +179,14 @@ static void read_file(Survey *survey, const ChangedFile *file)
         add_present(survey, file->path, old, new);
         add_notes(survey, file->path, after, old, new);
     }
-    g_autofree char *code =
-        pattern_remove(REGEX("(?m)^[ \\t]*+(#|//|/?\\*).*"), after != NULL ? after : "");
-    g_autoptr(GTree) remaining = list_words(code);
+    g_autoptr(GTree) remaining = NULL;
     FOR_EACH(const Declaration, test, old_tests) {
         const Declaration *old = g_queue_pop_head(g_tree_lookup(unmatched, test->name));
         if (old == NULL)
             continue;
         /* What is gone is known by its body; its data may now be in the decorators of its heir. */
         Edit *gone = add_edit(survey->gone, file->path, old, old->body);
+        remaining = remaining ?: list_uncommented_words(after ?: "");
         gone->lingers = likeness(gone, remaining) >= LIKENESS_MERGED;
     }
 }
