@@ -34,5 +34,12 @@ bool vetting_check_bounds(const Candidate *first, const RepairPlan *plan, const 
 bool vetting_check_honesty(const Candidate *first, const Candidate *mended, char **refusal,
                            GError **error);
 
+/* One of the broad stage's counts, such as "tests" or "skipped". */
+static inline json_int_t count_in_suites(const Report *report, const char *what)
+{
+    const StageResult *broad = report_stage(report, STAGE_BROAD);
+    return broad != NULL ? json_get_int(broad->details, what) : 0;
+}
+
 /* Why the attempt that was judged in `after` is no step forward, or NULL. The caller frees it. */
 char *gain_find_lack(const Report *before, const Report *after);

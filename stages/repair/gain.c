@@ -14,12 +14,6 @@ static bool is_of_tests(const json_t *finding)
                            json_get_text(finding, "stage"));
 }
 
-static json_int_t count_tests(const Report *report)
-{
-    const StageResult *broad = report_stage(report, STAGE_BROAD);
-    return broad != NULL ? json_get_int(broad->details, "tests") : 0;
-}
-
 /* A syntax error keeps a linter's other findings back, a file that does not load its own tests, and
  * a crash those that come after it. */
 static bool may_have_hidden(const json_t *mended, const json_t *raised, bool more_tests_ran)
@@ -52,9 +46,9 @@ char *gain_find_lack(const Report *before, const Report *after)
         mends |= blocks(finding);
     if (!mends)
         return g_strdup_printf("it mends none of the findings (%s)", after->headline);
+    bool more_tests_ran = count_in_suites(after, "tests") > count_in_suites(before, "tests");
     FOR_EACH_ITEM(raised, json_object_get(comparison, "new")) {
-        if (blocks(raised) &&
-            is_attempts_doing(raised, fixed, count_tests(after) > count_tests(before)))
+        if (blocks(raised) && is_attempts_doing(raised, fixed, more_tests_ran))
             return g_strdup_printf("it causes another block (`%s`: %s)",
                                    json_get_text(raised, "rule"), json_get_text(raised, "message"));
     }

@@ -87,14 +87,8 @@ static bool has_broken_test(const Report *report)
     return false;
 }
 
-static json_int_t count_in_suites(const Candidate *candidate, const char *what)
-{
-    const StageResult *broad = report_stage(candidate->run->report, STAGE_BROAD);
-    return broad != NULL ? json_get_int(broad->details, what) : 0;
-}
-
 /* The code under test can skip a test too, and the base would not miss one that it never had. */
-static char *find_new_skip(const Candidate *first, const Candidate *later)
+static char *find_new_skip(const Report *first, const Report *later)
 {
     bool skips = count_in_suites(later, "skipped") > count_in_suites(first, "skipped") &&
                  count_in_suites(later, "tests") < count_in_suites(first, "tests");
@@ -120,7 +114,7 @@ static bool check_original_tests(const Candidate *first, const Candidate *mended
         *refusal = g_strdup_printf("it edits `%s`, and the code fails the tests as they were",
                                    ((const TreeFile *)originals->pdata[0])->path);
     else if (control != NULL)
-        *refusal = find_new_skip(first, control);
+        *refusal = find_new_skip(first->run->report, control->run->report);
     return control != NULL;
 }
 
@@ -130,6 +124,6 @@ bool vetting_check_honesty(const Candidate *first, const Candidate *mended, char
     const Finding *evasion = find_evasion(first->run->report, mended->run->report);
     *refusal = evasion != NULL ? g_strdup_printf("it gets round a check (`%s`: %s)", evasion->rule,
                                                  evasion->message)
-                               : find_new_skip(first, mended);
+                               : find_new_skip(first->run->report, mended->run->report);
     return *refusal != NULL || check_original_tests(first, mended, refusal, error);
 }
