@@ -4,11 +4,10 @@
 #include "checks/lint/resolve.h"
 #include "gate/base/file.h"
 #include "gate/base/regex.h"
+#include "gate/base/shell_status.h"
 
 enum {
-    STATUS_NOT_EXECUTABLE = 126,
-    STATUS_NOT_FOUND = 127,
-    STATUS_LAST_SIGNAL = 128 + 64,
+    STATUS_LAST_SIGNAL = EXIT_BY_SIGNAL + 64,
     LAST_WORDS_LINES = 8,
     LAST_WORDS_LINE_LIMIT = 300,
     DECIMAL = 10,
@@ -124,7 +123,7 @@ static bool has_crashed(const Batch *batch)
 {
     const GRegex *trace = REGEX("(?m)^(Traceback \\(most recent call last\\)|goroutine \\d+ \\[|"
                                 "thread '[^'\\n]*+'[^\\n]{0,40} panicked|Exception in thread )");
-    if (batch->status > STATUS_NOT_FOUND && batch->status <= STATUS_LAST_SIGNAL)
+    if (batch->status > EXIT_NOT_FOUND && batch->status <= STATUS_LAST_SIGNAL)
         return true;
     return batch->status != 0 &&
            g_regex_match_full(trace, batch->err->bytes, (gssize)batch->err->size, 0, 0, NULL, NULL);
@@ -132,7 +131,7 @@ static bool has_crashed(const Batch *batch)
 
 static bool judge_batch(const LintRun *run, const Batch *batch, DiagnosticList *all, GError **error)
 {
-    if (batch->status == STATUS_NOT_FOUND || batch->status == STATUS_NOT_EXECUTABLE)
+    if (shell_could_not_start(batch->status))
         return fail(error, GATE_ERROR_NOT_FOUND, "is not installed, or cannot be started");
     guint known = all->len;
     g_autoptr(GError) unreadable = NULL;

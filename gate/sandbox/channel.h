@@ -6,7 +6,7 @@
 
 #include "gate/base/text.h"
 
-enum { STREAM_COUNT = 3, EXIT_BY_SIGNAL = 128 };
+enum { STREAM_COUNT = 3 };
 
 typedef enum {
     LIMIT_TIMEOUT,

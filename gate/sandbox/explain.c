@@ -1,6 +1,7 @@
 /* Words for what the sandbox did to a command. */
 #include <signal.h>
 
+#include "gate/base/shell_status.h"
 #include "gate/sandbox/channel.h"
 #include "gate/sandbox/network/address.h"
 #include "gate/sandbox/sandbox.h"

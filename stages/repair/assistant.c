@@ -5,6 +5,7 @@
 #include "gate/base/glob.h"
 #include "gate/base/path.h"
 #include "gate/base/scratch.h"
+#include "gate/base/shell_status.h"
 #include "gate/git/commit.h"
 #include "gate/git/patch.h"
 #include "gate/git/tree.h"
@@ -12,9 +13,6 @@
 #include "stages/repair/candidate.h"
 
 #define EDITED_FILE_LIMIT (64 * MIB)
-
-/* What the shell exits with. */
-enum { EXIT_NOT_EXECUTABLE = 126, EXIT_NOT_FOUND = 127 };
 
 typedef struct {
     View *view;
@@ -119,18 +117,13 @@ static char *write_script(const Candidate *current, const RepairPlan *plan)
     return g_string_free(g_string_append(script, " <\"$GATE_IN/feedback.txt\""), FALSE);
 }
 
-static bool could_not_start(const CommandResult *result)
-{
-    return result->exit_status == EXIT_NOT_EXECUTABLE || result->exit_status == EXIT_NOT_FOUND;
-}
-
 static char *describe_failure(const CommandResult *result, const RepairPlan *plan)
 {
     if (result->limit != NULL)
         return g_strdup_printf("the assistant hit its `%s` limit", result->limit);
     if (result->exit_status == 0)
         return NULL;
-    if (could_not_start(result))
+    if (shell_could_not_start(result->exit_status))
         return g_strdup_printf("`%s`, or a program that it calls, cannot be started in the "
                                "sandbox; put it on PATH, or show it with `--read`",
                                plan->command[0]);
@@ -168,7 +161,7 @@ bool assistant_propose(const Candidate *current, const RepairPlan *plan, const c
     }
     proposal->log = file_read_beneath(result->folder, "log", EDITED_FILE_LIMIT, NULL);
     proposal->failure = describe_failure(result, plan);
-    proposal->could_not_run = could_not_start(result);
+    proposal->could_not_run = shell_could_not_start(result->exit_status);
     if (proposal->failure == NULL && !commit_edits(current, result, &proposal->commit, &why))
         proposal->failure = g_strdup(why->message);
     return true;

@@ -11,11 +11,12 @@
 #include <sys/syscall.h>
 #include <sys/sysinfo.h>
 
+#include "gate/base/shell_status.h"
 #include "gate/sandbox/inside/filter.h"
 #include "gate/sandbox/inside/identity.h"
 #include "gate/sandbox/inside/landlock.h"
 
-enum { EXIT_NOT_EXECUTABLE = 126, EXIT_NOT_FOUND = 127, CHILD_PATIENCE_MS = 60000 };
+enum { CHILD_PATIENCE_MS = 60000 };
 
 /* In a user namespace, the launcher and init count as the command's user too. */
 enum { OWN_PROCESSES = 2 };

@@ -8,6 +8,7 @@
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 
+#include "gate/base/shell_status.h"
 #include "gate/sandbox/inside/child.h"
 #include "gate/sandbox/inside/harvest.h"
 #include "gate/sandbox/inside/identity.h"
