@@ -2,8 +2,8 @@
 
 #include "checks/change/checks_config.h"
 #include "checks/change/executable.h"
-#include "checks/change/exempt.h"
 #include "checks/change/suppression.h"
+#include "checks/project/generated.h"
 #include "gate/base/glob.h"
 #include "gate/base/regex.h"
 
@@ -46,8 +46,8 @@ static void check_binary(const Review *review, const Edit *edit)
 static void note_script(const Review *review, const TreeFile *file, const Blob *content)
 {
     if (tree_file_is_regular(file) && strchr(path_name(file->path), '.') == NULL &&
-        g_regex_match_full(REGEX("^#![^\\n]*\\b(?:ba|da|k)?sh\\b"), content->bytes,
-                           (gssize)MIN(content->size, SHEBANG_LIMIT), 0, 0, NULL, NULL))
+        regex_finds_in(REGEX("^#![^\\n]*\\b(?:ba|da|k)?sh\\b"), content->bytes,
+                       MIN(content->size, SHEBANG_LIMIT)))
         json_array_append_new(review->scripts, json_text(file->path));
 }
 

@@ -1,9 +1,9 @@
 #include "checks/change/checks_config.h"
 
 #include "checks/change/change.h"
-#include "checks/change/guarded.h"
+#include "checks/change/control_files.h"
 #include "checks/change/settings_edit.h"
-#include "checks/lint/linter.h"
+#include "checks/lint/linters/linter.h"
 #include "gate/base/glob.h"
 #include "gate/base/regex.h"
 
@@ -29,9 +29,7 @@ static bool runs_script(const char *command, const char *dir, const char *path)
     const GRegex *program = REGEX("(?:^|[;&|\\n])\\s*+(?:\\w+=\\S*+\\s++)*+(?:(?:ba)?sh\\s++(?:-"
                                   "\\w++\\s++)*+)?([^\\s;&|]++)");
     g_autofree char *folder = g_build_path("/", "/", dir, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(program, command, 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL)) {
+    FOR_EACH_MATCH(match, program, command) {
         g_autofree char *word = g_match_info_fetch(match, 1);
         g_autofree char *absolute = g_canonicalize_filename(word, folder);
         if (text_equal(absolute + 1, path))
@@ -45,9 +43,9 @@ static bool is_lint_script(const LintCommand *lint, const char *path)
 {
     if (strstr(lint->run, path_name(path)) == NULL)
         return false;
-    g_autofree char *direct = g_regex_replace_literal(
-        REGEX("\\b(?:python[\\d.]*|node|ruby|perl) +(?!-)"), lint->run, -1, 0, "", 0, NULL);
-    return runs_script(direct != NULL ? direct : lint->run, lint->dir, path);
+    g_autofree char *direct =
+        regex_remove(REGEX("\\b(?:python[\\d.]*|node|ruby|perl) +(?!-)"), lint->run);
+    return runs_script(direct, lint->dir, path);
 }
 
 /* Where there is a report, a script that runs fewer tests shows as tests that are gone. */

@@ -1,6 +1,7 @@
 #include "checks/change/settings_edit.h"
 
 #include "gate/base/glob.h"
+#include "gate/base/regex.h"
 
 void settings_edit_free(SettingsEdit *edit)
 {
@@ -91,17 +92,16 @@ static GPtrArray *passages_of(const GRegex *pattern, const Blob *blob)
 {
     g_autoptr(GPtrArray) passages = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GMatchInfo) match = NULL;
-    g_autoptr(GError) error = NULL;
     if (blob == NULL)
         return g_steal_pointer(&passages);
-    g_regex_match_full(pattern, blob->bytes, (gssize)blob->size, 0, 0, &match, &error);
-    for (; error == NULL && g_match_info_matches(match); g_match_info_next(match, &error)) {
+    for (regex_match_in(pattern, blob->bytes, blob->size, &match); g_match_info_matches(match);
+         regex_next(match)) {
         int start = 0;
         int end = 0;
         g_match_info_fetch_pos(match, 0, &start, &end);
         g_ptr_array_add(passages, passage_new(blob, start, end));
     }
-    return error == NULL ? g_steal_pointer(&passages) : NULL;
+    return regex_check(NULL) ? g_steal_pointer(&passages) : NULL;
 }
 
 static SettingsEdit *compare_passages(const SettingsFile *row, const Blob *before,

@@ -1,7 +1,7 @@
 /* Whether an edit changes a tool's settings, and not only what else the file holds. */
 #pragma once
 
-#include "checks/lint/settings.h"
+#include "checks/project/settings.h"
 
 typedef struct {
     char *key;     /* the first setting that differs, as "tool.ruff.lint.ignore", or NULL */

@@ -51,9 +51,7 @@ static GPtrArray *marks_on(const Line *line)
     if (line->length > LINE_LIMIT)
         return found;
     g_autofree char *text = g_strndup(line->start, line->length);
-    g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(REGEX(marks), text, 0, &match); g_match_info_matches(match);
-         g_match_info_next(match, NULL)) {
+    FOR_EACH_MATCH(match, REGEX(marks), text) {
         int start = 0;
         g_match_info_fetch_pos(match, 0, &start, NULL);
         if (!is_quoted(text, start))

@@ -1,6 +1,6 @@
-#include "checks/lint/compare.h"
-#include "checks/lint/linter.h"
-#include "checks/lint/rule.h"
+#include "checks/lint/linters/linter.h"
+#include "checks/lint/linters/rule.h"
+#include "checks/lint/results/compare.h"
 
 static const Rule custom_rule = LINT_RULE("*", "a linter that the policy names");
 

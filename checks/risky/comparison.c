@@ -27,7 +27,7 @@ static Hit *pool_take(Pool *pool, const Hit *hit)
     return equals != NULL ? g_queue_pop_head(equals) : NULL;
 }
 
-static bool side_scan(Side *side, View *view, const TreeFile *file, GError **error)
+static bool side_scan(FileVersion *side, View *view, const TreeFile *file, GError **error)
 {
     g_autoptr(Blob) saved = view_load(view, file, SCAN_READ_LIMIT, error);
     if (saved == NULL)
@@ -37,7 +37,7 @@ static bool side_scan(Side *side, View *view, const TreeFile *file, GError **err
     return complete;
 }
 
-static void side_index_lines(Side *side)
+static void side_index_lines(FileVersion *side)
 {
     if (side->text == NULL)
         side->text = blob_new_take("", g_strdup(""), 0);
@@ -46,13 +46,13 @@ static void side_index_lines(Side *side)
         g_array_append_val(side->lines, line);
 }
 
-static void side_drop_text(Side *side)
+static void side_drop_text(FileVersion *side)
 {
     g_clear_pointer(&side->text, blob_free);
     g_clear_pointer(&side->lines, g_array_unref);
 }
 
-const Line *side_line(const Side *side, unsigned number)
+const Line *side_line(const FileVersion *side, unsigned number)
 {
     bool exists = number >= 1 && number <= side->lines->len;
     return exists ? &g_array_index(side->lines, Line, number - 1) : NULL;

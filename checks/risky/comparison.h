@@ -10,13 +10,13 @@ typedef struct {
     Hits *hits;    /* those that have no equal on the other side */
     Blob *text;    /* decoded; kept only while there are hits to report */
     GArray *lines; /* Line, of `text` */
-} Side;
+} FileVersion;
 
 typedef struct {
     const ChangedFile *file;
     bool is_test, was_test;
     bool head_counts, base_counts; /* a side that is absent, exempt or of no known kind does not */
-    Side head, base;
+    FileVersion head, base;
     Hits *kept;    /* the base's hits that are still there */
     Hunks *hunks;  /* NULL unless the head has hits */
     GError *error; /* why the head was not checked to its end */
@@ -33,4 +33,4 @@ void comparison_free(void *data);
 /* The line to show for a hit on the head: one that the change touches, if there is one. */
 unsigned comparison_place(const Comparison *comparison, const Hit *hit);
 /* NULL outside the file. */
-const Line *side_line(const Side *side, unsigned number);
+const Line *side_line(const FileVersion *side, unsigned number);

@@ -2,10 +2,10 @@
 
 #include <stdatomic.h>
 
-#include "checks/change/exempt.h"
-#include "checks/risky/marks.h"
+#include "checks/project/generated.h"
+#include "checks/project/path_kind.h"
 #include "checks/risky/scan.h"
-#include "checks/tests/test_files.h"
+#include "checks/risky/suppression.h"
 #include "gate/base/parallel.h"
 
 /* One pass over the files, shared by the threads. */
@@ -49,8 +49,8 @@ static Comparison *plan_file(const ChangedFile *file, const Policy *policy, Exem
         .head_counts = counts(&file->after, exemptions),
         .base_counts = counts(&file->before, exemptions),
     };
-    plan->is_test = plan->head_counts && test_files_is_test(policy, file->after.path);
-    plan->was_test = plan->base_counts && test_files_is_test(policy, file->before.path);
+    plan->is_test = plan->head_counts && path_is_test(policy, file->after.path);
+    plan->was_test = plan->base_counts && path_is_test(policy, file->before.path);
     /* A test that is renamed into the product brings all of its code there for the first time. */
     if (plan->was_test && plan->head_counts && !plan->is_test)
         plan->base_counts = false;

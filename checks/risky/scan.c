@@ -2,6 +2,8 @@
 
 #include <time.h>
 
+#include "gate/base/regex.h"
+
 static const Scanner *const scanners[] = {
     &scanner_unicode,  &scanner_code,       &scanner_shell, &scanner_dockerfile,
     &scanner_workflow, &scanner_containers, &scanner_cloud,
@@ -65,6 +67,7 @@ bool scan_file(const Blob *file, Hits *hits, GError **error)
         if (scanners[i]->wants(text->path) && !scanners[i]->scan(&scan, complete ? error : NULL))
             complete = false;
     }
+    complete = regex_check(complete ? error : NULL) && complete;
     g_ptr_array_sort(hits, compare_lines);
     if (hits->len > SCAN_HIT_LIMIT) {
         complete = complete && scan_may_continue(&scan, error);

@@ -1,8 +1,8 @@
 /* Characters that make the source that a reviewer reads differ from the source that runs. Unlike
  * the other rules, this one looks inside comments and strings: that is where they do their work. */
+#include "checks/project/path_kind.h"
 #include "checks/risky/scan.h"
-#include "checks/risky/search.h"
-#include "checks/tests/test_files.h"
+#include "gate/base/regex.h"
 
 #define REMEDY "Delete it, or write it as an escape so that a reviewer can see it."
 static const Hazard reorders = {RISK_UNICODE, "reorders the text that a reviewer sees", REMEDY};
@@ -126,14 +126,14 @@ static bool wants_source(const char *path)
         "(AGENTS|CLAUDE|GEMINI|SKILL|copilot-instructions)\\.md))$";
     const char *prose = "(?i)(^|/)(locales?|i18n|l10n|lang|translations?)/.*\\.(json|ya?ml|toml|"
                         "ini)$|(^|/)(authors|contributors|news|change(log|s)|\\.mailmap)$";
-    return test_files_is_code(path) || (search_text(source, path) && !search_text(prose, path));
+    return path_is_code(path) || (pattern_finds(source, path) && !pattern_finds(prose, path));
 }
 
 static bool scan_unicode(Scan *scan, GError **error)
 {
     const Blob *file = scan->file;
     bool is_binary = memchr(file->bytes, '\0', file->size) != NULL;
-    if (is_binary && !test_files_is_code(file->path) && !g_str_has_prefix(file->bytes, "#!"))
+    if (is_binary && !path_is_code(file->path) && !g_str_has_prefix(file->bytes, "#!"))
         return true;
     for (Line line = {0}; text_next_line(file, &line);) {
         if (!is_plain(&line))

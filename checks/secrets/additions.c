@@ -48,17 +48,17 @@ GPtrArray *additions_new(void)
     return g_ptr_array_new_with_free_func(addition_free);
 }
 
-bool additions_of_commit(GPtrArray *additions, Library *library, const Commit *commit,
+bool additions_of_commit(GPtrArray *additions, BlobCache *cache, const Commit *commit,
                          GError **error)
 {
-    g_autoptr(GPtrArray) files = files_of_commit(library_view(library), commit, error);
+    g_autoptr(GPtrArray) files = files_of_commit(blob_cache_view(cache), commit, error);
     if (files == NULL)
         return false;
     size_t count = 0;
     g_autofree ChangedFile **taken = (ChangedFile **)g_ptr_array_steal(files, &count);
     for (size_t i = 0; i < count; i++) {
         Addition *addition = g_new(Addition, 1);
-        *addition = (Addition){commit->id, taken[i], library_request(library, &taken[i]->after)};
+        *addition = (Addition){commit->id, taken[i], blob_cache_request(cache, &taken[i]->after)};
         g_ptr_array_add(additions, addition);
     }
     return true;

@@ -1,7 +1,7 @@
 /* What commits bring that none of their parents has. */
 #pragma once
 
-#include "checks/secrets/library.h"
+#include "checks/secrets/blob_cache.h"
 #include "gate/git/commit.h"
 
 typedef struct {
@@ -14,5 +14,5 @@ typedef struct {
 GPtrArray *additions_new(void);
 
 /* Appends the commit's additions, and requests their content from the library. */
-bool additions_of_commit(GPtrArray *additions, Library *library, const Commit *commit,
+bool additions_of_commit(GPtrArray *additions, BlobCache *cache, const Commit *commit,
                          GError **error);

@@ -31,67 +31,67 @@ static Leak *leak_of(Leaks *leaks, const char *value, const ObjectId *commit)
 }
 
 static Place *place_of(Leak *leak, const char *path, const ObjectId *commit,
-                       const Sighting *sighting)
+                       const Occurrence *occurrence)
 {
     const char *key = path != NULL ? path : "";
     Place *place = g_tree_lookup(leak->places, key);
     if (place == NULL) {
         place = g_new(Place, 1);
-        *place = (Place){g_strdup(path), *commit, sighting};
+        *place = (Place){g_strdup(path), *commit, occurrence};
         string_map_put(leak->places, key, place);
     }
     return place;
 }
 
 /* A file may hold a value many times. The map gives the sighting that speaks for each value. */
-static GTree *gravest_by_value(const Sightings *sightings)
+static GTree *most_severe_by_value(const Occurrences *occurrences)
 {
-    GTree *gravest = string_map_new(NULL);
-    FOR_EACH(Sighting, sighting, sightings) {
-        const Sighting *held = g_tree_lookup(gravest, sighting->match.value);
-        if (held == NULL || sighting_is_graver(sighting, held))
-            string_map_put(gravest, sighting->match.value, sighting);
+    GTree *most_severe = string_map_new(NULL);
+    FOR_EACH(Occurrence, occurrence, occurrences) {
+        const Occurrence *held = g_tree_lookup(most_severe, occurrence->match.value);
+        if (held == NULL || occurrence_is_more_severe(occurrence, held))
+            string_map_put(most_severe, occurrence->match.value, occurrence);
     }
-    return gravest;
+    return most_severe;
 }
 
-void leaks_note_added(Leaks *leaks, const Sightings *sightings, const char *path,
+void leaks_note_added(Leaks *leaks, const Occurrences *occurrences, const char *path,
                       const ObjectId *commit)
 {
-    g_autoptr(GTree) gravest = gravest_by_value(sightings);
-    FOR_EACH_NODE(node, gravest) {
-        const Sighting *sighting = g_tree_node_value(node);
-        Leak *leak = leak_of(leaks, sighting->match.value, commit);
-        Place *place = place_of(leak, path, commit, sighting);
-        place->mark = sighting->mark;
-        if (sighting_is_graver(sighting, place->sighting)) {
-            place->sighting = sighting;
+    g_autoptr(GTree) most_severe = most_severe_by_value(occurrences);
+    FOR_EACH_NODE(node, most_severe) {
+        const Occurrence *occurrence = g_tree_node_value(node);
+        Leak *leak = leak_of(leaks, occurrence->match.value, commit);
+        Place *place = place_of(leak, path, commit, occurrence);
+        place->mark = occurrence->mark;
+        if (occurrence_is_more_severe(occurrence, place->occurrence)) {
+            place->occurrence = occurrence;
             place->commit = *commit;
         }
     }
 }
 
-void leaks_note_at_head(Leaks *leaks, const Sightings *sightings, const char *path)
+void leaks_note_at_head(Leaks *leaks, const Occurrences *occurrences, const char *path)
 {
-    g_autoptr(GTree) gravest = gravest_by_value(sightings);
-    FOR_EACH_NODE(node, gravest) {
-        const Sighting *sighting = g_tree_node_value(node);
-        Leak *leak = leak_of(leaks, sighting->match.value, &(ObjectId){0});
-        Place *place = place_of(leak, path, &leak->commit, sighting);
-        bool loud = !match_is_note(&sighting->match);
+    g_autoptr(GTree) most_severe = most_severe_by_value(occurrences);
+    FOR_EACH_NODE(node, most_severe) {
+        const Occurrence *occurrence = g_tree_node_value(node);
+        Leak *leak = leak_of(leaks, occurrence->match.value, &(ObjectId){0});
+        Place *place = place_of(leak, path, &leak->commit, occurrence);
+        bool loud = !match_is_note(&occurrence->match);
         /* Pointing a password at localhost leaves the real host beside it in the history. */
-        if (!loud && !match_is_note(&place->sighting->match))
+        if (!loud && !match_is_note(&place->occurrence->match))
             continue;
-        place->sighting = sighting;
-        place->mark = sighting->mark;
+        place->occurrence = occurrence;
+        place->mark = occurrence->mark;
         place->commit = leak->commit;
         place->at_head = leak->at_head = true;
         leak->loud_at_head |= loud;
     }
 }
 
-void leaks_forget(Leaks *leaks, const Sightings *sightings)
+void leaks_forget(Leaks *leaks, const Occurrences *occurrences)
 {
-    FOR_EACH(const Sighting, sighting, sightings)
-        g_tree_remove(leaks, sighting->match.value);
+    FOR_EACH(const Occurrence, occurrence, occurrences)
+        g_tree_remove(leaks, occurrence->match.value);
 }

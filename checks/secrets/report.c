@@ -1,7 +1,7 @@
 #include "checks/secrets/report.h"
 
+#include "checks/project/path_kind.h"
 #include "checks/secrets/formats/randomness.h"
-#include "checks/tests/test_files.h"
 #include "gate/base/regex.h"
 
 #define REMEDY_REMOVED                                                                             \
@@ -20,14 +20,14 @@ static bool is_test_data(const char *path)
 {
     const GRegex *more = REGEX(
         "(?:^|/)(?:[\\w-]*(?<!la|con|pro|at|grea|fas)tests?|fixtures?|t)/|\\.(?:test|spec)\\.");
-    return test_files_by_convention(path) || g_regex_match(more, path, 0, NULL);
+    return path_is_test_by_convention(path) || regex_finds(more, path);
 }
 
 static bool is_documentation(const char *path)
 {
     const GRegex *pages =
         REGEX("(?i)\\.(?:mdx?|rst|adoc|pod)$|(?:^|/)(?:docs?|examples?|samples?)/");
-    return g_regex_match(pages, path, 0, NULL);
+    return regex_finds(pages, path);
 }
 
 /* Tests and manuals make up their own keys and passwords, so there those weigh one step less. A
@@ -44,7 +44,7 @@ static void discount_made_up(Match *match, const char *path)
 
 static Match grade(const Place *place)
 {
-    Match match = place->sighting->match;
+    Match match = place->occurrence->match;
     if (match.format->nature != NATURE_TOKEN && place->path != NULL && !match_is_note(&match))
         discount_made_up(&match, place->path);
     if (place->mark != NULL)
@@ -101,7 +101,7 @@ static void locate(Finding *finding, const Place *place, const CheckInput *input
 {
     bool uncommitted = json_get_bool(input->arguments, "worktree") &&
                        object_id_equal(&place->commit, &input->change->head);
-    finding_place(finding, place->path, place->path != NULL ? place->sighting->line : 0);
+    finding_place(finding, place->path, place->path != NULL ? place->occurrence->line : 0);
     text_set(&finding->commit, uncommitted ? NULL : object_id_text(&place->commit));
 }
 
@@ -134,18 +134,18 @@ static void choose_places(const Leak *leak, ChangeKind kind, GPtrArray *chosen)
 {
     FOR_EACH_NODE(node, leak->places) {
         Place *place = g_tree_node_value(node);
-        bool moved = match_is_note(&place->sighting->match) ? leak->at_head : leak->loud_at_head;
+        bool moved = match_is_note(&place->occurrence->match) ? leak->at_head : leak->loud_at_head;
         bool current = place->at_head || place->path == NULL || !moved;
         if (current && (kind == CHANGE_PULL || place->mark == NULL))
             g_ptr_array_add(chosen, place);
     }
 }
 
-static int gravest_first(const void *left_slot, const void *right_slot)
+static int most_severe_first(const void *left_slot, const void *right_slot)
 {
-    const Sighting *left = (*(const Place *const *)left_slot)->sighting;
-    const Sighting *right = (*(const Place *const *)right_slot)->sighting;
-    return sighting_is_graver(right, left) - sighting_is_graver(left, right);
+    const Occurrence *left = (*(const Place *const *)left_slot)->occurrence;
+    const Occurrence *right = (*(const Place *const *)right_slot)->occurrence;
+    return occurrence_is_more_severe(right, left) - occurrence_is_more_severe(left, right);
 }
 
 size_t report_leaks(Leaks *leaks, const CheckInput *input, FindingList *findings)
@@ -153,7 +153,7 @@ size_t report_leaks(Leaks *leaks, const CheckInput *input, FindingList *findings
     g_autoptr(GPtrArray) places = g_ptr_array_new();
     FOR_EACH_NODE(node, leaks)
         choose_places(g_tree_node_value(node), input->change->kind, places);
-    g_ptr_array_sort(places, gravest_first);
+    g_ptr_array_sort(places, most_severe_first);
     for (size_t i = 0; i < MIN(places->len, SECRETS_FINDING_LIMIT); i++)
         report_place(places->pdata[i], input, findings);
     if (places->len > SECRETS_FINDING_LIMIT)

@@ -78,10 +78,10 @@ bool scrubber_variable_is_secret(const char *name, const char *value)
     const GRegex *setting = REGEX("(?i)^(?:true|false|none|null|auto|/.*/.*)$");
     if (text_empty(value) || strlen(value) < LITERAL_LEAST)
         return false;
-    if (g_regex_match(secret, name, 0, NULL))
-        return !g_regex_match(setting, value, 0, NULL) || text_is_random(value);
+    if (regex_finds(secret, name))
+        return !regex_finds(setting, value) || text_is_random(value);
     return strlen(value) >= RANDOM_VALUE_LEAST && text_is_random(value) &&
-           g_regex_match(REGEX("^(?=.*[a-z])(?=.*[A-Z])\\w[\\w+/=-]+$"), value, 0, NULL);
+           regex_finds(REGEX("^(?=.*[a-z])(?=.*[A-Z])\\w[\\w+/=-]+$"), value);
 }
 
 /* What must not be shown, in order. If a pattern gave up, that is all of it. */

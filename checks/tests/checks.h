@@ -16,7 +16,7 @@
 extern const Check check_test_plan;
 
 /* Gives the base's `suites`: {name, run, dir, program}. */
-extern const Check check_test_survey;
+extern const Check check_test_detect;
 
 /* Reads what one command left. Takes `folder`, `workspace`, `dir`, `commit`, `runner`, `units`,
  * `status`, `stopped` (by a limit), `collected` (its reports are in the tree) and `partial` (a bad

@@ -56,6 +56,6 @@ static void add_rules(RuleSet *set)
 
 const CheckFamily family_tests = {
     add_rules,
-    (const Check *const[]){&check_test_plan, &check_test_survey, &check_test_results,
+    (const Check *const[]){&check_test_plan, &check_test_detect, &check_test_results,
                            &check_test_coverage, NULL},
 };

@@ -22,3 +22,8 @@ static inline GPtrArray *paths_new(void)
 {
     return g_ptr_array_new_with_free_func(g_free);
 }
+
+/* `path` below `folder`, without "." and ".." parts. The caller frees it. */
+char *path_join(const char *folder, const char *path);
+/* What follows `folder` in `path`, or NULL if the path is elsewhere. */
+const char *path_below(const char *folder, const char *path);

@@ -75,10 +75,7 @@ static bool check_key_depth(const Blob *text, GError **error)
         regex_once(&slot, R"((?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]++|\\.)*+"|'[^'\n]*+')[ \t]*+))"
                           "{" G_STRINGIFY(TOML_DEPTH_LIMIT) "}");
     g_autoptr(GMatchInfo) match = nullptr;
-    g_autoptr(GError) failure = nullptr;
-    if (!g_regex_match_full(long_key, text->bytes, (gssize)text->size, 0, GRegexMatchFlags(0),
-                            &match, &failure) &&
-        failure == nullptr)
+    if (!regex_match_in(long_key, text->bytes, text->size, &match) && regex_check(nullptr))
         return true;
     int start = 0;
     g_match_info_fetch_pos(match, 0, &start, nullptr);

@@ -3,12 +3,13 @@
 #include <sys/prctl.h>
 
 #include "gate/base/cancel.h"
+#include "gate/base/regex.h"
 #include "gate/base/scratch.h"
 #include "gate/cli/command.h"
 #include "gate/cli/output.h"
 #include "gate/render/escape.h"
 #include "gate/sandbox/entry.h"
-#include "stages/worker.h"
+#include "stages/engine/worker.h"
 
 extern const Subcommand command_run_change, command_scan, command_post, command_init,
     command_doctor, command_policy, command_explain, command_exec, command_db, command_sbom,
@@ -83,7 +84,7 @@ int main(int argc, char **argv)
     int status = dispatch(argv + MIN(argc, 1), &error);
     scratch_remove();
     cancel_finish();
-    if (error == NULL)
+    if (error == NULL && regex_check(&error))
         return status;
     terminal_say("%s", error->message);
     return EXIT_NO_VERDICT;

@@ -94,8 +94,8 @@ static char *next_query(const Forge *forge, const HttpResponse *response, size_t
                         unsigned page)
 {
     g_autoptr(GMatchInfo) match = NULL;
-    if (g_regex_match(REGEX("<[^<>?]*\\?([^<>]*)>; *rel=\"next\""),
-                      http_header(response, "link") ?: "", 0, &match))
+    if (regex_match(REGEX("<[^<>?]*\\?([^<>]*)>; *rel=\"next\""),
+                    http_header(response, "link") ?: "", &match))
         return g_match_info_fetch(match, 1);
     if (count < g_ascii_strtoull(http_header(response, "x-total-count") ?: "", NULL, 10))
         return g_strdup_printf("%s&page=%u", forge->kind->page_size, page + 1);

@@ -1,7 +1,7 @@
 #include "gate/forge/approvals.h"
 
+#include "gate/forge/comment_state.h"
 #include "gate/forge/directive.h"
-#include "gate/forge/memo.h"
 
 typedef struct {
     Forge *forge;
@@ -179,7 +179,7 @@ static bool collect_own_comments(Tally *tally, GError **error)
     FOR_EACH(const Comment, comment, comments) {
         /* Under the author's own token, gate's comment is theirs too. */
         if (login_equal(comment->author.login, tally->pull->author.login) &&
-            !memo_is_in(comment->body) && !weigh_own_comment(tally, comment, error))
+            !comment_state_is_in(comment->body) && !weigh_own_comment(tally, comment, error))
             return false;
     }
     return comments != NULL;

@@ -34,7 +34,7 @@ static GStrv parse_owners(const char *text)
 static GStrv split(const GRegex *form, const char *line)
 {
     g_autoptr(GMatchInfo) match = NULL;
-    return g_regex_match(form, line, 0, &match) ? g_match_info_fetch_all(match) : NULL;
+    return regex_match(form, line, &match) ? g_match_info_fetch_all(match) : NULL;
 }
 
 static GPtrArray *parse(const Blob *file)
@@ -94,12 +94,11 @@ static void find_by_regex(const Entry *entry, Strings paths, GPtrArray *found)
 {
     bool negated = entry->pattern[0] == '!';
     /* Gitea takes one level of backslashes away before it compiles a pattern. */
-    g_autofree char *plain =
-        g_regex_replace(REGEX("\\\\(.)"), entry->pattern + negated, -1, 0, "\\1", 0, NULL);
+    g_autofree char *plain = regex_replace(REGEX("\\\\(.)"), entry->pattern + negated, "\\1");
     g_autofree char *whole = g_strdup_printf("^(?:%s)$", plain);
     g_autoptr(GRegex) regex = g_regex_new(whole, G_REGEX_RAW, 0, NULL);
     FOR_EACH_STRING(path, regex != NULL ? paths : NULL) {
-        if (g_regex_match(regex, path, 0, NULL) != negated)
+        if (regex_finds(regex, path) != negated)
             add_owners(found, entry);
     }
 }

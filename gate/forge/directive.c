@@ -20,7 +20,7 @@ static void parse_line(const char *line, GPtrArray *directives)
     const GRegex *form = REGEX(
         "(?i)^ {0,3}(`?)gate:[ \\t]*+(accept|override)[ \\t]++`?([0-9a-f]++)`?(?:[ \\t]++|$)(.*)");
     g_autoptr(GMatchInfo) match = NULL;
-    if (!g_regex_match(form, line, 0, &match))
+    if (!regex_match(form, line, &match))
         return;
     g_auto(GStrv) parts = g_match_info_fetch_all(match);
     enum { TICK = 1, VERB, SUBJECT, REASON };
@@ -52,8 +52,7 @@ static bool closes(const char *line, const char *closer)
 {
     if (text_equal(closer, COMMENT_END))
         return strstr(line, closer) != NULL;
-    return g_regex_match(REGEX("^ {0,3}(`++|~++)[ \\t]*+$"), line, 0, NULL) &&
-           strstr(line, closer) != NULL;
+    return regex_finds(REGEX("^ {0,3}(`++|~++)[ \\t]*+$"), line) && strstr(line, closer) != NULL;
 }
 
 GPtrArray *directives_parse(const char *text)

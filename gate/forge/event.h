@@ -1,7 +1,7 @@
 /* What the CI system says about the job that gate runs in. */
 #pragma once
 
-#include "gate/forge/address.h"
+#include "gate/forge/locate.h"
 
 typedef enum {
     EVENT_NONE,  /* not in CI, or in a job that names no commit */
@@ -14,8 +14,8 @@ typedef enum {
 /* A text that is not known is NULL. */
 typedef struct {
     EventKind kind;
-    const char *name;     /* as the CI system calls it */
-    ForgeAddress address; /* borrowed from the environment */
+    const char *name;      /* as the CI system calls it */
+    ForgeLocation address; /* borrowed from the environment */
     const char *workspace;
     char *run_url;
     const char *pipeline; /* GitLab's, if it runs on the head in the project itself */

@@ -43,7 +43,7 @@ static void read_comment(Event *event, const json_t *payload)
 static unsigned queued_number(const char *ref)
 {
     g_autoptr(GMatchInfo) match = NULL;
-    if (!g_regex_match(REGEX("/pr-(\\d{1,9})-[0-9a-f]+\\z"), ref ?: "", 0, &match))
+    if (!regex_match(REGEX("/pr-(\\d{1,9})-[0-9a-f]+\\z"), ref ?: "", &match))
         return 0;
     g_autofree char *digits = g_match_info_fetch(match, 1);
     return (unsigned)g_ascii_strtoull(digits, NULL, 10);
@@ -134,7 +134,7 @@ static void read_payload(Event *event, const json_t *payload)
 
 static void read_address(Event *event)
 {
-    ForgeAddress *address = &event->address;
+    ForgeLocation *address = &event->address;
     address->api_url = event_variable("GITHUB_API_URL");
     address->server_url = event_variable("GITHUB_SERVER_URL");
     address->project = event_variable("GITHUB_REPOSITORY");

@@ -36,7 +36,7 @@ static void read_branch(Event *event)
 
 void event_read_gitlab(Event *event)
 {
-    event->address = (ForgeAddress){
+    event->address = (ForgeLocation){
         .kind = forge_gitlab.name,
         .api_url = event_variable("CI_API_V4_URL"),
         .server_url = event_variable("CI_SERVER_URL"),

@@ -1,6 +1,6 @@
 #include "gate/base/regex.h"
 #include "gate/forge/api.h"
-#include "gate/forge/memo.h"
+#include "gate/forge/comment_state.h"
 #include "gate/net/url.h"
 
 enum { DESCRIPTION_LIMIT = 255, LEVEL_DEVELOPER = 30, LEVEL_MAINTAINER = 40 };
@@ -159,7 +159,7 @@ static char *written_since(const CommentList *comments, const char *login, gint6
     FOR_EACH(const Comment, comment, comments) {
         /* Under their token gate's own note is theirs too, and it quotes the change. */
         if (login_equal(comment->author.login, login) && !comment->edited &&
-            !memo_is_in(comment->body) && moment_of(comment->at) > since)
+            !comment_state_is_in(comment->body) && moment_of(comment->at) > since)
             g_string_append_printf(text, "%s\n", comment->body);
     }
     return g_string_free(text, FALSE);
@@ -168,8 +168,7 @@ static char *written_since(const CommentList *comments, const char *login, gint6
 /* Only the name says so here. It is the one that GitLab gives the user behind an access token. */
 static bool is_bot(const char *login)
 {
-    return g_regex_match(REGEX("^(?:(?:project|group)_\\d+_bot|service_account_)"), login ?: "", 0,
-                         NULL);
+    return regex_finds(REGEX("^(?:(?:project|group)_\\d+_bot|service_account_)"), login ?: "");
 }
 
 /* An approval names no commit. It is about the head if it was given after the head was pushed. */

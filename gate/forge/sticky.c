@@ -8,11 +8,11 @@ enum {
     STRANGER_LIMIT = 8, /* each costs a request */
 };
 
-static Memo *memo_for(const Comment *comment, const StickyPlace *place)
+static CommentState *comment_state_for(const Comment *comment, const StickyPlace *place)
 {
-    g_autoptr(Memo) memo = memo_parse(comment->body);
-    return memo != NULL && text_equal(memo->status_name, place->status_name)
-               ? g_steal_pointer(&memo)
+    g_autoptr(CommentState) comment_state = comment_state_parse(comment->body);
+    return comment_state != NULL && text_equal(comment_state->status_name, place->status_name)
+               ? g_steal_pointer(&comment_state)
                : NULL;
 }
 
@@ -20,8 +20,8 @@ static const Comment *find_by_login(const CommentList *comments, const StickyPla
                                     const char *login)
 {
     FOR_EACH(const Comment, comment, comments) {
-        g_autoptr(Memo) memo = memo_for(comment, place);
-        if (memo != NULL && login_equal(comment->author.login, login))
+        g_autoptr(CommentState) comment_state = comment_state_for(comment, place);
+        if (comment_state != NULL && login_equal(comment->author.login, login))
             return comment;
     }
     return NULL;
@@ -33,9 +33,9 @@ static const Comment *find_by_status(Forge *forge, const CommentList *comments,
 {
     unsigned asked = 0;
     FOR_EACH(const Comment, comment, comments) {
-        g_autoptr(Memo) memo = memo_for(comment, place);
-        if (memo != NULL && asked++ < STRANGER_LIMIT &&
-            forge->kind->has_posted_status(forge, memo->first_head.hex, place->status_name,
+        g_autoptr(CommentState) comment_state = comment_state_for(comment, place);
+        if (comment_state != NULL && asked++ < STRANGER_LIMIT &&
+            forge->kind->has_posted_status(forge, comment_state->first_head.hex, place->status_name,
                                            comment->author.login))
             return comment;
     }
@@ -45,8 +45,8 @@ static const Comment *find_by_status(Forge *forge, const CommentList *comments,
 static const Comment *find_by_bot(const CommentList *comments, const StickyPlace *place)
 {
     FOR_EACH(const Comment, comment, comments) {
-        g_autoptr(Memo) memo = memo_for(comment, place);
-        if (memo != NULL && comment->author.is_bot)
+        g_autoptr(CommentState) comment_state = comment_state_for(comment, place);
+        if (comment_state != NULL && comment->author.is_bot)
             return comment;
     }
     return NULL;
@@ -64,11 +64,11 @@ static const Comment *find(Forge *forge, const CommentList *comments, const Stic
     return found == NULL && login == NULL ? find_by_bot(comments, place) : found;
 }
 
-Memo *sticky_recall(Forge *forge, const StickyPlace *place)
+CommentState *sticky_recall(Forge *forge, const StickyPlace *place)
 {
     g_autoptr(CommentList) comments = forge->kind->list_comments(forge, place->number, NULL);
     const Comment *comment = find(forge, comments, place);
-    return comment != NULL ? memo_parse(comment->body) : NULL;
+    return comment != NULL ? comment_state_parse(comment->body) : NULL;
 }
 
 /* False if a new comment is needed: there is none, it is gone, or it is another token's and this

@@ -1,8 +1,8 @@
 /* The one comment that gate keeps on a pull request for each status that it posts. */
 #pragma once
 
+#include "gate/forge/comment_state.h"
 #include "gate/forge/forge.h"
-#include "gate/forge/memo.h"
 
 typedef struct {
     unsigned number;
@@ -11,7 +11,7 @@ typedef struct {
 } StickyPlace;
 
 /* What the comment remembers, or NULL if there is none or the forge does not answer. */
-Memo *sticky_recall(Forge *forge, const StickyPlace *place);
+CommentState *sticky_recall(Forge *forge, const StickyPlace *place);
 
 /* Edits the comment, or adds it. If the pull request has another head by now, it writes nothing
  * and sets `outdated`. */

@@ -76,7 +76,7 @@ static void apply_allow_entries(const Policy *policy, const char *today, Finding
         text_setf(&finding->remedy, "%s %s", finding->remedy, notice);
 }
 
-static void judge(const Policy *policy, const Circumstances *circumstances, Finding *finding)
+static void judge(const Policy *policy, const JudgingContext *judging_context, Finding *finding)
 {
     static const Action ceilings[] = {
         [CONFIDENCE_CONFIRMED] = ACTION_BLOCK,
@@ -84,7 +84,7 @@ static void judge(const Policy *policy, const Circumstances *circumstances, Find
         [CONFIDENCE_INFORMATIONAL] = ACTION_NOTE,
     };
     Action action = policy_action(policy, finding->rule, finding->severity);
-    if (circumstances->by_agent) {
+    if (judging_context->by_agent) {
         Action for_agents =
             find_action(policy->agents.rules, finding->rule, finding->severity, action);
         action = MIN(action, for_agents);
@@ -96,7 +96,7 @@ static void judge(const Policy *policy, const Circumstances *circumstances, Find
         finding->remedy = g_strdup(rule != NULL && rule->remedy != NULL ? rule->remedy : "");
     }
     if (finding->action != ACTION_OFF)
-        apply_allow_entries(policy, circumstances->today, finding);
+        apply_allow_entries(policy, judging_context->today, finding);
 }
 
 static bool is_on(const Finding *finding, G_GNUC_UNUSED void *data)
@@ -104,10 +104,11 @@ static bool is_on(const Finding *finding, G_GNUC_UNUSED void *data)
     return finding->action != ACTION_OFF;
 }
 
-void policy_judge(const Policy *policy, const Circumstances *circumstances, FindingList *findings)
+void policy_judge(const Policy *policy, const JudgingContext *judging_context,
+                  FindingList *findings)
 {
     FOR_EACH(Finding, finding, findings)
-        judge(policy, circumstances, finding);
+        judge(policy, judging_context, finding);
     finding_list_keep(findings, is_on, NULL);
 }
 

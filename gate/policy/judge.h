@@ -7,14 +7,15 @@
 typedef struct {
     const char *today; /* YYYY-MM-DD, UTC */
     bool by_agent;
-} Circumstances;
+} JudgingContext;
 
 /* What the policy gives a rule at a severity: its most specific setting, else the default. */
 Action policy_action(const Policy *policy, const char *rule, Severity severity);
 
 /* Sets each finding's action, allowance and default remedy, and drops those that are off. Judging
  * twice changes nothing. verdict_of then gives the verdict. */
-void policy_judge(const Policy *policy, const Circumstances *circumstances, FindingList *findings);
+void policy_judge(const Policy *policy, const JudgingContext *judging_context,
+                  FindingList *findings);
 
 typedef struct {
     const char *branch;

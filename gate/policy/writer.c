@@ -129,7 +129,7 @@ void yaml_append_text(GString *out, const char *text)
     const GRegex *plain = REGEX("^(?!(?i:null|true|false|on|off|yes|no|y|n)\\z)"
                                 "(?:[A-Za-z_./]|\\d+[A-Za-z])[\\w ./*=+@-]*(?<! )\\z");
     g_autoptr(json_t) value = json_text(text);
-    if (g_regex_match(plain, text, 0, NULL))
+    if (regex_finds(plain, text))
         g_string_append(out, text);
     else
         append_json(out, value);

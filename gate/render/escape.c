@@ -89,7 +89,7 @@ static bool is_inert(const char *word)
     const GRegex *plain =
         REGEX("^[A-Za-z0-9\\x80-\\xff]++(?:[-.,'/][A-Za-z0-9\\x80-\\xff]++)*+\\z");
     const GRegex *linked = REGEX("(?i:www\\.|\\bGH-\\d)|\\b[0-9a-f]{7,}\\b");
-    return g_regex_match(plain, word, 0, NULL) && !g_regex_match(linked, word, 0, NULL);
+    return regex_finds(plain, word) && !regex_finds(linked, word);
 }
 
 static void append_word(GString *out, const char *word, size_t length)

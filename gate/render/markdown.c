@@ -2,7 +2,7 @@
 
 #include "gate/render/escape.h"
 #include "gate/render/markdown_finding.h"
-#include "gate/render/sequel.h"
+#include "gate/render/replay_repair.h"
 #include "gate/render/wording.h"
 
 enum {
@@ -126,7 +126,7 @@ static void append_fixed(GString *out, const Report *report)
 
 static void append_sequel(GString *out, const Report *report)
 {
-    g_autoptr(GPtrArray) lines = sequel_lines(report);
+    g_autoptr(GPtrArray) lines = replay_repair_lines(report);
     FOR_EACH(const char, line, lines) {
         size_t bullet = g_str_has_prefix(line, "- ") ? strlen("- ") : 0;
         append_paragraph(g_string_append_len(out, line, (gssize)bullet), line + bullet);

@@ -4,7 +4,7 @@
 
 #include "gate/render/escape.h"
 #include "gate/render/markdown.h"
-#include "gate/render/sequel.h"
+#include "gate/render/replay_repair.h"
 #include "gate/render/wording.h"
 
 /* Of each kind; --format json has them all. */
@@ -135,7 +135,7 @@ static void put_stage(const Screen *screen, const Report *report, const StageRes
 
 static void put_sequel(const Screen *screen, const Report *report)
 {
-    g_autoptr(GPtrArray) lines = sequel_lines(report);
+    g_autoptr(GPtrArray) lines = replay_repair_lines(report);
     g_string_append(screen->out, lines->len > 0 ? "\n" : "");
     FOR_EACH(const char, line, lines)
         terminal_append_lines(screen->out, line, g_str_has_prefix(line, "- ") ? "  " : "");

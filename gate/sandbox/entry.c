@@ -74,7 +74,7 @@ int sandbox_main(G_GNUC_UNUSED char **argv)
 {
     forget_caller();
     Inside inside = {.channel = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STREAM_COUNT),
-                     .conduct = conduct_new()};
+                     .events = sandbox_events_new()};
     GError *error = NULL;
     if (!launch(&inside, &error) &&
         !channel_send(inside.channel, MESSAGE_FAILURE, 0, error->message))

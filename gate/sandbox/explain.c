@@ -66,7 +66,7 @@ static char *describe_refusal(const SandboxSettings *settings, const Attempt *at
     return NULL;
 }
 
-char *sandbox_describe_hindrance(const SandboxSettings *settings, const SandboxOutcome *outcome)
+char *sandbox_describe_denial(const SandboxSettings *settings, const SandboxOutcome *outcome)
 {
     if (outcome->limit != NULL) {
         g_autofree char *limit = sandbox_describe_limit(settings, outcome->limit);
@@ -75,7 +75,7 @@ char *sandbox_describe_hindrance(const SandboxSettings *settings, const SandboxO
     if (outcome->exit_status == EXIT_BY_SIGNAL + SIGSYS)
         return g_strdup("the sandbox runs only programs of this machine's own architecture, and "
                         "ends others, such as 32-bit ones, with SIGSYS");
-    FOR_EACH(const Attempt, attempt, outcome->conduct->attempts) {
+    FOR_EACH(const Attempt, attempt, outcome->events->attempts) {
         char *refusal = attempt->routine ? NULL : describe_refusal(settings, attempt);
         if (refusal != NULL)
             return refusal;

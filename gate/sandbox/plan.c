@@ -98,10 +98,10 @@ static void transfer_volume(Codec *codec, Volume *volume)
 {
     transfer_text(codec, &volume->path);
     TRANSFER(codec, volume->kind);
-    TRANSFER(codec, volume->harvest);
-    TRANSFER(codec, volume->harvest_limit);
+    TRANSFER(codec, volume->copy_out);
+    TRANSFER(codec, volume->copy_out_limit);
     transfer_texts(codec, volume->globs);
-    transfer_text(codec, &volume->yield->folder);
+    transfer_text(codec, &volume->copied->folder);
     size_t count = transfer_count(codec, volume->layers->len);
     for (size_t i = 0; i < count; i++) {
         if (i == volume->layers->len)

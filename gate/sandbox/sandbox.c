@@ -28,7 +28,7 @@ void sandbox_outcome_free(SandboxOutcome *outcome)
 {
     g_free(outcome->workspace);
     g_free(outcome->left_behind);
-    conduct_free(outcome->conduct);
+    sandbox_events_free(outcome->events);
     g_free(outcome);
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gate/base/error.h"
-#include "gate/core/conduct.h"
+#include "gate/core/sandbox_events.h"
 #include "gate/core/sandbox_settings.h"
 #include "gate/sandbox/image.h"
 #include "gate/sandbox/volume.h"
@@ -37,7 +37,7 @@ typedef struct {
     char *workspace;     /* as the command saw it */
     char *left_behind;   /* a file that a harvest could not take, and why, or NULL */
     bool opened_watched; /* also true if they could not be watched */
-    Conduct *conduct;
+    SandboxEvents *events;
 } SandboxOutcome;
 
 /* Uses the strongest level that works here, and never one below the settings'. NULL means that the
@@ -49,4 +49,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(SandboxOutcome, sandbox_outcome_free)
 /* "the memory limit of 4.0 GiB (`sandbox.memory`)", for the key of a limit. The caller frees it. */
 char *sandbox_describe_limit(const SandboxSettings *settings, const char *limit);
 /* What the sandbox kept from the command, with the remedy, or NULL. The caller frees it. */
-char *sandbox_describe_hindrance(const SandboxSettings *settings, const SandboxOutcome *outcome);
+char *sandbox_describe_denial(const SandboxSettings *settings, const SandboxOutcome *outcome);

@@ -124,8 +124,8 @@ static void note_attempt(Supervisor *self, const Message *message)
     /* A tool that looks an allowed host up by itself has done nothing that the policy forbids. */
     bool allowed = message->number == ATTEMPT_LOOKUP && gateway_lists(self->gateway, message->text);
     if (message->number < ATTEMPT_KIND_COUNT)
-        conduct_add(self->outcome->conduct, message->number,
-                    allowed || message->kind == MESSAGE_ROUTINE, message->text);
+        sandbox_events_add(self->outcome->events, message->number,
+                           allowed || message->kind == MESSAGE_ROUTINE, message->text);
 }
 
 static void note_result(Supervisor *self, const Message *message)
@@ -137,7 +137,7 @@ static void note_result(Supervisor *self, const Message *message)
     else if (message->kind == MESSAGE_LIMIT)
         stop(self, MIN(message->number, LIMIT_NONE));
     else if (message->kind == MESSAGE_REMOVED && volume != NULL)
-        g_ptr_array_add(volume->yield->removed, g_strdup(message->text));
+        g_ptr_array_add(volume->copied->removed, g_strdup(message->text));
     else if (message->kind == MESSAGE_LEFT_BEHIND)
         text_set(&outcome->left_behind, message->text);
 }
@@ -213,7 +213,7 @@ SandboxOutcome *supervisor_run(const SandboxJob *job, Plan *plan, bool *method_f
 {
     g_auto(Supervisor) self = {job, LAUNCH_INIT, {-1, -1, -1}, {-1, -1, -1}};
     self.outcome = g_new0(SandboxOutcome, 1);
-    self.outcome->conduct = conduct_new();
+    self.outcome->events = sandbox_events_new();
     self.deadline_ms = now_ms() + CHORES_MS;
     bool alive = launch_start(&self.launch, plan->method, job->foreground, error) &&
                  send_plan(&self, plan, error) &&
@@ -226,6 +226,6 @@ SandboxOutcome *supervisor_run(const SandboxJob *job, Plan *plan, bool *method_f
     }
     while (relay_output(&self, STDOUT_FILENO) || relay_output(&self, STDERR_FILENO))
         ;
-    gateway_report(self.gateway, self.outcome->conduct);
+    gateway_report(self.gateway, self.outcome->events);
     return g_steal_pointer(&self.outcome);
 }

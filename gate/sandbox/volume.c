@@ -52,7 +52,7 @@ static void volume_free(void *data)
     g_free(volume->path);
     g_ptr_array_unref(volume->layers);
     g_ptr_array_unref(volume->globs);
-    layer_unref(volume->yield);
+    layer_unref(volume->copied);
     g_free(volume);
 }
 
@@ -68,7 +68,7 @@ Volume *volumes_add(Volumes *volumes, const char *path, VolumeKind kind)
     volume->kind = kind;
     volume->layers = g_ptr_array_new_with_free_func((GDestroyNotify)layer_unref);
     volume->globs = paths_new();
-    volume->yield = layer_new(NULL);
+    volume->copied = layer_new(NULL);
     g_ptr_array_add(volumes, volume);
     return volume;
 }
@@ -116,9 +116,9 @@ void volume_push_folder(Volume *volume, const char *folder)
     g_ptr_array_add(volume->layers, layer_new(folder));
 }
 
-void volume_set_harvest(Volume *volume, Harvest harvest, const char *folder, guint64 limit)
+void volume_set_copy_out(Volume *volume, CopyOut copy_out, const char *folder, guint64 limit)
 {
-    volume->harvest = harvest;
-    volume->harvest_limit = limit;
-    text_set(&volume->yield->folder, folder);
+    volume->copy_out = copy_out;
+    volume->copy_out_limit = limit;
+    text_set(&volume->copied->folder, folder);
 }

@@ -28,21 +28,21 @@ typedef enum {
 
 /* What comes back from a volume. */
 typedef enum {
-    HARVEST_NOTHING,
-    HARVEST_MATCHES, /* regular files that were written and match `globs` */
-    HARVEST_CHANGES, /* all regular files that were written, and each file that was deleted */
-    HARVEST_LAYER,   /* all that it takes to bring the volume to this state again */
-} Harvest;
+    COPY_OUT_NOTHING,
+    COPY_OUT_MATCHES, /* regular files that were written and match `globs` */
+    COPY_OUT_CHANGES, /* all regular files that were written, and each file that was deleted */
+    COPY_OUT_LAYER,   /* all that it takes to bring the volume to this state again */
+} CopyOut;
 
 typedef struct {
     char *path;
     VolumeKind kind;
     GPtrArray *layers; /* the lowest first */
 
-    Harvest harvest;
+    CopyOut copy_out;
     GPtrArray *globs;
-    guint64 harvest_limit; /* bytes */
-    Layer *yield;          /* takes the harvest; its folder exists */
+    guint64 copy_out_limit; /* bytes */
+    Layer *copied;          /* takes the harvest; its folder exists */
 } Volume;
 
 /* A GPtrArray that owns its volumes. */
@@ -58,4 +58,4 @@ Volume *volumes_find(const Volumes *volumes, const char *path);
 void volume_push(Volume *volume, Layer *layer);
 void volume_push_folder(Volume *volume, const char *folder);
 
-void volume_set_harvest(Volume *volume, Harvest harvest, const char *folder, guint64 limit);
+void volume_set_copy_out(Volume *volume, CopyOut copy_out, const char *folder, guint64 limit);

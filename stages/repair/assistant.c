@@ -9,7 +9,7 @@
 #include "gate/git/commit.h"
 #include "gate/git/patch.h"
 #include "gate/git/tree.h"
-#include "stages/command.h"
+#include "stages/exec/command.h"
 #include "stages/repair/candidate.h"
 
 #define EDITED_FILE_LIMIT (64 * MIB)
@@ -128,8 +128,8 @@ static char *describe_failure(const CommandResult *result, const RepairPlan *pla
                                "sandbox; put it on PATH, or show it with `--read`",
                                plan->command[0]);
     return g_strdup_printf("the assistant exited with %d%s%s", result->exit_status,
-                           result->hindrance != NULL ? "; " : "",
-                           result->hindrance != NULL ? result->hindrance : "");
+                           result->denial != NULL ? "; " : "",
+                           result->denial != NULL ? result->denial : "");
 }
 
 bool assistant_propose(const Candidate *current, const RepairPlan *plan, const char *feedback,

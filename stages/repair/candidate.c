@@ -1,7 +1,7 @@
 #include "stages/repair/candidate.h"
 
 #include "gate/git/history.h"
-#include "stages/pipeline.h"
+#include "stages/engine/pipeline.h"
 
 void candidate_free(Candidate *candidate)
 {

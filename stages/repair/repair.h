@@ -1,7 +1,7 @@
 /* A bounded loop of judging a change and letting a coding assistant mend it. */
 #pragma once
 
-#include "stages/run.h"
+#include "stages/engine/run.h"
 
 #define REPAIR_PATCH "repair.patch"
 

@@ -1,4 +1,4 @@
-#include "checks/tests/coverage.h"
+#include "checks/tests/coverage/formats.h"
 #include "tests/fuzz/fuzz.h"
 
 static void visit(G_GNUC_UNUSED void *data, const char *file, unsigned first, unsigned last,

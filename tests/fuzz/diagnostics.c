@@ -1,4 +1,4 @@
-#include "checks/lint/diagnostic.h"
+#include "checks/lint/formats/diagnostic.h"
 #include "tests/fuzz/fuzz.h"
 
 void fuzz_one(const Blob *input)

@@ -1,5 +1,5 @@
-#include "checks/dependencies/graph.h"
-#include "checks/dependencies/location.h"
+#include "checks/dependencies/packages/location.h"
+#include "checks/dependencies/parsing/graph.h"
 #include "checks/dependencies/supply/license.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -1,5 +1,5 @@
+#include "checks/secrets/occurrences.h"
 #include "checks/secrets/scrub.h"
-#include "checks/secrets/sightings.h"
 #include "tests/fuzz/fuzz.h"
 
 static const Policy policy;
@@ -7,10 +7,11 @@ static const Policy policy;
 static void search(const Blob *input)
 {
     g_autoptr(Scanner) scanner = scanner_new(&policy.secrets);
-    g_autoptr(Sightings) sightings = sightings_new();
-    sightings_collect(scanner, input, sightings, NULL);
-    FOR_EACH(const Sighting, sighting, sightings)
-        g_assert(sighting->match.value != NULL && sighting->match.start <= sighting->match.end);
+    g_autoptr(Occurrences) occurrences = occurrences_new();
+    occurrences_collect(scanner, input, occurrences, NULL);
+    FOR_EACH(const Occurrence, occurrence, occurrences)
+        g_assert(occurrence->match.value != NULL &&
+                 occurrence->match.start <= occurrence->match.end);
 }
 
 static void scrub(const Blob *input)

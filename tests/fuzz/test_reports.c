@@ -1,5 +1,5 @@
-#include "checks/tests/failure.h"
 #include "checks/tests/reports/reports.h"
+#include "checks/tests/results/failure.h"
 #include "tests/fuzz/fuzz.h"
 
 void fuzz_one(const Blob *input)

@@ -1,6 +1,6 @@
-#include "checks/tests/declarations.h"
+#include "checks/tests/edits/declarations.h"
+#include "checks/tests/overlay/splice.h"
 #include "checks/tests/runners/invocation.h"
-#include "checks/tests/splice.h"
 #include "tests/fuzz/fuzz.h"
 
 void fuzz_one(const Blob *input)

@@ -1,4 +1,4 @@
-#include "checks/dependencies/ecosystem.h"
+#include "checks/dependencies/packages/ecosystem.h"
 #include "gate/base/text.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -1,5 +1,5 @@
 /* bandit's `--format json`. Its SARIF needs an extra that distributions leave out. */
-#include "checks/lint/diagnostic.h"
+#include "checks/lint/formats/diagnostic.h"
 #include "gate/base/json.h"
 
 static Severity severity_of(const json_t *result)

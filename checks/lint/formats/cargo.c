@@ -1,5 +1,5 @@
 /* cargo's `--message-format json`: one object a line. */
-#include "checks/lint/diagnostic.h"
+#include "checks/lint/formats/diagnostic.h"
 #include "gate/base/json.h"
 
 static const json_t *primary_span(const json_t *message)

@@ -1,5 +1,5 @@
 /* eslint's `--format json`. */
-#include "checks/lint/diagnostic.h"
+#include "checks/lint/formats/diagnostic.h"
 #include "gate/base/json.h"
 
 enum { ESLINT_ERROR = 2 };

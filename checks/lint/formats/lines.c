@@ -1,5 +1,5 @@
 /* Diagnostics of one line each: `file:line:column: text`, and tsc's variant of it. */
-#include "checks/lint/diagnostic.h"
+#include "checks/lint/formats/diagnostic.h"
 #include "gate/base/regex.h"
 
 /* Only this much of a line is read, which bounds the work of the patterns. */
@@ -36,7 +36,7 @@ static Diagnostic *add_text(DiagnosticList *found, const char *text)
     const GRegex *coded = REGEX("(?J)^(?<code>[A-Z]{1,5}\\d{1,5}):? +(?<text>.*)|"
                                 "^(?<text>.*) \\[(?<code>[\\w.=+/-]++)(,[\\w.,=+/-]++)?\\]$");
     g_autoptr(GMatchInfo) match = NULL;
-    if (!g_regex_match(coded, text, 0, &match))
+    if (!regex_match(coded, text, &match))
         return diagnostic_add(found, severity, NULL, text);
     g_autofree char *code = g_match_info_fetch_named(match, "code");
     g_autofree char *message = g_match_info_fetch_named(match, "text");
@@ -52,8 +52,7 @@ static gint64 fetch_number(const GMatchInfo *match, const char *name)
 static char *plain_text(const Line *line)
 {
     g_autofree char *text = g_strndup(line->start, MIN(line->length, LINE_LIMIT));
-    char *plain = g_regex_replace_literal(REGEX("\\e\\[[\\d;]*+[mK]"), text, -1, 0, "", 0, NULL);
-    return g_strchomp(plain != NULL ? plain : g_steal_pointer(&text));
+    return g_strchomp(regex_remove_colours(text));
 }
 
 static bool parse_lines(const Blob *output, const GRegex *shape, DiagnosticList *found,
@@ -65,7 +64,7 @@ static bool parse_lines(const Blob *output, const GRegex *shape, DiagnosticList 
     for (Line line = {0}; text_next_line(decoded, &line);) {
         g_autofree char *whole = plain_text(&line);
         g_autoptr(GMatchInfo) match = NULL;
-        if (!g_regex_match(shape, whole, 0, &match))
+        if (!regex_match(shape, whole, &match))
             continue;
         g_autofree char *path = g_match_info_fetch_named(match, "path");
         g_autofree char *text = g_match_info_fetch_named(match, "text");

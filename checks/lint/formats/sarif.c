@@ -1,5 +1,5 @@
 /* SARIF 2.1.0. */
-#include "checks/lint/diagnostic.h"
+#include "checks/lint/formats/diagnostic.h"
 #include "gate/base/json.h"
 
 typedef struct {

@@ -1,7 +1,7 @@
 /* Functions that are meant to judge something, and accept everything. */
 #include "checks/risky/code/conditions.h"
 #include "checks/risky/code/names.h"
-#include "checks/risky/search.h"
+#include "gate/base/regex.h"
 
 enum { BODY_BYTES_LIMIT = 2000 };
 
@@ -28,7 +28,7 @@ static bool can_refuse(const Program *program, TSNode node)
 {
     if (program_role(program, node) == ROLE_RETURN)
         return !is_true(program, node_first_child(node));
-    if (search_text("^(raise|throw|assert)_statement$", ts_node_type(node)))
+    if (pattern_finds("^(raise|throw|assert)_statement$", ts_node_type(node)))
         return true;
     g_autoptr(Nodes) children = node_children(node);
     FOR_EACH_TS_NODE(child, children) {

@@ -1,6 +1,6 @@
 #include "checks/risky/code/candidates.h"
 
-#include "checks/risky/search.h"
+#include "gate/base/regex.h"
 
 enum { WORD_LIMIT = 64 };
 
@@ -117,8 +117,8 @@ GPtrArray *candidates_find(const Language *language, const Blob *text)
         if (candidate->pattern->only_with != searched) {
             searched = candidate->pattern->only_with;
             /* Past the limit, a search could take longer than any deadline allows. */
-            has_context =
-                searched == NULL || text->size > SCAN_PARSE_LIMIT || search_blob(searched, text);
+            has_context = searched == NULL || text->size > SCAN_PARSE_LIMIT ||
+                          pattern_finds_in_blob(searched, text);
         }
         if (has_context)
             g_ptr_array_add(found, candidate);

@@ -3,7 +3,7 @@
 #include "checks/risky/code/conditions.h"
 #include "checks/risky/code/names.h"
 #include "checks/risky/code/values.h"
-#include "checks/risky/search.h"
+#include "gate/base/regex.h"
 
 enum { FIRST_LINE_LIMIT = 200 };
 
@@ -22,7 +22,7 @@ typedef struct {
 static const Language *language_of_path(const char *path)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(languages); i++) {
-        if (search_text(languages[i]->paths, path))
+        if (pattern_finds(languages[i]->paths, path))
             return languages[i];
     }
     return NULL;
@@ -33,7 +33,7 @@ static const Language *language_of_script(const Blob *file)
     for (size_t i = 0; i < G_N_ELEMENTS(languages); i++) {
         const char *interpreter = languages[i]->interpreter;
         if (interpreter != NULL &&
-            search_bytes(interpreter, file->bytes, MIN(file->size, FIRST_LINE_LIMIT)))
+            pattern_finds_in(interpreter, file->bytes, MIN(file->size, FIRST_LINE_LIMIT)))
             return languages[i];
     }
     return NULL;

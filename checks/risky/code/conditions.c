@@ -4,7 +4,7 @@
 
 #include "checks/risky/code/hazards.h"
 #include "checks/risky/code/names.h"
-#include "checks/risky/search.h"
+#include "gate/base/regex.h"
 
 /* How many bytes of the code around a site are read for clues. */
 enum { NEIGHBOURHOOD_LIMIT = 1500, FUNCTION_LIMIT = 20000 };
@@ -14,7 +14,7 @@ enum { NEIGHBOURHOOD_LIMIT = 1500, FUNCTION_LIMIT = 20000 };
 static bool value_matches(const Site *site, TSNode operand, const char *regex)
 {
     g_auto(Value) value = value_of(site->program, operand);
-    return search_bytes(regex, value.text->str, value.text->len);
+    return pattern_finds_in(regex, value.text->str, value.text->len);
 }
 
 bool is_dynamic(const Site *site, TSNode operand, UNUSED const char *regex)
@@ -51,7 +51,7 @@ static bool has_pasted_value(const Site *site, TSNode operand)
     g_auto(Value) value = value_of(site->program, operand);
     FOR_EACH_TS_NODE(hole, value.holes) {
         g_autofree char *source = node_text(hole, site->program->text);
-        if (!search_text("^(?!req)([\\w.]*(_sql|Sql|SQL)|sql)(\\(|$)", source))
+        if (!pattern_finds("^(?!req)([\\w.]*(_sql|Sql|SQL)|sql)(\\(|$)", source))
             return true;
     }
     return false;
@@ -66,21 +66,21 @@ bool is_built_sql(const Site *site, TSNode operand, UNUSED const char *regex)
 bool reads_as(const Site *site, TSNode operand, const char *regex)
 {
     g_autofree char *name = name_of(site->program, operand);
-    return value_matches(site, operand, regex) || search_text(regex, name);
+    return value_matches(site, operand, regex) || pattern_finds(regex, name);
 }
 
 bool is_world_writable(const Site *site, TSNode operand, UNUSED const char *regex)
 {
     TSNode mode = name_follow(site->program, operand);
     g_autofree char *source = node_text(mode, site->program->text);
-    if (search_text("S_I(WOTH|RWXO)|ModePerm", source))
-        return !search_text("~|&|S_ISVTX|ModeSticky", source);
+    if (pattern_finds("S_I(WOTH|RWXO)|ModePerm", source))
+        return !pattern_finds("~|&|S_ISVTX|ModeSticky", source);
     g_autoptr(Nodes) converted = program_arguments(
         site->program, program_role(site->program, mode) == ROLE_CALL ? mode : NO_NODE);
     g_auto(Value) value =
         value_of(site->program, converted->len == 1 ? nodes_at(converted, 0) : mode);
     const char *digits = value.text->str;
-    if (!search_text("^(0[oO])?\\d{3,5}$", digits))
+    if (!pattern_finds("^(0[oO])?\\d{3,5}$", digits))
         return false;
     bool is_octal = digits[0] == '0' || program_role(site->program, mode) == ROLE_STRING;
     digits += g_ascii_isalpha(digits[1]) ? strlen("0o") : 0;
@@ -95,7 +95,7 @@ bool lacks_argument(const Site *site, UNUSED TSNode operand, const char *regex)
     FOR_EACH_TS_NODE(argument, arguments) {
         bool is_keyword = program_role(program, argument) == ROLE_PAIR;
         g_autofree char *source = node_text(argument, program->text);
-        if (search_text(regex, source) ||
+        if (pattern_finds(regex, source) ||
             reads_as(site, is_keyword ? program_second(program, argument) : argument, regex))
             return false;
     }
@@ -126,19 +126,19 @@ bool starts_shell(const Site *site, UNUSED TSNode operand, UNUSED const char *re
 bool is_beside(const Site *site, UNUSED TSNode operand, const char *regex)
 {
     Blob source = node_source(site_expression(site), site->program->text);
-    return search_bytes(regex, source.bytes, MIN(source.size, NEIGHBOURHOOD_LIMIT));
+    return pattern_finds_in(regex, source.bytes, MIN(source.size, NEIGHBOURHOOD_LIMIT));
 }
 
 bool is_within(const Site *site, UNUSED TSNode operand, const char *regex)
 {
     g_autofree char *source = node_text(trail_up(site->trail, 1), site->program->text);
-    return search_text(regex, source);
+    return pattern_finds(regex, source);
 }
 
 bool function_has(const Site *site, UNUSED TSNode operand, const char *regex)
 {
     Blob source = node_source(site_function(site), site->program->text);
-    return search_bytes(regex, source.bytes, MIN(source.size, FUNCTION_LIMIT));
+    return pattern_finds_in(regex, source.bytes, MIN(source.size, FUNCTION_LIMIT));
 }
 
 bool function_lacks(const Site *site, UNUSED TSNode operand, const char *regex)
@@ -149,7 +149,7 @@ bool function_lacks(const Site *site, UNUSED TSNode operand, const char *regex)
 bool is_not_argument_of(const Site *site, UNUSED TSNode operand, const char *regex)
 {
     g_autofree char *name = name_of_callee(site->program, site_outer_call(site));
-    return !search_text(regex, name);
+    return !pattern_finds(regex, name);
 }
 
 bool result_is_unused(const Site *site, UNUSED TSNode operand, UNUSED const char *regex)

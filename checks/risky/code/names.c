@@ -22,8 +22,7 @@ char *name_of_key(const Program *program, TSNode key)
 char *name_of_module(const Program *program, TSNode string)
 {
     g_autofree char *path = name_of_key(program, string);
-    char *bare = g_regex_replace_literal(REGEX("^node:|[/.]v\\d+$"), path, -1, 0, "", 0, NULL);
-    return g_strdelimit(bare != NULL ? bare : g_steal_pointer(&path), "/", '.');
+    return g_strdelimit(regex_remove(REGEX("^node:|[/.]v\\d+$"), path), "/", '.');
 }
 
 /* Takes both parts. The objects that hold a language's built-in names add nothing to a name. */

@@ -1,7 +1,7 @@
 /* Whether a hash or a random number is there for security, as the names around it tell. */
 #include "checks/risky/code/conditions.h"
 #include "checks/risky/code/names.h"
-#include "checks/risky/search.h"
+#include "gate/base/regex.h"
 
 enum { NODE_LIMIT = 1000, SHORT_FUNCTION_BYTES = 1500 };
 
@@ -58,7 +58,7 @@ static bool names_match(const Site *site, TSNode node, const char *regex)
     g_autoptr(GString) words = g_string_new("");
     unsigned budget = NODE_LIMIT;
     collect_words(site->program, node, words, &budget);
-    return search_text(regex, words->str);
+    return pattern_finds(regex, words->str);
 }
 
 bool makes_secret(const Site *site, G_GNUC_UNUSED TSNode operand, G_GNUC_UNUSED const char *regex)

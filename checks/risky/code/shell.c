@@ -2,7 +2,7 @@
 
 #include "checks/risky/code/hazards.h"
 #include "checks/risky/code/shell_words.h"
-#include "checks/risky/search.h"
+#include "gate/base/regex.h"
 
 enum { FIRST_LINE_LIMIT = 200 };
 
@@ -124,7 +124,7 @@ static void match_pipeline(const Matcher *matcher, TSNode pipeline)
         while (node_exists(command) && !node_is(command, "command"))
             command = node_first_child(command);
         g_autofree char *words = has_download ? shell_words(command, matcher->script) : NULL;
-        if (words != NULL && search_text(RUNS_INPUT, words)) {
+        if (words != NULL && pattern_finds(RUNS_INPUT, words)) {
             g_autofree char *subject = g_strdup_printf("| %.*s", (int)strcspn(words, " "), words);
             add_hit(matcher, &hazard_download, subject, pipeline);
             return;
@@ -147,7 +147,7 @@ static bool visit(Trail trail, void *data)
         if (words == NULL)
             words = node_is(node, "command") ? shell_words(node, matcher->script)
                                              : shell_word(node, matcher->script);
-        if (!search_text(pattern->words, words))
+        if (!pattern_finds(pattern->words, words))
             continue;
         g_autofree char *first_word = g_strndup(words, strcspn(words, " "));
         add_hit(matcher, pattern->hazard, pattern->subject ? pattern->subject : first_word, node);
@@ -161,7 +161,7 @@ static bool scan_script(Scan *scan, const Blob *script, unsigned first_line, GEr
     bool any_wanted = false;
     for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++) {
         matcher.wanted[i] = (script == scan->file || !patterns[i].only_in_files) &&
-                            search_blob(patterns[i].trigger, script);
+                            pattern_finds_in_blob(patterns[i].trigger, script);
         any_wanted = any_wanted || matcher.wanted[i];
     }
     if (!any_wanted)
@@ -178,7 +178,7 @@ bool shell_scan_embedded(Scan *scan, const char *script, unsigned first_line, GE
 
 static bool has_shell_extension(const char *path)
 {
-    return search_text("\\.(ba|z|k)?sh$", path);
+    return pattern_finds("\\.(ba|z|k)?sh$", path);
 }
 
 static bool wants_shell(const char *path)
@@ -191,7 +191,7 @@ static bool scan_shell(Scan *scan, GError **error)
     const Blob *file = scan->file;
     bool is_script =
         has_shell_extension(file->path) ||
-        search_bytes("^#!.*\\b" SHELL "\\b", file->bytes, MIN(file->size, FIRST_LINE_LIMIT));
+        pattern_finds_in("^#!.*\\b" SHELL "\\b", file->bytes, MIN(file->size, FIRST_LINE_LIMIT));
     return !is_script || scan_script(scan, file, 1, error);
 }
 

@@ -1,6 +1,5 @@
 #include "checks/risky/code/shell_words.h"
 
-#include "checks/risky/search.h"
 #include "gate/base/regex.h"
 
 enum { DEPTH_LIMIT = 16, PIECE_LIMIT = 1024 };
@@ -21,7 +20,7 @@ static void append_word(GString *line, TSNode word, const Blob *script, unsigned
 {
     Blob source = node_source(word, script);
     if (node_is(word, "simple_expansion") || node_is(word, "expansion") || depth > DEPTH_LIMIT) {
-        g_string_append(line, search_bytes("^\\$\\{?[$?#!]\\}?$", source.bytes, source.size)
+        g_string_append(line, pattern_finds_in("^\\$\\{?[$?#!]\\}?$", source.bytes, source.size)
                                   ? "0"
                                   : SHELL_VARIABLE);
         return;
@@ -59,8 +58,7 @@ static char *command_words(TSNode command, const Blob *script, unsigned depth)
     }
     const GRegex *wrappers = REGEX("^((\\w+=\\S*|(\\S*/)?(sudo|doas|env|command|exec|time|nohup)"
                                    "( -[ug] \\S+| -\\S+){0,8}) ){0,16}+(\\S*/)?");
-    char *bare = g_regex_replace_literal(wrappers, line->str, -1, 0, "", 0, NULL);
-    return bare != NULL ? bare : g_strdup(line->str);
+    return regex_remove(wrappers, line->str);
 }
 
 char *shell_words(TSNode command, const Blob *script)
@@ -74,7 +72,7 @@ static bool prints_download(TSNode statement, const Blob *script, unsigned depth
         return false;
     if (node_is(statement, "command")) {
         g_autofree char *words = command_words(statement, script, depth + 1);
-        return search_text("^(curl|wget) ", words);
+        return pattern_finds("^(curl|wget) ", words);
     }
     g_autoptr(Nodes) parts = node_children(statement);
     /* The grammar can put all of `a && curl 2>&1` before a pipe, though only curl writes to it. */

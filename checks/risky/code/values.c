@@ -1,7 +1,7 @@
 #include "checks/risky/code/values.h"
 
 #include "checks/risky/code/scopes.h"
-#include "checks/risky/search.h"
+#include "gate/base/regex.h"
 
 enum { STEP_LIMIT = 1000, PIECE_LIMIT = 4096, GLANCE_LIMIT = 200 };
 
@@ -21,7 +21,7 @@ static void read_value(Reader *reader, TSNode node);
 static bool starts_like(const Reader *reader, TSNode node, const char *regex)
 {
     Blob source = node_source(node, reader->program->text);
-    return search_bytes(regex, source.bytes, MIN(source.size, GLANCE_LIMIT));
+    return pattern_finds_in(regex, source.bytes, MIN(source.size, GLANCE_LIMIT));
 }
 
 static void add_source(Reader *reader, TSNode node)
@@ -70,7 +70,7 @@ static void read_variable(Reader *reader, TSNode name)
         g_string_append(reader->value.text, i > 0 && !binding->appends ? "\n" : "");
         if (node_exists(binding->value))
             read_value(reader, binding->value);
-        else if (binding->import != NULL && !search_text(FROM_OUTSIDE, binding->import))
+        else if (binding->import != NULL && !pattern_finds(FROM_OUTSIDE, binding->import))
             add_unknown(reader, name, name);
         else
             add_hole(reader, name);
@@ -83,7 +83,7 @@ static void read_format(Reader *reader, TSNode format, const Nodes *values, size
     GString *text = reader->value.text;
     size_t start = text->len;
     read_value(reader, format);
-    if (!search_text(HOLE "|\\{|%(\\(\\w+\\)|\\[\\d\\]|[-+#*.$\\d])*[srva@]", text->str + start))
+    if (!pattern_finds(HOLE "|\\{|%(\\(\\w+\\)|\\[\\d\\]|[-+#*.$\\d])*[srva@]", text->str + start))
         return;
     for (size_t i = first; i < values->len; i++) {
         g_string_append_c(text, ' ');

@@ -1,6 +1,6 @@
 /* IAM policies, CloudFormation and Terraform, which say the same things in their own spellings. */
 #include "checks/risky/config/document.h"
-#include "checks/risky/search.h"
+#include "gate/base/regex.h"
 
 static const Hazard any_action = {RISK_CLOUD, "allows actions by wildcard",
                                   "List the actions and resources that are needed."};
@@ -70,7 +70,7 @@ static bool allows(const YamlNode *statement, const char *key)
 
 static void find_all(const YamlNode *node, const char *regex, GPtrArray *found)
 {
-    if (search_text(regex, yaml_text(node)))
+    if (pattern_finds(regex, yaml_text(node)))
         g_ptr_array_add(found, (YamlNode *)node);
     FOR_EACH(const YamlNode, item, node->items)
         find_all(item, regex, found);
@@ -190,7 +190,7 @@ static void check_ingress(Hits *hits, const YamlNode *rule)
 
 static bool is_outbound_or_denied(const char *text)
 {
-    return search_text("(?i)(^|_|Group)egress|^(outbound|deny)$", text);
+    return pattern_finds("(?i)(^|_|Group)egress|^(outbound|deny)$", text);
 }
 
 static void check_firewalls(Hits *hits, const YamlNode *node)
@@ -217,15 +217,15 @@ static bool read_cloud(Scan *scan, const YamlNode *root, G_GNUC_UNUSED GError **
 
 static bool wants_cloud(const char *path)
 {
-    return search_text("\\.(tf|tofu|hcl|json|ya?ml|template)$", path);
+    return pattern_finds("\\.(tf|tofu|hcl|json|ya?ml|template)$", path);
 }
 
 static bool scan_cloud(Scan *scan, GError **error)
 {
     static const DocumentReader reader = {TRIGGER, read_cloud};
     const Blob *file = scan->file;
-    bool describes_cloud = search_text("\\.(tf|tofu|hcl|tf\\.json)$", file->path) ||
-                           search_blob("AWS::|\\bEffect[\"']?\\s*:", file);
+    bool describes_cloud = pattern_finds("\\.(tf|tofu|hcl|tf\\.json)$", file->path) ||
+                           pattern_finds_in_blob("AWS::|\\bEffect[\"']?\\s*:", file);
     return !describes_cloud || document_scan(scan, &reader, error);
 }
 

@@ -2,7 +2,7 @@
 #include "checks/risky/config/containers.h"
 
 #include "checks/risky/config/document.h"
-#include "checks/risky/search.h"
+#include "gate/base/regex.h"
 
 const Hazard hazard_privileged = {
     RISK_CONTAINER, "gives the container the rights of root on its host",
@@ -41,7 +41,7 @@ static const Setting settings[] = {
 static void check_value(Hits *hits, const Setting *setting, const Entry *entry,
                         const YamlNode *value)
 {
-    if (!search_text(setting->value, yaml_text(value)))
+    if (!pattern_finds(setting->value, yaml_text(value)))
         return;
     g_autofree char *subject = g_strdup_printf("%s: %s", entry->key->text, value->text);
     hit_describe_text(hits_add(hits, setting->hazard, subject, value->line), entry->owner);
@@ -65,14 +65,14 @@ static void check_entry(const Entry *entry, void *hits)
 static bool read_containers(Scan *scan, const YamlNode *root, G_GNUC_UNUSED GError **error)
 {
     /* A policy that forbids these settings, or a schema that describes them, grants nothing. */
-    if (!search_text("Policy$|^CustomResourceDefinition$", yaml_get_text(root, "kind")))
+    if (!pattern_finds("Policy$|^CustomResourceDefinition$", yaml_get_text(root, "kind")))
         document_walk(scan, root, check_entry, scan->hits);
     return true;
 }
 
 static bool wants_containers(const char *path)
 {
-    return search_text("\\.(ya?ml|json)$", path);
+    return pattern_finds("\\.(ya?ml|json)$", path);
 }
 
 static bool scan_containers(Scan *scan, GError **error)
@@ -82,8 +82,9 @@ static bool scan_containers(Scan *scan, GError **error)
                                           read_containers};
     const Blob *file = scan->file;
     bool describes_containers =
-        search_text("compose[^/]*\\.ya?ml$", file->path) ||
-        search_blob("(?m)^services:|\\b(apiVersion|securityContext|containers)\"?\\s*:", file);
+        pattern_finds("compose[^/]*\\.ya?ml$", file->path) ||
+        pattern_finds_in_blob("(?m)^services:|\\b(apiVersion|securityContext|containers)\"?\\s*:",
+                              file);
     return !describes_containers || document_scan(scan, &reader, error);
 }
 

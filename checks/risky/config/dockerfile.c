@@ -1,7 +1,6 @@
 #include "checks/risky/code/hazards.h"
 #include "checks/risky/code/shell.h"
 #include "checks/risky/config/containers.h"
-#include "checks/risky/search.h"
 #include "gate/base/regex.h"
 
 typedef struct {
@@ -24,19 +23,13 @@ static const InstructionPattern patterns[] = {
 
 static bool line_matches(const char *regex, const Line *line)
 {
-    return search_bytes(regex, line->start, line->length);
-}
-
-/* The first group of a match, or NULL. The caller frees it. */
-static char *first_group(const GRegex *regex, const char *text)
-{
-    g_autoptr(GMatchInfo) match = NULL;
-    return g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
+    return pattern_finds_in(regex, line->start, line->length);
 }
 
 static void read_heredoc(const Blob *file, Line *line, GString *instruction)
 {
-    g_autofree char *name = first_group(REGEX("(?<!<)<<-?[\"']?([A-Za-z_]\\w*)"), instruction->str);
+    g_autofree char *name =
+        regex_capture(REGEX("(?<!<)<<-?[\"']?([A-Za-z_]\\w*)"), instruction->str);
     while (name != NULL && text_next_line(file, line)) {
         g_autofree char *text = g_strndup(line->start, line->length);
         g_string_append_printf(instruction, "\n%s", text);
@@ -66,7 +59,7 @@ static char *read_instruction(const Blob *file, Line *line)
 /* Leaves only the script of a RUN instruction, in its place. False for any other instruction. */
 static bool blank_to_script(char *instruction)
 {
-    g_autofree char *prefix = first_group(
+    g_autofree char *prefix = regex_capture(
         REGEX("(?i)^(\\s*RUN(\\s|\\\\\\n|--\\S+)+(<<-?[\"']?\\w+[\"']?(?=\\n))?)"), instruction);
     for (size_t i = 0; prefix != NULL && prefix[i] != '\0'; i++)
         instruction[i] = prefix[i] == '\n' ? '\n' : ' ';
@@ -78,8 +71,8 @@ static bool blank_to_script(char *instruction)
 
 static bool wants_dockerfile(const char *path)
 {
-    return search_text("(?i)(^|/|\\.)(docker|container)file([.-](?!md$|py$|go$|[jt]s$)[^/]*)?$",
-                       path);
+    return pattern_finds("(?i)(^|/|\\.)(docker|container)file([.-](?!md$|py$|go$|[jt]s$)[^/]*)?$",
+                         path);
 }
 
 static bool scan_dockerfile(Scan *scan, GError **error)
@@ -92,7 +85,7 @@ static bool scan_dockerfile(Scan *scan, GError **error)
         unsigned first_line = line.number;
         g_autofree char *instruction = read_instruction(scan->file, &line);
         for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++) {
-            if (search_text(patterns[i].regex, instruction))
+            if (pattern_finds(patterns[i].regex, instruction))
                 hits_add(scan->hits, patterns[i].hazard, patterns[i].subject, first_line)
                     ->last_line = line.number;
         }

@@ -1,7 +1,7 @@
 #include "checks/risky/config/document.h"
 
 #include "checks/risky/config/hcl.h"
-#include "checks/risky/search.h"
+#include "gate/base/regex.h"
 
 enum { ENTRIES_A_CHECK = 16 };
 
@@ -70,7 +70,7 @@ static YamlFile *parse_piece(const Splitter *splitter, Piece piece, size_t *faul
 
 static bool skip_line(const Splitter *splitter, const Line *line, GError **error)
 {
-    if (search_bytes(splitter->reader->trigger, line->start, line->length))
+    if (pattern_finds_in(splitter->reader->trigger, line->start, line->length))
         return fail(error, GATE_ERROR_INPUT, "line %u is not valid YAML", line->number);
     return true;
 }
@@ -115,11 +115,12 @@ static bool scan_yaml(Scan *scan, const DocumentReader *reader, GError **error)
 bool document_scan(Scan *scan, const DocumentReader *reader, GError **error)
 {
     const Blob *text = scan->file;
-    if (!search_blob(reader->trigger, text))
+    if (!pattern_finds_in_blob(reader->trigger, text))
         return true;
     if (!scan_may_parse(scan, error))
         return false;
-    if (!search_text("\\.(json|tf|tofu|hcl)$", text->path) && !search_blob("^\\s*\\{\\s*\"", text))
+    if (!pattern_finds("\\.(json|tf|tofu|hcl)$", text->path) &&
+        !pattern_finds_in_blob("^\\s*\\{\\s*\"", text))
         return scan_yaml(scan, reader, error);
     g_autoptr(YamlFile) file = hcl_parse(text, error);
     return file != NULL && read_documents(scan, reader, file, error);
@@ -167,7 +168,7 @@ const YamlNode *document_get(const YamlNode *map, Strings keys)
 const YamlNode *document_find(const YamlNode *node, const char *regex)
 {
     if (node == NULL || node->kind == YAML_SCALAR)
-        return search_text(regex, yaml_text(node)) ? node : NULL;
+        return pattern_finds(regex, yaml_text(node)) ? node : NULL;
     FOR_EACH(const YamlNode, item, node->items) {
         const YamlNode *found = document_find(item, regex);
         if (found != NULL)

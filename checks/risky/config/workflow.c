@@ -1,7 +1,6 @@
 /* Workflows and actions of GitHub, Gitea and Forgejo. */
 #include "checks/risky/code/shell.h"
 #include "checks/risky/config/document.h"
-#include "checks/risky/search.h"
 #include "gate/base/regex.h"
 
 static const Hazard injection = {
@@ -45,10 +44,8 @@ static char *plain_expression(const char *start, size_t length)
     const char *replacements[] = {"", ".", " "};
     char *text = g_strndup(start, length);
     for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
-        g_autofree char *replaced =
-            g_regex_replace_literal(steps[i], text, -1, 0, replacements[i], 0, NULL);
-        if (replaced != NULL)
-            text_set(&text, replaced);
+        g_autofree char *replaced = regex_replace(steps[i], text, replacements[i]);
+        text_set(&text, replaced);
     }
     return text;
 }
@@ -69,7 +66,7 @@ static bool is_untrusted(const Workflow *workflow, const Blob *expression)
 {
     g_autofree char *plain =
         plain_expression(expression->bytes + strlen("${{"), expression->size - strlen("${{}}"));
-    return search_text(UNTRUSTED, plain) ||
+    return pattern_finds(UNTRUSTED, plain) ||
            (g_str_has_prefix(plain, "env.") &&
             string_map_has(workflow->tainted, plain + strlen("env.")));
 }
@@ -95,7 +92,8 @@ static unsigned first_text_line(const Workflow *workflow, const YamlNode *scalar
     if (scalar->line > workflow->lines->len)
         return scalar->line;
     const Line *line = &g_array_index(workflow->lines, Line, scalar->line - 1);
-    return scalar->line + search_bytes("(^|\\s)[|>][-+\\d]*\\s*(#.*)?$", line->start, line->length);
+    return scalar->line +
+           pattern_finds_in("(^|\\s)[|>][-+\\d]*\\s*(#.*)?$", line->start, line->length);
 }
 
 static unsigned count_newlines(const char *start, const char *end)
@@ -131,7 +129,7 @@ static void check_run(Workflow *workflow, const YamlNode *script)
     if (workflow->error == NULL)
         shell_scan_embedded(workflow->scan, blanked, line, &workflow->error);
     if (workflow->is_privileged &&
-        search_text(
+        pattern_finds(
             "(?m)^[^#\\n]*\\b(gh pr checkout|git (checkout|switch|merge|pull|reset) .*(" HEAD_CODE
             "|FETCH_HEAD)|git fetch .*\\bpull/.*:)",
             script->text))
@@ -141,10 +139,10 @@ static void check_run(Workflow *workflow, const YamlNode *script)
 static void check_action(Workflow *workflow, const char *action, const YamlNode *inputs)
 {
     const YamlNode *script = yaml_get(inputs, "script");
-    if (script != NULL && search_text("(?i)/github-script@", action))
+    if (script != NULL && pattern_finds("(?i)/github-script@", action))
         g_free(check_expressions(workflow, script));
     const YamlNode *head = document_find(yaml_get(inputs, "ref"), HEAD_CODE);
-    if (head != NULL && workflow->is_privileged && search_text("(?i)/checkout@", action))
+    if (head != NULL && workflow->is_privileged && pattern_finds("(?i)/checkout@", action))
         hits_add(workflow->scan->hits, &runs_change, PRIVILEGED_EVENT, head->line);
 }
 
@@ -183,8 +181,8 @@ static bool read_workflow(Scan *scan, const YamlNode *root, GError **error)
 
 static bool wants_workflow(const char *path)
 {
-    return search_text("^\\.(github|gitea|forgejo)/workflows/.*\\.ya?ml$|(^|/)action\\.ya?ml$",
-                       path);
+    return pattern_finds("^\\.(github|gitea|forgejo)/workflows/.*\\.ya?ml$|(^|/)action\\.ya?ml$",
+                         path);
 }
 
 static bool scan_workflow(Scan *scan, GError **error)

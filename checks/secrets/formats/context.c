@@ -36,13 +36,13 @@ bool context_holds(Blob context, const char *literal)
 
 bool context_matches(Blob context, const GRegex *regex)
 {
-    return g_regex_match_full(regex, context.bytes, (gssize)context.size, 0, 0, NULL, NULL);
+    return regex_finds_in(regex, context.bytes, context.size);
 }
 
 char *context_capture(Blob context, const GRegex *regex)
 {
     g_autoptr(GMatchInfo) info = NULL;
-    if (!g_regex_match_full(regex, context.bytes, (gssize)context.size, 0, 0, &info, NULL))
+    if (!regex_match_in(regex, context.bytes, context.size, &info))
         return NULL;
     return g_match_info_fetch(info, 1);
 }

@@ -51,7 +51,7 @@ static bool is_secret_entry(const char *key, const char *value)
 {
     const GRegex *ordinary = REGEX("(?i)(?:user(?:name)?|host|port|name|database|region|type|"
                                    "namespace|url|\\.crt|\\.pub)$");
-    return strlen(value) >= VALUE_LEAST && !g_regex_match(ordinary, key, 0, NULL) &&
+    return strlen(value) >= VALUE_LEAST && !regex_finds(ordinary, key) &&
            (!password_is_placeholder(value) || has_random_line(value)) &&
            strstr(value, "BEGIN CERTIFICATE") == NULL;
 }
@@ -60,8 +60,7 @@ static char *plain_value(const Reader *reader, const char *written)
 {
     if (reader->section == IN_STRING_DATA)
         return g_strdup(written);
-    if (!g_regex_match(REGEX("^[A-Za-z0-9+/]+=*$"), written, 0, NULL) ||
-        password_is_placeholder(written))
+    if (!regex_finds(REGEX("^[A-Za-z0-9+/]+=*$"), written) || password_is_placeholder(written))
         return g_strdup("");
     return g_strchomp(g_string_free(context_decode_base64(written, strlen(written)), FALSE));
 }
@@ -70,7 +69,7 @@ static void read_entry(const Reader *reader, const Line *line, Matches *matches)
 {
     const GRegex *entry = REGEX("^ +[\"']?([\\w.-]++)[\"']?: +[\"']?+([^\\s\"'#{|>][^\\s\"']*+)");
     g_autoptr(GMatchInfo) info = NULL;
-    if (!g_regex_match_full(entry, line->start, (gssize)line->length, 0, 0, &info, NULL))
+    if (!regex_match_in(entry, line->start, line->length, &info))
         return;
     g_autofree char *key = g_match_info_fetch(info, 1);
     g_autofree char *written = g_match_info_fetch(info, 2);

@@ -20,13 +20,13 @@ static bool is_test_host(const char *host)
         "203\\.0\\.113\\.|(?:my|your|some|the)?[-_]?(?:host|server|proxy|domain|foo|bar)"
         "(?:name|address)?\\d?(?:\\.(?:com|net|org|tld))?$)|"
         "(?:^|\\.)(?:localhost|example(?:\\.\\w+)?|test|invalid|docker\\.internal)$");
-    return g_regex_match(reserved, host, 0, NULL);
+    return regex_finds(reserved, host);
 }
 
 static bool is_plain_word(const char *password)
 {
     return strlen(password) < SHORT_PASSWORD ||
-           (g_regex_match(REGEX("^[A-Za-z_ ./-]+$"), password, 0, NULL) && text_is_wordy(password));
+           (regex_finds(REGEX("^[A-Za-z_ ./-]+$"), password) && text_is_wordy(password));
 }
 
 static bool grade_password(Candidate *candidate, const char *password, const char *host)
@@ -188,7 +188,7 @@ static bool is_public_value(const char *value)
         "MI[GI](?!...IBA|.AgEA)|0x(?!.{64}$)[0-9a-fA-F]+$|"
         "6L[\\w-]{38}$|arn:|urn:|[a-z][a-z0-9+.-]*://|data:|"
         "(?i:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$)");
-    return g_regex_match(public, value, 0, NULL);
+    return regex_finds(public, value);
 }
 
 bool vet_random(Candidate *candidate)
@@ -215,7 +215,7 @@ static bool names_an_attribute(const char *name)
         /* These also end other words, such as `android` and `azure`. */
         "(?:[_-]|secret|token|password|key|(?-i:(?<=[a-z0-9])(?=[A-Z])))"
         "(?:(?:uu|gu|s)?id|re|arn|dir|ref)$");
-    return g_regex_match(attribute, name, 0, NULL);
+    return regex_finds(attribute, name);
 }
 
 /* `pass` and `pwd` count only as a name's last word. */
@@ -223,7 +223,7 @@ static bool names_a_secret(const char *name)
 {
     const GRegex *secret = REGEX("(?i:passw|passphrase|secret|token|key|"
                                  "(?:^|[_-]|db|ssh|store)(?:pass|pwd)$)|[a-z](?:Pass|Pwd)$");
-    return g_regex_match(secret, name, 0, NULL) && !names_an_attribute(name);
+    return regex_finds(secret, name) && !names_an_attribute(name);
 }
 
 /* Code, patterns, paths, dates and numbers are irregular without being random. */
@@ -233,7 +233,7 @@ static bool is_code_or_number(const char *value)
         REGEX("^[^A-Za-z]*$|^[~.]*/[\\w.-]*/|\\(\\?|\\[\\^|[aA0]-[zZ9f]|\\(\\)|->|::|"
               "^[\\w.]+[(\\[][\\w.,]*[)\\]]?$|^\\w+(?:\\.[a-z_]+)+$|^\\d{4}-\\d\\d-|"
               "^[\\^~>=v]*\\d+\\.\\d+\\.\\d|%[sd].*%[sd]|^[a-z0-9]{1,8}(?:_[a-z0-9]{1,8})+$");
-    return g_regex_match(code, value, 0, NULL);
+    return regex_finds(code, value);
 }
 
 /* The word that the anchor is part of. */
@@ -255,8 +255,8 @@ static bool may_be_digest(const Match *match)
 {
     const GRegex *digest =
         REGEX("(?i)^(?:0x)?(?:[0-9a-f]{32}|[0-9a-f]{40}|(?:[0-9a-f]{64}){1,2})$");
-    return g_regex_match(digest, match->value, 0, NULL) &&
-           !g_regex_match(REGEX("(?i)key|secret|api|auth|access"), match->name, 0, NULL);
+    return regex_finds(digest, match->value) &&
+           !regex_finds(REGEX("(?i)key|secret|api|auth|access"), match->name);
 }
 
 /* As in `arn:aws:secretsmanager:...:secret:name`. */
@@ -283,9 +283,9 @@ static bool is_in_expression(const Candidate *candidate)
 {
     const Match *match = &candidate->match;
     if (context_matches(context_since_anchor(candidate), REGEX("^[\\w-]*\\(")))
-        return !g_regex_match(REGEX("(?i)^(?:set|with)"), match->name, 0, NULL);
+        return !regex_finds(REGEX("(?i)^(?:set|with)"), match->name);
     return context_matches(context_after(candidate, 1), REGEX("[,}]")) &&
-           g_regex_match(REGEX("^[\\w$]+(?:\\??\\.[\\w$]+)+$"), match->value, 0, NULL);
+           regex_finds(REGEX("^[\\w$]+(?:\\??\\.[\\w$]+)+$"), match->value);
 }
 
 bool vet_assignment(Candidate *candidate)

@@ -137,7 +137,7 @@ static bool says_placeholder(const char *text)
                                 "(?<![A-Za-z0-9])fake");
     if (strlen(text) > TYPED_LENGTH_LIMIT)
         return strstr(text, "EXAMPLE") != NULL;
-    return g_regex_match(words, text, 0, NULL);
+    return regex_finds(words, text);
 }
 
 bool token_is_placeholder(const char *body)
@@ -154,7 +154,7 @@ static bool is_reference(const char *text)
               "^\\$[A-Za-z_][\\w:]*$|^\\$\\d$|"
               "^%[a-z]$|^%\\w+%$|^\\{.*\\}$|^<.*>$|^\\[.*\\]$|^\\(.*\\)$|^@\\w+@?$|^__\\w+__$|"
               "^[A-Z]+(?:_[A-Z0-9]+)+$|^ENC[\\[(]|\\{[a-z_.]+\\}");
-    return g_regex_match(reference, text, 0, NULL);
+    return regex_finds(reference, text);
 }
 
 bool password_is_placeholder(const char *password)
@@ -165,8 +165,8 @@ bool password_is_placeholder(const char *password)
         "secret|s3cr[e3]t|token|api|access|key|test(?:ing)?|demo|dev|admin|root|guest|"
         "default|foo|bar|baz|none|null|true|false|postgres|mysql|redis|tiger|x|"
         "x-oauth-basic|123?4?5?6?|\\d)++$");
-    return is_reference(password) || g_regex_match(stock, password, 0, NULL) ||
-           is_filler(password) || is_sample(password) || says_placeholder(password);
+    return is_reference(password) || regex_finds(stock, password) || is_filler(password) ||
+           is_sample(password) || says_placeholder(password);
 }
 
 bool text_is_wordy(const char *text)

@@ -13,7 +13,7 @@ enum {
 
 static bool value_matches(const Candidate *candidate, const GRegex *regex)
 {
-    return g_regex_match(regex, candidate->match.value, 0, NULL);
+    return regex_finds(regex, candidate->match.value);
 }
 
 /* Where a format has letters of both cases, a digest or an identifier is not it. */
@@ -30,13 +30,13 @@ static bool names_something_public(const char *name)
         REGEX("(?i:sha\\d*$|hash|digest|checksum|md5|commit|revision|version|"
               "public|integrity|uuid|etag|fingerprint|cache|site_?key|"
               "(?:^|[_-])(?:s?id|rev|ref|zone|account|org)$)|[a-z](?:Id|ID|Sid)$");
-    return g_regex_match(public, name, 0, NULL);
+    return regex_finds(public, name);
 }
 
 static bool is_called_secret(const Candidate *candidate, const char *name)
 {
     const GRegex *secret = REGEX("(?i)key|token|secret|auth(?!or\\b)|passw|credential|ssws");
-    return g_regex_match(secret, name, 0, NULL) ||
+    return regex_finds(secret, name) ||
            (name[0] == '\0' && context_matches(context_since_anchor(candidate), secret)) ||
            context_matches(context_since_anchor(candidate),
                            REGEX("(?i)^ssws|(?:key|token) is\\W*$"));
@@ -157,7 +157,7 @@ bool vet_discord_bot(Candidate *candidate)
 {
     const char *value = candidate->match.value;
     g_autoptr(GString) account = context_decode_base64(value, strcspn(value, "."));
-    return g_regex_match(REGEX("^\\d{17,19}$"), account->str, 0, NULL);
+    return regex_finds(REGEX("^\\d{17,19}$"), account->str);
 }
 
 bool vet_google_key(Candidate *candidate)

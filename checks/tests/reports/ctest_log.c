@@ -1,5 +1,5 @@
-#include "checks/tests/patterns.h"
 #include "checks/tests/reports/reports.h"
+#include "gate/base/regex.h"
 
 static Outcome outcome_of(const char *word)
 {
@@ -15,8 +15,8 @@ void report_read_ctest_log(const Blob *report, G_GNUC_UNUSED const ReportContext
     g_autoptr(GTree) running = string_map_new(NULL);
     for (Line line = {0}; text_next_line(report, &line);) {
         g_autofree char *text = g_strndup(line.start, line.length);
-        g_autofree char *started = pattern_capture(REGEX("^ ++Start ++\\d++: (.++)"), text);
-        g_auto(GStrv) ended = pattern_groups(
+        g_autofree char *started = regex_capture(REGEX("^ ++Start ++\\d++: (.++)"), text);
+        g_auto(GStrv) ended = regex_groups(
             REGEX("^ *+\\d++/\\d++ Test ++#\\d++: (.+?) \\.++[ *]{3}(.+?) ++[\\d.]++ sec$"), text);
         if (started != NULL)
             string_map_put(running, started, NULL);

@@ -1,5 +1,5 @@
-#include "checks/tests/patterns.h"
 #include "checks/tests/reports/reports.h"
+#include "gate/base/regex.h"
 #include "gate/core/vocabulary.h"
 
 /* A test or package that has begun. */
@@ -70,7 +70,7 @@ static void end_test(Reader *reader, const char *package, Open *test, Outcome ou
         mark_parent(reader, package, test->name);
         find_open(reader, package, "")->child_failed = true;
     }
-    if (pattern_finds(REGEX("(?m)^panic: "), test->output->str) && outcome == OUTCOME_FAILED)
+    if (regex_finds(REGEX("(?m)^panic: "), test->output->str) && outcome == OUTCOME_FAILED)
         test_results_cut_short(reader->results, "`%s` panicked", test->name);
     /* A test that only passes on the failure of a subtest is no second failure. */
     if (test->child_failed && test->output->len == 0)
@@ -83,7 +83,7 @@ static void end_package(Reader *reader, const Open *package, Outcome outcome)
     if (outcome == OUTCOME_PASSED && !package->concluded)
         test_results_cut_short(reader->results, "the tests of `%s` ended early", package->unit);
     if (outcome == OUTCOME_FAILED && !package->child_failed) {
-        bool unbuilt = pattern_finds(REGEX("\\[(build|setup) failed]"), package->output->str);
+        bool unbuilt = regex_finds(REGEX("\\[(build|setup) failed]"), package->output->str);
         test_results_add(reader->results, package->unit, NULL, outcome,
                          unbuilt ? reader->build->str : package->output->str);
     }
@@ -91,7 +91,7 @@ static void end_package(Reader *reader, const Open *package, Outcome outcome)
 
 static void add_output(Open *open, const char *output)
 {
-    if (output == NULL || pattern_finds(REGEX("^ *+(=== [A-Z]+|--- [A-Z]+:) "), output))
+    if (output == NULL || regex_finds(REGEX("^ *+(=== [A-Z]+|--- [A-Z]+:) "), output))
         return;
     open->concluded |= text_equal(output, "PASS\n");
     g_string_append(open->output, output);
@@ -125,7 +125,7 @@ static void read_plain(Reader *reader, const Line *line)
 {
     g_autofree char *text = g_strndup(line->start, line->length);
     g_autofree char *package =
-        pattern_capture(REGEX("^FAIL\\s+(\\S+) \\[(?:build|setup) failed]"), text);
+        regex_capture(REGEX("^FAIL\\s+(\\S+) \\[(?:build|setup) failed]"), text);
     if (package != NULL)
         test_results_add(reader->results, folder_of(reader, package), NULL, OUTCOME_FAILED,
                          reader->build->str);

@@ -1,5 +1,5 @@
-#include "checks/tests/patterns.h"
 #include "checks/tests/reports/reports.h"
+#include "gate/base/regex.h"
 #include "gate/base/xml.h"
 
 typedef struct {
@@ -21,7 +21,7 @@ static GTree *index_files(Strings files)
 {
     GTree *index = string_map_new(NULL);
     FOR_EACH_STRING(file, files) {
-        g_autofree char *dotted = g_strdelimit(pattern_remove(REGEX("\\.\\w+$"), file), "/", '.');
+        g_autofree char *dotted = g_strdelimit(regex_remove(REGEX("\\.\\w+$"), file), "/", '.');
         for (const char *tail = dotted; tail != NULL; tail = strchr(tail, '.')) {
             tail += *tail == '.';
             string_map_put(index, tail, string_map_has(index, tail) ? NULL : (char *)file);

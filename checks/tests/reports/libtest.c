@@ -1,5 +1,5 @@
-#include "checks/tests/patterns.h"
 #include "checks/tests/reports/reports.h"
+#include "gate/base/regex.h"
 
 typedef struct {
     TestResults *results;
@@ -36,7 +36,7 @@ static void add_test(Reader *reader, const char *printed, const char *word)
                       : text_equal(word, "FAILED") ? OUTCOME_FAILED
                                                    : OUTCOME_SKIPPED;
     /* A documentation test is named after its line, which any edit above it moves. */
-    g_autofree char *name = pattern_remove(REGEX(" \\(line \\d+\\)"), printed);
+    g_autofree char *name = regex_remove(REGEX(" \\(line \\d+\\)"), printed);
     TestCase *test = test_results_add(reader->results, reader->unit, name, outcome, NULL);
     if (outcome == OUTCOME_FAILED)
         string_map_put(reader->failures, printed, test);
@@ -45,12 +45,12 @@ static void add_test(Reader *reader, const char *printed, const char *word)
 /* What a test prints can come between its name and its outcome. */
 static void read_outcome(Reader *reader, const char *line)
 {
-    g_auto(GStrv) start = pattern_groups(
+    g_auto(GStrv) start = regex_groups(
         REGEX("^test (.+?)(?: - should panic| - compile(?: fail)?)? \\.\\.\\. (.*)"), line);
     if (start != NULL)
         text_set(&reader->waiting, start[1]);
     g_autofree char *word =
-        pattern_capture(REGEX("^(ok|FAILED|ignored)\\b"), start != NULL ? start[2] : line);
+        regex_capture(REGEX("^(ok|FAILED|ignored)\\b"), start != NULL ? start[2] : line);
     if (word != NULL && reader->waiting != NULL) {
         add_test(reader, reader->waiting, word);
         g_clear_pointer(&reader->waiting, g_free);
@@ -59,7 +59,7 @@ static void read_outcome(Reader *reader, const char *line)
 
 static void read_in_unit(Reader *reader, const char *line)
 {
-    g_autofree char *heading = pattern_capture(REGEX("^---- (.+) stdout ----$"), line);
+    g_autofree char *heading = regex_capture(REGEX("^---- (.+) stdout ----$"), line);
     if (heading != NULL || text_equal(line, "failures:")) {
         finish_text(reader);
         reader->explained = heading != NULL ? g_tree_lookup(reader->failures, heading) : NULL;
@@ -75,11 +75,11 @@ static void read_in_unit(Reader *reader, const char *line)
 static void read_line(Reader *reader, const char *line)
 {
     g_autofree char *unit =
-        pattern_capture(REGEX("^ ++(?|Running (?:unittests )?(\\S+) \\(|(Doc-tests \\S+))"), line);
+        regex_capture(REGEX("^ ++(?|Running (?:unittests )?(\\S+) \\(|(Doc-tests \\S+))"), line);
     if (unit != NULL) {
         finish_unit(reader);
         text_set(&reader->unit, unit);
-    } else if (pattern_finds(REGEX("^running \\d+ tests?$"), line)) {
+    } else if (regex_finds(REGEX("^running \\d+ tests?$"), line)) {
         reader->running = true;
     } else if (reader->running) {
         read_in_unit(reader, line);
@@ -93,7 +93,7 @@ void report_read_libtest(const Blob *report, const ReportContext *context, TestR
     Reader reader = {results, context, g_strdup("cargo"), .failures = failures, .text = text};
     for (Line line = {0}; text_next_line(report, &line);) {
         g_autofree char *raw = g_strndup(line.start, line.length);
-        g_autofree char *plain = pattern_remove_colours(raw);
+        g_autofree char *plain = regex_remove_colours(raw);
         read_line(&reader, plain);
     }
     finish_unit(&reader);

@@ -17,9 +17,9 @@ json_t *report_parse_json(const char *bytes, size_t size)
     json_t *value = json_loadb(bytes, size, JSON_ALLOW_NUL, NULL);
     if (value != NULL)
         return value;
-    g_autofree char *mended = g_regex_replace_literal(REGEX("\\\\ud[89a-f][0-9a-f]{2}"), bytes,
-                                                      (gssize)size, 0, "\\ufffd", 0, NULL);
-    return mended != NULL ? json_loads(mended, JSON_ALLOW_NUL, NULL) : NULL;
+    g_autofree char *text = g_strndup(bytes, size);
+    g_autofree char *fixed = regex_replace(REGEX("\\\\ud[89a-f][0-9a-f]{2}"), text, "\\\\ufffd");
+    return json_loads(fixed, JSON_ALLOW_NUL, NULL);
 }
 
 void report_add_unfinished(TestResults *results, const ReportContext *context, const char *unit,

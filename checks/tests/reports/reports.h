@@ -2,7 +2,7 @@
  * through test_results_cut_short what the damage was. */
 #pragma once
 
-#include "checks/tests/results.h"
+#include "checks/tests/reports/test_results.h"
 
 typedef struct {
     const char *folder; /* where the command ran, as it saw that; absolute units lose it */

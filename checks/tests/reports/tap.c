@@ -1,5 +1,5 @@
-#include "checks/tests/patterns.h"
 #include "checks/tests/reports/reports.h"
+#include "gate/base/regex.h"
 
 enum { DEPTH_LIMIT = 16, INDENT = 4 };
 
@@ -28,7 +28,7 @@ static size_t depth_of(const char *indent)
 static bool read_point(Reader *reader, const char *line)
 {
     enum { SPACES = 1, NOT, NUMBER, REST };
-    g_auto(GStrv) point = pattern_groups(REGEX("^( *+)(not )?ok\\b *(\\d*) *(?:- )?(.*)"), line);
+    g_auto(GStrv) point = regex_groups(REGEX("^( *+)(not )?ok\\b *(\\d*) *(?:- )?(.*)"), line);
     if (point == NULL)
         return false;
     finish_failure(reader);
@@ -41,12 +41,12 @@ static bool read_point(Reader *reader, const char *line)
             g_string_append_printf(name, "%s > ", reader->subtests[outer]);
     }
     const GRegex *directive = REGEX("(?i)(?<!\\\\)# *(skip|todo|time=).*");
-    g_autofree char *title = g_strstrip(pattern_remove(directive, point[REST]));
+    g_autofree char *title = g_strstrip(regex_remove(directive, point[REST]));
     g_string_append(name, *title != '\0' ? title : "unnamed test");
 
     Outcome outcome = *point[NOT] != '\0' ? OUTCOME_FAILED : OUTCOME_PASSED;
-    if (pattern_finds(REGEX("(?i)(?<!\\\\)# *todo"), point[REST]) ||
-        (outcome == OUTCOME_PASSED && pattern_finds(REGEX("(?i)(?<!\\\\)# *skip"), point[REST])))
+    if (regex_finds(REGEX("(?i)(?<!\\\\)# *todo"), point[REST]) ||
+        (outcome == OUTCOME_PASSED && regex_finds(REGEX("(?i)(?<!\\\\)# *skip"), point[REST])))
         outcome = OUTCOME_SKIPPED;
     TestCase *test = test_results_add(reader->results, NULL, name->str, outcome, NULL);
     reader->failed = outcome == OUTCOME_FAILED ? test : NULL;
@@ -55,8 +55,8 @@ static bool read_point(Reader *reader, const char *line)
 
 static bool read_structure(Reader *reader, const char *line)
 {
-    g_auto(GStrv) subtest = pattern_groups(REGEX("^( *+)# Subtest: (.{1,200})"), line);
-    g_autofree char *count = pattern_capture(REGEX("^1\\.\\.(\\d+)"), line);
+    g_auto(GStrv) subtest = regex_groups(REGEX("^( *+)# Subtest: (.{1,200})"), line);
+    g_autofree char *count = regex_capture(REGEX("^1\\.\\.(\\d+)"), line);
     if (subtest != NULL) {
         text_set(&reader->subtests[depth_of(subtest[1])], subtest[2]);
     } else if (count != NULL) {
@@ -73,7 +73,7 @@ static bool read_structure(Reader *reader, const char *line)
 
 static void read_line(Reader *reader, const char *line)
 {
-    if (pattern_finds(REGEX("^ ++(---|\\.\\.\\.)$"), line)) {
+    if (regex_finds(REGEX("^ ++(---|\\.\\.\\.)$"), line)) {
         reader->in_yaml = g_str_has_suffix(line, "-");
         return;
     }
@@ -91,7 +91,7 @@ void report_read_tap(const Blob *report, G_GNUC_UNUSED const ReportContext *cont
     Reader reader = {results, .diagnosis = diagnosis};
     for (Line line = {0}; text_next_line(report, &line);) {
         g_autofree char *raw = g_strndup(line.start, line.length);
-        g_autofree char *plain = pattern_remove_colours(raw);
+        g_autofree char *plain = regex_remove_colours(raw);
         read_line(&reader, plain);
     }
     finish_failure(&reader);

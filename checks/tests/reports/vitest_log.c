@@ -1,11 +1,11 @@
-#include "checks/tests/patterns.h"
 #include "checks/tests/reports/reports.h"
+#include "gate/base/regex.h"
 
 static void read_line(const char *line, TestResults *results)
 {
     enum { MARK = 1, UNIT, TITLES };
     g_auto(GStrv) test =
-        pattern_groups(REGEX("^ (✓|×|↓) (?:\\|[^|]*+\\| )?(.+?) > (.+?)(?: \\d++ms)?$"), line);
+        regex_groups(REGEX("^ (✓|×|↓) (?:\\|[^|]*+\\| )?(.+?) > (.+?)(?: \\d++ms)?$"), line);
     if (test == NULL)
         return;
     g_auto(GStrv) titles = g_strsplit(test[TITLES], " > ", -1);
@@ -21,7 +21,7 @@ void report_read_vitest_log(const Blob *report, G_GNUC_UNUSED const ReportContex
 {
     for (Line line = {0}; text_next_line(report, &line);) {
         g_autofree char *raw = g_strndup(line.start, line.length);
-        g_autofree char *plain = pattern_remove_colours(raw);
+        g_autofree char *plain = regex_remove_colours(raw);
         read_line(plain, results);
     }
     test_results_cut_short(results, "it wrote no report");

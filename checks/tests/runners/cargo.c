@@ -1,13 +1,13 @@
 /* `cargo test`. Every run builds the crate, so there is no gain in running some files first. */
-#include "checks/tests/patterns.h"
 #include "checks/tests/runners/script.h"
+#include "gate/base/regex.h"
 
 static char *detect(const Project *project, const char *dir)
 {
     g_autofree char *manifest = project_read(project, dir, "Cargo.toml");
     if (manifest == NULL)
         return NULL;
-    bool is_workspace = pattern_finds(REGEX("(?m)^\\[workspace]"), manifest);
+    bool is_workspace = regex_finds(REGEX("(?m)^\\[workspace]"), manifest);
     return g_strdup(is_workspace ? "cargo test --workspace" : "cargo test");
 }
 
@@ -21,7 +21,7 @@ static bool is_in_the_way(Strings arguments, size_t index)
 static void add_names(GString *script, const Invocation *invocation, Strings names)
 {
     FOR_EACH_STRING(name, names) {
-        if (!pattern_finds(REGEX("^\\w[\\w:#]*$"), name))
+        if (!regex_finds(REGEX("^\\w[\\w:#]*$"), name))
             return;
     }
     if (strings_empty(names))

@@ -1,6 +1,6 @@
 /* CTest, with the build that it needs. Its tests are whole programs. */
-#include "checks/tests/patterns.h"
 #include "checks/tests/runners/script.h"
+#include "gate/base/regex.h"
 
 #define OWN_BUILD_FOLDER "build-gate"
 
@@ -9,17 +9,17 @@ static char *detect(const Project *project, const char *dir)
     g_autofree char *text = project_read(project, dir, "CMakeLists.txt");
     const GRegex *tests = REGEX("(?im)^[ \\t]*+(enable_testing *\\(|include *\\( *CTest *\\))");
     const GRegex *top = REGEX("(?im)^[ \\t]*+project *\\(");
-    return pattern_finds(tests, text) && pattern_finds(top, text) ? g_strdup("ctest") : NULL;
+    return regex_finds(tests, text) && regex_finds(top, text) ? g_strdup("ctest") : NULL;
 }
 
 /* Builds first, unless the command sees to that: programs left from another tree would lie. */
 static void write_command(GString *script, const Invocation *invocation)
 {
     g_autofree char *arguments = g_strjoinv(" ", invocation->arguments);
-    g_autofree char *given = pattern_capture(REGEX("--test-dir[ =](\\S+)"), arguments);
+    g_autofree char *given = regex_capture(REGEX("--test-dir[ =](\\S+)"), arguments);
     const char *folder = given != NULL ? given : OWN_BUILD_FOLDER;
-    bool builds = pattern_finds(REGEX("--build|\\b(make|ninja|cd)\\b"), invocation->before) ||
-                  pattern_finds(REGEX("--preset|--build-and-test"), arguments);
+    bool builds = regex_finds(REGEX("--build|\\b(make|ninja|cd)\\b"), invocation->before) ||
+                  regex_finds(REGEX("--preset|--build-and-test"), arguments);
     bool configures = strstr(invocation->before, "cmake") != NULL;
     if (!builds && !configures)
         g_string_append_printf(script, "cmake -S . -B %s && cmake --build %s -j \"$(nproc)\" && ",

@@ -1,7 +1,7 @@
 /* Any other command, known only by how it reports. */
-#include "checks/tests/patterns.h"
+#include "checks/project/path_kind.h"
 #include "checks/tests/runners/script.h"
-#include "checks/tests/test_files.h"
+#include "gate/base/regex.h"
 
 static const char *const settings[] = {
     ".rspec", "phpunit.xml*", "junit-platform.properties", "testng.xml", "{,.}pytest.ini",
@@ -10,10 +10,10 @@ static const char *const settings[] = {
 
 static bool runs_file(G_GNUC_UNUSED const Invocation *invocation, const char *path)
 {
-    return pattern_finds(REGEX("(?i)test|spec|\\.(t|bats)$"), path_name(path)) &&
-           !pattern_finds(REGEX("(?i)^conftest|helper|support|util"), path_name(path)) &&
-           pattern_finds(REGEX("\\.(?!json|ya?ml|xml|txt|md|snap|h)\\w+$"), path) &&
-           test_files_by_convention(path);
+    return regex_finds(REGEX("(?i)test|spec|\\.(t|bats)$"), path_name(path)) &&
+           !regex_finds(REGEX("(?i)^conftest|helper|support|util"), path_name(path)) &&
+           regex_finds(REGEX("\\.(?!json|ya?ml|xml|txt|md|snap|h)\\w+$"), path) &&
+           path_is_test_by_convention(path);
 }
 
 static void fill(GString *script, const char *command, const char *report, Strings units)

@@ -1,12 +1,12 @@
 /* `go test`. Its units are packages, named by their folders. */
-#include "checks/tests/patterns.h"
 #include "checks/tests/runners/script.h"
+#include "gate/base/regex.h"
 
 static bool is_package(Strings arguments, size_t index)
 {
     const GRegex *takes_value = REGEX("^--?(coverpkg|\\w*profile|o|outputdir|run|bench|skip)$");
-    return pattern_finds(REGEX("^\\.(/.*)?$|\\.\\.\\.$"), arguments[index]) &&
-           (index == 0 || !pattern_finds(takes_value, arguments[index - 1]));
+    return regex_finds(REGEX("^\\.(/.*)?$|\\.\\.\\.$"), arguments[index]) &&
+           (index == 0 || !regex_finds(takes_value, arguments[index - 1]));
 }
 
 static bool is_flag(Strings arguments, size_t index)
@@ -16,7 +16,7 @@ static bool is_flag(Strings arguments, size_t index)
 
 static bool pattern_covers(const char *pattern, const char *folder)
 {
-    g_autofree char *stem = pattern_remove(REGEX("\\.\\.\\.$"), pattern);
+    g_autofree char *stem = regex_remove(REGEX("\\.\\.\\.$"), pattern);
     g_autofree char *top = path_join(".", stem);
     return text_equal(top, folder) || (!text_equal(stem, pattern) && path_below(top, folder));
 }
@@ -24,7 +24,7 @@ static bool pattern_covers(const char *pattern, const char *folder)
 static bool runs_file(const Invocation *invocation, const char *path)
 {
     if (!g_str_has_suffix(path, "_test.go") ||
-        pattern_finds(REGEX("(^|/)(testdata/|vendor/|[._])"), path))
+        regex_finds(REGEX("(^|/)(testdata/|vendor/|[._])"), path))
         return false;
     g_autofree char *folder = g_path_get_dirname(path);
     bool has_packages = false;

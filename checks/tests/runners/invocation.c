@@ -1,7 +1,7 @@
 #include "checks/tests/runners/invocation.h"
 
-#include "checks/tests/patterns.h"
 #include "checks/tests/runners/npm.h"
+#include "gate/base/regex.h"
 
 /* A word of the shell, with whatever it quotes or substitutes. */
 #define WORD                                                                                       \
@@ -35,7 +35,7 @@ static const char *skip(const GRegex *pattern, const char *text)
 {
     g_autoptr(GMatchInfo) match = NULL;
     int end = 0;
-    if (!g_regex_match(pattern, text, G_REGEX_MATCH_ANCHORED, &match))
+    if (!regex_match(pattern, text, &match))
         return NULL;
     g_match_info_fetch_pos(match, 0, NULL, &end);
     return text + end;
@@ -45,7 +45,7 @@ static const char *skip(const GRegex *pattern, const char *text)
 static const Runner *runner_at(const char **text)
 {
     for (const Runner *const *runner = runners; *runner && (*runner)->pattern != NULL; runner++) {
-        g_autofree char *source = g_strdup_printf("(?:%s)(?![^\\s;&|<>)])", (*runner)->pattern);
+        g_autofree char *source = g_strdup_printf("^(?:%s)(?![^\\s;&|<>)])", (*runner)->pattern);
         g_autoptr(GRegex) pattern = g_regex_new(source, G_REGEX_RAW, 0, NULL);
         const char *end = skip(pattern, *text);
         if (end != NULL) {
@@ -59,11 +59,11 @@ static const Runner *runner_at(const char **text)
 /* The runner that a simple command starts, after any variables and programs that wrap it. */
 static const Runner *runner_of_command(const char **text)
 {
-    const GRegex *wrapper =
-        REGEX("(?:(?=\\w+=|\\d|(?:\\S*/)?(?:env|exec|time|timeout|npx|npm|yarn|pnpm|node|c8|nyc|uv|"
-              "cross-env|xvfb-run|poetry|pipenv|pdm|hatch|run|coverage|python[\\d.]*)\\s)" WORD "|"
-              "(?:-[rWX]|--(?:require|import|loader|reporter|include|exclude|source|with|group|"
-              "extra))" GAP "++" WORD "|(?=-)" WORD ")" GAP "++");
+    const GRegex *wrapper = REGEX(
+        "^(?:(?=\\w+=|\\d|(?:\\S*/)?(?:env|exec|time|timeout|npx|npm|yarn|pnpm|node|c8|nyc|uv|"
+        "cross-env|xvfb-run|poetry|pipenv|pdm|hatch|run|coverage|python[\\d.]*)\\s)" WORD "|"
+        "(?:-[rWX]|--(?:require|import|loader|reporter|include|exclude|source|with|group|"
+        "extra))" GAP "++" WORD "|(?=-)" WORD ")" GAP "++");
     for (const char *at = *text; at != NULL; at = skip(wrapper, at)) {
         const Runner *runner = runner_at(&at);
         if (runner != NULL) {
@@ -78,9 +78,9 @@ static Invocation *cut(const Runner *runner, const char *command, const char *re
 {
     Invocation *invocation = invocation_new(runner, command, rest - command);
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
-    const GRegex *argument = REGEX(GAP "++(?!\\d>|#)" WORD);
+    const GRegex *argument = REGEX("^" GAP "++(?!\\d>|#)" WORD);
     for (const char *end; (end = skip(argument, rest)) != NULL; rest = end) {
-        const char *start = skip(REGEX(GAP "++"), rest);
+        const char *start = skip(REGEX("^" GAP "++"), rest);
         g_autofree char *word = g_strndup(start, end - start);
         if (!text_equal(word, "{tests}"))
             g_strv_builder_add(arguments, word);
@@ -90,15 +90,14 @@ static Invocation *cut(const Runner *runner, const char *command, const char *re
     text_set(&invocation->after, rest);
     /* After a `cd`, the runner's paths are not the suite's. */
     invocation->selectable =
-        runner->runs_file != NULL &&
-        !pattern_finds(REGEX("(^|[\\s;&(])cd\\s"), invocation->before) &&
+        runner->runs_file != NULL && !regex_finds(REGEX("(^|[\\s;&(])cd\\s"), invocation->before) &&
         (runner->has_own_choice == NULL || !runner->has_own_choice((Strings)invocation->arguments));
     return invocation;
 }
 
 Invocation *invocation_parse(const char *command)
 {
-    const GRegex *to_next = REGEX("(?:" WORD "|" GAP "|[<>]&?)*+[;&|()\\n][\\s;&|()]*+");
+    const GRegex *to_next = REGEX("^(?:" WORD "|" GAP "|[<>]&?)*+[;&|()\\n][\\s;&|()]*+");
     const Runner *found = NULL;
     const char *rest = NULL;
     for (const char *at = command + strspn(command, " \t\n"); at != NULL; at = skip(to_next, at)) {
@@ -129,9 +128,9 @@ Invocation *invocation_resolve(const TestSuite *suite, const Project *project, c
     return g_steal_pointer(&invocation);
 }
 
-bool invocation_has_sequel(const Invocation *invocation)
+bool has_following_command(const Invocation *invocation)
 {
-    return pattern_finds(REGEX("&&|[;\\n]\\s*+[^\\s#)]"), invocation->after);
+    return regex_finds(REGEX("&&|[;\\n]\\s*+[^\\s#)]"), invocation->after);
 }
 
 bool invocations_run_alike(const Invocation *one, const Invocation *other)
@@ -142,8 +141,7 @@ bool invocations_run_alike(const Invocation *one, const Invocation *other)
 
 char *invocation_program(const Invocation *invocation)
 {
-    char *program =
-        pattern_capture(REGEX("^\\s*+(?:\\w+=\\S*\\s+)*+(" WORD ")"), invocation->before);
+    char *program = regex_capture(REGEX("^\\s*+(?:\\w+=\\S*\\s+)*+(" WORD ")"), invocation->before);
     return program != NULL ? program : g_strdup("sh");
 }
 

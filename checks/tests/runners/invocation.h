@@ -13,7 +13,7 @@ void invocation_free(Invocation *invocation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Invocation, invocation_free)
 
 /* Whether another command comes after the runner's. */
-bool invocation_has_sequel(const Invocation *invocation);
+bool has_following_command(const Invocation *invocation);
 /* Whether both start the same runner with the same arguments. */
 bool invocations_run_alike(const Invocation *one, const Invocation *other);
 

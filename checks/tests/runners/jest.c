@@ -1,7 +1,7 @@
 /* jest, and vitest, which writes the same report. */
-#include "checks/tests/patterns.h"
 #include "checks/tests/runners/npm.h"
 #include "checks/tests/runners/script.h"
+#include "gate/base/regex.h"
 
 /* A package's own test script comes before any runner that it merely depends on. */
 static char *detect_jest(const Project *project, const char *dir)
@@ -23,7 +23,7 @@ static bool has_own_choice(Strings arguments)
     for (size_t i = 0; arguments[i] != NULL; i++) {
         bool is_word = arguments[i][0] != '-' && !text_equal(arguments[i], "run");
         if (g_str_has_prefix(arguments[i], "--testPathPattern") ||
-            (is_word && (i == 0 || !pattern_finds(takes_value, arguments[i - 1]))))
+            (is_word && (i == 0 || !regex_finds(takes_value, arguments[i - 1]))))
             return true;
     }
     return false;

@@ -1,22 +1,22 @@
 /* `node --test`. */
-#include "checks/tests/patterns.h"
 #include "checks/tests/runners/npm.h"
 #include "checks/tests/runners/script.h"
 #include "gate/base/glob.h"
+#include "gate/base/regex.h"
 
 static bool is_target(Strings arguments, size_t index)
 {
     const GRegex *takes_value = REGEX("^(-r|-C|--(require|import|(experimental-)?loader|env-file|"
                                       "conditions|test-(?!only|force|update)[\\w-]+))$");
     return arguments[index][0] != '-' &&
-           (index == 0 || !pattern_finds(takes_value, arguments[index - 1]));
+           (index == 0 || !regex_finds(takes_value, arguments[index - 1]));
 }
 
 /* Reporters and their destinations must pair up, so the command's own make way for ours. */
 static bool is_reporter(Strings arguments, size_t index)
 {
     return g_str_has_prefix(arguments[index], "--test-reporter") ||
-           (index > 0 && pattern_finds(REGEX("^--test-reporter[\\w-]*$"), arguments[index - 1]));
+           (index > 0 && regex_finds(REGEX("^--test-reporter[\\w-]*$"), arguments[index - 1]));
 }
 
 static bool is_target_or_reporter(Strings arguments, size_t index)
@@ -26,10 +26,10 @@ static bool is_target_or_reporter(Strings arguments, size_t index)
 
 static bool runs_file(const Invocation *invocation, const char *path)
 {
-    if (!pattern_finds(REGEX("^(?!(.*/)?node_modules/).*\\.[cm]?[jt]s$"), path))
+    if (!regex_finds(REGEX("^(?!(.*/)?node_modules/).*\\.[cm]?[jt]s$"), path))
         return false;
     bool by_default =
-        pattern_finds(REGEX("((^|/)test/.*|(^|/)test(-[^/]*)?|[._-]test)\\.[cm]?js$"), path);
+        regex_finds(REGEX("((^|/)test/.*|(^|/)test(-[^/]*)?|[._-]test)\\.[cm]?js$"), path);
     bool has_targets = false;
     Strings arguments = (Strings)invocation->arguments;
     for (size_t i = 0; arguments[i] != NULL; i++) {
@@ -39,7 +39,7 @@ static bool runs_file(const Invocation *invocation, const char *path)
         g_autofree char *target = script_unquote(arguments[i]);
         g_autofree char *glob =
             g_strconcat(g_str_has_prefix(target, "./") ? "" : "/", target, NULL);
-        bool names_files = pattern_finds(REGEX("[*}]$|\\.[cm]?[jt]s$"), target);
+        bool names_files = regex_finds(REGEX("[*}]$|\\.[cm]?[jt]s$"), target);
         if (glob_match_path(glob, path) && (names_files || by_default))
             return true;
     }
@@ -54,7 +54,7 @@ static char *detect(const Project *project, const char *dir)
     FOR_EACH(const TreeFile, file, project->files) {
         g_autofree char *text =
             runs_file(&plain, file->path) ? project_text(project->view, file) : NULL;
-        if (pattern_finds(REGEX("['\"]node:test['\"]"), text))
+        if (regex_finds(REGEX("['\"]node:test['\"]"), text))
             return g_strdup("node --test");
     }
     return NULL;

@@ -1,6 +1,6 @@
 #include "checks/tests/runners/npm.h"
 
-#include "checks/tests/patterns.h"
+#include "gate/base/regex.h"
 
 enum { NESTING_LIMIT = 4, EXPANSION_LIMIT = 64 };
 
@@ -63,6 +63,8 @@ char *npm_expand(const Project *project, const char *dir, const char *command)
     for (int nesting = 0; nesting < NESTING_LIMIT; nesting++) {
         g_autofree char *next =
             g_regex_replace_eval(call, expanded, -1, 0, 0, expand_call, &expansion, NULL);
+        if (next == NULL)
+            regex_note_limit();
         if (next != NULL && strlen(next) < PROJECT_FILE_LIMIT)
             text_set(&expanded, next);
     }
@@ -92,13 +94,13 @@ bool npm_runs_file(G_GNUC_UNUSED const Invocation *invocation, const char *path)
     const GRegex *test =
         REGEX("((^|/)(__tests__|test|spec)/.*|(^|[./_-])(test|spec))\\.[cm]?[jt]sx?$");
     const GRegex *helper = REGEX("(^|/)(node_modules|_*fixtures_*|support|helpers?)/|\\.d\\.ts$");
-    return pattern_finds(test, path) && !pattern_finds(helper, path);
+    return regex_finds(test, path) && !regex_finds(helper, path);
 }
 
 void npm_write_program(GString *command, const Invocation *invocation)
 {
     g_autofree char *variables =
-        pattern_capture(REGEX("((?:\\w+=\\S* +)*+)[^;&|=]*$"), invocation->before);
+        regex_capture(REGEX("((?:\\w+=\\S* +)*+)[^;&|=]*$"), invocation->before);
     g_string_append_printf(command, "%snpx %s", variables != NULL ? variables : "",
                            invocation->runner->name);
 }
@@ -110,11 +112,11 @@ static void take_members(json_t *to, json_t *from, const GRegex *keys)
     json_t *value;
     void *next;
     json_object_foreach_safe(to, next, key, value) {
-        if (pattern_finds(keys, key))
+        if (regex_finds(keys, key))
             json_object_del(to, key);
     }
     json_object_foreach(from, key, value) {
-        if (pattern_finds(keys, key))
+        if (regex_finds(keys, key))
             json_object_set(to, key, value);
     }
 }
@@ -126,7 +128,7 @@ static void take_script(json_t *to, json_t *from, const char *name, GTree *seen,
     const GRegex *builds = REGEX("build|compile|bundle|gen|clean|prepare|lint|format|types|tsc");
     const char *script = json_get_text(from, name);
     if (script == NULL || nesting > NESTING_LIMIT || string_map_has(seen, name) ||
-        pattern_finds(builds, name))
+        regex_finds(builds, name))
         return;
     string_map_put(seen, name, NULL);
     json_object_set(to, name, json_object_get(from, name));

@@ -1,7 +1,7 @@
 /* pytest and unittest, which gate's own plugins select from and report on. */
-#include "checks/tests/patterns.h"
+#include "checks/project/path_kind.h"
 #include "checks/tests/runners/script.h"
-#include "checks/tests/test_files.h"
+#include "gate/base/regex.h"
 
 enum { SAMPLED_FILES = 50 };
 
@@ -13,8 +13,8 @@ static const char *const settings[] = {"conftest.py", "{,.}pytest.{ini,toml}", "
 static bool runs_file(G_GNUC_UNUSED const Invocation *invocation, const char *path)
 {
     const char *name = path_name(path);
-    return pattern_finds(REGEX("^(test.*|.*_test)\\.py$"), name) &&
-           (test_files_by_convention(path) || !pattern_finds(REGEX("^test[a-z]"), name));
+    return regex_finds(REGEX("^(test.*|.*_test)\\.py$"), name) &&
+           (path_is_test_by_convention(path) || !regex_finds(REGEX("^test[a-z]"), name));
 }
 
 static bool has_file(const Project *project, const char *dir, const char *name)
@@ -38,7 +38,7 @@ static bool is_in_inner_project(const Project *project, const char *path)
     if (text_equal(folder, "."))
         return false;
     g_autofree char *content = g_strconcat(folder, "/", NULL);
-    return (!test_files_by_convention(content) && is_project(project, folder)) ||
+    return (!path_is_test_by_convention(content) && is_project(project, folder)) ||
            is_in_inner_project(project, folder);
 }
 
@@ -59,15 +59,15 @@ static Signs find_signs(const Project *project, const char *dir)
             continue;
         signs.has_source_folder |= g_str_has_prefix(path, "src/") && g_str_has_suffix(path, ".py");
         if (signs.files == SAMPLED_FILES || !runs_file(NULL, path) ||
-            pattern_finds(REGEX("(^|/)(vendor|third_party|node_modules|examples?)/"), path) ||
+            regex_finds(REGEX("(^|/)(vendor|third_party|node_modules|examples?)/"), path) ||
             (is_hub && is_in_inner_project(project, file->path)))
             continue;
         g_autofree char *text = project_text(project->view, file);
-        if (!pattern_finds(REGEX("(?m)^[ \\t]*+(async )?def test"), text))
+        if (!regex_finds(REGEX("(?m)^[ \\t]*+(async )?def test"), text))
             continue;
         signs.first = signs.files++ == 0 ? path : signs.first;
-        signs.unittest_files += pattern_finds(REGEX("TestCase\\)"), text) &&
-                                !pattern_finds(REGEX("(?m)pytest|^(async )?def test"), text);
+        signs.unittest_files += regex_finds(REGEX("TestCase\\)"), text) &&
+                                !regex_finds(REGEX("(?m)pytest|^(async )?def test"), text);
     }
     return signs;
 }
@@ -86,7 +86,7 @@ static bool asks_for_pytest(const Project *project, const char *dir)
 
 static char *unittest_command(const Project *project, const char *dir, const Signs *signs)
 {
-    g_autofree char *folder = pattern_capture(REGEX("^([\\w-]+)/"), signs->first);
+    g_autofree char *folder = regex_capture(REGEX("^([\\w-]+)/"), signs->first);
     g_autofree char *package = g_strconcat(folder, "/__init__.py", NULL);
     if (folder == NULL || has_file(project, dir, package))
         return g_strdup("python3 -m unittest");
@@ -130,7 +130,7 @@ static void write_pytest(GString *script, const Invocation *invocation,
 static void write_unittest(GString *script, const Invocation *invocation,
                            G_GNUC_UNUSED const Selection *selection)
 {
-    g_autofree char *python = pattern_remove(REGEX("unittest$"), invocation->before);
+    g_autofree char *python = regex_remove(REGEX("unittest$"), invocation->before);
     write_program(script, python);
     g_string_append(script, "gate_unittest");
     script_add_arguments(script, invocation, NULL);

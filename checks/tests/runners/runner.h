@@ -1,10 +1,10 @@
 /* A test runner that gate can drive. A new one is a file here and a row in runner.c. */
 #pragma once
 
-#include "checks/tests/project.h"
+#include "checks/project/tree.h"
 #include "checks/tests/reports/reports.h"
 #include "checks/tests/runners/reporters.h"
-#include "checks/tests/selection.h"
+#include "checks/tests/runners/selection.h"
 
 /* Where a script is to put its report, as the shell and as the host name it. */
 #define REPORT_WORD "\"$GATE_OUT/report\""

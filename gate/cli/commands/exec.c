@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
 #include "checks/catalogue.h"
-#include "checks/conduct/compare.h"
+#include "checks/sandbox_events/compare.h"
 #include "gate/base/file.h"
 #include "gate/base/path.h"
 #include "gate/base/scratch.h"
@@ -9,7 +9,7 @@
 #include "gate/git/clean_repository.h"
 #include "gate/render/escape.h"
 #include "gate/sandbox/sandbox.h"
-#include "stages/commands/kept.h"
+#include "stages/exec/installed.h"
 
 enum { ROUTINE_SHOWN = 8, EXIT_AT_LIMIT = 137 };
 
@@ -79,7 +79,7 @@ static bool pass_on(G_GNUC_UNUSED void *data, int stream, const char *bytes, siz
     return fd_write_all(stream, bytes, size);
 }
 
-static void list_routine(const Conduct *conduct, AttemptKind kind)
+static void list_routine(const SandboxEvents *events, AttemptKind kind)
 {
     static const char *const headings[ATTEMPT_KIND_COUNT] = {
         [ATTEMPT_CONNECTION] = "allowed or local connections",
@@ -92,7 +92,7 @@ static void list_routine(const Conduct *conduct, AttemptKind kind)
     };
     g_autoptr(GString) line = g_string_new(NULL);
     unsigned count = 0;
-    FOR_EACH(const Attempt, attempt, conduct->attempts) {
+    FOR_EACH(const Attempt, attempt, events->attempts) {
         if (attempt->kind == kind && attempt->routine && ++count <= ROUTINE_SHOWN) {
             g_string_append(line, count > 1 ? ", " : "");
             terminal_append_text(line, attempt->subject);
@@ -100,7 +100,7 @@ static void list_routine(const Conduct *conduct, AttemptKind kind)
     }
     if (count > ROUTINE_SHOWN)
         g_string_append_printf(line, " and %s%u more",
-                               conduct_is_full(conduct, kind, true) ? "at least " : "",
+                               sandbox_events_is_full(events, kind, true) ? "at least " : "",
                                count - ROUTINE_SHOWN);
     if (count > 0)
         terminal_say("%s: %s", headings[kind], line->str);
@@ -109,15 +109,15 @@ static void list_routine(const Conduct *conduct, AttemptKind kind)
 static void give_account(const SandboxSettings *settings, const SandboxOutcome *outcome)
 {
     for (AttemptKind kind = 0; kind < ATTEMPT_KIND_COUNT; kind++)
-        list_routine(outcome->conduct, kind);
-    FOR_EACH(const Attempt, attempt, outcome->conduct->attempts) {
-        g_autofree char *deed = attempt->routine ? NULL : conduct_describe(attempt);
+        list_routine(outcome->events, kind);
+    FOR_EACH(const Attempt, attempt, outcome->events->attempts) {
+        g_autofree char *deed = attempt->routine ? NULL : sandbox_events_describe(attempt);
         if (deed != NULL)
             terminal_say("it %s", g_strdelimit(deed, "\n", '?'));
     }
-    g_autofree char *hindrance = sandbox_describe_hindrance(settings, outcome);
-    if (hindrance != NULL && (outcome->exit_status != 0 || outcome->limit != NULL))
-        terminal_say("%s", hindrance);
+    g_autofree char *denial = sandbox_describe_denial(settings, outcome);
+    if (denial != NULL && (outcome->exit_status != 0 || outcome->limit != NULL))
+        terminal_say("%s", denial);
     terminal_say("sandbox: %s, %s; %s", isolation_names[outcome->isolation], outcome->method,
                  settings->observe ? "this lists what was seen, and a command can hide what it does"
                                    : "what it attempted was not watched");
@@ -131,7 +131,7 @@ static SandboxOutcome *run_here(const SandboxSettings *settings, Strings argv, G
     if (!add_current_folder(volumes, error) ||
         (settings->image != NULL && (image = image_load(settings->image, here, error)) == NULL))
         return NULL;
-    g_auto(GStrv) installations = kept_installations(NULL, NULL);
+    g_auto(GStrv) installations = installed_program_folders(NULL, NULL);
     const SandboxJob job = {settings,
                             image,
                             argv,

@@ -1,14 +1,14 @@
 #include "checks/catalogue.h"
-#include "gate/cli/evidence.h"
+#include "gate/cli/evidence/evidence.h"
 #include "gate/cli/output.h"
-#include "stages/exhibits.h"
-#include "stages/testing/shards.h"
+#include "stages/engine/evidence_files.h"
+#include "stages/tests/shards.h"
 
 static bool check_pair(const Evidence *one, const Evidence *other, GError **error)
 {
     return shards_check_pair(one->report, other->report, error) &&
-           (g_bytes_equal(g_tree_lookup(one->files, EXHIBIT_POLICY),
-                          g_tree_lookup(other->files, EXHIBIT_POLICY)) ||
+           (g_bytes_equal(g_tree_lookup(one->files, EVIDENCE_POLICY),
+                          g_tree_lookup(other->files, EVIDENCE_POLICY)) ||
             fail(error, GATE_ERROR_INPUT, "they were judged under different policies"));
 }
 
@@ -28,8 +28,8 @@ static GPtrArray *read_shards(Strings folders, GError **error)
         if (shard == NULL)
             return NULL;
         g_ptr_array_add(shards, shard);
-        if (!string_map_has(shard->files, EXHIBIT_POLICY)) {
-            fail(error, GATE_ERROR_INPUT, "%s has no %s", folder, EXHIBIT_POLICY);
+        if (!string_map_has(shard->files, EVIDENCE_POLICY)) {
+            fail(error, GATE_ERROR_INPUT, "%s has no %s", folder, EVIDENCE_POLICY);
             return NULL;
         }
         for (size_t i = 0; i + 1 < shards->len; i++) {
@@ -46,8 +46,8 @@ static GPtrArray *read_shards(Strings folders, GError **error)
 static Policy *read_policy(const Evidence *shard, GError **error)
 {
     size_t size = 0;
-    const char *bytes = g_bytes_get_data(g_tree_lookup(shard->files, EXHIBIT_POLICY), &size);
-    return policy_parse(&(Blob){EXHIBIT_POLICY, bytes, size}, catalogue_rules(), error);
+    const char *bytes = g_bytes_get_data(g_tree_lookup(shard->files, EVIDENCE_POLICY), &size);
+    return policy_parse(&(Blob){EVIDENCE_POLICY, bytes, size}, catalogue_rules(), error);
 }
 
 /* Each shard's files move to a folder of their own, and its commands' logs are named there. */
@@ -56,7 +56,8 @@ static void take_files(const Evidence *shard, GTree *files)
     g_autofree char *folder = g_strdup_printf("shard-%u/", shard->report->shard.index);
     FOR_EACH_NODE(node, shard->files) {
         const char *path = g_tree_node_key(node);
-        bool common = strings_contain(STRINGS(EXHIBIT_POLICY, EXHIBIT_PROMPT, EXHIBIT_SBOM), path);
+        bool common =
+            strings_contain(STRINGS(EVIDENCE_POLICY, EVIDENCE_PROMPT, EVIDENCE_SBOM), path);
         g_autofree char *target = g_strconcat(common ? "" : folder, path, NULL);
         string_map_put(files, target, g_bytes_ref(g_tree_node_value(node)));
     }

@@ -1,5 +1,5 @@
-#include "gate/cli/evidence.h"
-#include "gate/cli/hosting.h"
+#include "gate/cli/evidence/evidence.h"
+#include "gate/cli/hosting/hosting.h"
 #include "gate/cli/output.h"
 
 static bool parse(Options *options, const Subcommand *self, char **argv, GError **error)
@@ -29,7 +29,7 @@ static int run_post(const Subcommand *self, char **argv, GError **error)
         return EXIT_NO_VERDICT;
     g_autoptr(Evidence) evidence = evidence_read(options.arguments[0], error);
     g_autoptr(Hosting) hosting = evidence != NULL ? hosting_open(&options, error) : NULL;
-    if (hosting == NULL || !hosting_adopt(hosting, evidence->report, error))
+    if (hosting == NULL || !hosting_verify_stored(hosting, evidence->report, error))
         return EXIT_NO_VERDICT;
 
     const MarkdownOptions markdown = hosting_markdown_options(hosting);

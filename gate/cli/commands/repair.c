@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #include "gate/base/token.h"
-#include "gate/cli/evidence.h"
-#include "gate/cli/progress.h"
-#include "gate/cli/session.h"
+#include "gate/cli/evidence/evidence.h"
+#include "gate/cli/session/progress.h"
+#include "gate/cli/session/session.h"
 #include "gate/policy/quantity.h"
 #include "gate/render/escape.h"
 

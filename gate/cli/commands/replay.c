@@ -1,30 +1,30 @@
 #include "checks/catalogue.h"
 #include "gate/base/file.h"
 #include "gate/base/scratch.h"
-#include "gate/cli/evidence.h"
+#include "gate/cli/evidence/evidence.h"
 #include "gate/cli/output.h"
-#include "gate/cli/session.h"
+#include "gate/cli/session/session.h"
 #include "gate/core/comparison.h"
 #include "gate/policy/grants.h"
-#include "stages/exhibits.h"
+#include "stages/engine/evidence_files.h"
 
 /* Points --policy at a copy of the stored policy. */
 static bool adopt_policy(Options *options, const Evidence *stored, bool granted, json_t *withheld,
                          GError **error)
 {
-    GBytes *bytes = g_tree_lookup(stored->files, EXHIBIT_POLICY);
+    GBytes *bytes = g_tree_lookup(stored->files, EVIDENCE_POLICY);
     if (bytes == NULL)
         return fail(error, GATE_ERROR_INPUT,
-                    "%s holds no " EXHIBIT_POLICY "; give one with --policy",
+                    "%s holds no " EVIDENCE_POLICY "; give one with --policy",
                     options->arguments[0]);
-    const Blob file = {EXHIBIT_POLICY, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)};
+    const Blob file = {EVIDENCE_POLICY, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)};
     g_autoptr(Policy) policy = policy_parse(&file, catalogue_rules(), error);
     g_autofree char *folder = policy != NULL ? scratch_folder("replay", error) : NULL;
     if (folder == NULL)
         return false;
     g_autofree char *text =
         granted ? g_strdup(policy->source->bytes) : policy_without_grants(policy, withheld);
-    options->policy = g_build_filename(folder, EXHIBIT_POLICY, NULL);
+    options->policy = g_build_filename(folder, EVIDENCE_POLICY, NULL);
     return file_write(options->policy, text, strlen(text), error);
 }
 
@@ -76,7 +76,7 @@ static ExitStatus replay(Options *options, bool granted, GError **error)
     Report *report = session->run->report;
     adopt_circumstances(session->run, stored->report);
     if (!own_policy)
-        text_setf(&report->policy_source, "%s/" EXHIBIT_POLICY, folder);
+        text_setf(&report->policy_source, "%s/" EVIDENCE_POLICY, folder);
     if (!session_run_stages(session->run, error))
         return EXIT_NO_VERDICT;
     report->replay = comparison_make(stored->report, report);

@@ -1,4 +1,4 @@
-#include "gate/cli/session.h"
+#include "gate/cli/session/session.h"
 
 static int run(const Subcommand *self, char **argv, GError **error)
 {

@@ -1,6 +1,6 @@
 #include "stages/dependencies/sbom.h"
 #include "gate/cli/output.h"
-#include "gate/cli/session.h"
+#include "gate/cli/session/session.h"
 #include "gate/render/escape.h"
 
 static int run(const Subcommand *self, char **argv, GError **error)

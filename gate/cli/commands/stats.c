@@ -2,8 +2,8 @@
 
 #include "gate/base/cancel.h"
 #include "gate/base/file.h"
-#include "gate/cli/evidence.h"
-#include "gate/cli/manifest.h"
+#include "gate/cli/evidence/evidence.h"
+#include "gate/cli/evidence/manifest.h"
 #include "gate/cli/output.h"
 #include "gate/core/outcomes.h"
 #include "gate/render/escape.h"

@@ -66,10 +66,10 @@ static bool post_status(Hosting *hosting, const char *name, CommitState state,
 static bool post_comment(Hosting *hosting, const Report *report, const char *name, GError **error)
 {
     MarkdownOptions options = hosting_markdown_options(hosting);
-    options.size_limit = COMMENT_SIZE_LIMIT - MEMO_SIZE_LIMIT;
-    g_autofree char *memo = memo_format(report, name, hosting->memo);
+    options.size_limit = COMMENT_SIZE_LIMIT - COMMENT_STATE_SIZE_LIMIT;
+    g_autofree char *comment_state = comment_state_format(report, name, hosting->comment_state);
     g_autofree char *markdown = render_markdown(report, &options);
-    g_autofree char *body = g_strconcat(memo, markdown, NULL);
+    g_autofree char *body = g_strconcat(comment_state, markdown, NULL);
     const StickyPlace place = {hosting->event.pull.number, name, &report->change.head};
     bool outdated = false;
     if (!sticky_write(hosting->forge, &place, body, &outdated, error))

@@ -14,7 +14,7 @@ typedef struct {
     Hosting *hosting;
     View *view;
     ChangeKind kind;
-    Side base, head;
+    Revision base, head;
 } Load;
 
 static void load_clear(Load *load)
@@ -71,7 +71,7 @@ View *hosting_open_view(Hosting *hosting, GError **error)
     return g_steal_pointer(&view);
 }
 
-static bool check_side(View *view, Side *side, const char *role, GError **error)
+static bool check_side(View *view, Revision *side, const char *role, GError **error)
 {
     side_settle(side, view);
     if (fetch_has_commit(view, &side->commit))

@@ -62,7 +62,7 @@ static GStrv find_owners(const BaseFiles *base, const Policy *policy, const Repo
 /* Running again on the same head does not put it off. */
 static char *find_deadline(const Hosting *hosting, const Report *report, guint64 allowed_ms)
 {
-    g_autoptr(GDateTime) since = memo_since(hosting->memo, report);
+    g_autoptr(GDateTime) since = comment_state_since(hosting->comment_state, report);
     g_autoptr(GDateTime) due = g_date_time_add_seconds(since, (double)allowed_ms / 1000);
     return allowed_ms > 0 && due != NULL ? g_date_time_format(due, "%F") : NULL;
 }
@@ -75,9 +75,9 @@ static void recall_last_comment(Hosting *hosting, Report *report)
         return;
     g_autofree char *name = hosting_status_name(hosting, report);
     const StickyPlace place = {hosting->event.pull.number, name, &report->change.head};
-    hosting->memo = sticky_recall(hosting->forge, &place);
-    if (hosting->memo != NULL)
-        report->fixed = memo_find_fixed(hosting->memo, report);
+    hosting->comment_state = sticky_recall(hosting->forge, &place);
+    if (hosting->comment_state != NULL)
+        report->fixed = comment_state_find_fixed(hosting->comment_state, report);
 }
 
 static bool collect_approvals(Hosting *hosting, const Policy *policy, ApprovalList *approvals,

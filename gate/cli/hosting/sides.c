@@ -4,15 +4,15 @@
 
 #define ORIGIN "origin/"
 
-void side_clear(Side *side)
+void side_clear(Revision *side)
 {
     g_free(side->name);
     g_free(side->ref);
     g_free(side->revision);
-    *side = (Side){0};
+    *side = (Revision){0};
 }
 
-void side_settle(Side *side, View *view)
+void side_settle(Revision *side, View *view)
 {
     if (object_id_is_set(&side->commit))
         return;
@@ -39,15 +39,15 @@ static char *ref_of_branch(const char *name)
     return g_strconcat("refs/heads/", name, NULL);
 }
 
-static Side side_of_revision(View *view, const char *revision)
+static Revision side_of_revision(View *view, const char *revision)
 {
-    Side side = {.revision = g_strdup(revision)};
+    Revision side = {.revision = g_strdup(revision)};
     if (object_id_parse(&side.commit, revision))
         view_resolve(view, revision, &side.commit, NULL); /* it may be a tag's id */
     else
-        side = (Side){.revision = side.revision,
-                      .name = g_strdup(revision),
-                      .ref = ref_of_branch(without_origin(revision))};
+        side = (Revision){.revision = side.revision,
+                          .name = g_strdup(revision),
+                          .ref = ref_of_branch(without_origin(revision))};
     side_settle(&side, view);
     return side;
 }
@@ -62,12 +62,12 @@ static char *ref_of_event(Hosting *hosting)
                            event->pull.number);
 }
 
-Side side_of_head(Hosting *hosting, View *view)
+Revision side_of_head(Hosting *hosting, View *view)
 {
     Event *event = &hosting->event;
     const Options *options = hosting->options;
     if (options->head != NULL || options->worktree || !object_id_is_set(&event->pull.head)) {
-        Side given = side_of_revision(view, options->head ?: "HEAD");
+        Revision given = side_of_revision(view, options->head ?: "HEAD");
         /* A forge's trial merge stands for the head that it merges. */
         bool is_trial = event->kind == EVENT_PULL && !event->privileged && options->pr == 0 &&
                         object_id_is_set(&given.commit) &&
@@ -76,18 +76,18 @@ Side side_of_head(Hosting *hosting, View *view)
             return given;
         side_clear(&given);
     }
-    return (Side){.commit = event->pull.head, .ref = ref_of_event(hosting)};
+    return (Revision){.commit = event->pull.head, .ref = ref_of_event(hosting)};
 }
 
-static Side side_of_default_branch(const Hosting *hosting, View *view)
+static Revision side_of_default_branch(const Hosting *hosting, View *view)
 {
     const char *declared = hosting->event.default_branch;
     g_autofree char *revision = declared != NULL ? g_strdup(declared) : view_default_branch(view);
     if (revision == NULL && hosting_repo_is_url(hosting))
         revision = g_strdup("origin/HEAD");
     if (revision == NULL)
-        return (Side){.ref = g_strdup("HEAD")};
-    Side side = side_of_revision(view, revision);
+        return (Revision){.ref = g_strdup("HEAD")};
+    Revision side = side_of_revision(view, revision);
     text_set(&side.name, without_origin(revision));
     return side;
 }
@@ -113,10 +113,10 @@ static void prefer_newer_base(Hosting *hosting, View *view, ObjectId *base)
         terminal_say("%s; going on with the base of the last push", cause->message);
 }
 
-static Side side_of_target_branch(Hosting *hosting, View *view)
+static Revision side_of_target_branch(Hosting *hosting, View *view)
 {
     const Pull *pull = &hosting->event.pull;
-    Side side = {.name = g_strdup(pull->base_branch), .ref = ref_of_branch(pull->base_branch)};
+    Revision side = {.name = g_strdup(pull->base_branch), .ref = ref_of_branch(pull->base_branch)};
     if (hosting->options->pr > 0 && !pull->closed) {
         side.fallback = pull->base;
     } else {
@@ -129,7 +129,7 @@ static Side side_of_target_branch(Hosting *hosting, View *view)
     return side;
 }
 
-Side side_of_base(Hosting *hosting, View *view)
+Revision side_of_base(Hosting *hosting, View *view)
 {
     const Event *event = &hosting->event;
     if (hosting->options->base != NULL)
@@ -137,6 +137,6 @@ Side side_of_base(Hosting *hosting, View *view)
     if (event->kind == EVENT_PULL)
         return side_of_target_branch(hosting, view);
     if (object_id_is_set(&event->pull.base))
-        return (Side){.name = g_strdup(event->pull.base_branch), .commit = event->pull.base};
+        return (Revision){.name = g_strdup(event->pull.base_branch), .commit = event->pull.base};
     return side_of_default_branch(hosting, view);
 }

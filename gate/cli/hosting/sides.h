@@ -9,13 +9,13 @@ typedef struct {
     char *ref;         /* where the server may keep it, or NULL */
     char *revision;    /* what may resolve in the view once more is fetched, or NULL */
     ObjectId fallback; /* an older tip of `ref`, for when the server cannot be asked */
-} Side;
+} Revision;
 
-void side_clear(Side *side);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Side, side_clear)
+void side_clear(Revision *side);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Revision, side_clear)
 
-Side side_of_head(Hosting *hosting, View *view);
-Side side_of_base(Hosting *hosting, View *view);
+Revision side_of_head(Hosting *hosting, View *view);
+Revision side_of_base(Hosting *hosting, View *view);
 
 /* Sets `commit`, if it is still unknown, from what the view now has. */
-void side_settle(Side *side, View *view);
+void side_settle(Revision *side, View *view);

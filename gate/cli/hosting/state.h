@@ -1,9 +1,9 @@
 /* What the parts of hosting.h share. */
 #pragma once
 
-#include "gate/cli/hosting.h"
+#include "gate/cli/hosting/hosting.h"
+#include "gate/forge/comment_state.h"
 #include "gate/forge/event.h"
-#include "gate/forge/memo.h"
 #include "gate/git/fetch.h"
 
 struct Hosting {
@@ -20,7 +20,7 @@ struct Hosting {
     GError *no_forge;
 
     ApprovalList *early_approvals;
-    Memo *memo; /* what the last comment remembers, or NULL */
+    CommentState *comment_state; /* what the last comment remembers, or NULL */
     char *file_url, *how_to_accept, *refusal;
 };
 

@@ -14,7 +14,7 @@ static bool is_other_project(const Forge *forge, const char *page)
 static char *choose_url(const Hosting *hosting, const Forge *forge)
 {
     const char *known = hosting->repository_url;
-    g_autofree char *page = address_page_of(known);
+    g_autofree char *page = repository_page_url(known);
     bool use_forge = forge != NULL && hosting->event.kind != EVENT_NONE &&
                      (known == NULL || (page != NULL && is_other_project(forge, page)));
     if (use_forge)

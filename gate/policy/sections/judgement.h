@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gate/core/rule.h"
-#include "gate/policy/schema.h"
+#include "gate/policy/sections/schema.h"
 
 typedef struct {
     const char *pattern; /* a rule id or a glob of them */

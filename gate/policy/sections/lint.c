@@ -7,7 +7,7 @@ static bool check_run(const char *text, GError **error)
 {
     const GRegex *quoted = REGEX("(?:\\\\.|(['\"])\\{files}\\1)(*SKIP)(*FAIL)|"
                                  "(['\"])(?:(?!\\2|\\{files}).)*+(?:\\2(*SKIP)(*FAIL)|\\{files})");
-    if (g_regex_match(quoted, text, 0, NULL))
+    if (regex_finds(quoted, text))
         return fail(error, GATE_ERROR_INPUT,
                     "`{files}` is inside quotes; write it as a word of its own");
     return true;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gate/core/sandbox_settings.h"
-#include "gate/policy/schema.h"
+#include "gate/policy/sections/schema.h"
 
 typedef enum { LINT_FORMAT_AUTO, LINT_FORMAT_SARIF, LINT_FORMAT_GNU, LINT_FORMAT_EXIT } LintFormat;
 

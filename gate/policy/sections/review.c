@@ -4,7 +4,7 @@
 
 static bool check_owner(const char *text, GError **error)
 {
-    return g_regex_match(REGEX("^@?\\w[\\w.-]*(\\[bot\\]|(/\\w[\\w.-]*)*)\\z"), text, 0, NULL) ||
+    return regex_finds(REGEX("^@?\\w[\\w.-]*(\\[bot\\]|(/\\w[\\w.-]*)*)\\z"), text) ||
            fail(error, GATE_ERROR_INPUT, "`%s` is not an owner; write \"@user\" or \"@org/team\"",
                 text);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gate/policy/schema.h"
+#include "gate/policy/sections/schema.h"
 
 typedef struct {
     Strings owners;

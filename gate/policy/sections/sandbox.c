@@ -12,8 +12,7 @@ static bool check_host(const char *text, GError **error)
 {
     const GRegex *host =
         REGEX("^(([\\w*-]+\\.)*[\\w*-]+\\.?|\\[[0-9A-Fa-f:.]+\\])(:[1-9]\\d{0,4})?\\z");
-    return g_regex_match(host, text, 0, NULL) ||
-           (strchr(text, ':') && g_hostname_is_ip_address(text)) ||
+    return regex_finds(host, text) || (strchr(text, ':') && g_hostname_is_ip_address(text)) ||
            fail(error, GATE_ERROR_INPUT,
                 "`%s` is not a host; write it as `example.com`, `*.example.com` or "
                 "`example.com:8443`",
@@ -25,7 +24,7 @@ static bool check_readable(const char *text, GError **error)
     g_autofree char *path = g_canonicalize_filename(text, "/");
     if (text[0] != '/' && !g_str_has_prefix(text, "~/"))
         return fail(error, GATE_ERROR_INPUT, "`%s` must start with / or ~/", text);
-    return !g_regex_match(REGEX("^/(etc|run|var|var/run|(proc|dev)(/.*)?)?\\z"), path, 0, NULL) ||
+    return !regex_finds(REGEX("^/(etc|run|var|var/run|(proc|dev)(/.*)?)?\\z"), path) ||
            fail(error, GATE_ERROR_INPUT,
                 "`%s` would show the host's own sockets, processes or accounts; name what is "
                 "needed below it",
@@ -34,7 +33,7 @@ static bool check_readable(const char *text, GError **error)
 
 static bool check_image(const char *text, GError **error)
 {
-    return g_regex_match(REGEX("^[^@\\s-][^@\\s]*@sha256:[0-9a-f]{64}\\z"), text, 0, NULL) ||
+    return regex_finds(REGEX("^[^@\\s-][^@\\s]*@sha256:[0-9a-f]{64}\\z"), text) ||
            fail(error, GATE_ERROR_INPUT,
                 "`%s` is not pinned; end it with @sha256: and the digest that `skopeo inspect` "
                 "shows",

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gate/core/sandbox_settings.h"
-#include "gate/policy/schema.h"
+#include "gate/policy/sections/schema.h"
 
 typedef struct {
     const char *run;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gate/core/vocabulary.h"
-#include "gate/policy/schema.h"
+#include "gate/policy/sections/schema.h"
 
 /* Raises `secret/<name>`. */
 typedef struct {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gate/core/sandbox_settings.h"
-#include "gate/policy/schema.h"
+#include "gate/policy/sections/schema.h"
 
 typedef enum { TEST_FORMAT_AUTO, TEST_FORMAT_JUNIT, TEST_FORMAT_TAP, TEST_FORMAT_EXIT } TestFormat;
 

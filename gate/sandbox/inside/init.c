@@ -10,7 +10,7 @@
 
 #include "gate/base/shell_status.h"
 #include "gate/sandbox/inside/child.h"
-#include "gate/sandbox/inside/harvest.h"
+#include "gate/sandbox/inside/copy_out.h"
 #include "gate/sandbox/inside/identity.h"
 #include "gate/sandbox/inside/observer.h"
 #include "gate/sandbox/inside/root.h"
@@ -155,7 +155,7 @@ bool init_run(Inside *inside, GError **error)
         return *error == NULL;
     decoys_check(&init.decoys, inside);
     decoys_remove(&init.decoys);
-    harvest_all(inside);
+    copy_out_all(inside);
     channel_send(inside->channel, MESSAGE_FINISHED, init.exit_status, NULL);
     return true;
 }

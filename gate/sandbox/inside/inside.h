@@ -19,7 +19,7 @@ typedef struct {
     GPtrArray *stores;       /* Store, in the order of the plan's volumes */
     GArray *grafts;          /* private to root.c */
     struct timespec started; /* by the clock that stamps files */
-    Conduct *conduct;        /* what was reported already */
+    SandboxEvents *events;   /* what was reported already */
 } Inside;
 
 static inline bool inside_has_namespaces(const Inside *inside)
@@ -36,6 +36,6 @@ static inline bool inside_is_privileged(const Inside *inside)
 static inline void inside_report(Inside *inside, AttemptKind kind, bool routine,
                                  const char *subject)
 {
-    if (inside->plan->observe && conduct_add(inside->conduct, kind, routine, subject))
+    if (inside->plan->observe && sandbox_events_add(inside->events, kind, routine, subject))
         channel_send(inside->channel, routine ? MESSAGE_ROUTINE : MESSAGE_ATTEMPT, kind, subject);
 }

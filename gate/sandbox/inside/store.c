@@ -105,9 +105,9 @@ static bool mount_overlay(const Draft *draft)
 
 static bool open_yield(Store *store, GError **error)
 {
-    const char *folder = store->volume->yield->folder;
-    return store->volume->harvest == HARVEST_NOTHING ||
-           (store->yield = folder_open(AT_FDCWD, folder)) >= 0 ||
+    const char *folder = store->volume->copied->folder;
+    return store->volume->copy_out == COPY_OUT_NOTHING ||
+           (store->copied = folder_open(AT_FDCWD, folder)) >= 0 ||
            fail_errno(error, "cannot open %s", folder);
 }
 
@@ -182,7 +182,7 @@ static bool prepare_on_site(const Inside *inside, Store *store, GError **error)
 static Store *store_new(const Volume *volume)
 {
     Store *store = g_new(Store, 1);
-    *store = (Store){volume, .pristine = stack_new(), .current = stack_new(), .yield = -1};
+    *store = (Store){volume, .pristine = stack_new(), .current = stack_new(), .copied = -1};
     return store;
 }
 

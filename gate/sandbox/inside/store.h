@@ -12,7 +12,7 @@ typedef struct {
     Stack *pristine; /* what it starts as */
     Stack *current;  /* its one folder, without what is mounted below; empty if it was left out */
     Stack *upper;    /* what was written to the overlay; NULL for a copy */
-    int yield;       /* the folder that takes its harvest, or -1 */
+    int copied;      /* the folder that takes its harvest, or -1 */
 } Store;
 
 /* Sets `stores` and `disk`. */

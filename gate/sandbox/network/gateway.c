@@ -17,7 +17,7 @@ struct Gateway {
     int stop;
     atomic_uint tasks;
     GMutex lock;
-    Conduct *conduct;
+    SandboxEvents *events;
 };
 
 typedef struct Task {
@@ -37,7 +37,7 @@ Gateway *gateway_open(Strings network, GError **error)
     Gateway *gateway = g_atomic_rc_box_new0(Gateway);
     gateway->network = g_strdupv((char **)network);
     gateway->stop = stop;
-    gateway->conduct = conduct_new();
+    gateway->events = sandbox_events_new();
     return gateway;
 }
 
@@ -46,7 +46,7 @@ static void gateway_clear(void *data)
     Gateway *gateway = data;
     g_strfreev(gateway->network);
     close(gateway->stop);
-    conduct_free(gateway->conduct);
+    sandbox_events_free(gateway->events);
 }
 
 void gateway_close(Gateway *gateway)
@@ -86,7 +86,7 @@ static void note_target(void *data, const char *target, bool allowed)
 {
     Gateway *gateway = data;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&gateway->lock);
-    conduct_add(gateway->conduct, ATTEMPT_CONNECTION, allowed, target);
+    sandbox_events_add(gateway->events, ATTEMPT_CONNECTION, allowed, target);
 }
 
 static void serve_proxy(const Task *task)
@@ -137,10 +137,10 @@ bool gateway_lists(const Gateway *gateway, const char *host)
     return endpoint_parse(&endpoint, host) && network_lists((Strings)gateway->network, &endpoint);
 }
 
-void gateway_report(Gateway *gateway, Conduct *conduct)
+void gateway_report(Gateway *gateway, SandboxEvents *events)
 {
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&gateway->lock);
-    FOR_EACH(const Attempt, attempt, gateway->conduct->attempts) {
-        conduct_add(conduct, attempt->kind, attempt->routine, attempt->subject);
+    FOR_EACH(const Attempt, attempt, gateway->events->attempts) {
+        sandbox_events_add(events, attempt->kind, attempt->routine, attempt->subject);
     }
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "gate/base/error.h"
-#include "gate/core/conduct.h"
+#include "gate/core/sandbox_events.h"
 
 enum { GATEWAY_CONNECTION_LIMIT = 256 };
 
@@ -19,4 +19,4 @@ void gateway_serve(Gateway *gateway, int listener, unsigned port);
 
 bool gateway_lists(const Gateway *gateway, const char *host);
 /* Adds what the proxy was asked for. */
-void gateway_report(Gateway *gateway, Conduct *conduct);
+void gateway_report(Gateway *gateway, SandboxEvents *events);

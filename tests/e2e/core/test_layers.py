@@ -6,7 +6,7 @@ from support.machine import ROOT
 
 @pytest.mark.parametrize(
     "include, accepted",
-    [("gate/base/text.h", True), ("stages/run.h", False), ("gate/base/../cli/options.h", False)],
+    [("gate/base/text.h", True), ("stages/engine/run.h", False), ("gate/base/../cli/options.h", False)],
 )
 def test_the_build_refuses_an_include_that_points_upward(tmp_path, include, accepted):
     (tmp_path / "gate/core").mkdir(parents=True)

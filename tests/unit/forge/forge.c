@@ -1,9 +1,9 @@
 #include <criterion/criterion.h>
 
-#include "gate/forge/address.h"
 #include "gate/forge/codeowners.h"
+#include "gate/forge/comment_state.h"
 #include "gate/forge/directive.h"
-#include "gate/forge/memo.h"
+#include "gate/forge/locate.h"
 
 static char *describe_directives(const char *text)
 {
@@ -67,7 +67,7 @@ Test(codeowners, follow_each_forges_rules)
 Test(address, follows_from_what_is_given)
 {
     const struct {
-        ForgeAddress address;
+        ForgeLocation address;
         const char *expected;
     } cases[] = {
         {{.repository_url = "git@github.com:o/r.git"},
@@ -118,14 +118,14 @@ static StageResult *add_stage(Report *report, StageId id, StageStatus status)
     return stage;
 }
 
-Test(memo, calls_fixed_only_what_was_looked_for_and_is_gone)
+Test(comment_state, calls_fixed_only_what_was_looked_for_and_is_gone)
 {
     g_autoptr(Report) before = report_at('a');
     add_finding(before, STAGE_LINT, "gone --> for good");
     add_finding(before, STAGE_LINT, "still there");
     add_finding(before, STAGE_SECRETS, "its stage crashed");
     add_finding(before, STAGE_BROAD, "its stage did not run");
-    g_autofree char *line = memo_format(before, "gate", NULL);
+    g_autofree char *line = comment_state_format(before, "gate", NULL);
     cr_assert_str_eq(strstr(line, "-->"), "-->\n");
 
     g_autoptr(Report) after = report_at('b');
@@ -133,33 +133,33 @@ Test(memo, calls_fixed_only_what_was_looked_for_and_is_gone)
     add_stage(after, STAGE_LINT, STATUS_FAILED);
     add_stage(after, STAGE_SECRETS, STATUS_ERROR);
     add_stage(after, STAGE_BROAD, STATUS_SKIPPED)->not_run = true;
-    g_autoptr(Memo) memo = memo_parse(line);
-    after->fixed = memo_find_fixed(memo, after);
+    g_autoptr(CommentState) comment_state = comment_state_parse(line);
+    after->fixed = comment_state_find_fixed(comment_state, after);
     cr_assert(g_strv_equal((Strings)after->fixed, STRINGS("gone --> for good")));
 
-    g_autofree char *next_line = memo_format(after, "gate", NULL);
-    g_autoptr(Memo) next = memo_parse(next_line);
-    g_auto(GStrv) again = memo_find_fixed(next, after);
+    g_autofree char *next_line = comment_state_format(after, "gate", NULL);
+    g_autoptr(CommentState) next = comment_state_parse(next_line);
+    g_auto(GStrv) again = comment_state_find_fixed(next, after);
     cr_assert(g_strv_equal((Strings)again, (Strings)after->fixed), "a second run forgot it");
 }
 
-Test(memo, stays_within_its_limit_whatever_the_titles)
+Test(comment_state, stays_within_its_limit_whatever_the_titles)
 {
     g_autoptr(Report) report = report_at('a');
     g_autofree char *title = g_strnfill(500, '\x01');
     for (int i = 0; i < 100; i++)
         add_finding(report, STAGE_LINT, title);
-    g_autofree char *line = memo_format(report, "gate", NULL);
-    g_autoptr(Memo) memo = memo_parse(line);
-    cr_assert(strlen(line) <= MEMO_SIZE_LIMIT && memo != NULL);
+    g_autofree char *line = comment_state_format(report, "gate", NULL);
+    g_autoptr(CommentState) comment_state = comment_state_parse(line);
+    cr_assert(strlen(line) <= COMMENT_STATE_SIZE_LIMIT && comment_state != NULL);
 }
 
-Test(memo, is_not_read_from_a_quotation_or_from_damage)
+Test(comment_state, is_not_read_from_a_quotation_or_from_damage)
 {
     g_autoptr(Report) report = report_at('a');
-    g_autofree char *line = memo_format(report, "gate", NULL);
+    g_autofree char *line = comment_state_format(report, "gate", NULL);
     g_autofree char *quoted = g_strconcat("> ", line, NULL);
     FOR_EACH_STRING(body, STRINGS(quoted, "", "<!-- gate:comment -->", "<!-- gate:comment ! -->",
                                   "<!-- gate:comment e30= -->", "<!-- gate:comment e30="))
-        cr_expect_null(memo_parse(body), "%s", body);
+        cr_expect_null(comment_state_parse(body), "%s", body);
 }

@@ -15,14 +15,14 @@ static Policy *parse(const char *text)
     return policy;
 }
 
-static Action judge_one(const Policy *policy, const Circumstances *circumstances, const char *rule,
-                        Confidence confidence)
+static Action judge_one(const Policy *policy, const JudgingContext *judging_context,
+                        const char *rule, Confidence confidence)
 {
     g_autoptr(FindingList) findings = finding_list_new();
     Finding *finding = finding_add(findings, rule, SEVERITY_HIGH, "message");
     finding_place(finding, "src/a.py", 1);
     finding->confidence = confidence;
-    policy_judge(policy, circumstances, findings);
+    policy_judge(policy, judging_context, findings);
     return findings->len > 0 ? finding->action : ACTION_OFF;
 }
 
@@ -118,8 +118,8 @@ Test(judge, doubt_bounds_the_action_and_agents_only_tighten)
 {
     g_autoptr(Policy) policy = parse("rules: {risky/eval: block, risky/tls: off}\n"
                                      "agents: {match: {labels: ai}, rules: {risky/*: review}}");
-    const Circumstances person = {"2030-01-01", false};
-    const Circumstances agent = {"2030-01-01", true};
+    const JudgingContext person = {"2030-01-01", false};
+    const JudgingContext agent = {"2030-01-01", true};
     cr_expect_eq(judge_one(policy, &person, "risky/eval", CONFIDENCE_DOUBTFUL), ACTION_REVIEW);
     cr_expect_eq(judge_one(policy, &person, "risky/eval", CONFIDENCE_INFORMATIONAL), ACTION_NOTE);
     cr_expect_eq(judge_one(policy, &person, "risky/tls", CONFIDENCE_CONFIRMED), ACTION_OFF);
@@ -132,8 +132,8 @@ Test(judge, an_allow_entry_holds_through_its_last_day_and_only_where_all_of_it_m
     g_autoptr(Policy) policy =
         parse("allow: [{rule: risky/eval, path: src/**, reason: r, until: 2030-06-30},"
               " {rule: risky/sql, path: lib/**, reason: r}]");
-    const Circumstances last_day = {"2030-06-30"};
-    const Circumstances later = {"2030-07-01"};
+    const JudgingContext last_day = {"2030-06-30"};
+    const JudgingContext later = {"2030-07-01"};
     cr_expect_eq(judge_one(policy, &last_day, "risky/eval", CONFIDENCE_CONFIRMED), ACTION_NOTE);
     cr_expect_eq(judge_one(policy, &later, "risky/eval", CONFIDENCE_CONFIRMED), ACTION_REVIEW);
     cr_expect_eq(judge_one(policy, &last_day, "risky/sql", CONFIDENCE_CONFIRMED), ACTION_REVIEW);
@@ -160,7 +160,7 @@ Test(judge, a_further_finding_never_softens_a_verdict)
             Finding *finding = finding_add(findings, pick_rule(random),
                                            g_rand_int_range(random, 0, SEVERITY_COUNT), "%d", i);
             finding->confidence = g_rand_int_range(random, 0, CONFIDENCE_INFORMATIONAL + 1);
-            policy_judge(policy, &(Circumstances){"2030-01-01"}, findings);
+            policy_judge(policy, &(JudgingContext){"2030-01-01"}, findings);
             cr_assert_leq(verdict_of(findings), earlier, "%s", text);
             earlier = verdict_of(findings);
         }

@@ -1,6 +1,6 @@
 #include <criterion/criterion.h>
 
-#include "checks/conduct/compare.h"
+#include "checks/sandbox_events/compare.h"
 #include "gate/git/checkout.h"
 #include "gate/sandbox/inside/dns.h"
 #include "gate/sandbox/inside/routine.h"
@@ -116,21 +116,21 @@ Test(sandbox_routine, caches_and_local_names_are_told_from_the_rest)
 
 Test(sandbox_conduct, ports_and_random_names_make_no_difference_and_a_finding_is_raised_once)
 {
-    g_autoptr(Conduct) head = conduct_new();
-    g_autoptr(Conduct) base = conduct_new();
-    conduct_add(base, ATTEMPT_LOOKUP, false, "old.example");
-    conduct_add(base, ATTEMPT_WRITE, false, "/opt/tmpabcdef/run-4711.log");
-    conduct_add(head, ATTEMPT_CONNECTION, false, "old.example:443");
-    conduct_add(head, ATTEMPT_WRITE, false, "/opt/tmpuvwxyz/run-42.log");
-    conduct_add(head, ATTEMPT_CONNECTION, true, "listed.example:443");
-    conduct_add(head, ATTEMPT_CONNECTION, false, "new.example:443");
+    g_autoptr(SandboxEvents) head = sandbox_events_new();
+    g_autoptr(SandboxEvents) base = sandbox_events_new();
+    sandbox_events_add(base, ATTEMPT_LOOKUP, false, "old.example");
+    sandbox_events_add(base, ATTEMPT_WRITE, false, "/opt/tmpabcdef/run-4711.log");
+    sandbox_events_add(head, ATTEMPT_CONNECTION, false, "old.example:443");
+    sandbox_events_add(head, ATTEMPT_WRITE, false, "/opt/tmpuvwxyz/run-42.log");
+    sandbox_events_add(head, ATTEMPT_CONNECTION, true, "listed.example:443");
+    sandbox_events_add(head, ATTEMPT_CONNECTION, false, "new.example:443");
     g_autoptr(GTree) raised = string_map_new(NULL);
     g_autoptr(FindingList) findings = finding_list_new();
     for (int i = 0; i < 2; i++)
-        conduct_compare(head, base, "pytest", raised, findings);
+        sandbox_events_compare(head, base, "pytest", raised, findings);
     cr_assert_eq(findings->len, 1);
     cr_assert_not_null(strstr(((Finding *)findings->pdata[0])->message, "`new.example:443`"));
-    cr_assert_not(conduct_needs_comparing(head, raised));
+    cr_assert_not(sandbox_events_needs_comparing(head, raised));
 }
 
 Test(sandbox_checkout, a_path_that_leaves_the_tree_or_enters_git_is_unsafe)

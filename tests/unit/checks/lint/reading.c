@@ -1,8 +1,8 @@
 #include <criterion/criterion.h>
 
-#include "checks/change/attributes.h"
-#include "checks/lint/ini.h"
-#include "checks/lint/invocation.h"
+#include "checks/lint/linters/invocation.h"
+#include "checks/project/gitattributes.h"
+#include "gate/base/ini.h"
 
 /* "path|line|severity|code|message" for each diagnostic, or the error. */
 static char *read_as(const DiagnosticFormat *format, const char *output)

@@ -1,8 +1,8 @@
 #include <criterion/criterion.h>
 
-#include "checks/tests/coverage.h"
-#include "checks/tests/failure.h"
+#include "checks/tests/coverage/formats.h"
 #include "checks/tests/reports/reports.h"
+#include "checks/tests/results/failure.h"
 
 /* "id=p id=f", then "!" and the reason if it was cut short. */
 static char *summarise(ReportReader *read, const char *text, size_t size)

@@ -1,10 +1,10 @@
 #include <criterion/criterion.h>
 
-#include "checks/tests/declarations.h"
+#include "checks/project/path_kind.h"
+#include "checks/tests/edits/declarations.h"
+#include "checks/tests/overlay/splice.h"
 #include "checks/tests/runners/invocation.h"
 #include "checks/tests/runners/script.h"
-#include "checks/tests/splice.h"
-#include "checks/tests/test_files.h"
 
 Test(test_sources, a_runner_is_found_behind_what_wraps_it)
 {
@@ -127,7 +127,7 @@ Test(test_sources, tests_are_known_by_their_paths)
     FOR_EACH_STRING(path,
                     STRINGS("tests/data/a.json", "a/b_test.go", "src/a.spec.tsx", "conftest.py",
                             "src/test/java/A.java", "lib/CartTest.php", "test.js"))
-        cr_expect(test_files_by_convention(path), "%s", path);
+        cr_expect(path_is_test_by_convention(path), "%s", path);
     FOR_EACH_STRING(path, STRINGS("src/contest.py", "latest/a.js", "src/testing/a.go", "attest.c"))
-        cr_expect_not(test_files_by_convention(path), "%s", path);
+        cr_expect_not(path_is_test_by_convention(path), "%s", path);
 }

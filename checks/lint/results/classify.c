@@ -1,0 +1,44 @@
+#include "checks/lint/results/classify.h"
+
+#include "gate/base/regex.h"
+
+/* The diagnostics that match, borrowed. */
+static GPtrArray *select_kind(const DiagnosticList *diagnostics, const char *pattern)
+{
+    GPtrArray *selected = g_ptr_array_new();
+    if (pattern == NULL)
+        return selected;
+    g_autoptr(GRegex) kind = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    FOR_EACH(Diagnostic, diagnostic, diagnostics) {
+        g_autofree char *description = diagnostic_describe(diagnostic);
+        if (regex_finds(kind, description))
+            g_ptr_array_add(selected, diagnostic);
+    }
+    return selected;
+}
+
+static void mark_doubtful(DiagnosticList *diagnostics, const Linter *linter)
+{
+    g_autoptr(GTree) lacking = string_map_new(NULL);
+    g_autoptr(GPtrArray) unresolved = select_kind(diagnostics, linter->unresolved);
+    FOR_EACH(Diagnostic, diagnostic, unresolved) {
+        diagnostic->doubtful = true;
+        if (diagnostic->path != NULL)
+            string_map_put(lacking, diagnostic->path, NULL);
+    }
+    g_autoptr(GPtrArray) knock_on = select_kind(diagnostics, linter->knock_on);
+    FOR_EACH(Diagnostic, diagnostic, knock_on)
+        diagnostic->doubtful |=
+            diagnostic->path != NULL && string_map_has(lacking, diagnostic->path);
+}
+
+void diagnostics_classify(DiagnosticList *diagnostics, const Linter *linter)
+{
+    g_autoptr(GPtrArray) warnings = select_kind(diagnostics, linter->warnings);
+    FOR_EACH(Diagnostic, diagnostic, warnings)
+        diagnostic->severity = LINT_WARNING;
+    g_autoptr(GPtrArray) fatal = select_kind(diagnostics, linter->fatal);
+    FOR_EACH(Diagnostic, diagnostic, fatal)
+        diagnostic->fatal = true;
+    mark_doubtful(diagnostics, linter);
+}

@@ -1,0 +1,281 @@
+#include "checks/lint/results/compare.h"
+
+#include "checks/lint/results/outcome.h"
+#include "checks/lint/results/pairing.h"
+#include "checks/project/generated.h"
+#include "checks/project/path_kind.h"
+
+typedef struct {
+    const CheckInput *input;
+    FindingList *findings;
+    const char *name;
+    const Linter *linter;
+    LintFormat format;
+    Sources *sources;
+    Exemptions *exemptions;
+    LintOutcome *head, *base;
+    const char *base_failure; /* why the base cannot vouch for what is new, or NULL */
+    size_t new_count, old_count, unsure_count;
+    Severity worst_unlisted;
+    bool complete;
+} Comparison;
+
+static void comparison_clear(Comparison *comparison)
+{
+    g_clear_pointer(&comparison->sources, sources_free);
+    g_clear_pointer(&comparison->exemptions, exemptions_free);
+    g_clear_pointer(&comparison->head, lint_outcome_free);
+    g_clear_pointer(&comparison->base, lint_outcome_free);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Comparison, comparison_clear)
+
+static LintOutcome *read_side(const Comparison *comparison, const json_t *side,
+                              const ObjectId *commit)
+{
+    const json_t *arguments = comparison->input->arguments;
+    const LintRun run = {
+        .linter = comparison->linter,
+        .format = comparison->format,
+        .has_report = json_get_bool(arguments, "has_report"),
+        .dir = json_get_text(arguments, "dir"),
+        .view = comparison->input->view,
+        .commit = commit,
+        .folder = json_get_text(side, "folder"),
+        .workspace = json_get_text(side, "workspace"),
+        .batches = json_get_int(side, "batches"),
+    };
+    LintOutcome *outcome = lint_outcome_read(&run);
+    if (json_get_text(side, "limit") != NULL)
+        text_setf(&outcome->failure, "hit its `%s` limit", json_get_text(side, "limit"));
+    return outcome;
+}
+
+static Finding *note_gap(Comparison *comparison, const char *problem, const LintOutcome *outcome,
+                         const char *remedy)
+{
+    Finding *finding =
+        finding_add_incomplete(comparison->findings, NULL, "`%s` %s", comparison->name, problem);
+    const json_t *head = json_object_get(comparison->input->arguments, "head");
+    const char *denial = json_get_text(head, "denial");
+    text_set(&finding->excerpt, outcome != NULL ? outcome->last_words : NULL);
+    text_set(&finding->remedy, denial != NULL ? denial : remedy);
+    comparison->complete = false;
+    return finding;
+}
+
+static void report_head_failure(Comparison *comparison)
+{
+    const char *failure = comparison->head->failure;
+    const char *remedy = "Install what it needs, before gate runs or under `setup` in the policy, "
+                         "or list the linters to run under `lint`.";
+    bool on_base_too = comparison->base != NULL && text_equal(comparison->base->failure, failure);
+    if (comparison->base != NULL && comparison->base->failure == NULL)
+        remedy = "It works on the base, so look for the cause in this change.";
+    if (comparison->linter == NULL && comparison->format == LINT_FORMAT_AUTO &&
+        g_str_has_prefix(failure, "exited"))
+        remedy = "Mend what it says. If its exit status alone is its answer, give it "
+                 "`format: exit` in the policy.";
+    g_autofree char *problem = g_strconcat(failure, on_base_too ? ", on the base too" : "", NULL);
+    note_gap(comparison, problem, comparison->head, remedy);
+}
+
+static Finding *add_finding(const Comparison *comparison, Severity severity, const char *message)
+{
+    g_autofree char *rule = g_strconcat("lint/", comparison->name, NULL);
+    return finding_add(comparison->findings, rule, severity, "%s", message);
+}
+
+static void report_new(Comparison *comparison, const PlacedDiagnostic *placed)
+{
+    const Diagnostic *diagnostic = placed->diagnostic;
+    Severity severity = diagnostic->severity;
+    if (++comparison->new_count > LINT_FINDING_LIMIT) {
+        comparison->worst_unlisted = MIN(comparison->worst_unlisted, severity);
+        return;
+    }
+    g_autofree char *message = diagnostic_describe(diagnostic);
+    Finding *finding = add_finding(comparison, severity, message);
+    finding_place(finding, diagnostic->path,
+                  sources_head_line(comparison->sources, diagnostic->path, diagnostic->line));
+    finding_identify(
+        finding, STRINGS(placed->place.path, diagnostic->code, placed->gist, placed->place.text));
+    if (comparison->base_failure != NULL && !placed->place.added)
+        finding->confidence = CONFIDENCE_DOUBTFUL;
+    /* Detection sees the linter's settings, not which folders the project runs it on. */
+    if (comparison->input->policy->lint == NULL && diagnostic->path != NULL &&
+        path_is_aside(diagnostic->path)) {
+        finding->confidence = CONFIDENCE_DOUBTFUL;
+        text_set(&finding->remedy, "Fix it or, if the project does not lint this folder, list the "
+                                   "folder under `paths.ignore` in the policy.");
+    }
+    if (diagnostic->doubtful) {
+        finding->confidence = CONFIDENCE_DOUBTFUL;
+        text_set(&finding->remedy, "Fix it or, if the linter only lacks a dependency or build "
+                                   "settings, provide them under `setup` in the policy.");
+    }
+}
+
+/* A linter that is given files also reports on what they import. The base's run need not reach
+ * those files, so their old faults would look new. */
+static bool concerns_change(Comparison *comparison, const PlacedDiagnostic *placed)
+{
+    const char *path = placed->diagnostic->path;
+    if (path == NULL)
+        return true;
+    bool only_changed =
+        comparison->linter != NULL && json_get_bool(comparison->input->arguments, "takes_files");
+    return (placed->place.changed || !only_changed) &&
+           !exemptions_cover(comparison->exemptions, path);
+}
+
+static bool stopped_early(const LintOutcome *outcome)
+{
+    FOR_EACH(const Diagnostic, diagnostic, outcome->diagnostics) {
+        if (diagnostic->fatal)
+            return true;
+    }
+    return false;
+}
+
+static void report_fatal(Comparison *comparison, const Diagnostic *fatal)
+{
+    g_autofree char *problem = g_strconcat("could not check everything: ", fatal->message, NULL);
+    Finding *finding = note_gap(comparison, problem, NULL,
+                                "Mend that or, if the linter only lacks a dependency or build "
+                                "settings, provide them under `setup` in the policy.");
+    finding_place(finding, fatal->path,
+                  sources_head_line(comparison->sources, fatal->path, fatal->line));
+}
+
+static void compare_diagnostics(Comparison *comparison)
+{
+    const LintOutcome *base = comparison->base;
+    g_autoptr(PlacedDiagnostics) before = diagnostics_place(base != NULL ? base->diagnostics : NULL,
+                                                            comparison->sources, SOURCE_BEFORE);
+    g_autoptr(PlacedDiagnostics) after =
+        diagnostics_place(comparison->head->diagnostics, comparison->sources, SOURCE_AFTER);
+    diagnostics_pair(before, after);
+    const Diagnostic *unreported_fatal = NULL;
+    FOR_EACH(const PlacedDiagnostic, placed, after) {
+        bool concerned = concerns_change(comparison, placed);
+        bool unsure = comparison->base_failure != NULL && placed->place.hunk == 0;
+        if (concerned && placed->paired)
+            comparison->old_count++;
+        else if (concerned && unsure)
+            comparison->unsure_count++;
+        else if (concerned)
+            report_new(comparison, placed);
+        if (unreported_fatal == NULL && (placed->paired || !concerned) && placed->diagnostic->fatal)
+            unreported_fatal = placed->diagnostic;
+    }
+    if (unreported_fatal != NULL)
+        report_fatal(comparison, unreported_fatal);
+}
+
+static void report_leftovers(Comparison *comparison)
+{
+    if (comparison->unsure_count > 0) {
+        g_autofree char *problem = g_strdup_printf(
+            "%s on the base, so %zu finding%s off the changed lines may be old or new",
+            comparison->base_failure, comparison->unsure_count, plural(comparison->unsure_count));
+        note_gap(comparison, problem, comparison->base, "Read the linter's log, and decide.");
+    }
+    if (comparison->new_count > LINT_FINDING_LIMIT) {
+        g_autofree char *message = g_strdup_printf("%zu more new findings are not listed",
+                                                   comparison->new_count - LINT_FINDING_LIMIT);
+        add_finding(comparison, comparison->worst_unlisted, message);
+    }
+}
+
+/* A command that fails may have more to say than the old findings that it shows. */
+static void doubt_failed_command(Comparison *comparison)
+{
+    const LintOutcome *base = comparison->base;
+    if (!comparison->complete || comparison->new_count > 0 || comparison->head->status == 0 ||
+        comparison->linter != NULL)
+        return;
+    if (base != NULL && base->status == 0)
+        note_gap(comparison, "fails here and passes on the base, with no new finding to show why",
+                 comparison->head, "Mend what it says.");
+    else if (json_get_bool(comparison->input->arguments, "chains"))
+        note_gap(comparison, "fails on old findings, so what follows `&&` may not have run", NULL,
+                 "List the linters one by one under `lint` in the policy.");
+}
+
+static void compare_statuses(Comparison *comparison)
+{
+    const LintOutcome *base = comparison->base;
+    if (comparison->head->status == 0 || comparison->head->failure != NULL)
+        return;
+    if (base != NULL && (base->status != 0 || base->failure != NULL)) {
+        note_gap(comparison,
+                 "fails on the base too, so its exit status says nothing of this change",
+                 comparison->head,
+                 "Make it pass on the base, or have it report `sarif` or `gnu` findings.");
+        return;
+    }
+    g_autofree char *message =
+        g_strdup_printf("`%s` fails here (exit status %d) and not on the base", comparison->name,
+                        comparison->head->status);
+    text_set(&add_finding(comparison, LINT_ERROR, message)->excerpt, comparison->head->last_words);
+    comparison->new_count++;
+}
+
+static bool comparison_start(Comparison *comparison, GError **error)
+{
+    const CheckInput *input = comparison->input;
+    ObjectId tested = {0};
+    object_id_parse(&tested, json_get_text(input->arguments, "tested"));
+    if ((comparison->sources = sources_open(input, &tested, error)) == NULL ||
+        (comparison->exemptions = exemptions_load(input, error)) == NULL)
+        return false;
+    comparison->head = read_side(comparison, json_object_get(input->arguments, "head"), &tested);
+    const json_t *base = json_object_get(input->arguments, "base");
+    if (base == NULL)
+        return true;
+    comparison->base = read_side(comparison, base, change_baseline(input->change, &tested));
+    comparison->base_failure = comparison->base->failure;
+    if (comparison->base_failure == NULL && stopped_early(comparison->base))
+        comparison->base_failure = "stopped early";
+    return true;
+}
+
+static bool needs_base(const Comparison *comparison)
+{
+    const LintOutcome *head = comparison->head;
+    return comparison->base == NULL &&
+           json_get_bool(comparison->input->arguments, "base_has_files") &&
+           (head->status != 0 || head->diagnostics->len > 0);
+}
+
+static bool run(const CheckInput *input, CheckOutput *output, GError **error)
+{
+    g_auto(Comparison) comparison = {
+        .input = input,
+        .findings = output->findings,
+        .name = json_get_text(input->arguments, "name"),
+        .linter = linter_find(json_get_text(input->arguments, "linter")),
+        .format = json_get_int(input->arguments, "format"),
+        .worst_unlisted = LINT_REMARK,
+        .complete = true,
+    };
+    if (!comparison_start(&comparison, error))
+        return false;
+    if (needs_base(&comparison)) {
+        json_put_bool(output->facts, "needs_base", true);
+        return true;
+    }
+    if (comparison.head->failure != NULL)
+        report_head_failure(&comparison);
+    if (comparison.format == LINT_FORMAT_EXIT)
+        compare_statuses(&comparison);
+    compare_diagnostics(&comparison);
+    report_leftovers(&comparison);
+    doubt_failed_command(&comparison);
+    json_put_int(output->facts, "new", (json_int_t)comparison.new_count);
+    json_put_int(output->facts, "old", (json_int_t)comparison.old_count);
+    json_put_bool(output->facts, "complete", comparison.complete);
+    return true;
+}
+
+const Check check_lint_compare = {"lint-compare", run};

@@ -1,0 +1,33 @@
+/* Reads back what one run of a linter left. Each batch of files N leaves N.status, N.out, N.err and
+ * perhaps N.report. */
+#pragma once
+
+#include "checks/lint/linters/linter.h"
+#include "gate/git/view.h"
+#include "gate/policy/sections/lint.h"
+
+#define LINT_OUTPUT_LIMIT (128 * MIB)
+
+typedef struct {
+    const Linter *linter; /* NULL for a tool that gate does not know */
+    LintFormat format;    /* for such a tool */
+    bool has_report;      /* its command has `{report}` */
+    const char *dir;      /* where it ran: "" or with a last slash */
+
+    View *view;
+    const ObjectId *commit;
+    const char *folder;    /* on the host */
+    const char *workspace; /* the tree's path as the linter saw it */
+    unsigned batches;
+} LintRun;
+
+typedef struct {
+    DiagnosticList *diagnostics; /* each path is a file of the commit, or NULL */
+    int status;                  /* the highest exit status */
+    char *failure;               /* why the diagnostics may not be all, or NULL: "crashed" */
+    char *last_words;            /* the end of what it printed when it exited non-zero, or NULL */
+} LintOutcome;
+
+LintOutcome *lint_outcome_read(const LintRun *run);
+void lint_outcome_free(LintOutcome *outcome);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LintOutcome, lint_outcome_free)

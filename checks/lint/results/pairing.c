@@ -1,0 +1,107 @@
+#include "checks/lint/results/pairing.h"
+
+static void placed_diagnostic_free(void *data)
+{
+    PlacedDiagnostic *placed = data;
+    g_free(placed->place.text);
+    g_free(placed->gist);
+    g_free(placed);
+}
+
+PlacedDiagnostics *diagnostics_place(const DiagnosticList *diagnostics, Sources *sources,
+                                     SourceSide side)
+{
+    PlacedDiagnostics *all_placed = g_ptr_array_new_with_free_func(placed_diagnostic_free);
+    FOR_EACH(const Diagnostic, diagnostic, diagnostics) {
+        PlacedDiagnostic *placed = g_new0(PlacedDiagnostic, 1);
+        placed->diagnostic = diagnostic;
+        placed->place = sources_locate(sources, side, diagnostic->path, diagnostic->line);
+        placed->gist = diagnostic_gist(diagnostic);
+        g_ptr_array_add(all_placed, placed);
+    }
+    return all_placed;
+}
+
+/* What two sightings of one rule must share to be the same fault, or NULL if this one cannot be
+ * paired in this way. */
+typedef char *(*Likeness)(const PlacedDiagnostic *it, SourceSide side);
+
+static char *on_same_line(const PlacedDiagnostic *it, G_GNUC_UNUSED SourceSide side)
+{
+    if (it->place.hunk != 0)
+        return NULL;
+    return g_strdup_printf("%s\n%u\n%s", it->place.path, it->place.line, it->gist);
+}
+
+/* Messages quote types and names from elsewhere, which the change may have edited. */
+static char *reworded(const PlacedDiagnostic *it, G_GNUC_UNUSED SourceSide side)
+{
+    if (it->place.hunk != 0 || it->diagnostic->column == 0 || text_empty(it->diagnostic->code))
+        return NULL;
+    return g_strdup_printf("%s\n%u\n%u", it->place.path, it->place.line, it->diagnostic->column);
+}
+
+static char *moved_within_file(const PlacedDiagnostic *it, G_GNUC_UNUSED SourceSide side)
+{
+    if (!it->place.changed)
+        return NULL;
+    return g_strdup_printf("%s\n%s\n%s", it->place.path, it->place.text, it->gist);
+}
+
+static char *in_same_edit(const PlacedDiagnostic *it, G_GNUC_UNUSED SourceSide side)
+{
+    if (it->place.hunk == 0)
+        return NULL;
+    return g_strdup_printf("%s\n%u\n%s", it->place.path, it->place.hunk, it->gist);
+}
+
+static char *moved_between_files(const PlacedDiagnostic *it, G_GNUC_UNUSED SourceSide side)
+{
+    return it->place.hunk != 0 ? g_strdup_printf("%s\n%s", it->place.text, it->gist) : NULL;
+}
+
+/* A fault of a whole file or block is pinned to its first or last line. It has wandered, and was
+ * not mended, if the base's line is still there. */
+static char *pinned_elsewhere(const PlacedDiagnostic *it, SourceSide side)
+{
+    if (!it->place.changed || (side == SOURCE_BEFORE && it->place.hunk != 0))
+        return NULL;
+    return g_strdup_printf("%s\n%s", it->place.path, it->gist);
+}
+
+/* The surest first. */
+static const Likeness likenesses[] = {
+    on_same_line, reworded, moved_within_file, in_same_edit, moved_between_files, pinned_elsewhere,
+};
+
+static char *key_of(const PlacedDiagnostic *placed, SourceSide side, Likeness likeness)
+{
+    g_autofree char *shared = placed->paired ? NULL : likeness(placed, side);
+    return shared != NULL ? g_strconcat(placed->diagnostic->code, "\n", shared, NULL) : NULL;
+}
+
+static void pair_by(PlacedDiagnostics *base, PlacedDiagnostics *head, Likeness likeness)
+{
+    g_autoptr(GTree) waiting = string_map_new((GDestroyNotify)g_queue_free);
+    FOR_EACH(PlacedDiagnostic, placed, base) {
+        g_autofree char *key = key_of(placed, SOURCE_BEFORE, likeness);
+        if (key == NULL)
+            continue;
+        if (!string_map_has(waiting, key))
+            string_map_put(waiting, key, g_queue_new());
+        g_queue_push_tail(g_tree_lookup(waiting, key), placed);
+    }
+    FOR_EACH(PlacedDiagnostic, placed, head) {
+        g_autofree char *key = key_of(placed, SOURCE_AFTER, likeness);
+        GQueue *alike = key != NULL ? g_tree_lookup(waiting, key) : NULL;
+        PlacedDiagnostic *old = alike != NULL ? g_queue_pop_head(alike) : NULL;
+        if (old != NULL)
+            old->paired = placed->paired = true;
+    }
+}
+
+void diagnostics_pair(PlacedDiagnostics *base, PlacedDiagnostics *head)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(likenesses); i++)
+        pair_by(base, head, likenesses[i]);
+}

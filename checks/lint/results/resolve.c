@@ -1,0 +1,50 @@
+#include "checks/lint/results/resolve.h"
+
+#include "gate/git/tree.h"
+
+static bool exists(const LintRun *run, const char *path)
+{
+    g_autoptr(TreeFile) file = tree_find(run->view, run->commit, path, NULL);
+    return file != NULL;
+}
+
+/* Some tools, such as cargo, count from a folder above the one that they run in. */
+static char *find_in_tree(const LintRun *run, const char *written)
+{
+    g_autofree char *top = g_build_path("/", run->workspace, "/", NULL);
+    for (size_t length = strlen(run->dir) + 1; length-- > 0;) {
+        if (length > 0 && run->dir[length - 1] != '/')
+            continue;
+        g_autofree char *folder = g_strdup_printf("%s%.*s", top, (int)length, run->dir);
+        g_autofree char *absolute = g_canonicalize_filename(written, folder);
+        if (g_str_has_prefix(absolute, top) && exists(run, absolute + strlen(top)))
+            return g_strdup(absolute + strlen(top));
+    }
+    return NULL;
+}
+
+static void shorten_paths(char **message, const char *workspace)
+{
+    g_autofree char *top = g_build_path("/", workspace, "/", NULL);
+    GString *text = g_string_new(*message);
+    g_string_replace(text, top, "", 0);
+    g_free(*message);
+    *message = g_string_free(text, FALSE);
+}
+
+void diagnostics_resolve(DiagnosticList *diagnostics, const LintRun *run)
+{
+    g_autoptr(GTree) known = string_map_new(g_free);
+    FOR_EACH(Diagnostic, diagnostic, diagnostics) {
+        g_autofree char *written = g_steal_pointer(&diagnostic->path);
+        if (written != NULL && !string_map_has(known, written))
+            string_map_put(known, written, find_in_tree(run, written));
+        if (written != NULL)
+            diagnostic->path = g_strdup(g_tree_lookup(known, written));
+        if (written != NULL && diagnostic->path == NULL)
+            text_setf(&diagnostic->message, "%s (in %s)", diagnostic->message, written);
+        if (diagnostic->path == NULL)
+            diagnostic->line = diagnostic->column = 0;
+        shorten_paths(&diagnostic->message, run->workspace);
+    }
+}

@@ -1,0 +1,158 @@
+#include "checks/lint/results/sources.h"
+
+#include "gate/git/merged_diff.h"
+
+/* Lines that agree this far are the same line, for a minified file with many findings. */
+enum { TEXT_LIMIT = 256 };
+
+typedef struct {
+    const ChangedFile *file;
+    Blob *blobs[SOURCE_SIDES];
+    GArray *lines[SOURCE_SIDES]; /* Line; NULL until the file is loaded */
+    Hunks *hunks;
+} Source;
+
+struct Sources {
+    const CheckInput *input;
+    ObjectId tested;
+    GPtrArray *files; /* ChangedFile */
+    GPtrArray *all;   /* Source */
+    GTree *by_path[SOURCE_SIDES];
+    GTree *to_head; /* a path, to the Hunks from its tested version to the head's */
+};
+
+static void source_free(void *data)
+{
+    Source *source = data;
+    for (SourceSide side = 0; side < SOURCE_SIDES; side++) {
+        g_clear_pointer(&source->blobs[side], blob_free);
+        g_clear_pointer(&source->lines[side], g_array_unref);
+    }
+    g_clear_pointer(&source->hunks, g_array_unref);
+    g_free(source);
+}
+
+static const TreeFile *version_of(const ChangedFile *file, SourceSide side)
+{
+    return side == SOURCE_BEFORE ? &file->before : &file->after;
+}
+
+Sources *sources_open(const CheckInput *input, const ObjectId *tested, GError **error)
+{
+    GPtrArray *files = merged_diff_files(input->view, input->change, tested, error);
+    if (files == NULL)
+        return NULL;
+    Sources *sources = g_new(Sources, 1);
+    *sources = (Sources){
+        .input = input,
+        .tested = *tested,
+        .files = files,
+        .all = g_ptr_array_new_with_free_func(source_free),
+        .by_path = {string_map_new(NULL), string_map_new(NULL)},
+        .to_head = string_map_new((GDestroyNotify)g_array_unref),
+    };
+    FOR_EACH(const ChangedFile, file, files) {
+        Source *source = g_new0(Source, 1);
+        source->file = file;
+        g_ptr_array_add(sources->all, source);
+        for (SourceSide side = 0; side < SOURCE_SIDES; side++) {
+            if (version_of(file, side)->mode != FILE_ABSENT)
+                string_map_put(sources->by_path[side], version_of(file, side)->path, source);
+        }
+    }
+    return sources;
+}
+
+void sources_free(Sources *sources)
+{
+    g_tree_unref(sources->by_path[SOURCE_BEFORE]);
+    g_tree_unref(sources->by_path[SOURCE_AFTER]);
+    g_tree_unref(sources->to_head);
+    g_ptr_array_unref(sources->all);
+    g_ptr_array_unref(sources->files);
+    g_free(sources);
+}
+
+static Hunks *hunks_or_rewrite(const Blob *before, const Blob *after)
+{
+    Hunks *hunks = before != NULL && after != NULL ? hunks_between(before, after, NULL) : NULL;
+    if (hunks != NULL)
+        return hunks;
+    const Hunk whole = {1, G_MAXINT, 1, G_MAXINT};
+    return g_array_append_vals(g_array_new(FALSE, FALSE, sizeof whole), &whole, 1);
+}
+
+static void source_load(Source *source, View *view)
+{
+    for (SourceSide side = 0; side < SOURCE_SIDES; side++) {
+        Blob *blob = view_load(view, version_of(source->file, side), LINT_SOURCE_LIMIT, NULL);
+        source->blobs[side] = blob;
+        source->lines[side] = g_array_new(FALSE, FALSE, sizeof(Line));
+        for (Line line = {0}; blob != NULL && text_next_line(blob, &line);)
+            g_array_append_val(source->lines[side], line);
+    }
+    source->hunks = hunks_or_rewrite(source->blobs[SOURCE_BEFORE], source->blobs[SOURCE_AFTER]);
+}
+
+static char *line_text(const GArray *lines, unsigned number)
+{
+    GString *text = g_string_new(NULL);
+    const Line *line =
+        number >= 1 && number <= lines->len ? &g_array_index(lines, Line, number - 1) : NULL;
+    for (size_t i = 0; line != NULL && i < MIN(line->length, TEXT_LIMIT); i++) {
+        if (line->start[i] != '\0' && !g_ascii_isspace(line->start[i]))
+            g_string_append_c(text, line->start[i]);
+    }
+    return g_string_free(text, FALSE);
+}
+
+static unsigned hunk_of(const Hunks *hunks, SourceSide side, unsigned line)
+{
+    for (unsigned low = 0, high = hunks->len; low < high;) {
+        unsigned middle = low + (high - low) / 2;
+        const Hunk *hunk = &g_array_index(hunks, Hunk, middle);
+        unsigned start = side == SOURCE_BEFORE ? hunk->old_start : hunk->new_start;
+        unsigned count = side == SOURCE_BEFORE ? hunk->old_count : hunk->new_count;
+        if (line < start)
+            high = middle;
+        else if (line - start >= count)
+            low = middle + 1;
+        else
+            return middle + 1;
+    }
+    return 0;
+}
+
+SourcePlace sources_locate(Sources *sources, SourceSide side, const char *path, unsigned line)
+{
+    Source *source = path != NULL ? g_tree_lookup(sources->by_path[side], path) : NULL;
+    if (source == NULL)
+        return (SourcePlace){.path = path != NULL ? path : "", .line = line, .text = g_strdup("")};
+    if (source->hunks == NULL)
+        source_load(source, sources->input->view);
+    bool follows = side == SOURCE_BEFORE && line != 0;
+    return (SourcePlace){
+        .path = source->file->path,
+        .changed = true,
+        .added = source->file->before.mode == FILE_ABSENT,
+        .line = follows ? hunks_follow_line(source->hunks, line) : line,
+        .hunk = hunk_of(source->hunks, side, line),
+        .text = line_text(source->lines[side], line),
+    };
+}
+
+unsigned sources_head_line(Sources *sources, const char *path, unsigned line)
+{
+    const Change *change = sources->input->change;
+    if (line == 0 || object_id_equal(&change->base, &change->merge_base))
+        return line;
+    Hunks *hunks = g_tree_lookup(sources->to_head, path);
+    if (hunks == NULL) {
+        View *view = sources->input->view;
+        g_autoptr(Blob) tested = view_read(view, &sources->tested, path, LINT_SOURCE_LIMIT, NULL);
+        g_autoptr(Blob) head = view_read(view, &change->head, path, LINT_SOURCE_LIMIT, NULL);
+        hunks = hunks_or_rewrite(tested, head);
+        string_map_put(sources->to_head, path, hunks);
+    }
+    return hunks_follow_line(hunks, line);
+}

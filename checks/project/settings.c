@@ -1,0 +1,71 @@
+#include "checks/project/settings.h"
+
+#include "gate/base/glob.h"
+#include "gate/base/ini.h"
+#include "gate/base/regex.h"
+#include "gate/base/toml.h"
+
+bool settings_file_matches(const SettingsFile *settings, const char *path)
+{
+    if (!glob_match_name(path_name(settings->file), path_name(path)))
+        return false;
+    g_autofree char *anywhere = g_strconcat("**/", settings->file, NULL);
+    return glob_match_path(anywhere, path);
+}
+
+bool settings_path_is_fixture(const char *path)
+{
+    return glob_match_path("{testdata,test-data,test_data,fixtures,__fixtures__}/", path);
+}
+
+/* tsc and eslint allow comments and trailing commas. */
+static json_t *parse_commented_json(const Blob *blob)
+{
+    const GRegex *extras = REGEX("(?s)\"(?:[^\"\\\\]++|\\\\.)*+\"?(*SKIP)(*FAIL)|"
+                                 "(//[^\\r\\n]*+|/\\*.*?(?:\\*/|\\z))|,(?=(?:\\s++|(?1))*+[]}])");
+    json_t *strict = json_parse(blob, NULL);
+    if (strict != NULL || memchr(blob->bytes, '\0', blob->size) != NULL)
+        return strict;
+    g_autofree char *whole = g_strndup(blob->bytes, blob->size);
+    g_autofree char *text = regex_replace(extras, whole, " ");
+    const Blob plain = blob_of_string(blob->path, text);
+    return json_parse(&plain, NULL);
+}
+
+json_t *settings_parse(const Blob *blob)
+{
+    const char *name = path_name(blob->path);
+    if (g_str_has_suffix(name, ".toml"))
+        return toml_parse(blob, NULL);
+    if (glob_match_path("*.{json,jsonc}", name))
+        return parse_commented_json(blob);
+    if (glob_match_path("{*.ini,*.cfg,.flake8,.bandit,.coveragerc}", name))
+        return ini_parse(blob);
+    return NULL;
+}
+
+static void select_below(json_t *selected, const json_t *value, const char *path, Strings keys)
+{
+    if (strings_empty(keys)) {
+        json_object_set(selected, path, (json_t *)value);
+        return;
+    }
+    const char *key = NULL;
+    const json_t *member = NULL;
+    json_object_foreach((json_t *)value, key, member) {
+        if (!glob_match_name(keys[0], key))
+            continue;
+        g_autofree char *below = g_strconcat(path, text_empty(path) ? "" : "/", key, NULL);
+        select_below(selected, member, below, keys + 1);
+    }
+}
+
+json_t *settings_select(const json_t *document, Strings parts)
+{
+    json_t *selected = json_object();
+    FOR_EACH_STRING(part, parts) {
+        g_auto(GStrv) keys = g_strsplit(part, "/", -1);
+        select_below(selected, document, "", (Strings)keys);
+    }
+    return selected;
+}

@@ -1,0 +1,117 @@
+/* The changed lines that a suite's coverage file says never ran. */
+#include "checks/project/path_kind.h"
+#include "checks/project/tree.h"
+#include "checks/tests/checks.h"
+#include "checks/tests/coverage/formats.h"
+#include "checks/tests/results/output_files.h"
+#include "gate/git/hunks.h"
+
+enum { LINES_LIMIT = 1000000, BLOCK_LIMIT = 10000 };
+enum { LINE_UNKNOWN, LINE_MISSED, LINE_RAN };
+
+typedef struct {
+    const CheckInput *input;
+    const char *dir, *workspace, *module;
+    GTree *lines;    /* a changed file's path to a GArray with a byte for each line */
+    GTree *resolved; /* a file as the report names it, to that array or NULL */
+} Tally;
+
+static GArray *resolve(Tally *tally, const char *file)
+{
+    const char *from_top = path_below(tally->workspace, file);
+    const char *in_module = tally->module != NULL ? path_below(tally->module, file) : NULL;
+    g_autofree char *path = from_top != NULL ? path_join(".", from_top)
+                                             : path_join(tally->dir, in_module ? in_module : file);
+    if (change_find_file(tally->input->change, path) == NULL)
+        return NULL;
+    if (!string_map_has(tally->lines, path))
+        string_map_put(tally->lines, path, g_array_new(false, true, 1));
+    return g_tree_lookup(tally->lines, path);
+}
+
+static void visit(void *data, const char *file, unsigned first, unsigned last, bool ran)
+{
+    Tally *tally = data;
+    if (!string_map_has(tally->resolved, file))
+        string_map_put(tally->resolved, file, resolve(tally, file));
+    GArray *lines = g_tree_lookup(tally->resolved, file);
+    if (lines == NULL || last > LINES_LIMIT || last - first > BLOCK_LIMIT)
+        return;
+    if (lines->len <= last)
+        g_array_set_size(lines, last + 1);
+    for (unsigned line = first; line <= last; line++)
+        lines->data[line] = MAX(lines->data[line], ran ? LINE_RAN : LINE_MISSED);
+}
+
+static Hunks *compare(const char *before, const char *after)
+{
+    const Blob old = blob_of_string("", before != NULL ? before : "");
+    const Blob new = blob_of_string("", after != NULL ? after : "");
+    return hunks_between(&old, &new, NULL);
+}
+
+/* The tests ran on the head merged into the base, where a line may have another number. */
+static json_t *missed_lines(const Project *tested, const ChangedFile *file, const GArray *states)
+{
+    g_autofree char *before = project_text(tested->view, &file->before);
+    g_autofree char *after = project_text(tested->view, &file->after);
+    g_autofree char *merged = project_read(tested, ".", file->path);
+    g_autoptr(Hunks) added = compare(before, after);
+    g_autoptr(Hunks) shifts = compare(after, merged);
+    json_t *missed = json_array();
+    for (size_t i = 0; added != NULL && shifts != NULL && i < added->len; i++) {
+        const Hunk *hunk = &g_array_index(added, Hunk, i);
+        for (unsigned line = hunk->new_start; line < hunk->new_start + hunk->new_count; line++) {
+            unsigned there = hunks_follow_line(shifts, line);
+            if (there > 0 && there < states->len && states->data[there] == LINE_MISSED)
+                json_array_append_new(missed, json_integer(line));
+        }
+    }
+    return missed;
+}
+
+static void report_missed(const Tally *tally, const Project *tested, CheckOutput *output)
+{
+    json_t *uncovered = json_object();
+    json_object_set_new(output->facts, "uncovered", uncovered);
+    FOR_EACH(const ChangedFile, file, tally->input->change->files) {
+        const GArray *states = g_tree_lookup(tally->lines, file->path);
+        if (states == NULL || path_is_test(tally->input->policy, file->path))
+            continue;
+        g_autoptr(json_t) missed = missed_lines(tested, file, states);
+        if (json_array_size(missed) == 0)
+            continue;
+        g_autofree char *message = coverage_describe(missed);
+        Finding *finding =
+            finding_add(output->findings, "test/uncovered", SEVERITY_LOW, "%s", message);
+        finding_place(finding, file->path, json_integer_value(json_array_get(missed, 0)));
+        finding_identify(finding, STRINGS(file->path));
+        json_object_set(uncovered, file->path, missed);
+    }
+}
+
+static bool find_uncovered(const CheckInput *input, CheckOutput *output, GError **error)
+{
+    const char *file = json_get_text(input->arguments, "file");
+    const char *dir = json_get_text(input->arguments, "dir");
+    g_autofree char *path = path_join("tree", file);
+    g_autoptr(Blob) report =
+        output_file_read(json_get_text(input->arguments, "folder"), path, NULL);
+    if (report == NULL)
+        return fail(error, GATE_ERROR_NOT_FOUND, "the tests wrote no readable `%s`", file);
+
+    Project tested = {input->view};
+    object_id_parse(&tested.commit, json_get_text(input->arguments, "commit"));
+    g_autofree char *go_mod = project_read(&tested, dir, "go.mod");
+    g_autofree char *module = go_module_path(go_mod);
+    g_autoptr(GTree) lines = string_map_new((GDestroyNotify)g_array_unref);
+    g_autoptr(GTree) resolved = string_map_new(NULL);
+    Tally tally = {input,  dir,   json_get_text(input->arguments, "workspace"),
+                   module, lines, resolved};
+    if (!coverage_read(report, visit, &tally, error))
+        return false;
+    report_missed(&tally, &tested, output);
+    return true;
+}
+
+const Check check_test_coverage = {"test-coverage", find_uncovered};

@@ -1,0 +1,193 @@
+#include "checks/tests/detect/suites.h"
+
+#include "checks/project/path_kind.h"
+#include "gate/base/glob.h"
+#include "gate/base/regex.h"
+
+static void found_suite_free(void *data)
+{
+    FoundSuite *suite = data;
+    g_free(suite->name);
+    g_free(suite->run);
+    g_free(suite->dir);
+    invocation_free(suite->base);
+    invocation_free(suite->head);
+    g_free(suite);
+}
+
+static char *name_of(const FoundSuite *suite)
+{
+    if (suite->settings.name != NULL)
+        return g_strdup(suite->settings.name);
+    const Runner *runner = suite->base->runner;
+    g_autofree char *program = invocation_program(suite->base);
+    const char *name = runner->pattern != NULL ? runner->name : path_name(program);
+    return text_equal(suite->dir, ".") ? g_strdup(name)
+                                       : g_strdup_printf("%s in %s", name, suite->dir);
+}
+
+static FoundSuite *found_suite_new(const TestSuite *settings, int index, const Project *base,
+                                   const Project *head)
+{
+    FoundSuite *suite = g_new0(FoundSuite, 1);
+    suite->index = index;
+    suite->settings = *settings;
+    suite->settings.run = suite->run = g_strdup(settings->run);
+    suite->settings.dir = suite->dir = path_join(".", settings->dir);
+    suite->base = invocation_resolve(settings, base, suite->dir);
+    suite->head = invocation_resolve(settings, head, suite->dir);
+    suite->name = name_of(suite);
+    return suite;
+}
+
+/* The top, then the folders with a project file, outer ones first. */
+static GTree *project_folders(const Project *project)
+{
+    const GRegex *manifest =
+        REGEX("^((?:[^/]+/){1,3})(?:package\\.json|pyproject\\.toml|setup\\.py|"
+              "pytest\\.ini|requirements\\.txt|go\\.mod|Cargo\\.toml|"
+              "CMakeLists\\.txt)$");
+    GTree *folders = string_map_new(NULL);
+    FOR_EACH(const TreeFile, file, project->files) {
+        g_autofree char *folder = regex_capture(manifest, file->path);
+        if (folder != NULL && !regex_finds(REGEX("(^|/)\\."), folder) && !path_is_aside(folder) &&
+            !path_is_test_by_convention(folder))
+            string_map_put(folders, folder, NULL);
+    }
+    return folders;
+}
+
+typedef struct {
+    const Policy *policy;
+    const Project *base, *head;
+    GPtrArray *suites;
+    GPtrArray *detectors; /* the Runner that detected each suite */
+} Detection;
+
+/* A suite speaks for all of its language below it, unless that language has modules. */
+static bool is_covered(const Detection *detection, const Runner *runner, const char *dir)
+{
+    for (size_t i = 0; i < detection->suites->len; i++) {
+        const FoundSuite *suite = detection->suites->pdata[i];
+        const Runner *detector = detection->detectors->pdata[i];
+        bool below = runner->module_file == NULL && path_below(suite->dir, dir) != NULL;
+        if (detector->sources == runner->sources && (below || text_equal(suite->dir, dir)))
+            return true;
+    }
+    return false;
+}
+
+static gboolean detect_in(void *folder, G_GNUC_UNUSED void *value, void *data)
+{
+    Detection *detection = data;
+    g_autofree char *dir = path_join(".", folder);
+    for (const Runner *const *runner = runners; *runner != NULL; runner++) {
+        if ((*runner)->detect == NULL || is_covered(detection, *runner, dir))
+            continue;
+        g_autofree char *command = (*runner)->detect(detection->base, dir);
+        if (command == NULL)
+            continue;
+        TestSuite settings = test_suite_default(command, dir, &detection->policy->sandbox);
+        g_ptr_array_add(detection->suites,
+                        found_suite_new(&settings, -1, detection->base, detection->head));
+        g_ptr_array_add(detection->detectors, (void *)*runner);
+    }
+    return false;
+}
+
+/* Findings, logs and shards tell suites apart by name. */
+static GPtrArray *number_namesakes(GPtrArray *suites)
+{
+    g_autoptr(GTree) counts = string_map_new(NULL);
+    FOR_EACH(FoundSuite, suite, suites) {
+        unsigned count = GPOINTER_TO_UINT(g_tree_lookup(counts, suite->name)) + 1;
+        string_map_put(counts, suite->name, GUINT_TO_POINTER(count));
+        if (count > 1)
+            text_setf(&suite->name, "%s (%u)", suite->name, count);
+    }
+    return suites;
+}
+
+GPtrArray *suites_find(const Policy *policy, const Project *base, const Project *head)
+{
+    GPtrArray *suites = g_ptr_array_new_with_free_func(found_suite_free);
+    if (policy->test != NULL) {
+        FOR_EACH(const TestSuite, settings, policy->test)
+            g_ptr_array_add(suites, found_suite_new(settings, (int)suites->len, base, head));
+        return number_namesakes(suites);
+    }
+    g_autoptr(GPtrArray) detectors = g_ptr_array_new();
+    g_autoptr(GTree) folders = project_folders(base);
+    Detection detection = {policy, base, head, suites, detectors};
+    detect_in(".", NULL, &detection);
+    g_tree_foreach(folders, detect_in, &detection);
+    return number_namesakes(suites);
+}
+
+/* People write a suite's globs from the top or from its folder. */
+static bool globs_match(const FoundSuite *suite, Strings globs, const char *path)
+{
+    const char *inside = path_below(suite->dir, path);
+    return glob_match_paths(globs, path) || (inside != NULL && glob_match_paths(globs, inside));
+}
+
+/* A script or a file of settings that the command names, such as `./run-tests`. */
+static bool is_named_by(const Invocation *invocation, const char *path)
+{
+    g_autofree char *arguments = g_strjoinv(" ", invocation->arguments);
+    g_autofree char *command = g_strconcat(invocation->before, " ", arguments, NULL);
+    g_auto(GStrv) words = g_strsplit_set(command, " \t\n=;&|'\"", -1);
+    FOR_EACH_STRING(word, words) {
+        if (text_equal(g_str_has_prefix(word, "./") ? word + strlen("./") : word, path))
+            return regex_finds(REGEX("(?i)test|check|conf|setup|\\.sh$|^[^.]+$"), path_name(path));
+    }
+    return false;
+}
+
+static bool is_in_another_language(const FoundSuite *suite, const char *path)
+{
+    Strings sources = suite->base->runner->sources;
+    return sources != NULL && path_is_code(path) && !glob_match_paths(sources, path) &&
+           !regex_finds(REGEX("(^|/)(test[_-]?data|_*fixtures_*)/"), path);
+}
+
+bool suite_owns(const FoundSuite *suite, const char *path)
+{
+    if (globs_match(suite, suite->settings.files, path) ||
+        globs_match(suite, suite->settings.support, path))
+        return true;
+    const char *inside = path_below(suite->dir, path);
+    if (inside == NULL || is_in_another_language(suite, inside))
+        return false;
+    const Runner *runner = suite->base->runner;
+    return path_is_test_by_convention(inside) || path_is_support(inside) ||
+           glob_match_paths(runner->settings, inside) ||
+           (runner->runs_file != NULL && runner->runs_file(suite->base, inside)) ||
+           is_named_by(suite->base, inside);
+}
+
+static bool is_in_inner_module(const FoundSuite *suite, const Project *project, const char *folder)
+{
+    if (text_equal(folder, "."))
+        return false;
+    g_autofree char *module = g_build_filename(folder, suite->base->runner->module_file, NULL);
+    g_autofree char *path = path_join(suite->dir, module);
+    g_autofree char *parent = g_path_get_dirname(folder);
+    return project_has(project, path) || is_in_inner_module(suite, project, parent);
+}
+
+char *suite_unit_of(const FoundSuite *suite, const Project *project, const char *path)
+{
+    const Runner *runner = suite->base->runner;
+    const char *inside = path_below(suite->dir, path);
+    if (inside == NULL || runner->runs_file == NULL || !g_utf8_validate(path, -1, NULL))
+        return NULL;
+    bool runs = suite->settings.files != NULL ? globs_match(suite, suite->settings.files, path)
+                                              : runner->runs_file(suite->base, inside);
+    if (!runs)
+        return NULL;
+    if (runner->module_file == NULL)
+        return g_strdup(inside);
+    g_autofree char *folder = g_path_get_dirname(inside);
+    return is_in_inner_module(suite, project, folder) ? NULL : g_steal_pointer(&folder);
+}

@@ -1,0 +1,125 @@
+#include "checks/tests/overlay/overlay.h"
+
+#include "checks/project/path_kind.h"
+#include "checks/tests/overlay/inline_tests.h"
+#include "checks/tests/overlay/moved_tests.h"
+#include "checks/tests/overlay/rust_modules.h"
+#include "checks/tests/overlay/splice.h"
+#include "checks/tests/overlay/workspace_members.h"
+#include "gate/base/glob.h"
+
+static json_t *add_entry(json_t *overlay, const char *path, FileMode mode)
+{
+    json_t *entry = json_object();
+    /* A name that is not UTF-8 must arrive as it is, or the file would stay in the tree. */
+    g_autofree char *escaped = g_strescape(path, NULL);
+    json_put_text(entry, "path", escaped);
+    json_put_int(entry, "mode", mode);
+    json_array_append_new(overlay, entry);
+    return entry;
+}
+
+static void add_version(json_t *overlay, const char *path, const TreeFile *version)
+{
+    json_put_text(add_entry(overlay, path, version->mode), "id", object_id_text(&version->id));
+}
+
+typedef char *Splicer(const char *path, const char *code, const char *tests);
+
+/* A file that only one side has is left alone: its tests come and go with its code. */
+static void add_splice(json_t *overlay, const TreeFile *file, const char *code, const char *tests,
+                       Splicer *splice)
+{
+    bool applies = file->mode != FILE_ABSENT && code != NULL && tests != NULL;
+    g_autofree char *mixed = applies ? splice(file->path, code, tests) : NULL;
+    if (mixed != NULL)
+        json_put_text(add_entry(overlay, file->path, file->mode), "text", mixed);
+}
+
+static bool is_source(const FoundSuite *suite, const char *path)
+{
+    Strings sources = suite->base->runner->sources;
+    bool is_code = sources != NULL ? glob_match_paths(sources, path) : path_is_code(path);
+    return is_code && path_below(suite->dir, path) != NULL && !path_is_prose(path) &&
+           !path_is_test_by_convention(path);
+}
+
+/* Whether anything but tests differs between two versions of a file that holds both. */
+static bool code_differs(const char *path, const char *before, const char *after)
+{
+    if (before == NULL || after == NULL || !g_str_has_suffix(path, ".rs"))
+        return true;
+    g_autofree char *old_code = splice_tests(path, before, "");
+    g_autofree char *new_code = splice_tests(path, after, "");
+    return !text_equal(old_code != NULL ? g_strstrip(old_code) : before,
+                       new_code != NULL ? g_strstrip(new_code) : after);
+}
+
+/* Whatever the script that holds the runner is called, the base's command has to run too. That
+ * command is already spelt out, so the manifest may stay as it is. */
+static void keep_manifest(json_t *overlay, const FoundSuite *suite, const GPtrArray *files)
+{
+    g_autofree char *manifest = path_join(suite->dir, "package.json");
+    FOR_EACH(const ChangedFile, file, files) {
+        if (text_equal(file->path, manifest))
+            add_version(overlay, file->path, &file->after);
+    }
+}
+
+typedef struct {
+    const FoundSuite *suite;
+    View *view;
+    const RustSources *rust;
+    json_t *old_tests, *new_tests;
+    bool other_changes, source_changed, tests_dropped;
+} Parting;
+
+static char *shared_text(const Parting *parting, const ChangedFile *file, const TreeFile *version)
+{
+    if (path_below(parting->suite->dir, file->path) == NULL || !splice_applies(file->path))
+        return NULL;
+    if (version->mode == FILE_ABSENT)
+        version = rust_module_twin(parting->rust, file);
+    return version != NULL ? project_text(parting->view, version) : NULL;
+}
+
+static void part_code(Parting *parting, const ChangedFile *file)
+{
+    g_autofree char *before = shared_text(parting, file, &file->before);
+    g_autofree char *after = shared_text(parting, file, &file->after);
+    /* Put back in their old place, tests that moved with their code would not build. */
+    bool moved = rust_tests_only_moved(parting->rust, file->path, before, after);
+    Splicer *splice = moved ? inline_tests_swap : splice_tests;
+    add_splice(parting->old_tests, &file->after, after, before, splice);
+    add_splice(parting->new_tests, &file->before, before, after, splice);
+    bool source = is_source(parting->suite, file->path);
+    parting->other_changes = true;
+    parting->tests_dropped |= moved || workspace_may_drop_tests(parting->view, file, source);
+    parting->source_changed |= source && code_differs(file->path, before, after);
+}
+
+void overlay_describe(const FoundSuite *suite, const CheckInput *input, const GPtrArray *files,
+                      json_t *plan)
+{
+    g_autoptr(RustSources) rust = rust_sources_new(suite, input, files);
+    Parting parting = {suite, input->view, rust, json_array(), json_array()};
+    FOR_EACH(const ChangedFile, file, files) {
+        if (suite_owns(suite, file->path) && !rust_module_takes_along(rust, file)) {
+            add_version(parting.old_tests, file->path, &file->before);
+            add_version(parting.new_tests, file->path, &file->after);
+        } else {
+            part_code(&parting, file);
+        }
+    }
+    if (json_array_size(parting.old_tests) == 0 && !invocations_run_alike(suite->base, suite->head))
+        keep_manifest(parting.old_tests, suite, files);
+    /* Left behind by their code, the old tests could only fail. A move has an entry for each path.
+     */
+    bool only_follow =
+        json_array_size(parting.old_tests) == 2 * moved_tests_count(suite, input->change);
+    json_object_set_new(plan, "old_tests", parting.old_tests);
+    json_object_set_new(plan, "new_tests", parting.new_tests);
+    json_put_bool(plan, "mixes", parting.other_changes && !only_follow);
+    json_put_bool(plan, "source_changed", parting.source_changed);
+    json_put_bool(plan, "tests_dropped", parting.tests_dropped);
+}

@@ -1,0 +1,151 @@
+#include "checks/tests/overlay/splice.h"
+
+#include "checks/project/path_kind.h"
+#include "checks/tests/overlay/inline_tests.h"
+#include "checks/tests/overlay/rust_items.h"
+#include "checks/tests/runners/npm.h"
+#include "gate/base/glob.h"
+#include "gate/base/regex.h"
+#include "gate/git/hunks.h"
+
+/* The lines about testing are those of a passage that starts with `opens`. It ends with the line
+ * that matches `last`, or before the line that matches `next`. */
+typedef struct {
+    const char *glob;
+    const char *opens, *last, *next;
+    bool lists_files; /* a line that only names a test file is about testing too */
+} SharedFile;
+
+static const SharedFile shared_files[] = {
+    {"{pyproject.toml,setup.cfg,tox.ini}", "^\\s*\\[(tool[.:])?pytest",
+     .next = "^\\s*\\[[\\w.:-]+]"},
+    {"Cargo.toml", "^\\s*(auto|doc)?tests? *=", .last = ""},
+    {"{Makefile,makefile,GNUmakefile,*.mk}", "^[^\\s#:=]*(?i:test|check)[^\\s:=]*\\s*[:+?]?[:=]",
+     .next = "^[^\\s#]"},
+    {"CMakeLists.txt",
+     "(?i)^\\s*(?!(else|end)?(if|foreach|function|macro)\\b)(?=\\w+\\s*\\().*test",
+     .last = "\\)\\s*$", .lists_files = true},
+};
+
+static const SharedFile *shared_file_for(const char *path)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(shared_files); i++) {
+        if (glob_match_path(shared_files[i].glob, path_name(path)))
+            return &shared_files[i];
+    }
+    return NULL;
+}
+
+bool splice_applies(const char *path)
+{
+    return text_equal(path_name(path), "package.json") || shared_file_for(path) != NULL ||
+           inline_tests_apply(path);
+}
+
+typedef struct {
+    char *text;
+    bool is_test;
+} MarkedLine;
+
+static void marked_line_free(void *data)
+{
+    g_free(((MarkedLine *)data)->text);
+    g_free(data);
+}
+
+static bool names_test_file(const char *line)
+{
+    g_autofree char *path = regex_capture(REGEX("^\\s*+\"?([^\\s\"()#]++)\"?\\s*+$"), line);
+    return path != NULL && path_is_code(path) && path_is_test_by_convention(path);
+}
+
+/* The bracket that ends a list must stay, whichever entry it follows. */
+static char *free_closing_brackets(const SharedFile *kind, const char *text)
+{
+    const GRegex *last_entry = REGEX("(?m)^([ \\t]*+[^\\s()#]++)[ \\t]*+\\)[ \\t\\r]*+$");
+    return kind->lists_files ? regex_replace(last_entry, text, "\\1\n)") : g_strdup(text);
+}
+
+static GPtrArray *mark_lines(const SharedFile *kind, const Blob *file)
+{
+    g_autoptr(GRegex) opens = g_regex_new(kind->opens, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) ends =
+        g_regex_new(kind->last != NULL ? kind->last : kind->next, G_REGEX_RAW, 0, NULL);
+    GPtrArray *lines = g_ptr_array_new_with_free_func(marked_line_free);
+    bool inside = false;
+    for (Line line = {0}; text_next_line(file, &line);) {
+        MarkedLine *marked = g_new(MarkedLine, 1);
+        marked->text = g_strndup(line.start, line.length);
+        bool at_end = regex_finds(ends, marked->text);
+        marked->is_test =
+            regex_finds(opens, marked->text) || (inside && !(at_end && kind->next != NULL));
+        inside = marked->is_test && !(at_end && kind->last != NULL);
+        marked->is_test |= kind->lists_files && names_test_file(marked->text);
+        g_ptr_array_add(lines, marked);
+    }
+    return lines;
+}
+
+typedef enum { TAKE_CODE = 1 << 0, TAKE_TESTS = 1 << 1 } Take;
+
+/* Appends some of the lines from `first` up to `end`, which count from 1. */
+static void take_lines(GString *out, const GPtrArray *lines, unsigned first, unsigned end,
+                       unsigned take)
+{
+    for (unsigned number = first; number < end && number <= lines->len; number++) {
+        const MarkedLine *line = lines->pdata[number - 1];
+        if (take & (line->is_test ? TAKE_TESTS : TAKE_CODE))
+            g_string_append_printf(out, "%s\n", line->text);
+    }
+}
+
+static char *test_lines(const GPtrArray *lines)
+{
+    GString *text = g_string_new(NULL);
+    take_lines(text, lines, 1, G_MAXUINT, TAKE_TESTS);
+    return g_strstrip(g_string_free(text, false));
+}
+
+static char *splice_in_place(const Hunks *hunks, const GPtrArray *code, const GPtrArray *tests)
+{
+    GString *out = g_string_new(NULL);
+    unsigned next = 1;
+    for (size_t i = 0; i < hunks->len; i++) {
+        const Hunk *hunk = &g_array_index(hunks, Hunk, i);
+        take_lines(out, code, next, hunk->old_start, TAKE_CODE | TAKE_TESTS);
+        next = hunk->old_start + hunk->old_count;
+        take_lines(out, code, hunk->old_start, next, TAKE_CODE);
+        take_lines(out, tests, hunk->new_start, hunk->new_start + hunk->new_count, TAKE_TESTS);
+    }
+    take_lines(out, code, next, G_MAXUINT, TAKE_CODE | TAKE_TESTS);
+    return g_string_free(out, false);
+}
+
+static char *splice_lines(const SharedFile *kind, const char *path, const char *code,
+                          const char *tests)
+{
+    g_autofree char *code_text = free_closing_brackets(kind, code);
+    g_autofree char *tests_text = free_closing_brackets(kind, tests);
+    const Blob code_blob = blob_of_string(path, code_text);
+    const Blob tests_blob = blob_of_string(path, tests_text);
+    g_autoptr(GPtrArray) code_lines = mark_lines(kind, &code_blob);
+    g_autoptr(GPtrArray) tests_lines = mark_lines(kind, &tests_blob);
+    g_autofree char *present = test_lines(code_lines);
+    g_autofree char *wanted = test_lines(tests_lines);
+    if (text_equal(present, wanted))
+        return NULL;
+    g_autoptr(Hunks) hunks = hunks_between(&code_blob, &tests_blob, NULL);
+    return hunks != NULL ? splice_in_place(hunks, code_lines, tests_lines) : g_strdup(tests);
+}
+
+char *splice_tests(const char *path, const char *code, const char *tests)
+{
+    if (text_equal(path_name(path), "package.json"))
+        return npm_mix_manifests(code, tests);
+    const SharedFile *kind = shared_file_for(path);
+    if (kind != NULL)
+        return splice_lines(kind, path, code, tests);
+    g_autofree char *mixed = g_str_has_suffix(path, ".rs") ? rust_items_swap(code, tests) : NULL;
+    char *swapped = inline_tests_swap(path, mixed != NULL ? mixed : code, tests);
+    return swapped != NULL ? swapped : g_steal_pointer(&mixed);
+}

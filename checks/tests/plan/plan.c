@@ -1,0 +1,192 @@
+#include "checks/tests/checks.h"
+#include "checks/tests/detect/untested.h"
+#include "checks/tests/edits/edits.h"
+#include "checks/tests/overlay/overlay.h"
+#include "checks/tests/plan/ranking.h"
+
+typedef struct {
+    const CheckInput *input;
+    Project base, head;
+    GPtrArray *files; /* ChangedFile, from the base to the tested commit */
+} Sides;
+
+static void sides_clear(Sides *sides)
+{
+    project_clear(&sides->base);
+    project_clear(&sides->head);
+    g_clear_pointer(&sides->files, g_ptr_array_unref);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sides, sides_clear)
+
+/* A suite that was detected in a subfolder is for changes to that folder, or to its language. */
+static bool is_wanted(const FoundSuite *suite, const Change *change)
+{
+    if (suite->settings.when != NULL)
+        return change_touches(change, suite->settings.when);
+    if (suite->index >= 0 || change_touches(change, suite->base->runner->sources))
+        return true;
+    FOR_EACH(const ChangedFile, file, change->files) {
+        if (path_below(suite->dir, file->path) != NULL)
+            return true;
+    }
+    return false;
+}
+
+/* The units as the keys of an object. */
+static json_t *list_units(const FoundSuite *suite, const Project *project)
+{
+    json_t *units = json_object();
+    FOR_EACH(const TreeFile, file, project->files) {
+        g_autofree char *unit = suite_unit_of(suite, project, file->path);
+        if (unit != NULL)
+            json_object_set_new(units, unit, json_null());
+    }
+    return units;
+}
+
+static json_t *units_missing_from(json_t *units, const json_t *others)
+{
+    json_t *missing = json_object();
+    const char *unit;
+    json_t *value;
+    json_object_foreach(units, unit, value) {
+        if (json_object_get(others, unit) == NULL)
+            json_object_set(missing, unit, value);
+    }
+    return missing;
+}
+
+static void add_renames(const FoundSuite *suite, const Sides *sides, json_t *to_base,
+                        json_t *to_head)
+{
+    FOR_EACH(const ChangedFile, file, sides->input->change->files) {
+        if (file->before.path == NULL || file->after.path == NULL)
+            continue;
+        g_autofree char *old = suite_unit_of(suite, &sides->base, file->before.path);
+        g_autofree char *new = suite_unit_of(suite, &sides->head, file->after.path);
+        if (old != NULL && new != NULL && json_is_null(json_object_get(to_head, old)) &&
+            json_is_null(json_object_get(to_base, new))) {
+            json_put_text(to_base, new, old);
+            json_put_text(to_head, old, new);
+        }
+    }
+}
+
+static void describe_units(const FoundSuite *suite, const Sides *sides, json_t *plan)
+{
+    g_autoptr(json_t) head_units = list_units(suite, &sides->head);
+    g_autoptr(json_t) base_units = list_units(suite, &sides->base);
+    json_t *to_base = units_missing_from(head_units, base_units);
+    json_t *to_head = units_missing_from(base_units, head_units);
+    add_renames(suite, sides, to_base, to_head);
+    json_object_set_new(plan, "to_base", to_base);
+    json_object_set_new(plan, "to_head", to_head);
+
+    size_t count = json_object_size(head_units);
+    if (suite->head->selectable)
+        json_object_set_new(plan, "focus",
+                            ranking_choose(suite, &sides->head, sides->input->change, count));
+    json_object_update(head_units, base_units);
+    json_t *units = json_array();
+    for (void *at = json_object_iter(head_units); at; at = json_object_iter_next(head_units, at))
+        json_array_append_new(units, json_string(json_object_iter_key(at)));
+    json_object_set_new(plan, "units", units);
+}
+
+static json_t *describe_suite(const FoundSuite *suite)
+{
+    g_autofree char *program = invocation_program(suite->base);
+    json_t *plan = json_object();
+    json_put_int(plan, "index", suite->index);
+    json_put_text(plan, "name", suite->name);
+    json_put_text(plan, "run", suite->run);
+    json_put_text(plan, "dir", suite->dir);
+    json_put_text(plan, "program", program);
+    return plan;
+}
+
+static json_t *plan_suite(const FoundSuite *suite, const Sides *sides)
+{
+    json_t *plan = describe_suite(suite);
+    json_object_set_new(plan, "head", invocation_to_json(suite->head));
+    json_object_set_new(plan, "base", invocation_to_json(suite->base));
+    describe_units(suite, sides, plan);
+    overlay_describe(suite, sides->input, sides->files, plan);
+    return plan;
+}
+
+static void describe_untested(const Sides *sides, const GPtrArray *suites, json_t *facts)
+{
+    const char *path = untested_find(sides->input->change, &sides->base, suites);
+    if (path == NULL)
+        return;
+    g_autofree char *advice =
+        untested_advise(sides->input->policy, &sides->base, &sides->head, path);
+    json_put_text(facts, "untested", path);
+    json_put_text(facts, "advice", advice);
+}
+
+static bool has_folder(const Project *project, const char *folder)
+{
+    FOR_EACH(const TreeFile, file, project->files) {
+        if (path_below(folder, file->path) != NULL)
+            return true;
+    }
+    return false;
+}
+
+/* Sorts the suites into `idle`, `gone` and `suites`. Returns those that the change concerns. */
+static GPtrArray *describe_suites(const GPtrArray *suites, const Sides *sides, json_t *facts)
+{
+    GPtrArray *wanted = g_ptr_array_new();
+    FOR_EACH_STRING(list, STRINGS("idle", "gone", "suites"))
+        json_object_set_new(facts, list, json_array());
+    FOR_EACH(FoundSuite, suite, suites) {
+        if (!is_wanted(suite, sides->input->change)) {
+            json_array_append_new(json_object_get(facts, "idle"), json_text(suite->name));
+            continue;
+        }
+        g_ptr_array_add(wanted, suite);
+        if (!has_folder(&sides->head, suite->dir) && has_folder(&sides->base, suite->dir))
+            json_array_append_new(json_object_get(facts, "gone"), json_text(suite->name));
+        else
+            json_array_append_new(json_object_get(facts, "suites"), plan_suite(suite, sides));
+    }
+    return wanted;
+}
+
+static bool plan(const CheckInput *input, CheckOutput *output, GError **error)
+{
+    g_auto(Sides) sides = {input, {input->view}, {input->view}};
+    object_id_parse(&sides.head.commit, json_get_text(input->arguments, "tested"));
+    sides.base.commit = *change_baseline(input->change, &sides.head.commit);
+    if (!project_list(&sides.base, error) || !project_list(&sides.head, error))
+        return false;
+    sides.files = tree_diff(input->view, &sides.base.commit, &sides.head.commit, error);
+    if (sides.files == NULL)
+        return false;
+
+    g_autoptr(GPtrArray) suites = suites_find(input->policy, &sides.base, &sides.head);
+    g_autoptr(GPtrArray) wanted = describe_suites(suites, &sides, output->facts);
+    if (wanted->len > 0)
+        json_object_set_new(output->facts, "edits", edits_describe(input, output->findings));
+    if (input->policy->test == NULL)
+        describe_untested(&sides, wanted, output->facts);
+    return true;
+}
+
+static bool survey(const CheckInput *input, CheckOutput *output, GError **error)
+{
+    g_auto(Project) base = {input->view, input->change->base};
+    if (!project_list(&base, error))
+        return false;
+    g_autoptr(GPtrArray) suites = suites_find(input->policy, &base, &base);
+    json_t *found = json_array();
+    FOR_EACH(const FoundSuite, suite, suites)
+        json_array_append_new(found, describe_suite(suite));
+    json_object_set_new(output->facts, "suites", found);
+    return true;
+}
+
+const Check check_test_plan = {"test-plan", plan};
+const Check check_test_detect = {"test-survey", survey};

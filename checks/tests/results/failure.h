@@ -1,0 +1,21 @@
+#pragma once
+
+#include "checks/project/tree.h"
+#include "checks/secrets/scrub.h"
+#include "checks/tests/reports/test_results.h"
+
+typedef struct {
+    const Scrubber *scrubber;
+    const Project *project; /* the tree that ran */
+    const Project *head;    /* the one whose lines are reported */
+    const char *dir;        /* the suite's, from the top */
+    const char *workspace;  /* the top, as the command saw it */
+} FailureContext;
+
+/* Finds the cause and place of a failed case in its text, and cuts that down to an excerpt. */
+void failure_digest(const TestCase *test, const FailureContext *context);
+
+/* The few lines of `text` that say what went wrong. The caller frees it. */
+char *failure_excerpt(const char *text);
+/* Sets `subject`, which the caller frees, where the text names one. */
+Cause failure_cause(const char *text, char **subject);

@@ -1,0 +1,146 @@
+#include "gate/cli/session/session.h"
+
+#include "gate/base/file.h"
+#include "gate/base/regex.h"
+#include "gate/cli/evidence/evidence.h"
+#include "gate/cli/output.h"
+#include "gate/cli/policy_source.h"
+#include "gate/cli/session/progress.h"
+#include "stages/dependencies/sbom.h"
+#include "stages/engine/evidence_files.h"
+#include "stages/engine/pipeline.h"
+
+#define PROMPT_SIZE_LIMIT (4 * MIB)
+
+static Run *start_run(const Session *session)
+{
+    const Options *options = session->options;
+    const char *source = session->policy->source->path;
+    bool from_base = options->policy == NULL && !text_equal(source, POLICY_DEFAULTS);
+    RunOptions run_options = {
+        .keep_going = options->keep_going,
+        .jobs = options->jobs,
+        .shard_index = options->shard_index,
+        .shard_count = options->shard_count,
+        .advisories = options->advisories,
+        .seed = options->seed,
+        .policy_path = from_base ? source : POLICY_PATH,
+    };
+    memcpy(run_options.selected, options->selected, sizeof run_options.selected);
+    hosting_fill_run_options(session->hosting, session->policy, &run_options);
+    Run *run = run_new(session->view, session->change, session->policy, &run_options);
+    run->report->policy_source = g_strdup(source);
+    run->report->policy_from_base = from_base;
+    run->report->change.worktree = options->worktree;
+    return run;
+}
+
+static bool load(Session *session, ChangeKind kind, GError **error)
+{
+    session->view = hosting_open_view(session->hosting, error);
+    if (session->view == NULL)
+        return false;
+    session->change = hosting_load_change(session->hosting, session->view, kind, error);
+    if (session->change == NULL)
+        return false;
+    const ObjectId *trusted = kind == CHANGE_PULL ? &session->change->base : &session->change->head;
+    session->policy = policy_source_load(session->view, trusted, session->options, error);
+    if (session->policy == NULL)
+        return false;
+    session->run = start_run(session);
+    return true;
+}
+
+static Session *session_new(const Options *options, GError **error)
+{
+    g_autoptr(Session) session = g_new0(Session, 1);
+    session->options = options;
+    session->hosting = hosting_open(options, error);
+    return session->hosting != NULL ? g_steal_pointer(&session) : NULL;
+}
+
+Session *session_open(const Options *options, ChangeKind kind, GError **error)
+{
+    g_autoptr(Session) session = session_new(options, error);
+    if (session == NULL)
+        return NULL;
+    hosting_ignore_event(session->hosting);
+    return load(session, kind, error) ? g_steal_pointer(&session) : NULL;
+}
+
+Session *session_open_at_rest(Options *options, GError **error)
+{
+    if (options->head == NULL)
+        options->head = g_strdup("HEAD");
+    text_set(&options->base, options->head);
+    return session_open(options, CHANGE_PULL, error);
+}
+
+void session_free(Session *session)
+{
+    g_clear_pointer(&session->run, run_free);
+    g_clear_pointer(&session->policy, policy_free);
+    g_clear_pointer(&session->change, change_free);
+    g_clear_pointer(&session->view, view_free);
+    g_clear_pointer(&session->hosting, hosting_free);
+    g_free(session);
+}
+
+bool session_run_stages(Run *run, GError **error)
+{
+    g_autoptr(Progress) progress = progress_new();
+    run->options.observer = progress_observer(progress);
+    bool finished = pipeline_run(run, error);
+    run->options.observer = (RunObserver){0};
+    return finished;
+}
+
+bool session_publish(const Session *session, Run *run, GError **error)
+{
+    const Options *options = session->options;
+    const MarkdownOptions markdown = hosting_markdown_options(session->hosting);
+    if (options->out != NULL)
+        sbom_attach(run);
+    g_autoptr(GTree) files = options->out != NULL ? evidence_files_collect(run) : NULL;
+    if (!regex_check(error))
+        return false;
+    bool kept = files == NULL || evidence_write(options->out, run->report, files, &markdown, error);
+    /* Printed even if the evidence cannot be kept, so that a long run is not lost. */
+    return output_report(run->report, options->format, &markdown, kept ? error : NULL) && kept;
+}
+
+static bool attach_prompt(const Session *session, GError **error)
+{
+    if (session->options->prompt == NULL)
+        return true;
+    g_autoptr(Blob) file = file_read(session->options->prompt, PROMPT_SIZE_LIMIT, error);
+    g_autoptr(Blob) prompt = file != NULL ? text_decode(file, error) : NULL;
+    if (prompt != NULL)
+        run_attach(session->run, EVIDENCE_PROMPT, prompt->bytes, prompt->size);
+    return prompt != NULL;
+}
+
+static bool reach_verdict(Session *session, ChangeKind kind, GError **error)
+{
+    const Options *options = session->options;
+    if ((options->out != NULL && !evidence_check_target(options->out, error)) ||
+        !load(session, kind, error) || !attach_prompt(session, error))
+        return false;
+    hosting_withdraw_pass(session->hosting, session->policy);
+    if (!session_run_stages(session->run, error))
+        return false;
+    hosting_review(session->hosting, session->run);
+    return session_publish(session, session->run, error);
+}
+
+ExitStatus session_judge(const Options *options, ChangeKind kind, GError **error)
+{
+    g_autoptr(Session) session = session_new(options, error);
+    if (session == NULL)
+        return EXIT_NO_VERDICT;
+    if (reach_verdict(session, kind, error))
+        return hosting_deliver(session->hosting, session->run->report, error);
+    if (!error_is(*error, GATE_ERROR_CANCELLED))
+        hosting_deliver_failure(session->hosting, *error);
+    return EXIT_NO_VERDICT;
+}

@@ -1,0 +1,153 @@
+#include "gate/forge/comment_state.h"
+
+#include <stdlib.h>
+
+#include "gate/forge/records.h"
+
+#define OPENING "<!-- gate:comment "
+#define CLOSING " -->"
+
+enum { FINDING_LIMIT = 30, FIXED_LIMIT = 20, TITLE_LIMIT = 100 };
+
+static json_t *remember_findings(const Report *report)
+{
+    json_t *findings = json_array();
+    FOR_EACH(const Finding, finding, report->findings) {
+        if (json_array_size(findings) == FINDING_LIMIT)
+            break;
+        if (finding->action == ACTION_NOTE && finding->allowed.at == NULL)
+            continue;
+        g_autofree char *title = text_clip(finding->message, TITLE_LIMIT);
+        json_t *entry = json_object();
+        json_put_text(entry, "id", finding->fingerprint);
+        json_put_text(entry, "stage", stage_names[finding->stage]);
+        json_put_text(entry, "title", title);
+        json_array_append_new(findings, entry);
+    }
+    return findings;
+}
+
+/* Base64 holds nothing that could end an HTML comment. */
+static char *encode(const json_t *state)
+{
+    char *dumped = json_dumps(state, JSON_COMPACT);
+    g_autofree char *encoded = g_base64_encode((const guchar *)dumped, strlen(dumped));
+    free(dumped);
+    return g_strconcat(OPENING, encoded, CLOSING "\n", NULL);
+}
+
+GDateTime *comment_state_since(const CommentState *earlier, const Report *report)
+{
+    gint64 moment = g_get_real_time();
+    if (earlier != NULL && object_id_equal(&earlier->head, &report->change.head) &&
+        moment_of(earlier->since) > 0)
+        moment = MIN(moment, moment_of(earlier->since));
+    return g_date_time_new_from_unix_utc(moment / G_USEC_PER_SEC);
+}
+
+char *comment_state_format(const Report *report, const char *status_name,
+                           const CommentState *earlier)
+{
+    g_autoptr(GDateTime) first_judged = comment_state_since(earlier, report);
+    g_autofree char *since = g_date_time_format_iso8601(first_judged);
+    g_autoptr(json_t) state = json_object();
+    json_put_text(state, "status", status_name);
+    json_put_text(state, "head", report->change.head.hex);
+    json_put_text(state, "first_head",
+                  earlier != NULL ? earlier->first_head.hex : report->change.head.hex);
+    json_put_text(state, "since", since);
+    json_object_set_new(state, "findings", remember_findings(report));
+    json_put_strings(state, "fixed", (Strings)report->fixed);
+    g_autofree char *line = encode(state);
+    if (strlen(line) <= COMMENT_STATE_SIZE_LIMIT)
+        return g_steal_pointer(&line);
+    json_object_del(state, "findings");
+    json_object_del(state, "fixed");
+    return encode(state);
+}
+
+bool comment_state_is_in(const char *body)
+{
+    return g_str_has_prefix(body, OPENING);
+}
+
+static json_t *decode(const char *body)
+{
+    const char *end =
+        comment_state_is_in(body) ? g_strstr_len(body, COMMENT_STATE_SIZE_LIMIT, CLOSING) : NULL;
+    if (end == NULL || end <= body + strlen(OPENING))
+        return NULL;
+    g_autofree char *encoded = g_strndup(body + strlen(OPENING), end - body - strlen(OPENING));
+    size_t size = 0;
+    g_autofree guchar *bytes = g_base64_decode(encoded, &size);
+    return json_loadb((const char *)bytes, size, JSON_REJECT_DUPLICATES, NULL);
+}
+
+CommentState *comment_state_parse(const char *body)
+{
+    g_autoptr(json_t) state = decode(body);
+    ObjectId head;
+    ObjectId first_head;
+    if (!object_id_parse(&first_head, json_get_text(state, "first_head")) ||
+        json_get_text(state, "status") == NULL ||
+        !object_id_parse(&head, json_get_text(state, "head")))
+        return NULL;
+    CommentState *comment_state = g_new(CommentState, 1);
+    *comment_state = (CommentState){
+        .status_name = g_strdup(json_get_text(state, "status")),
+        .head = head,
+        .first_head = first_head,
+        .since = g_strdup(json_get_text(state, "since")),
+        .findings = json_incref(json_object_get(state, "findings")),
+        .fixed = json_dup_strings(state, "fixed"),
+    };
+    return comment_state;
+}
+
+void comment_state_free(CommentState *comment_state)
+{
+    g_free(comment_state->status_name);
+    g_free(comment_state->since);
+    json_decref(comment_state->findings);
+    g_strfreev(comment_state->fixed);
+    g_free(comment_state);
+}
+
+static bool has_looked(const Report *report, const char *stage_name)
+{
+    int id = vocabulary_find(stage_names, stage_name ?: "");
+    const StageResult *stage = id >= 0 ? report_stage(report, (StageId)id) : NULL;
+    return stage != NULL && stage->status != STATUS_ERROR && !stage->not_run;
+}
+
+static GPtrArray *list_gone(const CommentState *comment_state, const Report *report)
+{
+    g_autoptr(GTree) present = string_map_new(NULL);
+    FOR_EACH(const Finding, finding, report->findings)
+        string_map_put(present, finding->fingerprint ?: "", NULL);
+    GPtrArray *titles = g_ptr_array_new();
+    for (size_t i = 0; i < json_array_size(comment_state->findings); i++) {
+        const json_t *entry = json_array_get(comment_state->findings, i);
+        const char *id = json_get_text(entry, "id");
+        const char *title = json_get_text(entry, "title");
+        if (id != NULL && title != NULL && !string_map_has(present, id) &&
+            has_looked(report, json_get_text(entry, "stage")))
+            g_ptr_array_add(titles, (char *)title);
+    }
+    g_ptr_array_add(titles, NULL);
+    return titles;
+}
+
+GStrv comment_state_find_fixed(const CommentState *comment_state, const Report *report)
+{
+    /* Another run on the same head, as after an approval, has fixed nothing more. */
+    bool same_push = object_id_equal(&comment_state->head, &report->change.head);
+    g_autoptr(GPtrArray) gone = same_push ? NULL : list_gone(comment_state, report);
+    Strings titles = same_push ? (Strings)comment_state->fixed : (Strings)gone->pdata;
+    if (strings_empty(titles))
+        return NULL;
+    GStrv fixed = g_new0(char *, FIXED_LIMIT + 1);
+    for (size_t i = 0; i < FIXED_LIMIT && titles[i] != NULL; i++)
+        fixed[i] = text_clip(titles[i], TITLE_LIMIT);
+    return fixed;
+}

@@ -1,0 +1,33 @@
+/* The hidden first line of gate's comment. It marks the comment as gate's and remembers enough to
+ * say what the next push fixed. Anyone who can write can edit it, so it is only ever displayed. */
+#pragma once
+
+#include "gate/core/report.h"
+
+/* The line takes at most this many bytes. */
+enum { COMMENT_STATE_SIZE_LIMIT = 12000 };
+
+typedef struct {
+    char *status_name; /* each status that gate posts has a comment of its own */
+    ObjectId head;
+    ObjectId first_head; /* the head when the comment was added, whose status shows by whom */
+    char *since;         /* when this head was first judged, ISO 8601 */
+    json_t *findings;    /* objects with `id`, `stage` and `title` */
+    GStrv fixed;
+} CommentState;
+
+/* The line, with its newline, that replaces `earlier` (or NULL). The caller frees it. */
+char *comment_state_format(const Report *report, const char *status_name,
+                           const CommentState *earlier);
+
+/* When the report's head was first judged: now, unless `earlier` (or NULL) knows better. */
+GDateTime *comment_state_since(const CommentState *earlier, const Report *report);
+
+bool comment_state_is_in(const char *body);
+/* NULL unless `body` starts with such a line. */
+CommentState *comment_state_parse(const char *body);
+void comment_state_free(CommentState *comment_state);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(CommentState, comment_state_free)
+
+/* The titles of the remembered findings that `report` looked for and no longer has, or NULL. */
+GStrv comment_state_find_fixed(const CommentState *comment_state, const Report *report);

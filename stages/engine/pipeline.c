@@ -1,0 +1,239 @@
+#include "stages/engine/pipeline.h"
+
+#include <sys/utsname.h>
+
+#include "gate/base/cancel.h"
+#include "gate/base/parallel.h"
+#include "gate/base/regex.h"
+#include "gate/core/conclusion.h"
+#include "gate/git/commit.h"
+#include "gate/policy/judge.h"
+#include "stages/engine/scrub_report.h"
+#include "stages/engine/stage.h"
+
+static const Stage *const stages[STAGE_COUNT] = {
+    [STAGE_LINT] = &stage_lint,   [STAGE_SECRETS] = &stage_secrets, [STAGE_SCA] = &stage_sca,
+    [STAGE_SETUP] = &stage_setup, [STAGE_FOCUSED] = &stage_focused, [STAGE_BROAD] = &stage_broad,
+};
+
+static const StageId execution_order[] = {STAGE_SETUP, STAGE_LINT, STAGE_FOCUSED, STAGE_BROAD};
+
+typedef struct {
+    Run *run;
+    JudgingContext judging_context;
+    StageResult *results[STAGE_COUNT]; /* NULL for a stage that does not take part */
+    bool failed[STAGE_COUNT], worked[STAGE_COUNT];
+} Pipeline;
+
+static void fail_stage(StageResult *result, const char *cause)
+{
+    /* Errors start in lower case, to follow "gate: "; here one is a sentence of its own. */
+    g_autofree char *sentence = g_strdup(cause);
+    if (g_str_has_prefix(cause, "cannot ") || g_str_has_prefix(cause, "the ") ||
+        g_str_has_prefix(cause, "no "))
+        sentence[0] = g_ascii_toupper(sentence[0]);
+    g_auto(GStrv) parts = g_strsplit(sentence, "\n", 2);
+    Finding *finding = finding_add_incomplete(result->findings, NULL, "%s", parts[0]);
+    finding->severity = SEVERITY_HIGH;
+    text_set(&finding->excerpt, parts[0] != NULL ? parts[1] : NULL);
+    finding_identify(finding, STRINGS(stage_names[result->id], "error"));
+    stage_result_say(result, "%s", parts[0]);
+}
+
+static void take_step(Pipeline *pipeline, StageId id, StageStep step)
+{
+    StageResult *result = pipeline->results[id];
+    const RunObserver *observer = &pipeline->run->options.observer;
+    if (observer->update != NULL)
+        observer->update(observer->data, id, NULL);
+    gint64 start = g_get_monotonic_time();
+    g_autoptr(GError) error = NULL;
+    result->status = STATUS_PASSED;
+    bool done = step(pipeline->run, result, &error);
+    if (!regex_check(done ? &error : NULL) || !done || result->status == STATUS_ERROR) {
+        pipeline->failed[id] = true;
+        if (error_is(error, GATE_ERROR_KNOCK_ON) && pipeline->failed[STAGE_SETUP])
+            stage_result_say(result, "%s", error->message);
+        else if (error != NULL || result->findings->len == 0)
+            fail_stage(result, error != NULL ? error->message : "It failed and gave no cause");
+    }
+    pipeline->worked[id] |= result->status != STATUS_SKIPPED;
+    if (pipeline->failed[id])
+        result->status = STATUS_ERROR;
+    else if (pipeline->worked[id])
+        result->status = STATUS_PASSED;
+    result->duration_ms += (g_get_monotonic_time() - start) / G_TIME_SPAN_MILLISECOND;
+    if (observer->finish != NULL)
+        observer->finish(observer->data, result);
+}
+
+static char *suppression_place(const Finding *finding)
+{
+    return text_equal(finding->rule, "change/suppression")
+               ? g_strdup_printf("%u:%s", finding->line, finding->path)
+               : NULL;
+}
+
+static bool is_most_severe_at_its_place(const Finding *finding, void *most_severe)
+{
+    g_autofree char *place = suppression_place(finding);
+    return place == NULL || g_tree_lookup(most_severe, place) == finding;
+}
+
+/* Several checks can see the same mark; the one that knows what it hides has the last word. */
+static void drop_repeated_suppressions(FindingList *findings)
+{
+    g_autoptr(GTree) most_severe = string_map_new(NULL);
+    FOR_EACH(Finding, finding, findings) {
+        g_autofree char *place = suppression_place(finding);
+        const Finding *other = place != NULL ? g_tree_lookup(most_severe, place) : NULL;
+        if (place != NULL && (other == NULL || finding->severity < other->severity))
+            string_map_put(most_severe, place, finding);
+    }
+    finding_list_keep(findings, is_most_severe_at_its_place, most_severe);
+}
+
+/* Moves the stages' findings into the report and judges them. */
+static void gather(Pipeline *pipeline)
+{
+    Run *run = pipeline->run;
+    FindingList *all = run->report->findings;
+    size_t before = all->len;
+    FOR_EACH(StageResult, result, run->report->stages) {
+        FOR_EACH(Finding, finding, result->findings)
+            finding->stage = result->id;
+        scrub_findings(run, result->findings);
+        g_ptr_array_extend_and_steal(all, result->findings);
+        result->findings = finding_list_new();
+    }
+    if (all->len == before)
+        return;
+    drop_repeated_suppressions(all);
+    finding_list_identify(all);
+    approvals_apply(NULL, all);
+    policy_judge(run->policy, &pipeline->judging_context, all);
+    approvals_apply(run->options.approvals, all);
+}
+
+static bool blocks(const Report *report, const char *rule, StageId stage)
+{
+    FOR_EACH(const Finding, finding, report->findings) {
+        if (finding->action == ACTION_BLOCK && finding->stage == stage &&
+            text_equal(finding->rule, rule))
+            return true;
+    }
+    return false;
+}
+
+/* Why a stage's commands must not run, or NULL. */
+static const char *find_obstacle(const Run *run, StageId id)
+{
+    if (blocks(run->report, "dependency/malicious", STAGE_SCA))
+        return "a dependency is malicious";
+    if (id == STAGE_BROAD && !run->options.keep_going &&
+        blocks(run->report, "test/broken", STAGE_FOCUSED))
+        return "a focused test broke";
+    return NULL;
+}
+
+static void withhold(Pipeline *pipeline, StageResult *result, const char *obstacle)
+{
+    result->not_run = true;
+    if (pipeline->worked[result->id])
+        stage_result_say(result, "its commands did not run, as %s", obstacle);
+    else
+        stage_result_skip(result, "%s", obstacle);
+}
+
+static void inspect(size_t id, void *data)
+{
+    Pipeline *pipeline = data;
+    if (pipeline->results[id] != NULL && stages[id]->inspect != NULL)
+        take_step(pipeline, id, stages[id]->inspect);
+}
+
+static void execute(Pipeline *pipeline, StageId id)
+{
+    StageResult *result = pipeline->results[id];
+    if (result == NULL || stages[id]->execute == NULL || cancel_requested())
+        return;
+    const char *obstacle = find_obstacle(pipeline->run, id);
+    if (obstacle != NULL)
+        withhold(pipeline, result, obstacle);
+    else
+        take_step(pipeline, id, stages[id]->execute);
+    gather(pipeline);
+}
+
+static void enrol_stages(Pipeline *pipeline)
+{
+    Run *run = pipeline->run;
+    const bool *selected = run->options.selected;
+    bool commands_wanted = selected[STAGE_SETUP] || selected[STAGE_LINT] ||
+                           selected[STAGE_FOCUSED] || selected[STAGE_BROAD];
+    for (StageId id = 0; id < STAGE_COUNT; id++) {
+        if ((run->change->kind != CHANGE_PULL && stages[id]->inspect == NULL) ||
+            (id == STAGE_SETUP && run->policy->setup.run == NULL))
+            continue;
+        StageResult *result = stage_result_new(id);
+        g_ptr_array_add(run->report->stages, result);
+        if (id == STAGE_SETUP ? commands_wanted : selected[id]) {
+            pipeline->results[id] = result;
+        } else {
+            withhold(pipeline, result, STAGE_LEFT_OUT);
+            run->report->partial = true;
+        }
+    }
+}
+
+static char *find_agent(const Run *run)
+{
+    if (run->change->kind != CHANGE_PULL || list_length(run->policy->agents.rules) == 0)
+        return NULL;
+    const Authorship declared = {run->options.branch, run->options.labels};
+    char *sign = policy_find_agent(run->policy, &declared);
+    for (unsigned i = 0; sign == NULL && i < run->change->commits->len; i++) {
+        const ObjectId *id = &g_array_index(run->change->commits, ObjectId, i);
+        g_autoptr(Commit) commit = commit_load(run->view, id, NULL);
+        if (commit == NULL)
+            return g_strdup_printf("commit `%.7s` cannot be read", id->hex);
+        const Authorship written = {.trailers = (Strings)commit->trailers,
+                                    .authors = STRINGS(commit->author)};
+        sign = policy_find_agent(run->policy, &written);
+    }
+    return sign;
+}
+
+static void record_circumstances(Run *run)
+{
+    struct utsname system = {0};
+    uname(&system);
+    run_record_environment(run, "gate", json_text(GATE_VERSION));
+    run_record_environment(
+        run, "kernel", json_sprintf("%s %s %s", system.sysname, system.release, system.machine));
+    g_autoptr(Commit) head = commit_load(run->view, &run->change->head, NULL);
+    if (head != NULL)
+        run->report->change.tree = head->tree;
+    if (run->report->agent == NULL)
+        run->report->agent = find_agent(run);
+}
+
+bool pipeline_run(Run *run, GError **error)
+{
+    gint64 start = g_get_monotonic_time();
+    Report *report = run->report;
+    record_circumstances(run);
+    g_autofree char *today = g_strndup(report->started_at, strlen("YYYY-MM-DD"));
+    Pipeline pipeline = {run, {today, report->agent != NULL}};
+    enrol_stages(&pipeline);
+
+    parallel_for(STAGE_SCA + 1, STAGE_SCA + 1, inspect, &pipeline);
+    gather(&pipeline);
+    for (size_t i = 0; run->change->kind == CHANGE_PULL && i < G_N_ELEMENTS(execution_order); i++)
+        execute(&pipeline, execution_order[i]);
+
+    scrub_report(run, report);
+    report_conclude(report, run->policy->known_rules);
+    report->duration_ms = (g_get_monotonic_time() - start) / G_TIME_SPAN_MILLISECOND;
+    return cancel_check(error);
+}

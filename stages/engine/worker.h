@@ -1,0 +1,19 @@
+#pragma once
+
+#include "checks/check.h"
+#include "stages/engine/run.h"
+
+/* The hidden first argument that makes the binary a worker. */
+#define WORKER_ARGUMENT "--worker"
+
+#define WORKER_REPLY_LIMIT (256 * MIB)
+enum { WORKER_SECONDS_LIMIT = 30 * 60 };
+
+/* Runs a check in a worker and waits for it; threads may do so side by side. `arguments` is
+ * borrowed and may be NULL. Findings are appended even if the check then fails. Returns its facts,
+ * which the caller owns, or NULL if it failed, crashed or did not finish. */
+json_t *worker_run(Run *run, const Check *check, const json_t *arguments, FindingList *findings,
+                   GError **error);
+
+/* The worker's side. Returns the exit status. */
+int worker_main(const char *check_name);

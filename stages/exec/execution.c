@@ -1,0 +1,236 @@
+#include "stages/exec/execution.h"
+
+#include "gate/base/cancel.h"
+#include "gate/base/file.h"
+#include "gate/base/scratch.h"
+#include "stages/exec/build_cache.h"
+#include "stages/exec/installed.h"
+#include "stages/exec/log.h"
+#include "stages/exec/trees.h"
+
+typedef struct {
+    GMutex lock;
+    GCond freed;
+    unsigned busy;
+} Slots;
+
+typedef struct {
+    Run *run;
+    const Command *command;
+    const Checkout *head, *base, *tree;
+    Volumes *volumes;
+    Volume *workspace;
+    CommandResult *result;
+    const GPtrArray *kept; /* or NULL */
+} Execution;
+
+static void *slots_create(G_GNUC_UNUSED Run *run)
+{
+    return g_new0(Slots, 1);
+}
+
+static const RunState slots_state = {slots_create, g_free};
+
+static SandboxOutcome *run_in_slot(const Execution *self, const SandboxJob *job, GError **error)
+{
+    Slots *slots = run_state(self->run, &slots_state);
+    g_mutex_lock(&slots->lock);
+    while (slots->busy >= MAX(self->run->options.jobs, 1))
+        g_cond_wait(&slots->freed, &slots->lock);
+    slots->busy++;
+    g_mutex_unlock(&slots->lock);
+
+    run_progress(self->run, self->command->stage, "%s", self->command->label);
+    SandboxOutcome *outcome = cancel_check(error) ? sandbox_run(job, error) : NULL;
+
+    g_mutex_lock(&slots->lock);
+    slots->busy--;
+    g_cond_signal(&slots->freed);
+    g_mutex_unlock(&slots->lock);
+    return outcome;
+}
+
+void command_result_free(CommandResult *result)
+{
+    if (result->events != NULL) {
+        g_free(result->events->actor);
+        sandbox_outcome_free(result->events->outcome);
+        g_free(result->events);
+    }
+    g_free(result->workspace);
+    g_free(result->folder);
+    g_free(result->denial);
+    g_strfreev(result->deleted);
+    g_free(result);
+}
+
+static bool find_trees(Execution *self, const SetupLayers *setup_layers, GError **error)
+{
+    Run *run = self->run;
+    if ((self->head = trees_of_side(run, SIDE_HEAD, error)) == NULL ||
+        (self->base = trees_of_side(run, SIDE_BASE, error)) == NULL)
+        return false;
+    const Checkout *own = self->command->side == SIDE_HEAD ? self->head : self->base;
+    const ObjectId *commit = self->command->commit != NULL ? self->command->commit : &own->commit;
+    return (self->tree = trees_over(run, setup_layers->tree, commit, error)) != NULL;
+}
+
+static Layer *made_by_setup(const SetupLayers *setup_layers, const Volume *volume)
+{
+    return setup_layers->layers != NULL ? g_tree_lookup(setup_layers->layers, volume->path) : NULL;
+}
+
+/* Files that differ from what `setup` saw lie above what it made, and are newer than that. */
+static void stack_volumes(Execution *self, const SetupLayers *setup_layers)
+{
+    Volume *workspace = volumes_add(self->volumes, trees_path(self->run), VOLUME_WORKSPACE);
+    self->workspace = workspace;
+    if (list_length(self->kept) > 0)
+        installed_push(workspace, workspace->path, self->kept, self->head, self->base);
+    if (setup_layers->tree->parent != NULL)
+        trees_push(workspace, setup_layers->tree->parent, NULL, NULL);
+    trees_push(workspace, setup_layers->tree, self->kept, NULL);
+    build_cache_add_volume(self->volumes, self->head);
+    FOR_EACH(Volume, volume, self->volumes) {
+        if (made_by_setup(setup_layers, volume) != NULL)
+            volume_push(volume, made_by_setup(setup_layers, volume));
+    }
+    if (self->tree != setup_layers->tree)
+        trees_push(workspace, self->tree, self->kept, made_by_setup(setup_layers, workspace));
+    trees_add_objects(self->run, self->volumes);
+}
+
+static bool copy_out_into(const Execution *self, Volume *volume, CopyOut copy_out, const char *name,
+                          GError **error)
+{
+    g_autofree char *folder = g_build_filename(self->result->folder, name, NULL);
+    volume_set_copy_out(volume, copy_out, folder, COMMAND_RETURN_LIMIT);
+    return g_mkdir_with_parents(folder, 0700) == 0 || fail_errno(error, "cannot make %s", folder);
+}
+
+static bool plan_exchange(const Execution *self, GError **error)
+{
+    const Command *command = self->command;
+    Volume *in = volumes_add(self->volumes, SANDBOX_IN, VOLUME_READ_ONLY);
+    if (command->inputs != NULL)
+        volume_push_folder(in, command->inputs);
+    FOR_EACH_STRING(glob, command->collect)
+        g_ptr_array_add(self->workspace->globs, g_strdup(glob));
+    CopyOut from_tree = strings_empty(command->collect) ? COPY_OUT_NOTHING : COPY_OUT_MATCHES;
+    return copy_out_into(self, volumes_add(self->volumes, SANDBOX_OUT, VOLUME_PLAIN),
+                         COPY_OUT_CHANGES, "out", error) &&
+           copy_out_into(self, self->workspace,
+                         command->collect_changes ? COPY_OUT_CHANGES : from_tree, "tree", error);
+}
+
+static bool plan_layers(const Execution *self, GTree *made, GError **error)
+{
+    FOR_EACH(Volume, volume, self->volumes) {
+        if (volume != self->workspace && !g_str_has_prefix(volume->path, SANDBOX_HOME))
+            continue;
+        g_autofree char *folder = scratch_folder("setup", error);
+        if (folder == NULL)
+            return false;
+        volume_set_copy_out(volume, COPY_OUT_LAYER, folder, self->command->sandbox->disk);
+        string_map_put(made, volume->path, layer_ref(volume->copied));
+    }
+    return true;
+}
+
+static SandboxOutcome *run_script(const Execution *self, const SandboxSettings *settings,
+                                  Strings watched, CommandLog *command_log, GError **error)
+{
+    const Command *command = self->command;
+    g_autoptr(Image) image = NULL;
+    if (settings->image != NULL &&
+        (image = image_load(settings->image, view_checkout(self->run->view), error)) == NULL)
+        return NULL;
+    if (image != NULL)
+        run_record_environment(self->run, "image", json_text(image->digest));
+    g_auto(GStrv) env = g_environ_setenv(g_strdupv((char **)command->env), "GATE_SEED",
+                                         self->run->options.seed, TRUE);
+    g_auto(GStrv) installations = installed_program_folders(command->dir, self->head);
+    const SandboxJob job = {
+        .settings = settings,
+        .image = image,
+        .argv = STRINGS("/bin/sh", "-c", command->script),
+        .env = (Strings)env,
+        .dir = command->dir,
+        .volumes = self->volumes,
+        .installations = (Strings)installations,
+        .watched = watched,
+        .print = command_log_print,
+        .print_data = command_log,
+    };
+    return run_in_slot(self, &job, error);
+}
+
+/* "pytest on the base" and "pytest" are one actor. */
+static char *actor_of(const char *label)
+{
+    const char *qualifier = strstr(label, " on the ");
+    return qualifier != NULL ? g_strndup(label, qualifier - label) : g_strdup(label);
+}
+
+static void fill_result(const Execution *self, const SandboxSettings *settings,
+                        SandboxOutcome *outcome)
+{
+    CommandResult *result = self->result;
+    result->events = g_new(CommandEvents, 1);
+    *result->events = (CommandEvents){actor_of(self->command->label), *settings, outcome};
+    result->exit_status = outcome->exit_status;
+    result->limit = outcome->limit;
+    result->duration_ms = outcome->duration_ms;
+    result->isolation = isolation_names[outcome->isolation];
+    result->workspace = g_strdup(outcome->workspace);
+    result->denial = outcome->limit == NULL ? trees_describe_gap(self->tree) : NULL;
+    if (result->denial == NULL)
+        result->denial = sandbox_describe_denial(settings, outcome);
+    bool installs_are_heads =
+        self->run->policy->setup.run == NULL && installed_depend_on(self->kept, self->run->change);
+    result->borrowed_dependencies = self->command->side == SIDE_BASE &&
+                                    (installs_are_heads || self->base->substituted_submodule);
+    if (self->command->collect_changes) {
+        g_autoptr(GStrvBuilder) deleted = g_strv_builder_new();
+        FOR_EACH(const char, path, self->workspace->copied->removed)
+            g_strv_builder_add(deleted, path);
+        result->deleted = g_strv_builder_end(deleted);
+    }
+}
+
+CommandResult *execution_run(Run *run, const Command *command, const SetupLayers *setup_layers,
+                             GTree *made, Strings watched, GError **error)
+{
+    g_autoptr(CommandResult) result = g_new0(CommandResult, 1);
+    g_autoptr(Volumes) volumes = volumes_new_standard();
+    Execution self = {run, command, .volumes = volumes, .result = result};
+    if (!find_trees(&self, setup_layers, error) ||
+        !(result->folder = scratch_folder("command", error)))
+        return NULL;
+    const char *top = view_checkout(run->view);
+    g_autoptr(GPtrArray) kept =
+        top != NULL ? installed_find(top, command->sandbox->keep, self.head, self.base) : NULL;
+    self.kept = kept;
+    stack_volumes(&self, setup_layers);
+    if (!plan_exchange(&self, error) || (made != NULL && !plan_layers(&self, made, error)))
+        return NULL;
+    if (made == NULL)
+        build_cache_mount(run, command, volumes);
+
+    SandboxSettings settings = *command->sandbox;
+    if (command->timeout_ms > 0)
+        settings.timeout_ms = command->timeout_ms;
+    g_autoptr(CommandLog) command_log = command_log_new(run);
+    SandboxOutcome *outcome = run_script(&self, &settings, watched, command_log, error);
+    if (outcome == NULL)
+        return NULL;
+    fill_result(&self, &settings, outcome);
+    if (made == NULL)
+        build_cache_save(run, command, volumes);
+    bool needs_all = made != NULL || command->collect_changes;
+    if (!command_log_record(command_log, command, &self.tree->commit, result, error) ||
+        (needs_all && outcome->left_behind != NULL &&
+         !fail(error, GATE_ERROR_LIMIT, "%s", outcome->left_behind)))
+        return NULL;
+    return g_steal_pointer(&result);
+}

@@ -1,0 +1,23 @@
+/* One command in one sandbox, on top of what `setup` has made. */
+#pragma once
+
+#include "gate/git/checkout.h"
+#include "gate/sandbox/sandbox.h"
+#include "stages/exec/command.h"
+
+struct CommandEvents {
+    char *actor;              /* the command, for messages */
+    SandboxSettings settings; /* only its limits outlive the command */
+    SandboxOutcome *outcome;
+};
+
+/* What a command starts from. */
+typedef struct {
+    const Checkout *tree;
+    GTree *layers; /* a volume's path to the Layer that `setup` made of it; NULL without `setup` */
+} SetupLayers;
+
+/* With `made`, the command is `setup`: all that it leaves is put in that map, and `watched` are the
+ * files whose use matters. */
+CommandResult *execution_run(Run *run, const Command *command, const SetupLayers *setup_layers,
+                             GTree *made, Strings watched, GError **error);

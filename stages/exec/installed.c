@@ -1,0 +1,164 @@
+#include "stages/exec/installed.h"
+
+#include <stdlib.h>
+
+#include "gate/base/file.h"
+#include "gate/base/glob.h"
+#include "gate/base/path.h"
+
+static const char *const usual_patterns[] = {
+    "node_modules", ".venv", "venv", "vendor", "*.egg-info", "src/*.egg-info", "*.dist-info", NULL,
+};
+
+static bool is_manifest(const char *name)
+{
+    return glob_match_path("{package.json,package-lock.json,npm-shrinkwrap.json,pnpm-lock.yaml,"
+                           "pyproject.toml,setup.py,setup.cfg,requirements*.txt,*.lock,"
+                           "Pipfile*,composer.*,Gemfile*,go.mod}",
+                           name);
+}
+
+bool installed_depend_on(const GPtrArray *kept, const Change *change)
+{
+    FOR_EACH(const ChangedFile, file, change->files) {
+        if (list_length(kept) > 0 && is_manifest(path_name(file->path)))
+            return true;
+        FOR_EACH(const char, path, kept) {
+            if (path_within(file->path, path))
+                return true;
+        }
+    }
+    return false;
+}
+
+static char *join(const char *folder, const char *name)
+{
+    return text_empty(folder) ? g_strdup(name) : g_strconcat(folder, "/", name, NULL);
+}
+
+/* NULL if a link leads there, which the change may have put in the checkout. */
+static GPtrArray *list_real_folder(const char *top, const char *folder)
+{
+    g_autofree char *path = g_canonicalize_filename(folder, top);
+    g_autofree char *real = realpath(path, NULL);
+    return text_equal(real, path) ? file_list(path, NULL) : NULL;
+}
+
+/* Adds what matches the `parts` of a pattern, from `folder` down. */
+static void expand(const char *top, const char *folder, Strings parts, GPtrArray *found)
+{
+    while (parts[0] != NULL && strings_contain(STRINGS("", "."), parts[0]))
+        parts++;
+    if (parts[0] == NULL) {
+        if (checkout_path_is_safe(folder))
+            g_ptr_array_add(found, g_strdup(folder));
+        return;
+    }
+    g_autoptr(GPtrArray) names = list_real_folder(top, folder);
+    FOR_EACH(const char, name, names) {
+        g_autofree char *path = glob_match_name(parts[0], name) ? join(folder, name) : NULL;
+        if (path != NULL)
+            expand(top, path, parts + 1, found);
+    }
+}
+
+static void expand_all(const char *top, const char *folder, Strings patterns, GPtrArray *found)
+{
+    FOR_EACH_STRING(pattern, patterns) {
+        g_auto(GStrv) parts = g_strsplit(pattern, "/", -1);
+        expand(top, folder, (Strings)parts, found);
+    }
+}
+
+static GTree *find_projects(const Checkout *head)
+{
+    GTree *folders = string_map_new(NULL);
+    string_map_put(folders, "", NULL);
+    FOR_EACH_NODE(node, head->files) {
+        const char *path = g_tree_node_key(node);
+        const char *name = path_name(path);
+        if (name > path && strings_contain(STRINGS("package.json", "pyproject.toml", "setup.py",
+                                                   "requirements.txt", "composer.json", "Gemfile"),
+                                           name)) {
+            g_autofree char *folder = g_path_get_dirname(path);
+            string_map_put(folders, folder, NULL);
+        }
+    }
+    return folders;
+}
+
+GPtrArray *installed_find(const char *top, Strings patterns, const Checkout *head,
+                          const Checkout *base)
+{
+    GPtrArray *kept = paths_new();
+    if (patterns != NULL) {
+        expand_all(top, "", patterns, kept);
+        return kept;
+    }
+    g_autoptr(GTree) projects = find_projects(head);
+    FOR_EACH_NODE(node, projects)
+        expand_all(top, g_tree_node_key(node), usual_patterns, kept);
+    for (unsigned i = kept->len; i-- > 0;) {
+        if (checkout_has(base, kept->pdata[i]))
+            g_ptr_array_remove_index(kept, i);
+    }
+    return kept;
+}
+
+typedef struct {
+    const char *top;
+    GTree *kept, *above_kept;
+    const Checkout *head, *base;
+    GPtrArray *hidden;
+} Mask;
+
+static void hide_in(const Mask *mask, const char *folder, bool within_kept)
+{
+    g_autoptr(GPtrArray) names = list_real_folder(mask->top, folder);
+    FOR_EACH(const char, name, names) {
+        g_autofree char *path = join(folder, name);
+        bool is_kept = within_kept || string_map_has(mask->kept, path);
+        bool is_tracked =
+            string_map_has(mask->head->files, path) || string_map_has(mask->base->files, path);
+        bool holds_tracked = checkout_has(mask->head, path) || checkout_has(mask->base, path);
+        if (is_tracked || (!is_kept && !string_map_has(mask->above_kept, path)))
+            g_ptr_array_add(mask->hidden, g_steal_pointer(&path));
+        else if (!is_kept || holds_tracked)
+            hide_in(mask, path, is_kept);
+    }
+}
+
+void installed_push(Volume *workspace, const char *top, const GPtrArray *kept, const Checkout *head,
+                    const Checkout *base)
+{
+    g_autoptr(GTree) paths = string_map_new(NULL);
+    g_autoptr(GTree) above = string_map_new(NULL);
+    FOR_EACH(const char, path, kept) {
+        string_map_put(paths, path, NULL);
+        for (const char *slash = path; (slash = strchr(slash + 1, '/')) != NULL;) {
+            g_autofree char *folder = g_strndup(path, slash - path);
+            string_map_put(above, folder, NULL);
+        }
+    }
+    g_autoptr(Layer) mask = layer_new(NULL);
+    hide_in(&(Mask){top, paths, above, head, base, mask->removed}, "", false);
+    volume_push_folder(workspace, top);
+    volume_push(workspace, mask);
+}
+
+GStrv installed_program_folders(const char *dir, const Checkout *head)
+{
+    g_autoptr(GStrvBuilder) found = g_strv_builder_new();
+    g_autofree char *folder = g_canonicalize_filename(dir != NULL ? dir : ".", "/");
+    for (char *end = folder + strlen(folder); end != NULL; end = strrchr(folder, '/')) {
+        *end = '\0';
+        if (text_equal(folder, "/"))
+            continue;
+        FOR_EACH_STRING(name, STRINGS(".venv", "venv", "node_modules")) {
+            g_autofree char *path = join(folder + (folder[0] == '/'), name);
+            if (head == NULL || !checkout_has(head, path))
+                g_strv_builder_add(found, path);
+        }
+    }
+    return g_strv_builder_end(found);
+}

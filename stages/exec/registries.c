@@ -1,0 +1,162 @@
+#include "stages/exec/registries.h"
+
+#include "gate/base/glob.h"
+#include "gate/base/path.h"
+#include "gate/base/tool.h"
+#include "gate/git/tree.h"
+#include "gate/sandbox/network/address.h"
+#include "stages/dependencies/hosts.h"
+
+typedef struct {
+    const char *files;   /* the names of its manifests */
+    Strings programs;    /* a `setup` that names one of these uses it */
+    Strings question;    /* prints the caller's registry; NULL if it cannot be asked */
+    const char *setting; /* a variable of the caller's that comes before the question */
+    Strings variables;   /* tell it the registry */
+    Strings usual_hosts; /* if the caller has chosen none */
+} Manager;
+
+static const Manager managers[] = {
+    {"package.json", STRINGS("npm", "npx", "pnpm", "yarn", "bun", "corepack"),
+     STRINGS("npm", "config", "get", "registry"), "npm_config_registry",
+     STRINGS("npm_config_registry", "YARN_NPM_REGISTRY_SERVER", "COREPACK_NPM_REGISTRY")},
+    {"{pyproject.toml,setup.py,requirements*.txt,Pipfile}",
+     STRINGS("pip", "pip3", "uv", "poetry", "pipenv", "pdm"),
+     STRINGS("python3", "-E", "-m", "pip", "config", "get", "global.index-url"), "PIP_INDEX_URL",
+     STRINGS("PIP_INDEX_URL", "UV_DEFAULT_INDEX"), STRINGS("pypi.org", "files.pythonhosted.org")},
+    {"go.mod", STRINGS("go"), STRINGS("go", "env", "GOPROXY"), "GOPROXY", STRINGS("GOPROXY"),
+     STRINGS("proxy.golang.org", "sum.golang.org")},
+    {"Cargo.toml", STRINGS("cargo"), .usual_hosts = STRINGS("index.crates.io", "static.crates.io")},
+    {"Gemfile", STRINGS("bundle", "gem"),
+     .usual_hosts = STRINGS("rubygems.org", "index.rubygems.org")},
+    {"{pom.xml,build.gradle,build.gradle.kts}", STRINGS("mvn", "mvnw", "gradle", "gradlew"),
+     .usual_hosts = STRINGS("repo.maven.apache.org", "repo1.maven.org")},
+};
+
+typedef struct {
+    GPtrArray *hosts, *ports, *env;
+} Found;
+
+void registries_free(Registries *registries)
+{
+    g_strfreev(registries->hosts);
+    g_strfreev(registries->ports);
+    g_strfreev(registries->env);
+    g_free(registries);
+}
+
+static void add_once(GPtrArray *list, Strings texts)
+{
+    FOR_EACH_STRING(text, texts) {
+        if (!g_ptr_array_find_with_equal_func(list, text, g_str_equal, NULL))
+            g_ptr_array_add(list, g_strdup(text));
+    }
+}
+
+static bool is_used(const Manager *manager, const char *script, const GPtrArray *top_files)
+{
+    g_auto(GStrv) words = g_strsplit_set(script != NULL ? script : "", " \t\n;&|()/", -1);
+    FOR_EACH_STRING(word, words) {
+        if (strings_contain(manager->programs, word))
+            return true;
+    }
+    FOR_EACH(const TreeFile, file, top_files) {
+        if (glob_match_path(manager->files, file->path))
+            return true;
+    }
+    return false;
+}
+
+/* The first address that the caller's package manager names, or NULL. */
+static GUri *ask_for_registry(const Manager *manager, const char *checkout)
+{
+    if (manager->question == NULL)
+        return NULL;
+    g_autofree char *answer =
+        text_empty(g_getenv(manager->setting))
+            ? tool_run(manager->question, checkout, TOOL_QUESTION_SECONDS, NULL)
+            : g_strdup(g_getenv(manager->setting));
+    if (answer == NULL)
+        return NULL;
+    answer[strcspn(answer, ",| \n")] = '\0';
+    g_autoptr(GUri) uri = g_uri_parse(answer, G_URI_FLAGS_ENCODED, NULL);
+    return uri != NULL && !text_empty(g_uri_get_host(uri)) ? g_steal_pointer(&uri) : NULL;
+}
+
+static void add_manager(const Manager *manager, const char *checkout, const Found *found)
+{
+    g_autoptr(GUri) registry = ask_for_registry(manager, checkout);
+    const char *host = registry != NULL ? g_uri_get_host(registry) : NULL;
+    if (registry == NULL || strings_contain(manager->usual_hosts, host)) {
+        add_once(found->hosts, manager->usual_hosts);
+        return;
+    }
+    int port = g_uri_get_port(registry);
+    g_autofree char *port_text = g_strdup_printf("%d", port);
+    if (!host_is_localhost(host))
+        add_once(found->hosts, STRINGS(host));
+    else if (port > 0)
+        add_once(found->ports, STRINGS(port_text));
+    g_autofree char *url =
+        g_uri_to_string_partial(registry, G_URI_HIDE_USERINFO | G_URI_HIDE_QUERY);
+    FOR_EACH_STRING(variable, manager->variables)
+        g_ptr_array_add(found->env, g_strconcat(variable, "=", url, NULL));
+}
+
+/* The policy's own variables and hosts have the last word. */
+static void defer_to_policy(const SetupCommand *setup, const Found *found)
+{
+    for (unsigned i = found->env->len; i-- > 0;) {
+        const char *entry = found->env->pdata[i];
+        size_t length = strcspn(entry, "=");
+        FOR_EACH_STRING(own, setup->sandbox.env) {
+            if (strcspn(own, "=") == length && strncmp(own, entry, length) == 0) {
+                g_ptr_array_remove_index(found->env, i);
+                break;
+            }
+        }
+    }
+    if (setup->network != NULL) {
+        g_ptr_array_set_size(found->hosts, 0);
+        g_ptr_array_set_size(found->ports, 0);
+    }
+    add_once(found->hosts, setup->network);
+    add_once(found->hosts, setup->sandbox.network);
+    add_once(found->ports, setup->sandbox.ports);
+}
+
+static GStrv to_strings(GPtrArray *list)
+{
+    g_ptr_array_sort(list, list_compare_strings);
+    g_ptr_array_add(list, NULL);
+    return (GStrv)g_ptr_array_free(list, FALSE);
+}
+
+Registries *registries_find(Run *run, GError **error)
+{
+    const SetupCommand *setup = &run->policy->setup;
+    const Change *change = run->change;
+    g_autoptr(GPtrArray) top_files = tree_list_folder(
+        run->view, object_id_is_set(&change->base) ? &change->base : &change->head, "", error);
+    g_auto(GStrv) locked = NULL;
+    if (top_files == NULL ||
+        (setup->network == NULL && (locked = dependencies_lockfile_hosts(run, error)) == NULL))
+        return NULL;
+    const Found found = {paths_new(), paths_new(), paths_new()};
+    add_once(found.hosts, (Strings)locked);
+    for (size_t i = 0; i < G_N_ELEMENTS(managers); i++) {
+        if (is_used(&managers[i], setup->run, top_files))
+            add_manager(&managers[i], view_checkout(run->view), &found);
+    }
+    defer_to_policy(setup, &found);
+    Registries *registries = g_new(Registries, 1);
+    *registries =
+        (Registries){to_strings(found.hosts), to_strings(found.ports), to_strings(found.env)};
+    return registries;
+}
+
+GStrv registries_setup_hosts(Run *run, GError **error)
+{
+    g_autoptr(Registries) registries = registries_find(run, error);
+    return registries != NULL ? g_steal_pointer(&registries->hosts) : NULL;
+}

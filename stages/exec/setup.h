@@ -1,0 +1,11 @@
+/* Runs the policy's `setup`, at most once for each side. */
+#pragma once
+
+#include "stages/exec/execution.h"
+
+/* How `setup` went on one side, well or not. The result lasts as long as the run. */
+const CommandResult *setup_result(Run *run, Side side, GError **error);
+
+/* What a side's commands start from. The base shares what the head's `setup` made, unless that
+ * opened a file which differs between them. Fails if `setup` did. */
+bool setup_layers_for(Run *run, Side side, SetupLayers *setup_layers, GError **error);

@@ -1,0 +1,32 @@
+#include "stages/lint/detect.h"
+
+#include "checks/lint/plan/plan.h"
+
+/* The first word that does not set a variable. */
+static char *program_of(const char *command)
+{
+    g_auto(GStrv) words = g_strsplit_set(command, " \t\n", -1);
+    FOR_EACH_STRING(word, words) {
+        if (!text_empty(word) && strchr(word, '=') == NULL)
+            return g_strdup(word);
+    }
+    return NULL;
+}
+
+GPtrArray *lint_detect_tools(Run *run, GError **error)
+{
+    const CheckInput input = {run->view, run->change, run->policy};
+    g_autoptr(LintJobs) jobs = lint_plan_for_base(&input, error);
+    if (jobs == NULL)
+        return NULL;
+    GPtrArray *tools = detected_tools_new();
+    FOR_EACH(const LintJob, job, jobs) {
+        g_autofree char *command = job->configured != NULL
+                                       ? g_strdup(job->configured->run)
+                                       : lint_command_with_files(job->command, "");
+        g_autofree char *program = program_of(command);
+        g_autofree char *dir = g_strndup(job->dir, MAX(strlen(job->dir), 1) - 1);
+        detected_tools_add(tools, job->name, command, text_empty(dir) ? NULL : dir, program);
+    }
+    return tools;
+}

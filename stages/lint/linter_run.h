@@ -1,0 +1,23 @@
+/* Runs one linter on the head and, where it has something to say there, on the base. */
+#pragma once
+
+#include "checks/lint/linters/job.h"
+#include "stages/engine/run.h"
+
+typedef struct {
+    Run *run;
+    const LintJob *job;
+    ObjectId tested;
+    /* `tested` with the base's settings for this linter; none if the change leaves those alone. */
+    ObjectId under_base_settings;
+
+    FindingList *findings;
+    size_t new_count, old_count;
+    bool complete;
+    const char *isolation;
+    GError *error; /* set if it could not be run at all */
+} LinterRun;
+
+/* Fills in the second half of the trial. Threads may run trials side by side. */
+void linter_run(LinterRun *linter);
+void linter_run_clear(LinterRun *linter);

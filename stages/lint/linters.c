@@ -1,0 +1,145 @@
+#include "stages/lint/linters.h"
+
+#include "checks/lint/plan/plan.h"
+#include "gate/base/parallel.h"
+#include "gate/git/commit.h"
+#include "gate/git/merged_diff.h"
+#include "stages/lint/linter_run.h"
+#include "stages/lint/overlap.h"
+
+static GTree *set_of_paths(const json_t *facts, const char *key)
+{
+    GTree *set = string_map_new(NULL);
+    g_auto(GStrv) paths = json_dup_strings(facts, key);
+    FOR_EACH_STRING(path, paths)
+        string_map_put(set, path, NULL);
+    return set;
+}
+
+/* Settings count in the job's folder, below it and above it. */
+static bool configures(const LintJob *job, const TreeFile *file)
+{
+    if (file->mode == FILE_ABSENT || job->linter == NULL)
+        return false;
+    if (!g_str_has_prefix(file->path, job->dir) &&
+        strncmp(file->path, job->dir, path_name(file->path) - file->path) != 0)
+        return false;
+    for (const SettingsFile *row = job->linter->settings; row->file != NULL; row++) {
+        if (settings_file_matches(row, file->path))
+            return true;
+    }
+    return false;
+}
+
+static bool restore_settings(LinterRun *linter, const GPtrArray *files, GTree *edited,
+                             GError **error)
+{
+    g_autoptr(GPtrArray) restored = g_ptr_array_new_with_free_func(g_free);
+    FOR_EACH(const ChangedFile, file, files) {
+        if (!string_map_has(edited, file->path))
+            continue;
+        const TreeFile removal = {.path = file->after.path};
+        if (configures(linter->job, &file->after) && !text_equal(file->before.path, removal.path))
+            g_ptr_array_add(restored, g_memdup2(&removal, sizeof removal));
+        if (configures(linter->job, &file->before))
+            g_ptr_array_add(restored, g_memdup2(&file->before, sizeof file->before));
+    }
+    return restored->len == 0 || commit_with_files(linter->run->view, &linter->tested, restored,
+                                                   &linter->under_base_settings, error);
+}
+
+static void run_linter_at(size_t index, void *runs)
+{
+    linter_run(&g_array_index((GArray *)runs, LinterRun, index));
+}
+
+static void describe(const LinterRun *linter, StageResult *result)
+{
+    const LintJob *job = linter->job;
+    g_autoptr(GString) clause = g_string_new(job->name);
+    if (!text_empty(job->dir))
+        g_string_append_printf(clause, " in `%s`", job->dir);
+    if (linter->complete || linter->new_count > 0)
+        g_string_append_printf(clause, ": %zu new", linter->new_count);
+    if (linter->complete && linter->old_count > 0)
+        g_string_append_printf(clause, ", %zu already on `%s`", linter->old_count,
+                               linter->run->change->base_name);
+    if (!linter->complete)
+        g_string_append(clause, " (incomplete)");
+    stage_result_say(result, "%s", clause->str);
+}
+
+static json_t *linter_to_json(const LinterRun *linter)
+{
+    json_t *json = json_object();
+    json_put_text(json, "name", linter->job->name);
+    json_put_text(json, "command", linter->job->command);
+    json_put_text(json, "dir", text_empty(linter->job->dir) ? "." : linter->job->dir);
+    json_put_int(json, "files", linter->job->head_files->len);
+    json_put_int(json, "new", (json_int_t)linter->new_count);
+    json_put_int(json, "old", (json_int_t)linter->old_count);
+    json_put_bool(json, "complete", linter->complete);
+    return json;
+}
+
+/* The stage's error is its first trial's. */
+static bool gather(GArray *runs, StageResult *result, GError **error)
+{
+    json_t *details = json_array();
+    json_object_set_new(result->details, "linters", details);
+    g_autoptr(GTree) seen = string_map_new(NULL);
+    bool all_ran = true;
+    for (guint i = 0; i < runs->len; i++) {
+        LinterRun *linter = &g_array_index(runs, LinterRun, i);
+        describe(linter, result);
+        json_array_append_new(details, linter_to_json(linter));
+        adopt_unseen(result->findings, linter->findings, seen);
+        if (linter->isolation != NULL)
+            text_set(&result->isolation, linter->isolation);
+        if (linter->error != NULL && all_ran) {
+            g_propagate_error(error, g_steal_pointer(&linter->error));
+            all_ran = false;
+        }
+    }
+    return all_ran;
+}
+
+static bool run_jobs(const LinterRun *blank, const LintJobs *jobs, const GPtrArray *files,
+                     const json_t *change_facts, StageResult *result, GError **error)
+{
+    g_autoptr(GTree) edited_settings = set_of_paths(change_facts, "settings");
+    g_autoptr(GArray) runs = g_array_new(FALSE, FALSE, sizeof(LinterRun));
+    g_array_set_clear_func(runs, (GDestroyNotify)linter_run_clear);
+    FOR_EACH(const LintJob, job, jobs) {
+        LinterRun linter = *blank;
+        linter.job = job;
+        if (!restore_settings(&linter, files, edited_settings, error))
+            return false;
+        g_array_append_val(runs, linter);
+    }
+    parallel_for(runs->len, blank->run->options.jobs, run_linter_at, runs);
+    return gather(runs, result, error);
+}
+
+bool linters_run(Run *run, const json_t *change_facts, StageResult *result, GError **error)
+{
+    const CheckInput input = {run->view, run->change, run->policy};
+    g_autoptr(GTree) scripts = set_of_paths(change_facts, "scripts");
+    /* Merging is dear in a large repository, so first see whether any linter applies at all. */
+    g_autoptr(LintJobs) jobs = lint_plan(&input, run->change->files, scripts, error);
+    if (jobs == NULL)
+        return false;
+    if (jobs->len == 0) {
+        stage_result_say(result, "no linter applies to these files");
+        return true;
+    }
+    LinterRun blank = {.run = run};
+    if (!run_tested_commit(run, &blank.tested, error))
+        return false;
+    g_autoptr(GPtrArray) files = merged_diff_files(run->view, run->change, &blank.tested, error);
+    if (files != run->change->files) {
+        g_ptr_array_unref(jobs);
+        jobs = files != NULL ? lint_plan(&input, files, scripts, error) : NULL;
+    }
+    return jobs != NULL && run_jobs(&blank, jobs, files, change_facts, result, error);
+}

@@ -1,8 +1,0 @@
-#pragma once
-
-#include "stages/run.h"
-
-/* Each removes secrets from every text that a change or its commands had a hand in. */
-void scrub_findings(const Run *run, FindingList *findings);
-/* All but the findings. */
-void scrub_report(const Run *run, Report *report);

@@ -1,0 +1,174 @@
+#include "stages/tests/summary.h"
+
+#include "gate/base/json_loop.h"
+#include "stages/tests/completeness.h"
+
+enum { CHOICES_SHOWN = 3 };
+
+static json_t *describe_choices(const Suite *suite)
+{
+    json_t *chosen = json_array();
+    FOR_EACH_ITEM(planned, json_object_get(suite->plan, "focus")) {
+        const char *unit = json_get_text(planned, "unit");
+        if (unit == NULL || !selection_includes(suite->focus, unit))
+            continue;
+        g_autofree char *path = path_join(suite->dir, unit);
+        json_t *choice = json_object();
+        json_put_text(choice, "file", path);
+        json_put_text(choice, "reason", json_get_text(planned, "reason"));
+        json_array_append_new(chosen, choice);
+    }
+    return chosen;
+}
+
+static json_t *describe_suite(const Suite *suite)
+{
+    const TestResults *results = suite->outcome->results;
+    bool counts = suite->head->runner->read != NULL;
+    json_t *entry = json_object();
+    json_put_text(entry, "name", suite->name);
+    json_put_text(entry, "dir", suite->dir);
+    json_put_text(entry, "runner", suite->head->runner->name);
+    bool command_failed = test_case_is(test_results_find(results, ""), OUTCOME_FAILED);
+    json_put_bool(entry, "command_failed", command_failed);
+    json_put_int(entry, "tests", counts ? trial_count_ran(suite->outcome) - command_failed : 0);
+    json_put_int(entry, "failed", results->counts[OUTCOME_FAILED] - command_failed);
+    json_put_int(entry, "skipped", results->counts[OUTCOME_SKIPPED]);
+    if (suite->stage == STAGE_FOCUSED)
+        json_object_set_new(entry, "chosen", describe_choices(suite));
+    if (suite->uncovered != NULL)
+        json_object_set(entry, "uncovered", suite->uncovered);
+    return entry;
+}
+
+static void word_counts(GString *text, const json_t *suite)
+{
+    json_int_t tests = json_get_int(suite, "tests");
+    bool command_failed = json_get_bool(suite, "command_failed");
+    if (text_equal(json_get_text(suite, "runner"), runner_exit.name))
+        g_string_append_printf(
+            text, "%s, by exit status alone, which cannot show a removed or skipped test",
+            command_failed ? "failed" : "passed");
+    else if (command_failed)
+        g_string_append(text, tests > 0 ? "its tests passed, but the command failed"
+                                        : "the command failed");
+    else if (json_get_int(suite, "failed") > 0)
+        g_string_append_printf(text, "%lld of %lld failed", json_get_int(suite, "failed"), tests);
+    else if (tests > 0)
+        g_string_append_printf(text, "%lld passed", tests);
+    else
+        g_string_append(text, "no test ran");
+    if (json_get_int(suite, "skipped") > 0)
+        g_string_append_printf(text, ", %lld skipped", json_get_int(suite, "skipped"));
+}
+
+static void word_choices(GString *text, const json_t *chosen)
+{
+    size_t count = json_array_size(chosen);
+    for (size_t i = 0; i < MIN(count, CHOICES_SHOWN); i++) {
+        const char *file = json_get_text(json_array_get(chosen, i), "file");
+        g_string_append_printf(text, "%s `%s` (%s)", i == 0 ? "; chose" : ",",
+                               path_name(file != NULL ? file : ""),
+                               json_get_text(json_array_get(chosen, i), "reason"));
+    }
+    if (count > CHOICES_SHOWN)
+        g_string_append_printf(text, " and %zu more", count - CHOICES_SHOWN);
+}
+
+void summary_word(StageResult *result)
+{
+    const json_t *suites = json_object_get(result->details, "suites");
+    FOR_EACH_STRING(count, STRINGS("tests", "failed", "skipped")) {
+        guint64 total = 0;
+        FOR_EACH_ITEM(suite, suites)
+            total += json_get_int(suite, count);
+        json_put_int(result->details, count, total);
+    }
+    g_clear_pointer(&result->reason, g_free);
+    FOR_EACH_ITEM(suite, suites) {
+        g_autoptr(GString) text = g_string_new(NULL);
+        word_counts(text, suite);
+        word_choices(text, json_object_get(suite, "chosen"));
+        stage_result_say(result, "`%s`: %s", json_get_text(suite, "name"), text->str);
+    }
+    g_auto(GStrv) idle = json_dup_strings(result->details, "idle");
+    FOR_EACH_STRING(name, idle)
+        stage_result_say(result, "`%s`: not run, as none of its files changed", name);
+    json_int_t tests = json_get_int(result->details, "tests");
+    if (result->id == STAGE_BROAD && tests > 0)
+        text_setf(&result->brief, "%lld test%s", tests, plural(tests));
+}
+
+static bool nothing_was_lost(const GPtrArray *suites, const StageResult *result)
+{
+    FOR_EACH(const Finding, finding, result->findings) {
+        if (strings_contain(
+                STRINGS("test/removed", "test/weakened", "test/no-report", RULE_INCOMPLETE),
+                finding->rule))
+            return false;
+    }
+    FOR_EACH(const Suite, suite, suites) {
+        if (suite->outcome != NULL && (suite->head->runner->read == NULL || suite->is_broken ||
+                                       !completeness_is_sure(suite->outcome)))
+            return false;
+    }
+    return true;
+}
+
+static void write_remark(const GPtrArray *suites, StageResult *result)
+{
+    g_autoptr(GPtrArray) sentences = g_ptr_array_new();
+    FOR_EACH(const Suite, suite, suites) {
+        if (suite->proof != NULL && sentences->len == 0)
+            g_ptr_array_add(sentences, suite->proof);
+    }
+    if (result->id == STAGE_BROAD && nothing_was_lost(suites, result))
+        g_ptr_array_add(sentences, SUMMARY_NOTHING_LOST);
+    if (sentences->len > 0)
+        result->remark = list_join(sentences, " ");
+}
+
+static void explain_idleness(const GPtrArray *suites, StageResult *result)
+{
+    const Suite *first = suites->pdata[0];
+    if (first->could_not_run)
+        stage_result_skip(result, "the focused tests could not run");
+    else if (first->run->options.shard_count > 1)
+        stage_result_skip(result, "this shard has none of these tests");
+    else if (first->head->selectable)
+        stage_result_skip(result, "no test file stands out for this change");
+    else
+        stage_result_skip(result, "`%s` runs only as a whole, in the broad stage", first->name);
+}
+
+/* A stage in which nothing passed must not show as green, whoever has the blame. */
+static bool anything_passed(const GPtrArray *suites)
+{
+    FOR_EACH(const Suite, suite, suites) {
+        if (suite->outcome != NULL && suite->outcome->results->counts[OUTCOME_PASSED] > 0)
+            return true;
+    }
+    return false;
+}
+
+void summary_write(const GPtrArray *suites, StageResult *result)
+{
+    json_t *entries = json_array();
+    json_object_set_new(result->details, "suites", entries);
+    FOR_EACH(const Suite, suite, suites) {
+        if (suite->outcome == NULL || suite->outcome->command == NULL)
+            continue;
+        json_array_append_new(entries, describe_suite(suite));
+        text_set(&result->isolation, suite->outcome->command->isolation);
+        if (suite->could_not_run)
+            result->status = STATUS_ERROR;
+    }
+    summary_word(result);
+    if (json_array_size(entries) == 0)
+        explain_idleness(suites, result);
+    else if (result->status != STATUS_ERROR && !anything_passed(suites))
+        result->status = STATUS_SKIPPED;
+    else if (result->id == STAGE_BROAD ||
+             !((Suite *)suites->pdata[0])->run->options.selected[STAGE_BROAD])
+        write_remark(suites, result);
+}
