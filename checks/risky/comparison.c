@@ -1,30 +1,18 @@
 #include "checks/risky/comparison.h"
 
 #include "checks/risky/scan.h"
+#include "gate/base/pairing.h"
 
-/* A map from a hit's identity to the GQueue of the hits that have it. */
-typedef GTree Pool;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pool, g_tree_unref)
-
-static Pool *pool_new(void)
-{
-    return string_map_new((GDestroyNotify)g_queue_free);
-}
-
-static void pool_add(Pool *pool, Hit *hit)
+static void add_hit(Unpaired *unpaired, Hit *hit)
 {
     g_autofree char *identity = hit_identity(hit);
-    if (!string_map_has(pool, identity))
-        string_map_put(pool, identity, g_queue_new());
-    g_queue_push_tail(g_tree_lookup(pool, identity), hit);
+    unpaired_add(unpaired, identity, hit);
 }
 
-/* Takes out a hit that equals this one; NULL if there is none. */
-static Hit *pool_take(Pool *pool, const Hit *hit)
+static Hit *take_equal_hit(Unpaired *unpaired, const Hit *hit)
 {
     g_autofree char *identity = hit_identity(hit);
-    GQueue *equals = g_tree_lookup(pool, identity);
-    return equals != NULL ? g_queue_pop_head(equals) : NULL;
+    return unpaired_take(unpaired, identity);
 }
 
 static bool side_scan(FileVersion *side, View *view, const TreeFile *file, GError **error)
@@ -74,15 +62,15 @@ static bool is_touched(const Comparison *comparison, const Hit *hit)
 /* Pairs the head's touched or untouched hits with their equals on the base. */
 static void pair_hits(Comparison *comparison, bool touched)
 {
-    g_autoptr(Pool) pool = pool_new();
+    g_autoptr(Unpaired) unpaired = unpaired_new();
     FOR_EACH(Hit, old, comparison->base.hits) {
         if (touched || hunks_follow_line(comparison->hunks, old->first_line) != 0)
-            pool_add(pool, old);
+            add_hit(unpaired, old);
     }
     Hits *head = comparison->head.hits;
     for (unsigned i = 0; i < head->len;) {
         bool in_turn = touched || !is_touched(comparison, head->pdata[i]);
-        Hit *old = in_turn ? pool_take(pool, head->pdata[i]) : NULL;
+        Hit *old = in_turn ? take_equal_hit(unpaired, head->pdata[i]) : NULL;
         unsigned index = 0;
         if (old == NULL || !g_ptr_array_find(comparison->base.hits, old, &index)) {
             i++;
@@ -135,16 +123,16 @@ void comparison_scan_departures(Comparison *comparison, View *view)
  * secrets of its own, so neither excuses anything. */
 void comparisons_drop_moves(GPtrArray *comparisons)
 {
-    g_autoptr(Pool) departed = pool_new();
+    g_autoptr(Unpaired) departed = unpaired_new();
     FOR_EACH(const Comparison, comparison, comparisons) {
         FOR_EACH(Hit, hit, comparison->was_test ? NULL : comparison->base.hits) {
             if (hit->hazard->risk != RISK_WORKFLOW)
-                pool_add(departed, hit);
+                add_hit(departed, hit);
         }
     }
     FOR_EACH(const Comparison, comparison, comparisons) {
         for (unsigned i = comparison->head.hits->len; i-- > 0;) {
-            if (pool_take(departed, comparison->head.hits->pdata[i]) != NULL)
+            if (take_equal_hit(departed, comparison->head.hits->pdata[i]) != NULL)
                 g_ptr_array_remove_index(comparison->head.hits, i);
         }
     }

@@ -1,5 +1,7 @@
 #include "checks/lint/results/pairing.h"
 
+#include "gate/base/pairing.h"
+
 static void placed_diagnostic_free(void *data)
 {
     PlacedDiagnostic *placed = data;
@@ -82,19 +84,14 @@ static char *key_of(const PlacedDiagnostic *placed, SourceSide side, Likeness li
 
 static void pair_by(PlacedDiagnostics *base, PlacedDiagnostics *head, Likeness likeness)
 {
-    g_autoptr(GTree) waiting = string_map_new((GDestroyNotify)g_queue_free);
+    g_autoptr(Unpaired) unpaired = unpaired_new();
     FOR_EACH(PlacedDiagnostic, placed, base) {
         g_autofree char *key = key_of(placed, SOURCE_BEFORE, likeness);
-        if (key == NULL)
-            continue;
-        if (!string_map_has(waiting, key))
-            string_map_put(waiting, key, g_queue_new());
-        g_queue_push_tail(g_tree_lookup(waiting, key), placed);
+        unpaired_add(unpaired, key, placed);
     }
     FOR_EACH(PlacedDiagnostic, placed, head) {
         g_autofree char *key = key_of(placed, SOURCE_AFTER, likeness);
-        GQueue *alike = key != NULL ? g_tree_lookup(waiting, key) : NULL;
-        PlacedDiagnostic *old = alike != NULL ? g_queue_pop_head(alike) : NULL;
+        PlacedDiagnostic *old = unpaired_take(unpaired, key);
         if (old != NULL)
             old->paired = placed->paired = true;
     }
