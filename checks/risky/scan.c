@@ -1,20 +1,11 @@
 #include "checks/risky/scan.h"
 
-#include <time.h>
-
 #include "gate/base/regex.h"
 
 static const Scanner *const scanners[] = {
     &scanner_unicode,  &scanner_code,       &scanner_shell, &scanner_dockerfile,
     &scanner_workflow, &scanner_containers, &scanner_cloud,
 };
-
-static gint64 thread_milliseconds(void)
-{
-    struct timespec used = {0};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
-    return used.tv_sec * 1000 + used.tv_nsec / 1000000;
-}
 
 bool scan_wants(const char *path)
 {
@@ -61,7 +52,7 @@ bool scan_file(const Blob *file, Hits *hits, GError **error)
     g_autoptr(Blob) text = plain_text(file, error);
     if (text == NULL)
         return false;
-    Scan scan = {text, hits, thread_milliseconds() + SCAN_SECONDS_LIMIT * 1000};
+    Scan scan = {text, hits, parser_deadline()};
     bool complete = true;
     for (size_t i = 0; i < G_N_ELEMENTS(scanners); i++) {
         if (scanners[i]->wants(text->path) && !scanners[i]->scan(&scan, complete ? error : NULL))
@@ -76,19 +67,9 @@ bool scan_file(const Blob *file, Hits *hits, GError **error)
     return complete;
 }
 
-bool scan_may_parse(const Scan *scan, GError **error)
-{
-    if (scan->file->size > SCAN_PARSE_LIMIT)
-        return fail(error, GATE_ERROR_LIMIT, "it is over the %zu MiB that gate parses",
-                    SCAN_PARSE_LIMIT / MIB);
-    return true;
-}
-
 bool scan_may_continue(const Scan *scan, GError **error)
 {
     if (scan->hits->len > SCAN_HIT_LIMIT)
         return fail(error, GATE_ERROR_LIMIT, "it has over %d risky places", SCAN_HIT_LIMIT);
-    if (thread_milliseconds() > scan->deadline)
-        return fail(error, GATE_ERROR_LIMIT, "parsing it took over %d seconds", SCAN_SECONDS_LIMIT);
-    return true;
+    return parser_check_time(scan->deadline, error);
 }

@@ -2,15 +2,15 @@
 #pragma once
 
 #include "checks/risky/hit.h"
+#include "checks/syntax/parser.h"
 
 #define SCAN_READ_LIMIT (32 * MIB)
-#define SCAN_PARSE_LIMIT (2 * MIB)
-enum { SCAN_SECONDS_LIMIT = 5, SCAN_HIT_LIMIT = 5000 };
+enum { SCAN_HIT_LIMIT = 5000 };
 
 typedef struct {
     const Blob *file; /* decoded; its path chooses the language */
     Hits *hits;
-    gint64 deadline; /* in this thread's processor time, so that a busy machine changes nothing */
+    Deadline deadline;
 } Scan;
 
 typedef struct {
@@ -29,6 +29,5 @@ bool scan_reads_alike(const char *path, const char *other);
 /* Appends the hits in a file, as it was saved, in the order of their lines. */
 bool scan_file(const Blob *file, Hits *hits, GError **error);
 
-/* For scanners. Each refuses with GATE_ERROR_LIMIT. */
-bool scan_may_parse(const Scan *scan, GError **error);
+/* Refuses with GATE_ERROR_LIMIT once there are too many hits, or the deadline has passed. */
 bool scan_may_continue(const Scan *scan, GError **error);

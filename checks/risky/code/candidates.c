@@ -104,9 +104,9 @@ static bool has_words(const Candidate *candidate, const bool *present)
     return true;
 }
 
-GPtrArray *candidates_find(const Language *language, const Blob *text)
+GPtrArray *candidates_find(const Pattern *patterns, const Blob *text)
 {
-    const Vocabulary *vocabulary = vocabulary_of(language->patterns);
+    const Vocabulary *vocabulary = vocabulary_of(patterns);
     g_autofree bool *present = words_present(vocabulary, text);
     GPtrArray *found = g_ptr_array_new();
     const char *searched = NULL;
@@ -117,7 +117,7 @@ GPtrArray *candidates_find(const Language *language, const Blob *text)
         if (candidate->pattern->only_with != searched) {
             searched = candidate->pattern->only_with;
             /* Past the limit, a search could take longer than any deadline allows. */
-            has_context = searched == NULL || text->size > SCAN_PARSE_LIMIT ||
+            has_context = searched == NULL || text->size > PARSE_SIZE_LIMIT ||
                           pattern_finds_in_blob(searched, text);
         }
         if (has_context)

@@ -2,7 +2,7 @@
  * its own words are spelled somewhere in the file, so most files need no parsing. */
 #pragma once
 
-#include "checks/risky/code/language.h"
+#include "checks/risky/conditions/pattern.h"
 
 /* One of a pattern's names. */
 typedef struct {
@@ -12,6 +12,6 @@ typedef struct {
 } Candidate;
 
 /* A GPtrArray of borrowed Candidate, in the order of the language's table. Thread-safe. */
-GPtrArray *candidates_find(const Language *language, const Blob *text);
+GPtrArray *candidates_find(const Pattern *patterns, const Blob *text);
 
 bool candidate_matches(const Candidate *candidate, const char *name);

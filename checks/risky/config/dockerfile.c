@@ -1,6 +1,6 @@
-#include "checks/risky/code/hazards.h"
-#include "checks/risky/code/shell.h"
 #include "checks/risky/config/containers.h"
+#include "checks/risky/hazards.h"
+#include "checks/risky/shell/shell.h"
 #include "gate/base/regex.h"
 
 typedef struct {
@@ -77,7 +77,7 @@ static bool wants_dockerfile(const char *path)
 
 static bool scan_dockerfile(Scan *scan, GError **error)
 {
-    if (!scan_may_parse(scan, error))
+    if (!parser_check_size(scan->file, error))
         return false;
     for (Line line = {0}; text_next_line(scan->file, &line);) {
         if (line_matches("^\\s*(#|$)", &line))

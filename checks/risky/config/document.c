@@ -117,7 +117,7 @@ bool document_scan(Scan *scan, const DocumentReader *reader, GError **error)
     const Blob *text = scan->file;
     if (!pattern_finds_in_blob(reader->trigger, text))
         return true;
-    if (!scan_may_parse(scan, error))
+    if (!parser_check_size(scan->file, error))
         return false;
     if (!pattern_finds("\\.(json|tf|tofu|hcl)$", text->path) &&
         !pattern_finds_in_blob("^\\s*\\{\\s*\"", text))

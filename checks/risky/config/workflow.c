@@ -1,6 +1,6 @@
 /* Workflows and actions of GitHub, Gitea and Forgejo. */
-#include "checks/risky/code/shell.h"
 #include "checks/risky/config/document.h"
+#include "checks/risky/shell/shell.h"
 #include "gate/base/regex.h"
 
 static const Hazard injection = {

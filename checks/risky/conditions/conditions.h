@@ -1,0 +1,45 @@
+/* The tests that patterns put to a site. Those with an operand fail where it is not given. */
+#pragma once
+
+#include "checks/risky/conditions/site.h"
+#include "checks/syntax/bindings/values.h"
+
+typedef bool Test(const Site *site, TSNode operand, const char *regex);
+
+/* Part of the operand is known only at run time. */
+Test is_dynamic;
+/* The same, for an operand that is a list of words, or is not one. */
+Test is_dynamic_list, is_dynamic_text;
+/* It is a string that was put together from a constant and something unknown. */
+Test is_built;
+/* Such a string that reads as SQL. */
+Test is_built_sql;
+/* Its text matches; or its name does, if it is no constant. */
+Test reads_as;
+/* It is a mode that lets anybody write, without the sticky bit. */
+Test is_world_writable;
+/* It is a function that can only return true; or one that does nothing. */
+Test returns_true, is_empty_function;
+
+/* These take no operand. */
+
+/* No argument reads as the regex, keywords included: "filter=data". */
+Test lacks_argument;
+/* The arguments are those of `sh -c` with a command that is not constant. */
+Test starts_shell;
+/* The source of the expression around the site matches. */
+Test is_beside;
+/* The source of the node just above the site matches. */
+Test is_within;
+/* The source of the function around the site matches, or does not. */
+Test function_has, function_lacks;
+/* The call that the site is an argument of, if any, has a name that does not match. */
+Test is_not_argument_of;
+/* The call is a statement of its own. */
+Test result_is_unused;
+/* A name in the expression, or that of the function around it, tells of a secret. */
+Test makes_secret;
+/* A name anywhere in the function does, if that is short. */
+Test handles_secret;
+
+bool condition_holds(const Condition *condition, const Site *site);

@@ -1,0 +1,214 @@
+#include "checks/syntax/bindings/values.h"
+
+#include "checks/syntax/bindings/scopes.h"
+#include "gate/base/regex.h"
+
+enum { STEP_LIMIT = 1000, PIECE_LIMIT = 4096, GLANCE_LIMIT = 200 };
+
+/* Stands for a part that is unknown but cannot carry code: a number, or something quoted. */
+#define HARMLESS "0"
+#define FROM_OUTSIDE "^\\?|\\b(env|environ|request|req|args)\\b"
+#define PLACEHOLDERS "(?i)placeholders$"
+
+typedef struct {
+    const Syntax *syntax;
+    Value value;
+    unsigned steps;
+} Reader;
+
+static void read_value(Reader *reader, TSNode node);
+
+static bool starts_like(const Reader *reader, TSNode node, const char *regex)
+{
+    Blob source = node_source(node, reader->syntax->text);
+    return pattern_finds_in(regex, source.bytes, MIN(source.size, GLANCE_LIMIT));
+}
+
+static void add_source(Reader *reader, TSNode node)
+{
+    Blob source = node_source(node, reader->syntax->text);
+    g_string_append_len(reader->value.text, source.bytes, MIN(source.size, PIECE_LIMIT));
+}
+
+static void add_hole(Reader *reader, TSNode node)
+{
+    g_string_append(reader->value.text, HOLE);
+    g_array_append_val(reader->value.holes, node);
+}
+
+/* Constants from elsewhere are known by their capitals, and lists of `?` by their usual name. */
+static void add_unknown(Reader *reader, TSNode name, TSNode whole)
+{
+    if (starts_like(reader, name,
+                    "^_*[A-Z][A-Z0-9_]+$|^(__dirname|__file__|executable)$|" PLACEHOLDERS) &&
+        !starts_like(reader, whole, FROM_OUTSIDE))
+        g_string_append(reader->value.text, HARMLESS);
+    else
+        add_hole(reader, whole);
+}
+
+static void read_children(Reader *reader, TSNode node, const char *separator)
+{
+    g_autoptr(Nodes) children = node_children(node);
+    for (size_t i = 0; i < children->len; i++) {
+        g_string_append(reader->value.text, i > 0 ? separator : "");
+        read_value(reader, nodes_at(children, i));
+    }
+}
+
+static void read_variable(Reader *reader, TSNode name)
+{
+    Bindings bindings = scopes_lookup(reader->syntax, name);
+    if (bindings.count == 0 || starts_like(reader, name, PLACEHOLDERS)) {
+        add_unknown(reader, name, name);
+        return;
+    }
+    if (bindings.is_cut)
+        add_hole(reader, name);
+    for (size_t i = 0; i < bindings.count; i++) {
+        const Binding *binding = &bindings.items[i];
+        g_string_append(reader->value.text, i > 0 && !binding->appends ? "\n" : "");
+        if (node_exists(binding->value))
+            read_value(reader, binding->value);
+        else if (binding->import != NULL && !pattern_finds(FROM_OUTSIDE, binding->import))
+            add_unknown(reader, name, name);
+        else
+            add_hole(reader, name);
+    }
+}
+
+/* Reads a format and the values for it, which count only if it takes text. */
+static void read_format(Reader *reader, TSNode format, const Nodes *values, size_t first)
+{
+    GString *text = reader->value.text;
+    size_t start = text->len;
+    read_value(reader, format);
+    if (!pattern_finds(HOLE "|\\{|%(\\(\\w+\\)|\\[\\d\\]|[-+#*.$\\d])*[srva@]", text->str + start))
+        return;
+    for (size_t i = first; i < values->len; i++) {
+        g_string_append_c(text, ' ');
+        read_value(reader, nodes_at(values, i));
+    }
+}
+
+static void read_operation(Reader *reader, TSNode node)
+{
+    const Syntax *syntax = reader->syntax;
+    TSNode sign = node_field(node, "operator");
+    TSNode right = syntax_second(syntax, node);
+    if (syntax_spells(syntax, sign, STRINGS("%"))) {
+        g_autoptr(Nodes) values = g_array_new(FALSE, FALSE, sizeof(TSNode));
+        read_format(reader, syntax_first(syntax, node), g_array_append_val(values, right), 0);
+    } else if (syntax_spells(syntax, sign, STRINGS("*", "-"))) {
+        bool repeats_right = syntax_role(syntax, right) == ROLE_STRING;
+        read_value(reader, repeats_right ? right : syntax_first(syntax, node));
+    } else {
+        read_value(reader, syntax_first(syntax, node));
+        read_value(reader, right);
+    }
+}
+
+/* Which argument is the format of a function such as `Sprintf`; -1 for any other function. */
+static int format_position(const Syntax *syntax, TSNode call)
+{
+    TSNode method = syntax_method(syntax, call);
+    TSNode receiver = syntax_receiver(syntax, call);
+    if (syntax_spells(syntax, method, STRINGS("Sprintf", "sqlite3_mprintf", "g_strdup_printf")) ||
+        (syntax_spells(syntax, method, STRINGS("format")) &&
+         syntax_spells(syntax, receiver, STRINGS("String", "MessageFormat", "util"))))
+        return 0;
+    if (syntax_spells(syntax, method, STRINGS("sprintf", "asprintf")))
+        return 1;
+    return syntax_spells(syntax, method, STRINGS("snprintf")) ? 2 : -1;
+}
+
+static void read_call(Reader *reader, TSNode call)
+{
+    const Syntax *syntax = reader->syntax;
+    TSNode method = syntax_method(syntax, call);
+    TSNode receiver = syntax_receiver(syntax, call);
+    g_autoptr(Nodes) arguments = syntax_arguments(syntax, call);
+    int position = format_position(syntax, call);
+    if (position >= 0) {
+        read_format(reader, nodes_at(arguments, position), arguments, position + 1);
+    } else if (starts_like(reader, method,
+                           "(?i)^(?!un)\\w*(quote|escape)|^(int|float|len|Number|parseInt|Itoa|"
+                           "FormatInt|list2cmdline|Identifier|Literal|Placeholder|repeat)$") ||
+               syntax_spells(syntax, receiver, STRINGS("shlex")) ||
+               starts_like(reader, call, "join\\(.*[\"'](\\?|%s)[\"']|[\"']\\?[\"'].*join\\(")) {
+        g_string_append(reader->value.text, HARMLESS);
+    } else if (syntax_spells(syntax, method, STRINGS("gettempdir", "tmpdir"))) {
+        g_string_append(reader->value.text, "/tmp");
+    } else if (syntax_spells(syntax, method, STRINGS("format", "formatted"))) {
+        read_format(reader, receiver, arguments, 0);
+    } else if (syntax_spells(syntax, method,
+                             STRINGS("join", "concat", "append", "replace", "strip", "trim",
+                                     "toString", "String", "encode"))) {
+        if (node_exists(receiver) &&
+            !syntax_spells(syntax, receiver, STRINGS("String", "path", "os.path")))
+            read_value(reader, receiver);
+        read_children(reader, syntax_second(syntax, call), " ");
+    } else if (syntax_spells(syntax, method,
+                             STRINGS("text", "SQL", "str", "dedent", "StringBuilder",
+                                     "StringBuffer", "asList", "of", "Join")) &&
+               (arguments->len > 0 || !node_exists(receiver))) {
+        read_children(reader, syntax_second(syntax, call), " ");
+    } else {
+        add_hole(reader, call);
+    }
+}
+
+static void read_value(Reader *reader, TSNode node)
+{
+    const Syntax *syntax = reader->syntax;
+    node = syntax_unwrap(syntax, node);
+    Role role = syntax_role(syntax, node);
+    bool is_leaf = role == ROLE_STRING_TEXT || role == ROLE_LITERAL;
+    switch (is_leaf || reader->steps++ < STEP_LIMIT ? role : ROLE_OTHER) {
+    case ROLE_STRING_TEXT:
+    case ROLE_LITERAL:
+        add_source(reader, node);
+        break;
+    case ROLE_QUOTE:
+        break;
+    case ROLE_STRING:
+    case ROLE_LIST:
+        read_children(reader, node, role == ROLE_LIST ? " " : "");
+        break;
+    case ROLE_NAME:
+        read_variable(reader, node);
+        break;
+    case ROLE_MEMBER:
+        add_unknown(reader, syntax_second(syntax, node), node);
+        break;
+    case ROLE_PAIR:
+        read_value(reader, syntax_second(syntax, node));
+        break;
+    case ROLE_CHOICE:
+        read_value(reader, syntax_first(syntax, node));
+        g_string_append_c(reader->value.text, '\n');
+        read_value(reader, syntax_second(syntax, node));
+        break;
+    case ROLE_OPERATION:
+        read_operation(reader, node);
+        break;
+    case ROLE_CALL:
+        read_call(reader, node);
+        break;
+    default:
+        add_hole(reader, node);
+    }
+}
+
+Value value_of(const Syntax *syntax, TSNode expression)
+{
+    Reader reader = {syntax, {g_string_new(""), g_array_new(FALSE, FALSE, sizeof(TSNode))}};
+    read_value(&reader, expression);
+    return reader.value;
+}
+
+void value_clear(Value *value)
+{
+    g_string_free(value->text, TRUE);
+    g_array_unref(value->holes);
+}

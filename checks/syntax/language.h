@@ -1,0 +1,65 @@
+/* A language: its files, its grammar, and what the nodes of that grammar mean. */
+#pragma once
+
+#include "checks/syntax/node.h"
+
+/* What a node means. The comments name the two parts that its Shape locates. */
+typedef enum {
+    ROLE_OTHER,
+    ROLE_NAME,
+    ROLE_MEMBER,     /* object, member */
+    ROLE_INDEX,      /* object, key */
+    ROLE_CALL,       /* callee, arguments */
+    ROLE_ASSIGNMENT, /* target, value */
+    ROLE_LOOP,       /* target, the values that it takes */
+    ROLE_PAIR,       /* key, value: a keyword argument, or an entry of a literal */
+    ROLE_STRING,     /* its children are its text and what is pasted into it */
+    ROLE_STRING_TEXT,
+    ROLE_QUOTE,
+    ROLE_LITERAL,   /* a number, character or truth value */
+    ROLE_OPERATION, /* left, right */
+    ROLE_CHOICE,    /* one outcome, the other */
+    ROLE_WRAPPER,   /* the expression that it stands for */
+    ROLE_SEQUENCE,  /* what is thrown away, and the expression that it stands for */
+    ROLE_LIST,      /* its children are its items */
+    ROLE_ENTRIES,   /* a target that takes several members of one value */
+    ROLE_FUNCTION,  /* name, body; the name is a variable of the scope around it */
+    ROLE_METHOD,    /* name, body */
+    ROLE_CLASS,     /* a scope whose names its methods do not see */
+    ROLE_PARAMETERS,
+    ROLE_EXPOSURE, /* its children are variables that other code may change: `&x`, `global x` */
+    ROLE_BLOCK,
+    ROLE_RETURN,
+    ROLE_IMPORT,
+} Role;
+
+/* Parts are fields of the grammar. Without a field, the first is the first child, and the second is
+ * the child at the other end. */
+typedef struct {
+    const char *type;
+    Role role;
+    const char *first, *second;
+    const char *receiver; /* for a call whose callee is only the method's name */
+    bool writes_outwards; /* for an assignment that declares nothing, so the variable may be outside
+                           */
+} Shape;
+
+typedef struct Syntax Syntax;
+
+typedef struct {
+    const char *name;
+    Strings extensions;      /* without the dot */
+    const char *interpreter; /* a regex for the `#!` line of a file with no extension, or NULL */
+    const TSLanguage *(*grammar)(void);
+    const Shape *shapes; /* ends with a zero row */
+    /* Binds the names of a ROLE_IMPORT node. */
+    void (*read_import)(Syntax *syntax, TSNode node);
+} Language;
+
+extern const Language language_bash, language_c, language_go, language_java, language_javascript,
+    language_python, language_tsx, language_typescript;
+
+/* By the extension; NULL if no language has it. */
+const Language *language_of_path(const char *path);
+/* The same, or by the `#!` line if the name has no extension. */
+const Language *language_of_file(const Blob *file);

@@ -1,0 +1,87 @@
+#include "checks/syntax/shapes.h"
+
+static const Shape no_shape = {"", ROLE_OTHER};
+
+static const Shape *find_shape(const Language *language, const char *type)
+{
+    for (const Shape *shape = language->shapes; shape->type != NULL; shape++) {
+        if (strcmp(shape->type, type) == 0)
+            return shape;
+    }
+    return &no_shape;
+}
+
+const Shape *syntax_shape(const Syntax *syntax, TSNode node)
+{
+    if (!node_exists(node) || ts_node_is_error(node))
+        return &no_shape;
+    const Shape **known = &syntax->shapes[ts_node_symbol(node)];
+    if (*known == NULL)
+        *known = find_shape(syntax->language, ts_node_type(node));
+    return *known;
+}
+
+Role syntax_role(const Syntax *syntax, TSNode node)
+{
+    return syntax_shape(syntax, node)->role;
+}
+
+TSNode syntax_first(const Syntax *syntax, TSNode node)
+{
+    const char *field = syntax_shape(syntax, node)->first;
+    return field != NULL ? node_field(node, field) : node_first_child(node);
+}
+
+TSNode syntax_second(const Syntax *syntax, TSNode node)
+{
+    const char *field = syntax_shape(syntax, node)->second;
+    if (field != NULL)
+        return node_field(node, field);
+    g_autoptr(Nodes) children = node_children(node);
+    if (children->len < 2)
+        return NO_NODE;
+    TSNode last = nodes_at(children, children->len - 1);
+    return ts_node_eq(last, syntax_first(syntax, node)) ? nodes_at(children, 0) : last;
+}
+
+TSNode syntax_unwrap(const Syntax *syntax, TSNode node)
+{
+    for (;;) {
+        Role role = syntax_role(syntax, node);
+        if (role != ROLE_WRAPPER && role != ROLE_SEQUENCE)
+            return node;
+        node = role == ROLE_WRAPPER ? syntax_first(syntax, node) : syntax_second(syntax, node);
+    }
+}
+
+Nodes *syntax_arguments(const Syntax *syntax, TSNode call)
+{
+    /* What follows a template's tag is no list of arguments: the tag escapes it. */
+    TSNode list = syntax_second(syntax, call);
+    return node_children(syntax_role(syntax, list) == ROLE_STRING ? NO_NODE : list);
+}
+
+TSNode syntax_receiver(const Syntax *syntax, TSNode call)
+{
+    const char *field = syntax_shape(syntax, call)->receiver;
+    if (field != NULL)
+        return node_field(call, field);
+    TSNode callee = syntax_first(syntax, call);
+    return syntax_role(syntax, callee) == ROLE_MEMBER ? syntax_first(syntax, callee) : NO_NODE;
+}
+
+TSNode syntax_method(const Syntax *syntax, TSNode call)
+{
+    TSNode callee = syntax_unwrap(syntax, syntax_first(syntax, call));
+    return syntax_role(syntax, callee) == ROLE_MEMBER ? syntax_second(syntax, callee) : callee;
+}
+
+bool syntax_spells(const Syntax *syntax, TSNode node, Strings words)
+{
+    Blob source = node_source(node, syntax->text);
+    FOR_EACH_STRING(word, words) {
+        if (strlen(word) == source.size && memcmp(word, source.bytes, source.size) == 0)
+            return true;
+    }
+    return false;
+}

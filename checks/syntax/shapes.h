@@ -1,0 +1,19 @@
+/* Nodes seen through their language's shapes, so that one reader serves every grammar. */
+#pragma once
+
+#include "checks/syntax/parser.h"
+
+const Shape *syntax_shape(const Syntax *syntax, TSNode node);
+Role syntax_role(const Syntax *syntax, TSNode node);
+/* The two parts that the node's shape locates. */
+TSNode syntax_first(const Syntax *syntax, TSNode node);
+TSNode syntax_second(const Syntax *syntax, TSNode node);
+/* The expression inside any parentheses, casts and the like. */
+TSNode syntax_unwrap(const Syntax *syntax, TSNode node);
+/* A call's arguments, keyword arguments included. */
+Nodes *syntax_arguments(const Syntax *syntax, TSNode call);
+/* What a method is called on, and the last word of what is called. */
+TSNode syntax_receiver(const Syntax *syntax, TSNode call);
+TSNode syntax_method(const Syntax *syntax, TSNode call);
+/* Whether the node's text is one of `words`. */
+bool syntax_spells(const Syntax *syntax, TSNode node, Strings words);
