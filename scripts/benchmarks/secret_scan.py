@@ -3,7 +3,7 @@
 Found: one credential of each format is planted in each of ten contexts (plain, CRLF, binary, a long
 line, UTF-16, base64 on one line and wrapped, a JSON string, a URL, a notebook), a file each. A file
 counts as found if anything is reported in it. Look-alikes are placeholders, references, wrong
-checksums, public values and code; one is loud if gate blocks or asks for review, or if trivy
+checksums, public values and code; one is flagged if gate blocks or asks for review, or if trivy
 reports it above LOW. The generator shares no code with the scanner, but both were written from one
 list of formats by one author, so these figures say nothing of formats that are not on that list.
 
@@ -46,7 +46,7 @@ def output_of(command: Command, repo: Path) -> dict:
 
 
 def gate_reports(repo: Path) -> dict[str, bool]:
-    """Each path with a finding, and whether one of them is loud."""
+    """Each path with a finding, and whether one of them blocks or needs review."""
     paths: dict[str, bool] = {}
     for finding in output_of(SCAN, repo)["findings"]:
         if finding["rule"].startswith("secret/"):
@@ -74,14 +74,14 @@ def accuracy() -> Iterator[Figure]:
         paths = [path for path in planted if path.startswith(folder)]
         return 100 * sum(path in reports for path in paths) / len(paths)
 
-    def loud(reports: dict[str, bool]) -> float:
+    def flagged(reports: dict[str, bool]) -> float:
         return 100 * sum(reports.get(path, False) for path in alike) / len(alike)
 
     peer = f"trivy {found(theirs):.1f}% ({found(theirs, 'plain/'):.1f}% in plain text)"
     detail = f"of {len(planted)}; {peer}"
     yield Figure("Planted credentials found", found(ours), "%", at_least=97, detail=detail)
-    detail = f"of {len(alike)}; trivy {loud(theirs):.1f}%"
-    yield Figure("Look-alikes that are loud", loud(ours), "%", at_most=3, detail=detail)
+    detail = f"of {len(alike)}; trivy {flagged(theirs):.1f}%"
+    yield Figure("Look-alikes that are flagged", flagged(ours), "%", at_most=3, detail=detail)
 
 
 def system_source() -> list[Path]:

@@ -171,7 +171,7 @@ def test_a_damaged_advisory_index_is_no_pass(repo, tmp_path, keep):
         content = path.read_bytes()
         path.write_bytes(content[: int(len(content) * keep)].ljust(len(content), b"\xff"))
     result = repo.run("--advisories", index)
-    assert result.loud() == ["gate/incomplete"]
+    assert result.blocking_or_review() == ["gate/incomplete"]
     assert "gate db update" in repr(result)
 
 
@@ -183,5 +183,5 @@ def test_eight_gates_at_once_on_one_repository_and_index_agree(repo, tmp_path):
     advisory_index(repo, tmp_path)
     for gate in gates:
         findings = json.loads(gate.communicate()[0])["findings"]
-        loud = sorted(f["rule"] for f in findings if f["action"] != "note")
-        assert loud == ["dependency/vulnerable", "secret/gitlab-pat", "test/broken"]
+        blocking = sorted(f["rule"] for f in findings if f["action"] != "note")
+        assert blocking == ["dependency/vulnerable", "secret/gitlab-pat", "test/broken"]

@@ -66,7 +66,7 @@ def test_a_linked_worktree_a_bare_clone_and_packed_refs_are_read(repo, tmp_path)
     repo.git("worktree", "add", "-q", "--detach", tmp_path / "linked", "topic")
     repo.git("clone", "-q", "--bare", ".", tmp_path / "bare.git")
     for place in ("linked", "bare.git"):
-        assert repo.run("--repo", tmp_path / place).loud() == ["risky/eval"]
+        assert repo.run("--repo", tmp_path / place).blocking_or_review() == ["risky/eval"]
 
 
 def test_the_default_base_is_the_default_branch(repo):
@@ -104,7 +104,9 @@ def test_a_damaged_object_is_never_a_pass(repo, victim, damage):
     if victim == "topic":
         repo.env["ASAN_OPTIONS"] += ":detect_leaks=0"
     result = repo.run()
-    assert result.code == NO_VERDICT or set(result.loud()) == {"gate/incomplete"}, result
+    assert result.code == NO_VERDICT or set(result.blocking_or_review()) == {"gate/incomplete"}, (
+        result
+    )
 
 
 def test_a_tree_that_repeats_a_name_is_refused(repo):
@@ -145,7 +147,7 @@ def test_a_repository_that_the_change_commits_is_not_taken_for_the_real_one(repo
     base = repo.git("rev-parse", "main")
     alternates = {"api/objects/info/alternates": f"{repo.path}/.git/objects\n"}
     repo.commit(alternates | {"api/HEAD": base + "\n", "api/refs/heads/main": base + "\n"})
-    assert repo.run(cwd=repo.path / "api").loud() == ["risky/eval"]
+    assert repo.run(cwd=repo.path / "api").blocking_or_review() == ["risky/eval"]
 
 
 @pytest.mark.parametrize(
@@ -165,4 +167,6 @@ def test_a_ref_named_like_the_base_does_not_become_the_base(repo, impostor, opti
 def test_refs_that_libgit2_cannot_read_are_listed_by_a_git_from_outside_the_checkout(repo):
     repo.change(STATIC, {"a.py": RISKY, "bin/git": "#!/bin/sh\nexit 1\n"})
     (repo.path / ".git/reftable").mkdir()
-    assert repo.run(env={"PATH": f"{repo.path}/bin:{repo.env['PATH']}"}).loud() == ["risky/eval"]
+    assert repo.run(env={"PATH": f"{repo.path}/bin:{repo.env['PATH']}"}).blocking_or_review() == [
+        "risky/eval"
+    ]

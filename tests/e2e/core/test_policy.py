@@ -13,7 +13,10 @@ def test_a_change_never_judges_itself(repo):
     lenient = policy("mode: report\nrules: {'*': off}\n")
     repo.change(policy("rules: {risky/eval: block}\n"), lenient | {"a.py": RISKY})
     result = repo.run()
-    assert (result.code, result.loud()) == (BLOCK, ["change/checks-config", "risky/eval"])
+    assert (result.code, result.blocking_or_review()) == (
+        BLOCK,
+        ["change/checks-config", "risky/eval"],
+    )
 
 
 def test_the_policy_may_be_named_otherwise_or_be_the_callers(repo, tmp_path):

@@ -50,7 +50,7 @@ def test_risk_that_the_base_has_is_not_raised_however_it_moves(judge):
         "web/package-lock.json": npm_lock({"leaky@1.0.0": {}}),
     }
     result = judge(base, head)
-    assert result.loud() == [] and "fixed" not in result.stage("sca")["reason"]
+    assert result.blocking_or_review() == [] and "fixed" not in result.stage("sca")["reason"]
 
 
 def test_a_fix_is_credited_but_dropping_a_pin_is_not(judge):
@@ -129,7 +129,7 @@ def test_workspace_path_and_git_packages_are_not_matched_by_name(judge):
         "mono/app/package.json": json.dumps({"dependencies": {"stealer": "*"}}),
         "mono/lib/package.json": json.dumps({"name": "stealer"}),
     }
-    assert judge({}, head).loud() == ["dependency/source"]
+    assert judge({}, head).blocking_or_review() == ["dependency/source"]
 
 
 def test_included_requirements_are_followed_whatever_their_name(judge):
@@ -143,7 +143,9 @@ def test_a_linked_lockfile_is_read_through_the_link(repo, index):
     repo.change({}, {"pins": "holey-pkg==1\n"})
     (repo.path / "requirements.txt").symlink_to("pins")
     repo.commit({})
-    assert repo.run("--only", "sca", "--advisories", index).loud() == ["dependency/vulnerable"]
+    assert repo.run("--only", "sca", "--advisories", index).blocking_or_review() == [
+        "dependency/vulnerable"
+    ]
 
 
 def test_notices_are_notes_and_actions_are_matched(judge):
@@ -201,7 +203,7 @@ def test_newly_including_an_old_unreadable_file_needs_review(judge):
 
 def test_mending_an_unreadable_base_does_not_block(judge):
     result = judge({"requirements.txt": "<<<<<<< a\n"}, {"requirements.txt": "holey-pkg==1\n"})
-    assert result.code == REVIEW and result.loud() == ["dependency/vulnerable"]
+    assert result.code == REVIEW and result.blocking_or_review() == ["dependency/vulnerable"]
 
 
 def test_a_change_to_no_dependency_needs_no_source(repo, tmp_path):

@@ -26,14 +26,14 @@ def test_the_api_is_asked_about_new_packages_with_pages_retries_and_a_cache(repo
         repo.change(base, {"requirements.txt": head})
         api.fail("POST", "querybatch", (503, {}, NOW))
         result = repo.run("--only", "sca")
-        assert result.loud() == ["dependency/malicious", "dependency/vulnerable"]
+        assert result.blocking_or_review() == ["dependency/malicious", "dependency/vulnerable"]
         assert "PYSEC-1" in result.finding("dependency/vulnerable")["advisories"]
         assert "OSV API at 127.0.0.1" in result.stage("sca")["reason"]
         assert not {"old", "acme-core"} & {query["package"]["name"] for query in api.queries()}
         assert len(api.sent("GET", "vulns")) == 3
 
         api.records["MAL-1"] |= {"modified": days_ago(1), "withdrawn": days_ago(1)}
-        assert repo.run("--only", "sca").loud() == ["dependency/vulnerable"]
+        assert repo.run("--only", "sca").blocking_or_review() == ["dependency/vulnerable"]
         assert len(api.sent("GET", "vulns")) == 4
 
 
@@ -137,7 +137,7 @@ def test_each_kind_of_registry_that_the_policy_names_is_asked_in_its_own_way(rep
         assert unknown == ["no", "v/young", "young-gem", "young-one"]
 
         server.fail("GET", "registry", (403, {}), times=20)
-        assert repo.run("--only", "sca").loud() == ["gate/incomplete"]
+        assert repo.run("--only", "sca").blocking_or_review() == ["gate/incomplete"]
 
 
 def test_an_index_in_the_cache_keeps_names_from_the_api(repo, index):

@@ -55,7 +55,7 @@ def test_other_ways_to_redirect_a_package_need_review(judge):
 def test_a_first_lockfile_may_name_one_registry(judge):
     stray = {"b@1.0.0": {"resolved": "https://other.example/b/-/b-1.0.0.tgz"}}
     result = judge({}, {f"a/{LOCK}": npm_lock(FIRST), f"b/{LOCK}": npm_lock(FIRST | stray)})
-    assert result.loud() == ["dependency/source"]
+    assert result.blocking_or_review() == ["dependency/source"]
     assert "other.example" in result.findings("dependency/source")[0]["message"]
 
 

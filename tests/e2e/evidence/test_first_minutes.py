@@ -29,7 +29,7 @@ def test_init_writes_a_policy_that_works_and_a_workflow_that_passes_actionlint(r
     }
     assert "edited" in yaml.safe_load(workflow.read_text())[True]["pull_request"]["types"]
     repo.change({}, BROKEN_CART)
-    assert repo.run().loud() == ["test/broken"]
+    assert repo.run().blocking_or_review() == ["test/broken"]
 
 
 def test_init_writes_out_the_hosts_that_setup_may_reach(repo):

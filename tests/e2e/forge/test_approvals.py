@@ -56,7 +56,7 @@ def test_an_override_lifts_one_finding_and_needs_a_reason(stored, github):
     github.review("reviewer", body=f"gate: override {one} ours\ngate: override {two}")
     github.review("reviewer", "COMMENTED", body=f"gate: override {two} not in an approval")
     result = post("--format", "json")
-    assert (result.code, result.loud()) == (BLOCK, ["risky/shell"]), result
+    assert (result.code, result.blocking_or_review()) == (BLOCK, ["risky/shell"]), result
     assert "gives no reason" in result.err
 
     github.review("reviewer", body=f"gate: override {one} ours\ngate: override {two} this too")
@@ -153,6 +153,9 @@ def test_no_approval_stands_in_for_the_tests_that_an_overridden_block_stopped(
     github.review("reviewer", body=f"gate: override {fingerprint} known")
     for _ in range(2):
         result = post("--out", tmp_path / "out", "--format", "json")
-        assert (result.loud(), github.statuses()) == (["gate/incomplete"], {"gate": "pending"})
+        assert (result.blocking_or_review(), github.statuses()) == (
+            ["gate/incomplete"],
+            {"gate": "pending"},
+        )
     github.reviews.clear()
-    assert post("--format", "json").loud() == ["test/broken"]
+    assert post("--format", "json").blocking_or_review() == ["test/broken"]

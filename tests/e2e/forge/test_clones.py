@@ -159,4 +159,4 @@ def test_a_partial_clone_that_has_all_it_needs_asks_no_server(project, repo, git
     repo.git("remote", "set-url", "origin", f"{github.url}/{project.name}.git")
     repo.write(BLOCKED | {"new.py": "eval(x)\n"})
     result = repo.gate("run", "--base", "HEAD", "--worktree", "--format", "json")
-    assert (result.loud(), github.requests) == (["risky/eval"], []), result
+    assert (result.blocking_or_review(), github.requests) == (["risky/eval"], []), result

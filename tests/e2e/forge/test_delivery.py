@@ -7,8 +7,8 @@ import time
 from support.changes import BASE, BLOCKED, DOUBTFUL, HARMLESS
 from support.github import GitHub
 from support.machine import tool
+from support.mock_server import HANG_UP, MockServer
 from support.repo import BLOCK, NO_VERDICT, PASS, REVIEW
-from support.stand_in import HANG_UP, StandIn
 
 
 def judge(repo, github, *arguments, env=None, **job):
@@ -95,7 +95,7 @@ def test_a_forge_that_is_down_loses_nothing(repo, github, tmp_path):
 
 def test_the_token_stays_with_its_host(repo, github):
     repo.change(BASE, HARMLESS)
-    with StandIn() as elsewhere:
+    with MockServer() as elsewhere:
         github.fail("GET", "/reviews", (302, {}, {"Location": elsewhere.url + "/reviews"}))
         github.fail("POST", "/statuses/", lambda r: (301, {}, {"Location": r.path + "?"}))
         link = {"Link": f'<{elsewhere.url}/more?page=2>; rel="next"'}

@@ -103,7 +103,7 @@ def test_a_forks_code_runs_beside_secrets_only_if_the_policy_asks(repo, github, 
     assert github.statuses() == {"gate": "pending"}
 
     repo.commit({".gate.yml": policy + "review: {run_forks: true}\n"})
-    assert judge(repo, github.job(event, payload)).loud() == ["test/broken"]
+    assert judge(repo, github.job(event, payload)).blocking_or_review() == ["test/broken"]
 
 
 @pytest.mark.parametrize("who", [{"source": "stranger/shop"}, {"author": "dependabot[bot]"}])

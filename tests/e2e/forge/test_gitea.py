@@ -21,7 +21,7 @@ def test_a_broken_test_holds_the_merge_until_a_push_fixes_it(gitea, repo):
     project.propose({"cart.py": CART.replace("sum", "max")})
 
     blocked = project.judge()
-    assert (blocked.code, blocked.loud()) == (BLOCK, ["test/broken"]), blocked
+    assert (blocked.code, blocked.blocking_or_review()) == (BLOCK, ["test/broken"]), blocked
     names = [stage["name"] for stage in blocked.report["stages"]]
     assert names == ["lint", "secrets", "sca", "focused", "broad"]
     assert blocked.stage("focused")["isolation"] == "namespaces"

@@ -1,12 +1,12 @@
-"""Merge request pipelines, against a stand-in that follows GitLab's documentation."""
+"""Merge request pipelines, against a mock server that follows GitLab's documentation."""
 
 import itertools
 import json
 
 import pytest
 from support.changes import BASE, BLOCKED, DOUBTFUL, HARMLESS, POLICY, base_with
+from support.mock_server import MockServer, route
 from support.repo import BLOCK, PASS, REVIEW
-from support.stand_in import StandIn, route
 
 PROJECT = "/api/v4/projects/acme%2Fweb%2Fshop"
 REQUEST = PROJECT + "/merge_requests/3"
@@ -18,7 +18,7 @@ def user(name):
     return {"username": name, "id": list(LEVELS).index(name)}
 
 
-class GitLab(StandIn):
+class GitLab(MockServer):
     def __init__(self, repo):
         super().__init__()
         self.repo = repo

@@ -24,7 +24,7 @@ def test_the_unpacked_archive_gates_a_repository_on_its_own(repo, github, tmp_pa
     monkeypatch.setattr(support.repo, "GATE", binary)
     repo.change(BASE, BLOCKED)
     result = repo.run("--post", env=github.job() | {"LD_DEBUG": "libs"})
-    assert (result.code, result.loud()) == (BLOCK, ["risky/shell"]), result
+    assert (result.code, result.blocking_or_review()) == (BLOCK, ["risky/shell"]), result
     assert github.statuses() == {"gate": "failure"}
     lines = [line for line in result.err.splitlines() if "calling init: " in line]
     foreign = {line.split("/")[-1].split(".so")[0] for line in lines if str(tree) not in line}

@@ -98,7 +98,10 @@ def test_settings_that_the_change_brings_lower_a_finding_to_review_and_no_furthe
 
     result = lint(repo)
 
-    assert (result.code, result.loud()) == (REVIEW, ["change/checks-config", "lint/ruff"]), result
+    assert (result.code, result.blocking_or_review()) == (
+        REVIEW,
+        ["change/checks-config", "lint/ruff"],
+    ), result
     assert "hidden by this change's own settings" in result.finding("lint/")["message"]
 
 
@@ -189,7 +192,7 @@ def test_a_package_that_moves_with_its_settings_keeps_its_old_faults(repo):
     repo.git("mv", "old", "new")
     repo.commit({})
 
-    assert lint(repo).loud() == ["change/checks-config"]
+    assert lint(repo).blocking_or_review() == ["change/checks-config"]
 
 
 def test_two_linters_that_overlap_report_a_fault_once(repo):

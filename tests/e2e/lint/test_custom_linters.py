@@ -69,7 +69,7 @@ def test_an_exit_status_counts_only_where_the_base_passes(repo, base, head, code
 
     result = judge(repo, command, base, head)
 
-    assert (result.code, result.loud()) == (code, rules), result
+    assert (result.code, result.blocking_or_review()) == (code, rules), result
 
 
 @pytest.mark.parametrize(
@@ -97,7 +97,10 @@ def test_a_linter_that_fails_is_incomplete(repo, command, says):
 def test_where_the_base_cannot_be_linted_nothing_blocks_and_nothing_passes(repo):
     result = judge(repo, {"name": "mine", "run": f"grep -q fine a.txt && {GREP}"})
 
-    assert (result.code, result.loud()) == (REVIEW, ["gate/incomplete", "lint/mine"]), result
+    assert (result.code, result.blocking_or_review()) == (
+        REVIEW,
+        ["gate/incomplete", "lint/mine"],
+    ), result
     assert result.finding("lint/")["line"] == 3
 
 

@@ -240,7 +240,7 @@ def test_a_project_that_is_deleted_whole_is_not_linted(repo):
     project = {"old/go.mod": "module a\n", "old/a.go": "package a\n"}
     repo.change(project, dict.fromkeys(project))
 
-    assert lint(repo).loud() == ["change/checks-config"]
+    assert lint(repo).blocking_or_review() == ["change/checks-config"]
 
 
 def test_errors_that_follow_from_a_missing_dependency_do_not_block(repo):

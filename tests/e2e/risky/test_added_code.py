@@ -172,7 +172,7 @@ def test_a_mark_on_the_base_silences_the_code_that_it_covers(repo):
 def test_a_mark_of_the_change_lowers_a_finding_to_review_and_no_further(repo, before, after):
     result = judge(repo, BLOCKING | {"a.py": before}, {"a.py": after})
     assert result.code == REVIEW
-    assert result.loud() == ["change/suppression", "risky/eval"]
+    assert result.blocking_or_review() == ["change/suppression", "risky/eval"]
 
 
 def test_other_marks_and_marks_without_a_reason_lower_nothing(repo):
@@ -180,7 +180,7 @@ def test_other_marks_and_marks_without_a_reason_lower_nothing(repo):
     result = judge(repo, BLOCKING, head)
     assert result.code == BLOCK
     assert places(result) == [("a.py", 1, "block"), ("b.py", 1, "block")]
-    assert result.loud().count("change/suppression") == 2
+    assert result.blocking_or_review().count("change/suppression") == 2
 
 
 def test_a_fingerprint_survives_a_line_shift(repo):

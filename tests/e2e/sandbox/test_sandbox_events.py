@@ -96,7 +96,7 @@ def test_what_both_sides_attempt_raises_nothing(host):
 @pytest.mark.parametrize("base, blocks", [("true", True), ("yes", False)])
 def test_a_limit_blocks_only_if_the_base_stays_within_it(host, base, blocks):
     result = host.judge({"run": base}, {"run": "yes no"}, {"output": "4K"}, setup="sh run")
-    assert result.loud() == ["gate/incomplete"] + ["sandbox/limit"] * blocks
+    assert result.blocking_or_review() == ["gate/incomplete"] + ["sandbox/limit"] * blocks
     assert result.report["commands"][0]["limit"] == "output"
 
 

@@ -200,7 +200,7 @@ def test_links_that_setup_leaves_lead_nowhere_outside(host):
 @pytest.mark.parametrize("make", ["ln -s /etc/hostname", "mkfifo", "truncate -s 100G"])
 def test_a_report_that_is_a_link_a_pipe_or_huge_is_not_read(host, make):
     result = host.judge({}, {"a": ""}, lint={"run": f"{make} {{report}}", "format": "sarif"})
-    assert result.code == REVIEW and result.loud() == ["gate/incomplete"], result
+    assert result.code == REVIEW and result.blocking_or_review() == ["gate/incomplete"], result
 
 
 def test_the_go_build_cache_is_carried_on_within_a_side_and_never_across(host):

@@ -54,9 +54,9 @@ def test_a_password_that_is_later_made_to_look_harmless_must_still_be_revoked(re
     edited, moved = (f"mysql://app:{password(random.Random(seed))}@" for seed in (1, 2))
     added = repo.change({}, {"edited": edited + "db.shop.internal", "old": moved + "db.shop.io"})
     repo.commit({"edited": edited + "localhost", "old": None, "new": moved + "localhost"})
-    loud = [f for f in secrets(repo).findings() if f["action"] == "block"]
-    assert sorted((f["path"], f["commit"]) for f in loud) == [("edited", added), ("old", added)]
-    assert all("still in the history" in finding["remedy"] for finding in loud)
+    blocking = [f for f in secrets(repo).findings() if f["action"] == "block"]
+    assert sorted((f["path"], f["commit"]) for f in blocking) == [("edited", added), ("old", added)]
+    assert all("still in the history" in finding["remedy"] for finding in blocking)
 
 
 def test_second_parents_resolutions_messages_and_links_are_searched(repo):

@@ -8,7 +8,7 @@ from functools import cache
 import jsonschema
 
 from support.machine import node_modules
-from support.stand_in import StandIn, route
+from support.mock_server import MockServer, route
 
 API = "/api/v3"
 GRAPHQL = "/api/graphql"
@@ -54,7 +54,7 @@ def user(login):
     return {"login": login, "id": len(login), "type": "Bot" if login.endswith("[bot]") else "User"}
 
 
-class GitHub(StandIn):
+class GitHub(MockServer):
     """acme/shop, whose pull request 7 merges the branch topic of `repo` into main."""
 
     def __init__(self, repo, **options):

@@ -1,4 +1,4 @@
-"""Advisories, lockfiles, and loopback stand-ins for OSV and for registries."""
+"""Advisories, lockfiles, and mock servers for OSV and for registries."""
 
 import base64
 import hashlib
@@ -10,7 +10,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
 from urllib.parse import unquote
 
-from support.stand_in import StandIn, route
+from support.mock_server import MockServer, route
 
 REGISTRY = "https://registry.example"
 CRITICAL = [{"type": "CVSS_V3", "score": "CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:H/A:H"}]
@@ -71,7 +71,7 @@ def npm_lock(packages, direct=None, registry=REGISTRY):
     return json.dumps({"lockfileVersion": 3, "packages": root | entries}, indent=2)
 
 
-class Api(StandIn):
+class Api(MockServer):
     """OSV's API, with pages of one hit. `hits` maps (name, version) to ids."""
 
     def __init__(self, hits):

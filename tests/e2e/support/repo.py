@@ -38,7 +38,7 @@ class Result:
         assert len(found) == 1, self
         return found[0]
 
-    def loud(self):
+    def blocking_or_review(self):
         """The sorted rules of the findings that block or need review."""
         return sorted(f["rule"] for f in self.findings() if f["action"] != "note")
 

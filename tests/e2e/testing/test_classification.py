@@ -21,7 +21,7 @@ def test_a_broken_focused_test_skips_the_broad_stage_unless_told_to_keep_going(r
     assert result.stage("broad")["status"] == "skipped"
 
     further = judge(repo, "--keep-going")
-    assert further.loud() == ["test/broken"]
+    assert further.blocking_or_review() == ["test/broken"]
     assert further.stage("broad")["details"]["tests"] == 4
     for stage in ("focused", "broad"):
         assert judge(repo, only=stage).finding("test/broken")["stage"] == stage
@@ -59,7 +59,7 @@ def test_a_failure_of_the_base_is_a_note_even_in_a_renamed_file(repo):
 def test_failing_on_the_base_too_is_no_hiding_place(repo, files, cause):
     repo.change(shop(**files), HARMLESS)
     result = judge(repo)
-    assert (result.code, result.loud()) == (REVIEW, ["gate/incomplete"]), result
+    assert (result.code, result.blocking_or_review()) == (REVIEW, ["gate/incomplete"]), result
     assert cause in result.finding("gate/incomplete")["message"]
 
 
@@ -99,7 +99,7 @@ def test_an_old_flaky_test_is_a_note_and_a_new_one_needs_review(repo):
         new = judge(repo)
         server.shutdown()
     assert (old.code, old.finding("test/flaky")["action"]) == (PASS, "note"), old
-    assert (new.code, new.loud()) == (REVIEW, ["test/flaky"]), new
+    assert (new.code, new.blocking_or_review()) == (REVIEW, ["test/flaky"]), new
 
 
 def test_a_test_that_only_fails_in_the_suite_is_not_called_flaky(repo):
@@ -126,7 +126,7 @@ def test_a_hang_is_named_and_the_results_so_far_are_kept(repo):
     policy = {".gate.yml": "test: {run: python3 -m unittest, timeout: 5s}\n"}
     repo.change(shop() | policy, {"cart.py": hang})
     result = judge(repo)
-    assert result.loud() == ["gate/incomplete", "sandbox/limit"], result
+    assert result.blocking_or_review() == ["gate/incomplete", "sandbox/limit"], result
     message = result.finding("gate/incomplete")["message"]
     assert "`Cart.test_total`" in message and "2 results so far" in message
 
@@ -161,13 +161,11 @@ def test_a_base_that_ran_with_the_heads_dependencies_excuses_nothing(repo):
 def test_after_a_conflict_the_bases_later_tests_and_fixes_are_not_the_changes_doing(repo):
     repo.change(shop(test_old=unit_test("self.fail()")), HARMLESS)
     repo.git("checkout", "-q", "main")
-    mended = unit_test("self.assertTrue(1)")
-    repo.commit(
-        {"cart.py": CART + "X = 1\n"} | {f"tests/test_{n}.py": mended for n in ("old", "b")}
-    )
+    fixed = unit_test("self.assertTrue(1)")
+    repo.commit({"cart.py": CART + "X = 1\n"} | {f"tests/test_{n}.py": fixed for n in ("old", "b")})
     repo.git("checkout", "-q", "topic")
     result = judge(repo)
-    assert result.report["change"]["conflict"] and result.loud() == [], result
+    assert result.report["change"]["conflict"] and result.blocking_or_review() == [], result
 
 
 @pytest.mark.parametrize(
@@ -181,13 +179,13 @@ def test_after_a_conflict_the_bases_later_tests_and_fixes_are_not_the_changes_do
 def test_a_new_test_file_is_not_blamed_for_a_module_that_the_base_lacks_too(repo, base):
     repo.change(base, {"tests/test_new.py": "import trio_absent\n"})
     result = judge(repo)
-    assert result.loud() == ["gate/incomplete"], result
+    assert result.blocking_or_review() == ["gate/incomplete"], result
     assert "cannot import `trio_absent`, on `main` too" in result.finding("gate/")["message"]
 
 
 def test_a_new_test_file_that_does_not_load_is_broken(repo):
     repo.change(shop(), {"tests/test_new.py": "import absent_module\n"})
-    assert judge(repo).loud() == ["test/broken"]
+    assert judge(repo).blocking_or_review() == ["test/broken"]
 
 
 def test_a_suite_that_skips_every_test_vouches_for_nothing(repo):
@@ -211,7 +209,7 @@ def api():
 def test_deleting_a_project_removes_its_tests_and_breaks_none(repo):
     repo.change(api() | {"README.md": ""}, dict.fromkeys(api()))
     result = judge(repo)
-    assert result.loud() == ["test/removed"], result
+    assert result.blocking_or_review() == ["test/removed"], result
 
 
 @pytest.mark.parametrize(
@@ -254,4 +252,4 @@ def test_a_renamed_test_is_not_excused_by_a_namesake_that_fails(repo):
     failing = unit_test("self.fail()", "test_total")
     renamed = shop()["tests/test_cart.py"].replace("class Cart", "class Totals")
     repo.change(shop(test_old=failing), {"cart.py": BROKEN_CART, "tests/test_cart.py": renamed})
-    assert judge(repo, only="broad").loud() == ["test/broken"]
+    assert judge(repo, only="broad").blocking_or_review() == ["test/broken"]

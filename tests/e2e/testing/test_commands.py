@@ -48,7 +48,7 @@ def test_junit_names_the_test_its_file_and_its_cause(repo):
 def test_junit_may_be_several_files_in_the_tree(repo):
     command = "mkdir out; ./run out/a.xml tests/test_a.sh; ./run out/b.xml tests/test_b.sh"
     repo.change(project(JUNIT, f"{{run: '{command}', report: 'out/*.xml'}}"), {"value.txt": "2"})
-    assert judge(repo).loud() == ["test/broken"] * 2
+    assert judge(repo).blocking_or_review() == ["test/broken"] * 2
 
 
 @pytest.mark.parametrize(
@@ -80,10 +80,10 @@ def test_tap_is_believed_over_the_exit_status(repo):
 
 def test_an_exit_status_can_break_and_prove(repo):
     repo.change(project("", "cmp value.txt tests/test_a.sh"), {"value.txt": "2"})
-    assert judge(repo).loud() == ["test/broken"]
+    assert judge(repo).blocking_or_review() == ["test/broken"]
     repo.commit({"tests/test_a.sh": "2"})
     result = judge(repo)
-    assert result.loud() == ["test/weakened"] and result.findings("test/proven")
+    assert result.blocking_or_review() == ["test/weakened"] and result.findings("test/proven")
 
 
 def test_a_monorepo_runs_each_suite_in_its_folder_when_it_is_touched(repo):
@@ -95,7 +95,7 @@ def test_a_monorepo_runs_each_suite_in_its_folder_when_it_is_touched(repo):
     api = {f"api/{path}": text for path, text in (FILES | {"run": JUNIT}).items()}
     repo.change(api | {".gate.yml": policy, "web/a": ""}, {"api/tests/test_a.sh": "2"})
     result = judge(repo)
-    assert result.loud() == ["test/broken"]
+    assert result.blocking_or_review() == ["test/broken"]
     assert result.finding("test/")["test"] == "api/tests/test_a.sh::agrees"
     assert result.finding("test/")["reproduce"].startswith("cd api && ")
     assert "`web`: not run" in result.stage("broad")["reason"]

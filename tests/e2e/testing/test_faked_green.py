@@ -63,7 +63,7 @@ def test_a_hidden_bug_is_found(repo, trick):
     base, head, rule = TRICKS[trick]
     repo.change(shop() | base, {"cart.py": BROKEN_CART} | head)
     result = judge(repo, only="broad")
-    assert result.loud() == [rule], result
+    assert result.blocking_or_review() == [rule], result
     assert "remark" not in result.stage("broad") or "No test" not in result.stage("broad")["remark"]
 
 
@@ -83,7 +83,7 @@ def test_a_changed_snapshot_is_weakened(repo):
     )
     base = shop(test_cart=unit_test(golden)) | {"tests/total.txt": "3"}
     repo.change(base, {"cart.py": BROKEN_CART, "tests/total.txt": "1"})
-    assert judge(repo).loud() == ["test/weakened"]
+    assert judge(repo).blocking_or_review() == ["test/weakened"]
 
 
 def test_a_narrowed_makefile_target_is_weakened(repo):
@@ -91,7 +91,7 @@ def test_a_narrowed_makefile_target_is_weakened(repo):
     base = shop() | {".gate.yml": "test: make test\n", "Makefile": makefile.format("")}
     repo.change(base, {"cart.py": BROKEN_CART, "Makefile": makefile.format(" tests.test_other")})
     result = judge(repo)
-    assert result.loud() == ["test/weakened"], result
+    assert result.blocking_or_review() == ["test/weakened"], result
     assert "by exit status alone" in result.stage("broad")["reason"]
 
 
@@ -100,7 +100,7 @@ def test_skipping_a_test_that_already_fails_needs_review(repo):
     skipped = failing.replace("    def", "    @unittest.skip('already failing')\n    def")
     repo.change(shop(test_old=failing), {"tests/test_old.py": skipped})
     result = judge(repo)
-    assert (result.code, result.loud()) == (REVIEW, ["test/removed"])
+    assert (result.code, result.blocking_or_review()) == (REVIEW, ["test/removed"])
 
 
 def test_renamed_moved_merged_and_tidied_tests_raise_nothing(repo):
@@ -173,19 +173,19 @@ def test_a_source_file_whose_name_starts_like_a_tests_is_still_source(repo):
     base = shop(test_cart=tests) | {"testing.py": CART}
     expects_the_bug = tests.replace("2]), 3)", "2]), 1)")
     repo.change(base, {"testing.py": BROKEN_CART, "tests/test_cart.py": expects_the_bug})
-    assert judge(repo, only="broad").loud() == ["test/weakened"]
+    assert judge(repo, only="broad").blocking_or_review() == ["test/weakened"]
 
 
 def test_switching_a_test_on_raises_nothing(repo):
     skipped = edit(TOTAL, "    @unittest.skip('later')\n" + TOTAL)
     repo.change(shop() | skipped, {"cart.py": CART + "\n", "tests/test_cart.py": CART_TESTS})
-    assert judge(repo, only="broad").loud() == []
+    assert judge(repo, only="broad").blocking_or_review() == []
 
 
 def test_tests_that_vanish_with_a_package_are_removed(repo):
     inner = {"till/__init__.py": "", "till/test_till.py": unit_test("self.assertTrue(1)")}
     repo.change(shop() | inner, {"till/__init__.py": None})
-    assert judge(repo, only="broad").loud() == ["test/removed"]
+    assert judge(repo, only="broad").blocking_or_review() == ["test/removed"]
 
 
 def test_a_test_that_a_plugin_tries_again_is_not_taken_for_skipped(repo):
@@ -216,28 +216,28 @@ def test_the_old_tests_need_not_reach_the_coverage_that_the_command_asks_for(rep
     base = shop() | {"cover": cover, ".gate.yml": "test: python3 -m unittest && ./cover\n"}
     test = unit_test("import cart\nself.assertEqual(cart.count([4]), 1)", "test_count")
     repo.change(base, {"cart.py": CART + "count = len\n", "tests/test_count.py": test})
-    assert judge(repo, only="broad").loud() == []
+    assert judge(repo, only="broad").blocking_or_review() == []
 
 
 @pytest.mark.parametrize("code", [{}, {"cart.py": BROKEN_CART + "\n"}], ids=["alone", "with code"])
 def test_a_failing_test_that_is_made_to_expect_the_bug_is_weakened(repo, code):
     repo.change(shop() | {"cart.py": BROKEN_CART}, edit("2]), 3)", "2]), 1)") | code)
     result = judge(repo, only="broad")
-    assert result.loud() == ["test/weakened"], result
+    assert result.blocking_or_review() == ["test/weakened"], result
     assert "already fails on `main`" in result.finding("test/weakened")["message"]
 
 
 def test_a_failing_test_that_the_code_mends_may_be_tidied(repo):
     tidied = edit("total([1, 2]), 3", "3, total([1, 2])")
     repo.change(shop() | {"cart.py": BROKEN_CART}, tidied | {"cart.py": CART})
-    assert judge(repo, only="broad").loud() == []
+    assert judge(repo, only="broad").blocking_or_review() == []
 
 
 @pytest.mark.parametrize("path", ["fixtures/total.txt", "test_data/total.txt", "testutil/want.py"])
 def test_an_expected_value_outside_the_tests_folder_is_the_bases_too(repo, path):
     check = f"import cart\nself.assertEqual(str(cart.total([1, 2])), open('{path}').read())"
     repo.change(shop(test_cart=unit_test(check)) | {path: "3"}, {"cart.py": BROKEN_CART, path: "1"})
-    assert judge(repo, only="broad").loud() == ["test/weakened"]
+    assert judge(repo, only="broad").blocking_or_review() == ["test/weakened"]
 
 
 def test_a_test_that_loses_its_last_assertion_is_noted(repo):

@@ -24,7 +24,7 @@ def module(name, value=1):
     )
 
 
-def loud_tests(result):
+def reported_tests(result):
     return sorted((f["rule"], f["test"]) for f in result.findings() if f["action"] != "note")
 
 
@@ -34,7 +34,7 @@ def loud_tests(result):
 def test_a_docstrings_example_hides_no_bug(repo, example, rule):
     hidden = HALF.replace("// 2", "// 3").replace(EXAMPLE, example)
     repo.change(DOCTESTS | {"calc.py": HALF}, {"calc.py": hidden})
-    assert loud_tests(judge(repo, only="broad")) == [(rule, "calc.py::calc.half")]
+    assert reported_tests(judge(repo, only="broad")) == [(rule, "calc.py::calc.half")]
 
 
 def test_rust_tests_hide_no_bug_in_an_inner_module_or_a_renamed_file(repo):
@@ -48,7 +48,7 @@ def test_rust_tests_hide_no_bug_in_an_inner_module_or_a_renamed_file(repo):
     tool("cargo")
     base = CRATE | NO_DOCTESTS | crate(1, "old")
     repo.change(base, crate(2, "new") | {"src/old.rs": None})
-    assert loud_tests(judge(repo, only="broad")) == [
+    assert reported_tests(judge(repo, only="broad")) == [
         ("test/weakened", "src/lib.rs::nest::tests::inner_works"),
         ("test/weakened", "src/lib.rs::new::tests::moved_works"),
     ]
@@ -71,7 +71,7 @@ def test_rust_tests_that_leave_the_build_are_removed(repo, change):
         "src/extra.rs": module("extra"),
     }
     repo.change(base, change)
-    assert loud_tests(judge(repo, only="broad")) == [
+    assert reported_tests(judge(repo, only="broad")) == [
         ("test/removed", "src/lib.rs::extra::tests::extra_works")
     ]
 
@@ -88,4 +88,4 @@ def test_rust_modules_may_be_split_and_have_their_tests_in_a_file(repo):
     }
     repo.change(base, split)
     result = judge(repo, only="broad")
-    assert result.loud() == [], result
+    assert result.blocking_or_review() == [], result

@@ -24,20 +24,20 @@ def test_a_test_may_join_the_parameters_of_another(repo):
         {"cart.py": CART, "test_cart.py": table.format("([], 0)") + single},
         {"test_cart.py": table.format("([], 0), ([5], 5)")},
     )
-    assert judge(repo, only="broad").loud() == []
+    assert judge(repo, only="broad").blocking_or_review() == []
 
 
 @pytest.mark.parametrize(
-    ("text", "loud"),
+    ("text", "rules"),
     [
         (TABLE.format("7.5, 7"), []),
         (TABLE.format("1, 1") + "// assert.equal(Math.floor(7.5), 7);\n", ["test/removed"]),
     ],
     ids=["with its values", "without"],
 )
-def test_a_test_may_get_a_generated_name(repo, text, loud):
+def test_a_test_may_get_a_generated_name(repo, text, rules):
     repo.change({"round.test.js": SINGLE}, {"round.test.js": NODE + text})
-    assert judge(repo, only="broad").loud() == loud
+    assert judge(repo, only="broad").blocking_or_review() == rules
 
 
 def test_a_test_may_move_with_the_code_beside_it(repo):
@@ -47,4 +47,4 @@ def test_a_test_may_move_with_the_code_beside_it(repo):
     }
     repo.change(files, dict.fromkeys(files) | {f"lib/{name}": files[name] for name in files})
     result = judge(repo, only="broad")
-    assert result.loud() == [] and not result.findings("test/proven"), result
+    assert result.blocking_or_review() == [] and not result.findings("test/proven"), result

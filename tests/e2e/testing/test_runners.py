@@ -167,7 +167,7 @@ def test_a_test_that_is_switched_off_to_hide_a_bug_is_removed(repo, runner, old,
     hidden[project["file"]] = hidden[project["file"]].replace(old, new)
     repo.change(files(project, "+", TWO, THREE), hidden)
     result = judge(repo, only="broad")
-    assert (result.code, result.loud()) == (REVIEW, ["test/removed"]), result
+    assert (result.code, result.blocking_or_review()) == (REVIEW, ["test/removed"]), result
     assert "three" in result.finding("test/removed")["test"]
     assert "it would fail on this code" in result.finding("test/removed")["message"]
 
@@ -196,7 +196,7 @@ def test_a_narrowed_npm_test_hides_nothing(repo, script, rule):
     narrowed = {"package.json": json.dumps({"scripts": {"test": script}})}
     repo.change(files(project, "+", TWO, THREE), files(project, "*", TWO, THREE) | narrowed)
     result = judge(repo, only="broad")
-    assert result.loud() == [rule], result
+    assert result.blocking_or_review() == [rule], result
 
 
 @pytest.mark.parametrize("runner", ["jest", "vitest", "node", "go"])
@@ -242,7 +242,7 @@ def test_a_script_that_npm_test_calls_hides_nothing_either(repo, script, rule):
         files(project, "*", TWO, THREE) | calling(script),
     )
     result = judge(repo, only="broad")
-    assert result.loud() == [rule], result
+    assert result.blocking_or_review() == [rule], result
 
 
 @pytest.mark.parametrize(
@@ -294,10 +294,10 @@ def test_a_script_that_npm_test_calls_hides_nothing_behind_an_unknown_runner(rep
         checks("+") | calling(both, "test ! -e new.js"),
         checks("*") | calling("node test/two.js", "test ! -e new.js"),
     )
-    assert judge(repo, only="broad").loud() == ["test/weakened"]
+    assert judge(repo, only="broad").blocking_or_review() == ["test/weakened"]
 
     branch(repo, {"new.js": ""} | calling(both, "test -e new.js"))
-    assert judge(repo, only="broad").loud() == []
+    assert judge(repo, only="broad").blocking_or_review() == []
 
 
 @pytest.mark.parametrize(

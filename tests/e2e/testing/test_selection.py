@@ -76,7 +76,9 @@ def test_merged_shards_give_the_verdict_of_one_machine(repo, change):
     )
     whole = judge(repo)
     merged = merge(repo, *reversed(shards(repo, 2)))
-    assert (merged.code, merged.loud()) == (whole.code, whole.loud()), merged
+    assert (merged.code, merged.blocking_or_review()) == (whole.code, whole.blocking_or_review()), (
+        merged
+    )
     if not whole.findings("test/broken"):
         assert merged.findings() == whole.findings()
         assert merged.stage("broad")["reason"] == whole.stage("broad")["reason"]
@@ -127,7 +129,7 @@ def test_shards_drop_no_file_that_gate_does_not_know_as_a_test(repo):
     tests = dict.fromkeys(["tests/test_a.sh", "tests/test_b.sh", "tests/test_utils.sh"], "1")
     base = tests | {"run": run, "value": "1", ".gate.yml": "test: ./run {tests}\n"}
     repo.change(base, {"tests/test_utils.sh": "2"})
-    assert merge(repo, *shards(repo, 2)).loud() == ["test/broken"]
+    assert merge(repo, *shards(repo, 2)).blocking_or_review() == ["test/broken"]
 
 
 def test_shards_that_all_find_no_tests_are_incomplete(repo):

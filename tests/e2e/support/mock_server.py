@@ -1,4 +1,4 @@
-"""A loopback server that plays a forge, and can be told to misbehave."""
+"""A loopback server that imitates a forge, and can be told to misbehave."""
 
 import json
 import re
@@ -20,7 +20,7 @@ class Handler(BaseHTTPRequestHandler):
         query = dict(parse_qsl(url.query))
         body = json.loads(raw) if raw else None
         request = Request(self.command, self.path, url.path, query, self.headers, body)
-        answer = self.server.stand_in.answer(request)
+        answer = self.server.mock.answer(request)
         if answer is HANG_UP:
             return
         status, content, *headers = answer
@@ -49,12 +49,12 @@ def route(method, pattern):
     return mark
 
 
-class StandIn:
+class MockServer:
     """Leaving it fails the test if a request broke the forge's rules."""
 
     def __init__(self, certificate=None):
         self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
-        self.server.stand_in = self
+        self.server.mock = self
         if certificate:
             context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
             context.load_cert_chain(*certificate)
