@@ -5,6 +5,7 @@
 #include "checks/change/suppression.h"
 #include "checks/project/generated.h"
 #include "gate/base/glob.h"
+#include "gate/base/path.h"
 #include "gate/base/regex.h"
 
 enum { SHEBANG_LIMIT = 256 };

@@ -5,6 +5,7 @@
 #include "checks/change/settings_edit.h"
 #include "checks/lint/linters/linter.h"
 #include "gate/base/glob.h"
+#include "gate/base/path.h"
 #include "gate/base/regex.h"
 
 #define THE_POLICY "The policy"

@@ -1,7 +1,7 @@
 #include "checks/change/executable.h"
 
 #include "gate/base/glob.h"
-#include "gate/base/text.h"
+#include "gate/base/path.h"
 
 #define MAGIC(bytes) bytes, sizeof(bytes) - 1
 

@@ -1,6 +1,7 @@
 #include "checks/change/settings_edit.h"
 
 #include "gate/base/glob.h"
+#include "gate/base/path.h"
 #include "gate/base/regex.h"
 
 void settings_edit_free(SettingsEdit *edit)

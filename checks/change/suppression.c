@@ -2,6 +2,7 @@
 
 #include "checks/change/change.h"
 #include "gate/base/glob.h"
+#include "gate/base/path.h"
 #include "gate/base/regex.h"
 
 /* Longer lines are machine-made. */

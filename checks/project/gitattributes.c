@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 
 #include "gate/base/glob.h"
+#include "gate/base/path.h"
 
 static const char *const marking_attributes[] = {"linguist-generated", "linguist-vendored",
                                                  "gitlab-generated"};

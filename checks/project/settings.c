@@ -2,6 +2,7 @@
 
 #include "gate/base/glob.h"
 #include "gate/base/ini.h"
+#include "gate/base/path.h"
 #include "gate/base/regex.h"
 #include "gate/base/toml.h"
 

@@ -1,5 +1,6 @@
 #include "checks/risky/scan.h"
 
+#include "gate/base/path.h"
 #include "gate/base/regex.h"
 
 static const Scanner *const scanners[] = {

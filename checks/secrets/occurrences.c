@@ -1,6 +1,7 @@
 #include "checks/secrets/occurrences.h"
 
 #include "checks/secrets/suppression.h"
+#include "gate/base/path.h"
 
 static void occurrence_free(void *data)
 {
@@ -69,19 +70,12 @@ static void collect_keystore(const Blob *blob, Occurrences *occurrences)
     add_occurrence(occurrences, &match);
 }
 
-static Blob without_utf8_mark(const Blob *blob)
-{
-    static const char mark[] = "\xEF\xBB\xBF";
-    size_t skipped = strncmp(blob->bytes, mark, strlen(mark)) == 0 ? strlen(mark) : 0;
-    return (Blob){blob->path, blob->bytes + skipped, blob->size - skipped};
-}
-
 bool occurrences_collect(const Scanner *scanner, const Blob *blob, Occurrences *occurrences,
                          GError **error)
 {
     collect_keystore(blob, occurrences);
     /* The bytes are searched even under a UTF-16 mark, which the rest need not live up to. */
-    Blob bytes = without_utf8_mark(blob);
+    Blob bytes = text_skip_utf8_mark(blob);
     if (!collect_text(scanner, &bytes, occurrences, error))
         return false;
     if (!text_is_utf16(blob))

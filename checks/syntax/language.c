@@ -1,5 +1,6 @@
 #include "checks/syntax/language.h"
 
+#include "gate/base/path.h"
 #include "gate/base/regex.h"
 
 enum { FIRST_LINE_LIMIT = 200 };

@@ -2,9 +2,43 @@
 
 #include <errno.h>
 
-GQuark gate_error_quark(void)
+typedef struct {
+    unsigned line;
+} GateErrorPrivate;
+
+static void gate_error_private_copy(const GateErrorPrivate *from, GateErrorPrivate *to)
 {
-    return g_quark_from_static_string("gate");
+    *to = *from;
+}
+
+static void gate_error_private_clear(GateErrorPrivate *place)
+{
+    place->line = 0;
+}
+
+#define gate_error_private_init gate_error_private_clear
+G_DEFINE_EXTENDED_ERROR(GateError, gate_error)
+
+unsigned error_line(const GError *error)
+{
+    return error->domain == GATE_ERROR ? gate_error_get_private(error)->line : 0;
+}
+
+bool error_set_line(GError **error, size_t line)
+{
+    if (error != NULL)
+        gate_error_get_private(*error)->line = line;
+    return false;
+}
+
+bool fail_at(GError **error, GateError code, const char *path, size_t line, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *problem = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    fail(error, code, "%s:%zu: %s", path, line, problem);
+    return error_set_line(error, line);
 }
 
 void error_set_errno(GError **error, const char *format, ...)

@@ -12,7 +12,7 @@ typedef enum {
     GATE_ERROR_SYSTEM,    /* a system call or library failed */
     GATE_ERROR_NETWORK,   /* a server could not be reached, or failed */
     GATE_ERROR_DENIED,    /* we lack the right to do it */
-    GATE_ERROR_KNOCK_ON,  /* an earlier step failed, which has said why */
+    GATE_ERROR_EARLIER,   /* an earlier step failed, which has said why */
     GATE_ERROR_CANCELLED, /* a signal asked us to stop */
 } GateError;
 
@@ -20,6 +20,14 @@ GQuark gate_error_quark(void);
 
 /* Sets `error` to the message followed by the text for errno. */
 void error_set_errno(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Sets `error` to "path:line: " and the message, and remembers the line. Gives false. */
+bool fail_at(GError **error, GateError code, const char *path, size_t line, const char *format, ...)
+    G_GNUC_PRINTF(5, 6);
+/* For a message that names its place in another way. Gives false. */
+bool error_set_line(GError **error, size_t line);
+/* The line of the input that a GATE_ERROR is about, or 0. */
+unsigned error_line(const GError *error);
 
 static inline bool error_result(void)
 {

@@ -13,8 +13,8 @@ json_t *json_parse(const Blob *blob, GError **error)
         /* jansson quotes the input after this word, and the input may be a secret. */
         const char *quote = strstr(why.text, " near ");
         int length = (int)(quote != NULL ? (size_t)(quote - why.text) : strlen(why.text));
-        fail(error, GATE_ERROR_INPUT, "%s:%d: not valid JSON: %.*s", blob->path, MAX(why.line, 1),
-             length, why.text);
+        fail_at(error, GATE_ERROR_INPUT, blob->path, MAX(why.line, 1), "not valid JSON: %.*s",
+                length, why.text);
     }
     return root;
 }

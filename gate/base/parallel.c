@@ -25,7 +25,8 @@ static void *drain(void *data)
 
 void parallel_for(size_t count, unsigned threads, void (*job)(size_t index, void *data), void *data)
 {
-    Queue queue = {0, count, job, data, !regex_check(NULL)};
+    g_auto(RegexScope) scope = regex_scope_enter();
+    Queue queue = {0, count, job, data};
     g_autoptr(GPtrArray) others = g_ptr_array_new();
     for (size_t i = 1; i < MIN(count, threads); i++) {
         GThread *thread = g_thread_try_new("gate", drain, &queue, NULL);

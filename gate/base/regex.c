@@ -18,6 +18,24 @@ bool regex_check(GError **error)
                         "a pattern ran into PCRE2's match limit, so some text was not read");
 }
 
+bool regex_check_file(const char *path, GError **error)
+{
+    if (regex_check(error))
+        return true;
+    g_prefix_error(error, "%s: ", path);
+    return false;
+}
+
+RegexScope regex_scope_enter(void)
+{
+    return !regex_check(NULL);
+}
+
+void regex_scope_leave(const RegexScope *scope)
+{
+    limit_hit |= *scope;
+}
+
 /* Takes what a call of GLib's has left in `*why`. */
 static bool noted(bool result, GError **why)
 {

@@ -11,6 +11,16 @@
 
 /* Fails with GATE_ERROR_LIMIT if a search of this thread was given up since the last call. */
 bool regex_check(GError **error);
+/* The same, with a message that names the file. Call it within a RegexScope. */
+bool regex_check_file(const char *path, GError **error);
+
+/* Within `g_auto(RegexScope) scope = regex_scope_enter()`, a check sees only the searches made
+ * since. An earlier failure comes back at the end, so that it is not blamed on this file. */
+typedef bool RegexScope;
+RegexScope regex_scope_enter(void);
+void regex_scope_leave(const RegexScope *scope);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RegexScope, regex_scope_leave)
+
 /* For a thread that takes over the work of one that failed regex_check. */
 void regex_note_limit(void);
 

@@ -13,12 +13,27 @@ bool text_is_utf16(const Blob *blob)
     return starts_with(blob, "\xFF\xFE") || starts_with(blob, "\xFE\xFF");
 }
 
+Blob text_skip_utf8_mark(const Blob *blob)
+{
+    size_t mark = starts_with(blob, "\xEF\xBB\xBF") ? 3 : 0;
+    return (Blob){blob->path, blob->bytes + mark, blob->size - mark};
+}
+
+Blob *text_decode_take(Blob *loaded, GError **error)
+{
+    if (loaded == NULL ||
+        (!text_is_utf16(loaded) && text_skip_utf8_mark(loaded).size == loaded->size))
+        return loaded;
+    g_autoptr(Blob) marked = loaded;
+    return text_decode(marked, error);
+}
+
 Blob *text_decode(const Blob *blob, GError **error)
 {
     if (!text_is_utf16(blob)) {
-        size_t mark = starts_with(blob, "\xEF\xBB\xBF") ? 3 : 0;
-        GString *copy = g_string_new_len(blob->bytes + mark, (gssize)(blob->size - mark));
-        return blob_new_take(blob->path, g_string_free(copy, FALSE), blob->size - mark);
+        Blob text = text_skip_utf8_mark(blob);
+        GString *copy = g_string_new_len(text.bytes, (gssize)text.size);
+        return blob_new_take(blob->path, g_string_free(copy, FALSE), text.size);
     }
     /* g_convert would load a gconv module, which a confined worker may not. */
     size_t units = blob->size / 2 - 1;

@@ -7,6 +7,11 @@
 /* The blob as its byte order mark declares it (UTF-8 or UTF-16), in UTF-8 and without the mark.
  * Without a mark the bytes are copied as they are. The caller frees it. */
 Blob *text_decode(const Blob *blob, GError **error);
+/* The same for what was just loaded: `text_decode_take(view_load(...), error)`. It takes the blob,
+ * which may be NULL, and copies nothing unless there is a mark. */
+Blob *text_decode_take(Blob *loaded, GError **error);
+/* The blob's own bytes after a UTF-8 byte order mark, if it has one. */
+Blob text_skip_utf8_mark(const Blob *blob);
 bool text_is_utf16(const Blob *blob);
 
 /* Walks the lines of a blob: `for (Line line = {0}; text_next_line(blob, &line);)`. */
@@ -47,11 +52,4 @@ static inline bool text_empty(const char *text)
 static inline const char *plural(size_t count)
 {
     return count == 1 ? "" : "s";
-}
-
-/* The part of `path` after its last slash. */
-static inline const char *path_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash == NULL ? path : slash + 1;
 }

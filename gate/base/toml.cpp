@@ -75,16 +75,16 @@ static bool check_key_depth(const Blob *text, GError **error)
         regex_once(&slot, R"((?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]++|\\.)*+"|'[^'\n]*+')[ \t]*+))"
                           "{" G_STRINGIFY(TOML_DEPTH_LIMIT) "}");
     g_autoptr(GMatchInfo) match = nullptr;
-    if (!regex_match_in(long_key, text->bytes, text->size, &match) && regex_check(nullptr))
-        return true;
+    g_auto(RegexScope) scope = regex_scope_enter();
+    if (!regex_match_in(long_key, text->bytes, text->size, &match))
+        return regex_check_file(text->path, error);
     int start = 0;
     g_match_info_fetch_pos(match, 0, &start, nullptr);
     size_t line = 1;
     for (int i = 0; i < start; i++)
         line += text->bytes[i] == '\n';
-    g_set_error(error, GATE_ERROR, GATE_ERROR_LIMIT, "%s:%zu: nested more than %d levels deep",
-                text->path, line, TOML_DEPTH_LIMIT);
-    return false;
+    return fail_at(error, GATE_ERROR_LIMIT, text->path, line, "nested more than %d levels deep",
+                   TOML_DEPTH_LIMIT);
 }
 
 json_t *toml_parse_with_lines(const Blob *blob, GHashTable *lines, GError **error)
@@ -98,8 +98,8 @@ json_t *toml_parse_with_lines(const Blob *blob, GHashTable *lines, GError **erro
     /* toml++ quotes the input after these words, and the input may be a secret. */
     std::string_view why = result.error().description();
     why = why.substr(0, why.find(", saw "));
-    g_set_error(error, GATE_ERROR, GATE_ERROR_INPUT, "%s:%u: not valid TOML: %.*s", blob->path,
-                MAX(result.error().source().begin.line, 1U), (int)why.size(), why.data());
+    fail_at(error, GATE_ERROR_INPUT, blob->path, MAX(result.error().source().begin.line, 1U),
+            "not valid TOML: %.*s", (int)why.size(), why.data());
     return nullptr;
 }
 

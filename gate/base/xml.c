@@ -104,10 +104,9 @@ bool xml_read(const Blob *blob, const XmlHandler *handler, void *data, GError **
     XML_SetEntityDeclHandler(parser, on_entity);
     if (feed(parser, blob))
         return true;
-    return fail(error, GATE_ERROR_INPUT, "%s:%lu: not valid XML: %s", blob->path,
-                XML_GetCurrentLineNumber(parser),
-                reader.refusal != NULL ? reader.refusal
-                                       : XML_ErrorString(XML_GetErrorCode(parser)));
+    return fail_at(
+        error, GATE_ERROR_INPUT, blob->path, XML_GetCurrentLineNumber(parser), "not valid XML: %s",
+        reader.refusal != NULL ? reader.refusal : XML_ErrorString(XML_GetErrorCode(parser)));
 }
 
 const char *xml_attribute(Strings attributes, const char *name)

@@ -18,8 +18,9 @@ static YamlNode *read_node(Reader *reader, const yaml_event_t *event, unsigned d
 
 static bool refuse(const Reader *reader, yaml_mark_t mark, const char *problem, GError **error)
 {
-    return fail(error, GATE_ERROR_INPUT, "%s:%zu:%zu: %s", reader->blob->path, mark.line + 1,
-                mark.column + 1, problem);
+    fail(error, GATE_ERROR_INPUT, "%s:%zu:%zu: %s", reader->blob->path, mark.line + 1,
+         mark.column + 1, problem);
+    return error_set_line(error, mark.line + 1);
 }
 
 /* The causes that cannot be seen in an editor. */

@@ -6,8 +6,8 @@
 
 #include "gate/base/cancel.h"
 #include "gate/base/file.h"
+#include "gate/base/path.h"
 #include "gate/base/scratch.h"
-#include "gate/base/text.h"
 #include "gate/git/clean_repository.h"
 #include "gate/git/tree.h"
 

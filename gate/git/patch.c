@@ -7,15 +7,6 @@
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_diff, git_diff_free)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(git_buf, git_buf_dispose)
 
-bool patch_store_blob(View *view, const Blob *content, ObjectId *id, GError **error)
-{
-    git_oid oid = {0};
-    int result =
-        git_blob_create_from_buffer(&oid, view_repository(view), content->bytes, content->size);
-    *id = object_id_of(&oid);
-    return libgit2_check(result, error, "cannot store %s in the temporary folder", content->path);
-}
-
 GString *patch_between(View *view, const ObjectId *before, const ObjectId *after, GError **error)
 {
     g_autoptr(git_tree) old_tree = view_lookup_tree(view, before, error);
@@ -40,8 +31,7 @@ static void apply_ignore_file(View *view, const ObjectId *commit, const char *fo
                               const char *path, bool *ignored)
 {
     g_autofree char *name = g_strconcat(folder, ".gitignore", NULL);
-    g_autoptr(Blob) file = view_read(view, commit, name, MIB, NULL);
-    g_autoptr(Blob) rules = file != NULL ? text_decode(file, NULL) : NULL;
+    g_autoptr(Blob) rules = text_decode_take(view_read(view, commit, name, MIB, NULL), NULL);
     for (Line line = {0}; rules != NULL && text_next_line(rules, &line);) {
         g_autofree char *rule = g_strchomp(g_strndup(line.start, line.length));
         bool negated = rule[0] == '!';

@@ -2,9 +2,6 @@
 
 #include "gate/git/view.h"
 
-/* Stores the bytes in the view. */
-bool patch_store_blob(View *view, const Blob *content, ObjectId *id, GError **error);
-
 /* What `git apply` takes to get from one commit to the other. The caller frees it. */
 GString *patch_between(View *view, const ObjectId *before, const ObjectId *after, GError **error);
 

@@ -1,7 +1,7 @@
 /* A rename that is missed only makes a file look new, so every bound here errs that way. */
 #include <git2/sys/hashsig.h>
 
-#include "gate/base/text.h"
+#include "gate/base/path.h"
 #include "gate/git/libgit2.h"
 #include "gate/git/tree.h"
 

@@ -1,6 +1,6 @@
 #include "gate/git/tree.h"
 
-#include "gate/base/text.h"
+#include "gate/base/path.h"
 #include "gate/git/libgit2.h"
 
 /* Compares two trees. Listing one is comparing it with nothing. */
@@ -170,14 +170,15 @@ GPtrArray *tree_list_folder(View *view, const ObjectId *commit, const char *fold
     g_autoptr(git_tree_entry) entry = NULL;
     if (tree == NULL || !find_entry(view, tree, folder, &entry, error))
         return NULL;
-    if (!text_empty(folder))
+    bool is_top = text_empty(folder) || text_equal(folder, ".");
+    if (!is_top)
         g_clear_pointer(&tree, git_tree_free);
-    if (entry != NULL && is_folder(entry)) {
+    if (!is_top && entry != NULL && is_folder(entry)) {
         ObjectId id = object_id_of(git_tree_entry_id(entry));
         if ((tree = view_lookup_tree(view, &id, error)) == NULL)
             return NULL;
     }
-    g_autofree char *prefix = g_strconcat(folder, text_empty(folder) ? "" : "/", NULL);
+    g_autofree char *prefix = is_top ? g_strdup("") : g_strconcat(folder, "/", NULL);
     GPtrArray *files = g_ptr_array_new_with_free_func((GDestroyNotify)tree_file_free);
     for (size_t i = 0; entry_at(tree, i) != NULL; i++) {
         if (!is_folder(entry_at(tree, i)))

@@ -6,7 +6,7 @@ enum { TREE_DEPTH_LIMIT = 256, TREE_FILE_LIMIT = 2000000 };
 
 /* Every file of a commit, as TreeFile, sorted by path. The caller frees the array. */
 GPtrArray *tree_list(View *view, const ObjectId *commit, GError **error);
-/* The files directly in one folder ("" is the top); none if it is absent. */
+/* The files directly in one folder ("." is the top); none if it is absent. */
 GPtrArray *tree_list_folder(View *view, const ObjectId *commit, const char *folder, GError **error);
 
 /* The file at `path`, which the caller frees; GATE_ERROR_NOT_FOUND if there is none. */

@@ -241,6 +241,14 @@ Blob *view_load(View *view, const TreeFile *file, size_t limit, GError **error)
                     (GDestroyNotify)git_blob_free, blob);
 }
 
+bool view_store(View *view, const Blob *content, ObjectId *id, GError **error)
+{
+    git_oid oid = {0};
+    int result = git_blob_create_from_buffer(&oid, view->repository, content->bytes, content->size);
+    *id = object_id_of(&oid);
+    return libgit2_check(result, error, "cannot store %s in the temporary folder", content->path);
+}
+
 Blob *view_read(View *view, const ObjectId *commit, const char *path, size_t limit, GError **error)
 {
     g_autoptr(TreeFile) file = tree_find(view, commit, path, error);

@@ -1,4 +1,5 @@
 #include "gate/base/glob.h"
+#include "gate/base/path.h"
 #include "gate/policy/judge.h"
 #include "gate/policy/reader.h"
 

@@ -52,7 +52,7 @@ static void take_step(Pipeline *pipeline, StageId id, StageStep step)
     bool done = step(pipeline->run, result, &error);
     if (!regex_check(done ? &error : NULL) || !done || result->status == STATUS_ERROR) {
         pipeline->failed[id] = true;
-        if (error_is(error, GATE_ERROR_KNOCK_ON) && pipeline->failed[STAGE_SETUP])
+        if (error_is(error, GATE_ERROR_EARLIER) && pipeline->failed[STAGE_SETUP])
             stage_result_say(result, "%s", error->message);
         else if (error != NULL || result->findings->len == 0)
             fail_stage(result, error != NULL ? error->message : "It failed and gave no cause");

@@ -1,6 +1,7 @@
 #include "stages/exec/build_cache.h"
 
 #include "gate/base/file.h"
+#include "gate/base/path.h"
 #include "gate/base/scratch.h"
 
 enum { LAYER_LIMIT = 4 };

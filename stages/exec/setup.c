@@ -130,7 +130,7 @@ bool setup_layers_for(Run *run, Side side, SetupLayers *setup_layers, GError **e
     if (succeeded(chosen->result))
         return true;
     if (side == SIDE_HEAD)
-        return fail(error, GATE_ERROR_KNOCK_ON, "its commands could not run, as `setup` failed");
+        return fail(error, GATE_ERROR_EARLIER, "its commands could not run, as `setup` failed");
     return fail(error, GATE_ERROR_SYSTEM,
                 "`setup` failed on the base, so later commands could not run there");
 }

@@ -2,6 +2,7 @@
 
 #include "checks/lint/plan/plan.h"
 #include "gate/base/parallel.h"
+#include "gate/base/path.h"
 #include "gate/git/commit.h"
 #include "gate/git/merged_diff.h"
 #include "stages/lint/linter_run.h"

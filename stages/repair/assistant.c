@@ -65,7 +65,7 @@ static bool collect_written(Edits *edits, const char *path, GError **error)
     g_autoptr(Blob) content = file_read_beneath(edits->folder, path, EDITED_FILE_LIMIT, error);
     TreeFile *file =
         add_edit(edits, path, (status.st_mode & S_IXUSR) != 0 ? FILE_EXECUTABLE : FILE_REGULAR);
-    return content != NULL && patch_store_blob(edits->view, content, &file->id, error);
+    return content != NULL && view_store(edits->view, content, &file->id, error);
 }
 
 static bool commit_edits(const Candidate *current, const CommandResult *result, ObjectId *made,

@@ -3,7 +3,6 @@
 #include "checks/tests/edits/declarations.h"
 #include "gate/base/json_loop.h"
 #include "gate/git/commit.h"
-#include "gate/git/store.h"
 #include "stages/tests/scenario.h"
 
 /* More names than this would not fit on a command line. */
@@ -35,7 +34,8 @@ static bool add_overlay_file(View *view, const json_t *entry, GPtrArray *files, 
     file->path = g_strcompress(path);
     file->mode = json_get_int(entry, "mode");
     object_id_parse(&file->id, json_get_text(entry, "id"));
-    return text == NULL || store_text(view, text, &file->id, error);
+    return text == NULL ||
+           view_store(view, &(Blob){file->path, text, strlen(text)}, &file->id, error);
 }
 
 static bool mix_tree(Suite *suite, TreeKind code, const char *overlay, TreeKind mixed,

@@ -1,6 +1,7 @@
 #include "stages/tests/summary.h"
 
 #include "gate/base/json_loop.h"
+#include "gate/base/path.h"
 #include "stages/tests/completeness.h"
 
 enum { CHOICES_SHOWN = 3 };

@@ -4,6 +4,7 @@
 #include "checks/lint/plan/detect.h"
 #include "checks/project/generated.h"
 #include "gate/base/glob.h"
+#include "gate/base/path.h"
 #include "gate/git/tree.h"
 
 typedef struct {

@@ -4,6 +4,7 @@
 #include "checks/syntax/bindings/names.h"
 #include "checks/syntax/bindings/values.h"
 #include "checks/syntax/bindings/variables.h"
+#include "gate/base/path.h"
 
 static const struct {
     const Language *language;

@@ -2,6 +2,7 @@
 
 #include "checks/risky/hazards.h"
 #include "checks/risky/shell/shell_words.h"
+#include "gate/base/path.h"
 #include "gate/base/regex.h"
 
 enum { FIRST_LINE_LIMIT = 200 };

@@ -2,6 +2,7 @@
 
 #include "checks/project/path_kind.h"
 #include "gate/base/glob.h"
+#include "gate/base/path.h"
 #include "gate/base/regex.h"
 
 static void found_suite_free(void *data)

@@ -2,6 +2,7 @@
 
 #include "checks/project/path_kind.h"
 #include "gate/base/glob.h"
+#include "gate/base/path.h"
 #include "gate/base/regex.h"
 
 /* A command that gate does not know may test anything in its folder. */

@@ -1,6 +1,7 @@
 #include "checks/tests/edits/declarations.h"
 
 #include "gate/base/glob.h"
+#include "gate/base/path.h"
 #include "gate/base/regex.h"
 
 typedef struct {

@@ -1,6 +1,7 @@
 #include "checks/tests/overlay/moved_tests.h"
 
 #include "checks/project/path_kind.h"
+#include "gate/base/path.h"
 
 /* The two paths without the end that they share, as one key. NULL if the name changes too. */
 static char *route_of(const ChangedFile *file)

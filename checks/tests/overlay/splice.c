@@ -5,6 +5,7 @@
 #include "checks/tests/overlay/rust_items.h"
 #include "checks/tests/runners/npm.h"
 #include "gate/base/glob.h"
+#include "gate/base/path.h"
 #include "gate/base/regex.h"
 #include "gate/git/hunks.h"
 

@@ -4,6 +4,7 @@
 #include "checks/tests/edits/declarations.h"
 #include "checks/tests/overlay/inline_tests.h"
 #include "gate/base/glob.h"
+#include "gate/base/path.h"
 #include "gate/base/regex.h"
 
 typedef struct {

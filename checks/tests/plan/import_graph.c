@@ -1,6 +1,7 @@
 #include "checks/tests/plan/import_graph.h"
 
 #include "checks/project/path_kind.h"
+#include "gate/base/path.h"
 #include "gate/base/regex.h"
 
 enum { DISTANCE_LIMIT = 3, FILES_LIMIT = 5000 };

@@ -3,6 +3,7 @@
 #include "checks/project/path_kind.h"
 #include "checks/tests/plan/import_graph.h"
 #include "gate/base/glob.h"
+#include "gate/base/path.h"
 #include "gate/base/regex.h"
 #include "gate/git/commit.h"
 

@@ -1,6 +1,7 @@
 #include "checks/tests/results/output_files.h"
 
 #include "gate/base/file.h"
+#include "gate/base/path.h"
 #include "gate/base/regex.h"
 
 static void add_files(const char *folder, const char *path, GPtrArray *paths)

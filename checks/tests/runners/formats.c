@@ -1,6 +1,7 @@
 /* Any other command, known only by how it reports. */
 #include "checks/project/path_kind.h"
 #include "checks/tests/runners/script.h"
+#include "gate/base/path.h"
 #include "gate/base/regex.h"
 
 static const char *const settings[] = {

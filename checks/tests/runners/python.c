@@ -1,6 +1,7 @@
 /* pytest and unittest, which gate's own plugins select from and report on. */
 #include "checks/project/path_kind.h"
 #include "checks/tests/runners/script.h"
+#include "gate/base/path.h"
 #include "gate/base/regex.h"
 
 enum { SAMPLED_FILES = 50 };

@@ -1,5 +1,6 @@
 #include "checks/catalogue.h"
 #include "gate/base/glob.h"
+#include "gate/base/path.h"
 #include "gate/cli/output.h"
 
 enum { WRAP_COLUMN = 80 };

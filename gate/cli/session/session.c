@@ -113,8 +113,8 @@ static bool attach_prompt(const Session *session, GError **error)
 {
     if (session->options->prompt == NULL)
         return true;
-    g_autoptr(Blob) file = file_read(session->options->prompt, PROMPT_SIZE_LIMIT, error);
-    g_autoptr(Blob) prompt = file != NULL ? text_decode(file, error) : NULL;
+    g_autoptr(Blob) prompt =
+        text_decode_take(file_read(session->options->prompt, PROMPT_SIZE_LIMIT, error), error);
     if (prompt != NULL)
         run_attach(session->run, EVIDENCE_PROMPT, prompt->bytes, prompt->size);
     return prompt != NULL;

@@ -1,7 +1,7 @@
 #include "gate/sandbox/inside/routine.h"
 
 #include "gate/base/glob.h"
-#include "gate/base/text.h"
+#include "gate/base/path.h"
 
 bool routine_lookup(const char *name)
 {
