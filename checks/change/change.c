@@ -96,7 +96,7 @@ static void check_content(Review *review, const ChangedFile *file)
     count_size(review, edit);
     if (tree_file_is_regular(&file->after)) {
         check_binary(review, edit);
-        suppressions_find(edit, review->findings);
+        suppressions_report_added(edit, review->findings);
     }
 }
 

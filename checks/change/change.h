@@ -4,7 +4,6 @@
 
 #define RULE_CHECKS_CONFIG "change/checks-config"
 #define RULE_SENSITIVE_PATH "change/sensitive-path"
-#define RULE_SUPPRESSION "change/suppression"
 #define RULE_LARGE "change/large"
 #define RULE_BINARY "change/binary"
 

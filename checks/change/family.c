@@ -1,4 +1,5 @@
 #include "checks/change/change.h"
+#include "checks/suppression/comments.h"
 
 static const Rule table[] = {
     {

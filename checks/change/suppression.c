@@ -1,99 +1,39 @@
 #include "checks/change/suppression.h"
 
-#include "checks/change/change.h"
+#include "checks/suppression/comments.h"
 #include "gate/base/glob.h"
+#include "gate/base/pairing.h"
 #include "gate/base/path.h"
-#include "gate/base/regex.h"
 
-/* Longer lines are machine-made. */
-enum { LINE_LIMIT = 2000, MARK_LIMIT = 80 };
-
-#define COMMENT "(?:#|//|/\\*|<!--|--)[\\s*]*+"
-#define CODES "(?:[:=] ?[\\w/.@-]++(?:, ?[\\w/.@-]++)*+|\\[[^]]*+\\]|\\([^)]*+\\))?"
-#define WORDS "(?: [\\w@][\\w/@-]*+(?:, ?[\\w/@-]++)*+)?"
-
-/* The group `mark` is the mark with the rules that it names. */
-static const char marks[] =
-    "(?J)" COMMENT "(?<mark>(?:"
-    "(?i:(?:(?:ruff|flake8): ?)?noqa)|ruff: ?(?:disable|ignore)|(?:type|pyright|ty): ?ignore|"
-    "mypy: ?(?:ignore-errors|disable-error-code)|pylint: ?(?:disable(?:-next)?|skip-file)|"
-    "@ts-(?:ignore|expect-error|nocheck)|nolint|NOLINT(?:NEXTLINE|BEGIN)?|NOSONAR|NOPMD|"
-    "nosemgrep|shellcheck disable|zizmor: ?ignore|checkov:skip|(?:tfsec|trivy):ignore|"
-    "hadolint ignore|gitleaks:allow|pragma: ?allowlist secret|CHECKSTYLE:OFF"
-    ")\\b" CODES ")|" COMMENT "(?<mark>(?:"
-    "(?:es|ox|style)lint-disable(?:-next-line|-line)?|biome-ignore|deno-lint-ignore|#?nosec|"
-    "lint:(?:file-)?ignore|cppcheck-suppress(?:-\\w++)?|(?:rubocop|swiftlint):disable"
-    ")\\b" WORDS CODES ")|"
-    "(?<mark>/\\* ?eslint [\"']?[\\w/@-]++[\"']?: ?[\"']?(?:off|0)\\b)|"
-    "(?<mark>#!?\\[(?:allow|expect)\\([^)]*+\\)\\]|@Suppress(?:FB)?(?:Warnings)?\\([^)]*+\\))|"
-    "(?<mark># ?pragma (?:(?:GCC|clang) diagnostic ignored|warning ?\\(? ?disable)\\b.*)|"
-    "(?<mark>\\bgate:allow\\b)";
-
-/* A mark within quotes is text about a mark. */
-static bool is_quoted(const char *line, size_t end)
-{
-    char open = '\0';
-    for (size_t i = 0; i < end; i++) {
-        bool apostrophe = line[i] == '\'' && open == '\0' && i > 0 &&
-                          (g_ascii_isalnum(line[i - 1]) || line[i - 1] == '&');
-        if (line[i] == '\\')
-            i++;
-        else if (line[i] == open)
-            open = '\0';
-        else if (open == '\0' && !apostrophe && strchr("\"'`", line[i]) != NULL)
-            open = line[i];
-    }
-    return open != '\0' && strchr(line + end, open) != NULL;
-}
-
-static GPtrArray *marks_on(const Line *line)
-{
-    GPtrArray *found = g_ptr_array_new_with_free_func(g_free);
-    if (line->length > LINE_LIMIT)
-        return found;
-    g_autofree char *text = g_strndup(line->start, line->length);
-    FOR_EACH_MATCH(match, REGEX(marks), text) {
-        int start = 0;
-        g_match_info_fetch_pos(match, 0, &start, NULL);
-        if (!is_quoted(text, start))
-            g_ptr_array_add(found, g_match_info_fetch_named(match, "mark"));
-    }
-    return found;
-}
+enum { SHOWN_LIMIT = 80 };
 
 typedef struct {
     const Edit *edit;
     FindingList *findings;
-    GTree *removed; /* a mark, to how many of it the edit takes away */
+    Unpaired *removed; /* the comments that the edit takes away */
     size_t added;
-} MarkCount;
+} CommentCount;
 
-static void count_removed(MarkCount *count, const char *mark, G_GNUC_UNUSED const Line *line)
+static void count_removed(CommentCount *count, const char *comment, G_GNUC_UNUSED const Line *line)
 {
-    size_t removed = GPOINTER_TO_SIZE(g_tree_lookup(count->removed, mark));
-    string_map_put(count->removed, mark, GSIZE_TO_POINTER(removed + 1));
+    unpaired_add(count->removed, comment, count);
 }
 
-static void count_added(MarkCount *count, const char *mark, const Line *line)
+static void count_added(CommentCount *count, const char *comment, const Line *line)
 {
-    size_t removed = GPOINTER_TO_SIZE(g_tree_lookup(count->removed, mark));
-    if (removed > 0) {
-        string_map_put(count->removed, mark, GSIZE_TO_POINTER(removed - 1));
-        return;
-    }
-    if (++count->added > SUPPRESSION_FILE_LIMIT)
+    if (unpaired_take(count->removed, comment) != NULL || ++count->added > SUPPRESSION_FILE_LIMIT)
         return;
     g_autofree char *shown =
-        g_strndup(mark, strlen(mark) <= MARK_LIMIT ? MARK_LIMIT : strcspn(mark, " =[("));
+        g_strndup(comment, strlen(comment) <= SHOWN_LIMIT ? SHOWN_LIMIT : strcspn(comment, " =[("));
     Finding *finding = finding_add(count->findings, RULE_SUPPRESSION, SEVERITY_LOW,
                                    "A new `%s` silences a check", shown);
     finding_place(finding, count->edit->file->path, line->number);
     g_autofree char *text = g_strstrip(g_strndup(line->start, line->length));
-    finding_identify(finding, STRINGS(finding->path, mark, text));
+    finding_identify(finding, STRINGS(finding->path, comment, text));
 }
 
-static void visit_marks(MarkCount *count, const Blob *side,
-                        void (*visit)(MarkCount *, const char *, const Line *))
+static void visit_comments(CommentCount *count, const Blob *side,
+                           void (*visit)(CommentCount *, const char *, const Line *))
 {
     const Hunks *hunks = count->edit->hunks;
     bool is_old = side == count->edit->before;
@@ -103,26 +43,30 @@ static void visit_marks(MarkCount *count, const Blob *side,
         unsigned first = is_old ? hunk->old_start : hunk->new_start;
         unsigned end = first + (is_old ? hunk->old_count : hunk->new_count);
         while (line.number + 1 < end && text_next_line(side, &line)) {
-            g_autoptr(GPtrArray) found = line.number >= first ? marks_on(&line) : NULL;
-            FOR_EACH(const char, mark, found)
-                visit(count, mark, &line);
+            g_autoptr(GPtrArray) found = line.number >= first ? suppressions_on_line(&line) : NULL;
+            FOR_EACH(const char, comment, found)
+                visit(count, comment, &line);
         }
     }
 }
 
-void suppressions_find(const Edit *edit, FindingList *findings)
+void suppressions_report_added(const Edit *edit, FindingList *findings)
 {
     const char *path = edit->file->path;
     if (edit->hunks == NULL ||
         glob_match_path("*.{md,mdx,rst,txt,adoc,json,lock,patch,diff,snap,po}", path_name(path)))
         return;
-    g_autoptr(GTree) removed = string_map_new(NULL);
-    MarkCount count = {edit, findings, removed};
-    visit_marks(&count, edit->before, count_removed);
-    visit_marks(&count, edit->after, count_added);
-    if (count.added > SUPPRESSION_FILE_LIMIT)
-        finding_place(finding_add(findings, RULE_SUPPRESSION, SEVERITY_LOW,
-                                  "%zu more new marks silence checks",
-                                  count.added - SUPPRESSION_FILE_LIMIT),
-                      path, 0);
+    g_autoptr(Unpaired) removed = unpaired_new();
+    CommentCount count = {edit, findings, removed};
+    visit_comments(&count, edit->before, count_removed);
+    visit_comments(&count, edit->after, count_added);
+    if (count.added <= SUPPRESSION_FILE_LIMIT)
+        return;
+    size_t more = count.added - SUPPRESSION_FILE_LIMIT;
+    Finding *rest = finding_add(findings, RULE_SUPPRESSION, SEVERITY_LOW,
+                                "%zu more new suppression comments silence checks", more);
+    finding_place(rest, path, 0);
+    /* Policies hold fingerprints that were made from this wording. */
+    g_autofree char *identity = g_strdup_printf("%zu more new marks silence checks", more);
+    finding_identify(rest, STRINGS(path, "", identity));
 }

@@ -4,6 +4,6 @@
 
 enum { SUPPRESSION_FILE_LIMIT = 50 };
 
-/* Notes the marks that an edit adds to silence a check. One that only moves within the file, or
- * stays on an edited line, is not added. */
-void suppressions_find(const Edit *edit, FindingList *findings);
+/* Notes the suppression comments that an edit adds. One that only moves within the file, or stays
+ * on an edited line, is not added. */
+void suppressions_report_added(const Edit *edit, FindingList *findings);

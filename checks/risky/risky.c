@@ -6,6 +6,7 @@
 #include "checks/project/path_kind.h"
 #include "checks/risky/scan.h"
 #include "checks/risky/suppression.h"
+#include "checks/suppression/comments.h"
 #include "gate/base/parallel.h"
 
 /* One pass over the files, shared by the threads. */
@@ -73,7 +74,7 @@ static bool any_added(const GPtrArray *comparisons)
 static void report_mark(FindingList *findings, const Finding *hidden, const Mark *mark)
 {
     Finding *finding =
-        finding_add(findings, "change/suppression", SEVERITY_HIGH,
+        finding_add(findings, RULE_SUPPRESSION, SEVERITY_HIGH,
                     "A new `%s` mark covers code that `%s` reports", mark->name, hidden->rule);
     finding_place(finding, hidden->path, mark->line);
     finding_identify(finding, STRINGS(mark->name, hidden->fingerprint));

@@ -1,38 +1,15 @@
 #include "checks/risky/suppression.h"
 
+#include "checks/suppression/comments.h"
 #include "gate/base/regex.h"
-
-#define OUR_MARK "gate:allow"
 
 /* Only so many lines of a long call are searched. In a longer rewrite, every mark counts as new. */
 enum { SPAN_LIMIT = 30, REWRITE_LIMIT = 200 };
 
-static const char *const mark_names[] = {
-    OUR_MARK,
-    "nosec",
-    "noqa",
-    "nosemgrep",
-    "NOSONAR",
-    "eslint-disable",
-    "biome-ignore",
-    "NOLINT",
-    "nolint",
-    "SuppressWarnings",
-    "pylint: disable",
-    "shellcheck disable",
-    "hadolint ignore",
-    "checkov:skip",
-    "tfsec:ignore",
-    "trivy:ignore",
-    "zizmor: ignore",
-    "cppcheck-suppress",
-    NULL,
-};
-
-/* The rest of a line from the mark on, or NULL. The caller frees it. */
-static char *mark_text(const Line *line, const char *name)
+/* The rest of a line from the comment's name on, or NULL. The caller frees it. */
+static char *comment_text(const Line *line, const Suppression *kind)
 {
-    const char *start = line != NULL ? memmem(line->start, line->length, name, strlen(name)) : NULL;
+    const char *start = line != NULL ? suppression_find(kind, line->start, line->length) : NULL;
     if (start == NULL ||
         !pattern_finds_in("#|//|/\\*|@|^\\s*\\*", line->start, start - line->start))
         return NULL;
@@ -74,38 +51,38 @@ static bool is_taken(const Comparison *comparison, unsigned old_line)
     return false;
 }
 
-static bool has_mark(const FileVersion *side, unsigned number, const char *name, const char *text)
+static bool has_mark(const FileVersion *side, unsigned number, const Suppression *kind,
+                     const char *text)
 {
-    g_autofree char *found = mark_text(side_line(side, number), name);
+    g_autofree char *found = comment_text(side_line(side, number), kind);
     return text_equal(found, text);
 }
 
 /* A copy of the base's mark is a new mark, so the head may have no more than the base had free. */
-static bool is_inherited(const Comparison *comparison, const Mark *mark, const char *text)
+static bool is_inherited(const Comparison *comparison, const Suppression *kind, unsigned number,
+                         const char *text)
 {
-    Hunk origin = origin_of_line(comparison->hunks, mark->line);
+    Hunk origin = origin_of_line(comparison->hunks, number);
     if (MAX(origin.old_count, origin.new_count) > REWRITE_LIMIT)
         return false;
     int spare = 0;
     for (unsigned line = origin.old_start; line < origin.old_start + origin.old_count; line++)
-        spare += has_mark(&comparison->base, line, mark->name, text) && !is_taken(comparison, line);
+        spare += has_mark(&comparison->base, line, kind, text) && !is_taken(comparison, line);
     for (unsigned line = origin.new_start; line < origin.new_start + origin.new_count; line++)
-        spare -= has_mark(&comparison->head, line, mark->name, text);
+        spare -= has_mark(&comparison->head, line, kind, text);
     return spare >= 0;
 }
 
 Mark mark_of_hit(const Comparison *comparison, const Hit *hit)
 {
     unsigned last = MIN(hit->last_line, hit->first_line + SPAN_LIMIT);
-    FOR_EACH_STRING(name, mark_names) {
+    FOR_EACH_SUPPRESSION(kind, HIDES_RISKY)
+    {
         for (unsigned number = hit->first_line - 1; number <= last; number++) {
-            g_autofree char *text = mark_text(side_line(&comparison->head, number), name);
-            if (text == NULL || !covers(&comparison->head, number, hit))
-                continue;
-            Mark mark = {name, number,
-                         pattern_finds("^" OUR_MARK "[ \\t:-]+[\"'(]?[\\w\\x80-\\xff]", text)};
-            mark.is_added = !is_inherited(comparison, &mark, text);
-            return mark;
+            g_autofree char *text = comment_text(side_line(&comparison->head, number), kind);
+            if (text != NULL && covers(&comparison->head, number, hit))
+                return (Mark){kind->name, number, pattern_finds("^" GATE_ALLOW_WITH_REASON, text),
+                              !is_inherited(comparison, kind, number, text)};
         }
     }
     return (Mark){0};

@@ -46,7 +46,7 @@ static bool collect_text(const Scanner *scanner, const Blob *text, Occurrences *
         line += count_lines(text->bytes + counted, text->bytes + occurrence->match.start);
         counted = occurrence->match.start;
         occurrence->line = line;
-        occurrence->mark = secret_mark_find(text, &occurrence->match);
+        occurrence->mark = secret_find_suppression(text, &occurrence->match);
     }
     return complete;
 }

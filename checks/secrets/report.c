@@ -2,6 +2,7 @@
 
 #include "checks/project/path_kind.h"
 #include "checks/secrets/formats/randomness.h"
+#include "checks/suppression/comments.h"
 #include "gate/base/regex.h"
 
 #define REMEDY_REMOVED                                                                             \
@@ -109,7 +110,7 @@ static void locate(Finding *finding, const Place *place, const CheckInput *input
 static void report_mark(const Place *place, const Finding *hidden, const CheckInput *input,
                         FindingList *findings)
 {
-    Finding *finding = finding_add(findings, "change/suppression", SEVERITY_HIGH,
+    Finding *finding = finding_add(findings, RULE_SUPPRESSION, SEVERITY_HIGH,
                                    "A `%s` mark hides a new `%s`", place->mark, hidden->rule);
     locate(finding, place, input);
     finding_identify(finding, STRINGS(hidden->fingerprint));

@@ -1,19 +1,19 @@
 #include "checks/secrets/suppression.h"
 
 #include "checks/secrets/formats/context.h"
+#include "checks/suppression/comments.h"
 
 /* Bounds the work on a very long line, where a distant mark is about something else anyway. */
-enum { MARK_REACH = 512 };
+enum { REACH = 512 };
 
-static const char *mark_in(Blob line)
+static const char *find_on_line(Blob line, SuppressionTargets targets)
 {
-    if (context_holds(line, "gate:allow") &&
-        context_matches(line, REGEX("gate:allow[ \\t:-]+[\"'(]?[\\w\\x80-\\xff]")))
-        return "gate:allow";
-    FOR_EACH_STRING(mark, STRINGS("gitleaks:allow", "betterleaks:allow", "trufflehog:ignore",
-                                  "pragma: allowlist secret")) {
-        if (context_holds(line, mark))
-            return mark;
+    FOR_EACH_SUPPRESSION(comment, targets)
+    {
+        if (suppression_find(comment, line.bytes, line.size) != NULL &&
+            (!text_equal(comment->name, GATE_ALLOW) ||
+             context_matches(line, REGEX(GATE_ALLOW_WITH_REASON))))
+            return comment->name;
     }
     return NULL;
 }
@@ -34,20 +34,16 @@ static Blob first_line(Blob text)
     return (Blob){NULL, text.bytes, newline != NULL ? (size_t)(newline - text.bytes) : text.size};
 }
 
-static const char *mark_above(Blob line)
-{
-    static const char next_line[] = "pragma: allowlist nextline secret";
-    const char *mark = context_holds(line, next_line) ? next_line : mark_in(line);
-    const GRegex *comment = REGEX("^\\s*(?:#|//|/?\\*|--|;|<!--)");
-    return mark != NULL && context_matches(line, comment) ? mark : NULL;
-}
-
-const char *secret_mark_find(const Blob *text, const Match *match)
+const char *secret_find_suppression(const Blob *text, const Match *match)
 {
     Candidate place = {text, .match = *match};
-    Blob before = context_before(&place, MARK_REACH);
-    const char *mark = mark_in(first_line(context_after(&place, MARK_REACH)));
-    if (mark == NULL)
-        mark = mark_in(take_last_line(&before));
-    return mark != NULL ? mark : mark_above(take_last_line(&before));
+    Blob before = context_before(&place, REACH);
+    const char *name = find_on_line(first_line(context_after(&place, REACH)), HIDES_SECRET)
+                           ?: find_on_line(take_last_line(&before), HIDES_SECRET);
+    if (name != NULL)
+        return name;
+    Blob above = take_last_line(&before);
+    name = find_on_line(above, HIDES_SECRET | HIDES_SECRET_BELOW);
+    return name != NULL && context_matches(above, REGEX("^\\s*(?:#|//|/?\\*|--|;|<!--)")) ? name
+                                                                                          : NULL;
 }

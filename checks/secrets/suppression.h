@@ -5,4 +5,4 @@
 
 /* The name of the mark that covers the match, or NULL. A mark stands on the match's line, or in a
  * comment that has the line above to itself. */
-const char *secret_mark_find(const Blob *text, const Match *match);
+const char *secret_find_suppression(const Blob *text, const Match *match);

@@ -20,7 +20,7 @@ static void read_marks(const Blob *input)
     g_autoptr(Hunks) hunks = hunks_between(&before, input, NULL);
     const ChangedFile file = {.path = before.path};
     g_autoptr(FindingList) findings = finding_list_new();
-    suppressions_find(&(Edit){&file, &before, (Blob *)input, hunks}, findings);
+    suppressions_report_added(&(Edit){&file, &before, (Blob *)input, hunks}, findings);
     g_assert(findings->len <= SUPPRESSION_FILE_LIMIT + 1);
 }
 
