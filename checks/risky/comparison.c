@@ -21,7 +21,7 @@ static bool side_scan(FileVersion *side, View *view, const TreeFile *file, GErro
     if (saved == NULL)
         return false;
     bool complete = scan_file(saved, side->hits, error);
-    side->text = text_decode(saved, NULL);
+    side->text = text_decode_take(g_steal_pointer(&saved), NULL);
     return complete;
 }
 
@@ -98,8 +98,9 @@ static void compare_with_base(Comparison *comparison, View *view)
     pair_hits(comparison, true);
 }
 
-void comparison_scan(Comparison *comparison, View *view)
+void comparison_scan(void *item, View *view, G_GNUC_UNUSED const void *unused)
 {
+    Comparison *comparison = item;
     comparison->head.hits = hits_new();
     if (comparison->head_counts)
         side_scan(&comparison->head, view, &comparison->file->after, &comparison->error);
@@ -111,8 +112,9 @@ void comparison_scan(Comparison *comparison, View *view)
     }
 }
 
-void comparison_scan_departures(Comparison *comparison, View *view)
+void comparison_scan_departures(void *item, View *view, G_GNUC_UNUSED const void *unused)
 {
+    Comparison *comparison = item;
     if (comparison->base.hits != NULL)
         return;
     scan_base(comparison, view);

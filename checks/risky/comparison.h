@@ -23,9 +23,9 @@ typedef struct {
 } Comparison;
 
 /* Scans the head and, only if it has hits, the base. */
-void comparison_scan(Comparison *comparison, View *view);
+void comparison_scan(void *comparison, View *view, const void *unused);
 /* Scans the base of a file that `comparison_scan` left out, to learn what code left it. */
-void comparison_scan_departures(Comparison *comparison, View *view);
+void comparison_scan_departures(void *comparison, View *view, const void *unused);
 /* Drops the hits that left one file and arrived in another. */
 void comparisons_drop_moves(GPtrArray *comparisons);
 void comparison_free(void *data);

@@ -1,38 +1,11 @@
 #include "checks/risky/risky.h"
 
-#include <stdatomic.h>
-
 #include "checks/project/generated.h"
 #include "checks/project/path_kind.h"
 #include "checks/risky/scan.h"
 #include "checks/risky/suppression.h"
 #include "checks/suppression/comments.h"
-#include "gate/base/parallel.h"
-
-/* One pass over the files, shared by the threads. */
-typedef struct {
-    View *view;
-    GPtrArray *comparisons;
-    void (*step)(Comparison *comparison, View *view);
-    atomic_size_t next;
-} Pass;
-
-static void take_steps(size_t thread, void *data)
-{
-    Pass *pass = data;
-    /* A thread that cannot open a view of its own leaves the work to the first. */
-    g_autoptr(View) own = thread > 0 ? view_open(view_directory(pass->view), NULL) : NULL;
-    View *view = thread > 0 ? own : pass->view;
-    for (Comparison *next; view != NULL && (next = list_at(pass->comparisons, pass->next++));)
-        pass->step(next, view);
-}
-
-static void run_pass(View *view, GPtrArray *comparisons, void (*step)(Comparison *, View *))
-{
-    Pass pass = {view, comparisons, step};
-    unsigned threads = MIN(g_get_num_processors(), comparisons->len);
-    parallel_for(threads, threads, take_steps, &pass);
-}
+#include "gate/git/parallel_read.h"
 
 static bool counts(const TreeFile *file, Exemptions *exemptions)
 {
@@ -153,9 +126,9 @@ static bool run_risky(const CheckInput *input, CheckOutput *output, GError **err
     FOR_EACH(const ChangedFile, file, input->change->files)
         g_ptr_array_add(comparisons, plan_file(file, input->policy, exemptions));
 
-    run_pass(input->view, comparisons, comparison_scan);
+    view_read_in_parallel(input->view, comparisons, 0, comparison_scan, NULL);
     if (any_added(comparisons)) {
-        run_pass(input->view, comparisons, comparison_scan_departures);
+        view_read_in_parallel(input->view, comparisons, 0, comparison_scan_departures, NULL);
         comparisons_drop_moves(comparisons);
     }
 

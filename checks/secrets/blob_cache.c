@@ -1,15 +1,13 @@
 #include "checks/secrets/blob_cache.h"
 
-#include <stdatomic.h>
-
-#include "gate/base/parallel.h"
+#include "gate/git/parallel_read.h"
 
 struct BlobCache {
     View *view;
     const Scanner *scanner;
     GTree *by_blob;
     GPtrArray *scans;
-    atomic_size_t next; /* the first scan that no thread has taken */
+    size_t scanned; /* how many of `scans` are filled in */
 };
 
 static void blob_scan_free(void *data)
@@ -55,8 +53,9 @@ const BlobScan *blob_cache_request(BlobCache *cache, const TreeFile *file)
     return scan;
 }
 
-static void scan_blob(const Scanner *scanner, View *view, BlobScan *scan)
+static void scan_blob(void *item, View *view, const void *scanner)
 {
+    BlobScan *scan = item;
     g_autoptr(Blob) blob = view_load(view, &scan->file, SECRETS_BLOB_LIMIT, &scan->problem);
     if (blob == NULL)
         return;
@@ -67,22 +66,10 @@ static void scan_blob(const Scanner *scanner, View *view, BlobScan *scan)
         scan->occurrences = g_steal_pointer(&occurrences);
 }
 
-/* A thread that cannot open a view of its own leaves the work to the first, which needs none. */
-static void scan_share(size_t thread, void *data)
-{
-    BlobCache *cache = data;
-    g_autoptr(View) own = thread == 0 ? NULL : view_open(view_directory(cache->view), NULL);
-    View *view = thread == 0 ? cache->view : own;
-    BlobScan *scan;
-    while (view != NULL && (scan = list_at(cache->scans, cache->next++)) != NULL)
-        scan_blob(cache->scanner, view, scan);
-}
-
 void blob_cache_scan(BlobCache *cache)
 {
-    unsigned threads = MIN(g_get_num_processors(), cache->scans->len - cache->next);
-    parallel_for(threads, threads, scan_share, cache);
-    cache->next = cache->scans->len;
+    view_read_in_parallel(cache->view, cache->scans, cache->scanned, scan_blob, cache->scanner);
+    cache->scanned = cache->scans->len;
 }
 
 const GPtrArray *blob_cache_scans(const BlobCache *cache)

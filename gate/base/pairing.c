@@ -16,8 +16,14 @@ void unpaired_add(Unpaired *unpaired, const char *key, void *item)
     g_queue_push_tail(g_tree_lookup(unpaired, key), item);
 }
 
-void *unpaired_take(Unpaired *unpaired, const char *key)
+void *unpaired_peek(Unpaired *unpaired, const char *key)
 {
     GQueue *items = key != NULL ? g_tree_lookup(unpaired, key) : NULL;
-    return items != NULL ? g_queue_pop_head(items) : NULL;
+    return items != NULL ? g_queue_peek_head(items) : NULL;
+}
+
+void *unpaired_take(Unpaired *unpaired, const char *key)
+{
+    return unpaired_peek(unpaired, key) != NULL ? g_queue_pop_head(g_tree_lookup(unpaired, key))
+                                                : NULL;
 }

@@ -13,3 +13,5 @@ Unpaired *unpaired_new(void);
 void unpaired_add(Unpaired *unpaired, const char *key, void *item);
 /* Removes the first item that was added with `key`; NULL if none is left. */
 void *unpaired_take(Unpaired *unpaired, const char *key);
+/* The same item, left in place. */
+void *unpaired_peek(Unpaired *unpaired, const char *key);

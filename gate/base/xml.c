@@ -2,6 +2,8 @@
 
 #include <expat.h>
 
+#include "gate/base/regex.h"
+
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC(XML_Parser, XML_ParserFree, NULL)
 
 typedef struct {
@@ -76,9 +78,8 @@ static bool feed(XML_Parser parser, const Blob *blob)
     static const char replacement[] = "\xEF\xBF\xBD";
     /* Large pieces, because expat reads an unfinished token again with every piece. */
     g_autoptr(GString) piece = g_string_new(NULL);
-    bool bytewise = !text_is_utf16(blob);
     for (size_t at = 0; at < blob->size;) {
-        size_t forbidden = bytewise ? forbidden_length(blob->bytes + at, blob->size - at) : 0;
+        size_t forbidden = forbidden_length(blob->bytes + at, blob->size - at);
         if (forbidden > 0)
             g_string_append(piece, replacement);
         else
@@ -95,7 +96,13 @@ static bool feed(XML_Parser parser, const Blob *blob)
 
 bool xml_read(const Blob *blob, const XmlHandler *handler, void *data, GError **error)
 {
-    g_auto(XML_Parser) parser = XML_ParserCreate(NULL);
+    g_autoptr(Blob) decoded = NULL;
+    if (text_is_utf16(blob) && (blob = decoded = text_decode(blob, error)) == NULL)
+        return false;
+    /* UTF-16 has been decoded by now, so a declaration of it no longer holds. */
+    bool was_utf16 =
+        regex_finds_in(REGEX("(?i)^<\\?xml [^>]{0,80}utf-16"), blob->bytes, blob->size);
+    g_auto(XML_Parser) parser = XML_ParserCreate(was_utf16 ? "UTF-8" : NULL);
     g_autoptr(GString) text = g_string_new(NULL);
     Reader reader = {parser, handler, data, text};
     XML_SetUserData(parser, &reader);

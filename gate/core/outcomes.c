@@ -1,5 +1,7 @@
 #include "gate/core/outcomes.h"
 
+#include "gate/base/timestamp.h"
+
 enum { RANKING_LENGTH = 10 };
 
 /* Counts each occurrence under its name once, however many runs repeat it. */
@@ -75,19 +77,10 @@ static json_t *close_spans(GArray *owned)
     return json;
 }
 
-/* Milliseconds since 1970, or 0. */
-static gint64 parse_time(const char *text)
-{
-    g_autoptr(GDateTime) time = text != NULL ? g_date_time_new_from_iso8601(text, NULL) : NULL;
-    return time != NULL
-               ? g_date_time_to_unix(time) * 1000 + g_date_time_get_microsecond(time) / 1000
-               : 0;
-}
-
 static int compare_times(const void *left, const void *right)
 {
-    gint64 first = parse_time((*(const Report *const *)left)->started_at);
-    gint64 second = parse_time((*(const Report *const *)right)->started_at);
+    gint64 first = timestamp_parse((*(const Report *const *)left)->started_at);
+    gint64 second = timestamp_parse((*(const Report *const *)right)->started_at);
     return compare_spans(&first, &second);
 }
 
@@ -113,7 +106,7 @@ static gint64 approval_time(const Report *report, gint64 fallback)
 {
     gint64 latest = 0;
     FOR_EACH(const Finding, finding, report->findings) {
-        gint64 time = parse_time(finding->allowed.at);
+        gint64 time = timestamp_parse(finding->allowed.at) / G_TIME_SPAN_MILLISECOND;
         latest = MAX(latest, time);
     }
     return latest != 0 ? latest : fallback;
@@ -124,7 +117,8 @@ static void follow_change(Totals *totals, const Report *report, const char *name
     if (!string_map_has(totals->changes, name))
         string_map_put(totals->changes, name, g_new0(ChangeState, 1));
     ChangeState *state = g_tree_lookup(totals->changes, name);
-    gint64 now = parse_time(report->started_at) + report->duration_ms;
+    gint64 now =
+        timestamp_parse(report->started_at) / G_TIME_SPAN_MILLISECOND + report->duration_ms;
     if (report->verdict != VERDICT_REVIEW)
         end_span(totals->review_wait, &state->waiting_since, approval_time(report, now));
     else if (state->waiting_since == 0)

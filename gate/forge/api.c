@@ -93,10 +93,10 @@ json_t *api_send(Forge *forge, ApiVerb verb, const json_t *body, GError **error,
 static char *next_query(const Forge *forge, const HttpResponse *response, size_t count,
                         unsigned page)
 {
-    g_autoptr(GMatchInfo) match = NULL;
-    if (regex_match(REGEX("<[^<>?]*\\?([^<>]*)>; *rel=\"next\""),
-                    http_header(response, "link") ?: "", &match))
-        return g_match_info_fetch(match, 1);
+    char *linked =
+        regex_capture(REGEX("<[^<>?]*\\?([^<>]*)>; *rel=\"next\""), http_header(response, "link"));
+    if (linked != NULL)
+        return linked;
     if (count < g_ascii_strtoull(http_header(response, "x-total-count") ?: "", NULL, 10))
         return g_strdup_printf("%s&page=%u", forge->kind->page_size, page + 1);
     return NULL;

@@ -31,12 +31,6 @@ static GStrv parse_owners(const char *text)
     return g_strv_builder_end(owners);
 }
 
-static GStrv split(const GRegex *form, const char *line)
-{
-    g_autoptr(GMatchInfo) match = NULL;
-    return regex_match(form, line, &match) ? g_match_info_fetch_all(match) : NULL;
-}
-
 static GPtrArray *parse(const Blob *file)
 {
     GPtrArray *entries = g_ptr_array_new_with_free_func(entry_free);
@@ -44,8 +38,9 @@ static GPtrArray *parse(const Blob *file)
     g_autofree char *section_owners = g_strdup("");
     for (Line line = {0}; text_next_line(file, &line);) {
         g_autofree char *text = g_strstrip(g_strndup(line.start, line.length));
-        g_auto(GStrv) heading = split(REGEX("^\\^?\\[[^]]++\\](?:\\[\\d++\\])?(\\s.*|)$"), text);
-        g_auto(GStrv) rule = split(REGEX("^(?!#)((?:\\\\.|\\S)++)(.*)"), text);
+        g_auto(GStrv) heading =
+            regex_groups(REGEX("^\\^?\\[[^]]++\\](?:\\[\\d++\\])?(\\s.*|)$"), text);
+        g_auto(GStrv) rule = regex_groups(REGEX("^(?!#)((?:\\\\.|\\S)++)(.*)"), text);
         if (heading != NULL) {
             section++;
             text_set(&section_owners, heading[1]);

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "gate/base/json_loop.h"
+#include "gate/base/timestamp.h"
 #include "gate/forge/records.h"
 
 #define OPENING "<!-- gate:comment "
@@ -40,8 +42,8 @@ GDateTime *comment_state_since(const CommentState *earlier, const Report *report
 {
     gint64 moment = g_get_real_time();
     if (earlier != NULL && object_id_equal(&earlier->head, &report->change.head) &&
-        moment_of(earlier->since) > 0)
-        moment = MIN(moment, moment_of(earlier->since));
+        timestamp_parse(earlier->since) > 0)
+        moment = MIN(moment, timestamp_parse(earlier->since));
     return g_date_time_new_from_unix_utc(moment / G_USEC_PER_SEC);
 }
 
@@ -126,8 +128,7 @@ static GPtrArray *list_gone(const CommentState *comment_state, const Report *rep
     FOR_EACH(const Finding, finding, report->findings)
         string_map_put(present, finding->fingerprint ?: "", NULL);
     GPtrArray *titles = g_ptr_array_new();
-    for (size_t i = 0; i < json_array_size(comment_state->findings); i++) {
-        const json_t *entry = json_array_get(comment_state->findings, i);
+    FOR_EACH_ITEM(entry, comment_state->findings) {
         const char *id = json_get_text(entry, "id");
         const char *title = json_get_text(entry, "title");
         if (id != NULL && title != NULL && !string_map_has(present, id) &&

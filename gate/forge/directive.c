@@ -19,10 +19,9 @@ static void parse_line(const char *line, GPtrArray *directives)
 {
     const GRegex *form = REGEX(
         "(?i)^ {0,3}(`?)gate:[ \\t]*+(accept|override)[ \\t]++`?([0-9a-f]++)`?(?:[ \\t]++|$)(.*)");
-    g_autoptr(GMatchInfo) match = NULL;
-    if (!regex_match(form, line, &match))
+    g_auto(GStrv) parts = regex_groups(form, line);
+    if (parts == NULL)
         return;
-    g_auto(GStrv) parts = g_match_info_fetch_all(match);
     enum { TICK = 1, VERB, SUBJECT, REASON };
     char *reason = g_strchomp(parts[REASON]);
     if (!text_empty(parts[TICK]) && g_str_has_suffix(reason, "`"))

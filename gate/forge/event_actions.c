@@ -42,11 +42,8 @@ static void read_comment(Event *event, const json_t *payload)
 /* Only the name of the queue's branch says which pull request it is for. */
 static unsigned queued_number(const char *ref)
 {
-    g_autoptr(GMatchInfo) match = NULL;
-    if (!regex_match(REGEX("/pr-(\\d{1,9})-[0-9a-f]+\\z"), ref ?: "", &match))
-        return 0;
-    g_autofree char *digits = g_match_info_fetch(match, 1);
-    return (unsigned)g_ascii_strtoull(digits, NULL, 10);
+    g_autofree char *digits = regex_capture(REGEX("/pr-(\\d{1,9})-[0-9a-f]+\\z"), ref);
+    return (unsigned)g_ascii_strtoull(digits ?: "0", NULL, 10);
 }
 
 static void read_queue(Event *event, const json_t *payload)

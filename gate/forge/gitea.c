@@ -1,4 +1,5 @@
 /* Gitea and Forgejo, where they differ from GitHub. */
+#include "gate/base/json_loop.h"
 #include "gate/forge/api.h"
 #include "gate/forge/github.h"
 #include "gate/net/url.h"
@@ -17,8 +18,7 @@ static json_int_t find_team(Forge *forge, const char *organization, const char *
                             GError **error)
 {
     g_autoptr(json_t) teams = api_list(forge, error, "/orgs/%s/teams", organization);
-    for (size_t i = 0; i < json_array_size(teams); i++) {
-        const json_t *team = json_array_get(teams, i);
+    FOR_EACH_ITEM(team, teams) {
         if (login_equal(json_get_text(team, "name"), name))
             return json_get_int(team, "id");
     }

@@ -1,5 +1,6 @@
 #include "gate/forge/github.h"
 
+#include "gate/base/json_loop.h"
 #include "gate/forge/api.h"
 #include "gate/net/url.h"
 
@@ -41,8 +42,7 @@ void github_read_pull(const json_t *json, Pull *pull)
 bool github_find_pull(Forge *forge, const ObjectId *head, unsigned *number, GError **error)
 {
     g_autoptr(json_t) items = api_list(forge, error, "pulls");
-    for (size_t i = 0; i < json_array_size(items); i++) {
-        const json_t *item = json_array_get(items, i);
+    FOR_EACH_ITEM(item, items) {
         if (text_equal(json_get_text(json_object_get(item, "head"), "sha"), head->hex)) {
             *number = (unsigned)json_get_int(item, "number");
             return true;
@@ -87,8 +87,7 @@ CommentList *github_list_comments(Forge *forge, unsigned number, GError **error)
     if (items == NULL)
         return NULL;
     CommentList *comments = comment_list_new();
-    for (size_t i = 0; i < json_array_size(items); i++) {
-        const json_t *item = json_array_get(items, i);
+    FOR_EACH_ITEM(item, items) {
         const char *created = json_get_text(item, "created_at");
         Comment *comment = comment_add(comments, json_get_text(item, "body"), created);
         comment->id = json_get_int(item, "id");
@@ -145,8 +144,7 @@ bool github_post_status(Forge *forge, const CommitStatus *status, GError **error
 bool github_has_posted_status(Forge *forge, const char *commit, const char *name, const char *login)
 {
     g_autoptr(json_t) items = api_list(forge, NULL, "commits/%s/statuses", commit);
-    for (size_t i = 0; i < json_array_size(items); i++) {
-        const json_t *item = json_array_get(items, i);
+    FOR_EACH_ITEM(item, items) {
         if (text_equal(json_get_text(item, "context"), name) &&
             login_equal(json_get_text(json_object_get(item, "creator"), "login"), login))
             return true;
@@ -160,8 +158,7 @@ ReviewList *github_list_reviews(Forge *forge, const Pull *pull, GError **error)
     if (items == NULL)
         return NULL;
     ReviewList *reviews = review_list_new();
-    for (size_t i = 0; i < json_array_size(items); i++) {
-        const json_t *item = json_array_get(items, i);
+    FOR_EACH_ITEM(item, items) {
         const char *state = json_get_text(item, "state");
         if (strings_contain(STRINGS("COMMENTED", "COMMENT", "PENDING", "REQUEST_REVIEW"), state))
             continue;

@@ -1,4 +1,6 @@
+#include "gate/base/json_loop.h"
 #include "gate/base/regex.h"
+#include "gate/base/timestamp.h"
 #include "gate/forge/api.h"
 #include "gate/forge/comment_state.h"
 #include "gate/net/url.h"
@@ -49,8 +51,7 @@ static int compare_ids(const void *left, const void *right)
 static CommentList *read_notes(const json_t *items)
 {
     CommentList *notes = comment_list_new();
-    for (size_t i = 0; i < json_array_size(items); i++) {
-        const json_t *item = json_array_get(items, i);
+    FOR_EACH_ITEM(item, items) {
         if (json_get_bool(item, "system"))
             continue;
         const char *created = json_get_text(item, "created_at");
@@ -113,8 +114,7 @@ static bool post_status(Forge *forge, const CommitStatus *status, GError **error
 static bool has_posted_status(Forge *forge, const char *commit, const char *name, const char *login)
 {
     g_autoptr(json_t) items = api_list(forge, NULL, "repository/commits/%s/statuses", commit);
-    for (size_t i = 0; i < json_array_size(items); i++) {
-        const json_t *item = json_array_get(items, i);
+    FOR_EACH_ITEM(item, items) {
         if (text_equal(json_get_text(item, "name"), name) &&
             login_equal(json_get_text(json_object_get(item, "author"), "username"), login))
             return true;
@@ -126,11 +126,10 @@ static bool has_posted_status(Forge *forge, const char *commit, const char *name
 static gint64 pushed_at(const json_t *versions, const ObjectId *head)
 {
     gint64 moment = G_MAXINT64;
-    for (size_t i = 0; i < json_array_size(versions); i++) {
-        const json_t *version = json_array_get(versions, i);
+    FOR_EACH_ITEM(version, versions) {
         if (!text_equal(json_get_text(version, "head_commit_sha"), head->hex))
             break;
-        moment = moment_of(json_get_text(version, "created_at")) ?: G_MAXINT64;
+        moment = timestamp_parse(json_get_text(version, "created_at")) ?: G_MAXINT64;
     }
     return moment;
 }
@@ -140,13 +139,12 @@ static const char *approved_at(const json_t *approval, const char *login, const 
     if (json_get_text(approval, "approved_at") != NULL)
         return json_get_text(approval, "approved_at");
     const char *latest = NULL;
-    for (size_t i = 0; i < json_array_size(notes); i++) {
-        const json_t *note = json_array_get(notes, i);
+    FOR_EACH_ITEM(note, notes) {
         const char *at = json_get_text(note, "created_at");
         if (json_get_bool(note, "system") &&
             text_equal(json_get_text(note, "body"), "approved this merge request") &&
             login_equal(json_get_text(json_object_get(note, "author"), "username"), login) &&
-            moment_of(at) > moment_of(latest))
+            timestamp_parse(at) > timestamp_parse(latest))
             latest = at;
     }
     return latest;
@@ -159,7 +157,7 @@ static char *written_since(const CommentList *comments, const char *login, gint6
     FOR_EACH(const Comment, comment, comments) {
         /* Under their token gate's own note is theirs too, and it quotes the change. */
         if (login_equal(comment->author.login, login) && !comment->edited &&
-            !comment_state_is_in(comment->body) && moment_of(comment->at) > since)
+            !comment_state_is_in(comment->body) && timestamp_parse(comment->at) > since)
             g_string_append_printf(text, "%s\n", comment->body);
     }
     return g_string_free(text, FALSE);
@@ -177,15 +175,14 @@ static ReviewList *read_approvals(const json_t *approvals, const json_t *notes, 
 {
     g_autoptr(CommentList) comments = read_notes(notes);
     ReviewList *reviews = review_list_new();
-    for (size_t i = 0; i < json_array_size(approvals); i++) {
-        const json_t *approval = json_array_get(approvals, i);
+    FOR_EACH_ITEM(approval, approvals) {
         Person author = api_read_person(json_object_get(approval, "user"));
         g_autofree char *body = written_since(comments, author.login, pushed);
         Review *review = review_add(reviews, body, approved_at(approval, author.login, notes));
         review->author = author;
         review->author.is_bot = is_bot(author.login);
         review->approves = true;
-        if (moment_of(review->at) > pushed)
+        if (timestamp_parse(review->at) > pushed)
             review->commit = *head;
     }
     return reviews;

@@ -70,11 +70,3 @@ bool login_equal(const char *left, const char *right)
 {
     return left != NULL && right != NULL && g_ascii_strcasecmp(left, right) == 0;
 }
-
-gint64 moment_of(const char *text)
-{
-    g_autoptr(GDateTime) time = text != NULL ? g_date_time_new_from_iso8601(text, NULL) : NULL;
-    if (time == NULL)
-        return 0;
-    return g_date_time_to_unix(time) * G_USEC_PER_SEC + g_date_time_get_microsecond(time);
-}

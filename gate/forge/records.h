@@ -73,6 +73,3 @@ typedef struct {
 
 /* Forges ignore the case of a login. NULL is nobody. */
 bool login_equal(const char *left, const char *right);
-
-/* Microseconds since 1970 for an ISO 8601 time, or 0. */
-gint64 moment_of(const char *text);

@@ -3,10 +3,9 @@
 #include <stdio.h>
 
 #include "gate/base/file.h"
+#include "gate/base/path.h"
 #include "gate/base/text.h"
 #include "gate/git/libgit2.h"
-
-#define SHALLOW_SIZE_LIMIT (16 * MIB)
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_config, git_config_free)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(git_buf, git_buf_dispose)
@@ -30,8 +29,7 @@ char *fetch_origin_url(const View *view)
 
 bool fetch_is_shallow(const View *view)
 {
-    g_autofree char *path = g_build_filename(view_directory(view), "shallow", NULL);
-    return g_file_test(path, G_FILE_TEST_EXISTS);
+    return path_exists(view_directory(view), "shallow");
 }
 
 bool fetch_is_partial(const View *view)
@@ -86,9 +84,7 @@ static bool lacks_a_parent(View *view, const ObjectId *id)
 
 static void keep_true_cuts(View *view, const View *listing, GString *cuts)
 {
-    g_autoptr(Blob) list =
-        file_read_beneath(view_directory(listing), "shallow", SHALLOW_SIZE_LIMIT, NULL);
-    g_auto(GStrv) lines = list != NULL ? g_strsplit(list->bytes, "\n", -1) : NULL;
+    g_auto(GStrv) lines = view_shallow_commits(listing);
     FOR_EACH_STRING(line, lines) {
         ObjectId id;
         if (object_id_parse(&id, line) && lacks_a_parent(view, &id))

@@ -6,7 +6,6 @@
 #include "gate/git/libgit2.h"
 #include "gate/git/tree.h"
 
-#define SHALLOW_SIZE_LIMIT (16 * MIB)
 #define FETCH_REMEDY "fetch the whole history (`git fetch --unshallow`, or `fetch-depth: 0`)"
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(git_oidarray, git_oidarray_dispose)
@@ -15,9 +14,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(git_oidarray, git_oidarray_dispose)
 static GTree *load_cut_points(View *view)
 {
     GTree *cuts = string_map_new(NULL);
-    g_autoptr(Blob) list =
-        file_read_beneath(view_directory(view), "shallow", SHALLOW_SIZE_LIMIT, NULL);
-    g_auto(GStrv) ids = list != NULL ? g_strsplit(list->bytes, "\n", -1) : NULL;
+    g_auto(GStrv) ids = view_shallow_commits(view);
     FOR_EACH_STRING(id, ids)
         string_map_put(cuts, id, NULL);
     return cuts;

@@ -32,6 +32,8 @@ git_oid oid_of(const ObjectId *id);
 ObjectId object_id_of(const git_oid *oid);
 
 git_repository *view_repository(View *view);
+/* The lines of its `shallow` file, or NULL. The caller frees them. */
+GStrv view_shallow_commits(const View *view);
 git_commit *view_lookup_commit(View *view, const ObjectId *commit, GError **error);
 /* The tree of a commit, or that tree itself. */
 git_tree *view_lookup_tree(View *view, const ObjectId *id, GError **error);

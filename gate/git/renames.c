@@ -1,6 +1,7 @@
 /* A rename that is missed only makes a file look new, so every bound here errs that way. */
 #include <git2/sys/hashsig.h>
 
+#include "gate/base/pairing.h"
 #include "gate/base/path.h"
 #include "gate/git/libgit2.h"
 #include "gate/git/tree.h"
@@ -63,22 +64,16 @@ static bool are_similar(View *view, const ChangedFile *deleted, const ChangedFil
 /* Pairs files that share a key, in the order of their paths. */
 static void join_by_key(View *view, GPtrArray *files, Likeness likeness)
 {
-    g_autoptr(GTree) waiting = string_map_new((GDestroyNotify)g_queue_free);
+    g_autoptr(Unpaired) waiting = unpaired_new();
     FOR_EACH(ChangedFile, file, files) {
         g_autofree char *key = is_deleted(file) ? key_of(&file->before, likeness) : NULL;
-        if (key != NULL && !string_map_has(waiting, key))
-            string_map_put(waiting, key, g_queue_new());
-        if (key != NULL)
-            g_queue_push_tail(g_tree_lookup(waiting, key), file);
+        unpaired_add(waiting, key, file);
     }
-    if (g_tree_nnodes(waiting) == 0)
-        return;
-    FOR_EACH(ChangedFile, file, files) {
+    FOR_EACH(ChangedFile, file, g_tree_nnodes(waiting) > 0 ? files : NULL) {
         g_autofree char *key = is_added(file) ? key_of(&file->after, likeness) : NULL;
-        GQueue *queue = key != NULL ? g_tree_lookup(waiting, key) : NULL;
-        ChangedFile *deleted = queue != NULL ? g_queue_peek_head(queue) : NULL;
+        ChangedFile *deleted = unpaired_peek(waiting, key);
         if (deleted != NULL && (likeness != SAME_NAME || are_similar(view, deleted, file)))
-            join(file, g_queue_pop_head(queue));
+            join(file, unpaired_take(waiting, key));
     }
 }
 

@@ -4,16 +4,11 @@
 #include <sys/stat.h>
 
 #include "gate/base/file.h"
+#include "gate/base/path.h"
 #include "gate/base/text.h"
 #include "gate/base/tool.h"
 
 #define REFS_SIZE_LIMIT (256 * MIB)
-
-static bool holds(const char *folder, const char *name)
-{
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    return access(path, F_OK) == 0;
-}
 
 /* The path that the file `name` in `folder` gives after `prefix`, or NULL. */
 static char *follow_pointer(const char *folder, const char *name, const char *prefix)
@@ -32,7 +27,7 @@ static bool may_be_committed(const char *folder)
     g_autofree char *above = g_strdup(folder);
     for (char *slash; (slash = strrchr(above, '/')) != NULL;) {
         *slash = '\0';
-        if (!text_empty(above) && holds(above, ".git"))
+        if (!text_empty(above) && path_exists(above, ".git"))
             return !g_str_has_suffix(folder, ".git") && strstr(folder, "/.git/") == NULL;
     }
     return false;
@@ -40,13 +35,14 @@ static bool may_be_committed(const char *folder)
 
 static bool find_in(Source *source, const char *folder)
 {
-    if (holds(folder, ".git/HEAD"))
+    if (path_exists(folder, ".git/HEAD"))
         source->own = g_build_filename(folder, ".git", NULL);
     else
         source->own = follow_pointer(folder, ".git", "gitdir:");
     if (source->own != NULL)
         source->checkout = g_strdup(folder);
-    else if (holds(folder, "HEAD") && holds(folder, "objects") && !may_be_committed(folder))
+    else if (path_exists(folder, "HEAD") && path_exists(folder, "objects") &&
+             !may_be_committed(folder))
         source->own = g_strdup(folder);
     return source->own != NULL;
 }
@@ -122,7 +118,7 @@ bool source_copy_refs(const Source *source, const char *directory, GError **erro
 {
     if (!copy_entry(source->common, directory, "shallow", error))
         return false;
-    if (holds(source->common, "reftable"))
+    if (path_exists(source->common, "reftable"))
         return copy_reftable(source, directory, error);
     /* Loose refs before packed ones: packing moves them that way. Replacement refs stay out. */
     FOR_EACH_STRING(name, STRINGS("refs/heads", "refs/remotes", "refs/tags", "refs/pull",

@@ -241,6 +241,12 @@ Blob *view_load(View *view, const TreeFile *file, size_t limit, GError **error)
                     (GDestroyNotify)git_blob_free, blob);
 }
 
+GStrv view_shallow_commits(const View *view)
+{
+    g_autoptr(Blob) list = file_read_beneath(view_directory(view), "shallow", 16 * MIB, NULL);
+    return list != NULL ? g_strsplit(list->bytes, "\n", -1) : NULL;
+}
+
 bool view_store(View *view, const Blob *content, ObjectId *id, GError **error)
 {
     git_oid oid = {0};

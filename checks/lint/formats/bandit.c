@@ -1,6 +1,6 @@
 /* bandit's `--format json`. Its SARIF needs an extra that distributions leave out. */
 #include "checks/lint/formats/diagnostic.h"
-#include "gate/base/json.h"
+#include "gate/base/json_loop.h"
 
 static Severity severity_of(const json_t *result)
 {
@@ -18,9 +18,7 @@ static bool parse(const Blob *output, DiagnosticList *found, GError **error)
     const json_t *results = json_object_get(report, "results");
     if (!json_is_array(results))
         return fail(error, GATE_ERROR_INPUT, "%s: expected a list of `results`", output->path);
-    size_t index = 0;
-    const json_t *item = NULL;
-    json_array_foreach(results, index, item) {
+    FOR_EACH_ITEM(item, results) {
         Diagnostic *diagnostic =
             diagnostic_add(found, severity_of(item), json_get_text(item, "test_id"),
                            json_get_text(item, "issue_text"));
@@ -28,7 +26,7 @@ static bool parse(const Blob *output, DiagnosticList *found, GError **error)
                          json_get_int(item, "line_number"), 0);
     }
     /* bandit exits 0 over a file that it could not read. */
-    json_array_foreach(json_object_get(report, "errors"), index, item) {
+    FOR_EACH_ITEM(item, json_object_get(report, "errors")) {
         Diagnostic *diagnostic =
             diagnostic_add(found, LINT_ERROR, "skipped", json_get_text(item, "reason"));
         diagnostic_place(diagnostic, json_get_text(item, "filename"), 0, 0);

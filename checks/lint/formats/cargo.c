@@ -1,12 +1,10 @@
 /* cargo's `--message-format json`: one object a line. */
 #include "checks/lint/formats/diagnostic.h"
-#include "gate/base/json.h"
+#include "gate/base/json_loop.h"
 
 static const json_t *primary_span(const json_t *message)
 {
-    size_t index = 0;
-    const json_t *span = NULL;
-    json_array_foreach(json_object_get(message, "spans"), index, span) {
+    FOR_EACH_ITEM(span, json_object_get(message, "spans")) {
         if (json_get_bool(span, "is_primary"))
             return span;
     }

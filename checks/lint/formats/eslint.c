@@ -1,6 +1,6 @@
 /* eslint's `--format json`. */
 #include "checks/lint/formats/diagnostic.h"
-#include "gate/base/json.h"
+#include "gate/base/json_loop.h"
 
 enum { ESLINT_ERROR = 2 };
 
@@ -24,11 +24,9 @@ static bool parse(const Blob *output, DiagnosticList *found, GError **error)
         return false;
     if (!json_is_array(files))
         return fail(error, GATE_ERROR_INPUT, "%s: expected a list of files", output->path);
-    for (size_t i = 0; i < json_array_size(files); i++) {
-        const json_t *file = json_array_get(files, i);
-        const json_t *messages = json_object_get(file, "messages");
-        for (size_t j = 0; j < json_array_size(messages); j++)
-            add_message(json_get_text(file, "filePath"), json_array_get(messages, j), found);
+    FOR_EACH_ITEM(file, files) {
+        FOR_EACH_ITEM(message, json_object_get(file, "messages"))
+            add_message(json_get_text(file, "filePath"), message, found);
     }
     return true;
 }

@@ -1,6 +1,6 @@
 /* SARIF 2.1.0. */
 #include "checks/lint/formats/diagnostic.h"
-#include "gate/base/json.h"
+#include "gate/base/json_loop.h"
 
 typedef struct {
     const json_t *run;
@@ -93,13 +93,11 @@ static void add_results(const json_t *json, DiagnosticList *found)
     const json_t *driver = json_object_get(json_object_get(json, "tool"), "driver");
     g_autoptr(GTree) rules_by_id = string_map_new(NULL);
     SarifRun run = {json, json_object_get(driver, "rules"), rules_by_id};
-    size_t index = 0;
-    json_t *item = NULL;
-    json_array_foreach(run.rules, index, item) {
+    FOR_EACH_ITEM(item, run.rules) {
         if (json_get_text(item, "id") != NULL)
             string_map_put(rules_by_id, json_get_text(item, "id"), item);
     }
-    json_array_foreach(json_object_get(json, "results"), index, item) {
+    FOR_EACH_ITEM(item, json_object_get(json, "results")) {
         if (is_problem(item))
             add_result(&run, item, found);
     }
@@ -108,9 +106,7 @@ static void add_results(const json_t *json, DiagnosticList *found)
 /* By the standard, a run without a list of results is one that did not get to look. */
 static bool run_succeeded(const json_t *run)
 {
-    size_t index = 0;
-    const json_t *invocation = NULL;
-    json_array_foreach(json_object_get(run, "invocations"), index, invocation) {
+    FOR_EACH_ITEM(invocation, json_object_get(run, "invocations")) {
         if (json_is_false(json_object_get(invocation, "executionSuccessful")))
             return false;
     }
@@ -125,9 +121,7 @@ static bool parse(const Blob *output, DiagnosticList *found, GError **error)
     const json_t *runs = json_object_get(log, "runs");
     if (!json_is_array(runs))
         return fail(error, GATE_ERROR_INPUT, "%s: not SARIF: it has no `runs`", output->path);
-    size_t index = 0;
-    const json_t *run = NULL;
-    json_array_foreach(runs, index, run) {
+    FOR_EACH_ITEM(run, runs) {
         add_results(run, found);
         if (!run_succeeded(run))
             return fail(error, GATE_ERROR_INPUT, "%s: says that the tool did not finish",

@@ -6,12 +6,9 @@
 static GPtrArray *select_kind(const DiagnosticList *diagnostics, const char *pattern)
 {
     GPtrArray *selected = g_ptr_array_new();
-    if (pattern == NULL)
-        return selected;
-    g_autoptr(GRegex) kind = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-    FOR_EACH(Diagnostic, diagnostic, diagnostics) {
+    FOR_EACH(Diagnostic, diagnostic, pattern != NULL ? diagnostics : NULL) {
         g_autofree char *description = diagnostic_describe(diagnostic);
-        if (regex_finds(kind, description))
+        if (pattern_finds(pattern, description))
             g_ptr_array_add(selected, diagnostic);
     }
     return selected;

@@ -45,8 +45,10 @@ static LintOutcome *read_side(const Comparison *comparison, const json_t *side,
         .batches = json_get_int(side, "batches"),
     };
     LintOutcome *outcome = lint_outcome_read(&run);
-    if (json_get_text(side, "limit") != NULL)
+    if (json_get_text(side, "limit") != NULL) {
         text_setf(&outcome->failure, "hit its `%s` limit", json_get_text(side, "limit"));
+        outcome->output_unreadable = false;
+    }
     return outcome;
 }
 
@@ -72,7 +74,7 @@ static void report_head_failure(Comparison *comparison)
     if (comparison->base != NULL && comparison->base->failure == NULL)
         remedy = "It works on the base, so look for the cause in this change.";
     if (comparison->linter == NULL && comparison->format == LINT_FORMAT_AUTO &&
-        g_str_has_prefix(failure, "exited"))
+        comparison->head->output_unreadable)
         remedy = "Mend what it says. If its exit status alone is its answer, give it "
                  "`format: exit` in the policy.";
     g_autofree char *problem = g_strconcat(failure, on_base_too ? ", on the base too" : "", NULL);

@@ -166,6 +166,7 @@ static void read_batch(const LintRun *run, unsigned number, LintOutcome *outcome
     }
     if (why != NULL)
         outcome->failure = g_strdup(why->message);
+    outcome->output_unreadable = loaded && error_is(why, GATE_ERROR_INPUT);
 }
 
 /* A header or a module of several targets is reported once for each. */

@@ -25,6 +25,7 @@ typedef struct {
     DiagnosticList *diagnostics; /* each path is a file of the commit, or NULL */
     int status;                  /* the highest exit status */
     char *failure;               /* why the diagnostics may not be all, or NULL: "crashed" */
+    bool output_unreadable;      /* the failure is that it exited with nothing that gate can read */
     char *last_words;            /* the end of what it printed when it exited non-zero, or NULL */
 } LintOutcome;
 

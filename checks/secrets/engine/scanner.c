@@ -2,6 +2,7 @@
 
 #include "checks/secrets/engine/encoding.h"
 #include "checks/secrets/engine/search.h"
+#include "gate/base/regex.h"
 
 /* Such as a token in base64, in JSON, in a Secret's base64. */
 enum { DECODING_DEPTH = 3 };
@@ -111,7 +112,9 @@ bool scanner_scan(const Scanner *scanner, const Blob *text, Matches *matches, GE
 {
     g_autoptr(Matcher) matcher = matcher_new();
     Scan scan = {scanner, matcher, matches};
+    g_auto(RegexScope) scope = regex_scope_enter();
     scan_text(&scan, text, 0);
+    regex_check(error_slot(&scan));
     if (scan.error == NULL)
         return true;
     g_propagate_error(error, scan.error);

@@ -1,4 +1,5 @@
 #include "checks/catalogue.h"
+#include "gate/base/json_loop.h"
 #include "gate/cli/evidence/evidence.h"
 #include "gate/cli/output.h"
 #include "stages/engine/evidence_files.h"
@@ -61,8 +62,7 @@ static void take_files(const Evidence *shard, GTree *files)
         g_autofree char *target = g_strconcat(common ? "" : folder, path, NULL);
         string_map_put(files, target, g_bytes_ref(g_tree_node_value(node)));
     }
-    for (size_t i = 0; i < json_array_size(shard->report->commands); i++) {
-        json_t *command = json_array_get(shard->report->commands, i);
+    FOR_EACH_ITEM(command, shard->report->commands) {
         const char *log = json_get_text(command, "log");
         g_autofree char *moved = log != NULL ? g_strconcat(folder, log, NULL) : NULL;
         json_put_text(command, "log", moved);

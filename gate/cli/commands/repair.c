@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "gate/base/path.h"
 #include "gate/base/token.h"
 #include "gate/cli/evidence/evidence.h"
 #include "gate/cli/session/progress.h"
@@ -54,10 +55,9 @@ static GStrv list_readable(const RepairOptions *own, const Session *session)
         g_autofree char *absolute = g_canonicalize_filename(path, NULL);
         g_strv_builder_add(paths, absolute);
     }
-    g_autofree char *checkout = g_strconcat(view_checkout(session->view), "/", NULL);
     FOR_EACH_STRING(word, session->options->arguments) {
         if (g_path_is_absolute(word) && g_file_test(word, G_FILE_TEST_IS_REGULAR) &&
-            (checkout == NULL || !g_str_has_prefix(word, checkout)))
+            !path_within(word, view_checkout(session->view)))
             g_strv_builder_add(paths, word);
     }
     return g_strv_builder_end(paths);

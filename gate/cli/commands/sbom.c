@@ -10,8 +10,7 @@ static int run(const Subcommand *self, char **argv, GError **error)
         return EXIT_NO_VERDICT;
     g_autoptr(Session) session = session_open(&options, CHANGE_SNAPSHOT, error);
     g_autoptr(FindingList) gaps = finding_list_new();
-    g_autofree char *text =
-        session != NULL ? dependencies_sbom_with_gaps(session->run, gaps, error) : NULL;
+    g_autofree char *text = session != NULL ? dependencies_sbom(session->run, gaps, error) : NULL;
     if (text == NULL || !output_text(text, error))
         return EXIT_NO_VERDICT;
     FOR_EACH(const Finding, gap, gaps)

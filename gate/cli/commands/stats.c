@@ -2,6 +2,7 @@
 
 #include "gate/base/cancel.h"
 #include "gate/base/file.h"
+#include "gate/base/path.h"
 #include "gate/cli/evidence/evidence.h"
 #include "gate/cli/evidence/manifest.h"
 #include "gate/cli/output.h"
@@ -17,12 +18,6 @@ typedef struct {
     json_t *left_out;
     GTree *visited;
 } Collection;
-
-static bool holds(const char *folder, const char *name)
-{
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    return access(path, F_OK) == 0;
-}
 
 static bool check_is_outcome(const Report *report, const char *folder, GError **error)
 {
@@ -53,7 +48,7 @@ static void take_result(Collection *collection, const char *folder)
 /* Returns whether the folder is a result or holds some. */
 static bool search(Collection *collection, const char *folder, unsigned depth)
 {
-    if (holds(folder, MANIFEST_NAME) || holds(folder, "report.json")) {
+    if (path_exists(folder, MANIFEST_NAME) || path_exists(folder, "report.json")) {
         take_result(collection, folder);
         return true;
     }

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "gate/base/file.h"
+#include "gate/base/json_loop.h"
 
 #define STATEMENT_TYPE "https://in-toto.io/Statement/v1"
 #define PREDICATE_FAMILY "urn:gate:evidence:"
@@ -69,8 +70,7 @@ GTree *manifest_read(const char *folder, GError **error)
         return NULL;
     g_autoptr(GTree) digests = string_map_new(g_free);
     const json_t *subjects = json_object_get(statement, "subject");
-    for (size_t i = 0; i < json_array_size(subjects); i++) {
-        const json_t *subject = json_array_get(subjects, i);
+    FOR_EACH_ITEM(subject, subjects) {
         const char *name = json_get_text(subject, "name");
         const char *digest = json_get_text(json_object_get(subject, "digest"), "sha256");
         if (text_empty(name) || digest == NULL) {

@@ -1,3 +1,4 @@
+#include "gate/base/path.h"
 #include "gate/cli/hosting/state.h"
 #include "gate/net/url.h"
 
@@ -95,9 +96,7 @@ static bool is_in_workspace(const Event *event, const View *view)
     if (event->workspace == NULL)
         return true;
     g_autofree char *workspace = realpath(event->workspace, NULL);
-    g_autofree char *prefix = g_strconcat(workspace, "/", NULL);
-    g_autofree char *checkout = g_strconcat(view_checkout(view), "/", NULL);
-    return workspace != NULL && checkout != NULL && g_str_has_prefix(checkout, prefix);
+    return view_checkout(view) != NULL && path_within(view_checkout(view), workspace);
 }
 
 void hosting_note_view(Hosting *hosting, View *view)

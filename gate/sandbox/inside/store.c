@@ -226,12 +226,3 @@ bool stores_prepare(Inside *inside, GError **error)
     }
     return !inside_has_namespaces(inside) || prepare_root(inside, error);
 }
-
-const Store *stores_find(const Inside *inside, const char *path)
-{
-    FOR_EACH(const Store, store, inside->stores) {
-        if (text_equal(store->volume->path, path))
-            return store;
-    }
-    return NULL;
-}

@@ -18,6 +18,5 @@ typedef struct {
 /* Sets `stores` and `disk`. */
 bool stores_prepare(Inside *inside, GError **error);
 
-const Store *stores_find(const Inside *inside, const char *path);
 /* Without mounts: the host's folder that a cache is a link to, or NULL if it starts empty. */
 const char *store_linked_cache(const Inside *inside, const Volume *volume);

@@ -213,3 +213,13 @@ def test_a_change_to_no_dependency_needs_no_source(repo, tmp_path):
     stage = result.stage("sca")
     assert (result.code, stage["status"]) == (PASS, "skipped")
     assert stage["brief"] == "Dependencies unchanged"
+
+
+def test_a_pattern_that_gives_up_is_blamed_on_its_file_and_never_passes(judge):
+    endless = "quotes = " + '""' * 6_000_000 + "\n"
+    head = {"Gemfile": endless, "requirements.txt": "holey-pkg==1.5\n"}
+    result = judge({"README.md": "A shop\n"}, head)
+    finding = result.finding("gate/incomplete")
+    assert (finding["path"], finding["action"]) == ("Gemfile", "review")
+    assert "match limit" in finding["message"]
+    assert result.finding("dependency/vulnerable")["path"] == "requirements.txt"
