@@ -16,4 +16,4 @@ test:
     when: ["*.c", "*.h", "*.cpp", CMakeLists.txt, "cmake/**"]
 
 paths:
-  review: ["gate/sandbox/**", "gate/forge/approvals.c", action.yml, "scripts/action/**"]
+  review: ["gate/sandbox/**", "gate/forge/review/approvals.c", action.yml, "scripts/action/**"]

@@ -25,7 +25,8 @@ function(gate_layer folder)
   set_property(GLOBAL APPEND PROPERTY GATE_LAYERS ${row})
 endfunction()
 
-# Makes every build refuse an include that points upward.
+# Makes every build refuse an include that points upward, folders that include each other, and
+# GLib's matching functions outside gate/base/regex.c.
 function(gate_check_layers)
   get_property(rows GLOBAL PROPERTY GATE_LAYERS)
   list(JOIN rows ":" layers)

@@ -1,8 +1,8 @@
 #include "checks/change/change.h"
 
+#include "checks/change/added_suppressions.h"
 #include "checks/change/checks_config.h"
 #include "checks/change/executable.h"
-#include "checks/change/suppression.h"
 #include "checks/project/generated.h"
 #include "gate/base/glob.h"
 #include "gate/base/path.h"

@@ -3,7 +3,7 @@
 #include "checks/project/generated.h"
 #include "checks/project/path_kind.h"
 #include "checks/risky/scan.h"
-#include "checks/risky/suppression.h"
+#include "checks/risky/suppressed.h"
 #include "checks/suppression/comments.h"
 #include "gate/git/parallel_read.h"
 

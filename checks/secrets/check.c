@@ -1,6 +1,6 @@
 #include "checks/secrets/check.h"
 
-#include "checks/secrets/baseline.h"
+#include "checks/secrets/history/baseline.h"
 #include "checks/secrets/report.h"
 
 typedef struct {

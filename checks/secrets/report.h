@@ -1,7 +1,7 @@
 #pragma once
 
 #include "checks/check.h"
-#include "checks/secrets/leaks.h"
+#include "checks/secrets/history/leaks.h"
 
 enum { SECRETS_FINDING_LIMIT = 10000 };
 

@@ -8,7 +8,7 @@
 #include "gate/cli/command.h"
 #include "gate/cli/output.h"
 #include "gate/render/escape.h"
-#include "gate/sandbox/entry.h"
+#include "gate/sandbox/inside/entry.h"
 #include "stages/engine/worker.h"
 
 extern const Subcommand command_run_change, command_scan, command_post, command_init,

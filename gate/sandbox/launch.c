@@ -8,7 +8,7 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 
-#include "gate/sandbox/entry.h"
+#include "gate/sandbox/inside/entry.h"
 
 #define SELF "/proc/self/exe"
 

@@ -4,7 +4,7 @@
 #include <sys/types.h>
 
 #include "gate/base/file.h"
-#include "gate/sandbox/plan.h"
+#include "gate/sandbox/plan/plan.h"
 
 typedef struct {
     pid_t pid;

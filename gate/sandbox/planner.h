@@ -1,6 +1,7 @@
 #pragma once
 
-#include "gate/sandbox/plan.h"
+#include "gate/sandbox/plan/plan.h"
+#include "gate/sandbox/sandbox.h"
 
 /* Set inside every sandbox, to the name of its level. */
 #define SANDBOX_VARIABLE "GATE_SANDBOX"

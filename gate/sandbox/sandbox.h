@@ -5,7 +5,7 @@
 #include "gate/core/sandbox_events.h"
 #include "gate/core/sandbox_settings.h"
 #include "gate/sandbox/image.h"
-#include "gate/sandbox/volume.h"
+#include "gate/sandbox/plan/volume.h"
 
 /* All of it is borrowed. */
 typedef struct {

@@ -5,9 +5,9 @@
 #include <poll.h>
 
 #include "gate/base/cancel.h"
-#include "gate/sandbox/channel.h"
 #include "gate/sandbox/launch.h"
 #include "gate/sandbox/network/gateway.h"
+#include "gate/sandbox/plan/channel.h"
 
 enum {
     CHUNK_SIZE = 64 * 1024,

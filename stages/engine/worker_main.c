@@ -9,7 +9,7 @@
 #include "gate/base/regex.h"
 #include "gate/git/history.h"
 #include "gate/git/libgit2.h"
-#include "gate/sandbox/confine.h"
+#include "gate/sandbox/confine_worker.h"
 #include "stages/engine/worker.h"
 
 static json_t *read_request(GError **error)

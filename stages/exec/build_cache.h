@@ -3,7 +3,7 @@
 #pragma once
 
 #include "gate/git/checkout.h"
-#include "gate/sandbox/volume.h"
+#include "gate/sandbox/plan/volume.h"
 #include "stages/exec/command.h"
 
 /* Makes sure that a Go project has the cache as a volume. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gate/git/checkout.h"
-#include "gate/sandbox/volume.h"
+#include "gate/sandbox/plan/volume.h"
 
 /* The paths in the checkout at `top` that `patterns` name, or by default the usual folders of
  * installed packages. The caller frees the array. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gate/git/checkout.h"
-#include "gate/sandbox/volume.h"
+#include "gate/sandbox/plan/volume.h"
 #include "stages/exec/command.h"
 
 /* Where commands see the tree: at the checkout's own path, since installed packages and build

@@ -6,7 +6,7 @@
 #include "gate/base/scratch.h"
 #include "stages/engine/worker.h"
 #include "stages/exec/command.h"
-#include "stages/lint/overlap.h"
+#include "stages/lint/merge_findings.h"
 #include "stages/lint/script.h"
 
 /* One run of the linter, with what its Command borrows. */

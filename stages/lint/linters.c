@@ -6,7 +6,7 @@
 #include "gate/git/commit.h"
 #include "gate/git/merged_diff.h"
 #include "stages/lint/linter_run.h"
-#include "stages/lint/overlap.h"
+#include "stages/lint/merge_findings.h"
 
 static GTree *set_of_paths(const json_t *facts, const char *key)
 {

@@ -1,4 +1,4 @@
-#include "gate/forge/codeowners.h"
+#include "gate/forge/review/codeowners.h"
 #include "tests/fuzz/fuzz.h"
 
 void fuzz_one(const Blob *input)

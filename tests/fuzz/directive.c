@@ -1,4 +1,4 @@
-#include "gate/forge/directive.h"
+#include "gate/forge/review/directive.h"
 #include "tests/fuzz/fuzz.h"
 
 void fuzz_one(const Blob *input)

@@ -1,4 +1,4 @@
-#include "gate/sandbox/inside/dns.h"
+#include "gate/sandbox/inside/watch/dns.h"
 #include "tests/fuzz/fuzz.h"
 
 void fuzz_one(const Blob *input)

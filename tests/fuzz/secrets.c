@@ -1,4 +1,4 @@
-#include "checks/secrets/occurrences.h"
+#include "checks/secrets/engine/occurrences.h"
 #include "checks/secrets/scrub.h"
 #include "tests/fuzz/fuzz.h"
 

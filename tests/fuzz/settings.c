@@ -1,8 +1,8 @@
 /* What the rules about the change itself read: settings, attributes, marks and binaries. */
+#include "checks/change/added_suppressions.h"
 #include "checks/change/control_files.h"
 #include "checks/change/executable.h"
 #include "checks/change/settings_edit.h"
-#include "checks/change/suppression.h"
 #include "checks/project/gitattributes.h"
 #include "tests/fuzz/fuzz.h"
 

@@ -1,4 +1,4 @@
-#include "checks/secrets/formats/vet.h"
+#include "checks/secrets/formats/validators.h"
 
 #define MISMATCH "its checksum is wrong"
 #define CRC32_POLYNOMIAL 0xEDB88320U

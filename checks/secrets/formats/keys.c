@@ -2,7 +2,7 @@
  * quoted or joined by code, so a body is read as long runs of base64 with short gaps between. */
 #include "checks/secrets/formats/context.h"
 #include "checks/secrets/formats/randomness.h"
-#include "checks/secrets/formats/vet.h"
+#include "checks/secrets/formats/validators.h"
 
 #define ARMOUR_DASHES "-----"
 #define OPENSSH_MAGIC "openssh-key-v1"

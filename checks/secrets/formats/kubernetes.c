@@ -2,7 +2,7 @@
  * templates or parts of other files. */
 #include "checks/secrets/formats/context.h"
 #include "checks/secrets/formats/randomness.h"
-#include "checks/secrets/formats/vet.h"
+#include "checks/secrets/formats/validators.h"
 
 #define DOCUMENT_BREAK "\n---"
 

@@ -1,7 +1,7 @@
 /* The shorthand that formats/table.c is written in. */
 #pragma once
 
-#include "checks/secrets/formats/vet.h"
+#include "checks/secrets/formats/validators.h"
 
 #define CRITICAL SEVERITY_CRITICAL
 #define HIGH SEVERITY_HIGH

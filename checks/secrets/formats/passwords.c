@@ -1,7 +1,7 @@
 /* Passwords, which have no format of their own and are known by where they stand. */
 #include "checks/secrets/formats/context.h"
 #include "checks/secrets/formats/randomness.h"
-#include "checks/secrets/formats/vet.h"
+#include "checks/secrets/formats/validators.h"
 
 enum {
     SCHEME_REACH = 32,

@@ -1,7 +1,7 @@
 /* Tokens whose meaning depends on their name, their neighbours or their content. */
 #include "checks/secrets/formats/context.h"
 #include "checks/secrets/formats/randomness.h"
-#include "checks/secrets/formats/vet.h"
+#include "checks/secrets/formats/validators.h"
 
 enum {
     NAME_REACH = 40,

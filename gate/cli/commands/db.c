@@ -3,7 +3,7 @@
 
 #include "gate/base/scratch.h"
 #include "gate/cli/output.h"
-#include "stages/dependencies/exports.h"
+#include "stages/dependencies/osv_exports.h"
 
 enum { BAR_WIDTH = 30, REDRAW_MICROSECONDS = 100000 };
 #define ERASE_LINE "\r\033[K"

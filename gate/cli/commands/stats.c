@@ -6,9 +6,9 @@
 #include "gate/cli/evidence/evidence.h"
 #include "gate/cli/evidence/manifest.h"
 #include "gate/cli/output.h"
-#include "gate/core/outcomes.h"
+#include "gate/core/stats.h"
 #include "gate/render/escape.h"
-#include "gate/render/outcomes.h"
+#include "gate/render/stats.h"
 
 /* How far below a named folder results are looked for. */
 enum { SEARCH_DEPTH = 3 };

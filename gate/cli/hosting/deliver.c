@@ -1,7 +1,7 @@
 /* The status and the comment. */
 #include "gate/cli/hosting/state.h"
-#include "gate/forge/runner.h"
-#include "gate/forge/sticky.h"
+#include "gate/forge/ci/job_output.h"
+#include "gate/forge/sticky_comment.h"
 #include "gate/render/escape.h"
 
 /* GitHub's, the smallest of the forges'. */

@@ -1,8 +1,8 @@
 /* Opens the repository and loads the change, fetching as little as will do. */
-#include "gate/cli/hosting/sides.h"
+#include "gate/cli/hosting/revisions.h"
 #include "gate/cli/hosting/upstream.h"
 #include "gate/forge/github.h"
-#include "gate/git/content.h"
+#include "gate/git/completeness.h"
 #include "gate/git/history.h"
 #include "gate/git/worktree.h"
 #include "gate/render/escape.h"

@@ -1,9 +1,9 @@
 /* Who has to decide, by when, and what they have decided. */
 #include "gate/cli/hosting/state.h"
 #include "gate/cli/policy_source.h"
-#include "gate/forge/approvals.h"
-#include "gate/forge/codeowners.h"
-#include "gate/forge/sticky.h"
+#include "gate/forge/review/approvals.h"
+#include "gate/forge/review/codeowners.h"
+#include "gate/forge/sticky_comment.h"
 #include "gate/render/escape.h"
 
 #define CODEOWNERS_SIZE_LIMIT (3 * MIB)

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "gate/cli/hosting/hosting.h"
+#include "gate/forge/ci/event.h"
 #include "gate/forge/comment_state.h"
-#include "gate/forge/event.h"
 #include "gate/git/fetch.h"
 
 struct Hosting {

@@ -12,9 +12,9 @@
 #include <sys/sysinfo.h>
 
 #include "gate/base/shell_status.h"
-#include "gate/sandbox/inside/filter.h"
-#include "gate/sandbox/inside/identity.h"
 #include "gate/sandbox/inside/landlock.h"
+#include "gate/sandbox/inside/state/identity.h"
+#include "gate/sandbox/inside/watch/filter.h"
 
 enum { CHILD_PATIENCE_MS = 60000 };
 

@@ -1,7 +1,7 @@
 /* The command's process, from its start to its exec. */
 #pragma once
 
-#include "gate/sandbox/inside/inside.h"
+#include "gate/sandbox/inside/state/inside.h"
 
 typedef struct {
     pid_t pid;

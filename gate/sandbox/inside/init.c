@@ -10,11 +10,11 @@
 
 #include "gate/base/shell_status.h"
 #include "gate/sandbox/inside/child.h"
-#include "gate/sandbox/inside/copy_out.h"
-#include "gate/sandbox/inside/identity.h"
-#include "gate/sandbox/inside/observer.h"
-#include "gate/sandbox/inside/root.h"
+#include "gate/sandbox/inside/files/copy_out.h"
+#include "gate/sandbox/inside/files/root.h"
+#include "gate/sandbox/inside/state/identity.h"
 #include "gate/sandbox/inside/usage.h"
+#include "gate/sandbox/inside/watch/observer.h"
 
 enum {
     POLL_INTERVAL_US = 50000,

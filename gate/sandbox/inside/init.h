@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gate/sandbox/inside/inside.h"
+#include "gate/sandbox/inside/state/inside.h"
 
 /* Finishes the set-up, runs the command, watches it to its end and hands back the harvest. */
 bool init_run(Inside *inside, GError **error);

@@ -6,7 +6,7 @@
 #include <sys/syscall.h>
 
 #include "gate/base/path.h"
-#include "gate/sandbox/inside/store.h"
+#include "gate/sandbox/inside/files/store.h"
 
 /* Version 3 is the first to guard truncation; version 6 keeps signals in. The headers that gate is
  * built with may be older than both. */

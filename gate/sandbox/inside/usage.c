@@ -10,7 +10,7 @@
 #include <sys/statvfs.h>
 #include <sys/wait.h>
 
-#include "gate/sandbox/inside/stack.h"
+#include "gate/sandbox/inside/files/layer_stack.h"
 
 enum { BLOCK_SIZE = 512, SECOND_MS = 1000, DISK_WALK_REST = 20, DYING_US = 1000 };
 

@@ -1,7 +1,7 @@
 /* What all of a command's processes use together, polled from /proc. */
 #pragma once
 
-#include "gate/sandbox/inside/inside.h"
+#include "gate/sandbox/inside/state/inside.h"
 
 typedef struct {
     const Inside *inside;

@@ -7,7 +7,7 @@
 #include "gate/base/file.h"
 #include "gate/sandbox/network/proxy.h"
 #include "gate/sandbox/network/stream.h"
-#include "gate/sandbox/plan.h"
+#include "gate/sandbox/plan/plan.h"
 
 enum { FULL_PAUSE_US = 20000 };
 

@@ -2,7 +2,7 @@
 
 #include "checks/catalogue.h"
 #include "gate/core/conclusion.h"
-#include "gate/core/outcomes.h"
+#include "gate/core/stats.h"
 #include "gate/render/escape.h"
 #include "gate/render/markdown.h"
 #include "gate/render/terminal.h"

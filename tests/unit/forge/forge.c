@@ -1,9 +1,9 @@
 #include <criterion/criterion.h>
 
-#include "gate/forge/codeowners.h"
 #include "gate/forge/comment_state.h"
-#include "gate/forge/directive.h"
 #include "gate/forge/locate.h"
+#include "gate/forge/review/codeowners.h"
+#include "gate/forge/review/directive.h"
 
 static char *describe_directives(const char *text)
 {

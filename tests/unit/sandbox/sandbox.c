@@ -2,8 +2,8 @@
 
 #include "checks/sandbox_events/compare.h"
 #include "gate/git/checkout.h"
-#include "gate/sandbox/inside/dns.h"
-#include "gate/sandbox/inside/routine.h"
+#include "gate/sandbox/inside/watch/dns.h"
+#include "gate/sandbox/inside/watch/routine.h"
 #include "gate/sandbox/network/request.h"
 
 static Address address_of(const char *text, unsigned port)

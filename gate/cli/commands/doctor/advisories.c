@@ -1,7 +1,7 @@
 #include "stages/dependencies/advisories.h"
 #include "checks/dependencies/advisories/index.h"
 #include "gate/cli/commands/doctor/doctor.h"
-#include "stages/dependencies/api.h"
+#include "stages/dependencies/osv_api.h"
 
 #define SUBJECT "advisories"
 #define UPDATE "Run `gate db update`."

@@ -1,0 +1,196 @@
+#include "gate/forge/review/approvals.h"
+
+#include "gate/forge/comment_state.h"
+#include "gate/forge/review/directive.h"
+
+typedef struct {
+    Forge *forge;
+    const Pull *pull;
+    const Approvers *approvers;
+    ApprovalList *approvals;
+    GPtrArray *remarks;
+} Tally;
+
+#define remark(tally, ...) g_ptr_array_add((tally)->remarks, g_strdup_printf(__VA_ARGS__))
+
+static void add_overrides(Tally *tally, const GPtrArray *directives, const char *by, const char *at)
+{
+    FOR_EACH(const Directive, directive, directives) {
+        if (directive->kind != DIRECTIVE_OVERRIDE)
+            continue;
+        if (text_empty(directive->reason))
+            remark(tally, "%s's override of %s does not count: it gives no reason", by,
+                   directive->subject);
+        else
+            approval_add(tally->approvals, by, at, directive->subject, directive->reason);
+    }
+}
+
+static const char *without_at(const char *owner)
+{
+    return owner + (owner[0] == '@');
+}
+
+static bool is_named(const Tally *tally, const Person *person)
+{
+    FOR_EACH_STRING(owner, tally->approvers->owners) {
+        if (login_equal(without_at(owner), person->login))
+            return true;
+    }
+    return false;
+}
+
+static bool is_owner(Tally *tally, const Person *person)
+{
+    if (strings_empty(tally->approvers->owners) || is_named(tally, person))
+        return true;
+    FOR_EACH_STRING(owner, tally->approvers->owners) {
+        g_autoptr(GError) cause = NULL;
+        if (tally->forge->kind->is_member(tally->forge, without_at(owner), person, &cause))
+            return true;
+        if (cause != NULL)
+            remark(tally, "cannot see who is in %s; use a token that can read teams (%s)", owner,
+                   cause->message);
+    }
+    return false;
+}
+
+/* Gitea tells only an admin's token who can write, but marks the reviews of those who can. */
+static bool find_reviewer_access(Tally *tally, const Review *review, Access *access, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    if (tally->forge->kind->find_access(tally->forge, &review->author, access, &cause))
+        return true;
+    *access = review->official ? ACCESS_WRITE : ACCESS_NONE;
+    if (error_is(cause, GATE_ERROR_DENIED))
+        return true;
+    g_propagate_error(error, g_steal_pointer(&cause));
+    return false;
+}
+
+static bool disregard(Tally *tally, const Review *review, const char *why)
+{
+    remark(tally, "%s's approval does not count: %s", review->author.login, why);
+    return true;
+}
+
+/* Anyone with write access can edit a review, the change's author included. */
+static bool weigh_overrides(Tally *tally, const Review *review, GError **error)
+{
+    const ForgeKind *kind = tally->forge->kind;
+    g_autoptr(GPtrArray) directives = directives_parse(review->body);
+    bool edited = false;
+    if (directives->len > 0 && kind->find_foreign_edit != NULL &&
+        !kind->find_foreign_edit(tally->forge, review, &edited, error))
+        return false;
+    if (edited)
+        remark(tally,
+               "%s's overrides do not count: someone else edited the approval; approve again",
+               review->author.login);
+    else
+        add_overrides(tally, directives, review->author.login, review->at);
+    return true;
+}
+
+static bool weigh_approval(Tally *tally, const Review *review, GError **error)
+{
+    if (!object_id_equal(&review->commit, &tally->pull->head))
+        return disregard(tally, review, "it is of an earlier commit");
+    if (login_equal(review->author.login, tally->pull->author.login))
+        return disregard(tally, review, "they are the author");
+    /* Any workflow of the change could have given it. */
+    if (review->author.is_bot && !is_named(tally, &review->author))
+        return disregard(tally, review, "it is a bot that `review.owners` does not name");
+    Access access = ACCESS_NONE;
+    if (!find_reviewer_access(tally, review, &access, error))
+        return false;
+    if (access == ACCESS_NONE)
+        return disregard(tally, review, "they are not known to have write access");
+    if (!is_owner(tally, &review->author))
+        return disregard(tally, review, "they are not known to be among `review.owners`");
+
+    approval_add(tally->approvals, review->author.login, review->at, NULL, NULL);
+    return weigh_overrides(tally, review, error);
+}
+
+/* Each person's last word stands. */
+static bool collect_reviews(Tally *tally, GError **error)
+{
+    g_autoptr(ReviewList) reviews =
+        tally->forge->kind->list_reviews(tally->forge, tally->pull, error);
+    g_autoptr(GTree) latest = string_map_new(NULL);
+    FOR_EACH(Review, review, reviews) {
+        if (review->author.login != NULL)
+            string_map_put(latest, review->author.login, review);
+    }
+    FOR_EACH(const Review, review, reviews) {
+        if (review->approves && g_tree_lookup(latest, review->author.login ?: "") == review &&
+            !weigh_approval(tally, review, error))
+            return false;
+    }
+    return reviews != NULL;
+}
+
+static const Directive *find_acceptance(const GPtrArray *directives, const ObjectId *head)
+{
+    FOR_EACH(const Directive, directive, directives) {
+        if (directive->kind == DIRECTIVE_ACCEPT && text_equal(directive->subject, head->hex))
+            return directive;
+    }
+    return NULL;
+}
+
+static bool disregard_comment(Tally *tally, const Comment *comment, const char *why)
+{
+    remark(tally, "%s's comment of %s does not count: %s", comment->author.login,
+           comment->at ?: "an unknown time", why);
+    return true;
+}
+
+/* A short id would not do: whoever pushes the branch can make another commit that shares it. */
+static bool weigh_own_comment(Tally *tally, const Comment *comment, GError **error)
+{
+    g_autoptr(GPtrArray) directives = directives_parse(comment->body);
+    if (directives->len == 0)
+        return true;
+    if (strcasestr(comment->body, tally->pull->head.hex) == NULL)
+        return disregard_comment(tally, comment, "it does not name the head commit in full");
+    if (comment->edited)
+        return disregard_comment(tally, comment, "it was edited; write a new one");
+    Access access = ACCESS_NONE;
+    if (!tally->forge->kind->find_access(tally->forge, &comment->author, &access, error))
+        return false;
+    if (access != ACCESS_ADMIN)
+        return disregard_comment(tally, comment, "only an admin may accept their own change");
+
+    const Directive *acceptance = find_acceptance(directives, &tally->pull->head);
+    if (acceptance != NULL)
+        approval_add(tally->approvals, comment->author.login, comment->at, NULL,
+                     text_empty(acceptance->reason) ? "accepted their own change"
+                                                    : acceptance->reason);
+    add_overrides(tally, directives, comment->author.login, comment->at);
+    return true;
+}
+
+static bool collect_own_comments(Tally *tally, GError **error)
+{
+    g_autoptr(CommentList) comments =
+        tally->forge->kind->list_comments(tally->forge, tally->pull->number, error);
+    FOR_EACH(const Comment, comment, comments) {
+        /* Under the author's own token, gate's comment is theirs too. */
+        if (login_equal(comment->author.login, tally->pull->author.login) &&
+            !comment_state_is_in(comment->body) && !weigh_own_comment(tally, comment, error))
+            return false;
+    }
+    return comments != NULL;
+}
+
+bool approvals_collect(Forge *forge, const Pull *pull, const Approvers *approvers,
+                       ApprovalList *approvals, GPtrArray *remarks, GError **error)
+{
+    if (pull->author.login == NULL)
+        return fail(error, GATE_ERROR_INPUT, "the forge does not say who wrote #%u", pull->number);
+    Tally tally = {forge, pull, approvers, approvals, remarks};
+    return collect_reviews(&tally, error) &&
+           (!approvers->self || collect_own_comments(&tally, error));
+}

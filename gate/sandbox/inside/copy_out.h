@@ -1,7 +1,0 @@
-#pragma once
-
-#include "gate/sandbox/inside/inside.h"
-
-/* Once nothing of the command runs: reports the workspace's changes, and copies out what each
- * volume is to yield. */
-void copy_out_all(Inside *inside);
