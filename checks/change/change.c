@@ -15,22 +15,22 @@ typedef struct {
     FindingList *findings;
     json_t *exempt, *settings, *scripts; /* lists of paths */
     guint64 lines, files;                /* that a reviewer has to read */
-} Review;
+} ChangeCheck;
 
-static void check_sensitive(const Review *review, const ChangedFile *file)
+static void check_sensitive(const ChangeCheck *check, const ChangedFile *file)
 {
-    Strings globs = review->input->policy->paths.review;
+    Strings globs = check->input->policy->paths.review;
     if (!glob_match_paths(globs, file->path) &&
         (file->before.mode == FILE_ABSENT || !glob_match_paths(globs, file->before.path)))
         return;
     g_autofree char *how = edit_describe(file);
-    Finding *finding = finding_add(review->findings, RULE_SENSITIVE_PATH, SEVERITY_MEDIUM,
+    Finding *finding = finding_add(check->findings, RULE_SENSITIVE_PATH, SEVERITY_MEDIUM,
                                    "A file under `paths.review` %s", how);
     finding_place(finding, file->path, 0);
     finding_identify(finding, STRINGS(file->path, file->after.id.hex));
 }
 
-static void check_binary(const Review *review, const Edit *edit)
+static void check_binary(const ChangeCheck *check, const Edit *edit)
 {
     const ChangedFile *file = edit->file;
     const char *kind = executable_kind(edit->after, file->after.mode);
@@ -38,65 +38,65 @@ static void check_binary(const Review *review, const Edit *edit)
                          executable_kind(edit->before, file->before.mode) != NULL))
         return;
     Finding *finding = finding_add(
-        review->findings, RULE_BINARY, SEVERITY_MEDIUM, "The change %s %s (%zu bytes)",
+        check->findings, RULE_BINARY, SEVERITY_MEDIUM, "The change %s %s (%zu bytes)",
         file->before.mode == FILE_ABSENT ? "adds" : "replaces", kind, edit->after->size);
     finding_place(finding, file->path, 0);
     finding_identify(finding, STRINGS(file->path, file->after.id.hex));
 }
 
-static void note_script(const Review *review, const TreeFile *file, const Blob *content)
+static void note_script(const ChangeCheck *check, const TreeFile *file, const Blob *content)
 {
     if (tree_file_is_regular(file) && strchr(path_name(file->path), '.') == NULL &&
         regex_finds_in(REGEX("^#![^\\n]*\\b(?:ba|da|k)?sh\\b"), content->bytes,
                        MIN(content->size, SHEBANG_LIMIT)))
-        json_array_append_new(review->scripts, json_text(file->path));
+        json_array_append_new(check->scripts, json_text(file->path));
 }
 
 /* Nobody reads a lockfile, or the lines of a file that is deleted. */
-static void count_size(Review *review, const Edit *edit)
+static void count_size(ChangeCheck *check, const Edit *edit)
 {
     if (glob_match_path("{*.lock,*-lock.json,*-lock.yaml,npm-shrinkwrap.json,go.sum}",
                         path_name(edit->file->path)))
         return;
-    review->files++;
+    check->files++;
     for (guint i = 0; edit->hunks != NULL && edit->after->size > 0 && i < edit->hunks->len; i++) {
         const Hunk *hunk = &g_array_index(edit->hunks, Hunk, i);
-        review->lines += hunk->old_count + hunk->new_count;
+        check->lines += hunk->old_count + hunk->new_count;
     }
 }
 
-static void check_size(const Review *review)
+static void check_size(const ChangeCheck *check)
 {
-    const ChangeSettings *limits = &review->input->policy->change;
-    bool too_long = review->lines > limits->lines;
-    if (!too_long && review->files <= limits->files)
+    const ChangeSettings *limits = &check->input->policy->change;
+    bool too_long = check->lines > limits->lines;
+    if (!too_long && check->files <= limits->files)
         return;
     Finding *finding = finding_add(
-        review->findings, RULE_LARGE, SEVERITY_LOW,
-        "The change touches %zu line%s in %zu file%s, and `change.%s` is %zu",
-        (size_t)review->lines, plural(review->lines), (size_t)review->files, plural(review->files),
+        check->findings, RULE_LARGE, SEVERITY_LOW,
+        "The change touches %zu line%s in %zu file%s, and `change.%s` is %zu", (size_t)check->lines,
+        plural(check->lines), (size_t)check->files, plural(check->files),
         too_long ? "lines" : "files", (size_t)(too_long ? limits->lines : limits->files));
     finding_identify(finding, STRINGS("size"));
 }
 
-static void check_content(Review *review, const ChangedFile *file)
+static void check_content(ChangeCheck *check, const ChangedFile *file)
 {
     g_autoptr(GError) why = NULL;
-    g_autoptr(Edit) edit = edit_load(review->input->view, file, &why);
-    bool controls = checks_config_control(review->input, file, edit, review->findings);
+    g_autoptr(Edit) edit = edit_load(check->input->view, file, &why);
+    bool controls = checks_config_control(check->input, file, edit, check->findings);
     if (edit == NULL) {
         if (file->after.mode != FILE_ABSENT || !error_is(why, GATE_ERROR_LIMIT))
-            finding_add_incomplete(review->findings, file->path, "%s", why->message);
+            finding_add_incomplete(check->findings, file->path, "%s", why->message);
         return;
     }
-    if (!controls && checks_config_settings(edit, review->findings))
-        json_array_append_new(review->settings, json_text(file->path));
-    note_script(review, &file->before, edit->before);
-    note_script(review, &file->after, edit->after);
-    count_size(review, edit);
+    if (!controls && checks_config_settings(edit, check->findings))
+        json_array_append_new(check->settings, json_text(file->path));
+    note_script(check, &file->before, edit->before);
+    note_script(check, &file->after, edit->after);
+    count_size(check, edit);
     if (tree_file_is_regular(&file->after)) {
-        check_binary(review, edit);
-        suppressions_report_added(edit, review->findings);
+        check_binary(check, edit);
+        suppressions_report_added(edit, check->findings);
     }
 }
 
@@ -116,18 +116,18 @@ static bool run(const CheckInput *input, CheckOutput *output, GError **error)
     g_autoptr(Exemptions) exemptions = exemptions_load(input, error);
     if (exemptions == NULL)
         return false;
-    Review review = {input, output->findings, add_list(output->facts, "exempt"),
-                     add_list(output->facts, "settings"), add_list(output->facts, "scripts")};
+    ChangeCheck check = {input, output->findings, add_list(output->facts, "exempt"),
+                         add_list(output->facts, "settings"), add_list(output->facts, "scripts")};
     FOR_EACH(const ChangedFile, file, input->change->files) {
-        check_sensitive(&review, file);
+        check_sensitive(&check, file);
         if (exemptions_cover(exemptions, file->path))
-            json_array_append_new(review.exempt, json_text(file->path));
+            json_array_append_new(check.exempt, json_text(file->path));
         if (is_exempt(exemptions, &file->before) && is_exempt(exemptions, &file->after))
             checks_config_control(input, file, NULL, output->findings);
         else
-            check_content(&review, file);
+            check_content(&check, file);
     }
-    check_size(&review);
+    check_size(&check);
     return true;
 }
 

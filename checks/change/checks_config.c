@@ -88,7 +88,7 @@ static void vet_policy(const CheckInput *input, const Blob *file, Finding *findi
         return;
     }
     text_setf(&finding->message, "The new policy is not valid: %s", why->message);
-    text_set(&finding->remedy, "Mend it before merging, or gate can judge no later change. "
+    text_set(&finding->remedy, "Fix it before merging, or gate can judge no later change. "
                                "`gate policy FILE` checks it.");
 }
 

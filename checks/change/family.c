@@ -25,12 +25,12 @@ static const Rule table[] = {
     },
     {
         .id = RULE_SUPPRESSION,
-        .title = "A mark silences a check",
+        .title = "A suppression comment silences a check",
         .actions = BY_SEVERITY(ACTION_REVIEW, ACTION_REVIEW, ACTION_NOTE, ACTION_NOTE, ACTION_NOTE),
         .explanation =
-            "The change adds a mark such as `noqa`, `eslint-disable` or `gate:allow`. "
+            "The change adds a comment such as `noqa`, `eslint-disable` or `gate:allow`. "
             "Its severity is high if it hides a secret or risky code, and otherwise low.",
-        .remedy = "Fix what the mark hides, or say beside it why it is safe.",
+        .remedy = "Fix what the comment hides, or say beside it why it is safe.",
         .one = "check silenced",
         .many = "checks silenced",
     },

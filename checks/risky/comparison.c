@@ -15,52 +15,52 @@ static Hit *take_equal_hit(Unpaired *unpaired, const Hit *hit)
     return unpaired_take(unpaired, identity);
 }
 
-static bool side_scan(FileVersion *side, View *view, const TreeFile *file, GError **error)
+static bool version_scan(FileVersion *version, View *view, const TreeFile *file, GError **error)
 {
     g_autoptr(Blob) saved = view_load(view, file, SCAN_READ_LIMIT, error);
     if (saved == NULL)
         return false;
-    bool complete = scan_file(saved, side->hits, error);
-    side->text = text_decode_take(g_steal_pointer(&saved), NULL);
+    bool complete = scan_file(saved, version->hits, error);
+    version->text = text_decode_take(g_steal_pointer(&saved), NULL);
     return complete;
 }
 
-static void side_index_lines(FileVersion *side)
+static void version_index_lines(FileVersion *version)
 {
-    if (side->text == NULL)
-        side->text = blob_new_take("", g_strdup(""), 0);
-    side->lines = g_array_new(FALSE, FALSE, sizeof(Line));
-    for (Line line = {0}; text_next_line(side->text, &line);)
-        g_array_append_val(side->lines, line);
+    if (version->text == NULL)
+        version->text = blob_new_take("", g_strdup(""), 0);
+    version->lines = g_array_new(FALSE, FALSE, sizeof(Line));
+    for (Line line = {0}; text_next_line(version->text, &line);)
+        g_array_append_val(version->lines, line);
 }
 
-static void side_drop_text(FileVersion *side)
+static void version_drop_text(FileVersion *version)
 {
-    g_clear_pointer(&side->text, blob_free);
-    g_clear_pointer(&side->lines, g_array_unref);
+    g_clear_pointer(&version->text, blob_free);
+    g_clear_pointer(&version->lines, g_array_unref);
 }
 
-const Line *side_line(const FileVersion *side, unsigned number)
+const Line *version_line(const FileVersion *version, unsigned number)
 {
-    bool exists = number >= 1 && number <= side->lines->len;
-    return exists ? &g_array_index(side->lines, Line, number - 1) : NULL;
+    bool exists = number >= 1 && number <= version->lines->len;
+    return exists ? &g_array_index(version->lines, Line, number - 1) : NULL;
 }
 
 /* What the base hides from us counts as added, so its errors need no finding. */
-static void scan_base(Comparison *comparison, View *view)
+static void scan_base(FileComparison *comparison, View *view)
 {
     comparison->base.hits = hits_new();
     if (comparison->base_counts)
-        side_scan(&comparison->base, view, &comparison->file->before, NULL);
+        version_scan(&comparison->base, view, &comparison->file->before, NULL);
 }
 
-static bool is_touched(const Comparison *comparison, const Hit *hit)
+static bool is_touched(const FileComparison *comparison, const Hit *hit)
 {
     return hunks_add_lines(comparison->hunks, hit->first_line, hit->last_line);
 }
 
 /* Pairs the head's touched or untouched hits with their equals on the base. */
-static void pair_hits(Comparison *comparison, bool touched)
+static void pair_hits(FileComparison *comparison, bool touched)
 {
     g_autoptr(Unpaired) unpaired = unpaired_new();
     FOR_EACH(Hit, old, comparison->base.hits) {
@@ -81,11 +81,11 @@ static void pair_hits(Comparison *comparison, bool touched)
     }
 }
 
-static void compare_with_base(Comparison *comparison, View *view)
+static void compare_with_base(FileComparison *comparison, View *view)
 {
     scan_base(comparison, view);
-    side_index_lines(&comparison->head);
-    side_index_lines(&comparison->base);
+    version_index_lines(&comparison->head);
+    version_index_lines(&comparison->base);
     comparison->hunks = hunks_between(comparison->base.text, comparison->head.text,
                                       comparison->error == NULL ? &comparison->error : NULL);
     if (comparison->hunks == NULL) {
@@ -100,47 +100,47 @@ static void compare_with_base(Comparison *comparison, View *view)
 
 void comparison_scan(void *item, View *view, G_GNUC_UNUSED const void *unused)
 {
-    Comparison *comparison = item;
+    FileComparison *comparison = item;
     comparison->head.hits = hits_new();
     if (comparison->head_counts)
-        side_scan(&comparison->head, view, &comparison->file->after, &comparison->error);
+        version_scan(&comparison->head, view, &comparison->file->after, &comparison->error);
     if (comparison->head.hits->len > 0)
         compare_with_base(comparison, view);
     if (comparison->head.hits->len == 0) {
-        side_drop_text(&comparison->head);
-        side_drop_text(&comparison->base);
+        version_drop_text(&comparison->head);
+        version_drop_text(&comparison->base);
     }
 }
 
-void comparison_scan_departures(void *item, View *view, G_GNUC_UNUSED const void *unused)
+void comparison_scan_removed(void *item, View *view, G_GNUC_UNUSED const void *unused)
 {
-    Comparison *comparison = item;
+    FileComparison *comparison = item;
     if (comparison->base.hits != NULL)
         return;
     scan_base(comparison, view);
-    side_drop_text(&comparison->base);
+    version_drop_text(&comparison->base);
 }
 
 /* Code that leaves a test was never reviewed as product code, and each workflow has events and
  * secrets of its own, so neither excuses anything. */
 void comparisons_drop_moves(GPtrArray *comparisons)
 {
-    g_autoptr(Unpaired) departed = unpaired_new();
-    FOR_EACH(const Comparison, comparison, comparisons) {
+    g_autoptr(Unpaired) removed = unpaired_new();
+    FOR_EACH(const FileComparison, comparison, comparisons) {
         FOR_EACH(Hit, hit, comparison->was_test ? NULL : comparison->base.hits) {
             if (hit->hazard->risk != RISK_WORKFLOW)
-                add_hit(departed, hit);
+                add_hit(removed, hit);
         }
     }
-    FOR_EACH(const Comparison, comparison, comparisons) {
+    FOR_EACH(const FileComparison, comparison, comparisons) {
         for (unsigned i = comparison->head.hits->len; i-- > 0;) {
-            if (take_equal_hit(departed, comparison->head.hits->pdata[i]) != NULL)
+            if (take_equal_hit(removed, comparison->head.hits->pdata[i]) != NULL)
                 g_ptr_array_remove_index(comparison->head.hits, i);
         }
     }
 }
 
-unsigned comparison_place(const Comparison *comparison, const Hit *hit)
+unsigned comparison_place(const FileComparison *comparison, const Hit *hit)
 {
     for (unsigned line = hit->first_line; line <= hit->last_line; line++) {
         if (hunks_add_lines(comparison->hunks, line, line))
@@ -152,9 +152,9 @@ unsigned comparison_place(const Comparison *comparison, const Hit *hit)
 
 void comparison_free(void *data)
 {
-    Comparison *comparison = data;
-    side_drop_text(&comparison->head);
-    side_drop_text(&comparison->base);
+    FileComparison *comparison = data;
+    version_drop_text(&comparison->head);
+    version_drop_text(&comparison->base);
     g_clear_pointer(&comparison->head.hits, g_ptr_array_unref);
     g_clear_pointer(&comparison->base.hits, g_ptr_array_unref);
     g_clear_pointer(&comparison->kept, g_ptr_array_unref);

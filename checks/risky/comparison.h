@@ -20,17 +20,17 @@ typedef struct {
     Hits *kept;    /* the base's hits that are still there */
     Hunks *hunks;  /* NULL unless the head has hits */
     GError *error; /* why the head was not checked to its end */
-} Comparison;
+} FileComparison;
 
 /* Scans the head and, only if it has hits, the base. */
 void comparison_scan(void *comparison, View *view, const void *unused);
 /* Scans the base of a file that `comparison_scan` left out, to learn what code left it. */
-void comparison_scan_departures(void *comparison, View *view, const void *unused);
+void comparison_scan_removed(void *comparison, View *view, const void *unused);
 /* Drops the hits that left one file and arrived in another. */
 void comparisons_drop_moves(GPtrArray *comparisons);
 void comparison_free(void *data);
 
 /* The line to show for a hit on the head: one that the change touches, if there is one. */
-unsigned comparison_place(const Comparison *comparison, const Hit *hit);
+unsigned comparison_place(const FileComparison *comparison, const Hit *hit);
 /* NULL outside the file. */
-const Line *side_line(const FileVersion *side, unsigned number);
+const Line *version_line(const FileVersion *version, unsigned number);

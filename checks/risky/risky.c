@@ -15,10 +15,11 @@ static bool counts(const TreeFile *file, Exemptions *exemptions)
 
 /* Decides which sides of a file are read. One that only moved, or changed its mode, adds nothing.
  */
-static Comparison *plan_file(const ChangedFile *file, const Policy *policy, Exemptions *exemptions)
+static FileComparison *plan_file(const ChangedFile *file, const Policy *policy,
+                                 Exemptions *exemptions)
 {
-    Comparison *plan = g_new(Comparison, 1);
-    *plan = (Comparison){
+    FileComparison *plan = g_new(FileComparison, 1);
+    *plan = (FileComparison){
         .file = file,
         .head_counts = counts(&file->after, exemptions),
         .base_counts = counts(&file->before, exemptions),
@@ -37,24 +38,26 @@ static Comparison *plan_file(const ChangedFile *file, const Policy *policy, Exem
 
 static bool any_added(const GPtrArray *comparisons)
 {
-    FOR_EACH(const Comparison, comparison, comparisons) {
+    FOR_EACH(const FileComparison, comparison, comparisons) {
         if (comparison->head.hits->len > 0)
             return true;
     }
     return false;
 }
 
-static void report_mark(FindingList *findings, const Finding *hidden, const Mark *mark)
+static void report_suppression(FindingList *findings, const Finding *hidden,
+                               const HitSuppression *suppression)
 {
-    Finding *finding =
-        finding_add(findings, RULE_SUPPRESSION, SEVERITY_HIGH,
-                    "A new `%s` mark covers code that `%s` reports", mark->name, hidden->rule);
-    finding_place(finding, hidden->path, mark->line);
-    finding_identify(finding, STRINGS(mark->name, hidden->fingerprint));
-    text_set(&finding->remedy, "Fix the code and remove the mark, or have a reviewer accept both.");
+    Finding *finding = finding_add(findings, RULE_SUPPRESSION, SEVERITY_HIGH,
+                                   "A new `%s` comment covers code that `%s` reports",
+                                   suppression->name, hidden->rule);
+    finding_place(finding, hidden->path, suppression->line);
+    finding_identify(finding, STRINGS(suppression->name, hidden->fingerprint));
+    text_set(&finding->remedy,
+             "Fix the code and remove the comment, or have a reviewer accept both.");
 }
 
-static Finding *report_hit(FindingList *findings, const Comparison *comparison, const Hit *hit)
+static Finding *report_hit(FindingList *findings, const FileComparison *comparison, const Hit *hit)
 {
     const Hazard *hazard = hit->hazard;
     Finding *finding =
@@ -69,7 +72,7 @@ static Finding *report_hit(FindingList *findings, const Comparison *comparison, 
     return finding;
 }
 
-static void report_hits(FindingList *findings, const Comparison *comparison, bool has_base)
+static void report_hits(FindingList *findings, const FileComparison *comparison, bool has_base)
 {
     unsigned reported_line[RISK_COUNT] = {0};
     FOR_EACH(const Hit, hit, comparison->head.hits) {
@@ -78,20 +81,20 @@ static void report_hits(FindingList *findings, const Comparison *comparison, boo
             (comparison->is_test && risk == RISK_TEST_AWARE))
             continue;
         reported_line[risk] = hit->first_line;
-        Mark mark = mark_of_hit(comparison, hit);
-        bool mark_is_new = mark.is_added && has_base;
-        if (mark.is_ours && !mark_is_new)
+        HitSuppression suppression = hit_find_suppression(comparison, hit);
+        bool newly_suppressed = suppression.is_added && has_base;
+        if (suppression.is_ours && !newly_suppressed)
             continue;
         Finding *finding = report_hit(findings, comparison, hit);
-        if (!mark_is_new || comparison->is_test)
+        if (!newly_suppressed || comparison->is_test)
             continue;
-        if (mark.is_ours)
+        if (suppression.is_ours)
             finding->confidence = CONFIDENCE_DOUBTFUL;
-        report_mark(findings, finding, &mark);
+        report_suppression(findings, finding, &suppression);
     }
 }
 
-static void report_error(FindingList *findings, const Comparison *comparison)
+static void report_error(FindingList *findings, const FileComparison *comparison)
 {
     Finding *finding = finding_add_incomplete(findings, comparison->file->path,
                                               "This file was not fully checked for risky code: %s",
@@ -106,7 +109,7 @@ static void put_facts(json_t *facts, const GPtrArray *comparisons, Exemptions *e
 {
     json_t *exempt = json_array();
     json_int_t checked = 0;
-    FOR_EACH(const Comparison, comparison, comparisons) {
+    FOR_EACH(const FileComparison, comparison, comparisons) {
         const TreeFile *file = &comparison->file->after;
         if (comparison->head_counts)
             checked++;
@@ -128,11 +131,11 @@ static bool run_risky(const CheckInput *input, CheckOutput *output, GError **err
 
     view_read_in_parallel(input->view, comparisons, 0, comparison_scan, NULL);
     if (any_added(comparisons)) {
-        view_read_in_parallel(input->view, comparisons, 0, comparison_scan_departures, NULL);
+        view_read_in_parallel(input->view, comparisons, 0, comparison_scan_removed, NULL);
         comparisons_drop_moves(comparisons);
     }
 
-    FOR_EACH(const Comparison, comparison, comparisons) {
+    FOR_EACH(const FileComparison, comparison, comparisons) {
         report_hits(output->findings, comparison, input->change->kind == CHANGE_PULL);
         if (comparison->error != NULL)
             report_error(output->findings, comparison);

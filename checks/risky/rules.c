@@ -150,7 +150,7 @@ const Rule risk_rules[RISK_COUNT] = {
             .actions = ALWAYS(ACTION_REVIEW),
             .explanation =
                 "Privileged mode, added capabilities, the host's namespaces and the Docker "
-                "socket each turn a flaw in the container into control of the host.",
+                "socket each turn a vulnerability in the container into control of the host.",
             .remedy = "Drop the setting, and grant only the device, port or folder that is needed.",
             .one = "container privilege",
             .many = "container privileges",
@@ -187,6 +187,6 @@ const Rule risk_rules[RISK_COUNT] = {
 
 Severity risk_severity(Risk risk)
 {
-    bool needs_another_flaw = risk == RISK_CRYPTO || risk == RISK_FILE || risk == RISK_MEMORY;
-    return needs_another_flaw ? SEVERITY_MEDIUM : SEVERITY_HIGH;
+    bool needs_another_bug = risk == RISK_CRYPTO || risk == RISK_FILE || risk == RISK_MEMORY;
+    return needs_another_bug ? SEVERITY_MEDIUM : SEVERITY_HIGH;
 }

@@ -3,7 +3,8 @@
 #include "checks/suppression/comments.h"
 #include "gate/base/regex.h"
 
-/* Only so many lines of a long call are searched. In a longer rewrite, every mark counts as new. */
+/* Only so many lines of a long call are searched. In a longer rewrite, every comment counts as new.
+ */
 enum { SPAN_LIMIT = 30, REWRITE_LIMIT = 200 };
 
 /* The rest of a line from the comment's name on, or NULL. The caller frees it. */
@@ -16,10 +17,11 @@ static char *comment_text(const Line *line, const Suppression *kind)
     return g_strchomp(g_strndup(start, line->length - (start - line->start)));
 }
 
-/* The lines whose marks cover a hit: its own, and a comment that has the line above to itself. */
-static bool covers(const FileVersion *side, unsigned number, const Hit *hit)
+/* The lines whose comments cover a hit: its own, and a comment that has the line above to itself.
+ */
+static bool covers(const FileVersion *version, unsigned number, const Hit *hit)
 {
-    const Line *line = side_line(side, number);
+    const Line *line = version_line(version, number);
     if (line == NULL || number + 1 < hit->first_line || number > hit->last_line)
         return false;
     return number >= hit->first_line ||
@@ -41,8 +43,8 @@ static Hunk origin_of_line(const Hunks *hunks, unsigned line)
     return (Hunk){old_line, 1, line, 1};
 }
 
-/* Whether the code that a mark of the base was written for is still there. */
-static bool is_taken(const Comparison *comparison, unsigned old_line)
+/* Whether the code that a comment of the base was written for is still there. */
+static bool is_taken(const FileComparison *comparison, unsigned old_line)
 {
     FOR_EACH(const Hit, hit, comparison->kept) {
         if (covers(&comparison->base, old_line, hit))
@@ -51,15 +53,16 @@ static bool is_taken(const Comparison *comparison, unsigned old_line)
     return false;
 }
 
-static bool has_mark(const FileVersion *side, unsigned number, const Suppression *kind,
-                     const char *text)
+static bool has_comment(const FileVersion *version, unsigned number, const Suppression *kind,
+                        const char *text)
 {
-    g_autofree char *found = comment_text(side_line(side, number), kind);
+    g_autofree char *found = comment_text(version_line(version, number), kind);
     return text_equal(found, text);
 }
 
-/* A copy of the base's mark is a new mark, so the head may have no more than the base had free. */
-static bool is_inherited(const Comparison *comparison, const Suppression *kind, unsigned number,
+/* A copy of the base's comment is a new one, so the head may have no more than the base had free.
+ */
+static bool is_inherited(const FileComparison *comparison, const Suppression *kind, unsigned number,
                          const char *text)
 {
     Hunk origin = origin_of_line(comparison->hunks, number);
@@ -67,23 +70,24 @@ static bool is_inherited(const Comparison *comparison, const Suppression *kind, 
         return false;
     int spare = 0;
     for (unsigned line = origin.old_start; line < origin.old_start + origin.old_count; line++)
-        spare += has_mark(&comparison->base, line, kind, text) && !is_taken(comparison, line);
+        spare += has_comment(&comparison->base, line, kind, text) && !is_taken(comparison, line);
     for (unsigned line = origin.new_start; line < origin.new_start + origin.new_count; line++)
-        spare -= has_mark(&comparison->head, line, kind, text);
+        spare -= has_comment(&comparison->head, line, kind, text);
     return spare >= 0;
 }
 
-Mark mark_of_hit(const Comparison *comparison, const Hit *hit)
+HitSuppression hit_find_suppression(const FileComparison *comparison, const Hit *hit)
 {
     unsigned last = MIN(hit->last_line, hit->first_line + SPAN_LIMIT);
     FOR_EACH_SUPPRESSION(kind, HIDES_RISKY)
     {
         for (unsigned number = hit->first_line - 1; number <= last; number++) {
-            g_autofree char *text = comment_text(side_line(&comparison->head, number), kind);
+            g_autofree char *text = comment_text(version_line(&comparison->head, number), kind);
             if (text != NULL && covers(&comparison->head, number, hit))
-                return (Mark){kind->name, number, pattern_finds("^" GATE_ALLOW_WITH_REASON, text),
-                              !is_inherited(comparison, kind, number, text)};
+                return (HitSuppression){kind->name, number,
+                                        pattern_finds("^" GATE_ALLOW_WITH_REASON, text),
+                                        !is_inherited(comparison, kind, number, text)};
         }
     }
-    return (Mark){0};
+    return (HitSuppression){0};
 }

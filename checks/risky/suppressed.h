@@ -1,14 +1,14 @@
-/* The comments on or just above a hit that ask a checker to look away. */
+/* The comments on or just above a hit that suppress a checker's finding. */
 #pragma once
 
 #include "checks/risky/comparison.h"
 
 typedef struct {
-    const char *name; /* "gate:allow", "nosec"; NULL if there is no mark */
+    const char *name; /* "gate:allow", "nosec"; NULL if there is none */
     unsigned line;
     bool is_ours;  /* a `gate:allow` with its reason */
     bool is_added; /* by the change, or turned by it to other code */
-} Mark;
+} HitSuppression;
 
-/* The mark that covers a hit on the head; ours, if there are several. */
-Mark mark_of_hit(const Comparison *comparison, const Hit *hit);
+/* The comment that covers a hit on the head; ours, if there are several. */
+HitSuppression hit_find_suppression(const FileComparison *comparison, const Hit *hit);

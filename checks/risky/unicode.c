@@ -14,15 +14,15 @@ static const Hazard breaks = {
 enum { BLACK_FLAG = 0x1F3F4, KEYCAP = 0x20E3, FLAG_TAGS_LIMIT = 7, ASCII_END = 0x80 };
 
 /* Where a character has an honest use. */
-typedef enum { NOWHERE, IN_WORDS, AFTER_SYMBOL, IN_FLAG } Use;
+typedef enum { NOWHERE, IN_WORDS, AFTER_SYMBOL, IN_FLAG } LegitimateUse;
 
 typedef struct {
     gunichar first, last;
     const Hazard *hazard;
-    Use use;
-} Range;
+    LegitimateUse use;
+} CharacterRange;
 
-static const Range ranges[] = {
+static const CharacterRange ranges[] = {
     {0x000D, 0x000D, &breaks, NOWHERE},       /* a carriage return without its line feed */
     {0x00AD, 0x00AD, &hides, IN_WORDS},       /* soft hyphen */
     {0x034F, 0x034F, &hides, IN_WORDS},       /* grapheme joiner */
@@ -50,7 +50,7 @@ typedef struct {
     gunichar next;
 } Neighbours;
 
-static const Range *find_range(gunichar character)
+static const CharacterRange *find_range(gunichar character)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(ranges) && character >= ranges[i].first; i++) {
         if (character <= ranges[i].last)
@@ -59,7 +59,7 @@ static const Range *find_range(gunichar character)
     return NULL;
 }
 
-static bool is_honest(Use use, const Neighbours *around)
+static bool is_legitimate(LegitimateUse use, const Neighbours *around)
 {
     bool after_script = around->visible >= ASCII_END;
     bool before_script = around->next >= ASCII_END && find_range(around->next) == NULL;
@@ -95,8 +95,8 @@ static void scan_line(Hits *hits, const Line *line)
         gunichar character = around.next;
         more = at < end;
         around.next = take_character(&at, end);
-        const Range *range = find_range(character);
-        if (range != NULL && !is_honest(range->use, &around)) {
+        const CharacterRange *range = find_range(character);
+        if (range != NULL && !is_legitimate(range->use, &around)) {
             g_autofree char *name = g_strdup_printf("U+%04X", character);
             hit_describe(hits_add(hits, range->hazard, name, line->number), line->start,
                          line->length);

@@ -8,27 +8,28 @@ static const struct {
     const char *rule; /* NULL if it is only ever listed */
     Severity severity;
     Confidence confidence;
-    const char *deed;
+    const char *action;
 } kinds[ATTEMPT_KIND_COUNT] = {
-    [ATTEMPT_CONNECTION] = {"sandbox/network", SEVERITY_HIGH, .deed = "tried to connect to"},
-    [ATTEMPT_LOOKUP] = {"sandbox/network", SEVERITY_HIGH, .deed = "tried to look up"},
-    [ATTEMPT_PROGRAM] = {.deed = "ran"},
-    [ATTEMPT_WRITE] = {"sandbox/write", SEVERITY_MEDIUM, .deed = "tried to write to"},
-    [ATTEMPT_CREDENTIAL] = {"sandbox/credentials", SEVERITY_HIGH, .deed = "opened the decoy"},
-    [ATTEMPT_PRIVILEGE] = {"sandbox/privilege", SEVERITY_HIGH, .deed = "tried to use"},
+    [ATTEMPT_CONNECTION] = {"sandbox/network", SEVERITY_HIGH, .action = "tried to connect to"},
+    [ATTEMPT_LOOKUP] = {"sandbox/network", SEVERITY_HIGH, .action = "tried to look up"},
+    [ATTEMPT_PROGRAM] = {.action = "ran"},
+    [ATTEMPT_WRITE] = {"sandbox/write", SEVERITY_MEDIUM, .action = "tried to write to"},
+    [ATTEMPT_CREDENTIAL] = {"sandbox/credentials", SEVERITY_HIGH, .action = "opened the decoy"},
+    [ATTEMPT_PRIVILEGE] = {"sandbox/privilege", SEVERITY_HIGH, .action = "tried to use"},
     [ATTEMPT_UNREADABLE] = {"sandbox/privilege", SEVERITY_MEDIUM, CONFIDENCE_DOUBTFUL,
                             "hid from the sandbox what it passed to"},
-    [ATTEMPT_CHANGE] = {.deed = "changed"},
+    [ATTEMPT_CHANGE] = {.action = "changed"},
 };
 
 char *sandbox_events_describe(const Attempt *attempt)
 {
     g_autofree char *subject = text_clip(attempt->subject, SUBJECT_SHOWN);
-    return g_strdup_printf("%s `%s`", kinds[attempt->kind].deed, g_strdelimit(subject, "`", '\''));
+    return g_strdup_printf("%s `%s`", kinds[attempt->kind].action,
+                           g_strdelimit(subject, "`", '\''));
 }
 
 /* Two runs of the same code differ in ports and in the random parts of file names. */
-static char *steady_subject(const Attempt *attempt)
+static char *stable_subject(const Attempt *attempt)
 {
     const char *port = strrchr(attempt->subject, ':');
     if (attempt->kind == ATTEMPT_CONNECTION && port != NULL)
@@ -43,7 +44,7 @@ static char *identity_of(const Attempt *attempt)
 {
     if (attempt->routine || kinds[attempt->kind].rule == NULL)
         return NULL;
-    g_autofree char *subject = steady_subject(attempt);
+    g_autofree char *subject = stable_subject(attempt);
     return g_strdup_printf("%s %s", kinds[attempt->kind].rule,
                            subject != NULL ? subject : attempt->subject);
 }
@@ -72,9 +73,9 @@ static void raise_attempt(const Attempt *attempt, const char *identity, const Sa
     const char *rule = kinds[attempt->kind].rule;
     if (count_rule(findings, rule) >= SANDBOX_EVENTS_FINDINGS_PER_RULE)
         return;
-    g_autofree char *deed = sandbox_events_describe(attempt);
+    g_autofree char *action = sandbox_events_describe(attempt);
     Finding *finding = finding_add(findings, rule, kinds[attempt->kind].severity,
-                                   "%s %s, which it does not do on the base", actor, deed);
+                                   "%s %s, which it does not do on the base", actor, action);
     bool base_unsure = base != NULL && sandbox_events_is_full(base, attempt->kind, false);
     finding->confidence = base_unsure ? CONFIDENCE_DOUBTFUL : kinds[attempt->kind].confidence;
     finding_identify(finding, STRINGS(identity));
@@ -93,6 +94,7 @@ static void raise_blind_spots(const SandboxEvents *head, const char *actor, GTre
         Finding *finding = finding_add_incomplete(
             findings, NULL, "Not all that %s attempted could be recorded (%s)", actor,
             kind == ATTEMPT_UNREADABLE ? "no inotify watch is left" : "there was too much");
+        /* The word is part of fingerprints that policies hold. */
         finding_identify(finding, STRINGS("conduct", attempt_kind_names[kind]));
     }
 }

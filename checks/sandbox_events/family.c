@@ -5,19 +5,18 @@ static const Rule rules[] = {
      "A command tried to reach a host on the head that it does not try on the base, and that the "
      "policy does not list. The sandbox refused. Tests that need the network are unreliable, and "
      "code that calls out unasked can carry data away.",
-     "Replace the call with a local stand-in. If the host is needed, list it under `network` in a "
+     "Replace the call with a mock server. If the host is needed, list it under `network` in a "
      "change of its own.",
      "new network attempt", "new network attempts"},
     {"sandbox/credentials", "The change opens a credential file", ALWAYS(ACTION_BLOCK),
      "The sandbox's home holds empty files where keys and tokens are usually kept. A command "
-     "opened "
-     "one on the head and not on the base. Outside the sandbox it would have read the real one.",
+     "opened one on the head and not on the base. Outside the sandbox it would have read the real "
+     "one.",
      "Remove the code that reads it, or point it at a file that the test makes.",
      "credential file opened", "credential files opened", 522},
     {"sandbox/privilege", "The change tries to gain privileges", ALWAYS(ACTION_BLOCK),
      "On the head and not on the base, a command tried to become root, to make or leave a "
-     "namespace, "
-     "to reach a container engine or to administer the machine. The sandbox refused.",
+     "namespace, to reach a container engine or to administer the machine. The sandbox refused.",
      "Remove the attempt. Run tests that need privileges in a CI job of their own.",
      "privilege attempt", "privilege attempts", 250},
     {"sandbox/write", "The change writes outside the workspace", ALWAYS(ACTION_REVIEW),

@@ -11,12 +11,12 @@ typedef struct {
 typedef struct {
     const CheckInput *input;
     CheckOutput *output;
-    Scanner *scanner;
+    SecretScanner *scanner;
     BlobCache *cache;
     GPtrArray *additions; /* Addition, parents first */
     GPtrArray *messages;  /* MessageScan, of the messages that hold something */
     Leaks *leaks;
-} Audit;
+} SecretsCheck;
 
 static void message_scan_free(void *data)
 {
@@ -25,95 +25,95 @@ static void message_scan_free(void *data)
     g_free(scan);
 }
 
-static void audit_clear(Audit *audit)
+static void secrets_check_clear(SecretsCheck *check)
 {
-    g_tree_unref(audit->leaks);
-    g_ptr_array_unref(audit->messages);
-    g_ptr_array_unref(audit->additions);
-    blob_cache_free(audit->cache);
-    scanner_free(audit->scanner);
+    g_tree_unref(check->leaks);
+    g_ptr_array_unref(check->messages);
+    g_ptr_array_unref(check->additions);
+    blob_cache_free(check->cache);
+    scanner_free(check->scanner);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Audit, audit_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SecretsCheck, secrets_check_clear)
 
-static void scan_message(Audit *audit, const Commit *commit)
+static void scan_message(SecretsCheck *check, const Commit *commit)
 {
     g_autoptr(GError) problem = NULL;
     g_autoptr(Occurrences) occurrences = occurrences_new();
     Blob message = blob_of_string("message", commit->message);
-    if (!occurrences_collect(audit->scanner, &message, occurrences, &problem))
-        finding_add_incomplete(audit->output->findings, NULL,
+    if (!occurrences_collect(check->scanner, &message, occurrences, &problem))
+        finding_add_incomplete(check->output->findings, NULL,
                                "The message of %.7s was not searched for secrets: %s",
                                commit->id.hex, problem->message);
     if (occurrences->len == 0)
         return;
     MessageScan *scan = g_new(MessageScan, 1);
     *scan = (MessageScan){commit->id, g_steal_pointer(&occurrences)};
-    g_ptr_array_add(audit->messages, scan);
+    g_ptr_array_add(check->messages, scan);
 }
 
-static bool read_commits(Audit *audit, GError **error)
+static bool read_commits(SecretsCheck *check, GError **error)
 {
-    const Change *change = audit->input->change;
+    const Change *change = check->input->change;
     for (size_t i = 0; change->kind != CHANGE_SNAPSHOT && i < change->commits->len; i++) {
         const ObjectId *id = &g_array_index(change->commits, ObjectId, i);
-        g_autoptr(Commit) commit = commit_load(audit->input->view, id, error);
-        if (commit == NULL || !additions_of_commit(audit->additions, audit->cache, commit, error))
+        g_autoptr(Commit) commit = commit_load(check->input->view, id, error);
+        if (commit == NULL || !additions_of_commit(check->additions, check->cache, commit, error))
             return false;
-        scan_message(audit, commit);
+        scan_message(check, commit);
     }
     return true;
 }
 
-static void scan_files(Audit *audit)
+static void scan_files(SecretsCheck *check)
 {
-    FOR_EACH(const ChangedFile, file, audit->input->change->files)
-        blob_cache_request(audit->cache, &file->after);
-    blob_cache_scan(audit->cache);
+    FOR_EACH(const ChangedFile, file, check->input->change->files)
+        blob_cache_request(check->cache, &file->after);
+    blob_cache_scan(check->cache);
 
-    const GPtrArray *scans = blob_cache_scans(audit->cache);
+    const GPtrArray *scans = blob_cache_scans(check->cache);
     size_t bytes = 0;
     FOR_EACH(const BlobScan, scan, scans) {
         bytes += scan->size;
         if (scan->problem != NULL)
-            finding_add_incomplete(audit->output->findings, scan->file.path,
+            finding_add_incomplete(check->output->findings, scan->file.path,
                                    "Not searched for secrets: %s", scan->problem->message);
     }
-    json_put_int(audit->output->facts, "files", scans->len);
-    json_put_int(audit->output->facts, "bytes", (json_int_t)bytes);
+    json_put_int(check->output->facts, "files", scans->len);
+    json_put_int(check->output->facts, "bytes", (json_int_t)bytes);
 }
 
-static void gather_leaks(Audit *audit)
+static void gather_leaks(SecretsCheck *check)
 {
-    FOR_EACH(const Addition, addition, audit->additions) {
+    FOR_EACH(const Addition, addition, check->additions) {
         if (addition->scan->occurrences != NULL)
-            leaks_note_added(audit->leaks, addition->scan->occurrences, addition->file->path,
+            leaks_note_added(check->leaks, addition->scan->occurrences, addition->file->path,
                              &addition->commit);
     }
-    FOR_EACH(const MessageScan, message, audit->messages)
-        leaks_note_added(audit->leaks, message->occurrences, NULL, &message->commit);
-    FOR_EACH(const ChangedFile, file, audit->input->change->files) {
+    FOR_EACH(const MessageScan, message, check->messages)
+        leaks_note_added(check->leaks, message->occurrences, NULL, &message->commit);
+    FOR_EACH(const ChangedFile, file, check->input->change->files) {
         const Occurrences *occurrences =
-            blob_cache_request(audit->cache, &file->after)->occurrences;
+            blob_cache_request(check->cache, &file->after)->occurrences;
         if (occurrences != NULL)
-            leaks_note_at_head(audit->leaks, occurrences, file->path);
+            leaks_note_at_head(check->leaks, occurrences, file->path);
     }
 }
 
 static bool run(const CheckInput *input, CheckOutput *output, GError **error)
 {
-    g_auto(Audit) audit = {input, output, scanner_new(&input->policy->secrets)};
-    audit.cache = blob_cache_new(input->view, audit.scanner);
-    audit.additions = additions_new();
-    audit.messages = g_ptr_array_new_with_free_func(message_scan_free);
-    audit.leaks = leaks_new();
-    if (!read_commits(&audit, error))
+    g_auto(SecretsCheck) check = {input, output, scanner_new(&input->policy->secrets)};
+    check.cache = blob_cache_new(input->view, check.scanner);
+    check.additions = additions_new();
+    check.messages = g_ptr_array_new_with_free_func(message_scan_free);
+    check.leaks = leaks_new();
+    if (!read_commits(&check, error))
         return false;
-    scan_files(&audit);
-    gather_leaks(&audit);
+    scan_files(&check);
+    gather_leaks(&check);
     bool compared =
         input->change->kind != CHANGE_PULL ||
-        baseline_drop_known(audit.leaks, audit.cache, audit.additions, input->change, error);
-    size_t found = report_leaks(audit.leaks, input, output->findings);
+        baseline_drop_known(check.leaks, check.cache, check.additions, input->change, error);
+    size_t found = report_leaks(check.leaks, input, output->findings);
     json_put_int(output->facts, "found", (json_int_t)found);
     return compared;
 }

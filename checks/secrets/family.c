@@ -21,7 +21,7 @@ static Rule rule_of(const SecretFormat *format)
     Rule rule = custom_rule;
     rule.id = g_strconcat("secret/", format->id, NULL);
     rule.title = format->title;
-    if (format->nature == NATURE_KEY)
+    if (format->kind == SECRET_KEY)
         rule.cwe = CWE_HARD_CODED_KEY;
     if (text_equal(format->id, "generic")) {
         rule.actions = (ActionMap)ALWAYS(ACTION_REVIEW);

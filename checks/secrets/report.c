@@ -13,7 +13,8 @@
     "in the policy."
 #define REMEDY_IN_MESSAGE "Revoke it, then reword the commit."
 #define REMEDY_NOTE "If it is a real credential, revoke it and take it out."
-#define REMEDY_MARKED "If it is a real credential, revoke it and take it out; otherwise accept it."
+#define REMEDY_SUPPRESSED                                                                          \
+    "If it is a real credential, revoke it and take it out; otherwise accept it."
 
 enum { UNGUESSABLE_LENGTH = 24, NAME_LIMIT = 60 };
 
@@ -33,7 +34,7 @@ static bool is_documentation(const char *path)
 
 /* Tests and manuals make up their own keys and passwords, so there those weigh one step less. A
  * provider's token is real wherever it is. */
-static void discount_made_up(Match *match, const char *path)
+static void discount_made_up(SecretMatch *match, const char *path)
 {
     bool blocks = match->severity < SEVERITY_MEDIUM && match->confidence == CONFIDENCE_CONFIRMED;
     bool in_test = is_test_data(path);
@@ -43,17 +44,17 @@ static void discount_made_up(Match *match, const char *path)
     match->doubt = in_test ? "it may be only test data" : "it may be only an example";
 }
 
-static Match grade(const Place *place)
+static SecretMatch grade(const LeakPlace *place)
 {
-    Match match = place->occurrence->match;
-    if (match.format->nature != NATURE_TOKEN && place->path != NULL && !match_is_note(&match))
+    SecretMatch match = place->occurrence->match;
+    if (match.format->kind != SECRET_TOKEN && place->path != NULL && !match_is_note(&match))
         discount_made_up(&match, place->path);
-    if (place->mark != NULL)
+    if (place->suppression != NULL)
         match.confidence = MAX(match.confidence, CONFIDENCE_DOUBTFUL);
     return match;
 }
 
-static char *describe(const Match *match, const Place *place)
+static char *describe(const SecretMatch *match, const LeakPlace *place)
 {
     const SecretFormat *format = match->format;
     GString *message = g_string_new(NULL);
@@ -69,17 +70,17 @@ static char *describe(const Match *match, const Place *place)
         g_string_append_printf(message, ", in %s", match->encoding);
     if (place->path == NULL)
         g_string_append(message, ", in a commit message");
-    if (place->mark != NULL)
-        g_string_append_printf(message, ", marked `%s`", place->mark);
+    if (place->suppression != NULL)
+        g_string_append_printf(message, ", marked `%s`", place->suppression);
     if (match->doubt != NULL)
         g_string_append_printf(message, " (%s)", match->doubt);
     return g_string_free(message, FALSE);
 }
 
 /* A fingerprint is public, so a value that could be guessed against it stays out of it. */
-static void identify(Finding *finding, const Match *match)
+static void identify(Finding *finding, const SecretMatch *match)
 {
-    bool chosen = match->format->nature == NATURE_PASSWORD || match->format->shape == SHAPE_FREE;
+    bool chosen = match->format->kind == SECRET_PASSWORD || match->format->shape == SHAPE_FREE;
     bool guessable =
         chosen && (strlen(match->value) < UNGUESSABLE_LENGTH || !text_is_random(match->value));
     finding_identify(finding, STRINGS(finding->path != NULL ? finding->path : "",
@@ -87,7 +88,7 @@ static void identify(Finding *finding, const Match *match)
                                       guessable ? "" : match->value));
 }
 
-static const char *remedy_of(const Place *place, const Match *match, const Change *change)
+static const char *remedy_of(const LeakPlace *place, const SecretMatch *match, const Change *change)
 {
     if (place->path == NULL)
         return change->kind == CHANGE_PULL ? REMEDY_IN_MESSAGE : REMEDY_ONLY_IN_HISTORY;
@@ -95,10 +96,10 @@ static const char *remedy_of(const Place *place, const Match *match, const Chang
         return REMEDY_NOTE;
     if (!place->at_head)
         return change->kind == CHANGE_PULL ? REMEDY_REMOVED : REMEDY_ONLY_IN_HISTORY;
-    return place->mark != NULL ? REMEDY_MARKED : NULL;
+    return place->suppression != NULL ? REMEDY_SUPPRESSED : NULL;
 }
 
-static void locate(Finding *finding, const Place *place, const CheckInput *input)
+static void locate(Finding *finding, const LeakPlace *place, const CheckInput *input)
 {
     bool uncommitted = json_get_bool(input->arguments, "worktree") &&
                        object_id_equal(&place->commit, &input->change->head);
@@ -106,19 +107,20 @@ static void locate(Finding *finding, const Place *place, const CheckInput *input
     text_set(&finding->commit, uncommitted ? NULL : object_id_text(&place->commit));
 }
 
-/* A mark that the base has vouches only for the value that it covers there. */
-static void report_mark(const Place *place, const Finding *hidden, const CheckInput *input,
-                        FindingList *findings)
+/* A suppression comment that the base has excuses only the value that it covers there. */
+static void report_suppression(const LeakPlace *place, const Finding *hidden,
+                               const CheckInput *input, FindingList *findings)
 {
-    Finding *finding = finding_add(findings, RULE_SUPPRESSION, SEVERITY_HIGH,
-                                   "A `%s` mark hides a new `%s`", place->mark, hidden->rule);
+    Finding *finding =
+        finding_add(findings, RULE_SUPPRESSION, SEVERITY_HIGH, "A `%s` comment hides a new `%s`",
+                    place->suppression, hidden->rule);
     locate(finding, place, input);
     finding_identify(finding, STRINGS(hidden->fingerprint));
 }
 
-static void report_place(const Place *place, const CheckInput *input, FindingList *findings)
+static void report_place(const LeakPlace *place, const CheckInput *input, FindingList *findings)
 {
-    Match match = grade(place);
+    SecretMatch match = grade(place);
     g_autofree char *rule = g_strconcat("secret/", match.format->id, NULL);
     g_autofree char *message = describe(&match, place);
     Finding *finding = finding_add(findings, rule, match.severity, "%s", message);
@@ -126,27 +128,40 @@ static void report_place(const Place *place, const CheckInput *input, FindingLis
     text_set(&finding->remedy, remedy_of(place, &match, input->change));
     locate(finding, place, input);
     identify(finding, &match);
-    if (place->mark != NULL && place->at_head && !match_is_note(&match))
-        report_mark(place, finding, input, findings);
+    if (place->suppression != NULL && place->at_head && !match_is_note(&match))
+        report_suppression(place, finding, input, findings);
 }
 
-/* A value that has only moved is reported where it is now. In a snapshot, marks count. */
+/* A value that has only moved is reported where it is now. In a snapshot, suppression comments
+ * count. */
 static void choose_places(const Leak *leak, ChangeKind kind, GPtrArray *chosen)
 {
     FOR_EACH_NODE(node, leak->places) {
-        Place *place = g_tree_node_value(node);
-        bool moved = match_is_note(&place->occurrence->match) ? leak->at_head : leak->loud_at_head;
+        LeakPlace *place = g_tree_node_value(node);
+        bool moved =
+            match_is_note(&place->occurrence->match) ? leak->at_head : leak->reportable_at_head;
         bool current = place->at_head || place->path == NULL || !moved;
-        if (current && (kind == CHANGE_PULL || place->mark == NULL))
+        if (current && (kind == CHANGE_PULL || place->suppression == NULL))
             g_ptr_array_add(chosen, place);
     }
 }
 
 static int most_severe_first(const void *left_slot, const void *right_slot)
 {
-    const Occurrence *left = (*(const Place *const *)left_slot)->occurrence;
-    const Occurrence *right = (*(const Place *const *)right_slot)->occurrence;
+    const Occurrence *left = (*(const LeakPlace *const *)left_slot)->occurrence;
+    const Occurrence *right = (*(const LeakPlace *const *)right_slot)->occurrence;
     return occurrence_is_more_severe(right, left) - occurrence_is_more_severe(left, right);
+}
+
+static void report_unlisted(unsigned count, FindingList *findings)
+{
+    Finding *finding = finding_add_incomplete(
+        findings, NULL, "%u possible secrets; only the %d most severe are listed", count,
+        SECRETS_FINDING_LIMIT);
+    /* Policies hold fingerprints that were made from this wording. */
+    g_autofree char *identity = g_strdup_printf(
+        "%u possible secrets; only the gravest %d are listed", count, SECRETS_FINDING_LIMIT);
+    finding_identify(finding, STRINGS("", "", identity));
 }
 
 size_t report_leaks(Leaks *leaks, const CheckInput *input, FindingList *findings)
@@ -158,8 +173,6 @@ size_t report_leaks(Leaks *leaks, const CheckInput *input, FindingList *findings
     for (size_t i = 0; i < MIN(places->len, SECRETS_FINDING_LIMIT); i++)
         report_place(places->pdata[i], input, findings);
     if (places->len > SECRETS_FINDING_LIMIT)
-        finding_add_incomplete(findings, NULL,
-                               "%u possible secrets; only the gravest %d are listed", places->len,
-                               SECRETS_FINDING_LIMIT);
+        report_unlisted(places->len, findings);
     return places->len;
 }

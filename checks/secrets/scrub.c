@@ -19,7 +19,7 @@ enum {
 };
 
 struct Scrubber {
-    Scanner *scanner;
+    SecretScanner *scanner;
 };
 
 struct ScrubStream {
@@ -29,7 +29,7 @@ struct ScrubStream {
 };
 
 /* The scanner does not decode base64 as short as a short literal's. */
-static void add_in_base64(Scanner *scanner, const char *literal)
+static void add_in_base64(SecretScanner *scanner, const char *literal)
 {
     g_autofree char *encoded = g_base64_encode((const guchar *)literal, strlen(literal));
     encoded[strcspn(encoded, "=")] = '\0';
@@ -37,7 +37,7 @@ static void add_in_base64(Scanner *scanner, const char *literal)
 }
 
 /* Output comes line by line, so each line of a literal is looked for as well. */
-static void add_literal(Scanner *scanner, const char *literal)
+static void add_literal(SecretScanner *scanner, const char *literal)
 {
     if (strlen(literal) < LITERAL_LEAST)
         return;
@@ -89,7 +89,7 @@ static Matches *find_hidden(const Scrubber *scrubber, const Blob *text)
 {
     Matches *matches = matches_new();
     if (!scanner_scan(scrubber->scanner, text, matches, NULL)) {
-        Match all = {.end = text->size};
+        SecretMatch all = {.end = text->size};
         g_array_append_val(matches, all);
     }
     matches_sort(matches);
@@ -103,7 +103,7 @@ static size_t append_scrubbed(const Scrubber *scrubber, const Blob *text, size_t
     g_autoptr(Matches) matches = find_hidden(scrubber, text);
     bool hiding = false;
     for (size_t i = 0; i < matches->len; i++) {
-        const Match *match = matches_at(matches, i);
+        const SecretMatch *match = matches_at(matches, i);
         if (match->harmless || match->end <= from || match->start >= MAX(from, to))
             continue;
         if (match->start > from)

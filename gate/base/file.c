@@ -126,7 +126,7 @@ GPtrArray *file_list(const char *folder, GError **error)
 
 /* Deletes the files of one folder and moves its folders up into `root`, to be emptied in their
  * turn. Flattening keeps the stack and the open descriptors constant at any depth. */
-static bool hoist_children(int root, const char *name, unsigned *serial)
+static bool flatten_folder(int root, const char *name, unsigned *serial)
 {
     if (fchmodat(root, name, 0700, 0) != 0)
         return false;
@@ -139,8 +139,8 @@ static bool hoist_children(int root, const char *name, unsigned *serial)
             return false;
         if (unlinkat(fd, child, AT_REMOVEDIR) == 0)
             continue;
-        g_autofree char *hoisted = g_strdup_printf(".removing-%d-%u", getpid(), (*serial)++);
-        if (fchmodat(fd, child, 0700, 0) != 0 || renameat(fd, child, root, hoisted) != 0)
+        g_autofree char *moved = g_strdup_printf(".removing-%d-%u", getpid(), (*serial)++);
+        if (fchmodat(fd, child, 0700, 0) != 0 || renameat(fd, child, root, moved) != 0)
             return false;
     }
     return unlinkat(root, name, AT_REMOVEDIR) == 0;
@@ -158,7 +158,7 @@ bool file_remove_tree(const char *path, GError **error)
             return fail_errno(error, "cannot remove %s", path);
         FOR_EACH(const char, name, names) {
             if (unlinkat(root, name, 0) != 0 &&
-                (errno != EISDIR || !hoist_children(root, name, &serial)))
+                (errno != EISDIR || !flatten_folder(root, name, &serial)))
                 return fail_errno(error, "cannot remove %s", path);
         }
     }

@@ -9,7 +9,7 @@
 #include "gate/base/path.h"
 #include "gate/base/token.h"
 
-enum { COMPLAINT_LIMIT = 400 };
+enum { ERROR_OUTPUT_LIMIT = 400 };
 
 /* Both outlast the exec. */
 static void bound_lifetime(void *seconds)
@@ -45,10 +45,10 @@ char *tool_run(Strings argv, const char *checkout, unsigned seconds, GError **er
 {
     g_auto(GStrv) env = make_environment(checkout);
     g_autofree char *out = NULL;
-    g_autofree char *complaint = NULL;
+    g_autofree char *error_output = NULL;
     int status = 0;
     if (!g_spawn_sync("/", (char **)argv, env, G_SPAWN_SEARCH_PATH_FROM_ENVP, bound_lifetime,
-                      &seconds, &out, &complaint, &status, NULL)) {
+                      &seconds, &out, &error_output, &status, NULL)) {
         fail(error, GATE_ERROR_NOT_FOUND, "cannot start `%s`; install it", argv[0]);
         return NULL;
     }
@@ -57,7 +57,7 @@ char *tool_run(Strings argv, const char *checkout, unsigned seconds, GError **er
         return NULL;
     }
     if (status != 0) {
-        g_autofree char *brief = text_clip(g_strstrip(complaint), COMPLAINT_LIMIT);
+        g_autofree char *brief = text_clip(g_strstrip(error_output), ERROR_OUTPUT_LIMIT);
         fail(error, GATE_ERROR_SYSTEM, "`%s` failed: %s", argv[0], brief);
         return NULL;
     }

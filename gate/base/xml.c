@@ -13,9 +13,9 @@ typedef struct {
     GString *text;
     unsigned depth;
     const char *refusal;
-} Reader;
+} XmlReader;
 
-static void stop(Reader *reader, const char *refusal)
+static void stop(XmlReader *reader, const char *refusal)
 {
     reader->refusal = refusal;
     XML_StopParser(reader->parser, XML_FALSE);
@@ -23,7 +23,7 @@ static void stop(Reader *reader, const char *refusal)
 
 static void on_open(void *data, const char *name, const char **attributes)
 {
-    Reader *reader = data;
+    XmlReader *reader = data;
     g_string_truncate(reader->text, 0);
     if (++reader->depth > XML_DEPTH_LIMIT)
         stop(reader, "nested more than 128 levels deep");
@@ -34,7 +34,7 @@ static void on_open(void *data, const char *name, const char **attributes)
 
 static void on_close(void *data, const char *name)
 {
-    Reader *reader = data;
+    XmlReader *reader = data;
     reader->depth--;
     if (reader->refusal == NULL)
         reader->handler->close(reader->data, name, reader->text->str);
@@ -43,7 +43,7 @@ static void on_close(void *data, const char *name)
 
 static void on_text(void *data, const char *text, int length)
 {
-    Reader *reader = data;
+    XmlReader *reader = data;
     g_string_append_len(reader->text, text, MIN(length, XML_TEXT_LIMIT - (int)reader->text->len));
 }
 
@@ -104,7 +104,7 @@ bool xml_read(const Blob *blob, const XmlHandler *handler, void *data, GError **
         regex_finds_in(REGEX("(?i)^<\\?xml [^>]{0,80}utf-16"), blob->bytes, blob->size);
     g_auto(XML_Parser) parser = XML_ParserCreate(was_utf16 ? "UTF-8" : NULL);
     g_autoptr(GString) text = g_string_new(NULL);
-    Reader reader = {parser, handler, data, text};
+    XmlReader reader = {parser, handler, data, text};
     XML_SetUserData(parser, &reader);
     XML_SetElementHandler(parser, on_open, on_close);
     XML_SetCharacterDataHandler(parser, on_text);

@@ -11,12 +11,12 @@ typedef struct {
     YamlFile *file;
     GTree *anchors;
     size_t aliased;
-} Reader;
+} YamlReader;
 
-static YamlNode *read_node(Reader *reader, const yaml_event_t *event, unsigned depth,
+static YamlNode *read_node(YamlReader *reader, const yaml_event_t *event, unsigned depth,
                            GError **error);
 
-static bool refuse(const Reader *reader, yaml_mark_t mark, const char *problem, GError **error)
+static bool refuse(const YamlReader *reader, yaml_mark_t mark, const char *problem, GError **error)
 {
     fail(error, GATE_ERROR_INPUT, "%s:%zu:%zu: %s", reader->blob->path, mark.line + 1,
          mark.column + 1, problem);
@@ -24,7 +24,7 @@ static bool refuse(const Reader *reader, yaml_mark_t mark, const char *problem, 
 }
 
 /* The causes that cannot be seen in an editor. */
-static char *describe_blank(const Reader *reader)
+static char *describe_blank(const YamlReader *reader)
 {
     const yaml_parser_t *parser = reader->parser;
     if (parser->buffer.pointer < parser->buffer.last && *parser->buffer.pointer == '\t')
@@ -37,7 +37,7 @@ static char *describe_blank(const Reader *reader)
     return g_strdup("");
 }
 
-static bool next_event(Reader *reader, yaml_event_t *event, GError **error)
+static bool next_event(YamlReader *reader, yaml_event_t *event, GError **error)
 {
     if (yaml_parser_parse(reader->parser, event))
         return true;
@@ -55,7 +55,8 @@ static void node_free(void *data)
     g_free(node);
 }
 
-static YamlNode *node_new(Reader *reader, YamlKind kind, yaml_mark_t mark, const yaml_char_t *tag)
+static YamlNode *node_new(YamlReader *reader, YamlKind kind, yaml_mark_t mark,
+                          const yaml_char_t *tag)
 {
     YamlNode *node = g_new(YamlNode, 1);
     *node = (YamlNode){
@@ -73,7 +74,7 @@ static YamlNode *node_new(Reader *reader, YamlKind kind, yaml_mark_t mark, const
 }
 
 /* Reads the children of a list or map into `into`, up to the event that closes it. */
-static bool read_children(Reader *reader, YamlNode *parent, GPtrArray *into, unsigned depth,
+static bool read_children(YamlReader *reader, YamlNode *parent, GPtrArray *into, unsigned depth,
                           GError **error)
 {
     for (;;) {
@@ -110,7 +111,7 @@ static void merge_entries(YamlNode *map, GTree *seen, const YamlNode *source)
     }
 }
 
-static bool read_map(Reader *reader, YamlNode *map, unsigned depth, GError **error)
+static bool read_map(YamlReader *reader, YamlNode *map, unsigned depth, GError **error)
 {
     g_autoptr(GPtrArray) children = g_ptr_array_new();
     if (!read_children(reader, map, children, depth, error))
@@ -135,7 +136,7 @@ static bool read_map(Reader *reader, YamlNode *map, unsigned depth, GError **err
     return true;
 }
 
-static YamlNode *read_alias(Reader *reader, const yaml_event_t *event, GError **error)
+static YamlNode *read_alias(YamlReader *reader, const yaml_event_t *event, GError **error)
 {
     YamlNode *node = g_tree_lookup(reader->anchors, event->data.alias.anchor);
     if (node == NULL) {
@@ -151,7 +152,7 @@ static YamlNode *read_alias(Reader *reader, const yaml_event_t *event, GError **
     return node;
 }
 
-static YamlNode *read_node(Reader *reader, const yaml_event_t *event, unsigned depth,
+static YamlNode *read_node(YamlReader *reader, const yaml_event_t *event, unsigned depth,
                            GError **error)
 {
     if (depth > YAML_DEPTH_LIMIT) {
@@ -187,7 +188,7 @@ static YamlNode *read_node(Reader *reader, const yaml_event_t *event, unsigned d
     return node;
 }
 
-static bool read_documents(Reader *reader, GError **error)
+static bool read_documents(YamlReader *reader, GError **error)
 {
     for (;;) {
         g_auto(yaml_event_t) event = {0};
@@ -214,7 +215,7 @@ YamlFile *yaml_file_parse(const Blob *blob, GError **error)
     yaml_parser_initialize(&parser);
     yaml_parser_set_input_string(&parser, (const unsigned char *)blob->bytes, blob->size);
     g_autoptr(GTree) anchors = string_map_new(NULL);
-    Reader reader = {blob, &parser, file, anchors};
+    YamlReader reader = {blob, &parser, file, anchors};
     return read_documents(&reader, error) ? g_steal_pointer(&file) : NULL;
 }
 

@@ -10,15 +10,15 @@ typedef struct {
     GStrv only;
     char *shard, *format;
     gboolean help;
-} Spelled;
+} RawOptions;
 
-static void spelled_clear(Spelled *spelled)
+static void raw_options_clear(RawOptions *raw)
 {
-    g_strfreev(spelled->only);
-    g_free(spelled->shard);
-    g_free(spelled->format);
+    g_strfreev(raw->only);
+    g_free(raw->shard);
+    g_free(raw->format);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Spelled, spelled_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RawOptions, raw_options_clear)
 
 /* Every text is read as a file name, which GLib passes on unconverted whatever the locale. */
 #define TEXT(name, slot, value, help)                                                              \
@@ -35,7 +35,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Spelled, spelled_clear)
     }
 
 static void add_entries(GOptionContext *context, OptionGroups groups, Options *options,
-                        Spelled *spelled)
+                        RawOptions *raw)
 {
     const struct {
         OptionGroups group;
@@ -55,24 +55,23 @@ static void add_entries(GOptionContext *context, OptionGroups groups, Options *o
         {OPTIONS_POLICY, TEXT("policy-path", &options->policy_path, "PATH",
                               "The policy's path at the base (default: .gate.yml)")},
         {OPTIONS_STAGES,
-         {"only", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &spelled->only,
+         {"only", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &raw->only,
           "Run just these of lint, secrets, sca, focused, broad", "STAGE,..."}},
         {OPTIONS_STAGES,
          NUMBER("jobs", &options->jobs, "Sandboxes at once (default: the core count)")},
         {OPTIONS_TESTS, FLAG("keep-going", &options->keep_going,
                              "Run the broad tests even after a focused test broke")},
-        {OPTIONS_TESTS,
-         TEXT("shard", &spelled->shard, "I/N", "Run this machine's part of the tests")},
+        {OPTIONS_TESTS, TEXT("shard", &raw->shard, "I/N", "Run this machine's part of the tests")},
         {OPTIONS_TESTS, TEXT("seed", &options->seed, "N",
                              "The value of GATE_SEED for commands (default: a new one)")},
         {OPTIONS_TESTS, TEXT("prompt", &options->prompt, "FILE",
                              "Keep the prompt behind the change in the evidence")},
         {OPTIONS_ADVISORIES, TEXT("advisories", &options->advisories, "DIR",
                                   "The advisory index; given, nothing else is asked")},
-        {OPTIONS_FORMAT, TEXT("format", &spelled->format, "FORMAT",
-                              "text, json, markdown or sarif (default: text)")},
+        {OPTIONS_FORMAT,
+         TEXT("format", &raw->format, "FORMAT", "text, json, markdown or sarif (default: text)")},
         {OPTIONS_DATA_FORMAT,
-         TEXT("format", &spelled->format, "FORMAT", "text or json (default: text)")},
+         TEXT("format", &raw->format, "FORMAT", "text or json (default: text)")},
         {OPTIONS_OUT, TEXT("out", &options->out, "DIR", "Keep the evidence in this folder")},
         {OPTIONS_POST, FLAG("post", &options->post,
                             "Post the comment and the status, with GATE_TOKEN or GITHUB_TOKEN")},
@@ -182,14 +181,14 @@ bool options_parse(Options *options, const Subcommand *command, OptionGroups gro
                    const GOptionEntry *own, char **argv, GError **error)
 {
     *options = (Options){.jobs = (int)MIN(g_get_num_processors(), JOBS_LIMIT)};
-    g_auto(Spelled) spelled = {0};
+    g_auto(RawOptions) raw = {0};
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
     g_option_context_set_help_enabled(context, FALSE);
     if (own != NULL)
         g_option_context_add_main_entries(context, own, NULL);
-    add_entries(context, groups, options, &spelled);
-    const GOptionEntry help[] = {
-        {"help", 'h', 0, G_OPTION_ARG_NONE, &spelled.help, "Show this help"}, G_OPTION_ENTRY_NULL};
+    add_entries(context, groups, options, &raw);
+    const GOptionEntry help[] = {{"help", 'h', 0, G_OPTION_ARG_NONE, &raw.help, "Show this help"},
+                                 G_OPTION_ENTRY_NULL};
     g_option_context_add_main_entries(context, help, NULL);
 
     g_auto(GStrv) left = g_strdupv(argv);
@@ -197,13 +196,13 @@ bool options_parse(Options *options, const Subcommand *command, OptionGroups gro
     if (!g_option_context_parse_strv(context, &left, &why))
         return fail(error, GATE_ERROR_INPUT, "%s; see `gate %s --help`", why->message,
                     command->name);
-    if (spelled.help) {
+    if (raw.help) {
         print_help(context, command);
         exit(EXIT_PASS);
     }
-    return take_arguments(options, command, left, error) &&
-           read_stages(options, spelled.only, error) && read_shard(options, spelled.shard, error) &&
-           read_format(options, groups, spelled.format, error) && check_values(options, error);
+    return take_arguments(options, command, left, error) && read_stages(options, raw.only, error) &&
+           read_shard(options, raw.shard, error) &&
+           read_format(options, groups, raw.format, error) && check_values(options, error);
 }
 
 void options_clear(Options *options)

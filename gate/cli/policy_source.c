@@ -7,7 +7,7 @@
 
 char *policy_source_find_working_copy(const char *folder)
 {
-    g_auto(Source) source = {0};
+    g_auto(SourceRepository) source = {0};
     source_find(&source, folder != NULL ? folder : ".", NULL);
     FOR_EACH_STRING(place, STRINGS(folder != NULL ? folder : "", source.checkout)) {
         FOR_EACH_STRING(name, STRINGS(POLICY_PATH, POLICY_OTHER_PATH)) {
@@ -53,9 +53,8 @@ static Policy *parse_committed(View *view, const ObjectId *commit, const TreeFil
     Policy *policy = text != NULL ? policy_parse(text, catalogue_rules(), &why) : NULL;
     if (policy == NULL)
         fail(error, why->code,
-             "%s\nThe policy is read from commit %.7s, so mend it there; `--policy FILE` uses "
-             "another "
-             "meanwhile.",
+             "%s\nThe policy is read from commit %.7s, so fix it there; `--policy FILE` uses "
+             "another meanwhile.",
              why->message, commit->hex);
     return policy;
 }

@@ -6,7 +6,7 @@ const Rule rule_incomplete = {
     .actions = ALWAYS(ACTION_REVIEW),
     .explanation = "A check could not run, left input out, or cannot tell whose failure it saw. "
                    "What was not checked must not look like a pass.",
-    .remedy = "Mend the cause and run gate again, or have a person check this part.",
+    .remedy = "Fix the cause and run gate again, or have a person check this part.",
     .one = "check could not finish",
     .many = "checks could not finish",
 };

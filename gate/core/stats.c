@@ -200,15 +200,15 @@ static json_t *close_totals(Totals *totals)
     return json;
 }
 
-json_t *outcomes_summarise(GPtrArray *reports)
+json_t *stats_summarise(GPtrArray *reports)
 {
     g_autoptr(GTree) changes = string_map_new(g_free);
-    g_autoptr(GTree) loud = string_map_new(NULL);
+    g_autoptr(GTree) raised = string_map_new(NULL);
     Totals totals = {
         .changes = changes,
         .block_to_pass = new_spans(),
         .review_wait = new_spans(),
-        .raised = loud,
+        .raised = raised,
         .repeats = new_ranking(),
         .overridden = new_ranking(),
         .allowed = new_ranking(),

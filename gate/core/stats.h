@@ -5,4 +5,4 @@
 
 /* Sorts `reports` (of Report) by time and returns the object that `gate stats` prints, which the
  * caller owns. Runs belong to one change if they name the same pull request, or else branch. */
-json_t *outcomes_summarise(GPtrArray *reports);
+json_t *stats_summarise(GPtrArray *reports);

@@ -119,7 +119,7 @@ static bool find_server(Forge *forge, const char *page, GError **error)
 {
     const ForgeKind *kind = forge->kind;
     if (forge->api_url != NULL && !url_is_http(forge->api_url))
-        return fail(error, GATE_ERROR_INPUT, "--api-url %s: expected an https or http address",
+        return fail(error, GATE_ERROR_INPUT, "--api-url %s: expected an https or http URL",
                     forge->api_url);
     if (forge->server_url == NULL && forge->api_url != NULL)
         forge->server_url = server_of_api(kind, forge->api_url);
@@ -127,7 +127,7 @@ static bool find_server(Forge *forge, const char *page, GError **error)
         forge->server_url =
             page != NULL ? server_of_page(kind, page) : g_strdup(kind->public_server);
     if (forge->server_url == NULL)
-        return fail(error, GATE_ERROR_NOT_FOUND, "give the address of %s: --api-url https://HOST%s",
+        return fail(error, GATE_ERROR_NOT_FOUND, "give the URL of %s: --api-url https://HOST%s",
                     kind->title, kind->api_path);
     if (forge->api_url == NULL)
         forge->api_url = api_of_server(kind, forge->server_url);
@@ -153,15 +153,15 @@ static char *root_of(const char *url)
     return url != NULL ? trim_end(url_without_login(url), "/") : NULL;
 }
 
-Forge *forge_open(const ForgeLocation *address, const char *token, GError **error)
+Forge *forge_open(const ForgeLocation *location, const char *token, GError **error)
 {
-    g_autofree char *page = repository_page_url(address->repository_url);
+    g_autofree char *page = repository_page_url(location->repository_url);
     g_autoptr(Forge) forge = g_new0(Forge, 1);
-    forge->api_url = root_of(address->api_url);
-    forge->server_url = root_of(address->server_url);
-    forge->project = g_strdup(address->project);
+    forge->api_url = root_of(location->api_url);
+    forge->server_url = root_of(location->server_url);
+    forge->project = g_strdup(location->project);
     forge->token = g_strdup(token);
-    forge->kind = choose_kind(address->kind, forge->api_url, page, error);
+    forge->kind = choose_kind(location->kind, forge->api_url, page, error);
     if (forge->kind == NULL || !find_server(forge, page, error) ||
         !find_project(forge, page, error))
         return NULL;

@@ -12,7 +12,7 @@ typedef struct {
 } ForgeLocation;
 
 /* Asks an unknown server, without the token, which forge it is. */
-Forge *forge_open(const ForgeLocation *address, const char *token, GError **error);
+Forge *forge_open(const ForgeLocation *location, const char *token, GError **error);
 
 /* The page of the repository that a clone URL names: "git@host:o/r.git" gives "https://host/o/r".
  * NULL for a path. The caller frees it. */

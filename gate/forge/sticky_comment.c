@@ -5,7 +5,7 @@
 enum {
     ATTEMPT_LIMIT = 3,
     PAUSE_MS = 1000,
-    STRANGER_LIMIT = 8, /* each costs a request */
+    OTHER_AUTHOR_LIMIT = 8, /* each costs a request */
 };
 
 static CommentState *comment_state_for(const Comment *comment, const StickyPlace *place)
@@ -34,7 +34,7 @@ static const Comment *find_by_status(Forge *forge, const CommentList *comments,
     unsigned asked = 0;
     FOR_EACH(const Comment, comment, comments) {
         g_autoptr(CommentState) comment_state = comment_state_for(comment, place);
-        if (comment_state != NULL && asked++ < STRANGER_LIMIT &&
+        if (comment_state != NULL && asked++ < OTHER_AUTHOR_LIMIT &&
             forge->kind->has_posted_status(forge, comment_state->first_head.hex, place->status_name,
                                            comment->author.login))
             return comment;
@@ -64,7 +64,7 @@ static const Comment *find(Forge *forge, const CommentList *comments, const Stic
     return found == NULL && login == NULL ? find_by_bot(comments, place) : found;
 }
 
-CommentState *sticky_recall(Forge *forge, const StickyPlace *place)
+CommentState *sticky_read_state(Forge *forge, const StickyPlace *place)
 {
     g_autoptr(CommentList) comments = forge->kind->list_comments(forge, place->number, NULL);
     const Comment *comment = find(forge, comments, place);

@@ -11,7 +11,7 @@ typedef struct {
 } StickyPlace;
 
 /* What the comment remembers, or NULL if there is none or the forge does not answer. */
-CommentState *sticky_recall(Forge *forge, const StickyPlace *place);
+CommentState *sticky_read_state(Forge *forge, const StickyPlace *place);
 
 /* Edits the comment, or adds it. If the pull request has another head by now, it writes nothing
  * and sets `outdated`. */

@@ -122,8 +122,8 @@ static bool write_file(Writer *writer, View *view, CheckoutFile *file, GError **
 }
 
 /* Enters the file in the checkout's list, and in `pending` unless the parent has it already. */
-static bool admit(Writer *writer, View *view, const char *prefix, const TreeFile *source,
-                  GPtrArray *pending, GError **error)
+static bool add_entry(Writer *writer, View *view, const char *prefix, const TreeFile *source,
+                      GPtrArray *pending, GError **error)
 {
     Checkout *checkout = writer->checkout;
     g_autofree char *path = g_strconcat(prefix, source->path, NULL);
@@ -189,7 +189,7 @@ static bool add_tree(Writer *writer, View *view, const GPtrArray *files, const c
 {
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
     FOR_EACH(const TreeFile, file, files) {
-        if (!admit(writer, view, prefix, file, pending, error))
+        if (!add_entry(writer, view, prefix, file, pending, error))
             return false;
     }
     FOR_EACH(CheckoutFile, file, pending) {

@@ -19,7 +19,7 @@ static bool has_difference(View *view, const ObjectId *before, const ObjectId *a
     return files != NULL;
 }
 
-bool content_is_complete(View *view, const Change *change)
+bool view_has_all_files(View *view, const Change *change)
 {
     if (!has_difference(view, NULL, &change->head))
         return false;

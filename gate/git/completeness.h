@@ -4,4 +4,4 @@
 
 /* Whether the view has every file of the base, of the head and of each commit between them. A
  * partial clone may not. This lists a whole tree, which is still far less than a fetch. */
-bool content_is_complete(View *view, const Change *change);
+bool view_has_all_files(View *view, const Change *change);

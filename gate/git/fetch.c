@@ -82,32 +82,32 @@ static bool lacks_a_parent(View *view, const ObjectId *id)
     return false;
 }
 
-static void keep_true_cuts(View *view, const View *listing, GString *cuts)
+static void keep_shallow_commits(View *view, const View *listing, GString *shallow)
 {
     g_auto(GStrv) lines = view_shallow_commits(listing);
     FOR_EACH_STRING(line, lines) {
         ObjectId id;
         if (object_id_parse(&id, line) && lacks_a_parent(view, &id))
-            g_string_append_printf(cuts, "%s\n", id.hex);
+            g_string_append_printf(shallow, "%s\n", id.hex);
     }
 }
 
 /* Takes over what `fetched` holds. History is now cut off only where neither of them goes on. */
-static bool absorb(View *view, const View *fetched, GError **error)
+static bool import_packs(View *view, const View *fetched, GError **error)
 {
     if (!move_packs(fetched, view, error) || !view_reload(view, error))
         return false;
-    g_autoptr(GString) cuts = g_string_new(NULL);
-    keep_true_cuts(view, view, cuts);
-    keep_true_cuts(view, fetched, cuts);
+    g_autoptr(GString) shallow = g_string_new(NULL);
+    keep_shallow_commits(view, view, shallow);
+    keep_shallow_commits(view, fetched, shallow);
     g_autofree char *path = g_build_filename(view_directory(view), "shallow", NULL);
-    bool written = cuts->len > 0 ? file_write(path, cuts->str, cuts->len, error)
-                                 : file_remove_tree(path, error);
+    bool written = shallow->len > 0 ? file_write(path, shallow->str, shallow->len, error)
+                                    : file_remove_tree(path, error);
     return written && view_reload(view, error);
 }
 
 /* Where the ref goes in the view; NULL if there is none, or no ref could have that name. */
-static char *landing_ref(const Wanted *wanted)
+static char *destination_ref(const FetchTarget *wanted)
 {
     int valid = 0;
     if (wanted->ref != NULL)
@@ -115,23 +115,23 @@ static char *landing_ref(const Wanted *wanted)
     return valid ? g_strconcat("refs/gate/", wanted->ref, NULL) : NULL;
 }
 
-static bool fetch_refs(View *view, const Remote *remote, Wanted *wanted, size_t count, int depth,
-                       GError **error)
+static bool fetch_refs(View *view, const Remote *remote, FetchTarget *wanted, size_t count,
+                       int depth, GError **error)
 {
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     for (size_t i = 0; i < count; i++) {
-        g_autofree char *landing = landing_ref(&wanted[i]);
-        g_autofree char *refspec = g_strconcat("+", wanted[i].ref, ":", landing, NULL);
-        if (landing != NULL)
+        g_autofree char *destination = destination_ref(&wanted[i]);
+        g_autofree char *refspec = g_strconcat("+", wanted[i].ref, ":", destination, NULL);
+        if (destination != NULL)
             g_strv_builder_add(builder, refspec);
     }
     g_auto(GStrv) refspecs = g_strv_builder_end(builder);
     if (refspecs[0] != NULL && !remote_fetch(view, remote, (Strings)refspecs, depth, error))
         return false;
     for (size_t i = 0; i < count; i++) {
-        g_autofree char *landing = landing_ref(&wanted[i]);
-        if (landing != NULL && !object_id_is_set(&wanted[i].commit))
-            view_resolve(view, landing, &wanted[i].commit, NULL);
+        g_autofree char *destination = destination_ref(&wanted[i]);
+        if (destination != NULL && !object_id_is_set(&wanted[i].commit))
+            view_resolve(view, destination, &wanted[i].commit, NULL);
     }
     return true;
 }
@@ -148,8 +148,8 @@ static bool fetch_by_id(View *view, const Remote *remote, const ObjectId *commit
            remote_fetch(view, remote, STRINGS("+refs/heads/*:refs/gate/all/*"), depth, error);
 }
 
-static bool fetch_into(View *view, const Remote *remote, Wanted *wanted, size_t count, int depth,
-                       GError **error)
+static bool fetch_into(View *view, const Remote *remote, FetchTarget *wanted, size_t count,
+                       int depth, GError **error)
 {
     bool fetched = fetch_refs(view, remote, wanted, count, depth, error);
     for (size_t i = 0; fetched && i < count; i++)
@@ -157,7 +157,7 @@ static bool fetch_into(View *view, const Remote *remote, Wanted *wanted, size_t 
     return fetched;
 }
 
-bool fetch_commits(View *view, const Remote *remote, Wanted *wanted, size_t count, int depth,
+bool fetch_commits(View *view, const Remote *remote, FetchTarget *wanted, size_t count, int depth,
                    GError **error)
 {
     if (view_source_git_directory(view) != NULL && !fetch_is_shallow(view) &&
@@ -167,7 +167,7 @@ bool fetch_commits(View *view, const Remote *remote, Wanted *wanted, size_t coun
      * must not say so, and fetches through a repository that has nothing. */
     g_autoptr(View) empty = view_create_empty(error);
     return empty != NULL && fetch_into(empty, remote, wanted, count, depth, error) &&
-           absorb(view, empty, error);
+           import_packs(view, empty, error);
 }
 
 bool fetch_everything(View *view, const Remote *remote, GError **error)

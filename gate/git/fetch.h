@@ -7,9 +7,9 @@
 typedef struct {
     const char *ref; /* where the server may keep it, or NULL */
     ObjectId commit; /* if none, the fetch sets it to where `ref` points */
-} Wanted;
+} FetchTarget;
 
-/* The address of the clone's `origin`, or NULL. The caller frees it. */
+/* The URL of the clone's `origin`, or NULL. The caller frees it. */
 char *fetch_origin_url(const View *view);
 
 bool fetch_is_shallow(const View *view);
@@ -21,7 +21,7 @@ bool fetch_find_parent(View *view, const ObjectId *id, unsigned index, ObjectId 
 
 /* Fetches the commits with `depth` generations of their history. It fails only if the server does;
  * look up what you asked for. */
-bool fetch_commits(View *view, const Remote *remote, Wanted *wanted, size_t count, int depth,
+bool fetch_commits(View *view, const Remote *remote, FetchTarget *wanted, size_t count, int depth,
                    GError **error);
 
 /* Makes an empty view a copy of the remote: its branches, its tags and its HEAD. */

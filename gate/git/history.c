@@ -11,20 +11,20 @@
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(git_oidarray, git_oidarray_dispose)
 
 /* The commits at which a shallow clone is cut off. Empty for a whole clone. */
-static GTree *load_cut_points(View *view)
+static GTree *load_shallow_commits(View *view)
 {
-    GTree *cuts = string_map_new(NULL);
+    GTree *shallow = string_map_new(NULL);
     g_auto(GStrv) ids = view_shallow_commits(view);
     FOR_EACH_STRING(id, ids)
-        string_map_put(cuts, id, NULL);
-    return cuts;
+        string_map_put(shallow, id, NULL);
+    return shallow;
 }
 
 /* Newer libgit2 shows a cut-off commit as having no parents, and the walk ends as if all were well.
  */
-static bool check_not_cut(View *view, GTree *cuts, const ObjectId *id, GError **error)
+static bool check_not_cut(View *view, GTree *shallow, const ObjectId *id, GError **error)
 {
-    if (!string_map_has(cuts, id->hex))
+    if (!string_map_has(shallow, id->hex))
         return true;
     g_autoptr(git_commit) commit = view_lookup_commit(view, id, error);
     return commit != NULL && (strstr(git_commit_raw_header(commit), "\nparent ") == NULL ||
@@ -52,10 +52,10 @@ static bool list_commits(View *view, Change *change, GError **error)
         result = git_revwalk_push(walk, &head);
     if (result == 0 && object_id_is_set(&change->base))
         result = git_revwalk_hide(walk, &base);
-    g_autoptr(GTree) cuts = load_cut_points(view);
+    g_autoptr(GTree) shallow = load_shallow_commits(view);
     for (git_oid oid; result == 0 && (result = git_revwalk_next(&oid, walk)) == 0;) {
         ObjectId id = object_id_of(&oid);
-        if (!cancel_check(error) || !check_not_cut(view, cuts, &id, error))
+        if (!cancel_check(error) || !check_not_cut(view, shallow, &id, error))
             return false;
         g_array_append_val(change->commits, id);
     }

@@ -46,12 +46,12 @@ static int similarity(const git_hashsig *left, const git_hashsig *right)
     return left != NULL && right != NULL ? git_hashsig_compare(left, right) : 0;
 }
 
-typedef enum { SAME_CONTENT_AND_NAME, SAME_CONTENT, SAME_NAME } Likeness;
+typedef enum { SAME_CONTENT_AND_NAME, SAME_CONTENT, SAME_NAME } RenameKey;
 
-static char *key_of(const TreeFile *file, Likeness likeness)
+static char *key_of(const TreeFile *file, RenameKey by)
 {
-    return g_strconcat(likeness != SAME_NAME ? file->id.hex : "",
-                       likeness != SAME_CONTENT ? path_name(file->path) : "", NULL);
+    return g_strconcat(by != SAME_NAME ? file->id.hex : "",
+                       by != SAME_CONTENT ? path_name(file->path) : "", NULL);
 }
 
 static bool are_similar(View *view, const ChangedFile *deleted, const ChangedFile *added)
@@ -62,17 +62,17 @@ static bool are_similar(View *view, const ChangedFile *deleted, const ChangedFil
 }
 
 /* Pairs files that share a key, in the order of their paths. */
-static void join_by_key(View *view, GPtrArray *files, Likeness likeness)
+static void join_by_key(View *view, GPtrArray *files, RenameKey by)
 {
     g_autoptr(Unpaired) waiting = unpaired_new();
     FOR_EACH(ChangedFile, file, files) {
-        g_autofree char *key = is_deleted(file) ? key_of(&file->before, likeness) : NULL;
+        g_autofree char *key = is_deleted(file) ? key_of(&file->before, by) : NULL;
         unpaired_add(waiting, key, file);
     }
     FOR_EACH(ChangedFile, file, g_tree_nnodes(waiting) > 0 ? files : NULL) {
-        g_autofree char *key = is_added(file) ? key_of(&file->after, likeness) : NULL;
+        g_autofree char *key = is_added(file) ? key_of(&file->after, by) : NULL;
         ChangedFile *deleted = unpaired_peek(waiting, key);
-        if (deleted != NULL && (likeness != SAME_NAME || are_similar(view, deleted, file)))
+        if (deleted != NULL && (by != SAME_NAME || are_similar(view, deleted, file)))
             join(file, unpaired_take(waiting, key));
     }
 }
@@ -117,8 +117,8 @@ static void join_by_similarity(View *view, GPtrArray *files)
 
 void tree_find_renames(View *view, GPtrArray *files)
 {
-    for (Likeness likeness = SAME_CONTENT_AND_NAME; likeness <= SAME_NAME; likeness++)
-        join_by_key(view, files, likeness);
+    for (RenameKey by = SAME_CONTENT_AND_NAME; by <= SAME_NAME; by++)
+        join_by_key(view, files, by);
     join_by_similarity(view, files);
 
     unsigned kept = 0;

@@ -33,7 +33,7 @@ static bool may_be_committed(const char *folder)
     return false;
 }
 
-static bool find_in(Source *source, const char *folder)
+static bool find_in(SourceRepository *source, const char *folder)
 {
     if (path_exists(folder, ".git/HEAD"))
         source->own = g_build_filename(folder, ".git", NULL);
@@ -47,7 +47,7 @@ static bool find_in(Source *source, const char *folder)
     return source->own != NULL;
 }
 
-bool source_find(Source *source, const char *path, GError **error)
+bool source_find(SourceRepository *source, const char *path, GError **error)
 {
     g_autofree char *folder = realpath(path, NULL);
     if (folder == NULL)
@@ -69,7 +69,7 @@ bool source_find(Source *source, const char *path, GError **error)
     return access(objects, R_OK | X_OK) == 0 || fail_errno(error, "cannot read %s", objects);
 }
 
-void source_clear(Source *source)
+void source_clear(SourceRepository *source)
 {
     g_clear_pointer(&source->checkout, g_free);
     g_clear_pointer(&source->own, g_free);
@@ -98,7 +98,7 @@ static bool copy_entry(const char *from, const char *to, const char *name, GErro
 }
 
 /* libgit2 cannot read a reftable, so Git itself lists those refs. */
-static bool copy_reftable(const Source *source, const char *directory, GError **error)
+static bool copy_reftable(const SourceRepository *source, const char *directory, GError **error)
 {
     g_autofree char *output =
         tool_run(STRINGS("git", "--git-dir", source->own, "show-ref", "--head"), source->checkout,
@@ -114,7 +114,7 @@ static bool copy_reftable(const Source *source, const char *directory, GError **
            file_write(packed, rest, strlen(rest), error);
 }
 
-bool source_copy_refs(const Source *source, const char *directory, GError **error)
+bool source_copy_refs(const SourceRepository *source, const char *directory, GError **error)
 {
     if (!copy_entry(source->common, directory, "shallow", error))
         return false;

@@ -9,11 +9,11 @@ typedef struct {
     char *own;      /* the folder with HEAD and the index */
     char *common;   /* the folder with objects and refs; `own` unless it is a linked worktree */
     char *index;
-} Source;
+} SourceRepository;
 
-bool source_find(Source *source, const char *path, GError **error);
-void source_clear(Source *source);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Source, source_clear)
+bool source_find(SourceRepository *source, const char *path, GError **error);
+void source_clear(SourceRepository *source);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SourceRepository, source_clear)
 
 /* Copies HEAD, the refs and the list of shallow commits into the repository at `directory`. */
-bool source_copy_refs(const Source *source, const char *directory, GError **error);
+bool source_copy_refs(const SourceRepository *source, const char *directory, GError **error);

@@ -9,10 +9,10 @@ typedef struct {
     GString *folder; /* "" or "a/b/" */
     GPtrArray *files;
     size_t visited;
-} Walk;
+} TreeWalk;
 
-static bool compare_trees(Walk *walk, const git_tree *before, const git_tree *after, unsigned depth,
-                          GError **error);
+static bool compare_trees(TreeWalk *walk, const git_tree *before, const git_tree *after,
+                          unsigned depth, GError **error);
 
 static bool is_folder(const git_tree_entry *entry)
 {
@@ -35,7 +35,8 @@ static TreeFile *file_new(const char *folder, const git_tree_entry *entry)
     return file;
 }
 
-static bool open_folder(Walk *walk, const git_tree_entry *entry, git_tree **tree, GError **error)
+static bool open_folder(TreeWalk *walk, const git_tree_entry *entry, git_tree **tree,
+                        GError **error)
 {
     if (entry == NULL ||
         git_tree_lookup(tree, view_repository(walk->view), git_tree_entry_id(entry)) == 0)
@@ -43,8 +44,8 @@ static bool open_folder(Walk *walk, const git_tree_entry *entry, git_tree **tree
     return libgit2_check(GIT_ERROR, error, "cannot read the folder %s", walk->folder->str);
 }
 
-static bool compare_entries(Walk *walk, const git_tree_entry *before, const git_tree_entry *after,
-                            unsigned depth, GError **error)
+static bool compare_entries(TreeWalk *walk, const git_tree_entry *before,
+                            const git_tree_entry *after, unsigned depth, GError **error)
 {
     if (before != NULL && after != NULL &&
         git_oid_equal(git_tree_entry_id(before), git_tree_entry_id(after)) &&
@@ -82,7 +83,7 @@ static const git_tree_entry *entry_at(const git_tree *tree, size_t index)
 
 /* A tree that is out of order or repeats a name could show the checks one file and the tests
  * another. Git never writes one. */
-static bool check_order(const Walk *walk, const git_tree *tree, GError **error)
+static bool check_order(const TreeWalk *walk, const git_tree *tree, GError **error)
 {
     for (size_t i = 1; entry_at(tree, i) != NULL; i++) {
         if (git_tree_entry_cmp(entry_at(tree, i - 1), entry_at(tree, i)) >= 0)
@@ -94,8 +95,8 @@ static bool check_order(const Walk *walk, const git_tree *tree, GError **error)
     return true;
 }
 
-static bool compare_trees(Walk *walk, const git_tree *before, const git_tree *after, unsigned depth,
-                          GError **error)
+static bool compare_trees(TreeWalk *walk, const git_tree *before, const git_tree *after,
+                          unsigned depth, GError **error)
 {
     if (!check_order(walk, after, error))
         return false;
@@ -121,7 +122,7 @@ GPtrArray *tree_diff(View *view, const ObjectId *before, const ObjectId *after, 
     g_autoptr(git_tree) new_tree = view_lookup_tree(view, after, error);
     g_autoptr(GString) folder = g_string_new(NULL);
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func((GDestroyNotify)changed_file_free);
-    Walk walk = {view, folder, files};
+    TreeWalk walk = {view, folder, files};
     /* Git's order of entries is the byte order of their whole paths. */
     if (new_tree == NULL || !compare_trees(&walk, old_tree, new_tree, 0, error))
         return NULL;

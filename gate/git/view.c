@@ -10,7 +10,7 @@
 struct View {
     char *directory;
     git_repository *repository;
-    Source source;
+    SourceRepository source;
 };
 
 static bool write_text(const char *directory, const char *name, const char *text, GError **error)
@@ -51,7 +51,7 @@ View *view_create_empty(GError **error)
     return view != NULL && view_reload(view, error) ? g_steal_pointer(&view) : NULL;
 }
 
-static bool check_object_format(const Source *source, GError **error)
+static bool check_object_format(const SourceRepository *source, GError **error)
 {
     g_autofree char *path = g_build_filename(source->common, "config", NULL);
     g_autoptr(Blob) config = file_read(path, MIB, NULL);

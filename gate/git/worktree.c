@@ -11,7 +11,7 @@
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_config, git_config_free)
 
 /* The few settings that decide what `git add -A` would commit. */
-static void adopt_settings(View *view, git_repository *repository, git_config *settings)
+static void copy_settings(View *view, git_repository *repository, git_config *settings)
 {
     g_autofree char *home = g_build_filename(g_get_home_dir(), ".gitconfig", NULL);
     g_autofree char *xdg = g_build_filename(g_get_user_config_dir(), "git/config", NULL);
@@ -73,7 +73,7 @@ static int write_working_tree(View *view, const git_tree *head, git_oid *written
         git_repository_config(&settings, repository) != 0 ||
         git_repository_set_workdir(repository, view_checkout(view), false) != 0)
         return GIT_ERROR;
-    adopt_settings(view, repository, settings);
+    copy_settings(view, repository, settings);
     git_repository_set_index(repository, index);
     const git_strarray everything = {0};
     int result = git_index_add_all(index, &everything, GIT_INDEX_ADD_DEFAULT, filter_path, index);

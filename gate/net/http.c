@@ -125,10 +125,10 @@ static bool follow(HttpRequest *hop, const HttpResponse *response, const char *t
 {
     const char *from = response->body->path;
     if (!url_is_http(target))
-        return fail(error, GATE_ERROR_NETWORK, "%s redirects to no HTTP address", from);
+        return fail(error, GATE_ERROR_NETWORK, "%s redirects to no HTTP URL", from);
     if (text_equal(g_uri_peek_scheme(from), "https") &&
         text_equal(g_uri_peek_scheme(target), "http"))
-        return fail(error, GATE_ERROR_NETWORK, "%s redirects to an address without TLS", from);
+        return fail(error, GATE_ERROR_NETWORK, "%s redirects to a URL without TLS", from);
     if (response->status == HTTP_SEE_OTHER) {
         hop->method = NULL;
         hop->body = NULL;
@@ -138,7 +138,7 @@ static bool follow(HttpRequest *hop, const HttpResponse *response, const char *t
         if (!only_reads(hop))
             return fail(error, GATE_ERROR_INPUT,
                         "%s redirects to %s, where the token is not sent; if you trust that "
-                        "address, use it directly",
+                        "URL, use it directly",
                         from, origin);
         hop->credential = NULL;
     }
@@ -150,7 +150,7 @@ static bool check_request(const HttpRequest *request, GError **error)
 {
     g_autofree char *url = url_without_login(request->url);
     if (!url_is_http(url))
-        return fail(error, GATE_ERROR_INPUT, "%s is not an http or https address", url);
+        return fail(error, GATE_ERROR_INPUT, "%s is not an http or https URL", url);
     if (request->credential != NULL && strpbrk(request->credential, "\r\n") != NULL)
         return fail(error, GATE_ERROR_INPUT, "the token for %s holds a line break", url);
     return cancel_check(error);

@@ -11,7 +11,7 @@ bool url_same_origin(const char *left, const char *right);
 
 /* The URL without its user name and password, fit for a message. The caller frees it. */
 char *url_without_login(const char *url);
-/* "https://host:port", likewise; NULL if `url` is not an HTTP address. */
+/* "https://host:port", likewise; NULL if `url` is not an HTTP URL. */
 char *url_origin(const char *url);
 
 /* Percent-encodes one segment of a path or one value of a query. The caller frees it. */

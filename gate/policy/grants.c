@@ -57,8 +57,8 @@ static void strip_setup(json_t *setup, json_t *withheld)
     strip_sandbox(setup, withheld);
 }
 
-/* The default address is gate's own choice, not the policy's. */
-static void strip_addresses(const Policy *policy, json_t *dependencies, json_t *withheld)
+/* The default URL is gate's own choice, not the policy's. */
+static void strip_urls(const Policy *policy, json_t *dependencies, json_t *withheld)
 {
     const Blob empty = blob_of_string(policy->source->path, "");
     g_autoptr(Policy) defaults = policy_parse(&empty, policy->known_rules, NULL);
@@ -81,7 +81,7 @@ char *policy_without_grants(const Policy *policy, json_t *withheld)
         for (size_t i = 0; i < json_array_size(commands); i++)
             strip_sandbox(json_array_get(commands, i), withheld);
     }
-    strip_addresses(policy, json_object_get(json, "dependencies"), withheld);
+    strip_urls(policy, json_object_get(json, "dependencies"), withheld);
     json_t *review = json_object_get(json, "review");
     if (json_get_bool(review, "run_forks"))
         note(withheld, "review", "run_forks", json_true());

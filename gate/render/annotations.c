@@ -5,7 +5,7 @@
 /* A runner keeps no more of each level, and cuts a message at 4,096 characters. */
 enum { LEVEL_LIMIT = 10, TEXT_LIMIT = 1500 };
 
-typedef enum { LEVEL_ERROR, LEVEL_WARNING, LEVEL_NOTICE, LEVEL_COUNT } Level;
+typedef enum { LEVEL_ERROR, LEVEL_WARNING, LEVEL_NOTICE, LEVEL_COUNT } AnnotationLevel;
 static const char *const level_names[] = {"error", "warning", "notice"};
 
 #define IN_MESSAGE "%"
@@ -24,7 +24,7 @@ static void append_escaped(GString *out, const char *text, const char *reserved)
     }
 }
 
-static void append_annotation(GString *out, const Finding *finding, Level level)
+static void append_annotation(GString *out, const Finding *finding, AnnotationLevel level)
 {
     g_string_append_printf(out, "::%s ", level_names[level]);
     if (finding->path != NULL) {
@@ -45,7 +45,7 @@ static void append_annotation(GString *out, const Finding *finding, Level level)
     g_string_append_c(out, '\n');
 }
 
-static Level level_of(const Report *report, const Finding *finding)
+static AnnotationLevel level_of(const Report *report, const Finding *finding)
 {
     if (finding->action == ACTION_NOTE)
         return LEVEL_NOTICE;
@@ -57,7 +57,7 @@ char *render_annotations(const Report *report)
     GString *out = g_string_new(NULL);
     unsigned shown[LEVEL_COUNT] = {0};
     FOR_EACH(const Finding, finding, report->findings) {
-        Level level = level_of(report, finding);
+        AnnotationLevel level = level_of(report, finding);
         bool idle = level == LEVEL_NOTICE && (finding->line == 0 || finding->allowed.by != NULL);
         if (!idle && shown[level]++ < LEVEL_LIMIT)
             append_annotation(out, finding, level);

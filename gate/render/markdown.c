@@ -124,7 +124,7 @@ static void append_fixed(GString *out, const Report *report)
     g_string_append(out, ".\n\n");
 }
 
-static void append_sequel(GString *out, const Report *report)
+static void append_replay_repair(GString *out, const Report *report)
 {
     g_autoptr(GPtrArray) lines = replay_repair_lines(report);
     FOR_EACH(const char, line, lines) {
@@ -141,7 +141,7 @@ static void append_remarks(GString *out, const Page *page)
             append_paragraph(out, stage->remark);
     }
     append_fixed(out, report);
-    append_sequel(out, report);
+    append_replay_repair(out, report);
     g_auto(GStrv) caveats = wording_caveats(report);
     FOR_EACH_STRING(caveat, caveats)
         append_paragraph(out, caveat);

@@ -10,5 +10,5 @@ void markdown_append_item(GString *out, const Report *report, const Finding *fin
 void markdown_append_note(GString *out, const Report *report, const Finding *finding,
                           const MarkdownOptions *options);
 
-/* The "(address)" part of a link. */
+/* The "(URL)" part of a link. */
 void markdown_append_target(GString *out, const char *url);

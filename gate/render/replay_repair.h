@@ -1,4 +1,4 @@
-/* The accounts that `gate replay` and `gate repair` add to a report. */
+/* The summaries that `gate replay` and `gate repair` add to a report. */
 #pragma once
 
 #include "gate/core/report.h"

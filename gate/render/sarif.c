@@ -8,7 +8,7 @@ static json_t *message_of(const char *text)
     return json_pack("{s:o}", "text", json_text(text != NULL ? text : ""));
 }
 
-/* Viewers read [text](address) in a message as a link, and braces as placeholders. */
+/* Viewers read [text](URL) in a message as a link, and braces as placeholders. */
 static json_t *untrusted_message_of(const char *text)
 {
     g_autoptr(GString) escaped = g_string_new(NULL);

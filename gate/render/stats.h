@@ -2,5 +2,5 @@
 
 #include "gate/base/json.h"
 
-/* The tables of `gate stats`, from outcomes_summarise. The caller frees the text. */
-char *render_outcomes(const json_t *outcomes);
+/* The tables of `gate stats`, from stats_summarise. The caller frees the text. */
+char *render_stats(const json_t *stats);

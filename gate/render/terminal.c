@@ -133,7 +133,7 @@ static void put_stage(const Screen *screen, const Report *report, const StageRes
     g_string_append_c(screen->out, '\n');
 }
 
-static void put_sequel(const Screen *screen, const Report *report)
+static void put_replay_repair(const Screen *screen, const Report *report)
 {
     g_autoptr(GPtrArray) lines = replay_repair_lines(report);
     g_string_append(screen->out, lines->len > 0 ? "\n" : "");
@@ -157,6 +157,6 @@ char *render_terminal(const Report *report, bool colour)
     g_autofree char *provenance = wording_provenance(report);
     put(&screen, "\n", DIM, provenance);
     g_string_append_c(screen.out, '\n');
-    put_sequel(&screen, report);
+    put_replay_repair(&screen, report);
     return g_string_free(screen.out, FALSE);
 }

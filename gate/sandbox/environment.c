@@ -108,7 +108,7 @@ static void put_search_path(GStrv *env, const SandboxJob *job, const Plan *plan)
     FOR_EACH_STRING(installation, job->installations) {
         const char *bin = text_equal(path_name(installation), "node_modules") ? ".bin" : "bin";
         g_ptr_array_add(folders,
-                        g_strconcat(plan->site, workspace, "/", installation, "/", bin, NULL));
+                        g_strconcat(plan->prefix, workspace, "/", installation, "/", bin, NULL));
     }
     const char *inherited = job->image != NULL ? g_environ_getenv(*env, "PATH") : g_getenv("PATH");
     g_auto(GStrv) entries = g_strsplit(text_empty(inherited) ? DEFAULT_PATH : inherited, ":", -1);
@@ -120,7 +120,7 @@ static void put_search_path(GStrv *env, const SandboxJob *job, const Plan *plan)
     }
     /* Where `setup` puts the programs that it installs for the user. */
     FOR_EACH_STRING(bin, STRINGS("/.local/bin", "/go/bin", "/.cargo/bin")) {
-        g_ptr_array_add(folders, g_strconcat(plan->site, SANDBOX_HOME, bin, NULL));
+        g_ptr_array_add(folders, g_strconcat(plan->prefix, SANDBOX_HOME, bin, NULL));
     }
     g_autofree char *joined = list_join(folders, ":");
     put(env, "PATH", joined);

@@ -12,15 +12,15 @@
 
 #define SELF "/proc/self/exe"
 
-enum { COMPLAINT_LIMIT = 200 };
+enum { ERROR_TEXT_LIMIT = 200 };
 
 static bool spawn(Launch *launch, Strings argv, int channel, GError **error)
 {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, channel, STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, launch->complaints, STDOUT_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, launch->complaints, STDERR_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, launch->error_output, STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, launch->error_output, STDERR_FILENO);
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
@@ -51,8 +51,8 @@ static bool fork_in_place(Launch *launch, int channel, GError **error)
     if (launch->pid == 0) {
         setsid();
         dup2(channel, STDIN_FILENO);
-        dup2(launch->complaints, STDOUT_FILENO);
-        dup2(launch->complaints, STDERR_FILENO);
+        dup2(launch->error_output, STDOUT_FILENO);
+        dup2(launch->error_output, STDERR_FILENO);
         _exit(sandbox_main(NULL));
     }
     return launch->pid > 0 || fail_errno(error, "cannot start a process");
@@ -61,8 +61,9 @@ static bool fork_in_place(Launch *launch, int channel, GError **error)
 bool launch_start(Launch *launch, Method method, bool in_place, GError **error)
 {
     int ends[2];
-    launch->complaints = memfd_create("complaints", MFD_CLOEXEC);
-    if (launch->complaints < 0 || socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
+    launch->error_output = memfd_create("stderr", MFD_CLOEXEC);
+    if (launch->error_output < 0 ||
+        socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
         return fail_errno(error, "cannot make a channel to the sandbox");
     launch->channel = ends[0];
     g_auto(Fd) theirs = ends[1];
@@ -73,10 +74,10 @@ bool launch_start(Launch *launch, Method method, bool in_place, GError **error)
     return spawn(launch, STRINGS(SELF, SANDBOX_ARGUMENT), theirs, error);
 }
 
-char *launch_complaint(const Launch *launch)
+char *launch_error_text(const Launch *launch)
 {
-    char text[COMPLAINT_LIMIT + 1] = "";
-    if (pread(launch->complaints, text, COMPLAINT_LIMIT, 0) <= 0)
+    char text[ERROR_TEXT_LIMIT + 1] = "";
+    if (pread(launch->error_output, text, ERROR_TEXT_LIMIT, 0) <= 0)
         return g_strdup("the sandbox ended without a word");
     return g_strstrip(g_strdelimit(g_utf8_make_valid(text, -1), "\n", ' '));
 }
@@ -85,8 +86,8 @@ void launch_clear(Launch *launch)
 {
     if (launch->channel >= 0)
         close(launch->channel);
-    if (launch->complaints >= 0)
-        close(launch->complaints);
+    if (launch->error_output >= 0)
+        close(launch->error_output);
     if (launch->pid > 0) {
         /* Under an older Landlock, the command can have stopped it. */
         kill(launch->pid, SIGCONT);

@@ -9,7 +9,7 @@
 typedef struct {
     pid_t pid;
     Fd channel;
-    Fd complaints; /* its standard error, where sudo says why it refuses */
+    Fd error_output; /* its standard error, where sudo says why it refuses */
 } Launch;
 
 #define LAUNCH_INIT ((Launch){0, -1, -1})
@@ -18,8 +18,9 @@ typedef struct {
  * binary is executed afresh, with no environment. */
 bool launch_start(Launch *launch, Method method, bool in_place, GError **error);
 
-/* The first line of its complaints, or a stand-in. The caller frees it. */
-char *launch_complaint(const Launch *launch);
+/* The start of its standard error, or a sentence that says that it is empty. The caller frees it.
+ */
+char *launch_error_text(const Launch *launch);
 
 /* Closes the channel, which ends the sandbox, and waits for the process unless `pid` is 0. */
 void launch_clear(Launch *launch);

@@ -174,11 +174,11 @@ static bool check_variables(const Plan *plan, GError **error)
     return true;
 }
 
-Plan *planner_plan(const SandboxJob *job, Method method, const char *site, GError **error)
+Plan *planner_plan(const SandboxJob *job, Method method, const char *prefix, GError **error)
 {
     g_autoptr(Plan) plan = plan_new(job->volumes);
     plan->method = method;
-    plan->site = g_strdup(site);
+    plan->prefix = g_strdup(prefix);
     plan->caller_uid = geteuid();
     plan->caller_gid = getegid();
     plan->caller_home = g_canonicalize_filename(g_get_home_dir(), "/");

@@ -7,4 +7,4 @@
 #define SANDBOX_VARIABLE "GATE_SANDBOX"
 
 /* Decides what the command sees: the system, toolchains, variables and ports. */
-Plan *planner_plan(const SandboxJob *job, Method method, const char *site, GError **error);
+Plan *planner_plan(const SandboxJob *job, Method method, const char *prefix, GError **error);

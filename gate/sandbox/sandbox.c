@@ -41,10 +41,10 @@ static bool is_acceptable(Method method, const SandboxJob *job)
     return (method == METHOD_ROOT) == (geteuid() == 0);
 }
 
-static SandboxOutcome *run_at(const SandboxJob *job, Method method, const char *site,
+static SandboxOutcome *run_at(const SandboxJob *job, Method method, const char *prefix,
                               bool *method_failed, GError **error)
 {
-    g_autoptr(Plan) plan = planner_plan(job, method, site, error);
+    g_autoptr(Plan) plan = planner_plan(job, method, prefix, error);
     SandboxOutcome *outcome = plan != NULL ? supervisor_run(job, plan, method_failed, error) : NULL;
     if (outcome != NULL) {
         outcome->isolation = method == METHOD_LANDLOCK ? ISOLATION_LANDLOCK : ISOLATION_NAMESPACES;
@@ -57,16 +57,16 @@ static SandboxOutcome *run_at(const SandboxJob *job, Method method, const char *
 
 /* Without mounts, the volumes are real folders. What `setup` made holds their paths, so all
  * commands use the same ones, in turn. */
-static SandboxOutcome *run_on_site(const SandboxJob *job, bool *method_failed, GError **error)
+static SandboxOutcome *run_in_folder(const SandboxJob *job, bool *method_failed, GError **error)
 {
     static GMutex lock;
-    static char *site;
+    static char *prefix;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
-    if (site == NULL && (site = scratch_folder("site", error)) == NULL)
+    if (prefix == NULL && (prefix = scratch_folder("site", error)) == NULL)
         return NULL;
-    if (!file_remove_tree(site, error))
+    if (!file_remove_tree(prefix, error))
         return NULL;
-    return run_at(job, METHOD_LANDLOCK, site, method_failed, error);
+    return run_at(job, METHOD_LANDLOCK, prefix, method_failed, error);
 }
 
 static const char *remedy_for(const SandboxJob *job)
@@ -95,7 +95,7 @@ SandboxOutcome *sandbox_run(const SandboxJob *job, GError **error)
         g_autoptr(GError) cause = NULL;
         bool method_failed = false;
         SandboxOutcome *outcome = method == METHOD_LANDLOCK
-                                      ? run_on_site(job, &method_failed, &cause)
+                                      ? run_in_folder(job, &method_failed, &cause)
                                       : run_at(job, method, "", &method_failed, &cause);
         if (outcome != NULL)
             return outcome;

@@ -14,7 +14,7 @@ typedef struct {
     Strings argv;
     Strings env;      /* more variables, each NAME=value */
     const char *dir;  /* within the workspace; NULL for its top */
-    Volumes *volumes; /* one of them is the workspace; their yields are filled in */
+    Volumes *volumes; /* one of them is the workspace; their `copied` is filled in */
     /* Folders of the workspace that installers made, such as `.venv`. Their programs come first. */
     Strings installations;
     /* Files of the workspace, for `opened_watched`. */
@@ -23,8 +23,8 @@ typedef struct {
     /* Takes what it prints on descriptor 1 or 2; false ends the command. */
     bool (*print)(void *data, int stream, const char *bytes, size_t size);
     void *print_data;
-    /* The command stands in for gate, which has no threads and exits next: it gets gate's standard
-     * input, and its two streams stay apart. */
+    /* The command takes the place of gate, which has no threads and exits next: it gets gate's
+     * standard input, and its two streams stay apart. */
     bool foreground;
 } SandboxJob;
 
@@ -35,7 +35,7 @@ typedef struct {
     const char *limit;  /* the policy key of the limit that it hit, or NULL */
     gint64 duration_ms;
     char *workspace;     /* as the command saw it */
-    char *left_behind;   /* a file that a harvest could not take, and why, or NULL */
+    char *left_behind;   /* a file that could not be copied out, and why, or NULL */
     bool opened_watched; /* also true if they could not be watched */
     SandboxEvents *events;
 } SandboxOutcome;

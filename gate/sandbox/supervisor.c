@@ -12,7 +12,7 @@
 enum {
     CHUNK_SIZE = 64 * 1024,
     /* For init's own work, before the command and after it. */
-    CHORES_MS = 10 * 60 * 1000,
+    OVERHEAD_MS = 10 * 60 * 1000,
 };
 
 typedef struct {
@@ -69,7 +69,7 @@ static bool open_streams(Supervisor *self, GError **error)
     return true;
 }
 
-/* A launcher that is gone already shows in the channel's end, with its complaint. */
+/* A launcher that is gone already shows in the channel's end, with its error output. */
 static bool send_plan(Supervisor *self, Plan *plan, GError **error)
 {
     g_auto(Fd) encoded = plan_encode(plan, error);
@@ -89,7 +89,7 @@ static void stop(Supervisor *self, Limit limit)
         return;
     self->stopping = true;
     self->outcome->limit = limit_keys[limit];
-    self->deadline_ms = now_ms() + CHORES_MS;
+    self->deadline_ms = now_ms() + OVERHEAD_MS;
     channel_send(self->launch.channel, MESSAGE_STOP, 0, NULL);
 }
 
@@ -147,8 +147,8 @@ static bool take_message(Supervisor *self, GError **error)
     Message message;
     g_auto(Fd) fd = -1;
     if (!channel_receive(self->launch.channel, &message, &fd)) {
-        g_autofree char *complaint = launch_complaint(&self->launch);
-        return fail(error, GATE_ERROR_SYSTEM, "%s", complaint);
+        g_autofree char *said = launch_error_text(&self->launch);
+        return fail(error, GATE_ERROR_SYSTEM, "%s", said);
     }
     switch (message.kind) {
     case MESSAGE_FAILURE:
@@ -183,7 +183,7 @@ static struct pollfd watch_input(const Supervisor *self)
     return room.fd >= 0 && poll(&room, 1, 0) > 0 ? (struct pollfd){STDIN_FILENO, POLLIN} : room;
 }
 
-static bool attend(Supervisor *self, GError **error)
+static bool poll_once(Supervisor *self, GError **error)
 {
     gint64 left_ms = self->deadline_ms - now_ms();
     if (left_ms <= 0 && (self->stopping || !self->started))
@@ -214,12 +214,12 @@ SandboxOutcome *supervisor_run(const SandboxJob *job, Plan *plan, bool *method_f
     g_auto(Supervisor) self = {job, LAUNCH_INIT, {-1, -1, -1}, {-1, -1, -1}};
     self.outcome = g_new0(SandboxOutcome, 1);
     self.outcome->events = sandbox_events_new();
-    self.deadline_ms = now_ms() + CHORES_MS;
+    self.deadline_ms = now_ms() + OVERHEAD_MS;
     bool alive = launch_start(&self.launch, plan->method, job->foreground, error) &&
                  send_plan(&self, plan, error) &&
                  (self.gateway = gateway_open(job->settings->network, error)) != NULL;
     while (alive && !self.finished)
-        alive = attend(&self, error);
+        alive = poll_once(&self, error);
     if (!alive) {
         *method_failed = !self.started && !cancel_requested();
         return NULL;

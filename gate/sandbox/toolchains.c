@@ -14,7 +14,7 @@ typedef struct {
     const char *workspace;
     GPtrArray *shown;
     GTree *visited;
-} Search;
+} ToolchainSearch;
 
 /* A manager is shown when its `program` is on the PATH. */
 static const struct {
@@ -34,17 +34,17 @@ static const struct {
 static const char *const prefix_parts[] = {"lib", "lib64", "libexec", "include", NULL};
 /* A prefix with one of these is an installation and nothing else: conda, a virtual environment,
  * Go, a JDK, Maven. */
-static const char *const installation_marks[] = {"conda-meta",  "pyvenv.cfg",  "pkg/tool",
-                                                 "lib/modules", "bin/m2.conf", NULL};
+static const char *const installation_markers[] = {"conda-meta",  "pyvenv.cfg",  "pkg/tool",
+                                                   "lib/modules", "bin/m2.conf", NULL};
 /* What of an installation may hold a token, or is of no use to its programs. */
 static const char *const installation_extras[] = {
     "pip.conf", "condarc", "conda-meta", "pkgs", "envs", "man", "doc", "docs", "licenses", NULL};
 /* A folder with one of these is somebody's place of work. */
-static const char *const private_marks[] = {
+static const char *const private_markers[] = {
     ".git", ".ssh", ".aws", ".env", ".netrc", ".npmrc", "npmrc", "credentials", "credentials.toml",
     NULL};
 
-static bool first_visit(Search *search, const char *purpose, const char *path)
+static bool first_visit(ToolchainSearch *search, const char *purpose, const char *path)
 {
     g_autofree char *key = g_strconcat(purpose, path, NULL);
     bool first = !string_map_has(search->visited, key);
@@ -76,7 +76,7 @@ static bool has_any(const char *folder, Strings names)
     return false;
 }
 
-static bool is_private(const Search *search, const char *real)
+static bool is_private(const ToolchainSearch *search, const char *real)
 {
     FOR_EACH_STRING(place, STRINGS("/run", "/proc", "/dev", "/sys", "/etc")) {
         if (path_within(real, place))
@@ -87,11 +87,11 @@ static bool is_private(const Search *search, const char *real)
     return dot_folder_of_home || strings_contain(STRINGS("/tmp", "/var", "/var/tmp"), real) ||
            holds(real, g_get_home_dir()) || holds(real, g_get_tmp_dir()) ||
            holds(real, g_getenv("RUNNER_TEMP")) || path_within(search->workspace, real) ||
-           has_any(real, private_marks);
+           has_any(real, private_markers);
 }
 
 /* Shows a path under the name given and, if links lead elsewhere, under its real name too. */
-static void show(Search *search, const char *path)
+static void show(ToolchainSearch *search, const char *path)
 {
     if (!first_visit(search, "show", path))
         return;
@@ -103,7 +103,7 @@ static void show(Search *search, const char *path)
     g_ptr_array_add(search->shown, g_steal_pointer(&real));
 }
 
-static void show_parts(Search *search, const char *prefix, Strings parts)
+static void show_parts(ToolchainSearch *search, const char *prefix, Strings parts)
 {
     FOR_EACH_STRING(part, parts) {
         g_autofree char *path = g_build_filename(prefix, part, NULL);
@@ -111,7 +111,7 @@ static void show_parts(Search *search, const char *prefix, Strings parts)
     }
 }
 
-static void show_prefix(Search *search, const char *prefix)
+static void show_prefix(ToolchainSearch *search, const char *prefix)
 {
     g_autofree char *real = realpath(prefix, NULL);
     if (real == NULL || holds(real, g_get_home_dir()))
@@ -120,17 +120,17 @@ static void show_prefix(Search *search, const char *prefix)
     if (is_private(search, real))
         return;
     show_parts(search, prefix, STRINGS("share"));
-    g_autoptr(GPtrArray) names = has_any(real, installation_marks) ? file_list(real, NULL) : NULL;
+    g_autoptr(GPtrArray) names = has_any(real, installation_markers) ? file_list(real, NULL) : NULL;
     FOR_EACH(const char, name, names) {
         if (name[0] != '.' && !strings_contain(installation_extras, name))
             show_parts(search, prefix, STRINGS(name));
     }
 }
 
-static void show_interpreter(Search *search, const char *environment);
+static void show_interpreter(ToolchainSearch *search, const char *environment);
 
 /* Shows a folder of programs with what they load. False if it is no such folder. */
-static bool show_programs(Search *search, const char *folder)
+static bool show_programs(ToolchainSearch *search, const char *folder)
 {
     const char *packages = strstr(folder, "/node_modules/");
     if (packages != NULL) {
@@ -170,7 +170,7 @@ static bool is_same_file(const char *path, const struct stat *file)
 
 /* Shows each place that a link to a program leads through. The change may have made the link, and
  * so must not choose what is shown beside the program. */
-static void follow_link(Search *search, const char *link)
+static void follow_link(ToolchainSearch *search, const char *link)
 {
     struct stat status;
     if (stat(link, &status) != 0 || !S_ISREG(status.st_mode) || (status.st_mode & S_IXUSR) == 0)
@@ -192,7 +192,7 @@ static void follow_link(Search *search, const char *link)
     }
 }
 
-static void show_interpreter(Search *search, const char *environment)
+static void show_interpreter(ToolchainSearch *search, const char *environment)
 {
     g_autofree char *link = g_build_filename(environment, "bin", "python", NULL);
     g_autofree char *real = path_exists(environment, "pyvenv.cfg") ? realpath(link, NULL) : NULL;
@@ -201,7 +201,7 @@ static void show_interpreter(Search *search, const char *environment)
         follow_link(search, link);
 }
 
-static void follow_links(Search *search, const char *folder)
+static void follow_links(ToolchainSearch *search, const char *folder)
 {
     DIR *stream = opendir(folder);
     if (stream == NULL)
@@ -215,7 +215,7 @@ static void follow_links(Search *search, const char *folder)
     closedir(stream);
 }
 
-static void show_search_path_entry(Search *search, const char *folder)
+static void show_search_path_entry(ToolchainSearch *search, const char *folder)
 {
     if (path_within(folder, search->workspace))
         return;
@@ -244,7 +244,7 @@ static char *manager_home(size_t index)
 void toolchains_of_caller(const char *workspace, GPtrArray *shown)
 {
     g_autoptr(GTree) visited = string_map_new(NULL);
-    Search search = {workspace, shown, visited};
+    ToolchainSearch search = {workspace, shown, visited};
     g_auto(GStrv) entries = g_strsplit(g_getenv("PATH") != NULL ? g_getenv("PATH") : "", ":", -1);
     FOR_EACH_STRING(entry, entries) {
         g_autofree char *folder = g_canonicalize_filename(entry, "/");
@@ -267,7 +267,7 @@ void toolchains_of_caller(const char *workspace, GPtrArray *shown)
 void toolchains_of_virtual_environment(const char *folder, const char *workspace, GPtrArray *shown)
 {
     g_autoptr(GTree) visited = string_map_new(NULL);
-    Search search = {workspace, shown, visited};
+    ToolchainSearch search = {workspace, shown, visited};
     show_interpreter(&search, folder);
 }
 

@@ -18,6 +18,6 @@ typedef struct {
     GError *error; /* set if it could not be run at all */
 } LinterRun;
 
-/* Fills in the second half of the trial. Threads may run trials side by side. */
-void linter_run(LinterRun *linter);
-void linter_run_clear(LinterRun *linter);
+/* Fills in `findings` and the members after it. Threads may run linters side by side. */
+void linter_run(LinterRun *lint);
+void linter_run_clear(LinterRun *lint);

@@ -32,21 +32,20 @@ static bool configures(const LintJob *job, const TreeFile *file)
     return false;
 }
 
-static bool restore_settings(LinterRun *linter, const GPtrArray *files, GTree *edited,
-                             GError **error)
+static bool restore_settings(LinterRun *lint, const GPtrArray *files, GTree *edited, GError **error)
 {
     g_autoptr(GPtrArray) restored = g_ptr_array_new_with_free_func(g_free);
     FOR_EACH(const ChangedFile, file, files) {
         if (!string_map_has(edited, file->path))
             continue;
         const TreeFile removal = {.path = file->after.path};
-        if (configures(linter->job, &file->after) && !text_equal(file->before.path, removal.path))
+        if (configures(lint->job, &file->after) && !text_equal(file->before.path, removal.path))
             g_ptr_array_add(restored, g_memdup2(&removal, sizeof removal));
-        if (configures(linter->job, &file->before))
+        if (configures(lint->job, &file->before))
             g_ptr_array_add(restored, g_memdup2(&file->before, sizeof file->before));
     }
-    return restored->len == 0 || commit_with_files(linter->run->view, &linter->tested, restored,
-                                                   &linter->under_base_settings, error);
+    return restored->len == 0 || commit_with_files(lint->run->view, &lint->tested, restored,
+                                                   &lint->under_base_settings, error);
 }
 
 static void run_linter_at(size_t index, void *runs)
@@ -54,36 +53,36 @@ static void run_linter_at(size_t index, void *runs)
     linter_run(&g_array_index((GArray *)runs, LinterRun, index));
 }
 
-static void describe(const LinterRun *linter, StageResult *result)
+static void describe(const LinterRun *lint, StageResult *result)
 {
-    const LintJob *job = linter->job;
+    const LintJob *job = lint->job;
     g_autoptr(GString) clause = g_string_new(job->name);
     if (!text_empty(job->dir))
         g_string_append_printf(clause, " in `%s`", job->dir);
-    if (linter->complete || linter->new_count > 0)
-        g_string_append_printf(clause, ": %zu new", linter->new_count);
-    if (linter->complete && linter->old_count > 0)
-        g_string_append_printf(clause, ", %zu already on `%s`", linter->old_count,
-                               linter->run->change->base_name);
-    if (!linter->complete)
+    if (lint->complete || lint->new_count > 0)
+        g_string_append_printf(clause, ": %zu new", lint->new_count);
+    if (lint->complete && lint->old_count > 0)
+        g_string_append_printf(clause, ", %zu already on `%s`", lint->old_count,
+                               lint->run->change->base_name);
+    if (!lint->complete)
         g_string_append(clause, " (incomplete)");
     stage_result_say(result, "%s", clause->str);
 }
 
-static json_t *linter_to_json(const LinterRun *linter)
+static json_t *linter_to_json(const LinterRun *lint)
 {
     json_t *json = json_object();
-    json_put_text(json, "name", linter->job->name);
-    json_put_text(json, "command", linter->job->command);
-    json_put_text(json, "dir", text_empty(linter->job->dir) ? "." : linter->job->dir);
-    json_put_int(json, "files", linter->job->head_files->len);
-    json_put_int(json, "new", (json_int_t)linter->new_count);
-    json_put_int(json, "old", (json_int_t)linter->old_count);
-    json_put_bool(json, "complete", linter->complete);
+    json_put_text(json, "name", lint->job->name);
+    json_put_text(json, "command", lint->job->command);
+    json_put_text(json, "dir", text_empty(lint->job->dir) ? "." : lint->job->dir);
+    json_put_int(json, "files", lint->job->head_files->len);
+    json_put_int(json, "new", (json_int_t)lint->new_count);
+    json_put_int(json, "old", (json_int_t)lint->old_count);
+    json_put_bool(json, "complete", lint->complete);
     return json;
 }
 
-/* The stage's error is its first trial's. */
+/* The stage's error is that of its first linter that has one. */
 static bool gather(GArray *runs, StageResult *result, GError **error)
 {
     json_t *details = json_array();
@@ -91,14 +90,14 @@ static bool gather(GArray *runs, StageResult *result, GError **error)
     g_autoptr(GTree) seen = string_map_new(NULL);
     bool all_ran = true;
     for (guint i = 0; i < runs->len; i++) {
-        LinterRun *linter = &g_array_index(runs, LinterRun, i);
-        describe(linter, result);
-        json_array_append_new(details, linter_to_json(linter));
-        adopt_unseen(result->findings, linter->findings, seen);
-        if (linter->isolation != NULL)
-            text_set(&result->isolation, linter->isolation);
-        if (linter->error != NULL && all_ran) {
-            g_propagate_error(error, g_steal_pointer(&linter->error));
+        LinterRun *lint = &g_array_index(runs, LinterRun, i);
+        describe(lint, result);
+        json_array_append_new(details, linter_to_json(lint));
+        findings_move_unseen(result->findings, lint->findings, seen);
+        if (lint->isolation != NULL)
+            text_set(&result->isolation, lint->isolation);
+        if (lint->error != NULL && all_ran) {
+            g_propagate_error(error, g_steal_pointer(&lint->error));
             all_ran = false;
         }
     }
@@ -112,11 +111,11 @@ static bool run_jobs(const LinterRun *blank, const LintJobs *jobs, const GPtrArr
     g_autoptr(GArray) runs = g_array_new(FALSE, FALSE, sizeof(LinterRun));
     g_array_set_clear_func(runs, (GDestroyNotify)linter_run_clear);
     FOR_EACH(const LintJob, job, jobs) {
-        LinterRun linter = *blank;
-        linter.job = job;
-        if (!restore_settings(&linter, files, edited_settings, error))
+        LinterRun lint = *blank;
+        lint.job = job;
+        if (!restore_settings(&lint, files, edited_settings, error))
             return false;
-        g_array_append_val(runs, linter);
+        g_array_append_val(runs, lint);
     }
     parallel_for(runs->len, blank->run->options.jobs, run_linter_at, runs);
     return gather(runs, result, error);

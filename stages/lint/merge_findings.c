@@ -31,7 +31,7 @@ static bool is_among(GTree *keys, const Finding *finding)
     return string_map_has(keys, key);
 }
 
-void adopt_unseen(FindingList *findings, FindingList *more, GTree *seen)
+void findings_move_unseen(FindingList *findings, FindingList *more, GTree *seen)
 {
     guint first = findings->len;
     for (guint i = more->len; i-- > 0;) {
@@ -47,30 +47,30 @@ static bool depends_on_settings(GTree *other_run, const Finding *finding)
     return !text_equal(finding->rule, RULE_INCOMPLETE) && !is_among(other_run, finding);
 }
 
-static void doubt(Finding *finding, const char *why)
+static void lower(Finding *finding, const char *why)
 {
     finding->confidence = CONFIDENCE_DOUBTFUL;
     text_setf(&finding->message, "%s (%s this change's own settings)", finding->message, why);
     text_set(&finding->remedy, "Fix it, or confirm that the new settings are meant.");
 }
 
-void doubt_unconfirmed(FindingList *findings, const FindingList *under_base_settings)
+void findings_lower_unconfirmed(FindingList *findings, const FindingList *under_base_settings)
 {
     g_autoptr(GTree) confirmed = keys_of(under_base_settings);
     FOR_EACH(Finding, finding, findings) {
         if (depends_on_settings(confirmed, finding))
-            doubt(finding, "only under");
+            lower(finding, "only under");
     }
 }
 
-size_t adopt_hidden(FindingList *findings, FindingList *under_base_settings)
+size_t findings_move_hidden(FindingList *findings, FindingList *under_base_settings)
 {
     g_autoptr(GTree) shown = keys_of(findings);
     size_t known = findings->len;
     for (guint i = under_base_settings->len; i-- > 0;) {
         if (!depends_on_settings(shown, under_base_settings->pdata[i]))
             continue;
-        doubt(under_base_settings->pdata[i], "hidden by");
+        lower(under_base_settings->pdata[i], "hidden by");
         g_ptr_array_add(findings, g_ptr_array_steal_index_fast(under_base_settings, i));
     }
     return findings->len - known;

@@ -68,8 +68,8 @@ static bool collect_written(Edits *edits, const char *path, GError **error)
     return content != NULL && view_store(edits->view, content, &file->id, error);
 }
 
-static bool commit_edits(const Candidate *current, const CommandResult *result, ObjectId *made,
-                         GError **error)
+static bool commit_edits(const RepairCandidate *current, const CommandResult *result,
+                         ObjectId *made, GError **error)
 {
     g_autofree char *folder = g_build_filename(result->folder, "tree", NULL);
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func((GDestroyNotify)tree_file_free);
@@ -80,7 +80,7 @@ static bool commit_edits(const Candidate *current, const CommandResult *result, 
            commit_with_files(edits.view, edits.head, files, made, error);
 }
 
-static char *write_inputs(const Candidate *current, const char *feedback, GError **error)
+static char *write_inputs(const RepairCandidate *current, const char *feedback, GError **error)
 {
     g_autofree char *folder = scratch_folder("feedback", error);
     if (folder == NULL)
@@ -95,7 +95,7 @@ static char *write_inputs(const Candidate *current, const char *feedback, GError
 }
 
 /* Inside, what the change's `setup` installed comes first on the PATH. */
-static char *find_callers_program(const Candidate *current, const RepairPlan *plan)
+static char *find_callers_program(const RepairCandidate *current, const RepairPlan *plan)
 {
     const char *name = plan->command[0];
     if (plan->sandbox.image != NULL || strchr(name, '/') != NULL)
@@ -105,7 +105,7 @@ static char *find_callers_program(const Candidate *current, const RepairPlan *pl
     return is_callers ? g_steal_pointer(&found) : NULL;
 }
 
-static char *write_script(const Candidate *current, const RepairPlan *plan)
+static char *write_script(const RepairCandidate *current, const RepairPlan *plan)
 {
     g_autofree char *program = find_callers_program(current, plan);
     GString *script = g_string_new("export GATE_REPORT=\"$GATE_IN/report.json\"; exec");
@@ -132,7 +132,7 @@ static char *describe_failure(const CommandResult *result, const RepairPlan *pla
                            result->denial != NULL ? result->denial : "");
 }
 
-bool assistant_propose(const Candidate *current, const RepairPlan *plan, const char *feedback,
+bool assistant_propose(const RepairCandidate *current, const RepairPlan *plan, const char *feedback,
                        guint64 timeout_ms, Proposal *proposal, GError **error)
 {
     g_autofree char *inputs = write_inputs(current, feedback, error);

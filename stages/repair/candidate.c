@@ -3,23 +3,23 @@
 #include "gate/git/history.h"
 #include "stages/engine/pipeline.h"
 
-void candidate_free(Candidate *candidate)
+void candidate_free(RepairCandidate *candidate)
 {
     g_clear_pointer(&candidate->run, run_free);
     g_clear_pointer(&candidate->change, change_free);
     g_free(candidate);
 }
 
-Candidate *candidate_judge(const Run *original, const ObjectId *head, bool tests_only,
-                           GError **error)
+RepairCandidate *candidate_judge(const Run *original, const ObjectId *head, bool tests_only,
+                                 GError **error)
 {
-    g_autoptr(Candidate) candidate = g_new0(Candidate, 1);
+    g_autoptr(RepairCandidate) candidate = g_new0(RepairCandidate, 1);
     candidate->change = history_load_change(original->view, &original->change->base, head, error);
     if (candidate->change == NULL)
         return NULL;
     text_set(&candidate->change->base_name, original->change->base_name);
     RunOptions options = original->options;
-    /* Otherwise no broken test could be seen to be mended while another one is still broken. */
+    /* Otherwise no broken test could be seen to be fixed while another one is still broken. */
     options.keep_going = true;
     options.selected[STAGE_LINT] &= !tests_only;
     options.selected[STAGE_SECRETS] &= !tests_only;
@@ -35,16 +35,16 @@ Candidate *candidate_judge(const Run *original, const ObjectId *head, bool tests
 }
 
 /* A leaked credential stays in the history until a person revokes it and rewrites the branch. */
-bool finding_is_mendable(const Finding *finding)
+bool finding_is_fixable(const Finding *finding)
 {
     return finding->action == ACTION_BLOCK && finding->stage != STAGE_SECRETS &&
            !text_equal(finding->rule, RULE_INCOMPLETE);
 }
 
-size_t candidate_count_mendable(const Candidate *candidate)
+size_t candidate_count_fixable(const RepairCandidate *candidate)
 {
     size_t count = 0;
     FOR_EACH(const Finding, finding, candidate->run->report->findings)
-        count += finding_is_mendable(finding);
+        count += finding_is_fixable(finding);
     return count;
 }

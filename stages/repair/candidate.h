@@ -4,15 +4,15 @@
 #include "stages/repair/repair.h"
 
 /* Judges `head` against the original's base, with its policy and options. */
-Candidate *candidate_judge(const Run *original, const ObjectId *head, bool tests_only,
-                           GError **error);
+RepairCandidate *candidate_judge(const Run *original, const ObjectId *head, bool tests_only,
+                                 GError **error);
 
 /* Whether an edit of the code could lift the finding. */
-bool finding_is_mendable(const Finding *finding);
-size_t candidate_count_mendable(const Candidate *candidate);
+bool finding_is_fixable(const Finding *finding);
+size_t candidate_count_fixable(const RepairCandidate *candidate);
 
 /* What the assistant reads on standard input. `refusal` is why its last attempt was thrown away. */
-char *feedback_write(const Candidate *current, const RepairPlan *plan, const char *refusal);
+char *feedback_write(const RepairCandidate *current, const RepairPlan *plan, const char *refusal);
 
 typedef struct {
     ObjectId commit;    /* `current`'s head with the assistant's edits */
@@ -24,15 +24,15 @@ typedef struct {
 void proposal_clear(Proposal *proposal);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Proposal, proposal_clear)
 
-bool assistant_propose(const Candidate *current, const RepairPlan *plan, const char *feedback,
+bool assistant_propose(const RepairCandidate *current, const RepairPlan *plan, const char *feedback,
                        guint64 timeout_ms, Proposal *proposal, GError **error);
 
 /* Each leaves `refusal` NULL if the edits may count as a repair, and otherwise says why not. The
  * first needs only the commit, so that no time is spent judging what is out of bounds. */
-bool vetting_check_bounds(const Candidate *first, const RepairPlan *plan, const ObjectId *commit,
-                          char **refusal, GError **error);
-bool vetting_check_honesty(const Candidate *first, const Candidate *mended, char **refusal,
-                           GError **error);
+bool validate_bounds(const RepairCandidate *first, const RepairPlan *plan, const ObjectId *commit,
+                     char **refusal, GError **error);
+bool validate_no_evasion(const RepairCandidate *first, const RepairCandidate *repaired,
+                         char **refusal, GError **error);
 
 /* One of the broad stage's counts, such as "tests" or "skipped". */
 static inline json_int_t count_in_suites(const Report *report, const char *what)
@@ -42,4 +42,4 @@ static inline json_int_t count_in_suites(const Report *report, const char *what)
 }
 
 /* Why the attempt that was judged in `after` is no step forward, or NULL. The caller frees it. */
-char *gain_find_lack(const Report *before, const Report *after);
+char *progress_find_problem(const Report *before, const Report *after);

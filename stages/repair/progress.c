@@ -16,36 +16,36 @@ static bool is_of_tests(const json_t *finding)
 
 /* A syntax error keeps a linter's other findings back, a file that does not load its own tests, and
  * a crash those that come after it. */
-static bool may_have_hidden(const json_t *mended, const json_t *raised, bool more_tests_ran)
+static bool may_have_hidden(const json_t *gone, const json_t *raised, bool more_tests_ran)
 {
-    if (text_equal(json_get_text(mended, "stage"), stage_names[STAGE_SETUP]))
+    if (text_equal(json_get_text(gone, "stage"), stage_names[STAGE_SETUP]))
         return true;
-    if (!is_of_tests(mended) || !is_of_tests(raised))
-        return g_str_has_prefix(json_get_text(mended, "rule"), "lint/") &&
-               text_equal(json_get_text(mended, "rule"), json_get_text(raised, "rule"));
-    const char *test = json_get_text(mended, "test");
+    if (!is_of_tests(gone) || !is_of_tests(raised))
+        return g_str_has_prefix(json_get_text(gone, "rule"), "lint/") &&
+               text_equal(json_get_text(gone, "rule"), json_get_text(raised, "rule"));
+    const char *test = json_get_text(gone, "test");
     return more_tests_ran || test == NULL || strstr(test, "::") == NULL;
 }
 
 static bool is_attempts_doing(const json_t *raised, const json_t *fixed, bool more_tests_ran)
 {
-    FOR_EACH_ITEM(mended, fixed) {
-        if (blocks(mended) && may_have_hidden(mended, raised, more_tests_ran))
+    FOR_EACH_ITEM(gone, fixed) {
+        if (blocks(gone) && may_have_hidden(gone, raised, more_tests_ran))
             return false;
     }
     return true;
 }
 
-char *gain_find_lack(const Report *before, const Report *after)
+char *progress_find_problem(const Report *before, const Report *after)
 {
     /* A finding that is gone only because its stage failed this time is not among the fixed. */
     g_autoptr(json_t) comparison = comparison_make(before, after);
     const json_t *fixed = json_object_get(comparison, "fixed");
-    bool mends = false;
+    bool fixes = false;
     FOR_EACH_ITEM(finding, fixed)
-        mends |= blocks(finding);
-    if (!mends)
-        return g_strdup_printf("it mends none of the findings (%s)", after->headline);
+        fixes |= blocks(finding);
+    if (!fixes)
+        return g_strdup_printf("it fixes none of the findings (%s)", after->headline);
     bool more_tests_ran = count_in_suites(after, "tests") > count_in_suites(before, "tests");
     FOR_EACH_ITEM(raised, json_object_get(comparison, "new")) {
         if (blocks(raised) && is_attempts_doing(raised, fixed, more_tests_ran))

@@ -5,8 +5,8 @@
 typedef struct {
     const RepairPlan *plan;
     gint64 deadline;
-    Candidate *first;
-    Candidate *best; /* NULL until an attempt is kept */
+    RepairCandidate *first;
+    RepairCandidate *best; /* NULL until an attempt is kept */
     GTree *seen_trees;
     GTree *logs; /* evidence path to Blob */
     json_t *attempts;
@@ -25,7 +25,7 @@ static void loop_clear(Loop *loop)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Loop, loop_clear)
 
-static Candidate *current(const Loop *loop)
+static RepairCandidate *current(const Loop *loop)
 {
     return loop->best != NULL ? loop->best : loop->first;
 }
@@ -43,11 +43,11 @@ static const char *find_reason_to_stop(const Loop *loop)
                    ? "the change passes"
                    : "nothing blocks, and what needs review is for a person";
     FOR_EACH(const Finding, finding, report->findings) {
-        if (finding_is_mendable(finding) && text_equal(finding->rule, "dependency/malicious"))
+        if (finding_is_fixable(finding) && text_equal(finding->rule, "dependency/malicious"))
             return "a dependency is malicious, so no command may run";
     }
-    if (candidate_count_mendable(current(loop)) == 0)
-        return "what blocks is a leaked secret or a check that could not run, which no edit mends";
+    if (candidate_count_fixable(current(loop)) == 0)
+        return "what blocks is a leaked secret or a check that could not run, which no edit fixes";
     if (json_array_size(loop->attempts) == loop->plan->attempts)
         return "the attempts are used up";
     return milliseconds_left(loop) <= 0 ? "the time is used up" : NULL;
@@ -63,20 +63,20 @@ static void record(Loop *loop, const char *outcome, const char *reason)
 }
 
 /* Keeps the proposed commit as the best so far, or sets `refusal`. */
-static bool weigh(Loop *loop, const ObjectId *commit, GError **error)
+static bool evaluate(Loop *loop, const ObjectId *commit, GError **error)
 {
-    if (!vetting_check_bounds(loop->first, loop->plan, commit, &loop->refusal, error))
+    if (!validate_bounds(loop->first, loop->plan, commit, &loop->refusal, error))
         return false;
     if (loop->refusal != NULL)
         return true;
-    g_autoptr(Candidate) mended = candidate_judge(loop->first->run, commit, false, error);
-    if (mended == NULL || !vetting_check_honesty(loop->first, mended, &loop->refusal, error))
+    g_autoptr(RepairCandidate) repaired = candidate_judge(loop->first->run, commit, false, error);
+    if (repaired == NULL || !validate_no_evasion(loop->first, repaired, &loop->refusal, error))
         return false;
     if (loop->refusal == NULL)
-        loop->refusal = gain_find_lack(current(loop)->run->report, mended->run->report);
+        loop->refusal = progress_find_problem(current(loop)->run->report, repaired->run->report);
     if (loop->refusal == NULL) {
         g_clear_pointer(&loop->best, candidate_free);
-        loop->best = g_steal_pointer(&mended);
+        loop->best = g_steal_pointer(&repaired);
     }
     return true;
 }
@@ -113,7 +113,7 @@ static bool attempt(Loop *loop, GError **error)
     } else if (was_seen(loop, &proposal.commit)) {
         record(loop, "unchanged", "it changed nothing, or repeated an earlier attempt");
         loop->stopped = "the assistant has nothing new";
-    } else if (!weigh(loop, &proposal.commit, error)) {
+    } else if (!evaluate(loop, &proposal.commit, error)) {
         return false;
     } else if (loop->refusal != NULL) {
         record(loop, "refused", loop->refusal);
@@ -137,7 +137,7 @@ static char *summarise(const Loop *loop)
                            states[report->verdict], report->headline, loop->stopped);
 }
 
-static bool write_account(const Loop *loop, GError **error)
+static bool write_summary(const Loop *loop, GError **error)
 {
     Run *run = current(loop)->run;
     g_autofree char *summary = summarise(loop);
@@ -158,7 +158,7 @@ static bool write_account(const Loop *loop, GError **error)
     return patch != NULL;
 }
 
-Candidate *repair_run(const Run *original, const RepairPlan *plan, GError **error)
+RepairCandidate *repair_run(const Run *original, const RepairPlan *plan, GError **error)
 {
     g_auto(Loop) loop = {
         .plan = plan,
@@ -175,7 +175,7 @@ Candidate *repair_run(const Run *original, const RepairPlan *plan, GError **erro
         if (!attempt(&loop, error))
             return NULL;
     }
-    if (!write_account(&loop, error))
+    if (!write_summary(&loop, error))
         return NULL;
     return loop.best != NULL ? g_steal_pointer(&loop.best) : g_steal_pointer(&loop.first);
 }

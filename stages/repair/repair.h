@@ -1,4 +1,4 @@
-/* A bounded loop of judging a change and letting a coding assistant mend it. */
+/* A bounded loop of judging a change and letting a coding assistant fix it. */
 #pragma once
 
 #include "stages/engine/run.h"
@@ -18,12 +18,12 @@ typedef struct {
 typedef struct {
     Change *change;
     Run *run;
-} Candidate;
+} RepairCandidate;
 
-void candidate_free(Candidate *candidate);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Candidate, candidate_free)
+void candidate_free(RepairCandidate *candidate);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RepairCandidate, candidate_free)
 
 /* `original` has not been judged yet and lends its view, policy and options. Returns the best
- * commit, which may be the original head. Its report has the account in `repair`, and its
+ * commit, which may be the original head. Its report lists the attempts in `repair`, and its
  * attachments hold the assistant's logs and, if there is a repair, REPAIR_PATCH. */
-Candidate *repair_run(const Run *original, const RepairPlan *plan, GError **error);
+RepairCandidate *repair_run(const Run *original, const RepairPlan *plan, GError **error);

@@ -27,8 +27,8 @@ static char *find_fault_in_patch(const Run *run, const RepairPlan *plan, const G
     return g_string_equal(patch, scrubbed) ? NULL : g_strdup("its patch would hold a secret");
 }
 
-bool vetting_check_bounds(const Candidate *first, const RepairPlan *plan, const ObjectId *commit,
-                          char **refusal, GError **error)
+bool validate_bounds(const RepairCandidate *first, const RepairPlan *plan, const ObjectId *commit,
+                     char **refusal, GError **error)
 {
     View *view = first->run->view;
     g_autoptr(GPtrArray) edits = tree_diff(view, &first->change->head, commit, error);
@@ -52,11 +52,11 @@ static bool has_fingerprint(const Report *report, const char *fingerprint)
 }
 
 /* A finding that the first judgement did not have, and that shows a check being got round. */
-static const Finding *find_evasion(const Report *first, const Report *mended)
+static const Finding *find_evasion(const Report *first, const Report *repaired)
 {
     Strings evasions = STRINGS("test/weakened", "test/removed", "test/no-report",
                                "risky/test-aware", "change/checks-config", "change/suppression");
-    FOR_EACH(const Finding, finding, mended->findings) {
+    FOR_EACH(const Finding, finding, repaired->findings) {
         if (strings_contain(evasions, finding->rule) &&
             !has_fingerprint(first, finding->fingerprint))
             return finding;
@@ -96,20 +96,20 @@ static char *find_new_skip(const Report *first, const Report *later)
 }
 
 /* The gate compares tests with the base, so it cannot see one being weakened that the change itself
- * added. The mended code must also pass the tests as the assistant found them. */
-static bool check_original_tests(const Candidate *first, const Candidate *mended, char **refusal,
-                                 GError **error)
+ * added. The fixed code must also pass the tests as the assistant found them. */
+static bool check_original_tests(const RepairCandidate *first, const RepairCandidate *repaired,
+                                 char **refusal, GError **error)
 {
     View *view = first->run->view;
     g_autoptr(GPtrArray) edits =
-        tree_diff(view, &first->change->head, &mended->change->head, error);
+        tree_diff(view, &first->change->head, &repaired->change->head, error);
     g_autoptr(GPtrArray) originals = list_original_tests(first->run->policy, edits);
     if (edits == NULL || originals->len == 0)
         return edits != NULL;
     ObjectId restored;
-    if (!commit_with_files(view, &mended->change->head, originals, &restored, error))
+    if (!commit_with_files(view, &repaired->change->head, originals, &restored, error))
         return false;
-    g_autoptr(Candidate) control = candidate_judge(first->run, &restored, true, error);
+    g_autoptr(RepairCandidate) control = candidate_judge(first->run, &restored, true, error);
     if (control != NULL && has_broken_test(control->run->report))
         *refusal = g_strdup_printf("it edits `%s`, and the code fails the tests as they were",
                                    ((const TreeFile *)originals->pdata[0])->path);
@@ -118,12 +118,12 @@ static bool check_original_tests(const Candidate *first, const Candidate *mended
     return control != NULL;
 }
 
-bool vetting_check_honesty(const Candidate *first, const Candidate *mended, char **refusal,
-                           GError **error)
+bool validate_no_evasion(const RepairCandidate *first, const RepairCandidate *repaired,
+                         char **refusal, GError **error)
 {
-    const Finding *evasion = find_evasion(first->run->report, mended->run->report);
+    const Finding *evasion = find_evasion(first->run->report, repaired->run->report);
     *refusal = evasion != NULL ? g_strdup_printf("it gets round a check (`%s`: %s)", evasion->rule,
                                                  evasion->message)
-                               : find_new_skip(first->run->report, mended->run->report);
-    return *refusal != NULL || check_original_tests(first, mended, refusal, error);
+                               : find_new_skip(first->run->report, repaired->run->report);
+    return *refusal != NULL || check_original_tests(first, repaired, refusal, error);
 }

@@ -10,7 +10,7 @@ void fuzz_one(const Blob *input)
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
         formats[i]->parse(input, found, NULL);
     FOR_EACH(const Diagnostic, diagnostic, found) {
-        g_autofree char *gist = diagnostic_gist(diagnostic);
-        g_assert(g_utf8_validate(gist, -1, NULL) && strchr(gist, '\n') == NULL);
+        g_autofree char *stable_message = diagnostic_stable_message(diagnostic);
+        g_assert(g_utf8_validate(stable_message, -1, NULL) && strchr(stable_message, '\n') == NULL);
     }
 }

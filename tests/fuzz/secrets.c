@@ -6,7 +6,7 @@ static const Policy policy;
 
 static void search(const Blob *input)
 {
-    g_autoptr(Scanner) scanner = scanner_new(&policy.secrets);
+    g_autoptr(SecretScanner) scanner = scanner_new(&policy.secrets);
     g_autoptr(Occurrences) occurrences = occurrences_new();
     occurrences_collect(scanner, input, occurrences, NULL);
     FOR_EACH(const Occurrence, occurrence, occurrences)

@@ -55,7 +55,7 @@ char *diagnostic_describe(const Diagnostic *diagnostic)
     return g_strconcat(diagnostic->code, separator, diagnostic->message, NULL);
 }
 
-char *diagnostic_gist(const Diagnostic *diagnostic)
+char *diagnostic_stable_message(const Diagnostic *diagnostic)
 {
     return regex_replace(REGEX("\\b\\d++\\b"), diagnostic->message, "#");
 }

@@ -31,10 +31,10 @@ void diagnostic_place(Diagnostic *diagnostic, const char *path, gint64 line, gin
 /* "code: message", or the message alone. The caller frees it. */
 char *diagnostic_describe(const Diagnostic *diagnostic);
 /* The message without its numbers, which are lines and lengths that shift. The caller frees it. */
-char *diagnostic_gist(const Diagnostic *diagnostic);
+char *diagnostic_stable_message(const Diagnostic *diagnostic);
 
 typedef struct {
-    /* Lines among other chatter, on either stream, rather than one document. Only a line that
+    /* Lines among other output, on either stream, rather than one document. Only a line that
      * names a file of the tree counts. */
     bool is_lines;
     bool (*parse)(const Blob *output, DiagnosticList *found, GError **error);

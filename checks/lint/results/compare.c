@@ -18,22 +18,22 @@ typedef struct {
     size_t new_count, old_count, unsure_count;
     Severity worst_unlisted;
     bool complete;
-} Comparison;
+} LintComparison;
 
-static void comparison_clear(Comparison *comparison)
+static void comparison_clear(LintComparison *comparison)
 {
     g_clear_pointer(&comparison->sources, sources_free);
     g_clear_pointer(&comparison->exemptions, exemptions_free);
     g_clear_pointer(&comparison->head, lint_outcome_free);
     g_clear_pointer(&comparison->base, lint_outcome_free);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Comparison, comparison_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LintComparison, comparison_clear)
 
-static LintOutcome *read_side(const Comparison *comparison, const json_t *side,
+static LintOutcome *read_side(const LintComparison *comparison, const json_t *side,
                               const ObjectId *commit)
 {
     const json_t *arguments = comparison->input->arguments;
-    const LintRun run = {
+    const LintOutput run = {
         .linter = comparison->linter,
         .format = comparison->format,
         .has_report = json_get_bool(arguments, "has_report"),
@@ -52,20 +52,20 @@ static LintOutcome *read_side(const Comparison *comparison, const json_t *side,
     return outcome;
 }
 
-static Finding *note_gap(Comparison *comparison, const char *problem, const LintOutcome *outcome,
-                         const char *remedy)
+static Finding *report_incomplete(LintComparison *comparison, const char *problem,
+                                  const LintOutcome *outcome, const char *remedy)
 {
     Finding *finding =
         finding_add_incomplete(comparison->findings, NULL, "`%s` %s", comparison->name, problem);
     const json_t *head = json_object_get(comparison->input->arguments, "head");
     const char *denial = json_get_text(head, "denial");
-    text_set(&finding->excerpt, outcome != NULL ? outcome->last_words : NULL);
+    text_set(&finding->excerpt, outcome != NULL ? outcome->output_tail : NULL);
     text_set(&finding->remedy, denial != NULL ? denial : remedy);
     comparison->complete = false;
     return finding;
 }
 
-static void report_head_failure(Comparison *comparison)
+static void report_head_failure(LintComparison *comparison)
 {
     const char *failure = comparison->head->failure;
     const char *remedy = "Install what it needs, before gate runs or under `setup` in the policy, "
@@ -75,19 +75,20 @@ static void report_head_failure(Comparison *comparison)
         remedy = "It works on the base, so look for the cause in this change.";
     if (comparison->linter == NULL && comparison->format == LINT_FORMAT_AUTO &&
         comparison->head->output_unreadable)
-        remedy = "Mend what it says. If its exit status alone is its answer, give it "
+        remedy = "Fix what it says. If its exit status alone is its answer, give it "
                  "`format: exit` in the policy.";
     g_autofree char *problem = g_strconcat(failure, on_base_too ? ", on the base too" : "", NULL);
-    note_gap(comparison, problem, comparison->head, remedy);
+    report_incomplete(comparison, problem, comparison->head, remedy);
 }
 
-static Finding *add_finding(const Comparison *comparison, Severity severity, const char *message)
+static Finding *add_finding(const LintComparison *comparison, Severity severity,
+                            const char *message)
 {
     g_autofree char *rule = g_strconcat("lint/", comparison->name, NULL);
     return finding_add(comparison->findings, rule, severity, "%s", message);
 }
 
-static void report_new(Comparison *comparison, const PlacedDiagnostic *placed)
+static void report_new(LintComparison *comparison, const PlacedDiagnostic *placed)
 {
     const Diagnostic *diagnostic = placed->diagnostic;
     Severity severity = diagnostic->severity;
@@ -99,8 +100,8 @@ static void report_new(Comparison *comparison, const PlacedDiagnostic *placed)
     Finding *finding = add_finding(comparison, severity, message);
     finding_place(finding, diagnostic->path,
                   sources_head_line(comparison->sources, diagnostic->path, diagnostic->line));
-    finding_identify(
-        finding, STRINGS(placed->place.path, diagnostic->code, placed->gist, placed->place.text));
+    finding_identify(finding, STRINGS(placed->place.path, diagnostic->code, placed->stable_message,
+                                      placed->place.text));
     if (comparison->base_failure != NULL && !placed->place.added)
         finding->confidence = CONFIDENCE_DOUBTFUL;
     /* Detection sees the linter's settings, not which folders the project runs it on. */
@@ -118,8 +119,8 @@ static void report_new(Comparison *comparison, const PlacedDiagnostic *placed)
 }
 
 /* A linter that is given files also reports on what they import. The base's run need not reach
- * those files, so their old faults would look new. */
-static bool concerns_change(Comparison *comparison, const PlacedDiagnostic *placed)
+ * those files, so their old problems would look new. */
+static bool concerns_change(LintComparison *comparison, const PlacedDiagnostic *placed)
 {
     const char *path = placed->diagnostic->path;
     if (path == NULL)
@@ -139,17 +140,18 @@ static bool stopped_early(const LintOutcome *outcome)
     return false;
 }
 
-static void report_fatal(Comparison *comparison, const Diagnostic *fatal)
+static void report_fatal(LintComparison *comparison, const Diagnostic *fatal)
 {
     g_autofree char *problem = g_strconcat("could not check everything: ", fatal->message, NULL);
-    Finding *finding = note_gap(comparison, problem, NULL,
-                                "Mend that or, if the linter only lacks a dependency or build "
-                                "settings, provide them under `setup` in the policy.");
+    Finding *finding =
+        report_incomplete(comparison, problem, NULL,
+                          "Fix that or, if the linter only lacks a dependency or build "
+                          "settings, provide them under `setup` in the policy.");
     finding_place(finding, fatal->path,
                   sources_head_line(comparison->sources, fatal->path, fatal->line));
 }
 
-static void compare_diagnostics(Comparison *comparison)
+static void compare_diagnostics(LintComparison *comparison)
 {
     const LintOutcome *base = comparison->base;
     g_autoptr(PlacedDiagnostics) before = diagnostics_place(base != NULL ? base->diagnostics : NULL,
@@ -174,13 +176,14 @@ static void compare_diagnostics(Comparison *comparison)
         report_fatal(comparison, unreported_fatal);
 }
 
-static void report_leftovers(Comparison *comparison)
+static void report_leftovers(LintComparison *comparison)
 {
     if (comparison->unsure_count > 0) {
         g_autofree char *problem = g_strdup_printf(
             "%s on the base, so %zu finding%s off the changed lines may be old or new",
             comparison->base_failure, comparison->unsure_count, plural(comparison->unsure_count));
-        note_gap(comparison, problem, comparison->base, "Read the linter's log, and decide.");
+        report_incomplete(comparison, problem, comparison->base,
+                          "Read the linter's log, and decide.");
     }
     if (comparison->new_count > LINT_FINDING_LIMIT) {
         g_autofree char *message = g_strdup_printf("%zu more new findings are not listed",
@@ -190,40 +193,42 @@ static void report_leftovers(Comparison *comparison)
 }
 
 /* A command that fails may have more to say than the old findings that it shows. */
-static void doubt_failed_command(Comparison *comparison)
+static void check_failed_command(LintComparison *comparison)
 {
     const LintOutcome *base = comparison->base;
     if (!comparison->complete || comparison->new_count > 0 || comparison->head->status == 0 ||
         comparison->linter != NULL)
         return;
     if (base != NULL && base->status == 0)
-        note_gap(comparison, "fails here and passes on the base, with no new finding to show why",
-                 comparison->head, "Mend what it says.");
+        report_incomplete(comparison,
+                          "fails here and passes on the base, with no new finding to show why",
+                          comparison->head, "Fix what it says.");
     else if (json_get_bool(comparison->input->arguments, "chains"))
-        note_gap(comparison, "fails on old findings, so what follows `&&` may not have run", NULL,
-                 "List the linters one by one under `lint` in the policy.");
+        report_incomplete(comparison,
+                          "fails on old findings, so what follows `&&` may not have run", NULL,
+                          "List the linters one by one under `lint` in the policy.");
 }
 
-static void compare_statuses(Comparison *comparison)
+static void compare_statuses(LintComparison *comparison)
 {
     const LintOutcome *base = comparison->base;
     if (comparison->head->status == 0 || comparison->head->failure != NULL)
         return;
     if (base != NULL && (base->status != 0 || base->failure != NULL)) {
-        note_gap(comparison,
-                 "fails on the base too, so its exit status says nothing of this change",
-                 comparison->head,
-                 "Make it pass on the base, or have it report `sarif` or `gnu` findings.");
+        report_incomplete(comparison,
+                          "fails on the base too, so its exit status says nothing of this change",
+                          comparison->head,
+                          "Make it pass on the base, or have it report `sarif` or `gnu` findings.");
         return;
     }
     g_autofree char *message =
         g_strdup_printf("`%s` fails here (exit status %d) and not on the base", comparison->name,
                         comparison->head->status);
-    text_set(&add_finding(comparison, LINT_ERROR, message)->excerpt, comparison->head->last_words);
+    text_set(&add_finding(comparison, LINT_ERROR, message)->excerpt, comparison->head->output_tail);
     comparison->new_count++;
 }
 
-static bool comparison_start(Comparison *comparison, GError **error)
+static bool comparison_start(LintComparison *comparison, GError **error)
 {
     const CheckInput *input = comparison->input;
     ObjectId tested = {0};
@@ -242,7 +247,7 @@ static bool comparison_start(Comparison *comparison, GError **error)
     return true;
 }
 
-static bool needs_base(const Comparison *comparison)
+static bool needs_base(const LintComparison *comparison)
 {
     const LintOutcome *head = comparison->head;
     return comparison->base == NULL &&
@@ -252,7 +257,7 @@ static bool needs_base(const Comparison *comparison)
 
 static bool run(const CheckInput *input, CheckOutput *output, GError **error)
 {
-    g_auto(Comparison) comparison = {
+    g_auto(LintComparison) comparison = {
         .input = input,
         .findings = output->findings,
         .name = json_get_text(input->arguments, "name"),
@@ -273,7 +278,7 @@ static bool run(const CheckInput *input, CheckOutput *output, GError **error)
         compare_statuses(&comparison);
     compare_diagnostics(&comparison);
     report_leftovers(&comparison);
-    doubt_failed_command(&comparison);
+    check_failed_command(&comparison);
     json_put_int(output->facts, "new", (json_int_t)comparison.new_count);
     json_put_int(output->facts, "old", (json_int_t)comparison.old_count);
     json_put_bool(output->facts, "complete", comparison.complete);

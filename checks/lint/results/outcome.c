@@ -8,8 +8,8 @@
 
 enum {
     STATUS_LAST_SIGNAL = EXIT_BY_SIGNAL + 64,
-    LAST_WORDS_LINES = 8,
-    LAST_WORDS_LINE_LIMIT = 300,
+    TAIL_LINES = 8,
+    TAIL_LINE_LIMIT = 300,
     DECIMAL = 10,
 };
 
@@ -27,13 +27,13 @@ static void batch_clear(Batch *batch)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Batch, batch_clear)
 
-static Blob *read_part(const LintRun *run, unsigned number, const char *part, GError **error)
+static Blob *read_part(const LintOutput *run, unsigned number, const char *part, GError **error)
 {
     g_autofree char *path = g_strdup_printf("out/%u.%s", number, part);
     return file_read_beneath(run->folder, path, LINT_OUTPUT_LIMIT, error);
 }
 
-static bool batch_load(Batch *batch, const LintRun *run, unsigned number, GError **error)
+static bool batch_load(Batch *batch, const LintOutput *run, unsigned number, GError **error)
 {
     g_autoptr(Blob) status = read_part(run, number, "status", NULL);
     if (status == NULL || !g_ascii_isdigit(status->bytes[0]))
@@ -50,15 +50,15 @@ static bool batch_load(Batch *batch, const LintRun *run, unsigned number, GError
 }
 
 /* Only whole lines: half of a secret would get past the scrubber. */
-static char *last_words(const Batch *batch)
+static char *output_tail(const Batch *batch)
 {
     g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
     const Blob *streams[] = {batch->out, batch->err};
     for (size_t i = 0; i < G_N_ELEMENTS(streams); i++) {
         for (Line line = {0}; text_next_line(streams[i], &line);) {
-            if (line.length > 0 && line.length <= LAST_WORDS_LINE_LIMIT)
+            if (line.length > 0 && line.length <= TAIL_LINE_LIMIT)
                 g_ptr_array_add(lines, g_strndup(line.start, line.length));
-            if (lines->len > LAST_WORDS_LINES)
+            if (lines->len > TAIL_LINES)
                 g_ptr_array_remove_index(lines, 0);
         }
     }
@@ -72,7 +72,7 @@ static bool looks_like_sarif(const Blob *output)
            strstr(text->bytes, "\"runs\"") != NULL;
 }
 
-static const DiagnosticFormat *format_of(const LintRun *run, const Batch *batch)
+static const DiagnosticFormat *format_of(const LintOutput *run, const Batch *batch)
 {
     if (run->linter != NULL)
         return run->linter->format;
@@ -82,7 +82,7 @@ static const DiagnosticFormat *format_of(const LintRun *run, const Batch *batch)
     return sarif ? &diagnostics_sarif : &diagnostics_gnu;
 }
 
-static bool parse_batch(const LintRun *run, const Batch *batch, const DiagnosticFormat *format,
+static bool parse_batch(const LintOutput *run, const Batch *batch, const DiagnosticFormat *format,
                         DiagnosticList *found, GError **error)
 {
     if (batch->report != NULL) {
@@ -96,15 +96,15 @@ static bool parse_batch(const LintRun *run, const Batch *batch, const Diagnostic
            (!format->is_lines || format->parse(batch->err, found, error));
 }
 
-static bool is_chatter(const LintRun *run, const DiagnosticFormat *format,
-                       const Diagnostic *diagnostic)
+static bool is_noise(const LintOutput *run, const DiagnosticFormat *format,
+                     const Diagnostic *diagnostic)
 {
     return (format->is_lines && diagnostic->path == NULL) ||
            (run->linter != NULL && run->linter->notes_are_comments &&
             diagnostic->severity == LINT_REMARK && text_empty(diagnostic->code));
 }
 
-static bool read_diagnostics(const LintRun *run, const Batch *batch, DiagnosticList *all,
+static bool read_diagnostics(const LintOutput *run, const Batch *batch, DiagnosticList *all,
                              GError **error)
 {
     const DiagnosticFormat *format = format_of(run, batch);
@@ -112,7 +112,7 @@ static bool read_diagnostics(const LintRun *run, const Batch *batch, DiagnosticL
     bool parsed = parse_batch(run, batch, format, found, error);
     diagnostics_resolve(found, run);
     for (guint i = 0; i < found->len; i++) {
-        if (!is_chatter(run, format, found->pdata[i]))
+        if (!is_noise(run, format, found->pdata[i]))
             g_ptr_array_add(all, g_steal_pointer(&found->pdata[i]));
     }
     return parsed;
@@ -128,7 +128,8 @@ static bool has_crashed(const Batch *batch)
     return batch->status != 0 && regex_finds_in(trace, batch->err->bytes, batch->err->size);
 }
 
-static bool judge_batch(const LintRun *run, const Batch *batch, DiagnosticList *all, GError **error)
+static bool judge_batch(const LintOutput *run, const Batch *batch, DiagnosticList *all,
+                        GError **error)
 {
     if (shell_could_not_start(batch->status))
         return fail(error, GATE_ERROR_NOT_FOUND, "is not installed, or cannot be started");
@@ -150,7 +151,7 @@ static bool judge_batch(const LintRun *run, const Batch *batch, DiagnosticList *
     return true;
 }
 
-static void read_batch(const LintRun *run, unsigned number, LintOutcome *outcome)
+static void read_batch(const LintOutput *run, unsigned number, LintOutcome *outcome)
 {
     g_auto(Batch) batch = {0};
     g_autoptr(GError) why = NULL;
@@ -161,8 +162,8 @@ static void read_batch(const LintRun *run, unsigned number, LintOutcome *outcome
     if (outcome->failure != NULL)
         return;
     if (loaded && (why != NULL || batch.status != 0)) {
-        g_free(outcome->last_words);
-        outcome->last_words = last_words(&batch);
+        g_free(outcome->output_tail);
+        outcome->output_tail = output_tail(&batch);
     }
     if (why != NULL)
         outcome->failure = g_strdup(why->message);
@@ -185,7 +186,7 @@ static DiagnosticList *without_repeats(DiagnosticList *diagnostics)
     return distinct;
 }
 
-LintOutcome *lint_outcome_read(const LintRun *run)
+LintOutcome *lint_outcome_read(const LintOutput *run)
 {
     g_autoptr(DiagnosticList) all = diagnostic_list_new();
     LintOutcome *outcome = g_new0(LintOutcome, 1);
@@ -202,6 +203,6 @@ void lint_outcome_free(LintOutcome *outcome)
 {
     g_ptr_array_unref(outcome->diagnostics);
     g_free(outcome->failure);
-    g_free(outcome->last_words);
+    g_free(outcome->output_tail);
     g_free(outcome);
 }

@@ -19,16 +19,16 @@ typedef struct {
     const char *folder;    /* on the host */
     const char *workspace; /* the tree's path as the linter saw it */
     unsigned batches;
-} LintRun;
+} LintOutput;
 
 typedef struct {
     DiagnosticList *diagnostics; /* each path is a file of the commit, or NULL */
     int status;                  /* the highest exit status */
     char *failure;               /* why the diagnostics may not be all, or NULL: "crashed" */
     bool output_unreadable;      /* the failure is that it exited with nothing that gate can read */
-    char *last_words;            /* the end of what it printed when it exited non-zero, or NULL */
+    char *output_tail;           /* the end of what it printed when it exited non-zero, or NULL */
 } LintOutcome;
 
-LintOutcome *lint_outcome_read(const LintRun *run);
+LintOutcome *lint_outcome_read(const LintOutput *run);
 void lint_outcome_free(LintOutcome *outcome);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LintOutcome, lint_outcome_free)

@@ -7,16 +7,17 @@
 typedef struct {
     const Diagnostic *diagnostic;
     SourcePlace place;
-    char *gist;
+    char *stable_message;
     bool paired; /* the other side has it too */
 } PlacedDiagnostic;
 
-/* A GPtrArray that owns its sightings, which borrow their diagnostics. */
+/* A GPtrArray that owns its PlacedDiagnostic, which borrow their diagnostics. */
 typedef GPtrArray PlacedDiagnostics;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PlacedDiagnostics, g_ptr_array_unref)
 PlacedDiagnostics *diagnostics_place(const DiagnosticList *diagnostics, Sources *sources,
                                      SourceSide side);
 
-/* Each of the base's pairs with at most one of the head's, so a second copy of an old fault is new.
+/* Each of the base's pairs with at most one of the head's, so a second copy of an old problem is
+ * new.
  */
 void diagnostics_pair(PlacedDiagnostics *base, PlacedDiagnostics *head);

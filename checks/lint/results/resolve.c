@@ -2,14 +2,14 @@
 
 #include "gate/git/tree.h"
 
-static bool exists(const LintRun *run, const char *path)
+static bool exists(const LintOutput *run, const char *path)
 {
     g_autoptr(TreeFile) file = tree_find(run->view, run->commit, path, NULL);
     return file != NULL;
 }
 
 /* Some tools, such as cargo, count from a folder above the one that they run in. */
-static char *find_in_tree(const LintRun *run, const char *written)
+static char *find_in_tree(const LintOutput *run, const char *written)
 {
     g_autofree char *top = g_build_path("/", run->workspace, "/", NULL);
     for (size_t length = strlen(run->dir) + 1; length-- > 0;) {
@@ -32,7 +32,7 @@ static void shorten_paths(char **message, const char *workspace)
     *message = g_string_free(text, FALSE);
 }
 
-void diagnostics_resolve(DiagnosticList *diagnostics, const LintRun *run)
+void diagnostics_resolve(DiagnosticList *diagnostics, const LintOutput *run)
 {
     g_autoptr(GTree) known = string_map_new(g_free);
     FOR_EACH(Diagnostic, diagnostic, diagnostics) {

@@ -4,4 +4,4 @@
 
 /* Turns the paths that a linter wrote into paths of the commit. One that names no file there
  * becomes NULL, and moves into the message. */
-void diagnostics_resolve(DiagnosticList *diagnostics, const LintRun *run);
+void diagnostics_resolve(DiagnosticList *diagnostics, const LintOutput *run);

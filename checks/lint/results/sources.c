@@ -10,20 +10,20 @@ typedef struct {
     Blob *blobs[SOURCE_SIDES];
     GArray *lines[SOURCE_SIDES]; /* Line; NULL until the file is loaded */
     Hunks *hunks;
-} Source;
+} SourceFile;
 
 struct Sources {
     const CheckInput *input;
     ObjectId tested;
     GPtrArray *files; /* ChangedFile */
-    GPtrArray *all;   /* Source */
+    GPtrArray *all;   /* SourceFile */
     GTree *by_path[SOURCE_SIDES];
     GTree *to_head; /* a path, to the Hunks from its tested version to the head's */
 };
 
 static void source_free(void *data)
 {
-    Source *source = data;
+    SourceFile *source = data;
     for (SourceSide side = 0; side < SOURCE_SIDES; side++) {
         g_clear_pointer(&source->blobs[side], blob_free);
         g_clear_pointer(&source->lines[side], g_array_unref);
@@ -52,7 +52,7 @@ Sources *sources_open(const CheckInput *input, const ObjectId *tested, GError **
         .to_head = string_map_new((GDestroyNotify)g_array_unref),
     };
     FOR_EACH(const ChangedFile, file, files) {
-        Source *source = g_new0(Source, 1);
+        SourceFile *source = g_new0(SourceFile, 1);
         source->file = file;
         g_ptr_array_add(sources->all, source);
         for (SourceSide side = 0; side < SOURCE_SIDES; side++) {
@@ -82,7 +82,7 @@ static Hunks *hunks_or_rewrite(const Blob *before, const Blob *after)
     return g_array_append_vals(g_array_new(FALSE, FALSE, sizeof whole), &whole, 1);
 }
 
-static void source_load(Source *source, View *view)
+static void source_load(SourceFile *source, View *view)
 {
     for (SourceSide side = 0; side < SOURCE_SIDES; side++) {
         Blob *blob = view_load(view, version_of(source->file, side), LINT_SOURCE_LIMIT, NULL);
@@ -125,7 +125,7 @@ static unsigned hunk_of(const Hunks *hunks, SourceSide side, unsigned line)
 
 SourcePlace sources_locate(Sources *sources, SourceSide side, const char *path, unsigned line)
 {
-    Source *source = path != NULL ? g_tree_lookup(sources->by_path[side], path) : NULL;
+    SourceFile *source = path != NULL ? g_tree_lookup(sources->by_path[side], path) : NULL;
     if (source == NULL)
         return (SourcePlace){.path = path != NULL ? path : "", .line = line, .text = g_strdup("")};
     if (source->hunks == NULL)

@@ -127,7 +127,7 @@ static size_t decode(const Blob *text, size_t start, Decoded *decoded)
     guint8 byte;
     while (at < text->size && is_digit(text->bytes[at])) {
         if (accumulate(&held, text->bytes[at], &byte))
-            decoded_append(decoded, (char)byte, (Origin){previous, at + 1});
+            decoded_append(decoded, (char)byte, (EncodedSpan){previous, at + 1});
         previous = at++;
         bool full_line = at - line >= WRAPPED_LEAST && held.count == 0;
         if (full_line && skip_wrap(text, at) != at)

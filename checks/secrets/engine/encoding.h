@@ -8,11 +8,11 @@
 /* The bytes that encode one byte. */
 typedef struct {
     guint32 start, end;
-} Origin;
+} EncodedSpan;
 
 typedef struct {
     GString *text;
-    GArray *origins; /* if not NULL, it gets an Origin for each byte of `text` */
+    GArray *origins; /* if not NULL, it gets an EncodedSpan for each byte of `text` */
 } Decoded;
 
 typedef struct {
@@ -28,7 +28,7 @@ extern const Encoding encoding_base64;
 /* Backslash escapes, percent escapes and the colours of a terminal. */
 extern const Encoding encoding_escapes;
 
-static inline void decoded_append(Decoded *decoded, char byte, Origin origin)
+static inline void decoded_append(Decoded *decoded, char byte, EncodedSpan origin)
 {
     g_string_append_c(decoded->text, byte);
     if (decoded->origins != NULL)

@@ -113,7 +113,7 @@ static size_t decode(const Blob *text, size_t start, Decoded *decoded)
         if (escape.length == 0)
             escape = (Escape){1, (guint8)text->bytes[at]};
         if (escape.byte != NOTHING)
-            decoded_append(decoded, (char)escape.byte, (Origin){at, at + escape.length});
+            decoded_append(decoded, (char)escape.byte, (EncodedSpan){at, at + escape.length});
         at += escape.length;
     }
     return at;

@@ -16,11 +16,11 @@ Occurrences *occurrences_new(void)
 }
 
 /* Takes over what `match` owns. */
-static Occurrence *add_occurrence(Occurrences *occurrences, Match *match)
+static Occurrence *add_occurrence(Occurrences *occurrences, SecretMatch *match)
 {
     Occurrence *occurrence = g_new0(Occurrence, 1);
     occurrence->match = *match;
-    *match = (Match){0};
+    *match = (SecretMatch){0};
     g_ptr_array_add(occurrences, occurrence);
     return occurrence;
 }
@@ -33,12 +33,12 @@ static unsigned count_lines(const char *start, const char *end)
     return count;
 }
 
-static bool collect_text(const Scanner *scanner, const Blob *text, Occurrences *occurrences,
+static bool collect_text(const SecretScanner *scanner, const Blob *text, Occurrences *occurrences,
                          GError **error)
 {
     g_autoptr(Matches) matches = matches_new();
     bool complete = scanner_scan(scanner, text, matches, error);
-    matches_settle(matches);
+    matches_resolve_overlaps(matches);
     unsigned line = 1;
     size_t counted = 0;
     for (size_t i = 0; i < matches->len; i++) {
@@ -46,7 +46,7 @@ static bool collect_text(const Scanner *scanner, const Blob *text, Occurrences *
         line += count_lines(text->bytes + counted, text->bytes + occurrence->match.start);
         counted = occurrence->match.start;
         occurrence->line = line;
-        occurrence->mark = secret_find_suppression(text, &occurrence->match);
+        occurrence->suppression = secret_find_suppression(text, &occurrence->match);
     }
     return complete;
 }
@@ -64,13 +64,13 @@ static void collect_keystore(const Blob *blob, Occurrences *occurrences)
         g_utf8_validate_len(blob->bytes, blob->size, NULL))
         return;
     const SecretFormat *format = secret_format_find("keystore-file");
-    Match match = {format, .severity = format->severity};
+    SecretMatch match = {format, .severity = format->severity};
     match.value =
         g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)blob->bytes, blob->size);
     add_occurrence(occurrences, &match);
 }
 
-bool occurrences_collect(const Scanner *scanner, const Blob *blob, Occurrences *occurrences,
+bool occurrences_collect(const SecretScanner *scanner, const Blob *blob, Occurrences *occurrences,
                          GError **error)
 {
     collect_keystore(blob, occurrences);
@@ -88,8 +88,8 @@ bool occurrence_is_more_severe(const Occurrence *left, const Occurrence *right)
 {
     if (match_is_note(&left->match) != match_is_note(&right->match))
         return match_is_note(&right->match);
-    if ((left->mark == NULL) != (right->mark == NULL))
-        return left->mark == NULL;
+    if ((left->suppression == NULL) != (right->suppression == NULL))
+        return left->suppression == NULL;
     if (left->match.confidence != right->match.confidence)
         return left->match.confidence < right->match.confidence;
     return left->match.severity < right->match.severity;

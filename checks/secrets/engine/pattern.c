@@ -42,16 +42,16 @@ static char *source_of(const SecretFormat *format)
         return g_strconcat("(*ANYCRLF)", pattern, NULL);
     const char *more = continuation(pattern);
     g_autofree char *boundary = g_strdup_printf("(?<!%s)", more);
-    const char *opening = format->shape == SHAPE_KEYWORD  ? KEYWORD_GAP
-                          : format->shape == SHAPE_MARKED ? boundary
-                                                          : "";
+    const char *opening = format->shape == SHAPE_KEYWORD ? KEYWORD_GAP
+                          : format->shape == SHAPE_INFIX ? boundary
+                                                         : "";
     /* Nothing continues padding, or the dashes of a key's header. */
     return g_strdup_printf("%s(?:%s)(?:(?<==|-----)|(?!%s))", opening, pattern, more);
 }
 
 static pcre2_code *compile(const SecretFormat *format)
 {
-    bool searches = format->shape == SHAPE_MARKED || format->shape == SHAPE_FREE;
+    bool searches = format->shape == SHAPE_INFIX || format->shape == SHAPE_FREE;
     /* Looking ahead for a byte that the pattern requires would read far past an anchor. */
     guint32 options = searches ? PCRE2_USE_OFFSET_LIMIT : PCRE2_ANCHORED;
     options |= format->shape == SHAPE_FREE ? PCRE2_MULTILINE : PCRE2_NO_START_OPTIMIZE;
@@ -60,25 +60,25 @@ static pcre2_code *compile(const SecretFormat *format)
     size_t where = 0;
     pcre2_code *code =
         pcre2_compile((PCRE2_SPTR)source, PCRE2_ZERO_TERMINATED, options, &why, &where, NULL);
-    /* A policy's patterns were vetted when it was read. */
+    /* A policy's patterns were validated when it was read. */
     g_assert(code != NULL);
     /* Where executable memory is refused, pcre2_match interprets the pattern. */
     pcre2_jit_compile(code, PCRE2_JIT_COMPLETE);
     return code;
 }
 
-void pattern_clear(Pattern *pattern)
+void pattern_clear(FormatPattern *pattern)
 {
     g_clear_pointer(&pattern->code, pcre2_code_free);
 }
 
-PatternResult pattern_find(Pattern *pattern, Matcher *matcher, const Blob *text, Span starts,
+PatternResult pattern_find(FormatPattern *pattern, Matcher *matcher, const Blob *text, Span starts,
                            Span *found)
 {
     if (g_once_init_enter(&pattern->code))
         g_once_init_leave(&pattern->code, compile(pattern->format));
-    Shape shape = pattern->format->shape;
-    bool searches = shape == SHAPE_MARKED || shape == SHAPE_FREE;
+    FormatShape shape = pattern->format->shape;
+    bool searches = shape == SHAPE_INFIX || shape == SHAPE_FREE;
     pcre2_set_offset_limit(matcher->context, searches ? starts.end : PCRE2_UNSET);
     int result = pcre2_match(pattern->code, (PCRE2_SPTR)text->bytes, text->size, starts.start,
                              PCRE2_NOTEMPTY, matcher->data, matcher->context);

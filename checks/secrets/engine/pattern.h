@@ -9,9 +9,9 @@
 typedef struct {
     const SecretFormat *format;
     pcre2_code *code;
-} Pattern;
+} FormatPattern;
 
-void pattern_clear(Pattern *pattern);
+void pattern_clear(FormatPattern *pattern);
 
 /* What one thread needs to run patterns. */
 typedef struct Matcher Matcher;
@@ -26,5 +26,5 @@ typedef struct {
 typedef enum { PATTERN_ABSENT, PATTERN_FOUND, PATTERN_GAVE_UP } PatternResult;
 
 /* Looks for a match that starts from `starts.start` to `starts.end`, both included. */
-PatternResult pattern_find(Pattern *pattern, Matcher *matcher, const Blob *text, Span starts,
+PatternResult pattern_find(FormatPattern *pattern, Matcher *matcher, const Blob *text, Span starts,
                            Span *found);

@@ -20,7 +20,7 @@ typedef struct {
     guint16 slots[1 << HASH_BITS];
     Anchor anchors[ANCHOR_LIMIT];
     guint16 count;
-} Index;
+} AnchorIndex;
 
 /* The top byte of `word` plays no part. */
 static inline size_t slot_of_word(guint32 word)
@@ -52,7 +52,8 @@ static size_t rarity(const char *gram)
     return sum;
 }
 
-static void add_anchor(Index *index, const SecretFormat *format, const char *text, size_t length)
+static void add_anchor(AnchorIndex *index, const SecretFormat *format, const char *text,
+                       size_t length)
 {
     g_assert(length >= GRAM && length <= G_MAXUINT8 && index->count + 1 < ANCHOR_LIMIT);
     size_t rarest = 0;
@@ -66,9 +67,9 @@ static void add_anchor(Index *index, const SecretFormat *format, const char *tex
     *slot = index->count;
 }
 
-static const Index *the_index(void)
+static const AnchorIndex *the_index(void)
 {
-    static Index index;
+    static AnchorIndex index;
     static size_t built;
     if (g_once_init_enter(&built)) {
         for (size_t i = 0; i < secret_format_count; i++) {
@@ -93,7 +94,7 @@ static bool anchor_is_at(const Anchor *anchor, const char *bytes)
     return true;
 }
 
-static void report(const Index *index, guint16 first, const Blob *text, size_t gram,
+static void report(const AnchorIndex *index, guint16 first, const Blob *text, size_t gram,
                    AnchorHandler handler, void *data)
 {
     for (guint16 i = first; i != 0; i = index->anchors[i].next) {
@@ -107,7 +108,7 @@ static void report(const Index *index, guint16 first, const Blob *text, size_t g
 
 void prefilter_run(const Blob *text, AnchorHandler handler, void *data)
 {
-    const Index *index = the_index();
+    const AnchorIndex *index = the_index();
     const char *bytes = text->bytes;
     const size_t size = text->size;
     size_t at = 0;

@@ -11,19 +11,19 @@ static const Encoding *const encodings[] = {&encoding_escapes, &encoding_base64}
 
 typedef struct {
     SecretFormat format;
-    Pattern pattern;
+    FormatPattern pattern;
 } Custom;
 
-struct Scanner {
+struct SecretScanner {
     GPtrArray *customs;
 };
 
 typedef struct {
-    const Scanner *scanner;
+    const SecretScanner *scanner;
     Matcher *matcher;
     Matches *matches;
     GError *error; /* the first */
-} Scan;
+} ScanState;
 
 static void custom_free(void *data)
 {
@@ -33,7 +33,8 @@ static void custom_free(void *data)
     g_free(custom);
 }
 
-static SecretFormat *add_custom(Scanner *scanner, const char *id, Shape shape, const char *pattern)
+static SecretFormat *add_custom(SecretScanner *scanner, const char *id, FormatShape shape,
+                                const char *pattern)
 {
     Custom *custom = g_new0(Custom, 1);
     custom->format = (SecretFormat){id, .shape = shape, .pattern = g_strdup(pattern)};
@@ -42,51 +43,52 @@ static SecretFormat *add_custom(Scanner *scanner, const char *id, Shape shape, c
     return &custom->format;
 }
 
-Scanner *scanner_new(const SecretSettings *settings)
+SecretScanner *scanner_new(const SecretSettings *settings)
 {
-    Scanner *scanner = g_new(Scanner, 1);
+    SecretScanner *scanner = g_new(SecretScanner, 1);
     scanner->customs = g_ptr_array_new_with_free_func(custom_free);
     FOR_EACH(const SecretPattern, own, settings->patterns)
         add_custom(scanner, own->name, SHAPE_FREE, own->pattern)->severity = own->severity;
     return scanner;
 }
 
-void scanner_free(Scanner *scanner)
+void scanner_free(SecretScanner *scanner)
 {
     g_ptr_array_unref(scanner->customs);
     g_free(scanner);
 }
 
-void scanner_add(Scanner *scanner, Shape shape, const char *pattern)
+void scanner_add(SecretScanner *scanner, FormatShape shape, const char *pattern)
 {
     add_custom(scanner, "redacted", shape, pattern);
 }
 
-static GError **error_slot(Scan *scan)
+static GError **error_slot(ScanState *scan)
 {
     return scan->error == NULL ? &scan->error : NULL;
 }
 
 /* Moves the matches from `first` on, found in a decoded stretch, to their places in `text`. Few
  * stretches have any, so the origins are worked out only now. */
-static void trace_back(Scan *scan, size_t first, const Encoding *encoding, const Blob *text,
+static void trace_back(ScanState *scan, size_t first, const Encoding *encoding, const Blob *text,
                        size_t start)
 {
     g_autoptr(GString) again = g_string_new(NULL);
-    g_autoptr(GArray) origins = g_array_new(FALSE, FALSE, sizeof(Origin));
+    g_autoptr(GArray) origins = g_array_new(FALSE, FALSE, sizeof(EncodedSpan));
     encoding->decode(text, start, &(Decoded){again, origins});
     for (size_t i = first; i < scan->matches->len; i++) {
-        Match *match = matches_at(scan->matches, i);
-        match->start = g_array_index(origins, Origin, match->start).start;
-        match->end = g_array_index(origins, Origin, match->end - 1).end;
+        SecretMatch *match = matches_at(scan->matches, i);
+        match->start = g_array_index(origins, EncodedSpan, match->start).start;
+        match->end = g_array_index(origins, EncodedSpan, match->end - 1).end;
         if (encoding->name != NULL)
             match->encoding = encoding->name;
     }
 }
 
-static void scan_text(Scan *scan, const Blob *text, unsigned depth);
+static void scan_text(ScanState *scan, const Blob *text, unsigned depth);
 
-static void scan_encoded(Scan *scan, const Encoding *encoding, const Blob *text, unsigned depth)
+static void scan_encoded(ScanState *scan, const Encoding *encoding, const Blob *text,
+                         unsigned depth)
 {
     g_autoptr(GString) plain = NULL;
     for (size_t start, end = 0; (start = encoding->next(text, end)) < text->size;) {
@@ -99,7 +101,7 @@ static void scan_encoded(Scan *scan, const Encoding *encoding, const Blob *text,
     }
 }
 
-static void scan_text(Scan *scan, const Blob *text, unsigned depth)
+static void scan_text(ScanState *scan, const Blob *text, unsigned depth)
 {
     search_table(scan->matcher, text, scan->matches, error_slot(scan));
     FOR_EACH(Custom, custom, scan->scanner->customs)
@@ -108,10 +110,10 @@ static void scan_text(Scan *scan, const Blob *text, unsigned depth)
         scan_encoded(scan, encodings[i], text, depth);
 }
 
-bool scanner_scan(const Scanner *scanner, const Blob *text, Matches *matches, GError **error)
+bool scanner_scan(const SecretScanner *scanner, const Blob *text, Matches *matches, GError **error)
 {
     g_autoptr(Matcher) matcher = matcher_new();
-    Scan scan = {scanner, matcher, matches};
+    ScanState scan = {scanner, matcher, matches};
     g_auto(RegexScope) scope = regex_scope_enter();
     scan_text(&scan, text, 0);
     regex_check(error_slot(&scan));

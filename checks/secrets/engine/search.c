@@ -17,11 +17,11 @@ typedef struct {
     const SecretFormat *gave_up;
     /* For each row, the offset before which its anchors have been dealt with. */
     guint32 resume[FORMAT_LIMIT];
-} Search;
+} TableSearch;
 
-static Pattern *pattern_of(const SecretFormat *format)
+static FormatPattern *pattern_of(const SecretFormat *format)
 {
-    static Pattern patterns[FORMAT_LIMIT];
+    static FormatPattern patterns[FORMAT_LIMIT];
     static size_t ready;
     if (g_once_init_enter(&ready)) {
         g_assert(secret_format_count <= FORMAT_LIMIT);
@@ -64,13 +64,13 @@ static size_t skip_long_word(const Blob *text, size_t from)
     return end - from >= LONG_WORD ? end : from;
 }
 
-/* A marked value starts at `floor` or later, or it would be the previous one again. */
-static bool find_value(Search *search, Candidate *candidate, size_t floor)
+/* An infix value starts at `floor` or later, or it would be the previous one again. */
+static bool find_value(TableSearch *search, Candidate *candidate, size_t floor)
 {
-    Match *match = &candidate->match;
+    SecretMatch *match = &candidate->match;
     const SecretFormat *format = match->format;
     Span starts = {match->end, match->end};
-    if (format->shape == SHAPE_MARKED)
+    if (format->shape == SHAPE_INFIX)
         starts = (Span){match->start - MIN(format->lead, match->start - floor), match->start};
     Blob window = window_of(search->text, starts.end);
     Span found;
@@ -87,12 +87,12 @@ static bool find_value(Search *search, Candidate *candidate, size_t floor)
     return true;
 }
 
-static bool vet(Candidate *candidate)
+static bool validate(Candidate *candidate)
 {
-    Match *match = &candidate->match;
-    if (match->format->vet != NULL && !match->format->vet(candidate))
+    SecretMatch *match = &candidate->match;
+    if (match->format->validate != NULL && !match->format->validate(candidate))
         return false;
-    if (match->format->nature == NATURE_TOKEN &&
+    if (match->format->kind == SECRET_TOKEN &&
         token_is_placeholder(match->value + (candidate->body - match->start)))
         candidate_dismiss(candidate);
     return true;
@@ -100,7 +100,7 @@ static bool vet(Candidate *candidate)
 
 static void confirm(void *data, const SecretFormat *format, size_t start, size_t end)
 {
-    Search *search = data;
+    TableSearch *search = data;
     guint32 *resume = &search->resume[format - secret_formats];
     bool prefixed = format->shape == SHAPE_PREFIXED;
     if (start < *resume || (prefixed && !starts_token(search->text->bytes, start)))
@@ -111,7 +111,7 @@ static void confirm(void *data, const SecretFormat *format, size_t start, size_t
         *resume = format->find(&candidate, *resume, search->matches);
     } else if (!find_value(search, &candidate, *resume)) {
         *resume = prefixed ? skip_long_word(search->text, start) : *resume;
-    } else if (vet(&candidate)) {
+    } else if (validate(&candidate)) {
         *resume = candidate.match.end;
         g_array_append_val(search->matches, candidate.match);
     } else {
@@ -129,14 +129,14 @@ static bool fail_to_search(const SecretFormat *format, GError **error)
 bool search_table(Matcher *matcher, const Blob *text, Matches *matches, GError **error)
 {
     g_assert(text->size < G_MAXUINT32);
-    Search search = {matcher, text, matches};
+    TableSearch search = {matcher, text, matches};
     prefilter_run(text, confirm, &search);
     return search.gave_up == NULL || fail_to_search(search.gave_up, error);
 }
 
 static void add_custom(const SecretFormat *format, const Blob *text, Span span, Matches *matches)
 {
-    Match match = {format, span.start, span.end, .severity = format->severity};
+    SecretMatch match = {format, span.start, span.end, .severity = format->severity};
     match.value = g_strndup(text->bytes + span.start, span.end - span.start);
     g_array_append_val(matches, match);
 }
@@ -152,7 +152,7 @@ static void search_literal(const SecretFormat *format, const Blob *text, Matches
     }
 }
 
-bool search_custom(Pattern *pattern, Matcher *matcher, const Blob *text, Matches *matches,
+bool search_custom(FormatPattern *pattern, Matcher *matcher, const Blob *text, Matches *matches,
                    GError **error)
 {
     if (pattern->format->shape == SHAPE_LITERAL) {

@@ -8,5 +8,5 @@
 bool search_table(Matcher *matcher, const Blob *text, Matches *matches, GError **error);
 
 /* For a format that has no anchor. */
-bool search_custom(Pattern *pattern, Matcher *matcher, const Blob *text, Matches *matches,
+bool search_custom(FormatPattern *pattern, Matcher *matcher, const Blob *text, Matches *matches,
                    GError **error);

@@ -3,7 +3,7 @@
 #include "checks/secrets/formats/context.h"
 #include "checks/suppression/comments.h"
 
-/* Bounds the work on a very long line, where a distant mark is about something else anyway. */
+/* Bounds the work on a very long line, where a distant comment is about something else anyway. */
 enum { REACH = 512 };
 
 static const char *find_on_line(Blob line, SuppressionTargets targets)
@@ -34,7 +34,7 @@ static Blob first_line(Blob text)
     return (Blob){NULL, text.bytes, newline != NULL ? (size_t)(newline - text.bytes) : text.size};
 }
 
-const char *secret_find_suppression(const Blob *text, const Match *match)
+const char *secret_find_suppression(const Blob *text, const SecretMatch *match)
 {
     Candidate place = {text, .match = *match};
     Blob before = context_before(&place, REACH);

@@ -50,28 +50,28 @@ static bool body_has_base62_crc(const Candidate *candidate)
     return ends_in_own_crc(body, BASE62_DIGITS, BASE62_WIDTH);
 }
 
-bool vet_crc_base62(Candidate *candidate)
+bool validate_crc_base62(Candidate *candidate)
 {
     return grade(candidate, body_has_base62_crc(candidate));
 }
 
-bool vet_crc_base62_lenient(Candidate *candidate)
+bool validate_crc_base62_lenient(Candidate *candidate)
 {
     return body_has_base62_crc(candidate) ||
            candidate_lower(candidate, CONFIDENCE_DOUBTFUL, MISMATCH);
 }
 
-bool vet_crc_base36(Candidate *candidate)
+bool validate_crc_base36(Candidate *candidate)
 {
     return grade(candidate, ends_in_own_crc(candidate->match.value, BASE36_DIGITS, BASE36_WIDTH));
 }
 
-bool vet_crc_hex(Candidate *candidate)
+bool validate_crc_hex(Candidate *candidate)
 {
     return grade(candidate, ends_in_own_crc(candidate->match.value, UPPER_HEX_DIGITS, HEX_WIDTH));
 }
 
-bool vet_crc_little_endian(Candidate *candidate)
+bool validate_crc_little_endian(Candidate *candidate)
 {
     const char *value = candidate->match.value;
     guint32 crc = crc32_of(value, (size_t)(strrchr(value, '_') - value));
@@ -93,7 +93,7 @@ static guint32 bech32_step(guint32 state, unsigned group)
     return state;
 }
 
-bool vet_bech32(Candidate *candidate)
+bool validate_bech32(Candidate *candidate)
 {
     g_autofree char *text = g_ascii_strdown(candidate->match.value, -1);
     const char *separator = strrchr(text, '1');

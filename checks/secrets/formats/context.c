@@ -9,7 +9,7 @@ static Blob slice(const Blob *text, size_t start, size_t end)
 
 Blob context_around(const Candidate *candidate, size_t before, size_t after)
 {
-    const Match *match = &candidate->match;
+    const SecretMatch *match = &candidate->match;
     return slice(candidate->text, match->start - MIN(before, match->start), match->end + after);
 }
 

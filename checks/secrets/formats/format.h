@@ -8,20 +8,20 @@
  * matches, so `\K` and lookaheads keep its surroundings out. */
 typedef enum {
     SHAPE_PREFIXED,   /* an anchor starts the credential, and the pattern is the rest */
-    SHAPE_MARKED,     /* the pattern starts at most `lead` bytes before an anchor */
+    SHAPE_INFIX,      /* the pattern starts at most `lead` bytes before an anchor */
     SHAPE_KEYWORD,    /* the pattern starts soon after an anchor, which may be in any case */
     SHAPE_INTRODUCED, /* the pattern starts right after an anchor, which may be in any case */
     SHAPE_DOCUMENT,   /* there is no pattern: `find` reads the text around an anchor */
     SHAPE_FILE,       /* a whole file, known by its name */
     SHAPE_FREE,       /* a policy's pattern, which has no anchor */
     SHAPE_LITERAL,    /* `pattern` is the value itself */
-} Shape;
+} FormatShape;
 
 typedef enum {
-    NATURE_TOKEN,    /* random text that a provider issued */
-    NATURE_KEY,      /* key material, which anyone can make */
-    NATURE_PASSWORD, /* what a person may have chosen, so it may be guessable */
-} Nature;
+    SECRET_TOKEN,    /* random text that a provider issued */
+    SECRET_KEY,      /* key material, which anyone can make */
+    SECRET_PASSWORD, /* what a person may have chosen, so it may be guessable */
+} SecretKind;
 
 typedef struct Candidate Candidate;
 
@@ -29,14 +29,14 @@ typedef struct {
     const char *id;
     const char *title; /* NULL in a row that is another form of an earlier one */
     Severity severity;
-    Shape shape;
+    FormatShape shape;
     const char *anchors; /* separated by `|`; each has at least three bytes */
     const char *pattern;
     /* Looks closer at a match, and may grade it. False means that it is not this format. */
-    bool (*vet)(Candidate *candidate);
-    Nature nature;
+    bool (*validate)(Candidate *candidate);
+    SecretKind kind;
     unsigned lead;
-    /* Appends each Match and returns the offset that it has read up to. It need not look at
+    /* Appends each SecretMatch and returns the offset that it has read up to. It need not look at
      * anything before `floor`. */
     size_t (*find)(const Candidate *anchor, size_t floor, GArray *matches);
 } SecretFormat;

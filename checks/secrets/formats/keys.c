@@ -132,7 +132,7 @@ static bool lower_as_malformed(Candidate *candidate)
     return candidate_lower(candidate, CONFIDENCE_INFORMATIONAL, "its body is not a whole key");
 }
 
-bool vet_pem(Candidate *candidate)
+bool validate_pem(Candidate *candidate)
 {
     if (!read_armour(candidate))
         return false;
@@ -140,22 +140,22 @@ bool vet_pem(Candidate *candidate)
     return is_der_sequence(der) || lower_as_malformed(candidate);
 }
 
-bool vet_pem_encrypted(Candidate *candidate)
+bool validate_pem_encrypted(Candidate *candidate)
 {
     return (strstr(candidate->match.value, "ENCRYPTED") != NULL ||
             context_holds(context_after(candidate, GAP_LIMIT), "4,ENCRYPTED")) &&
            read_armour(candidate);
 }
 
-bool vet_pem_service_account(Candidate *candidate)
+bool validate_pem_service_account(Candidate *candidate)
 {
     return context_holds(context_before(candidate, LINE_LEAST), "private_key") &&
-           vet_pem(candidate) &&
+           validate_pem(candidate) &&
            context_holds(context_around(candidate, ACCOUNT_REACH, ACCOUNT_REACH),
                          "service_account");
 }
 
-bool vet_openssh(Candidate *candidate)
+bool validate_openssh(Candidate *candidate)
 {
     if (!read_armour(candidate))
         return false;
@@ -167,12 +167,12 @@ bool vet_openssh(Candidate *candidate)
            candidate_lower(candidate, CONFIDENCE_DOUBTFUL, "it has a passphrase");
 }
 
-bool vet_pgp(Candidate *candidate)
+bool validate_pgp(Candidate *candidate)
 {
     return read_armour(candidate);
 }
 
-bool vet_putty(Candidate *candidate)
+bool validate_putty(Candidate *candidate)
 {
     return context_holds(context_before(candidate, OBJECT_REACH), "PuTTY-User-Key-File-") &&
            read_body(candidate, "Private-MAC");
@@ -190,7 +190,7 @@ static Blob enclosing_object(const Candidate *candidate)
     return (Blob){NULL, open, (size_t)(close - open)};
 }
 
-bool vet_jwk(Candidate *candidate)
+bool validate_jwk(Candidate *candidate)
 {
     bool symmetric = candidate->text->bytes[candidate->anchor + 1] == 'k';
     const GRegex *type = symmetric ? REGEX("kty[\"']\\s*:\\s*[\"']oct[\"']")

@@ -13,7 +13,7 @@ typedef struct {
     size_t kind_indent;
     enum { OUTSIDE, IN_DATA, IN_STRING_DATA } section;
     size_t entry_indent; /* 0 until the section's first entry */
-} Reader;
+} ManifestReader;
 
 static size_t indent_of(const Line *line)
 {
@@ -56,7 +56,7 @@ static bool is_secret_entry(const char *key, const char *value)
            strstr(value, "BEGIN CERTIFICATE") == NULL;
 }
 
-static char *plain_value(const Reader *reader, const char *written)
+static char *plain_value(const ManifestReader *reader, const char *written)
 {
     if (reader->section == IN_STRING_DATA)
         return g_strdup(written);
@@ -65,7 +65,7 @@ static char *plain_value(const Reader *reader, const char *written)
     return g_strchomp(g_string_free(context_decode_base64(written, strlen(written)), FALSE));
 }
 
-static void read_entry(const Reader *reader, const Line *line, Matches *matches)
+static void read_entry(const ManifestReader *reader, const Line *line, Matches *matches)
 {
     const GRegex *entry = REGEX("^ +[\"']?([\\w.-]++)[\"']?: +[\"']?+([^\\s\"'#{|>][^\\s\"']*+)");
     g_autoptr(GMatchInfo) info = NULL;
@@ -79,7 +79,7 @@ static void read_entry(const Reader *reader, const Line *line, Matches *matches)
     int start = 0;
     int end = 0;
     g_match_info_fetch_pos(info, 2, &start, &end);
-    Match match = reader->anchor->match;
+    SecretMatch match = reader->anchor->match;
     match.start = (size_t)(line->start - reader->anchor->text->bytes) + start;
     match.end = match.start + (end - start);
     match.name = g_steal_pointer(&key);
@@ -87,7 +87,7 @@ static void read_entry(const Reader *reader, const Line *line, Matches *matches)
     g_array_append_val(matches, match);
 }
 
-static void read_line(Reader *reader, const Line *line, Matches *matches)
+static void read_line(ManifestReader *reader, const Line *line, Matches *matches)
 {
     size_t indent = indent_of(line);
     if (indent == line->length || line->start[indent] == '#')
@@ -114,7 +114,8 @@ size_t find_kubernetes_values(const Candidate *anchor, size_t floor, Matches *ma
     Blob document = enclosing_document(anchor, floor);
     const char *kind = text->bytes + anchor->match.start;
     const char *newline = memrchr(document.bytes, '\n', (size_t)(kind - document.bytes));
-    Reader reader = {anchor, (size_t)(kind - (newline != NULL ? newline + 1 : document.bytes))};
+    ManifestReader reader = {anchor,
+                             (size_t)(kind - (newline != NULL ? newline + 1 : document.bytes))};
     for (Line line = {0}; text_next_line(&document, &line);)
         read_line(&reader, &line, matches);
     return (size_t)(document.bytes - text->bytes) + document.size;

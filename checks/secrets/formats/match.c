@@ -1,6 +1,6 @@
 #include "checks/secrets/formats/match.h"
 
-void match_clear(Match *match)
+void match_clear(SecretMatch *match)
 {
     g_clear_pointer(&match->value, g_free);
     g_clear_pointer(&match->name, g_free);
@@ -8,15 +8,15 @@ void match_clear(Match *match)
 
 Matches *matches_new(void)
 {
-    Matches *matches = g_array_new(FALSE, FALSE, sizeof(Match));
+    Matches *matches = g_array_new(FALSE, FALSE, sizeof(SecretMatch));
     g_array_set_clear_func(matches, (GDestroyNotify)match_clear);
     return matches;
 }
 
 static int compare_starts(const void *left, const void *right)
 {
-    const Match *a = left;
-    const Match *b = right;
+    const SecretMatch *a = left;
+    const SecretMatch *b = right;
     return (a->start > b->start) - (a->start < b->start);
 }
 
@@ -32,25 +32,25 @@ static ptrdiff_t rank(const SecretFormat *format)
     return custom ? -1 : format - secret_formats;
 }
 
-static size_t length_of(const Match *match)
+static size_t length_of(const SecretMatch *match)
 {
     return match->end - match->start;
 }
 
-/* Whether `quiet` is a placeholder or a note that must not hide `loud`, whatever their ranks. */
-static bool gives_way(const Match *quiet, const Match *loud)
+/* Whether `minor` is a placeholder or a note that must not hide `major`, whatever their ranks. */
+static bool gives_way(const SecretMatch *minor, const SecretMatch *major)
 {
-    if (loud->harmless || match_is_note(loud) || !(quiet->harmless || match_is_note(quiet)))
+    if (major->harmless || match_is_note(major) || !(minor->harmless || match_is_note(minor)))
         return false;
     /* One row can read the same text twice: broken by escapes, and decoded. */
-    if (quiet->format == loud->format)
-        return !quiet->harmless;
-    if (rank(quiet->format) < 0)
-        return loud->severity < SEVERITY_MEDIUM;
-    return 2 * length_of(quiet) < length_of(loud);
+    if (minor->format == major->format)
+        return !minor->harmless;
+    if (rank(minor->format) < 0)
+        return major->severity < SEVERITY_MEDIUM;
+    return 2 * length_of(minor) < length_of(major);
 }
 
-static bool outranks(const Match *challenger, const Match *holder)
+static bool outranks(const SecretMatch *challenger, const SecretMatch *holder)
 {
     if (gives_way(challenger, holder) || gives_way(holder, challenger))
         return gives_way(holder, challenger);
@@ -59,9 +59,9 @@ static bool outranks(const Match *challenger, const Match *holder)
     return length_of(challenger) > length_of(holder);
 }
 
-static void swap(Match *left, Match *right)
+static void swap(SecretMatch *left, SecretMatch *right)
 {
-    Match held = *left;
+    SecretMatch held = *left;
     *left = *right;
     *right = held;
 }
@@ -70,7 +70,7 @@ static void drop_overlaps(Matches *matches)
 {
     size_t kept = 0;
     for (size_t i = 0; i < matches->len; i++) {
-        Match *match = matches_at(matches, i);
+        SecretMatch *match = matches_at(matches, i);
         if (kept == 0 || match->start >= matches_at(matches, kept - 1)->end)
             swap(matches_at(matches, kept++), match);
         else if (outranks(match, matches_at(matches, kept - 1)))
@@ -89,7 +89,7 @@ static void drop_harmless(Matches *matches)
     g_array_set_size(matches, kept);
 }
 
-void matches_settle(Matches *matches)
+void matches_resolve_overlaps(Matches *matches)
 {
     matches_sort(matches);
     drop_overlaps(matches);

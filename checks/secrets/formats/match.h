@@ -13,37 +13,37 @@ typedef struct {
     const char *doubt;    /* why it was graded down, or NULL; static */
     const char *encoding; /* "base64", or NULL; static */
     bool harmless;        /* a placeholder or a public value, which no later row may claim */
-} Match;
+} SecretMatch;
 
-/* A match that is being vetted, in the text that it was found in. */
+/* A match that is being validated, in the text that it was found in. */
 struct Candidate {
     const Blob *text;
     size_t anchor; /* where the anchor starts */
     size_t body;   /* where the match starts, after its prefix if it has one */
-    Match match;
+    SecretMatch match;
 };
 
-/* A GArray that owns its Match. */
+/* A GArray that owns its SecretMatch. */
 typedef GArray Matches;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Matches, g_array_unref)
 Matches *matches_new(void);
-void match_clear(Match *match);
+void match_clear(SecretMatch *match);
 
-static inline Match *matches_at(const Matches *matches, size_t index)
+static inline SecretMatch *matches_at(const Matches *matches, size_t index)
 {
-    return &g_array_index(matches, Match, index);
+    return &g_array_index(matches, SecretMatch, index);
 }
 
 /* Whether it is only a note, unless a policy says otherwise. */
-static inline bool match_is_note(const Match *match)
+static inline bool match_is_note(const SecretMatch *match)
 {
     return match->severity == SEVERITY_LOW || match->confidence == CONFIDENCE_INFORMATIONAL;
 }
 
 void matches_sort(Matches *matches);
 /* Sorts by place, keeps one of each overlapping group, and drops the harmless. */
-void matches_settle(Matches *matches);
+void matches_resolve_overlaps(Matches *matches);
 
-/* These grade a candidate and give true, so that a vetting function can return them. */
+/* These grade a candidate and give true, so that a validator can return them. */
 bool candidate_lower(Candidate *candidate, Confidence confidence, const char *doubt);
 bool candidate_dismiss(Candidate *candidate);

@@ -24,15 +24,15 @@
 #define OPTIONAL(pattern) "(?:" pattern ")?"
 #define EITHER(first, second) "(?:" first "|" second ")"
 
-/* Each of these gives a row its shape, anchors and pattern. A vetting function may follow. */
+/* Each of these gives a row its shape, anchors and pattern. A validator may follow. */
 #define PREFIXED(prefixes, rest) SHAPE_PREFIXED, prefixes, rest
 #define KEYWORD(keywords, whole) SHAPE_KEYWORD, keywords, whole
 #define INTRODUCED(openings, rest) SHAPE_INTRODUCED, openings, rest
-#define MARKED(markers, before, whole, vetting)                                                    \
-    SHAPE_MARKED, markers, whole, vetting, .lead = before
+#define INFIX(markers, before, whole, validator)                                                   \
+    SHAPE_INFIX, markers, whole, validator, .lead = before
 
-#define KEY .nature = NATURE_KEY
-#define PASSWORD .nature = NATURE_PASSWORD
+#define KEY .kind = SECRET_KEY
+#define PASSWORD .kind = SECRET_PASSWORD
 
 /* Pieces that several rows share. */
 #define GITLAB_ROUTABLE B64URL(27, 300) "\\." OPTIONAL(LOWER(2) "\\.") LOWER(9)

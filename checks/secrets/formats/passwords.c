@@ -31,7 +31,7 @@ static bool is_plain_word(const char *password)
 
 static bool grade_password(Candidate *candidate, const char *password, const char *host)
 {
-    Match *match = &candidate->match;
+    SecretMatch *match = &candidate->match;
     match->name = g_strdup(host);
     if (password_is_placeholder(password))
         return candidate_dismiss(candidate);
@@ -75,7 +75,7 @@ static bool is_host_and_more(Blob login)
                                         "(?:localhost|[\\w-]+\\.[\\w.-]+):\\d{2,5}[?#,;|)\\]])"));
 }
 
-static bool vet_url(Candidate *candidate)
+static bool validate_url(Candidate *candidate)
 {
     size_t authority = candidate->anchor + strlen("://");
     if (is_host_and_more(
@@ -94,25 +94,25 @@ static bool vet_url(Candidate *candidate)
     return grade_password(candidate, candidate->match.value, host);
 }
 
-bool vet_database_url(Candidate *candidate)
+bool validate_database_url(Candidate *candidate)
 {
     const GRegex *schemes =
         REGEX("(?i)(?:postgres(?:ql)?|mysql2?|mariadb|mongodb|rediss?|amqps?|mssql|sqlserver|"
               "oracle|clickhouse|cockroachdb|postgis|pgsql|redshift|snowflake|neo4j|bolt|valkeys?|"
               "cassandra|couchbases?)(?:\\+\\w+)?$");
-    return has_scheme(candidate, schemes) && vet_url(candidate);
+    return has_scheme(candidate, schemes) && validate_url(candidate);
 }
 
-bool vet_other_url(Candidate *candidate)
+bool validate_other_url(Candidate *candidate)
 {
     const GRegex *schemes =
         REGEX("(?i)(?:https?|s?ftps?|ssh|smtps?|imaps?|ldaps?|wss?|mqtts?|nats|socks5h?|rtsps?|"
               "cloudinary)(?:\\+\\w+)?$");
-    return has_scheme(candidate, schemes) && vet_url(candidate);
+    return has_scheme(candidate, schemes) && validate_url(candidate);
 }
 
 /* Go's MySQL driver takes `user:password@tcp(host)/database`. */
-bool vet_go_address(Candidate *candidate)
+bool validate_go_dsn(Candidate *candidate)
 {
     g_autofree char *host = host_after(candidate);
     return grade_password(candidate, candidate->match.value, host);
@@ -131,7 +131,7 @@ static Blob enclosing_line(const Candidate *candidate)
 }
 
 /* ODBC quotes a password with the braces that templates put round a variable. */
-static void remove_odbc_braces(Match *match)
+static void remove_odbc_braces(SecretMatch *match)
 {
     g_autofree char *inner = context_capture(blob_of_string(NULL, match->value),
                                              REGEX("^\\{(?=.*\\d)(?=.*[A-Z])([^.(\\[]+)\\}$"));
@@ -145,7 +145,7 @@ static bool is_named_argument(const Candidate *candidate)
     return candidate->anchor > 0 && (name[-1] == ',' || name[-1] == '(');
 }
 
-bool vet_connection_string(Candidate *candidate)
+bool validate_connection_string(Candidate *candidate)
 {
     if (is_named_argument(candidate))
         return false;
@@ -159,7 +159,7 @@ bool vet_connection_string(Candidate *candidate)
     return host != NULL && grade_password(candidate, candidate->match.value, host);
 }
 
-bool vet_basic_login(Candidate *candidate)
+bool validate_basic_login(Candidate *candidate)
 {
     const char *value = candidate->match.value;
     g_autoptr(GString) login = context_decode_base64(value, strlen(value));
@@ -171,9 +171,9 @@ bool vet_basic_login(Candidate *candidate)
     return !password_is_placeholder(password) || candidate_dismiss(candidate);
 }
 
-bool vet_docker_login(Candidate *candidate)
+bool validate_docker_login(Candidate *candidate)
 {
-    return vet_basic_login(candidate) &&
+    return validate_basic_login(candidate) &&
            context_holds(context_before(candidate, CONFIG_REACH), "auths");
 }
 
@@ -191,12 +191,12 @@ static bool is_public_value(const char *value)
     return regex_finds(public, value);
 }
 
-bool vet_random(Candidate *candidate)
+bool validate_random(Candidate *candidate)
 {
     return text_is_random(candidate->match.value) && !is_public_value(candidate->match.value);
 }
 
-bool vet_npm_literal(Candidate *candidate)
+bool validate_npm_literal(Candidate *candidate)
 {
     return text_is_random(candidate->match.value) &&
            candidate_lower(candidate, CONFIDENCE_DOUBTFUL, "it is not in the registry's format");
@@ -251,7 +251,7 @@ static char *anchored_name(const Candidate *candidate)
 }
 
 /* Keys are often hex too, so only a `token` or a `password` gets the benefit of the doubt. */
-static bool may_be_digest(const Match *match)
+static bool may_be_digest(const SecretMatch *match)
 {
     const GRegex *digest =
         REGEX("(?i)^(?:0x)?(?:[0-9a-f]{32}|[0-9a-f]{40}|(?:[0-9a-f]{64}){1,2})$");
@@ -281,16 +281,16 @@ static bool is_in_prose(const Candidate *candidate)
 /* As in `{key: crypto.Ed25519Key, ...}`, or a call that is not a setter's. */
 static bool is_in_expression(const Candidate *candidate)
 {
-    const Match *match = &candidate->match;
+    const SecretMatch *match = &candidate->match;
     if (context_matches(context_since_anchor(candidate), REGEX("^[\\w-]*\\(")))
         return !regex_finds(REGEX("(?i)^(?:set|with)"), match->name);
     return context_matches(context_after(candidate, 1), REGEX("[,}]")) &&
            regex_finds(REGEX("^[\\w$]+(?:\\??\\.[\\w$]+)+$"), match->value);
 }
 
-bool vet_assignment(Candidate *candidate)
+bool validate_assignment(Candidate *candidate)
 {
-    if (is_in_resource_name(candidate) || is_in_prose(candidate) || !vet_random(candidate) ||
+    if (is_in_resource_name(candidate) || is_in_prose(candidate) || !validate_random(candidate) ||
         is_code_or_number(candidate->match.value))
         return false;
     candidate->match.name = anchored_name(candidate);

@@ -8,10 +8,10 @@ enum {
     TYPED_LENGTH_LIMIT = 200,
     SHORT_TOKEN = 20,
     LONGEST_PERIOD = 16,
-    /* Shares of a text, in percent. */
-    FILLER_SHARE = 55,
-    WORDY_SHARE = 58,
-    WORDY_TOKEN_SHARE = 78,
+    /* How much of a text it takes. */
+    FILLER_PERCENT = 55,
+    WORDY_PERCENT = 58,
+    WORDY_TOKEN_PERCENT = 78,
 };
 
 /* For each letter, those that often follow it in English and in identifiers. */
@@ -83,7 +83,7 @@ static bool is_separator(char byte)
 }
 
 /* The percentage of neighbouring characters that could stand side by side in a word. */
-static size_t wordy_share(const char *text)
+static size_t wordy_percent(const char *text)
 {
     size_t pairs = 0;
     size_t syllables = 0;
@@ -97,12 +97,12 @@ static size_t wordy_share(const char *text)
 }
 
 /* The percentage of characters that are the one `period` before them, plus `step`. */
-static size_t echo_share(const char *text, size_t length, size_t period, int step)
+static size_t repeat_percent(const char *text, size_t length, size_t period, int step)
 {
-    size_t echoes = 0;
+    size_t repeats = 0;
     for (size_t i = period; i < length; i++)
-        echoes += g_ascii_tolower(text[i]) == g_ascii_tolower(text[i - period]) + step;
-    return 100 * echoes / (length - period);
+        repeats += g_ascii_tolower(text[i]) == g_ascii_tolower(text[i - period]) + step;
+    return 100 * repeats / (length - period);
 }
 
 /* Such as aaaa1234, a1b2c3d4 or deadbeefdeadbeef. */
@@ -111,11 +111,11 @@ static bool is_filler(const char *text)
     size_t length = strnlen(text, TYPED_LENGTH_LIMIT);
     if (length <= 2)
         return true;
-    if (echo_share(text, length, 1, 0) + echo_share(text, length, 1, 1) >= FILLER_SHARE ||
-        echo_share(text, length, 2, 1) >= FILLER_SHARE)
+    if (repeat_percent(text, length, 1, 0) + repeat_percent(text, length, 1, 1) >= FILLER_PERCENT ||
+        repeat_percent(text, length, 2, 1) >= FILLER_PERCENT)
         return true;
     for (size_t period = 2; period <= MIN(LONGEST_PERIOD, length / 2); period++) {
-        if (echo_share(text, length, period, 0) >= WORDY_TOKEN_SHARE)
+        if (repeat_percent(text, length, period, 0) >= WORDY_TOKEN_PERCENT)
             return true;
     }
     return false;
@@ -142,7 +142,7 @@ static bool says_placeholder(const char *text)
 
 bool token_is_placeholder(const char *body)
 {
-    if (strlen(body) >= SHORT_TOKEN && wordy_share(body) >= WORDY_TOKEN_SHARE)
+    if (strlen(body) >= SHORT_TOKEN && wordy_percent(body) >= WORDY_TOKEN_PERCENT)
         return true;
     return is_filler(body) || is_sample(body) || says_placeholder(body);
 }
@@ -171,7 +171,7 @@ bool password_is_placeholder(const char *password)
 
 bool text_is_wordy(const char *text)
 {
-    return wordy_share(text) >= WORDY_SHARE;
+    return wordy_percent(text) >= WORDY_PERCENT;
 }
 
 bool text_is_random(const char *text)

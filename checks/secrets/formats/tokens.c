@@ -17,7 +17,7 @@ static bool value_matches(const Candidate *candidate, const GRegex *regex)
 }
 
 /* Where a format has letters of both cases, a digest or an identifier is not it. */
-bool vet_mixed(Candidate *candidate)
+bool validate_mixed(Candidate *candidate)
 {
     const char *value = candidate->match.value;
     return value_matches(candidate, REGEX("^(?=.*[a-z]).*[A-Z]")) &&
@@ -49,7 +49,7 @@ static bool keyword_governs(const Candidate *candidate)
                            REGEX("^[^\\n]*(?:\\z|[:{(\\]>]\\r?\\n)"));
 }
 
-bool vet_named_secret(Candidate *candidate)
+bool validate_named_secret(Candidate *candidate)
 {
     g_autofree char *name = context_assigned_name(candidate);
     if (names_something_public(name) || !is_called_secret(candidate, name))
@@ -58,9 +58,9 @@ bool vet_named_secret(Candidate *candidate)
            candidate_lower(candidate, CONFIDENCE_DOUBTFUL, "only a nearby word names the provider");
 }
 
-bool vet_named(Candidate *candidate)
+bool validate_named(Candidate *candidate)
 {
-    if (vet_named_secret(candidate))
+    if (validate_named_secret(candidate))
         return true;
     /* As in `provider = "..."` or `provider.Client("...")`. */
     const GRegex *direct = REGEX("^\\w+(?:[\"']?[ \\t]*[:=][ \\t]*[\"']?|(?:\\.\\w+)?\\([\"'])\\z");
@@ -70,9 +70,9 @@ bool vet_named(Candidate *candidate)
            candidate_lower(candidate, CONFIDENCE_DOUBTFUL, "its name does not call it a key");
 }
 
-bool vet_named_mixed(Candidate *candidate)
+bool validate_named_mixed(Candidate *candidate)
 {
-    return vet_mixed(candidate) && vet_named(candidate);
+    return validate_mixed(candidate) && validate_named(candidate);
 }
 
 static bool has_neighbour(const Candidate *candidate, const GRegex *regex)
@@ -87,21 +87,21 @@ static bool lower_if_presigned(Candidate *candidate)
            candidate_lower(candidate, CONFIDENCE_DOUBTFUL, "it is part of a presigned URL");
 }
 
-bool vet_aws_key_id(Candidate *candidate)
+bool validate_aws_key_id(Candidate *candidate)
 {
     if (has_neighbour(candidate, REGEX("[^\\w+/](?=\\w*[g-z+/])[A-Za-z0-9+/]{40}(?![\\w+/])")))
         candidate->match.severity = SEVERITY_CRITICAL;
     return lower_if_presigned(candidate);
 }
 
-bool vet_aws_temporary_id(Candidate *candidate)
+bool validate_aws_temporary_id(Candidate *candidate)
 {
     return value_matches(candidate, REGEX("\\d")) || !text_is_wordy(candidate->match.value);
 }
 
-bool vet_aws_pair(Candidate *candidate)
+bool validate_aws_pair(Candidate *candidate)
 {
-    return vet_mixed(candidate) &&
+    return validate_mixed(candidate) &&
            !has_neighbour(candidate, REGEX("A[KS]IA[A-Z0-9]{9}EXAMPLE|EXAMPLEKEY"));
 }
 
@@ -138,7 +138,7 @@ static Blob enclosing_url(const Candidate *candidate)
     return (Blob){url.path, start, (size_t)(end - start)};
 }
 
-bool vet_azure_signature(Candidate *candidate)
+bool validate_azure_signature(Candidate *candidate)
 {
     Blob url = enclosing_url(candidate);
     if (!context_matches(url, REGEX("\\bsv=\\d{4}-\\d\\d-\\d\\d")))
@@ -147,20 +147,20 @@ bool vet_azure_signature(Candidate *candidate)
     return expiry == NULL || !date_is_past(expiry) || lower_as_expired(candidate);
 }
 
-bool vet_deepseek(Candidate *candidate)
+bool validate_deepseek(Candidate *candidate)
 {
     return has_neighbour(candidate, REGEX("(?i)deepseek")) ||
            candidate_lower(candidate, CONFIDENCE_DOUBTFUL, "other providers use the same format");
 }
 
-bool vet_discord_bot(Candidate *candidate)
+bool validate_discord_bot(Candidate *candidate)
 {
     const char *value = candidate->match.value;
     g_autoptr(GString) account = context_decode_base64(value, strcspn(value, "."));
     return regex_finds(REGEX("^\\d{17,19}$"), account->str);
 }
 
-bool vet_google_key(Candidate *candidate)
+bool validate_google_key(Candidate *candidate)
 {
     const GRegex *client = REGEX("authDomain|firebaseapp\\.com|messagingSenderId|\"current_key\"|"
                                  "maps\\.googleapis\\.com|GCM_SENDER_ID|android\\.geo\\.API_KEY");
@@ -181,7 +181,7 @@ static bool grade_claims(Candidate *candidate, Blob claims)
     return true;
 }
 
-bool vet_jwt(Candidate *candidate)
+bool validate_jwt(Candidate *candidate)
 {
     g_auto(GStrv) parts = g_strsplit(candidate->match.value, ".", 3);
     g_autoptr(GString) header = context_decode_base64(parts[0], strlen(parts[0]));
@@ -191,7 +191,7 @@ bool vet_jwt(Candidate *candidate)
     return grade_claims(candidate, (Blob){NULL, claims->str, claims->len});
 }
 
-bool vet_razorpay(Candidate *candidate)
+bool validate_razorpay(Candidate *candidate)
 {
     const GRegex *secret = REGEX("[\\s\"'=:,]([A-Za-z0-9]{24})(?![\\w(])");
     g_autofree char *near =

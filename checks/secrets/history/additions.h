@@ -13,6 +13,6 @@ typedef struct {
 /* A GPtrArray that owns its Addition. */
 GPtrArray *additions_new(void);
 
-/* Appends the commit's additions, and requests their content from the library. */
+/* Appends the commit's additions, and requests their content from the cache. */
 bool additions_of_commit(GPtrArray *additions, BlobCache *cache, const Commit *commit,
                          GError **error);

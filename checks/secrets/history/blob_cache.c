@@ -4,7 +4,7 @@
 
 struct BlobCache {
     View *view;
-    const Scanner *scanner;
+    const SecretScanner *scanner;
     GTree *by_blob;
     GPtrArray *scans;
     size_t scanned; /* how many of `scans` are filled in */
@@ -19,7 +19,7 @@ static void blob_scan_free(void *data)
     g_free(scan);
 }
 
-BlobCache *blob_cache_new(View *view, const Scanner *scanner)
+BlobCache *blob_cache_new(View *view, const SecretScanner *scanner)
 {
     BlobCache *cache = g_new0(BlobCache, 1);
     cache->view = view;

@@ -15,7 +15,7 @@ typedef struct {
 } BlobScan;
 
 typedef struct BlobCache BlobCache;
-BlobCache *blob_cache_new(View *view, const Scanner *scanner);
+BlobCache *blob_cache_new(View *view, const SecretScanner *scanner);
 void blob_cache_free(BlobCache *cache);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BlobCache, blob_cache_free)
 

@@ -2,7 +2,7 @@
 
 static void place_free(void *data)
 {
-    Place *place = data;
+    LeakPlace *place = data;
     g_free(place->path);
     g_free(place);
 }
@@ -30,20 +30,20 @@ static Leak *leak_of(Leaks *leaks, const char *value, const ObjectId *commit)
     return leak;
 }
 
-static Place *place_of(Leak *leak, const char *path, const ObjectId *commit,
-                       const Occurrence *occurrence)
+static LeakPlace *place_of(Leak *leak, const char *path, const ObjectId *commit,
+                           const Occurrence *occurrence)
 {
     const char *key = path != NULL ? path : "";
-    Place *place = g_tree_lookup(leak->places, key);
+    LeakPlace *place = g_tree_lookup(leak->places, key);
     if (place == NULL) {
-        place = g_new(Place, 1);
-        *place = (Place){g_strdup(path), *commit, occurrence};
+        place = g_new(LeakPlace, 1);
+        *place = (LeakPlace){g_strdup(path), *commit, occurrence};
         string_map_put(leak->places, key, place);
     }
     return place;
 }
 
-/* A file may hold a value many times. The map gives the sighting that speaks for each value. */
+/* A file may hold a value many times. The map gives the occurrence that speaks for each value. */
 static GTree *most_severe_by_value(const Occurrences *occurrences)
 {
     GTree *most_severe = string_map_new(NULL);
@@ -62,8 +62,8 @@ void leaks_note_added(Leaks *leaks, const Occurrences *occurrences, const char *
     FOR_EACH_NODE(node, most_severe) {
         const Occurrence *occurrence = g_tree_node_value(node);
         Leak *leak = leak_of(leaks, occurrence->match.value, commit);
-        Place *place = place_of(leak, path, commit, occurrence);
-        place->mark = occurrence->mark;
+        LeakPlace *place = place_of(leak, path, commit, occurrence);
+        place->suppression = occurrence->suppression;
         if (occurrence_is_more_severe(occurrence, place->occurrence)) {
             place->occurrence = occurrence;
             place->commit = *commit;
@@ -77,16 +77,16 @@ void leaks_note_at_head(Leaks *leaks, const Occurrences *occurrences, const char
     FOR_EACH_NODE(node, most_severe) {
         const Occurrence *occurrence = g_tree_node_value(node);
         Leak *leak = leak_of(leaks, occurrence->match.value, &(ObjectId){0});
-        Place *place = place_of(leak, path, &leak->commit, occurrence);
-        bool loud = !match_is_note(&occurrence->match);
+        LeakPlace *place = place_of(leak, path, &leak->commit, occurrence);
+        bool reportable = !match_is_note(&occurrence->match);
         /* Pointing a password at localhost leaves the real host beside it in the history. */
-        if (!loud && !match_is_note(&place->occurrence->match))
+        if (!reportable && !match_is_note(&place->occurrence->match))
             continue;
         place->occurrence = occurrence;
-        place->mark = occurrence->mark;
+        place->suppression = occurrence->suppression;
         place->commit = leak->commit;
         place->at_head = leak->at_head = true;
-        leak->loud_at_head |= loud;
+        leak->reportable_at_head |= reportable;
     }
 }
 

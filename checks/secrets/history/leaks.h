@@ -8,18 +8,18 @@ typedef struct {
     char *path;      /* NULL for a commit's message */
     ObjectId commit; /* the one that added it; none in a snapshot */
     const Occurrence *occurrence;
-    const char *mark; /* the mark that covered it when it was last seen */
+    const char *suppression; /* the comment that covered it when it was last seen */
     bool at_head;
-} Place;
+} LeakPlace;
 
 typedef struct {
     ObjectId commit; /* the first to have it anywhere */
-    GTree *places;   /* Place, by path; "" for messages */
+    GTree *places;   /* LeakPlace, by path; "" for messages */
     bool at_head;
-    bool loud_at_head; /* as more than a note */
+    bool reportable_at_head; /* as more than a note */
 } Leak;
 
-/* A GTree from each value to its Leak. It borrows the sightings. */
+/* A GTree from each value to its Leak. It borrows the occurrences. */
 typedef GTree Leaks;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Leaks, g_tree_unref)
 Leaks *leaks_new(void);

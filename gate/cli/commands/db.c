@@ -41,12 +41,12 @@ static bool choose_ecosystems(Strings names, bool chosen[ECOSYSTEM_COUNT], GErro
 }
 
 /* An export that is absent is passed over, unless it was asked for by name. */
-static bool update_one(const Exports *exports, Index *index, const Ecosystem *ecosystem,
+static bool update_one(const OsvExports *exports, AdvisoryIndex *index, const Ecosystem *ecosystem,
                        bool required, size_t *found, GError **error)
 {
     size_t read = 0;
     g_autoptr(GError) why = NULL;
-    bool updated = exports_update(exports, index, ecosystem, &read, &why);
+    bool updated = osv_exports_update(exports, index, ecosystem, &read, &why);
     if (isatty(STDERR_FILENO))
         fputs(ERASE_LINE, stderr);
     if (!updated && (required || !error_is(why, GATE_ERROR_NOT_FOUND))) {
@@ -63,14 +63,14 @@ static bool update_one(const Exports *exports, Index *index, const Ecosystem *ec
     return output_text(line, error);
 }
 
-static bool update(const Exports *exports, const char *folder, Strings names, GError **error)
+static bool update(const OsvExports *exports, const char *folder, Strings names, GError **error)
 {
     bool chosen[ECOSYSTEM_COUNT];
     if (!choose_ecosystems(names, chosen, error))
         return false;
     /* The scratch folder's keeper is forked now, so that it does not inherit the index's lock. */
     g_autofree char *scratch = scratch_folder("db", error);
-    g_autoptr(Index) index = scratch != NULL ? index_begin(folder, error) : NULL;
+    g_autoptr(AdvisoryIndex) index = scratch != NULL ? index_begin(folder, error) : NULL;
     if (index == NULL)
         return false;
     size_t found = 0;
@@ -107,7 +107,7 @@ static int run(const Subcommand *self, char **argv, GError **error)
         return EXIT_NO_VERDICT;
     }
     g_autofree char *folder = index_folder(options.advisories);
-    const Exports exports = {from ?: EXPORTS_DEFAULT, full, draw_bar};
+    const OsvExports exports = {from ?: EXPORTS_DEFAULT, full, draw_bar};
     return update(&exports, folder, (Strings)names, error) ? EXIT_PASS : EXIT_NO_VERDICT;
 }
 

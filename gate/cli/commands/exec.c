@@ -41,7 +41,7 @@ static bool add_clean_config(Layer *layer, GError **error)
     return file_write(config, CLEAN_REPOSITORY_CONFIG, strlen(CLEAN_REPOSITORY_CONFIG), error);
 }
 
-/* A CI's checkout keeps the token in `.git/config`, and remotes' addresses show in other files. */
+/* A CI's checkout keeps the token in `.git/config`, and remotes' URLs show in other files. */
 static bool clean_git_folder(Volume *workspace, GError **error)
 {
     const Strings needed = STRINGS("HEAD", "index", "objects", "refs", "packed-refs", "shallow");
@@ -106,14 +106,14 @@ static void list_routine(const SandboxEvents *events, AttemptKind kind)
         terminal_say("%s: %s", headings[kind], line->str);
 }
 
-static void give_account(const SandboxSettings *settings, const SandboxOutcome *outcome)
+static void print_summary(const SandboxSettings *settings, const SandboxOutcome *outcome)
 {
     for (AttemptKind kind = 0; kind < ATTEMPT_KIND_COUNT; kind++)
         list_routine(outcome->events, kind);
     FOR_EACH(const Attempt, attempt, outcome->events->attempts) {
-        g_autofree char *deed = attempt->routine ? NULL : sandbox_events_describe(attempt);
-        if (deed != NULL)
-            terminal_say("it %s", g_strdelimit(deed, "\n", '?'));
+        g_autofree char *action = attempt->routine ? NULL : sandbox_events_describe(attempt);
+        if (action != NULL)
+            terminal_say("it %s", g_strdelimit(action, "\n", '?'));
     }
     g_autofree char *denial = sandbox_describe_denial(settings, outcome);
     if (denial != NULL && (outcome->exit_status != 0 || outcome->limit != NULL))
@@ -156,7 +156,7 @@ static int run_exec(const Subcommand *self, char **argv, GError **error)
         policy != NULL ? run_here(&policy->sandbox, (Strings)options.arguments, error) : NULL;
     if (outcome == NULL)
         return EXIT_NO_VERDICT;
-    give_account(&policy->sandbox, outcome);
+    print_summary(&policy->sandbox, outcome);
     return outcome->limit != NULL && outcome->exit_status == 0 ? EXIT_AT_LIMIT
                                                                : outcome->exit_status;
 }

@@ -63,7 +63,7 @@ static GStrv list_readable(const RepairOptions *own, const Session *session)
     return g_strv_builder_end(paths);
 }
 
-static bool blame(const char *option, GError **error)
+static bool name_option(const char *option, GError **error)
 {
     g_prefix_error(error, "%s: ", option);
     return false;
@@ -77,14 +77,14 @@ static bool read_bounds(RepairPlan *plan, const RepairOptions *own, GError **err
     plan->attempts = own->attempts;
     plan->paths = (Strings)own->paths;
     if (!quantity_parse_duration(own->timeout ?: "10m", &plan->sandbox.timeout_ms, error))
-        return blame("--timeout", error);
+        return name_option("--timeout", error);
     if (!quantity_parse_duration(own->time_limit ?: "1h", &plan->time_limit_ms, error))
-        return blame("--time-limit", error);
+        return name_option("--time-limit", error);
     return quantity_parse_size(own->patch_size ?: "64K", &plan->patch_limit, error) ||
-           blame("--patch-size", error);
+           name_option("--patch-size", error);
 }
 
-/* Otherwise a slip would show only after the first judgement, or not at all. */
+/* Otherwise a typo would show only after the first judgement, or not at all. */
 static bool check_grants(const RepairOptions *own, GError **error)
 {
     const Field *network = sandbox_section.fields;
@@ -92,7 +92,7 @@ static bool check_grants(const RepairOptions *own, GError **error)
         network++;
     FOR_EACH_STRING(host, own->hosts) {
         if (!network->check(host, error))
-            return blame("--network", error);
+            return name_option("--network", error);
     }
     FOR_EACH_STRING(path, own->readable) {
         if (access(path, F_OK) != 0)
@@ -109,12 +109,12 @@ static bool choose_out(Options *options, GError **error)
     return options->out != NULL;
 }
 
-static Candidate *run_showing_progress(Run *run, const RepairPlan *plan, GError **error)
+static RepairCandidate *run_showing_progress(Run *run, const RepairPlan *plan, GError **error)
 {
     g_autoptr(Progress) progress = progress_new();
     run->options.observer = progress_observer(progress);
     run->options.extra_sandbox = &plan->sandbox;
-    Candidate *best = repair_run(run, plan, error);
+    RepairCandidate *best = repair_run(run, plan, error);
     if (best != NULL)
         best->run->options.observer = (RunObserver){0};
     return best;
@@ -132,7 +132,7 @@ static ExitStatus repair(Options *options, const RepairOptions *own, GError **er
     plan.sandbox.read = (Strings)readable;
     if (!read_bounds(&plan, own, error) || !choose_out(options, error))
         return EXIT_NO_VERDICT;
-    g_autoptr(Candidate) best = run_showing_progress(session->run, &plan, error);
+    g_autoptr(RepairCandidate) best = run_showing_progress(session->run, &plan, error);
     if (best == NULL || !session_publish(session, best->run, error))
         return EXIT_NO_VERDICT;
     if (string_map_has(best->run->attachments, REPAIR_PATCH))
@@ -182,7 +182,7 @@ static int run(const Subcommand *self, char **argv, GError **error)
 const Subcommand command_repair = {
     .name = "repair",
     .arguments = "-- CMD...",
-    .summary = "Let a coding assistant mend a blocked change, within bounds",
+    .summary = "Let a coding assistant fix a blocked change, within bounds",
     .examples = "  gate repair --base main --out repair -- my-assistant --edit\n"
                 "  gate repair --attempts 2 --path 'src/**' --network api.example.com \\\n"
                 "      --env ASSISTANT_KEY -- my-assistant --edit\n",

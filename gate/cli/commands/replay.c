@@ -9,8 +9,8 @@
 #include "stages/engine/evidence_files.h"
 
 /* Points --policy at a copy of the stored policy. */
-static bool adopt_policy(Options *options, const Evidence *stored, bool granted, json_t *withheld,
-                         GError **error)
+static bool use_stored_policy(Options *options, const Evidence *stored, bool granted,
+                              json_t *withheld, GError **error)
 {
     GBytes *bytes = g_tree_lookup(stored->files, EVIDENCE_POLICY);
     if (bytes == NULL)
@@ -28,7 +28,7 @@ static bool adopt_policy(Options *options, const Evidence *stored, bool granted,
     return file_write(options->policy, text, strlen(text), error);
 }
 
-static void adopt_options(Options *options, const Report *stored)
+static void use_stored_options(Options *options, const Report *stored)
 {
     text_set(&options->base, object_id_text(&stored->change.base));
     /* A snapshot of uncommitted work lives only as long as its run. */
@@ -50,7 +50,7 @@ static void adopt_options(Options *options, const Report *stored)
         options->selected[STAGE_SETUP] = false;
 }
 
-static void adopt_circumstances(Run *run, const Report *stored)
+static void use_stored_context(Run *run, const Report *stored)
 {
     if (stored->change.base_name != NULL)
         text_set(&run->report->change.base_name, stored->change.base_name);
@@ -66,15 +66,15 @@ static ExitStatus replay(Options *options, bool granted, GError **error)
     g_autoptr(json_t) withheld = json_array();
     bool own_policy = options->policy != NULL || options->policy_path != NULL;
     if (stored == NULL || (options->out != NULL && !evidence_check_target(options->out, error)) ||
-        (!own_policy && !adopt_policy(options, stored, granted, withheld, error)))
+        (!own_policy && !use_stored_policy(options, stored, granted, withheld, error)))
         return EXIT_NO_VERDICT;
-    adopt_options(options, stored->report);
+    use_stored_options(options, stored->report);
     g_autoptr(Session) session = session_open(options, stored->report->change.kind, error);
     if (session == NULL)
         return EXIT_NO_VERDICT;
 
     Report *report = session->run->report;
-    adopt_circumstances(session->run, stored->report);
+    use_stored_context(session->run, stored->report);
     if (!own_policy)
         text_setf(&report->policy_source, "%s/" EVIDENCE_POLICY, folder);
     if (!session_run_stages(session->run, error))

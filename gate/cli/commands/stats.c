@@ -19,10 +19,10 @@ typedef struct {
     GTree *visited;
 } Collection;
 
-static bool check_is_outcome(const Report *report, const char *folder, GError **error)
+static bool check_is_verdict(const Report *report, const char *folder, GError **error)
 {
     return (report->replay == NULL && report->repair == NULL) ||
-           fail(error, GATE_ERROR_INPUT, "%s is a trial by `gate %s`, not a verdict on a change",
+           fail(error, GATE_ERROR_INPUT, "%s was written by `gate %s`, not a verdict on a change",
                 folder, report->replay != NULL ? "replay" : "repair");
 }
 
@@ -34,7 +34,7 @@ static void take_result(Collection *collection, const char *folder)
     string_map_put(collection->visited, real != NULL ? real : folder, NULL);
     g_autoptr(GError) why = NULL;
     g_autoptr(Evidence) evidence = evidence_read(folder, &why);
-    if (evidence == NULL || !check_is_outcome(evidence->report, folder, &why)) {
+    if (evidence == NULL || !check_is_verdict(evidence->report, folder, &why)) {
         terminal_say("left out: %s", why->message);
         json_array_append_new(
             collection->left_out,
@@ -79,10 +79,10 @@ static int run(const Subcommand *self, char **argv, GError **error)
              "there are no results to count; name folders that `gate run --out` wrote");
         return EXIT_NO_VERDICT;
     }
-    g_autoptr(json_t) outcomes = outcomes_summarise(reports);
-    json_object_set(outcomes, "left_out", left_out);
+    g_autoptr(json_t) stats = stats_summarise(reports);
+    json_object_set(stats, "left_out", left_out);
     g_autofree char *text =
-        options.format == FORMAT_JSON ? json_format(outcomes) : render_outcomes(outcomes);
+        options.format == FORMAT_JSON ? json_format(stats) : render_stats(stats);
     return cancel_check(error) && output_text(text, error) ? EXIT_PASS : EXIT_NO_VERDICT;
 }
 

@@ -90,8 +90,7 @@ bool evidence_check_target(const char *folder, GError **error)
     g_autoptr(GTree) earlier = manifest_read(target, NULL);
     return earlier != NULL || fail(error, GATE_ERROR_INPUT,
                                    "--out: %s holds files that gate did not write, and would be "
-                                   "replaced; name a new or "
-                                   "empty folder",
+                                   "replaced; name a new or empty folder",
                                    folder);
 }
 

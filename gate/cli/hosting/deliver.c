@@ -87,14 +87,14 @@ static bool post(Hosting *hosting, const Report *report, GError **error)
         return false;
     if (hosting->token == NULL)
         return fail(error, GATE_ERROR_DENIED, "GATE_TOKEN is not set");
-    if (!hosting->adopted && hosting_target_has_changed(hosting))
+    if (!hosting->is_stored && hosting_target_has_changed(hosting))
         return true;
     g_autofree char *name = hosting_status_name(hosting, report);
     g_autofree char *verdict = render_verdict_line(report);
     g_autoptr(GError) cause = NULL;
     bool posted = post_status(hosting, name, state_of(hosting, report), verdict, &cause);
     if (posted)
-        runner_set_output("posted", "true");
+        job_output_set("posted", "true");
     if (hosting_has_comment(hosting, report) && !error_is(cause, GATE_ERROR_NETWORK) &&
         !post_comment(hosting, report, name, posted ? &cause : NULL) && posted)
         g_prefix_error(&cause, "the status is posted, but not the comment: ");
@@ -123,7 +123,7 @@ static char *explain_failure(const Hosting *hosting, const GError *cause)
     if (is_refusal(cause) && hosting->forge != NULL)
         return g_strdup_printf("could not post: %s\nThe token needs %s.", cause->message,
                                hosting->forge->kind->token_needs);
-    if (hosting->adopted)
+    if (hosting->is_stored)
         return g_strdup_printf("could not post: %s", cause->message);
     const char *out = hosting->options->out;
     return g_strdup_printf(
@@ -153,13 +153,13 @@ ExitStatus hosting_deliver(Hosting *hosting, const Report *report, GError **erro
         return EXIT_NO_VERDICT;
     }
     const MarkdownOptions markdown = hosting_markdown_options(hosting);
-    runner_show(report, &markdown);
-    runner_set_output("verdict", verdict_names[report->verdict]);
+    job_output_show(report, &markdown);
+    job_output_set("verdict", verdict_names[report->verdict]);
     g_autoptr(GError) cause = NULL;
     if (!hosting->options->post || post(hosting, report, &cause))
         return report_exit_status(report);
     g_autofree char *explanation = explain_failure(hosting, cause);
-    if (hosting->adopted && !is_expected_refusal(&hosting->event, cause)) {
+    if (hosting->is_stored && !is_expected_refusal(&hosting->event, cause)) {
         fail(error, cause->code, "%s", explanation);
         return EXIT_NO_VERDICT;
     }
@@ -171,7 +171,7 @@ static bool post_without_verdict(Hosting *hosting, CommitState state, const char
                                  GError **error)
 {
     const Options *options = hosting->options;
-    if (!options->post || hosting->adopted || hosting->token == NULL ||
+    if (!options->post || hosting->is_stored || hosting->token == NULL ||
         !object_id_is_set(&hosting->event.pull.head) || hosting_forge(hosting, NULL) == NULL)
         return true;
     g_autofree char *name = name_status(hosting, options->only_given ? options->selected : NULL,
@@ -182,7 +182,7 @@ static bool post_without_verdict(Hosting *hosting, CommitState state, const char
 /* If this fails, so will the verdict's own status, and that one says why. */
 void hosting_withdraw_pass(Hosting *hosting, const Policy *policy)
 {
-    if (hosting->event.unsettles && policy->mode != MODE_REPORT)
+    if (hosting->event.invalidates_pass && policy->mode != MODE_REPORT)
         post_without_verdict(hosting, STATE_PENDING, "Judging again", NULL);
 }
 

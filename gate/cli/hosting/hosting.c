@@ -25,7 +25,7 @@ static bool is_event_project(const Event *event, const char *url)
 {
     g_autofree char *page = repository_page_url(url);
     g_autofree char *own =
-        g_strconcat(event->address.server_url, "/", event->address.project, NULL);
+        g_strconcat(event->location.server_url, "/", event->location.project, NULL);
     return login_equal(page, own);
 }
 
@@ -35,7 +35,7 @@ void hosting_ignore_event(Hosting *hosting)
     Event *event = &hosting->event;
     const Event rest = {
         .name = event->name,
-        .address = event->address,
+        .location = event->location,
         .privileged = event->privileged,
         .pull.from_fork = event->pull.from_fork,
     };
@@ -50,9 +50,9 @@ static void note_url(Hosting *hosting, const char *url)
         return;
     hosting_ignore_event(hosting);
     g_autofree char *page = repository_page_url(url);
-    hosting->event.address.project = NULL;
-    if (page != NULL && !url_same_origin(page, hosting->event.address.server_url))
-        hosting->event.address = (ForgeLocation){0};
+    hosting->event.location.project = NULL;
+    if (page != NULL && !url_same_origin(page, hosting->event.location.server_url))
+        hosting->event.location = (ForgeLocation){0};
 }
 
 Hosting *hosting_open(const Options *options, GError **error)
@@ -109,23 +109,23 @@ void hosting_note_view(Hosting *hosting, View *view)
 }
 
 /* An option replaces what the environment says, and whatever followed from that. */
-static ForgeLocation address_of(const Hosting *hosting)
+static ForgeLocation location_of(const Hosting *hosting)
 {
     const Options *options = hosting->options;
-    ForgeLocation address = hosting->event.address;
-    if (options->api_url != NULL && !text_equal(options->api_url, address.api_url))
-        address = (ForgeLocation){.api_url = options->api_url, .project = address.project};
-    address.kind = options->forge ?: address.kind;
-    address.project = options->project ?: address.project;
-    address.repository_url = hosting->repository_url;
-    return address;
+    ForgeLocation location = hosting->event.location;
+    if (options->api_url != NULL && !text_equal(options->api_url, location.api_url))
+        location = (ForgeLocation){.api_url = options->api_url, .project = location.project};
+    location.kind = options->forge ?: location.kind;
+    location.project = options->project ?: location.project;
+    location.repository_url = hosting->repository_url;
+    return location;
 }
 
 Forge *hosting_forge(Hosting *hosting, GError **error)
 {
     if (hosting->forge == NULL && hosting->no_forge == NULL) {
-        const ForgeLocation address = address_of(hosting);
-        hosting->forge = forge_open(&address, hosting->token, &hosting->no_forge);
+        const ForgeLocation location = location_of(hosting);
+        hosting->forge = forge_open(&location, hosting->token, &hosting->no_forge);
     }
     if (hosting->forge == NULL)
         g_propagate_error(error, g_error_copy(hosting->no_forge));
@@ -136,7 +136,7 @@ Forge *hosting_named_forge(Hosting *hosting)
 {
     const Options *options = hosting->options;
     bool named = options->post || options->pr > 0 || options->forge != NULL ||
-                 options->api_url != NULL || hosting->event.address.kind != NULL;
+                 options->api_url != NULL || hosting->event.location.kind != NULL;
     return named ? hosting_forge(hosting, NULL) : NULL;
 }
 

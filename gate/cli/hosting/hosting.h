@@ -30,14 +30,15 @@ void hosting_withdraw_pass(Hosting *hosting, const Policy *policy);
  * applies the approvals that stand, and concludes the report again. */
 void hosting_review(Hosting *hosting, Run *run);
 
-/* Stands in for all of the above, for a report that was stored and may be forged: checks that it is
+/* Replaces all of the above, for a report that was stored and may be forged: checks that it is
  * about the pull request's current head, then reviews it under the policy at that one's base. */
 bool hosting_verify_stored(Hosting *hosting, Report *report, GError **error);
 
 MarkdownOptions hosting_markdown_options(Hosting *hosting);
 
 /* After the evidence is written: tells the CI runner, and posts under --post. A forge that fails
- * costs a warning and not the verdict, unless the report was adopted just to be posted. */
+ * costs a warning and not the verdict, unless the report is a stored one, read only to be posted.
+ */
 ExitStatus hosting_deliver(Hosting *hosting, const Report *report, GError **error);
 /* There is no verdict: under --post, says so in the status. */
 void hosting_deliver_failure(Hosting *hosting, const GError *cause);

@@ -19,8 +19,8 @@ typedef struct {
 
 static void load_clear(Load *load)
 {
-    side_clear(&load->base);
-    side_clear(&load->head);
+    revision_clear(&load->base);
+    revision_clear(&load->head);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Load, load_clear)
 
@@ -73,7 +73,7 @@ View *hosting_open_view(Hosting *hosting, GError **error)
 
 static bool check_side(View *view, Revision *side, const char *role, GError **error)
 {
-    side_settle(side, view);
+    revision_resolve(side, view);
     if (fetch_has_commit(view, &side->commit))
         return true;
     g_autoptr(GError) cause = NULL;
@@ -92,7 +92,7 @@ static bool check_side(View *view, Revision *side, const char *role, GError **er
                 role, shown, role);
 }
 
-static bool speaks_for_a_branch(const Hosting *hosting)
+static bool is_about_a_branch(const Hosting *hosting)
 {
     const Event *event = &hosting->event;
     return event->kind == EVENT_PUSH ||
@@ -102,10 +102,10 @@ static bool speaks_for_a_branch(const Hosting *hosting)
 /* An event on the default branch that names no base stands for its last commit, not for nothing. */
 static bool check_pushed_base(Load *load, GError **error)
 {
-    if (!speaks_for_a_branch(load->hosting) || load->hosting->options->base != NULL ||
+    if (!is_about_a_branch(load->hosting) || load->hosting->options->base != NULL ||
         !object_id_equal(&load->base.commit, &load->head.commit))
         return true;
-    side_clear(&load->base);
+    revision_clear(&load->base);
     if (!fetch_find_parent(load->view, &load->head.commit, 0, &load->base.commit))
         return fail(error, GATE_ERROR_INPUT,
                     "%.7s is a first commit, with nothing to compare it with; use `gate scan`",
@@ -133,7 +133,8 @@ static Change *load_from_view(Load *load, GError **error)
 
 static bool fetch_sides(Load *load, const Remote *remote, int depth, GError **error)
 {
-    Wanted wanted[] = {{load->head.ref, load->head.commit}, {load->base.ref, load->base.commit}};
+    FetchTarget wanted[] = {{load->head.ref, load->head.commit},
+                            {load->base.ref, load->base.commit}};
     bool fetched = fetch_commits(load->view, remote, wanted, G_N_ELEMENTS(wanted), depth, error);
     load->head.commit = wanted[0].commit;
     load->base.commit = wanted[1].commit;
@@ -175,7 +176,7 @@ static Change *load_from_remote(Load *load, const Remote *remote, GError **error
     return change;
 }
 
-/* A whole local clone is taken as it is: a slip in --base should not go to the network. */
+/* A whole local clone is taken as it is: a typo in --base should not go to the network. */
 static Change *load_change(Load *load, GError **error)
 {
     bool partial = fetch_is_partial(load->view);
@@ -186,7 +187,7 @@ static Change *load_change(Load *load, GError **error)
         return load_from_view(load, error);
     bool seeks_tip = load->base.ref != NULL && !object_id_is_set(&load->base.commit);
     g_autoptr(Change) change = seeks_tip ? NULL : load_from_view(load, NULL);
-    if (change != NULL && (!partial || content_is_complete(load->view, change)))
+    if (change != NULL && (!partial || view_has_all_files(load->view, change)))
         return g_steal_pointer(&change);
     return load_from_remote(load, &upstream.remote, error);
 }
@@ -223,9 +224,9 @@ static void note_head(Load *load)
 
 Change *hosting_load_change(Hosting *hosting, View *view, ChangeKind kind, GError **error)
 {
-    g_auto(Load) load = {hosting, view, kind, .head = side_of_head(hosting, view)};
+    g_auto(Load) load = {hosting, view, kind, .head = revision_of_head(hosting, view)};
     if (kind == CHANGE_PULL)
-        load.base = side_of_base(hosting, view);
+        load.base = revision_of_base(hosting, view);
     Change *change = load_change(&load, error);
     note_head(&load);
     return change;

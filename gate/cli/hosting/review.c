@@ -67,7 +67,7 @@ static char *find_deadline(const Hosting *hosting, const Report *report, guint64
     return allowed_ms > 0 && due != NULL ? g_date_time_format(due, "%F") : NULL;
 }
 
-static void recall_last_comment(Hosting *hosting, Report *report)
+static void read_last_comment(Hosting *hosting, Report *report)
 {
     g_clear_pointer(&report->fixed, g_strfreev);
     if (!hosting->options->post || hosting->token == NULL || hosting->forge == NULL ||
@@ -75,7 +75,7 @@ static void recall_last_comment(Hosting *hosting, Report *report)
         return;
     g_autofree char *name = hosting_status_name(hosting, report);
     const StickyPlace place = {hosting->event.pull.number, name, &report->change.head};
-    hosting->comment_state = sticky_recall(hosting->forge, &place);
+    hosting->comment_state = sticky_read_state(hosting->forge, &place);
     if (hosting->comment_state != NULL)
         report->fixed = comment_state_find_fixed(hosting->comment_state, report);
 }
@@ -100,7 +100,7 @@ static bool collect_approvals(Hosting *hosting, const Policy *policy, ApprovalLi
                              remarks, error);
 }
 
-static void say_idle_overrides(const ApprovalList *approvals, const Report *report)
+static void warn_of_unused_overrides(const ApprovalList *approvals, const Report *report)
 {
     FOR_EACH(const Approval, approval, approvals) {
         bool used = approval->fingerprint == NULL;
@@ -147,7 +147,7 @@ static void apply_approvals(Hosting *hosting, const Policy *policy, Report *repo
     FOR_EACH(const char, remark, remarks)
         terminal_say("%s", remark);
     approvals_apply(approvals, report->findings);
-    say_idle_overrides(approvals, report);
+    warn_of_unused_overrides(approvals, report);
     report_conclude(report, policy->known_rules);
 }
 
@@ -176,7 +176,7 @@ void hosting_review_report(const BaseFiles *base, const Policy *policy, Report *
     text_set(&report->pull.project, forge != NULL ? forge->project : NULL);
     report->pull.number = has_pull(hosting) ? hosting->event.pull.number : 0;
     apply_approvals(hosting, policy, report);
-    recall_last_comment(hosting, report);
+    read_last_comment(hosting, report);
 
     g_clear_pointer(&report->review.owners, g_strfreev);
     g_clear_pointer(&report->review.deadline, g_free);

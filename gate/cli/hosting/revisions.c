@@ -4,7 +4,7 @@
 
 #define ORIGIN "origin/"
 
-void side_clear(Revision *side)
+void revision_clear(Revision *side)
 {
     g_free(side->name);
     g_free(side->ref);
@@ -12,7 +12,7 @@ void side_clear(Revision *side)
     *side = (Revision){0};
 }
 
-void side_settle(Revision *side, View *view)
+void revision_resolve(Revision *side, View *view)
 {
     if (object_id_is_set(&side->commit))
         return;
@@ -39,7 +39,7 @@ static char *ref_of_branch(const char *name)
     return g_strconcat("refs/heads/", name, NULL);
 }
 
-static Revision side_of_revision(View *view, const char *revision)
+static Revision revision_from_text(View *view, const char *revision)
 {
     Revision side = {.revision = g_strdup(revision)};
     if (object_id_parse(&side.commit, revision))
@@ -48,7 +48,7 @@ static Revision side_of_revision(View *view, const char *revision)
         side = (Revision){.revision = side.revision,
                           .name = g_strdup(revision),
                           .ref = ref_of_branch(without_origin(revision))};
-    side_settle(&side, view);
+    revision_resolve(&side, view);
     return side;
 }
 
@@ -62,24 +62,24 @@ static char *ref_of_event(Hosting *hosting)
                            event->pull.number);
 }
 
-Revision side_of_head(Hosting *hosting, View *view)
+Revision revision_of_head(Hosting *hosting, View *view)
 {
     Event *event = &hosting->event;
     const Options *options = hosting->options;
     if (options->head != NULL || options->worktree || !object_id_is_set(&event->pull.head)) {
-        Revision given = side_of_revision(view, options->head ?: "HEAD");
-        /* A forge's trial merge stands for the head that it merges. */
-        bool is_trial = event->kind == EVENT_PULL && !event->privileged && options->pr == 0 &&
-                        object_id_is_set(&given.commit) &&
-                        object_id_equal(&given.commit, &event->checked_out);
-        if (options->worktree || !is_trial || !object_id_is_set(&event->pull.head))
+        Revision given = revision_from_text(view, options->head ?: "HEAD");
+        /* A forge's test merge stands for the head that it merges. */
+        bool is_test_merge = event->kind == EVENT_PULL && !event->privileged && options->pr == 0 &&
+                             object_id_is_set(&given.commit) &&
+                             object_id_equal(&given.commit, &event->checked_out);
+        if (options->worktree || !is_test_merge || !object_id_is_set(&event->pull.head))
             return given;
-        side_clear(&given);
+        revision_clear(&given);
     }
     return (Revision){.commit = event->pull.head, .ref = ref_of_event(hosting)};
 }
 
-static Revision side_of_default_branch(const Hosting *hosting, View *view)
+static Revision revision_of_default_branch(const Hosting *hosting, View *view)
 {
     const char *declared = hosting->event.default_branch;
     g_autofree char *revision = declared != NULL ? g_strdup(declared) : view_default_branch(view);
@@ -87,12 +87,12 @@ static Revision side_of_default_branch(const Hosting *hosting, View *view)
         revision = g_strdup("origin/HEAD");
     if (revision == NULL)
         return (Revision){.ref = g_strdup("HEAD")};
-    Revision side = side_of_revision(view, revision);
+    Revision side = revision_from_text(view, revision);
     text_set(&side.name, without_origin(revision));
     return side;
 }
 
-static bool find_trial_base(const Event *event, View *view, ObjectId *base)
+static bool find_test_merge_base(const Event *event, View *view, ObjectId *base)
 {
     ObjectId second;
     return fetch_find_parent(view, &event->checked_out, 1, &second) &&
@@ -103,7 +103,7 @@ static bool find_trial_base(const Event *event, View *view, ObjectId *base)
 /* The pull request's own base may be long out of date, and its policy with it. */
 static void prefer_newer_base(Hosting *hosting, View *view, ObjectId *base)
 {
-    if (!hosting->retargeted && find_trial_base(&hosting->event, view, base))
+    if (!hosting->retargeted && find_test_merge_base(&hosting->event, view, base))
         return;
     /* Shards start at different times, and must agree. */
     if (hosting->options->shard_count > 1 || !object_id_is_set(base))
@@ -113,7 +113,7 @@ static void prefer_newer_base(Hosting *hosting, View *view, ObjectId *base)
         terminal_say("%s; going on with the base of the last push", cause->message);
 }
 
-static Revision side_of_target_branch(Hosting *hosting, View *view)
+static Revision revision_of_target_branch(Hosting *hosting, View *view)
 {
     const Pull *pull = &hosting->event.pull;
     Revision side = {.name = g_strdup(pull->base_branch), .ref = ref_of_branch(pull->base_branch)};
@@ -129,14 +129,14 @@ static Revision side_of_target_branch(Hosting *hosting, View *view)
     return side;
 }
 
-Revision side_of_base(Hosting *hosting, View *view)
+Revision revision_of_base(Hosting *hosting, View *view)
 {
     const Event *event = &hosting->event;
     if (hosting->options->base != NULL)
-        return side_of_revision(view, hosting->options->base);
+        return revision_from_text(view, hosting->options->base);
     if (event->kind == EVENT_PULL)
-        return side_of_target_branch(hosting, view);
+        return revision_of_target_branch(hosting, view);
     if (object_id_is_set(&event->pull.base))
         return (Revision){.name = g_strdup(event->pull.base_branch), .commit = event->pull.base};
-    return side_of_default_branch(hosting, view);
+    return revision_of_default_branch(hosting, view);
 }

@@ -11,11 +11,11 @@ typedef struct {
     ObjectId fallback; /* an older tip of `ref`, for when the server cannot be asked */
 } Revision;
 
-void side_clear(Revision *side);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Revision, side_clear)
+void revision_clear(Revision *side);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Revision, revision_clear)
 
-Revision side_of_head(Hosting *hosting, View *view);
-Revision side_of_base(Hosting *hosting, View *view);
+Revision revision_of_head(Hosting *hosting, View *view);
+Revision revision_of_base(Hosting *hosting, View *view);
 
 /* Sets `commit`, if it is still unknown, from what the view now has. */
-void side_settle(Revision *side, View *view);
+void revision_resolve(Revision *side, View *view);

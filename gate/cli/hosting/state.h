@@ -12,7 +12,7 @@ struct Hosting {
     Event event;
     char *token;
     char *repository_url; /* --repo if it is a URL, else the clone's origin, or NULL */
-    bool adopted;
+    bool is_stored;
     bool pull_is_fresh; /* the forge has been asked about the pull request */
     bool retargeted;    /* its target branch is not the one in the event */
 

@@ -100,7 +100,7 @@ static ObjectId choose_base(const Event *event)
 
 bool hosting_verify_stored(Hosting *hosting, Report *report, GError **error)
 {
-    hosting->adopted = true;
+    hosting->is_stored = true;
     g_autoptr(View) view =
         hosting_repo_is_url(hosting) ? NULL : hosting_view_of_clone(hosting, NULL);
     if (view != NULL)

@@ -14,18 +14,18 @@ typedef enum {
 /* A text that is not known is NULL. */
 typedef struct {
     EventKind kind;
-    const char *name;      /* as the CI system calls it */
-    ForgeLocation address; /* borrowed from the environment */
+    const char *name;       /* as the CI system calls it */
+    ForgeLocation location; /* borrowed from the environment */
     const char *workspace;
     char *run_url;
     const char *pipeline; /* GitLab's, if it runs on the head in the project itself */
 
     Pull pull;            /* for any kind, the two sides; for some, the rest */
-    ObjectId checked_out; /* for a pull request, this may be the forge's trial merge */
+    ObjectId checked_out; /* for a pull request, this may be the forge's test merge */
     char *ref;            /* where the head can be fetched, if not from a pull request */
     char *default_branch;
-    bool privileged; /* the job has secrets and may write, even for a fork */
-    bool unsettles;  /* what happened can undo a pass of the same head */
+    bool privileged;       /* the job has secrets and may write, even for a fork */
+    bool invalidates_pass; /* what happened can undo a pass of the same head */
 } Event;
 
 bool event_read(Event *event, GError **error);

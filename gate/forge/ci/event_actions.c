@@ -23,7 +23,7 @@ static bool can_undo_a_pass(const json_t *payload)
 static void read_pull(Event *event, const json_t *payload)
 {
     event->kind = EVENT_PULL;
-    event->unsettles = can_undo_a_pass(payload);
+    event->invalidates_pass = can_undo_a_pass(payload);
     github_read_pull(json_object_get(payload, "pull_request"), &event->pull);
     if (event->pull.number == 0)
         event->pull.number = (unsigned)json_get_int(payload, "number");
@@ -65,7 +65,7 @@ static void read_earlier_run(Event *event, const json_t *payload)
     const char *source = json_get_text(json_object_get(run, "head_repository"), "full_name");
     bool for_pull = g_str_has_prefix(json_get_text(run, "event") ?: "pull_request", "pull_request");
     event->kind = for_pull ? EVENT_PULL : EVENT_PUSH;
-    event->pull.from_fork = !login_equal(source, event->address.project);
+    event->pull.from_fork = !login_equal(source, event->location.project);
     event->pull.branch = g_strdup(json_get_text(run, "head_branch"));
     event_parse_commit(&event->pull.head, json_get_text(run, "head_sha"));
     if (for_pull && !event->pull.from_fork && json_array_size(pulls) == 1)
@@ -129,26 +129,26 @@ static void read_payload(Event *event, const json_t *payload)
         read_pull(event, payload);
 }
 
-static void read_address(Event *event)
+static void read_location(Event *event)
 {
-    ForgeLocation *address = &event->address;
-    address->api_url = event_variable("GITHUB_API_URL");
-    address->server_url = event_variable("GITHUB_SERVER_URL");
-    address->project = event_variable("GITHUB_REPOSITORY");
+    ForgeLocation *location = &event->location;
+    location->api_url = event_variable("GITHUB_API_URL");
+    location->server_url = event_variable("GITHUB_SERVER_URL");
+    location->project = event_variable("GITHUB_REPOSITORY");
     bool is_gitea = event_variable("GITEA_ACTIONS") != NULL ||
                     event_variable("FORGEJO_ACTIONS") != NULL ||
-                    g_str_has_suffix(address->api_url ?: "", forge_gitea.api_path);
-    address->kind = is_gitea ? forge_gitea.name : forge_github.name;
+                    g_str_has_suffix(location->api_url ?: "", forge_gitea.api_path);
+    location->kind = is_gitea ? forge_gitea.name : forge_github.name;
 
     const char *run = event_variable(is_gitea ? "GITHUB_RUN_NUMBER" : "GITHUB_RUN_ID");
-    if (address->server_url != NULL && address->project != NULL && run != NULL)
+    if (location->server_url != NULL && location->project != NULL && run != NULL)
         event->run_url =
-            g_strdup_printf("%s/%s/actions/runs/%s", address->server_url, address->project, run);
+            g_strdup_printf("%s/%s/actions/runs/%s", location->server_url, location->project, run);
 }
 
 bool event_read_actions(Event *event, GError **error)
 {
-    read_address(event);
+    read_location(event);
     event->name = event_variable("GITHUB_EVENT_NAME");
     event->workspace = event_variable("GITHUB_WORKSPACE");
     event_parse_commit(&event->checked_out, event_variable("GITHUB_SHA"));

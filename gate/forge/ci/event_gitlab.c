@@ -5,15 +5,15 @@ static void read_merge_request(Event *event, const char *number)
     Pull *pull = &event->pull;
     const char *target = event_variable("CI_MERGE_REQUEST_PROJECT_ID");
     event->kind = EVENT_PULL;
-    event->address.project = event_variable("CI_MERGE_REQUEST_PROJECT_PATH")
-                                 ?: target ?: event->address.project;
+    event->location.project = event_variable("CI_MERGE_REQUEST_PROJECT_PATH")
+                                 ?: target ?: event->location.project;
     pull->number = (unsigned)g_ascii_strtoull(number, NULL, 10);
     pull->branch = g_strdup(event_variable("CI_MERGE_REQUEST_SOURCE_BRANCH_NAME"));
     pull->base_branch = g_strdup(event_variable("CI_MERGE_REQUEST_TARGET_BRANCH_NAME"));
     pull->labels = g_strsplit(event_variable("CI_MERGE_REQUEST_LABELS") ?: "", ",", -1);
     pull->from_fork =
         !text_equal(event_variable("CI_MERGE_REQUEST_SOURCE_PROJECT_ID") ?: target, target);
-    /* These two are set only when the pipeline runs on a trial merge. The diff's base is no
+    /* These two are set only when the pipeline runs on a test merge. The diff's base is no
      * substitute for the second: the author chooses it, and with it an old policy. */
     if (event_variable("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA") != NULL)
         event_parse_commit(&pull->head, event_variable("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA"));
@@ -36,7 +36,7 @@ static void read_branch(Event *event)
 
 void event_read_gitlab(Event *event)
 {
-    event->address = (ForgeLocation){
+    event->location = (ForgeLocation){
         .kind = forge_gitlab.name,
         .api_url = event_variable("CI_API_V4_URL"),
         .server_url = event_variable("CI_SERVER_URL"),

@@ -21,7 +21,7 @@ static void append_to(const char *variable, const char *text)
         terminal_say("cannot write to %s (%s): %s", variable, path, g_strerror(errno));
 }
 
-void runner_show(const Report *report, const MarkdownOptions *markdown)
+void job_output_show(const Report *report, const MarkdownOptions *markdown)
 {
     if (event_variable("GITHUB_ACTIONS") == NULL)
         return;
@@ -34,7 +34,7 @@ void runner_show(const Report *report, const MarkdownOptions *markdown)
     append_to("GITHUB_STEP_SUMMARY", summary);
 }
 
-void runner_set_output(const char *name, const char *value)
+void job_output_set(const char *name, const char *value)
 {
     g_autofree char *line = g_strdup_printf("%s=%s\n", name, value);
     append_to("GITHUB_OUTPUT", line);

@@ -4,7 +4,7 @@
 #include "gate/render/markdown.h"
 
 /* Annotations on standard error, and the job summary. */
-void runner_show(const Report *report, const MarkdownOptions *markdown);
+void job_output_show(const Report *report, const MarkdownOptions *markdown);
 
 /* An output of the step. `value` is a word of ours. */
-void runner_set_output(const char *name, const char *value);
+void job_output_set(const char *name, const char *value);

@@ -9,20 +9,21 @@ typedef struct {
     const Approvers *approvers;
     ApprovalList *approvals;
     GPtrArray *remarks;
-} Tally;
+} ApprovalSearch;
 
-#define remark(tally, ...) g_ptr_array_add((tally)->remarks, g_strdup_printf(__VA_ARGS__))
+#define remark(search, ...) g_ptr_array_add((search)->remarks, g_strdup_printf(__VA_ARGS__))
 
-static void add_overrides(Tally *tally, const GPtrArray *directives, const char *by, const char *at)
+static void add_overrides(ApprovalSearch *search, const GPtrArray *directives, const char *by,
+                          const char *at)
 {
     FOR_EACH(const Directive, directive, directives) {
         if (directive->kind != DIRECTIVE_OVERRIDE)
             continue;
         if (text_empty(directive->reason))
-            remark(tally, "%s's override of %s does not count: it gives no reason", by,
+            remark(search, "%s's override of %s does not count: it gives no reason", by,
                    directive->subject);
         else
-            approval_add(tally->approvals, by, at, directive->subject, directive->reason);
+            approval_add(search->approvals, by, at, directive->subject, directive->reason);
     }
 }
 
@@ -31,35 +32,36 @@ static const char *without_at(const char *owner)
     return owner + (owner[0] == '@');
 }
 
-static bool is_named(const Tally *tally, const Person *person)
+static bool is_named(const ApprovalSearch *search, const Person *person)
 {
-    FOR_EACH_STRING(owner, tally->approvers->owners) {
+    FOR_EACH_STRING(owner, search->approvers->owners) {
         if (login_equal(without_at(owner), person->login))
             return true;
     }
     return false;
 }
 
-static bool is_owner(Tally *tally, const Person *person)
+static bool is_owner(ApprovalSearch *search, const Person *person)
 {
-    if (strings_empty(tally->approvers->owners) || is_named(tally, person))
+    if (strings_empty(search->approvers->owners) || is_named(search, person))
         return true;
-    FOR_EACH_STRING(owner, tally->approvers->owners) {
+    FOR_EACH_STRING(owner, search->approvers->owners) {
         g_autoptr(GError) cause = NULL;
-        if (tally->forge->kind->is_member(tally->forge, without_at(owner), person, &cause))
+        if (search->forge->kind->is_member(search->forge, without_at(owner), person, &cause))
             return true;
         if (cause != NULL)
-            remark(tally, "cannot see who is in %s; use a token that can read teams (%s)", owner,
+            remark(search, "cannot see who is in %s; use a token that can read teams (%s)", owner,
                    cause->message);
     }
     return false;
 }
 
 /* Gitea tells only an admin's token who can write, but marks the reviews of those who can. */
-static bool find_reviewer_access(Tally *tally, const Review *review, Access *access, GError **error)
+static bool find_reviewer_access(ApprovalSearch *search, const Review *review, Access *access,
+                                 GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    if (tally->forge->kind->find_access(tally->forge, &review->author, access, &cause))
+    if (search->forge->kind->find_access(search->forge, &review->author, access, &cause))
         return true;
     *access = review->official ? ACCESS_WRITE : ACCESS_NONE;
     if (error_is(cause, GATE_ERROR_DENIED))
@@ -68,56 +70,56 @@ static bool find_reviewer_access(Tally *tally, const Review *review, Access *acc
     return false;
 }
 
-static bool disregard(Tally *tally, const Review *review, const char *why)
+static bool ignore_review(ApprovalSearch *search, const Review *review, const char *why)
 {
-    remark(tally, "%s's approval does not count: %s", review->author.login, why);
+    remark(search, "%s's approval does not count: %s", review->author.login, why);
     return true;
 }
 
 /* Anyone with write access can edit a review, the change's author included. */
-static bool weigh_overrides(Tally *tally, const Review *review, GError **error)
+static bool check_overrides(ApprovalSearch *search, const Review *review, GError **error)
 {
-    const ForgeKind *kind = tally->forge->kind;
+    const ForgeKind *kind = search->forge->kind;
     g_autoptr(GPtrArray) directives = directives_parse(review->body);
     bool edited = false;
     if (directives->len > 0 && kind->find_foreign_edit != NULL &&
-        !kind->find_foreign_edit(tally->forge, review, &edited, error))
+        !kind->find_foreign_edit(search->forge, review, &edited, error))
         return false;
     if (edited)
-        remark(tally,
+        remark(search,
                "%s's overrides do not count: someone else edited the approval; approve again",
                review->author.login);
     else
-        add_overrides(tally, directives, review->author.login, review->at);
+        add_overrides(search, directives, review->author.login, review->at);
     return true;
 }
 
-static bool weigh_approval(Tally *tally, const Review *review, GError **error)
+static bool check_approval(ApprovalSearch *search, const Review *review, GError **error)
 {
-    if (!object_id_equal(&review->commit, &tally->pull->head))
-        return disregard(tally, review, "it is of an earlier commit");
-    if (login_equal(review->author.login, tally->pull->author.login))
-        return disregard(tally, review, "they are the author");
+    if (!object_id_equal(&review->commit, &search->pull->head))
+        return ignore_review(search, review, "it is of an earlier commit");
+    if (login_equal(review->author.login, search->pull->author.login))
+        return ignore_review(search, review, "they are the author");
     /* Any workflow of the change could have given it. */
-    if (review->author.is_bot && !is_named(tally, &review->author))
-        return disregard(tally, review, "it is a bot that `review.owners` does not name");
+    if (review->author.is_bot && !is_named(search, &review->author))
+        return ignore_review(search, review, "it is a bot that `review.owners` does not name");
     Access access = ACCESS_NONE;
-    if (!find_reviewer_access(tally, review, &access, error))
+    if (!find_reviewer_access(search, review, &access, error))
         return false;
     if (access == ACCESS_NONE)
-        return disregard(tally, review, "they are not known to have write access");
-    if (!is_owner(tally, &review->author))
-        return disregard(tally, review, "they are not known to be among `review.owners`");
+        return ignore_review(search, review, "they are not known to have write access");
+    if (!is_owner(search, &review->author))
+        return ignore_review(search, review, "they are not known to be among `review.owners`");
 
-    approval_add(tally->approvals, review->author.login, review->at, NULL, NULL);
-    return weigh_overrides(tally, review, error);
+    approval_add(search->approvals, review->author.login, review->at, NULL, NULL);
+    return check_overrides(search, review, error);
 }
 
 /* Each person's last word stands. */
-static bool collect_reviews(Tally *tally, GError **error)
+static bool collect_reviews(ApprovalSearch *search, GError **error)
 {
     g_autoptr(ReviewList) reviews =
-        tally->forge->kind->list_reviews(tally->forge, tally->pull, error);
+        search->forge->kind->list_reviews(search->forge, search->pull, error);
     g_autoptr(GTree) latest = string_map_new(NULL);
     FOR_EACH(Review, review, reviews) {
         if (review->author.login != NULL)
@@ -125,7 +127,7 @@ static bool collect_reviews(Tally *tally, GError **error)
     }
     FOR_EACH(const Review, review, reviews) {
         if (review->approves && g_tree_lookup(latest, review->author.login ?: "") == review &&
-            !weigh_approval(tally, review, error))
+            !check_approval(search, review, error))
             return false;
     }
     return reviews != NULL;
@@ -140,46 +142,46 @@ static const Directive *find_acceptance(const GPtrArray *directives, const Objec
     return NULL;
 }
 
-static bool disregard_comment(Tally *tally, const Comment *comment, const char *why)
+static bool ignore_comment(ApprovalSearch *search, const Comment *comment, const char *why)
 {
-    remark(tally, "%s's comment of %s does not count: %s", comment->author.login,
+    remark(search, "%s's comment of %s does not count: %s", comment->author.login,
            comment->at ?: "an unknown time", why);
     return true;
 }
 
 /* A short id would not do: whoever pushes the branch can make another commit that shares it. */
-static bool weigh_own_comment(Tally *tally, const Comment *comment, GError **error)
+static bool check_own_comment(ApprovalSearch *search, const Comment *comment, GError **error)
 {
     g_autoptr(GPtrArray) directives = directives_parse(comment->body);
     if (directives->len == 0)
         return true;
-    if (strcasestr(comment->body, tally->pull->head.hex) == NULL)
-        return disregard_comment(tally, comment, "it does not name the head commit in full");
+    if (strcasestr(comment->body, search->pull->head.hex) == NULL)
+        return ignore_comment(search, comment, "it does not name the head commit in full");
     if (comment->edited)
-        return disregard_comment(tally, comment, "it was edited; write a new one");
+        return ignore_comment(search, comment, "it was edited; write a new one");
     Access access = ACCESS_NONE;
-    if (!tally->forge->kind->find_access(tally->forge, &comment->author, &access, error))
+    if (!search->forge->kind->find_access(search->forge, &comment->author, &access, error))
         return false;
     if (access != ACCESS_ADMIN)
-        return disregard_comment(tally, comment, "only an admin may accept their own change");
+        return ignore_comment(search, comment, "only an admin may accept their own change");
 
-    const Directive *acceptance = find_acceptance(directives, &tally->pull->head);
+    const Directive *acceptance = find_acceptance(directives, &search->pull->head);
     if (acceptance != NULL)
-        approval_add(tally->approvals, comment->author.login, comment->at, NULL,
+        approval_add(search->approvals, comment->author.login, comment->at, NULL,
                      text_empty(acceptance->reason) ? "accepted their own change"
                                                     : acceptance->reason);
-    add_overrides(tally, directives, comment->author.login, comment->at);
+    add_overrides(search, directives, comment->author.login, comment->at);
     return true;
 }
 
-static bool collect_own_comments(Tally *tally, GError **error)
+static bool collect_own_comments(ApprovalSearch *search, GError **error)
 {
     g_autoptr(CommentList) comments =
-        tally->forge->kind->list_comments(tally->forge, tally->pull->number, error);
+        search->forge->kind->list_comments(search->forge, search->pull->number, error);
     FOR_EACH(const Comment, comment, comments) {
         /* Under the author's own token, gate's comment is theirs too. */
-        if (login_equal(comment->author.login, tally->pull->author.login) &&
-            !comment_state_is_in(comment->body) && !weigh_own_comment(tally, comment, error))
+        if (login_equal(comment->author.login, search->pull->author.login) &&
+            !comment_state_is_in(comment->body) && !check_own_comment(search, comment, error))
             return false;
     }
     return comments != NULL;
@@ -190,7 +192,7 @@ bool approvals_collect(Forge *forge, const Pull *pull, const Approvers *approver
 {
     if (pull->author.login == NULL)
         return fail(error, GATE_ERROR_INPUT, "the forge does not say who wrote #%u", pull->number);
-    Tally tally = {forge, pull, approvers, approvals, remarks};
-    return collect_reviews(&tally, error) &&
-           (!approvers->self || collect_own_comments(&tally, error));
+    ApprovalSearch search = {forge, pull, approvers, approvals, remarks};
+    return collect_reviews(&search, error) &&
+           (!approvers->self || collect_own_comments(&search, error));
 }

@@ -9,11 +9,11 @@ typedef struct {
     unsigned section;
     char *pattern;
     GStrv owners;
-} Entry;
+} OwnerRule;
 
 static void entry_free(void *data)
 {
-    Entry *entry = data;
+    OwnerRule *entry = data;
     g_free(entry->pattern);
     g_strfreev(entry->owners);
     g_free(entry);
@@ -45,16 +45,16 @@ static GPtrArray *parse(const Blob *file)
             section++;
             text_set(&section_owners, heading[1]);
         } else if (rule != NULL) {
-            Entry *entry = g_new(Entry, 1);
+            OwnerRule *entry = g_new(OwnerRule, 1);
             const char *owners = strchr(rule[2], '@') != NULL ? rule[2] : section_owners;
-            *entry = (Entry){section, g_strdup(rule[1]), parse_owners(owners)};
+            *entry = (OwnerRule){section, g_strdup(rule[1]), parse_owners(owners)};
             g_ptr_array_add(entries, entry);
         }
     }
     return entries;
 }
 
-static void add_owners(GPtrArray *found, const Entry *entry)
+static void add_owners(GPtrArray *found, const OwnerRule *entry)
 {
     FOR_EACH_STRING(owner, entry->owners) {
         if (found->len < OWNER_LIMIT &&
@@ -77,7 +77,7 @@ static void find_by_glob(const GPtrArray *entries, const char *path, GPtrArray *
 {
     unsigned decided = G_MAXUINT;
     for (size_t i = entries->len; i-- > 0;) {
-        const Entry *entry = entries->pdata[i];
+        const OwnerRule *entry = entries->pdata[i];
         if (entry->section != decided && matches_glob(entry->pattern, path)) {
             decided = entry->section;
             add_owners(found, entry);
@@ -85,7 +85,7 @@ static void find_by_glob(const GPtrArray *entries, const char *path, GPtrArray *
     }
 }
 
-static void find_by_regex(const Entry *entry, Strings paths, GPtrArray *found)
+static void find_by_regex(const OwnerRule *entry, Strings paths, GPtrArray *found)
 {
     bool negated = entry->pattern[0] == '!';
     /* Gitea takes one level of backslashes away before it compiles a pattern. */
@@ -106,7 +106,7 @@ GStrv codeowners_find(const Blob *file, bool regex, Strings paths)
     g_autoptr(GPtrArray) entries = parse(text);
     g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
     if (regex) {
-        FOR_EACH(const Entry, entry, entries)
+        FOR_EACH(const OwnerRule, entry, entries)
             find_by_regex(entry, paths, found);
     } else {
         FOR_EACH_STRING(path, paths)

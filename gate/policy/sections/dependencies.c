@@ -5,13 +5,13 @@
         key, FIELD_TEXT, offsetof(RegistrySettings, of[id]), help, .check = schema_check_url       \
     }
 static const Field registry_fields[] = {
-    REGISTRY("npm", ECOSYSTEM_NPM, "The address of an npm registry."),
-    REGISTRY("pypi", ECOSYSTEM_PYPI, "The address of a simple index, as pip takes it."),
-    REGISTRY("cargo", ECOSYSTEM_CARGO, "The address of a sparse index of crates."),
-    REGISTRY("go", ECOSYSTEM_GO, "The address of a Go module proxy."),
-    REGISTRY("maven", ECOSYSTEM_MAVEN, "The address of a Maven repository."),
-    REGISTRY("rubygems", ECOSYSTEM_RUBYGEMS, "The address of a gem server."),
-    REGISTRY("packagist", ECOSYSTEM_PACKAGIST, "The address of a Composer repository."),
+    REGISTRY("npm", ECOSYSTEM_NPM, "The URL of an npm registry."),
+    REGISTRY("pypi", ECOSYSTEM_PYPI, "The URL of a simple index, as pip takes it."),
+    REGISTRY("cargo", ECOSYSTEM_CARGO, "The URL of a sparse index of crates."),
+    REGISTRY("go", ECOSYSTEM_GO, "The URL of a Go module proxy."),
+    REGISTRY("maven", ECOSYSTEM_MAVEN, "The URL of a Maven repository."),
+    REGISTRY("rubygems", ECOSYSTEM_RUBYGEMS, "The URL of a gem server."),
+    REGISTRY("packagist", ECOSYSTEM_PACKAGIST, "The URL of a Composer repository."),
     REGISTRY("nuget", ECOSYSTEM_NUGET, "The package base address of a NuGet feed."),
     {NULL},
 };
@@ -28,7 +28,7 @@ static const Section licenses_section = {sizeof(LicenseSettings), license_fields
 
 #define AT(member) offsetof(DependencySettings, member)
 static const Field fields[] = {
-    {"api", FIELD_TEXT, AT(api), "The address of the OSV API, asked when there is no index.",
+    {"api", FIELD_TEXT, AT(api), "The URL of the OSV API, asked when there is no index.",
      "https://api.osv.dev", .check = schema_check_url},
     {"stale-after", FIELD_DURATION, AT(stale_after_ms),
      "An advisory index older than this is reported as stale.", "7d"},

@@ -48,5 +48,5 @@ bool schema_check_url(const char *text, GError **error)
     g_autoptr(GUri) uri = g_uri_parse(text, G_URI_FLAGS_NONE, NULL);
     return (uri != NULL && strings_contain(STRINGS("http", "https"), g_uri_get_scheme(uri)) &&
             !text_empty(g_uri_get_host(uri))) ||
-           fail(error, GATE_ERROR_INPUT, "`%s` is not an address; start it with https://", text);
+           fail(error, GATE_ERROR_INPUT, "`%s` is not a URL; start it with https://", text);
 }

@@ -36,7 +36,7 @@ typedef struct {
     bool required;
     Strings choices;
     const Section *section;
-    /* Vets each text. The error says what is wrong; the reader adds the place. */
+    /* Validates each text. The error says what is wrong; the reader adds the place. */
     bool (*check)(const char *text, GError **error);
 } Field;
 
@@ -44,7 +44,7 @@ struct Section {
     size_t size;
     const Field *fields;   /* ends with a row whose key is NULL */
     const char *shorthand; /* the key that a bare string stands for, or NULL */
-    /* Vets the whole once it is read. */
+    /* Validates the whole once it is read. */
     bool (*check)(const void *value, GError **error);
 };
 

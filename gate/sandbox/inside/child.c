@@ -16,7 +16,7 @@
 #include "gate/sandbox/inside/state/identity.h"
 #include "gate/sandbox/inside/watch/filter.h"
 
-enum { CHILD_PATIENCE_MS = 60000 };
+enum { CHILD_TIMEOUT_MS = 60000 };
 
 /* In a user namespace, the launcher and init count as the command's user too. */
 enum { OWN_PROCESSES = 2 };
@@ -24,7 +24,7 @@ enum { OWN_PROCESSES = 2 };
 typedef struct {
     int listener;
     char failure[KIB]; /* empty if all went well */
-} Readiness;
+} ChildStatus;
 
 static bool lower_limit(int resource, rlim_t value)
 {
@@ -78,13 +78,13 @@ G_GNUC_NORETURN static void execute(Plan *plan)
 
 G_GNUC_NORETURN static void run_child(const Inside *inside, int ready, int go)
 {
-    Readiness readiness = {-1};
+    ChildStatus status = {-1};
     GError *error = NULL;
-    if (!confine(inside, &readiness.listener, &error))
-        g_strlcpy(readiness.failure, error->message, sizeof readiness.failure);
+    if (!confine(inside, &status.listener, &error))
+        g_strlcpy(status.failure, error->message, sizeof status.failure);
     char byte;
-    if (!fd_write_all(ready, &readiness, sizeof readiness) || error != NULL ||
-        read(go, &byte, 1) != 1 || close_range(STREAM_COUNT, ~0U, CLOSE_RANGE_UNSHARE) != 0)
+    if (!fd_write_all(ready, &status, sizeof status) || error != NULL || read(go, &byte, 1) != 1 ||
+        close_range(STREAM_COUNT, ~0U, CLOSE_RANGE_UNSHARE) != 0)
         _exit(EXIT_NOT_EXECUTABLE);
     execute(inside->plan);
 }
@@ -114,13 +114,13 @@ bool child_start(Child *child, const Inside *inside, GError **error)
         return fail_errno(error, "cannot start the command's process");
     if (child->pid == 0)
         run_child(inside, ready[1], go[0]);
-    Readiness readiness;
-    if (poll(&(struct pollfd){ready[0], POLLIN}, 1, CHILD_PATIENCE_MS) != 1 ||
-        read(ready[0], &readiness, sizeof readiness) != sizeof readiness)
+    ChildStatus status;
+    if (poll(&(struct pollfd){ready[0], POLLIN}, 1, CHILD_TIMEOUT_MS) != 1 ||
+        read(ready[0], &status, sizeof status) != sizeof status)
         return fail(error, GATE_ERROR_SYSTEM, "the command's process ended before it was confined");
-    child->listener = readiness.listener;
+    child->listener = status.listener;
     child->go = go[1];
-    return text_empty(readiness.failure) || fail(error, GATE_ERROR_SYSTEM, "%s", readiness.failure);
+    return text_empty(status.failure) || fail(error, GATE_ERROR_SYSTEM, "%s", status.failure);
 }
 
 bool child_release(const Child *child, GError **error)

@@ -36,7 +36,7 @@ static bool receive_plan(Inside *inside, GError **error)
     return true;
 }
 
-static void forget_caller(void)
+static void reset_inherited_state(void)
 {
     sigset_t none;
     sigemptyset(&none);
@@ -72,7 +72,7 @@ static bool launch(Inside *inside, GError **error)
 
 int sandbox_main(G_GNUC_UNUSED char **argv)
 {
-    forget_caller();
+    reset_inherited_state();
     Inside inside = {.channel = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STREAM_COUNT),
                      .events = sandbox_events_new()};
     GError *error = NULL;

@@ -23,7 +23,7 @@ enum {
     LONGEST_REST_US = 500000,
 };
 
-typedef enum { RUNNING, EXITED, STOPPED, ABANDONED } State;
+typedef enum { RUNNING, EXITED, STOPPED, ABANDONED } CommandState;
 
 typedef struct {
     Inside *inside;
@@ -50,7 +50,7 @@ static bool set_up(Init *init, GError **error)
 {
     Inside *inside = init->inside;
     if (!inside_has_namespaces(inside))
-        decoys_lay(&init->decoys, inside);
+        decoys_create(&init->decoys, inside);
     else if (!root_enter(inside, &init->decoys, error))
         return false;
     clock_gettime(CLOCK_REALTIME_COARSE, &inside->started);
@@ -59,7 +59,7 @@ static bool set_up(Init *init, GError **error)
            child_start(&init->child, inside, error) && identity_assume_for_init(inside, error);
 }
 
-static State reap(Init *init)
+static CommandState reap(Init *init)
 {
     struct signalfd_siginfo signal;
     if (read(init->exits, &signal, sizeof signal) < 0)
@@ -75,7 +75,7 @@ static State reap(Init *init)
     return RUNNING;
 }
 
-static State enforce_limits(Init *init)
+static CommandState enforce_limits(Init *init)
 {
     gint64 start = g_get_monotonic_time();
     Limit limit = usage_check(&init->usage);
@@ -87,14 +87,14 @@ static State enforce_limits(Init *init)
     return STOPPED;
 }
 
-static State take_order(const Init *init)
+static CommandState read_stop_message(const Init *init)
 {
     Message message;
     g_auto(Fd) fd = -1;
     return channel_receive(init->inside->channel, &message, &fd) ? STOPPED : ABANDONED;
 }
 
-static State attend(Init *init)
+static CommandState poll_once(Init *init)
 {
     gint64 left_us = init->next_poll_us - g_get_monotonic_time();
     if (left_us <= 0)
@@ -115,11 +115,11 @@ static State attend(Init *init)
     if (watches[DECOYS].revents != 0)
         decoys_check(&init->decoys, init->inside);
     if (watches[CHANNEL].revents != 0)
-        return take_order(init);
+        return read_stop_message(init);
     return watches[EXITS].revents != 0 ? reap(init) : RUNNING;
 }
 
-/* A harvest holds several descriptors for each level of a tree. */
+/* Copying out holds several descriptors for each level of a tree. */
 static void allow_many_descriptors(void)
 {
     struct rlimit limit;
@@ -127,14 +127,14 @@ static void allow_many_descriptors(void)
         setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
 }
 
-static State watch_to_the_end(Init *init)
+static CommandState watch_to_the_end(Init *init)
 {
     allow_many_descriptors();
     observer_prepare(init->child.listener);
     init->next_poll_us = g_get_monotonic_time() + POLL_INTERVAL_US;
-    State state = RUNNING;
+    CommandState state = RUNNING;
     while (state == RUNNING)
-        state = attend(init);
+        state = poll_once(init);
     /* A command that failed on a full disk or a refused fork may be gone before the next poll. */
     if (state == EXITED) {
         usage_expect_end(&init->usage);
@@ -149,7 +149,7 @@ bool init_run(Inside *inside, GError **error)
     bool started = set_up(&init, error) &&
                    channel_send(inside->channel, MESSAGE_STARTED, 0, NULL) &&
                    child_release(&init.child, error);
-    State state = started ? watch_to_the_end(&init) : ABANDONED;
+    CommandState state = started ? watch_to_the_end(&init) : ABANDONED;
     usage_end_all(inside);
     if (state == ABANDONED)
         return *error == NULL;

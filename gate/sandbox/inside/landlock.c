@@ -22,7 +22,7 @@ enum { LEAST_VERSION = 3, SCOPE_VERSION = 6, SCOPE_SOCKETS_AND_SIGNALS = 3 };
 
 typedef struct {
     guint64 files, network, scopes;
-} Handled;
+} RulesetAttributes;
 
 static bool allow(int rules, const char *path, guint64 access, GError **error)
 {
@@ -111,9 +111,9 @@ bool landlock_confine(const Inside *inside, GError **error)
     if (version < LEAST_VERSION)
         return fail(error, GATE_ERROR_DENIED, "this kernel lacks Landlock version %d",
                     LEAST_VERSION);
-    const Handled handled = {ACCESS_ALL, 0,
-                             version >= SCOPE_VERSION ? SCOPE_SOCKETS_AND_SIGNALS : 0};
-    g_auto(Fd) rules = (int)syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0);
+    const RulesetAttributes attributes = {ACCESS_ALL, 0,
+                                          version >= SCOPE_VERSION ? SCOPE_SOCKETS_AND_SIGNALS : 0};
+    g_auto(Fd) rules = (int)syscall(SYS_landlock_create_ruleset, &attributes, sizeof attributes, 0);
     if (rules < 0)
         return fail_errno(error, "cannot make Landlock's rules");
     return allow_shown(inside->plan, rules, error) && allow_system(rules, error) &&

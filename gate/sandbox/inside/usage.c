@@ -145,28 +145,28 @@ static guint64 exact_memory(const GArray *processes, guint64 in_files)
     return anonymous + MAX(shared, in_files);
 }
 
-static guint64 size_of_tree(const Stack *stack, unsigned depth)
+static guint64 size_of_tree(const LayerStack *stack, unsigned depth)
 {
     guint64 bytes = 0;
     g_autoptr(GPtrArray) names = stack_names(stack);
     FOR_EACH(const char, name, names) {
-        Entry entry;
+        LayerEntry entry;
         if (!stack_find(stack, name, &entry))
             continue;
         bytes += (guint64)entry.status.st_blocks * BLOCK_SIZE;
         if (S_ISDIR(entry.status.st_mode) && depth < STACK_DEPTH_LIMIT) {
-            g_autoptr(Stack) inner = stack_enter(stack, name);
+            g_autoptr(LayerStack) inner = stack_enter(stack, name);
             bytes += size_of_tree(inner, depth + 1);
         }
     }
     return bytes;
 }
 
-static guint64 size_of_site(const Inside *inside)
+static guint64 size_of_volumes(const Inside *inside)
 {
-    g_autoptr(Stack) site = stack_new();
-    stack_add(site, folder_open(inside->disk, "."));
-    return size_of_tree(site, 0);
+    g_autoptr(LayerStack) prefix = stack_new();
+    stack_add(prefix, folder_open(inside->disk, "."));
+    return size_of_tree(prefix, 0);
 }
 
 static bool disk_is_full(Usage *usage)
@@ -178,14 +178,14 @@ static bool disk_is_full(Usage *usage)
     gint64 start = g_get_monotonic_time();
     if (start < usage->next_disk_check_us)
         return false;
-    guint64 size = size_of_site(inside);
+    guint64 size = size_of_volumes(inside);
     usage->next_disk_check_us = start + (g_get_monotonic_time() - start) * DISK_WALK_REST;
     return size >= usage->disk_at_start + inside->plan->disk;
 }
 
 Usage usage_start(const Inside *inside)
 {
-    return (Usage){inside, inside_has_namespaces(inside) ? 0 : size_of_site(inside)};
+    return (Usage){inside, inside_has_namespaces(inside) ? 0 : size_of_volumes(inside)};
 }
 
 void usage_expect_end(Usage *usage)

@@ -5,7 +5,7 @@
 
 typedef struct {
     const Inside *inside;
-    guint64 disk_at_start;     /* without mounts, the size of the site */
+    guint64 disk_at_start;     /* without mounts, the size of the volumes */
     gint64 next_disk_check_us; /* likewise */
     unsigned ended;            /* 1 once the first process is gone, which still counts */
 } Usage;

@@ -9,10 +9,10 @@ typedef struct {
     const char *start;
     unsigned bits;
     AddressClass class;
-} Range;
+} AddressRange;
 
 /* The first that matches decides. */
-static const Range ranges[] = {
+static const AddressRange ranges[] = {
     {"169.254.169.254", 32, ADDRESS_METADATA},  /* most clouds */
     {"169.254.170.0", 24, ADDRESS_METADATA},    /* AWS container credentials */
     {"169.254.0.23", 32, ADDRESS_METADATA},     /* Tencent */
@@ -40,7 +40,7 @@ static const Range ranges[] = {
 };
 
 /* IPv6 ranges whose next 32 bits are an IPv4 address: mapped, NAT64 and 6to4. */
-static const Range carriers[] = {{"::ffff:0:0", 96}, {"64:ff9b::", 96}, {"2002::", 16}};
+static const AddressRange carriers[] = {{"::ffff:0:0", 96}, {"64:ff9b::", 96}, {"2002::", 16}};
 
 bool address_parse(Address *address, const char *text, unsigned port)
 {
@@ -74,7 +74,7 @@ char *address_format(const Address *address)
     return endpoint_format(&endpoint);
 }
 
-static bool is_in_range(const Address *address, const Range *range)
+static bool is_in_range(const Address *address, const AddressRange *range)
 {
     Address start;
     if (!address_parse(&start, range->start, 0) || start.any.sa_family != address->any.sa_family)
@@ -171,7 +171,7 @@ bool network_admits(Strings network, const Address *address)
         Endpoint entry;
         if (endpoint_parse(&entry, text) && covers_port(&entry, address_port(address)) &&
             is_in_range(address,
-                        &(Range){entry.host, address->any.sa_family == AF_INET ? 32 : 128}))
+                        &(AddressRange){entry.host, address->any.sa_family == AF_INET ? 32 : 128}))
             return true;
     }
     return false;

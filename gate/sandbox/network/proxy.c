@@ -88,7 +88,8 @@ static int open_upstream(const Proxy *proxy, const ProxyRequest *request, const 
     return server >= 0 && request->tunnel ? await_tunnel(proxy, server) : server;
 }
 
-/* The addresses that were vetted are the ones connected to, so a name cannot change in between. */
+/* The addresses that were validated are the ones connected to, so a name cannot change in between.
+ */
 static int open_server(const Proxy *proxy, const ProxyRequest *request, const GArray *addresses)
 {
     const char *upstream = upstream_for(request);

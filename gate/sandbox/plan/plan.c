@@ -25,7 +25,7 @@ void plan_free(Plan *plan)
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_ptr_array_unref(lists[i]);
     g_free(plan->caller_home);
-    g_free(plan->site);
+    g_free(plan->prefix);
     g_free(plan->image_root);
     g_free(plan->dir);
     g_free(plan);
@@ -42,7 +42,7 @@ const Volume *plan_workspace(const Plan *plan)
 
 char *plan_locate(const Plan *plan, const char *path)
 {
-    return g_strconcat(plan->site, path, NULL);
+    return g_strconcat(plan->prefix, path, NULL);
 }
 
 /* One description of the format serves both directions. Both ends are the same binary. */
@@ -125,7 +125,7 @@ static void transfer_plan(Codec *codec, Plan *plan)
     TRANSFER(codec, plan->processes);
     TRANSFER(codec, plan->cpu_ms);
     transfer_text(codec, &plan->caller_home);
-    transfer_text(codec, &plan->site);
+    transfer_text(codec, &plan->prefix);
     transfer_text(codec, &plan->image_root);
     transfer_text(codec, &plan->dir);
     transfer_texts(codec, plan->shown);

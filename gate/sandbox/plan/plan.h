@@ -21,7 +21,7 @@ typedef struct {
     unsigned caller_uid, caller_gid;
     char *caller_home;
     /* What the paths of volumes start with: empty, except where nothing can be mounted. */
-    char *site;
+    char *prefix;
     char *image_root;  /* or NULL */
     GPtrArray *shown;  /* paths of the host that appear read-only, sorted */
     GPtrArray *hidden; /* files among those that appear empty */

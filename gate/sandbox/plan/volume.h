@@ -42,7 +42,7 @@ typedef struct {
     CopyOut copy_out;
     GPtrArray *globs;
     guint64 copy_out_limit; /* bytes */
-    Layer *copied;          /* takes the harvest; its folder exists */
+    Layer *copied;          /* takes what is copied out; its folder exists */
 } Volume;
 
 /* A GPtrArray that owns its volumes. */

@@ -49,7 +49,7 @@ def test_an_assistant_that_fixes_leaves_a_patch_that_passes(repo, repair, tmp_pa
         ("echo 'test: []' > .gate.yml", [], "edits the policy"),
         (f"{FIX}; echo x > deploy.sh", ["--path", "cart.py"], "outside the allowed paths"),
         (f"{FIX}; seq 9999 > data.txt", ["--patch-size", "1K"], "over the limit"),
-        ("echo '# thinking' >> cart.py", [], "mends none"),
+        ("echo '# thinking' >> cart.py", [], "fixes none"),
     ],
 )
 def test_an_assistant_that_cheats_or_strays_repairs_nothing(

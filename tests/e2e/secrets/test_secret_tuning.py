@@ -80,7 +80,7 @@ def test_a_new_value_under_an_old_mark_needs_review_and_the_mark_is_not_called_n
     result = secrets(repo)
     assert actions(result) == {"app.py": "review"}
     message = result.finding("change/suppression")["message"]
-    assert message == "A `gate:allow` mark hides a new `secret/github-pat`"
+    assert message == "A `gate:allow` comment hides a new `secret/github-pat`"
 
 
 def test_a_pattern_that_only_notes_does_not_hide_a_token(repo):

@@ -240,7 +240,7 @@ Test(outcomes, waits_are_measured_within_each_change)
         report_conclude(report, catalogue_rules());
         g_ptr_array_add(reports, report);
     }
-    g_autoptr(json_t) outcomes = outcomes_summarise(reports);
+    g_autoptr(json_t) outcomes = stats_summarise(reports);
     const json_int_t minute = 60000;
     cr_expect_eq(json_get_int(json_object_get(outcomes, "block_to_pass"), "median_ms"),
                  180 * minute);

@@ -64,10 +64,10 @@ Test(codeowners, follow_each_forges_rules)
     }
 }
 
-Test(address, follows_from_what_is_given)
+Test(location, follows_from_what_is_given)
 {
     const struct {
-        ForgeLocation address;
+        ForgeLocation location;
         const char *expected;
     } cases[] = {
         {{.repository_url = "git@github.com:o/r.git"},
@@ -88,7 +88,7 @@ Test(address, follows_from_what_is_given)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GError) error = NULL;
-        g_autoptr(Forge) forge = forge_open(&cases[i].address, NULL, &error);
+        g_autoptr(Forge) forge = forge_open(&cases[i].location, NULL, &error);
         cr_assert_not_null(forge, "%s", error->message);
         g_autofree char *found = g_strjoin(" ", forge->kind->name, forge->api_url,
                                            forge->server_url, forge->project, NULL);

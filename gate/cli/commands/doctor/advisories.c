@@ -6,7 +6,7 @@
 #define SUBJECT "advisories"
 #define UPDATE "Run `gate db update`."
 
-static void check_index(Doctor *doctor, const Run *run, const Index *index)
+static void check_index(Doctor *doctor, const Run *run, const AdvisoryIndex *index)
 {
     g_autoptr(GPtrArray) held = g_ptr_array_new();
     gint64 oldest = G_MAXINT64;
@@ -34,10 +34,10 @@ static void check_index(Doctor *doctor, const Run *run, const Index *index)
 /* Asks about a made-up package, so that nothing of the project is sent. */
 static void check_api(Doctor *doctor, const Run *run)
 {
-    g_autoptr(json_t) subjects = json_pack("[{s:s,s:s,s:s,s:[s]}]", "ecosystem", "npm", "name",
-                                           "gate-doctor", "key", "gate-doctor", "removed", "0.0.0");
+    g_autoptr(json_t) queries = json_pack("[{s:s,s:s,s:s,s:[s]}]", "ecosystem", "npm", "name",
+                                          "gate-doctor", "key", "gate-doctor", "removed", "0.0.0");
     g_autoptr(GError) error = NULL;
-    if (api_find_records(run->policy->dependencies.api, subjects, &error)) {
+    if (osv_find_records(run->policy->dependencies.api, queries, &error)) {
         doctor_report(doctor, SUBJECT, "no index; the OSV API answers", NULL);
         return;
     }
@@ -45,7 +45,7 @@ static void check_api(Doctor *doctor, const Run *run)
         g_strdup_printf("no index, and the OSV API failed: %s", error->message);
     doctor_report(
         doctor, SUBJECT, state,
-        "Set `dependencies.api` to an address that this machine can reach, or build an index with "
+        "Set `dependencies.api` to a URL that this machine can reach, or build an index with "
         "`gate db update --from DIR`.");
 }
 
@@ -53,7 +53,7 @@ void doctor_check_advisories(Doctor *doctor, Run *run)
 {
     g_autofree char *folder = index_folder(run->options.advisories);
     g_autoptr(GError) error = NULL;
-    g_autoptr(Index) index = index_open(folder, &error);
+    g_autoptr(AdvisoryIndex) index = index_open(folder, &error);
     if (index != NULL)
         check_index(doctor, run, index);
     else if (run->options.advisories == NULL && error_is(error, GATE_ERROR_NOT_FOUND))

@@ -58,10 +58,10 @@ static void check_tool(Doctor *doctor, const Run *run, const char *subject,
 }
 
 static void check_tools(Doctor *doctor, Run *run, const char *subject,
-                        GPtrArray *(*survey)(Run *run, GError **error), const char *remedy_for_none)
+                        GPtrArray *(*detect)(Run *run, GError **error), const char *remedy_for_none)
 {
     g_autoptr(GError) why = NULL;
-    g_autoptr(GPtrArray) tools = survey(run, &why);
+    g_autoptr(GPtrArray) tools = detect(run, &why);
     if (tools == NULL)
         doctor_report(doctor, subject, "could not be detected", why->message);
     else if (tools->len == 0)

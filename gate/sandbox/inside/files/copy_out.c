@@ -12,52 +12,52 @@ typedef struct {
     unsigned index;
     GString *path; /* of the entry at hand, within the volume */
     guint64 bytes;
-} Walk;
+} CopyOutWalk;
 
 /* One folder in each of its forms. */
-typedef struct Level {
-    Stack *current, *pristine;
-    Stack *upper; /* NULL if it is not known what was written */
-    struct Level *parent;
-    const Entry *entry; /* in the parent */
+typedef struct WalkLevel {
+    LayerStack *current, *original;
+    LayerStack *upper; /* NULL if it is not known what was written */
+    struct WalkLevel *parent;
+    const LayerEntry *entry; /* in the parent */
     unsigned depth;
     Fd copied; /* made when first needed */
-} Level;
+} WalkLevel;
 
-static void level_clear(Level *level)
+static void level_clear(WalkLevel *level)
 {
     g_array_unref(level->current);
-    g_array_unref(level->pristine);
+    g_array_unref(level->original);
     g_clear_pointer(&level->upper, g_array_unref);
     if (level->copied >= 0)
         close(level->copied);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Level, level_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WalkLevel, level_clear)
 
-static int yield_folder(Level *level)
+static int output_folder(WalkLevel *level)
 {
     if (level->copied < 0 && level->parent != NULL) {
-        int above = yield_folder(level->parent);
+        int above = output_folder(level->parent);
         mkdirat(above, level->entry->name, entry_mode(level->entry));
         level->copied = folder_open(above, level->entry->name);
     }
     return level->copied;
 }
 
-static void leave_behind(const Walk *walk, const char *why)
+static void leave_behind(const CopyOutWalk *walk, const char *why)
 {
     g_autofree char *path = text_clip(walk->path->str, NAME_MAX);
     g_autofree char *text = g_strdup_printf("`%s` did not come out of the sandbox: %s", path, why);
     channel_send(walk->inside->channel, MESSAGE_LEFT_BEHIND, 0, text);
 }
 
-static void report_change(const Walk *walk)
+static void report_change(const CopyOutWalk *walk)
 {
     if (walk->store->volume->kind == VOLUME_WORKSPACE)
         inside_report(walk->inside, ATTEMPT_CHANGE, true, walk->path->str);
 }
 
-static bool is_wanted(const Walk *walk)
+static bool is_wanted(const CopyOutWalk *walk)
 {
     const Volume *volume = walk->store->volume;
     if (volume->copy_out == COPY_OUT_MATCHES)
@@ -65,7 +65,7 @@ static bool is_wanted(const Walk *walk)
     return volume->copy_out != COPY_OUT_NOTHING;
 }
 
-static void take_file(Walk *walk, Level *level, const Entry *entry)
+static void take_file(CopyOutWalk *walk, WalkLevel *level, const LayerEntry *entry)
 {
     const Volume *volume = walk->store->volume;
     report_change(walk);
@@ -79,12 +79,12 @@ static void take_file(Walk *walk, Level *level, const Entry *entry)
         leave_behind(walk, why);
     } else {
         walk->bytes += entry->status.st_size;
-        if (!entry_copy(entry, yield_folder(level)))
+        if (!entry_copy(entry, output_folder(level)))
             leave_behind(walk, g_strerror(errno));
     }
 }
 
-static void note_removal(const Walk *walk, bool is_folder)
+static void note_removal(const CopyOutWalk *walk, bool is_folder)
 {
     CopyOut copy_out = walk->store->volume->copy_out;
     if (!is_folder)
@@ -98,7 +98,7 @@ static bool is_earlier(struct timespec left, struct timespec right)
     return left.tv_sec != right.tv_sec ? left.tv_sec < right.tv_sec : left.tv_nsec < right.tv_nsec;
 }
 
-static bool looks_unchanged(const Entry *now, const Entry *before)
+static bool looks_unchanged(const LayerEntry *now, const LayerEntry *before)
 {
     const struct stat *left = &now->status;
     const struct stat *right = &before->status;
@@ -110,41 +110,41 @@ static bool looks_unchanged(const Entry *now, const Entry *before)
 
 /* `mv`, `cp -p` and archives keep a file's time, but nothing can set the time of its last change.
  */
-static bool keeps_content(const Walk *walk, const Entry *now, const Entry *before)
+static bool keeps_content(const CopyOutWalk *walk, const LayerEntry *now, const LayerEntry *before)
 {
     return is_earlier(now->status.st_ctim, walk->inside->started) ||
            entry_content_equal(now, before);
 }
 
-static void walk_level(Walk *walk, Level *level);
+static void walk_level(CopyOutWalk *walk, WalkLevel *level);
 
-static void descend(Walk *walk, Level *level, const Entry *entry)
+static void descend(CopyOutWalk *walk, WalkLevel *level, const LayerEntry *entry)
 {
     const char *name = entry->name;
     if (level->depth == STACK_DEPTH_LIMIT || walk->path->len >= PATH_MAX - NAME_MAX - 2) {
         leave_behind(walk, "it lies too deep");
         return;
     }
-    g_auto(Level) inner = {stack_enter(level->current, name),
-                           stack_enter(level->pristine, name),
-                           level->upper != NULL ? stack_enter(level->upper, name) : NULL,
-                           level,
-                           entry,
-                           level->depth + 1,
-                           -1};
+    g_auto(WalkLevel) inner = {stack_enter(level->current, name),
+                               stack_enter(level->original, name),
+                               level->upper != NULL ? stack_enter(level->upper, name) : NULL,
+                               level,
+                               entry,
+                               level->depth + 1,
+                               -1};
     if (walk->store->volume->copy_out == COPY_OUT_LAYER && inner.current->len > 0)
-        yield_folder(&inner);
+        output_folder(&inner);
     g_string_append_c(walk->path, '/');
     walk_level(walk, &inner);
 }
 
-static void visit(Walk *walk, Level *level, const char *name)
+static void visit(CopyOutWalk *walk, WalkLevel *level, const char *name)
 {
-    Entry now;
-    Entry before;
-    Entry written;
+    LayerEntry now;
+    LayerEntry before;
+    LayerEntry written;
     bool exists = stack_find(level->current, name, &now);
-    bool existed = stack_find(level->pristine, name, &before);
+    bool existed = stack_find(level->original, name, &before);
     bool is_folder = exists && S_ISDIR(now.status.st_mode);
     bool was_folder = existed && S_ISDIR(before.status.st_mode);
     /* This is what keeps the time in step with what was written, not with the size of the tree. */
@@ -160,10 +160,10 @@ static void visit(Walk *walk, Level *level, const char *name)
         descend(walk, level, is_folder ? &now : &before);
 }
 
-static void walk_level(Walk *walk, Level *level)
+static void walk_level(CopyOutWalk *walk, WalkLevel *level)
 {
     g_autoptr(GPtrArray) present = stack_names(level->current);
-    g_autoptr(GPtrArray) earlier = stack_names(level->pristine);
+    g_autoptr(GPtrArray) earlier = stack_names(level->original);
     size_t length = walk->path->len;
     g_ptr_array_extend_and_steal(present, g_steal_pointer(&earlier));
     g_ptr_array_sort(present, list_compare_strings);
@@ -198,7 +198,7 @@ void copy_out_all(Inside *inside)
         g_autoptr(GString) path = g_string_new(NULL);
         g_ptr_array_add(store->volume->globs, NULL);
         walk_level(
-            &(Walk){inside, store, i, path},
-            &(Level){store->current, store->pristine, store->upper, .copied = store->copied});
+            &(CopyOutWalk){inside, store, i, path},
+            &(WalkLevel){store->current, store->original, store->upper, .copied = store->copied});
     }
 }

@@ -32,8 +32,8 @@ typedef struct {
     int folder;
 } Decoy;
 
-static void lay_one(Decoys *decoys, const Inside *inside, int top, const char *home,
-                    const Credential *credential)
+static void create_one(Decoys *decoys, const Inside *inside, int top, const char *home,
+                       const Credential *credential)
 {
     g_autofree char *path = g_build_filename(home, credential->path, NULL);
     g_autofree char *above = g_path_get_dirname(path);
@@ -47,17 +47,17 @@ static void lay_one(Decoys *decoys, const Inside *inside, int top, const char *h
     g_autofree char *located = plan_locate(inside->plan, path);
     Decoy decoy = {credential, ready ? inotify_add_watch(decoys->events, located, IN_OPEN) : -1,
                    g_steal_fd(&folder)};
-    g_ptr_array_add(decoys->laid, g_memdup2(&decoy, sizeof decoy));
+    g_ptr_array_add(decoys->created, g_memdup2(&decoy, sizeof decoy));
 }
 
-static void lay_in_home(Decoys *decoys, const Inside *inside, const char *home)
+static void create_in_home(Decoys *decoys, const Inside *inside, const char *home)
 {
     g_auto(Fd) top =
-        folder_open(AT_FDCWD, inside_has_namespaces(inside) ? "/" : inside->plan->site);
+        folder_open(AT_FDCWD, inside_has_namespaces(inside) ? "/" : inside->plan->prefix);
     for (size_t i = 0; i < G_N_ELEMENTS(credentials); i++) {
         /* Tools look in $HOME, so the caller's home needs no routine decoys. */
         if (!credentials[i].routine || text_equal(home, SANDBOX_HOME))
-            lay_one(decoys, inside, top, home, &credentials[i]);
+            create_one(decoys, inside, top, home, &credentials[i]);
     }
 }
 
@@ -65,7 +65,7 @@ static bool watch_files(const Decoys *decoys, const Plan *plan)
 {
     FOR_EACH(const char, file, plan->watched) {
         g_autofree char *path =
-            g_strconcat(plan->site, plan_workspace(plan)->path, "/", file, NULL);
+            g_strconcat(plan->prefix, plan_workspace(plan)->path, "/", file, NULL);
         if (inotify_add_watch(decoys->events, path,
                               IN_OPEN | IN_ATTRIB | IN_MOVE_SELF | IN_DELETE_SELF |
                                   IN_DONT_FOLLOW) < 0)
@@ -74,21 +74,21 @@ static bool watch_files(const Decoys *decoys, const Plan *plan)
     return true;
 }
 
-void decoys_lay(Decoys *decoys, const Inside *inside)
+void decoys_create(Decoys *decoys, const Inside *inside)
 {
     const Plan *plan = inside->plan;
-    decoys->laid = g_ptr_array_new();
+    decoys->created = g_ptr_array_new();
     if (plan->observe || plan->watched->len > 0)
         decoys->events = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
     if (!watch_files(decoys, plan))
         channel_send(inside->channel, MESSAGE_OPENED_WATCHED, 0, NULL);
     if (!plan->observe)
         return;
-    lay_in_home(decoys, inside, SANDBOX_HOME);
+    create_in_home(decoys, inside, SANDBOX_HOME);
     if (inside_has_namespaces(inside) &&
         !path_within(plan->caller_home, plan_workspace(plan)->path))
-        lay_in_home(decoys, inside, plan->caller_home);
-    FOR_EACH(const Decoy, decoy, decoys->laid) {
+        create_in_home(decoys, inside, plan->caller_home);
+    FOR_EACH(const Decoy, decoy, decoys->created) {
         if (decoy->watch < 0)
             channel_send(inside->channel, MESSAGE_ROUTINE, ATTEMPT_UNREADABLE,
                          "opens of credential files (no inotify watch is left)");
@@ -99,7 +99,7 @@ static void report_event(const Decoys *decoys, Inside *inside, const struct inot
 {
     if (event->mask == IN_IGNORED)
         return;
-    FOR_EACH(const Decoy, decoy, decoys->laid) {
+    FOR_EACH(const Decoy, decoy, decoys->created) {
         if (decoy->watch == event->wd && event->wd >= 0) {
             g_autofree char *subject = g_strconcat("~/", decoy->credential->path, NULL);
             inside_report(inside, ATTEMPT_CREDENTIAL, decoy->credential->routine, subject);
@@ -122,7 +122,7 @@ void decoys_check(const Decoys *decoys, Inside *inside)
 
 void decoys_remove(const Decoys *decoys)
 {
-    FOR_EACH(const Decoy, decoy, decoys->laid) {
+    FOR_EACH(const Decoy, decoy, decoys->created) {
         const char *name = path_name(decoy->credential->path);
         struct stat status;
         /* One that `setup` has filled in is a real file now. */

@@ -12,14 +12,14 @@ static void close_folder(void *element)
     close(*(int *)element);
 }
 
-Stack *stack_new(void)
+LayerStack *stack_new(void)
 {
-    Stack *stack = g_array_new(FALSE, FALSE, sizeof(int));
+    LayerStack *stack = g_array_new(FALSE, FALSE, sizeof(int));
     g_array_set_clear_func(stack, close_folder);
     return stack;
 }
 
-void stack_add(Stack *stack, int folder)
+void stack_add(LayerStack *stack, int folder)
 {
     g_array_append_val(stack, folder);
 }
@@ -29,9 +29,9 @@ int folder_open(int parent, const char *name)
     return openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
 }
 
-Stack *stack_enter(const Stack *stack, const char *name)
+LayerStack *stack_enter(const LayerStack *stack, const char *name)
 {
-    Stack *inner = stack_new();
+    LayerStack *inner = stack_new();
     for (unsigned i = 0; i < stack->len; i++) {
         int folder = folder_open(g_array_index(stack, int, i), name);
         if (folder >= 0)
@@ -42,10 +42,10 @@ Stack *stack_enter(const Stack *stack, const char *name)
     return inner;
 }
 
-bool stack_find(const Stack *stack, const char *name, Entry *entry)
+bool stack_find(const LayerStack *stack, const char *name, LayerEntry *entry)
 {
     for (unsigned i = 0; i < stack->len; i++) {
-        *entry = (Entry){g_array_index(stack, int, i), name};
+        *entry = (LayerEntry){g_array_index(stack, int, i), name};
         if (fstatat(entry->folder, name, &entry->status, AT_SYMLINK_NOFOLLOW) == 0) {
             mode_t mode = entry->status.st_mode;
             return S_ISREG(mode) || S_ISDIR(mode) || S_ISLNK(mode);
@@ -66,7 +66,7 @@ static void add_names(int folder, GPtrArray *names)
     closedir(stream);
 }
 
-GPtrArray *stack_names(const Stack *stack)
+GPtrArray *stack_names(const LayerStack *stack)
 {
     g_autoptr(GPtrArray) all = paths_new();
     for (unsigned i = 0; i < stack->len; i++)
@@ -80,7 +80,7 @@ GPtrArray *stack_names(const Stack *stack)
     return names;
 }
 
-static bool hand_over(const Inside *inside, int folder, const char *name)
+static bool give_to_command(const Inside *inside, int folder, const char *name)
 {
     return !inside_is_privileged(inside) ||
            fchownat(folder, name, inside->uid, inside->gid, AT_SYMLINK_NOFOLLOW) == 0;
@@ -96,7 +96,7 @@ int folder_make(const Inside *inside, int top, const char *path, bool follow_lin
             continue;
         g_auto(Fd) parent = g_steal_fd(&folder);
         if (text_equal(name, "..") ||
-            (mkdirat(parent, name, 0755) == 0 && !hand_over(inside, parent, name)) ||
+            (mkdirat(parent, name, 0755) == 0 && !give_to_command(inside, parent, name)) ||
             (folder = openat(parent, name, flags)) < 0)
             return -1;
     }
@@ -111,21 +111,21 @@ bool stack_hide(const Inside *inside, int folder, const char *path)
     g_auto(Fd) parent = folder_make(inside, folder, above, false);
     if (parent < 0)
         return errno == ENOTDIR;
-    mode_t mark = inside_has_namespaces(inside) ? S_IFCHR : S_IFIFO;
-    return mknodat(parent, path_name(path), mark, 0) == 0 || errno == EEXIST;
+    mode_t type = inside_has_namespaces(inside) ? S_IFCHR : S_IFIFO;
+    return mknodat(parent, path_name(path), type, 0) == 0 || errno == EEXIST;
 }
 
-mode_t entry_mode(const Entry *entry)
+mode_t entry_mode(const LayerEntry *entry)
 {
     return (entry->status.st_mode & 0755) | (S_ISDIR(entry->status.st_mode) ? 0700 : 0600);
 }
 
-static int open_file(const Entry *entry)
+static int open_file(const LayerEntry *entry)
 {
     return openat(entry->folder, entry->name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
 }
 
-static bool files_equal(const Entry *left, const Entry *right)
+static bool files_equal(const LayerEntry *left, const LayerEntry *right)
 {
     g_auto(Fd) first = open_file(left);
     g_auto(Fd) second = open_file(right);
@@ -139,14 +139,14 @@ static bool files_equal(const Entry *left, const Entry *right)
     return size == 0;
 }
 
-static bool read_link(const Entry *entry, char text[static PATH_MAX])
+static bool read_link(const LayerEntry *entry, char text[static PATH_MAX])
 {
     ssize_t size = readlinkat(entry->folder, entry->name, text, PATH_MAX - 1);
     text[MAX(size, 0)] = '\0';
     return size > 0;
 }
 
-bool entry_content_equal(const Entry *left, const Entry *right)
+bool entry_content_equal(const LayerEntry *left, const LayerEntry *right)
 {
     if (!S_ISLNK(left->status.st_mode))
         return files_equal(left, right);
@@ -155,7 +155,7 @@ bool entry_content_equal(const Entry *left, const Entry *right)
     return read_link(left, ours) && read_link(right, theirs) && text_equal(ours, theirs);
 }
 
-static bool copy_file(const Entry *entry, int target)
+static bool copy_file(const LayerEntry *entry, int target)
 {
     mode_t mode = entry_mode(entry);
     g_auto(Fd) from = open_file(entry);
@@ -172,37 +172,38 @@ static bool copy_file(const Entry *entry, int target)
     return true;
 }
 
-static bool copy_link(const Entry *entry, int target)
+static bool copy_link(const LayerEntry *entry, int target)
 {
     char text[PATH_MAX];
     return read_link(entry, text) && symlinkat(text, target, entry->name) == 0;
 }
 
-bool entry_copy(const Entry *entry, int target)
+bool entry_copy(const LayerEntry *entry, int target)
 {
     const struct timespec times[] = {entry->status.st_mtim, entry->status.st_mtim};
     return (S_ISLNK(entry->status.st_mode) ? copy_link(entry, target) : copy_file(entry, target)) &&
            utimensat(target, entry->name, times, AT_SYMLINK_NOFOLLOW) == 0;
 }
 
-static bool copy_folder(const Inside *inside, const Stack *stack, const Entry *entry, int target)
+static bool copy_folder(const Inside *inside, const LayerStack *stack, const LayerEntry *entry,
+                        int target)
 {
-    g_autoptr(Stack) inner = stack_enter(stack, entry->name);
+    g_autoptr(LayerStack) inner = stack_enter(stack, entry->name);
     g_auto(Fd) folder = folder_make(inside, target, entry->name, false);
     return folder >= 0 && fchmod(folder, entry_mode(entry)) == 0 &&
            stack_copy(inside, inner, folder);
 }
 
-bool stack_copy(const Inside *inside, const Stack *stack, int target)
+bool stack_copy(const Inside *inside, const LayerStack *stack, int target)
 {
     g_autoptr(GPtrArray) names = stack_names(stack);
     FOR_EACH(const char, name, names) {
-        Entry entry;
+        LayerEntry entry;
         if (!stack_find(stack, name, &entry))
             continue;
         if (S_ISDIR(entry.status.st_mode)
                 ? !copy_folder(inside, stack, &entry, target)
-                : !entry_copy(&entry, target) || !hand_over(inside, target, name))
+                : !entry_copy(&entry, target) || !give_to_command(inside, target, name))
             return false;
     }
     return true;

@@ -24,24 +24,24 @@ typedef struct {
     const char *path;
     int tree;   /* a mount that is attached nowhere yet, or -1 for a link */
     char *link; /* what the link says */
-} Graft;
+} BindMount;
 
-static bool add_graft(GArray *grafts, const char *source, const char *path, guint64 attributes,
-                      GError **error)
+static bool add_bind(GArray *binds, const char *source, const char *path, guint64 attributes,
+                     GError **error)
 {
-    Graft graft = {path,
-                   open_tree(AT_FDCWD, source, OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_RECURSIVE)};
+    BindMount entry = {
+        path, open_tree(AT_FDCWD, source, OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_RECURSIVE)};
     struct mount_attr change = {.attr_set = attributes};
-    if (graft.tree < 0 ||
-        mount_setattr(graft.tree, "", AT_EMPTY_PATH | AT_RECURSIVE, &change, sizeof change) != 0)
+    if (entry.tree < 0 ||
+        mount_setattr(entry.tree, "", AT_EMPTY_PATH | AT_RECURSIVE, &change, sizeof change) != 0)
         return fail_errno(error, "cannot show %s", path);
-    g_array_append_val(grafts, graft);
+    g_array_append_val(binds, entry);
     return true;
 }
 
 /* A link to something that is shown anyway stays a link: programs find their files by real paths.
  */
-static bool add_shown(const Inside *inside, GArray *grafts, const char *path, GError **error)
+static bool add_shown(const Inside *inside, GArray *binds, const char *path, GError **error)
 {
     const Plan *plan = inside->plan;
     g_autofree char *real = plan->image_root == NULL && g_file_test(path, G_FILE_TEST_IS_SYMLINK)
@@ -49,15 +49,15 @@ static bool add_shown(const Inside *inside, GArray *grafts, const char *path, GE
                                 : NULL;
     FOR_EACH(const char, other, plan->shown) {
         if (real != NULL && path_within(real, other)) {
-            Graft graft = {path, -1, g_steal_pointer(&real)};
-            g_array_append_val(grafts, graft);
+            BindMount entry = {path, -1, g_steal_pointer(&real)};
+            g_array_append_val(binds, entry);
             return true;
         }
     }
-    if (!add_graft(grafts, path, path, READ_ONLY, error))
+    if (!add_bind(binds, path, path, READ_ONLY, error))
         return false;
     /* What only the caller may open would be shown in vain to another user. */
-    int tree = g_array_index(grafts, Graft, grafts->len - 1).tree;
+    int tree = g_array_index(binds, BindMount, binds->len - 1).tree;
     struct stat status;
     if (inside_is_privileged(inside) && fstat(tree, &status) == 0 &&
         status.st_uid == plan->caller_uid && (status.st_mode & S_IROTH) == 0)
@@ -65,56 +65,56 @@ static bool add_shown(const Inside *inside, GArray *grafts, const char *path, GE
     return true;
 }
 
-static int compare_grafts(const void *left, const void *right)
+static int compare_binds(const void *left, const void *right)
 {
-    return strcmp(((const Graft *)left)->path, ((const Graft *)right)->path);
+    return strcmp(((const BindMount *)left)->path, ((const BindMount *)right)->path);
 }
 
 bool root_gather(Inside *inside, GError **error)
 {
-    GArray *grafts = inside->grafts = g_array_new(FALSE, FALSE, sizeof(Graft));
+    GArray *binds = inside->binds = g_array_new(FALSE, FALSE, sizeof(BindMount));
     FOR_EACH(const char, path, inside->plan->shown) {
-        if (!add_shown(inside, grafts, path, error))
+        if (!add_shown(inside, binds, path, error))
             return false;
     }
     FOR_EACH(const char, path, inside->plan->hidden) {
-        if (!add_graft(grafts, "/dev/null", path, DEVICE, error))
+        if (!add_bind(binds, "/dev/null", path, DEVICE, error))
             return false;
     }
     FOR_EACH_STRING(path, STRINGS("/dev/null", "/dev/zero", "/dev/full", "/dev/random",
                                   "/dev/urandom", "/dev/tty")) {
-        if (!add_graft(grafts, path, path, DEVICE, error))
+        if (!add_bind(binds, path, path, DEVICE, error))
             return false;
     }
     FOR_EACH(const Store, store, inside->stores) {
         guint64 attributes = store->volume->kind == VOLUME_READ_ONLY ? READ_ONLY : WRITABLE;
-        if (!add_graft(grafts, store->path, store->volume->path, attributes, error))
+        if (!add_bind(binds, store->path, store->volume->path, attributes, error))
             return false;
     }
-    g_array_sort(grafts, compare_grafts);
+    g_array_sort(binds, compare_binds);
     return true;
 }
 
 /* This runs in the new root, so a link in an image or a volume cannot lead to the host. */
-static bool attach(const Inside *inside, const Graft *graft, GError **error)
+static bool attach(const Inside *inside, const BindMount *entry, GError **error)
 {
     struct stat status = {0};
     bool is_folder =
-        graft->tree >= 0 && fstat(graft->tree, &status) == 0 && S_ISDIR(status.st_mode);
-    g_autofree char *above = g_path_get_dirname(graft->path);
-    /* Most grafts lie beside the one before, so the way there is made already. */
+        entry->tree >= 0 && fstat(entry->tree, &status) == 0 && S_ISDIR(status.st_mode);
+    g_autofree char *above = g_path_get_dirname(entry->path);
+    /* Most mounts lie beside the one before, so the way there is made already. */
     bool has_way = access(above, F_OK) == 0;
     g_auto(Fd) folder = has_way ? -1 : folder_make(inside, AT_FDCWD, above, true);
     if (is_folder)
-        mkdir(graft->path, 0755);
-    if (graft->link != NULL)
-        return symlink(graft->link, graft->path) == 0 || errno == EEXIST ||
-               fail_errno(error, "cannot link %s", graft->path);
+        mkdir(entry->path, 0755);
+    if (entry->link != NULL)
+        return symlink(entry->link, entry->path) == 0 || errno == EEXIST ||
+               fail_errno(error, "cannot link %s", entry->path);
     if (!is_folder)
-        mknod(graft->path, S_IFREG | 0444, 0);
-    return move_mount(graft->tree, "", AT_FDCWD, graft->path,
+        mknod(entry->path, S_IFREG | 0444, 0);
+    return move_mount(entry->tree, "", AT_FDCWD, entry->path,
                       MOVE_MOUNT_F_EMPTY_PATH | MOVE_MOUNT_T_SYMLINKS) == 0 ||
-           fail_errno(error, "cannot mount %s", graft->path);
+           fail_errno(error, "cannot mount %s", entry->path);
 }
 
 /* The quota comes on top of what was copied in. */
@@ -192,10 +192,10 @@ static bool write_accounts(const Inside *inside, GError **error)
             fail_errno(error, "cannot set the host name"));
 }
 
-static bool attach_all(const Inside *inside, const GArray *grafts, GError **error)
+static bool attach_all(const Inside *inside, const GArray *binds, GError **error)
 {
-    for (unsigned i = 0; i < grafts->len; i++) {
-        if (!attach(inside, &g_array_index(grafts, Graft, i), error))
+    for (unsigned i = 0; i < binds->len; i++) {
+        if (!attach(inside, &g_array_index(binds, BindMount, i), error))
             return false;
     }
     return true;
@@ -212,13 +212,13 @@ bool root_enter(const Inside *inside, Decoys *decoys, GError **error)
 {
     /* The kernel mounts a new /proc only while the old one is in view. It is attached last, because
      * its links lead to the descriptors that init holds of the host. */
-    g_autoptr(GArray) last = g_array_new(FALSE, FALSE, sizeof(Graft));
+    g_autoptr(GArray) last = g_array_new(FALSE, FALSE, sizeof(BindMount));
     if (!limit_disk(inside, error) ||
         !mount_new("proc", STAGED_PROC, MS_NODEV | MS_NOEXEC, NULL, error) ||
-        !add_graft(last, STAGED_PROC, "/proc", WRITABLE, error) || !pivot(error) ||
+        !add_bind(last, STAGED_PROC, "/proc", WRITABLE, error) || !pivot(error) ||
         !write_accounts(inside, error) || !make_devices(inside, error) ||
-        !attach_all(inside, inside->grafts, error))
+        !attach_all(inside, inside->binds, error))
         return false;
-    decoys_lay(decoys, inside);
+    decoys_create(decoys, inside);
     return attach_all(inside, last, error) && seal(error);
 }

@@ -5,5 +5,5 @@
 
 /* In the launcher: takes hold of what the new root will show. */
 bool root_gather(Inside *inside, GError **error);
-/* In init: leaves the host's root for a new one, lays the decoys, and makes it read-only. */
+/* In init: leaves the host's root for a new one, creates the decoys, and makes it read-only. */
 bool root_enter(const Inside *inside, Decoys *decoys, GError **error);

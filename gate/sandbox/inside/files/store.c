@@ -14,7 +14,7 @@ typedef struct {
     Store *store;
     GPtrArray *lowers; /* folders in the staging area, the highest first */
     bool mountable;
-} Draft;
+} StoreBuilder;
 
 static char *make_part(const Inside *inside, GError **error)
 {
@@ -25,20 +25,20 @@ static char *make_part(const Inside *inside, GError **error)
         fail_errno(error, "cannot make a folder for the sandbox");
         return NULL;
     }
-    return g_build_filename(inside_has_namespaces(inside) ? STAGING : inside->plan->site, name,
+    return g_build_filename(inside_has_namespaces(inside) ? STAGING : inside->plan->prefix, name,
                             NULL);
 }
 
-static bool add_mask(Draft *draft, const GPtrArray *removed, GError **error)
+static bool add_mask(StoreBuilder *builder, const GPtrArray *removed, GError **error)
 {
-    char *part = make_part(draft->inside, error);
+    char *part = make_part(builder->inside, error);
     if (part == NULL)
         return false;
     int folder = folder_open(AT_FDCWD, part);
-    g_ptr_array_add(draft->lowers, part);
-    stack_add(draft->store->pristine, folder);
+    g_ptr_array_add(builder->lowers, part);
+    stack_add(builder->store->original, folder);
     FOR_EACH(const char, path, removed) {
-        if (!stack_hide(draft->inside, folder, path))
+        if (!stack_hide(builder->inside, folder, path))
             return fail_errno(error, "cannot hide %s", path);
     }
     return true;
@@ -57,53 +57,53 @@ static bool mount_lower(const Inside *inside, int folder, const char *part)
     return move_mount(tree, "", AT_FDCWD, part, MOVE_MOUNT_F_EMPTY_PATH) == 0;
 }
 
-static bool add_folder(Draft *draft, const char *path, GError **error)
+static bool add_folder(StoreBuilder *builder, const char *path, GError **error)
 {
     int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (folder < 0)
         return fail_errno(error, "cannot open %s", path);
-    stack_add(draft->store->pristine, folder);
-    if (!draft->mountable)
+    stack_add(builder->store->original, folder);
+    if (!builder->mountable)
         return true;
-    char *part = make_part(draft->inside, error);
+    char *part = make_part(builder->inside, error);
     if (part == NULL)
         return false;
-    g_ptr_array_add(draft->lowers, part);
-    draft->mountable = mount_lower(draft->inside, folder, part);
+    g_ptr_array_add(builder->lowers, part);
+    builder->mountable = mount_lower(builder->inside, folder, part);
     return true;
 }
 
-static bool add_layers(Draft *draft, GError **error)
+static bool add_layers(StoreBuilder *builder, GError **error)
 {
-    const GPtrArray *layers = draft->store->volume->layers;
+    const GPtrArray *layers = builder->store->volume->layers;
     for (unsigned i = layers->len; i-- > 0;) {
         const Layer *layer = layers->pdata[i];
-        if ((layer->folder != NULL && !add_folder(draft, layer->folder, error)) ||
-            (layer->removed->len > 0 && !add_mask(draft, layer->removed, error)))
+        if ((layer->folder != NULL && !add_folder(builder, layer->folder, error)) ||
+            (layer->removed->len > 0 && !add_mask(builder, layer->removed, error)))
             return false;
     }
     return true;
 }
 
-static bool mount_overlay(const Draft *draft)
+static bool mount_overlay(const StoreBuilder *builder)
 {
-    g_autofree char *upper = make_part(draft->inside, NULL);
-    g_autofree char *work = make_part(draft->inside, NULL);
+    g_autofree char *upper = make_part(builder->inside, NULL);
+    g_autofree char *work = make_part(builder->inside, NULL);
     if (upper == NULL || work == NULL)
         return false;
-    g_autofree char *lowers = list_join(draft->lowers, ":");
+    g_autofree char *lowers = list_join(builder->lowers, ":");
     /* Redirects let checked-out folders be renamed; a user namespace cannot have them. */
     g_autofree char *options =
         g_strdup_printf("lowerdir=%s,upperdir=%s,workdir=%s,%s", lowers, upper, work,
-                        inside_is_privileged(draft->inside) ? "redirect_dir=on" : "userxattr");
-    if (mount("overlay", draft->store->path, "overlay", MS_NOSUID | MS_NODEV, options) != 0)
+                        inside_is_privileged(builder->inside) ? "redirect_dir=on" : "userxattr");
+    if (mount("overlay", builder->store->path, "overlay", MS_NOSUID | MS_NODEV, options) != 0)
         return false;
-    draft->store->upper = stack_new();
-    stack_add(draft->store->upper, folder_open(AT_FDCWD, upper));
+    builder->store->upper = stack_new();
+    stack_add(builder->store->upper, folder_open(AT_FDCWD, upper));
     return true;
 }
 
-static bool open_yield(Store *store, GError **error)
+static bool open_output(Store *store, GError **error)
 {
     const char *folder = store->volume->copied->folder;
     return store->volume->copy_out == COPY_OUT_NOTHING ||
@@ -113,7 +113,7 @@ static bool open_yield(Store *store, GError **error)
 
 static bool copy_in(const Inside *inside, const Store *store, int folder, GError **error)
 {
-    return (folder >= 0 && stack_copy(inside, store->pristine, folder)) ||
+    return (folder >= 0 && stack_copy(inside, store->original, folder)) ||
            fail_errno(error, "cannot copy %s into the sandbox", store->volume->path);
 }
 
@@ -131,16 +131,17 @@ static bool prepare_mounted(const Inside *inside, Store *store, GError **error)
     const Volume *volume = store->volume;
     g_autoptr(GPtrArray) lowers = paths_new();
 
-    Draft draft = {inside, store, lowers, volume->layers->len > 0 && !needs_copy(inside, volume)};
-    if (!add_layers(&draft, error) ||
+    StoreBuilder builder = {inside, store, lowers,
+                            volume->layers->len > 0 && !needs_copy(inside, volume)};
+    if (!add_layers(&builder, error) ||
         (store->path == NULL && !(store->path = make_part(inside, error))))
         return false;
-    bool mounted = draft.mountable && mount_overlay(&draft);
+    bool mounted = builder.mountable && mount_overlay(&builder);
     int folder = folder_open(AT_FDCWD, store->path);
     stack_add(store->current, folder);
     if (!mounted && volume->kind == VOLUME_CACHE) {
         /* Only what `setup` added is worth a copy: the lowest layer is the caller's whole cache. */
-        g_array_set_size(store->pristine, MAX(store->pristine->len, 1) - 1);
+        g_array_set_size(store->original, MAX(store->original->len, 1) - 1);
     }
     return mounted || copy_in(inside, store, folder, error);
 }
@@ -165,14 +166,14 @@ static bool link_cache(const Inside *inside, const Volume *volume, GError **erro
            errno == EEXIST || fail_errno(error, "cannot link %s", cache);
 }
 
-static bool prepare_on_site(const Inside *inside, Store *store, GError **error)
+static bool prepare_as_folder(const Inside *inside, Store *store, GError **error)
 {
     const Volume *volume = store->volume;
     store->path = plan_locate(inside->plan, volume->path);
     if (volume->kind == VOLUME_CACHE)
         return link_cache(inside, volume, error);
     g_autoptr(GPtrArray) lowers = paths_new();
-    if (!add_layers(&(Draft){inside, store, lowers}, error))
+    if (!add_layers(&(StoreBuilder){inside, store, lowers}, error))
         return false;
     int folder = folder_make(inside, inside->disk, volume->path, false);
     stack_add(store->current, folder);
@@ -182,13 +183,13 @@ static bool prepare_on_site(const Inside *inside, Store *store, GError **error)
 static Store *store_new(const Volume *volume)
 {
     Store *store = g_new(Store, 1);
-    *store = (Store){volume, .pristine = stack_new(), .current = stack_new(), .copied = -1};
+    *store = (Store){volume, .original = stack_new(), .current = stack_new(), .copied = -1};
     return store;
 }
 
 static bool open_disk(Inside *inside, GError **error)
 {
-    const char *path = inside->plan->site;
+    const char *path = inside->plan->prefix;
     if (!inside_has_namespaces(inside))
         mkdir(path, 0700);
     else if (mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) != 0 ||
@@ -219,9 +220,9 @@ bool stores_prepare(Inside *inside, GError **error)
     FOR_EACH(const Volume, volume, inside->plan->volumes) {
         Store *store = store_new(volume);
         g_ptr_array_add(inside->stores, store);
-        if (!open_yield(store, error) ||
+        if (!open_output(store, error) ||
             !(inside_has_namespaces(inside) ? prepare_mounted(inside, store, error)
-                                            : prepare_on_site(inside, store, error)))
+                                            : prepare_as_folder(inside, store, error)))
             return false;
     }
     return !inside_has_namespaces(inside) || prepare_root(inside, error);

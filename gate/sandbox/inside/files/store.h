@@ -8,11 +8,12 @@
 
 typedef struct {
     const Volume *volume;
-    char *path;      /* while the sandbox is built */
-    Stack *pristine; /* what it starts as */
-    Stack *current;  /* its one folder, without what is mounted below; empty if it was left out */
-    Stack *upper;    /* what was written to the overlay; NULL for a copy */
-    int copied;      /* the folder that takes its harvest, or -1 */
+    char *path;           /* while the sandbox is built */
+    LayerStack *original; /* what it starts as */
+    LayerStack
+        *current;      /* its one folder, without what is mounted below; empty if it was left out */
+    LayerStack *upper; /* what was written to the overlay; NULL for a copy */
+    int copied;        /* the folder that takes what is copied out, or -1 */
 } Store;
 
 /* Sets `stores` and `disk`. */

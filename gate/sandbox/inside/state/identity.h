@@ -14,5 +14,5 @@ bool identity_map_mount(const Inside *inside, int tree, const struct stat *owner
 
 bool identity_assume_for_command(const Inside *inside, GError **error);
 /* Init becomes the caller, so that what it hands back is the caller's, and keeps only the
- * capabilities that watching, ending and harvesting take. */
+ * capabilities that watching, ending and copying out take. */
 bool identity_assume_for_init(const Inside *inside, GError **error);

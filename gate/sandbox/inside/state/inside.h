@@ -17,7 +17,7 @@ typedef struct {
     gid_t gid;
     int disk;                /* a folder on which its writing is measured */
     GPtrArray *stores;       /* Store, in the order of the plan's volumes */
-    GArray *grafts;          /* private to root.c */
+    GArray *binds;           /* private to root.c */
     struct timespec started; /* by the clock that stamps files */
     SandboxEvents *events;   /* what was reported already */
 } Inside;

@@ -7,13 +7,13 @@
 #include <sys/mman.h>
 #include <sys/syscall.h>
 
-/* Calls are numbered alike on all architectures from here on. Later ones have not been vetted. */
-enum { LAST_VETTED_CALL = 450, BINARY_SEARCH = 2 };
+/* Calls are numbered alike on all architectures from here on. Later ones have not been reviewed. */
+enum { LAST_REVIEWED_CALL = 450, BINARY_SEARCH = 2 };
 
 /* Goes before what libseccomp compiles, which cannot speak of a range of calls. */
 static const struct sock_filter prologue[] = {
     BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
-    BPF_JUMP(BPF_JMP | BPF_JGT | BPF_K, LAST_VETTED_CALL, 0, 1),
+    BPF_JUMP(BPF_JMP | BPF_JGT | BPF_K, LAST_REVIEWED_CALL, 0, 1),
     BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS),
 };
 

@@ -24,9 +24,9 @@ typedef struct {
     Inside *inside;
     const Call *call;
     struct seccomp_notif notice;
-} Request;
+} WatchedCall;
 
-static ssize_t read_memory(const Request *request, guint64 address, void *bytes, size_t size)
+static ssize_t read_memory(const WatchedCall *request, guint64 address, void *bytes, size_t size)
 {
     const struct iovec local = {bytes, size};
     const struct iovec remote = {GSIZE_TO_POINTER(address), size};
@@ -37,7 +37,7 @@ static ssize_t read_memory(const Request *request, guint64 address, void *bytes,
     return got;
 }
 
-static char *read_folder(const Request *request, PathArgument argument)
+static char *read_folder(const WatchedCall *request, PathArgument argument)
 {
     int fd = argument.folder > 0 ? (int)request->notice.data.args[argument.folder - 1] : AT_FDCWD;
     g_autofree char *link = fd == AT_FDCWD
@@ -47,7 +47,7 @@ static char *read_folder(const Request *request, PathArgument argument)
 }
 
 /* The absolute path, or NULL. */
-static char *read_path(const Request *request, PathArgument argument)
+static char *read_path(const WatchedCall *request, PathArgument argument)
 {
     char text[PATH_MAX];
     guint64 address = request->notice.data.args[argument.path - 1];
@@ -63,11 +63,11 @@ static char *read_path(const Request *request, PathArgument argument)
 /* The innermost volume that holds the path, or NULL. */
 static const Volume *volume_holding(const Plan *plan, const char *path)
 {
-    if (!g_str_has_prefix(path, plan->site))
+    if (!g_str_has_prefix(path, plan->prefix))
         return NULL;
     const Volume *found = NULL;
     FOR_EACH(const Volume, volume, plan->volumes) {
-        if (path_within(path + strlen(plan->site), volume->path) &&
+        if (path_within(path + strlen(plan->prefix), volume->path) &&
             (found == NULL || path_within(volume->path, found->path)))
             found = volume;
     }
@@ -75,12 +75,12 @@ static const Volume *volume_holding(const Plan *plan, const char *path)
 }
 
 /* False for a path outside the volumes. */
-static bool note_write(const Request *request, const char *path)
+static bool note_write(const WatchedCall *request, const char *path)
 {
     const Plan *plan = request->inside->plan;
     const Volume *volume = volume_holding(plan, path);
     if (volume != NULL) {
-        const char *rest = path + strlen(plan->site) + strlen(volume->path);
+        const char *rest = path + strlen(plan->prefix) + strlen(volume->path);
         if (text_equal(volume->path, SANDBOX_HOME) && *rest == '/' &&
             !routine_write_in_home(rest + 1)) {
             g_autofree char *subject = g_strconcat("~", rest, NULL);
@@ -96,7 +96,7 @@ static bool note_write(const Request *request, const char *path)
     return false;
 }
 
-static int answer_write(const Request *request)
+static int answer_write(const WatchedCall *request)
 {
     bool stays_inside = true;
     for (size_t i = 0; i < G_N_ELEMENTS(request->call->paths); i++) {
@@ -109,7 +109,7 @@ static int answer_write(const Request *request)
     return stays_inside || inside_has_namespaces(request->inside) ? CARRY_ON : EACCES;
 }
 
-static void note_program(const Request *request)
+static void note_program(const WatchedCall *request)
 {
     g_autofree char *path = read_path(request, request->call->paths[0]);
     if (path == NULL)
@@ -121,7 +121,7 @@ static void note_program(const Request *request)
         inside_report(request->inside, ATTEMPT_PROGRAM, true, path);
 }
 
-static void note_local_socket(const Request *request, const char *path)
+static void note_local_socket(const WatchedCall *request, const char *path)
 {
     /* glibc asks nscd before each lookup of a user or host. */
     if (path[0] != '/' || volume_holding(request->inside->plan, path) != NULL ||
@@ -134,7 +134,7 @@ static void note_local_socket(const Request *request, const char *path)
 }
 
 /* True, with `*ip` set, if the address is an IP one. */
-static bool note_address(const Request *request, guint64 address, socklen_t size, Address *ip)
+static bool note_address(const WatchedCall *request, guint64 address, socklen_t size, Address *ip)
 {
     union {
         Address ip;
@@ -155,7 +155,7 @@ static bool note_address(const Request *request, guint64 address, socklen_t size
     return true;
 }
 
-static void note_messages(const Request *request, unsigned count)
+static void note_messages(const WatchedCall *request, unsigned count)
 {
     for (unsigned i = 0; i < MIN(count, MESSAGES_EXAMINED); i++) {
         struct msghdr header;
@@ -166,7 +166,7 @@ static void note_messages(const Request *request, unsigned count)
     }
 }
 
-static int descriptor_flags(const Request *request, int fd)
+static int descriptor_flags(const WatchedCall *request, int fd)
 {
     g_autofree char *path = g_strdup_printf("/proc/%u/fdinfo/%d", request->notice.pid, fd);
     g_autoptr(Blob) info = file_read(path, 4 * KIB, NULL);
@@ -176,7 +176,7 @@ static int descriptor_flags(const Request *request, int fd)
 
 /* Without a network of its own the call never goes ahead. If it names a port that the plan brings
  * in, the caller's socket is swapped for one that init has connected. */
-static int answer_connect(const Request *request, const Loopback *loopback, int listener)
+static int answer_connect(const WatchedCall *request, const Loopback *loopback, int listener)
 {
     const __u64 *arguments = request->notice.data.args;
     Address ip;
@@ -193,7 +193,7 @@ static int answer_connect(const Request *request, const Loopback *loopback, int 
     return ioctl(listener, SECCOMP_IOCTL_NOTIF_ADDFD, &swap) >= 0 ? 0 : EACCES;
 }
 
-static int decide(const Request *request, const Loopback *loopback, int listener)
+static int decide(const WatchedCall *request, const Loopback *loopback, int listener)
 {
     const __u64 *arguments = request->notice.data.args;
     Address ip;
@@ -225,7 +225,7 @@ void observer_prepare(int listener)
 
 void observer_answer(Inside *inside, const Loopback *loopback, int listener)
 {
-    Request request = {inside};
+    WatchedCall request = {inside};
     if (ioctl(listener, SECCOMP_IOCTL_NOTIF_RECV, &request.notice) != 0)
         return;
     request.call = filter_find_call(inside, request.notice.data.nr);

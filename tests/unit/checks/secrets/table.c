@@ -7,7 +7,7 @@ Test(secret_table, every_pattern_compiles_and_needs_some_text)
     g_autoptr(Matcher) matcher = matcher_new();
     const Blob blank = blob_of_string("blank", " ");
     for (size_t i = 0; i < secret_format_count; i++) {
-        Pattern pattern = {&secret_formats[i]};
+        FormatPattern pattern = {&secret_formats[i]};
         Span found;
         if (pattern.format->pattern != NULL)
             cr_expect_eq(pattern_find(&pattern, matcher, &blank, (Span){0}, &found),
