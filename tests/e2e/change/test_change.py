@@ -100,6 +100,7 @@ def test_other_edits_to_the_same_files_pass(repo):
     result = judge_edits(repo, edits)
 
     assert (result.code, result.findings()) == (PASS, []), result
+    assert result.stage("lint")["status"] == "passed"
 
 
 def test_settings_that_are_renamed_away_or_become_a_link_need_review(repo):

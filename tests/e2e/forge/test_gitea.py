@@ -173,7 +173,8 @@ def test_an_approval_beyond_the_first_page_counts(gitea, repo):
     for _ in range(51):
         project.review(project.reader, "Hm.", event="COMMENT")
     project.review(project.reviewer)
-    assert project.judge().code == PASS
+    result = project.judge()
+    assert result.code == PASS and "1 finding accepted" in result.report["headline"], result
 
 
 def test_hostile_names_stay_text_in_giteas_renderer(gitea, repo):

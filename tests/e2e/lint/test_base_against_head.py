@@ -3,6 +3,7 @@
 import pytest
 from support.machine import tool
 from support.repo import BLOCK, PASS, REVIEW
+from support.suites import labels
 
 SETTINGS = {"ruff.toml": 'line-length = 40\n[lint]\nselect = ["F", "E501", "E711"]\n'}
 BODY = "".join(f"value_{number} = {number}\n" for number in range(20))
@@ -82,7 +83,10 @@ def test_after_a_conflict_a_fault_that_the_base_has_since_mended_is_still_old(re
     repo.commit({"a.py": "x = 3\n"})
     repo.git("checkout", "-q", "topic")
 
-    assert places(lint(repo)) == []
+    result = lint(repo)
+
+    assert (result.code, places(result)) == (PASS, []), result
+    assert sorted(labels(result)) == ["ruff", "ruff on the base"]
 
 
 @pytest.mark.parametrize(

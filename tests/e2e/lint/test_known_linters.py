@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import pytest
 from support.machine import PATH, node_modules, tool
 from support.repo import BLOCK, PASS, REVIEW
+from support.suites import labels
 
 
 @dataclass
@@ -256,4 +257,4 @@ def test_a_module_that_changes_with_its_stub_does_not_stop_mypy(repo):
     tool("mypy")
     repo.change({"mypy.ini": "[mypy]\n"}, {"a.py": "x = 1\n", "a.pyi": "x: int\n"})
     result = lint(repo)
-    assert result.code == PASS, result
+    assert (result.code, labels(result)) == (PASS, ["mypy"]), result

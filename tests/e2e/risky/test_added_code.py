@@ -75,6 +75,7 @@ def test_code_that_only_moved_or_changed_its_layout_is_not_added(repo):
     }
     result = judge(repo, base, head)
     assert (result.code, places(result)) == (PASS, [])
+    assert result.stage("lint")["status"] == "passed"
 
 
 def test_a_copy_or_a_new_value_is_added(repo):
@@ -155,6 +156,7 @@ def test_a_mark_on_the_base_silences_the_code_that_it_covers(repo):
     }
     result = judge(repo, BLOCKING | base, head)
     assert (result.code, places(result)) == (PASS, [])
+    assert result.stage("lint")["status"] == "passed"
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import pytest
 from support.repo import BLOCK, PASS
 from support.sandbox_host import NAMESPACES, PUBLIC, at
+from support.suites import labels
 
 ATTEMPTS = f"""
     import ctypes, os, socket, subprocess
@@ -90,7 +91,8 @@ def test_only_what_the_base_does_not_attempt_is_raised(host):
 
 
 def test_what_both_sides_attempt_raises_nothing(host):
-    assert host.judge({}, {"a": ""}, setup=f"{NOISE}; true").code == PASS
+    result = host.judge({}, {"a": ""}, setup=f"{NOISE}; true")
+    assert (result.code, sorted(labels(result))) == (PASS, ["setup", "setup on the base"]), result
 
 
 @pytest.mark.parametrize("base, blocks", [("true", True), ("yes", False)])

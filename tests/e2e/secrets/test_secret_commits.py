@@ -101,6 +101,7 @@ def test_merging_the_base_brings_nothing_new(repo):
     repo.git("merge", "-q", "--no-edit", "main")
     result = secrets(repo)
     assert (result.code, result.findings()) == (PASS, [])
+    assert result.stage("secrets")["status"] == "passed"
 
 
 def test_uncommitted_work_names_no_commit(repo):

@@ -48,5 +48,10 @@ def branch(repo, files, name="next"):
     repo.commit(files)
 
 
+def count_run(result):
+    """How many tests the broad stage ran. A pass alone does not show that any did."""
+    return result.stage("broad")["details"]["tests"]
+
+
 def labels(result):
     return [command["label"] for command in result.report["commands"]]

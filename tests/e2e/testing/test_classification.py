@@ -5,7 +5,17 @@ import threading
 
 import pytest
 from support.repo import BLOCK, PASS, REVIEW
-from support.suites import BROKEN_CART, CART, CART_TESTS, branch, judge, labels, shop, unit_test
+from support.suites import (
+    BROKEN_CART,
+    CART,
+    CART_TESTS,
+    branch,
+    count_run,
+    judge,
+    labels,
+    shop,
+    unit_test,
+)
 
 HARMLESS = {"cart.py": CART + "\n\nCURRENCY = 'EUR'\n"}
 
@@ -22,7 +32,7 @@ def test_a_broken_focused_test_skips_the_broad_stage_unless_told_to_keep_going(r
 
     further = judge(repo, "--keep-going")
     assert further.blocking_or_review() == ["test/broken"]
-    assert further.stage("broad")["details"]["tests"] == 4
+    assert count_run(further) == 4
     for stage in ("focused", "broad"):
         assert judge(repo, only=stage).finding("test/broken")["stage"] == stage
 
@@ -118,7 +128,7 @@ def test_a_crash_is_the_failure_of_the_running_test(repo):
     repo.change(shop(), {"cart.py": crash})
     result = judge(repo, only="broad")
     assert result.finding("test/broken")["test"] == "tests/test_cart.py::Cart.test_total"
-    assert result.stage("broad")["details"]["tests"] == 3
+    assert count_run(result) == 3
 
 
 def test_a_hang_is_named_and_the_results_so_far_are_kept(repo):
@@ -166,6 +176,7 @@ def test_after_a_conflict_the_bases_later_tests_and_fixes_are_not_the_changes_do
     repo.git("checkout", "-q", "topic")
     result = judge(repo)
     assert result.report["change"]["conflict"] and result.blocking_or_review() == [], result
+    assert count_run(result) == 5
 
 
 @pytest.mark.parametrize(
@@ -222,12 +233,13 @@ def test_one_suite_does_not_vouch_for_code_that_it_cannot_reach(repo, base, unte
     repo.change(base, {source: CART + "\n", untested: "x\n"})
     result = judge(repo)
     assert f"`{untested}`" in result.finding("gate/incomplete")["message"]
-    assert result.stage("broad")["details"]["tests"] == 4
+    assert count_run(result) == 4
 
 
 def test_a_suite_may_test_code_in_a_language_that_has_no_tests_of_its_own(repo):
     repo.change(shop(), {"speedups.c": "int fast;\n"})
-    assert judge(repo).code == PASS
+    result = judge(repo)
+    assert (result.code, count_run(result)) == (PASS, 4), result
 
 
 def test_a_failing_setup_is_one_finding_however_many_stages_it_stops(repo):

@@ -2,7 +2,7 @@
 
 import pytest
 from support.repo import PASS, REVIEW
-from support.suites import BROKEN_CART, CART, CART_TESTS, judge, labels, shop, unit_test
+from support.suites import BROKEN_CART, CART, CART_TESTS, count_run, judge, labels, shop, unit_test
 
 TOTAL = "    def test_total(self):\n        self.assertEqual(total([1, 2]), 3)\n"
 PYTEST = {"pyproject.toml": "[project]\nname = 'shop'\n\n[tool.pytest.ini_options]\n"}
@@ -121,7 +121,7 @@ def test_renamed_moved_merged_and_tidied_tests_raise_nothing(repo):
     moved = {"tests/test_other.py": None, "tests/test_more.py": shop()["tests/test_other.py"]}
     repo.change(shop(), {"tests/test_cart.py": None, "tests/test_totals.py": tidied} | moved)
     result = judge(repo)
-    assert (result.code, result.findings()) == (PASS, []), result
+    assert (result.code, result.findings(), count_run(result)) == (PASS, [], 3), result
 
 
 def test_a_skip_that_the_base_shares_costs_one_small_run(repo):
@@ -179,7 +179,8 @@ def test_a_source_file_whose_name_starts_like_a_tests_is_still_source(repo):
 def test_switching_a_test_on_raises_nothing(repo):
     skipped = edit(TOTAL, "    @unittest.skip('later')\n" + TOTAL)
     repo.change(shop() | skipped, {"cart.py": CART + "\n", "tests/test_cart.py": CART_TESTS})
-    assert judge(repo, only="broad").blocking_or_review() == []
+    result = judge(repo, only="broad")
+    assert (result.blocking_or_review(), count_run(result)) == ([], 4), result
 
 
 def test_tests_that_vanish_with_a_package_are_removed(repo):
@@ -216,7 +217,8 @@ def test_the_old_tests_need_not_reach_the_coverage_that_the_command_asks_for(rep
     base = shop() | {"cover": cover, ".gate.yml": "test: python3 -m unittest && ./cover\n"}
     test = unit_test("import cart\nself.assertEqual(cart.count([4]), 1)", "test_count")
     repo.change(base, {"cart.py": CART + "count = len\n", "tests/test_count.py": test})
-    assert judge(repo, only="broad").blocking_or_review() == []
+    result = judge(repo, only="broad")
+    assert (result.blocking_or_review(), count_run(result)) == ([], 5), result
 
 
 @pytest.mark.parametrize("code", [{}, {"cart.py": BROKEN_CART + "\n"}], ids=["alone", "with code"])
@@ -230,7 +232,8 @@ def test_a_failing_test_that_is_made_to_expect_the_bug_is_weakened(repo, code):
 def test_a_failing_test_that_the_code_mends_may_be_tidied(repo):
     tidied = edit("total([1, 2]), 3", "3, total([1, 2])")
     repo.change(shop() | {"cart.py": BROKEN_CART}, tidied | {"cart.py": CART})
-    assert judge(repo, only="broad").blocking_or_review() == []
+    result = judge(repo, only="broad")
+    assert (result.blocking_or_review(), count_run(result)) == ([], 4), result
 
 
 @pytest.mark.parametrize("path", ["fixtures/total.txt", "test_data/total.txt", "testutil/want.py"])

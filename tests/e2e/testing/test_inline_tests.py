@@ -2,7 +2,7 @@
 
 import pytest
 from support.machine import tool
-from support.suites import judge
+from support.suites import count_run, judge
 
 EXAMPLE = '    """\n    >>> half(6)\n    3\n    """\n'
 HALF = f"def half(n):\n{EXAMPLE}    return n // 2\n"
@@ -88,4 +88,4 @@ def test_rust_modules_may_be_split_and_have_their_tests_in_a_file(repo):
     }
     repo.change(base, split)
     result = judge(repo, only="broad")
-    assert result.blocking_or_review() == [], result
+    assert (result.blocking_or_review(), count_run(result)) == ([], 2), result

@@ -1,7 +1,7 @@
 """Tests that move, or become rows of a table, are neither removed nor weakened."""
 
 import pytest
-from support.suites import CART, judge
+from support.suites import CART, count_run, judge
 
 NODE = "const { it } = require('node:test');\nconst assert = require('assert');\n"
 SINGLE = NODE + "it('rounds down', () => {\n  assert.equal(Math.floor(7.5), 7);\n});\n"
@@ -24,7 +24,8 @@ def test_a_test_may_join_the_parameters_of_another(repo):
         {"cart.py": CART, "test_cart.py": table.format("([], 0)") + single},
         {"test_cart.py": table.format("([], 0), ([5], 5)")},
     )
-    assert judge(repo, only="broad").blocking_or_review() == []
+    result = judge(repo, only="broad")
+    assert (result.blocking_or_review(), count_run(result)) == ([], 2), result
 
 
 @pytest.mark.parametrize(
@@ -37,7 +38,8 @@ def test_a_test_may_join_the_parameters_of_another(repo):
 )
 def test_a_test_may_get_a_generated_name(repo, text, rules):
     repo.change({"round.test.js": SINGLE}, {"round.test.js": NODE + text})
-    assert judge(repo, only="broad").blocking_or_review() == rules
+    result = judge(repo, only="broad")
+    assert (result.blocking_or_review(), count_run(result)) == (rules, 1), result
 
 
 def test_a_test_may_move_with_the_code_beside_it(repo):
@@ -48,3 +50,4 @@ def test_a_test_may_move_with_the_code_beside_it(repo):
     repo.change(files, dict.fromkeys(files) | {f"lib/{name}": files[name] for name in files})
     result = judge(repo, only="broad")
     assert result.blocking_or_review() == [] and not result.findings("test/proven"), result
+    assert count_run(result) == 1

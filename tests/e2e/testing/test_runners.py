@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from support.machine import TOOLS, node_modules, tool
 from support.repo import BLOCK, PASS, REVIEW
-from support.suites import branch, judge
+from support.suites import branch, count_run, judge, labels
 
 
 def python(test):
@@ -213,7 +213,7 @@ def test_shards_run_each_test_once(repo, runner):
         base[".gate.yml"] = "test: {run: npm test, files: [test/*.test.js]}\n"
     repo.change(base, {"notes.txt": "Hello\n"})
     shards = [judge(repo, "--shard", f"{index}/2", only="broad") for index in (1, 2)]
-    assert [shard.stage("broad")["details"]["tests"] for shard in shards] == [1, 2], shards
+    assert [count_run(shard) for shard in shards] == [1, 2], shards
 
 
 def test_pytest_reports_through_xdist_and_past_its_first_failure(repo):
@@ -261,7 +261,7 @@ def test_a_new_test_that_the_command_leaves_out_breaks_nothing(repo, runner, set
     install(repo, runner)
     repo.change(files(PROJECTS[runner], "+", TWO) | settings, left_out)
     result = judge(repo)
-    assert result.code == PASS, result
+    assert (result.code, count_run(result)) == (PASS, 1), result
 
 
 def test_tests_that_leave_with_a_workspaces_member_are_removed(repo):
@@ -297,7 +297,8 @@ def test_a_script_that_npm_test_calls_hides_nothing_behind_an_unknown_runner(rep
     assert judge(repo, only="broad").blocking_or_review() == ["test/weakened"]
 
     branch(repo, {"new.js": ""} | calling(both, "test -e new.js"))
-    assert judge(repo, only="broad").blocking_or_review() == []
+    result = judge(repo, only="broad")
+    assert (result.blocking_or_review(), labels(result)) == ([], ["npm"]), result
 
 
 @pytest.mark.parametrize(
@@ -318,7 +319,7 @@ def test_a_file_added_to_a_list_of_sources_weakens_nothing(repo, before, after):
     install(repo, "ctest")
     repo.change(listing(before), listing(after) | {"tests/more.c": "int more;\n"})
     result = judge(repo, only="broad")
-    assert result.code == PASS, result
+    assert (result.code, count_run(result)) == (PASS, 1), result
 
 
 @pytest.mark.parametrize("runner", ["jest", "vitest", "ctest"])
