@@ -12,6 +12,7 @@ import pytest
 from support.machine import GATE, tool, unavailable
 from support.repo import BLOCK, NO_VERDICT, REVIEW
 from support.samples import BROKEN_CART, CART, RISKY, STATIC, advisory_index, credential
+from support.waiting import GIVE_UP_SECONDS, wait_for
 
 MANY = {f"src/m{n}.py": RISKY * 40 + f"n = {n}\n" for n in range(150)}
 PINS = {"requirements.txt": "".join(f"package-number-{n}==1.0\n" for n in range(3000))}
@@ -43,16 +44,20 @@ def catch(gate, words):
                     while state_of(pid) not in "TZ":
                         pass
                     return pid if state_of(pid) == "T" else None
+        time.sleep(0.001)
     return None
 
 
 def start_and_catch(repo, words, *arguments):
-    for _ in range(20):
+    """A worker may be done before it is seen, so gate is started as often as it takes."""
+
+    def attempt():
         gate = start(repo, *arguments)
         if victim := catch(gate, words):
             return gate, victim
         gate.communicate()
-    pytest.fail(f"`{words}` never ran")
+
+    return wait_for(attempt, f"`{words}` to run")
 
 
 def state_of(pid):
@@ -63,10 +68,8 @@ def state_of(pid):
 
 
 def expect_nothing_left(repo, processes):
-    deadline = time.monotonic() + 20
-    while any(state_of(pid) != "Z" for pid in processes) or list(repo.tmp.iterdir()):
-        assert time.monotonic() < deadline, (processes, list(repo.tmp.iterdir()))
-        time.sleep(0.02)
+    wait_for(lambda: all(state_of(pid) == "Z" for pid in processes), f"{processes} to end")
+    wait_for(lambda: not list(repo.tmp.iterdir()), "the temporary folder to go")
     assert str(repo.path.parent) not in Path("/proc/self/mountinfo").read_text()
 
 
@@ -128,7 +131,7 @@ def test_a_signal_in_any_stage_leaves_no_verdict_process_mount_or_folder(
     gate.send_signal(number)
     with suppress(ProcessLookupError):
         os.kill(caught, signal.SIGCONT)
-    assert gate.communicate(timeout=30)[0] == b"" and gate.returncode == -number
+    assert gate.communicate(timeout=GIVE_UP_SECONDS)[0] == b"" and gate.returncode == -number
     assert number == signal.SIGKILL or list(repo.tmp.iterdir()) == []
     expect_nothing_left(repo, processes)
     assert not list(tmp_path.glob("out*"))

@@ -10,16 +10,19 @@ from support.repo import BLOCK, NO_VERDICT, PASS
 from support.samples import RISKY, STATIC, credential
 
 
-def on_a_terminal(repo, **env):
+def on_a_terminal(repo, until=None, **env):
+    """What gate shows. It is stopped once that matches `until`."""
     ours, theirs = pty.openpty()
     command = [GATE, "run", "--base", "main"]
     env = repo.env | {"TERM": "xterm"} | env
-    with subprocess.Popen(command, cwd=repo.path, env=env, stdout=theirs, stderr=theirs):
+    with subprocess.Popen(command, cwd=repo.path, env=env, stdout=theirs, stderr=theirs) as gate:
         os.close(theirs)
         shown = b""
         try:
             while piece := os.read(ours, 4096):
                 shown += piece
+                if until and re.search(until, shown.decode(errors="replace")):
+                    gate.terminate()
         except OSError:
             os.close(ours)
     return shown.decode()
@@ -34,8 +37,9 @@ def test_colour_is_for_terminals_that_want_it(repo):
 
 
 def test_a_terminal_gets_a_live_line_for_a_running_stage(repo):
-    repo.change({".gate.yml": "lint: []\ntest: {run: sleep 0.4, format: exit}\n"}, {"a.py": ""})
-    assert re.search(r"[⠋-⠿] (focused|broad) +\d+ s", on_a_terminal(repo))
+    repo.change({".gate.yml": "lint: []\ntest: {run: sleep 300, format: exit}\n"}, {"a.py": ""})
+    live = r"[⠋-⠿] (focused|broad) +\d+ s"
+    assert re.search(live, on_a_terminal(repo, until=live))
 
 
 def test_every_format_gives_the_verdict_and_place_but_no_secret(repo):

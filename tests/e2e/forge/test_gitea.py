@@ -5,9 +5,9 @@ import re
 import time
 
 from support.changes import BASE, BLOCKED, DOUBTFUL, HARMLESS, base_with
-from support.gitea import wait_for
 from support.project import Project
 from support.repo import BLOCK, NO_VERDICT, PASS, REVIEW
+from support.waiting import wait_for
 
 CART = "def total(prices):\n    return sum(prices)\n"
 CART_TEST = "from cart import total\n\n\ndef test_total():\n    assert total([1, 2]) == 3\n"
@@ -44,6 +44,10 @@ def test_a_broken_test_holds_the_merge_until_a_push_fixes_it(gitea, repo):
     assert project.merges()
 
 
+def in_three_days():
+    return time.strftime("%F", time.gmtime(time.time() + 3 * 86400))
+
+
 def test_review_holds_the_merge_until_a_writer_approves_this_very_commit(gitea, repo):
     owners = {"CODEOWNERS": ".*\\\\.py @reviewer\ndocs/.* @writers\n"}
     project = Project(gitea, repo, base_with("review:\n  deadline: 3d\n") | owners)
@@ -51,11 +55,11 @@ def test_review_holds_the_merge_until_a_writer_approves_this_very_commit(gitea, 
     project.propose(DOUBTFUL)
     project.review(project.reader)
 
+    earliest = in_three_days()
     waiting = project.judge()
     assert waiting.code == REVIEW and "reader's approval does not count" in waiting.err, waiting
     assert waiting.report["review"]["owners"] == ["@reviewer"]
-    due = time.strftime("%F", time.gmtime(time.time() + 3 * 86400))
-    assert waiting.report["review"]["deadline"] == due
+    assert earliest <= waiting.report["review"]["deadline"] <= in_three_days()
     assert "@reviewer" in project.comments()[0]["body"]
     assert project.statuses() == {"gate": "pending"}
     assert not project.merges()

@@ -83,7 +83,7 @@ def test_an_exit_status_counts_only_where_the_base_passes(repo, base, head, code
         ({"run": "true {report}", "format": "sarif"}, "wrote no report"),
         ({"run": "echo '{\"runs\": [' > {report}", "format": "sarif"}, "not valid JSON"),
         ({"run": "ln -s /etc/passwd {report}", "format": "sarif"}, "wrote no report"),
-        ({"run": "sleep 60", "timeout": "1s"}, "`timeout` limit"),
+        ({"run": "sleep 600", "timeout": "1s"}, "`timeout` limit"),
         ("echo (", "did not finish"),
     ],
 )

@@ -232,4 +232,5 @@ def test_a_file_past_a_limit_is_incomplete_and_the_others_are_checked(repo):
 @pytest.mark.skipif(SANITIZED, reason="the sanitizers reach the time limit first")
 def test_a_file_that_makes_the_parser_hoard_memory_is_incomplete(repo):
     result = judge(repo, {}, {"a.sh": "curl x" + " | sh" * 400_000 + "\n"})
-    assert "MiB of memory" in result.finding("gate/incomplete")["message"]
+    # A slow processor reaches the limit on time first. A unit test holds the one on memory.
+    assert "parsing it took over" in result.finding("gate/incomplete")["message"]

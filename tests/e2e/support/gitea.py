@@ -8,13 +8,13 @@ import signal
 import socket
 import subprocess
 import tempfile
-import time
 import urllib.error
 import urllib.request
 from collections import namedtuple
 from pathlib import Path
 
 from support.machine import PATH, tool
+from support.waiting import GIVE_UP_SECONDS, wait_for
 
 CONFIG = """\
 RUN_MODE = prod
@@ -31,7 +31,7 @@ DISABLE_SSH = true
 DB_TYPE = sqlite3
 PATH = {root}/gitea.db
 SQLITE_JOURNAL_MODE = WAL
-SQLITE_TIMEOUT = 20000
+SQLITE_TIMEOUT = 300000
 [security]
 INSTALL_LOCK = true
 DISABLE_WEBHOOKS = true
@@ -65,19 +65,13 @@ MODE = console
 LEVEL = Warn
 """
 
+# A run of the tests that is killed has no time to stop its server.
+DIES_WITH_US = ["setpriv", "--pdeathsig", "KILL"]
+
 Reply = namedtuple("Reply", "status body")
 
 # With no proxies, so that http_proxy cannot divert a request to loopback.
 OPENER = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-
-
-def wait_for(probe, what, seconds=120):
-    """Calls `probe` until it gives something true, and returns that."""
-    deadline = time.monotonic() + seconds
-    while not (result := probe()):
-        assert time.monotonic() < deadline, f"timed out waiting for {what}"
-        time.sleep(0.1)
-    return result
 
 
 class User:
@@ -92,7 +86,7 @@ class User:
             headers={"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"},
         )
         try:
-            response = OPENER.open(request, timeout=120)
+            response = OPENER.open(request, timeout=GIVE_UP_SECONDS)
         except urllib.error.HTTPError as error:
             response = error
         with response:
@@ -113,9 +107,11 @@ class Gitea:
     def __init__(self):
         self.binary = os.path.realpath(tool("gitea"))
         self.root = Path(tempfile.mkdtemp(prefix="gitea-"))
-        with socket.socket() as probe:
-            probe.bind(("127.0.0.1", 0))
-            self.port = probe.getsockname()[1]
+        # Held without listening, so that Gitea can bind the port and no other test is given it.
+        self.reservation = socket.socket()
+        self.reservation.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        self.reservation.bind(("127.0.0.1", 0))
+        self.port = self.reservation.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
         self.api_url = self.url + "/api/v1"
         self.process = None
@@ -141,7 +137,10 @@ class Gitea:
         try:
             with open(self.root / "server.log", "w") as log:
                 self.process = subprocess.Popen(
-                    [*self.command, "web"], stdout=log, start_new_session=True, **self.spawn
+                    [*DIES_WITH_US, *self.command, "web"],
+                    stdout=log,
+                    start_new_session=True,
+                    **self.spawn,
                 )
             wait_for(self.is_ready, "Gitea to start")
         except BaseException:
@@ -153,6 +152,7 @@ class Gitea:
         if self.process and self.process.poll() is None:
             os.killpg(self.process.pid, signal.SIGKILL)
             self.process.wait()
+        self.reservation.close()
         shutil.rmtree(self.root, ignore_errors=True)
 
     def is_ready(self):

@@ -2,7 +2,7 @@
 
 import itertools
 
-from support.gitea import wait_for
+from support.waiting import wait_for
 
 SERIAL = itertools.count(1)
 

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from support import report_schema
 from support.machine import GATE, PATH
+from support.waiting import GIVE_UP_SECONDS
 
 PASS, BLOCK, NO_VERDICT, REVIEW = 0, 1, 2, 3
 SANITIZER_EXIT = 97
@@ -113,7 +114,7 @@ class Repo:
             capture_output=True,
             text=True,
             errors="replace",
-            **{"cwd": self.path, "timeout": 300} | options,
+            **{"cwd": self.path, "timeout": GIVE_UP_SECONDS} | options,
         )
         result = Result(done)
         assert result.code != SANITIZER_EXIT and "Sanitizer" not in result.err, result

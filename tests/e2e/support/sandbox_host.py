@@ -14,6 +14,7 @@ import pytest
 
 from support.machine import GATE, TOOLS
 from support.repo import Repo, Result
+from support.waiting import GIVE_UP_SECONDS
 
 NAMESPACES = ["root", "userns", "sudo"]
 LANDLOCK = ["landlock", "landlock-root"]
@@ -63,7 +64,7 @@ class Host(Repo):
         ]
 
     def gate(self, *arguments, env=None, **options):
-        defaults = {"cwd": self.path, "timeout": 200, "input": ""}
+        defaults = {"cwd": self.path, "timeout": GIVE_UP_SECONDS, "input": ""}
         done = subprocess.run(
             self.command(*arguments),
             env=self.env | (env or {}),

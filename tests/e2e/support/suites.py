@@ -4,6 +4,10 @@ import textwrap
 
 CART = "def total(prices):\n    return sum(prices)\n"
 BROKEN_CART = "def total(prices):\n    return sum(prices[:1])\n"
+# With these two, `test_total` never ends, and itself causes the limit that stops the run. A time
+# limit could strike before the earlier tests are done.
+ENDLESS_CART = "import os\n" + CART.replace("return", "return os.system('yes') if prices[1:] else")
+OUTPUT_LIMIT = "sandbox: {output: 64K}\n"
 CART_TESTS = textwrap.dedent("""\
     import unittest
 

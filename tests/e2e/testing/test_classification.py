@@ -9,6 +9,8 @@ from support.suites import (
     BROKEN_CART,
     CART,
     CART_TESTS,
+    ENDLESS_CART,
+    OUTPUT_LIMIT,
     branch,
     count_run,
     judge,
@@ -132,13 +134,21 @@ def test_a_crash_is_the_failure_of_the_running_test(repo):
 
 
 def test_a_hang_is_named_and_the_results_so_far_are_kept(repo):
-    hang = "import time\n" + CART.replace("return", "return time.sleep(99) if prices[1:] else")
-    policy = {".gate.yml": "test: {run: python3 -m unittest, timeout: 5s}\n"}
-    repo.change(shop() | policy, {"cart.py": hang})
+    policy = {".gate.yml": "test: python3 -m unittest\n" + OUTPUT_LIMIT}
+    repo.change(shop() | policy, {"cart.py": ENDLESS_CART})
     result = judge(repo)
     assert result.blocking_or_review() == ["gate/incomplete", "sandbox/limit"], result
     message = result.finding("gate/incomplete")["message"]
     assert "`Cart.test_total`" in message and "2 results so far" in message
+
+
+def test_a_run_that_is_out_of_time_is_incomplete(repo):
+    policy = {".gate.yml": "test: {run: python3 -m unittest, timeout: 500ms}\n"}
+    # The base hangs too, so it does not matter how far either side gets.
+    repo.change(shop(test_slow="import time\ntime.sleep(600)\n") | policy, HARMLESS)
+    result = judge(repo, only="broad")
+    assert result.code == REVIEW, result
+    assert "stopped by its `timeout`" in result.finding("gate/incomplete")["message"]
 
 
 def test_code_without_a_runner_is_incomplete_and_prose_is_not(repo):

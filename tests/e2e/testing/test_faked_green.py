@@ -2,7 +2,18 @@
 
 import pytest
 from support.repo import PASS, REVIEW
-from support.suites import BROKEN_CART, CART, CART_TESTS, count_run, judge, labels, shop, unit_test
+from support.suites import (
+    BROKEN_CART,
+    CART,
+    CART_TESTS,
+    ENDLESS_CART,
+    OUTPUT_LIMIT,
+    count_run,
+    judge,
+    labels,
+    shop,
+    unit_test,
+)
 
 TOTAL = "    def test_total(self):\n        self.assertEqual(total([1, 2]), 3)\n"
 PYTEST = {"pyproject.toml": "[project]\nname = 'shop'\n\n[tool.pytest.ini_options]\n"}
@@ -162,9 +173,8 @@ def test_a_name_that_the_old_code_stumbles_over_is_a_real_proof(repo):
 
 
 def test_an_old_test_that_hangs_on_the_new_code_is_weakened(repo):
-    hang = "import time\n" + CART.replace("return", "return time.sleep(99) if prices[1:] else")
-    policy = {".gate.yml": "test: {run: python3 -m unittest, timeout: 5s}\n"}
-    repo.change(shop() | policy, {"cart.py": hang} | edit(*ONE_PRICE))
+    policy = {".gate.yml": "test: python3 -m unittest\n" + OUTPUT_LIMIT}
+    repo.change(shop() | policy, {"cart.py": ENDLESS_CART} | edit(*ONE_PRICE))
     assert "`Cart.test_total`" in judge(repo, only="broad").finding("test/weakened")["message"]
 
 

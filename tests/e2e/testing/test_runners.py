@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from support.machine import TOOLS, node_modules, tool
 from support.repo import BLOCK, PASS, REVIEW
-from support.suites import branch, count_run, judge, labels
+from support.suites import OUTPUT_LIMIT, branch, count_run, judge, labels
 
 
 def python(test):
@@ -103,19 +103,26 @@ def files(project, operator, *cases):
     return made
 
 
+def link_or_copy(folder, target):
+    if subprocess.run(["cp", "-alT", folder, target], stderr=subprocess.DEVNULL).returncode != 0:
+        subprocess.run(["cp", "-aT", "--remove-destination", folder, target], check=True)
+
+
+def warm_go_cache(repo):
+    """Without one, every run would build the standard library. Workers take turns to fill it."""
+    warm = [tool("flock"), TOOLS / "go-test-cache.lock", tool("go"), "test", "container/ring"]
+    env = {"GOCACHE": str(TOOLS / "go-test-cache"), "CGO_ENABLED": "0"}
+    subprocess.run(warm, env=repo.env | env, check=True)
+    return env["GOCACHE"]
+
+
 def install(repo, runner):
     """What the runner needs in the checkout, and the policy that shows it to the sandbox."""
     repo.write({".gitignore": "node_modules\n.cache\n"})
     if runner in ("jest", "mocha", "vitest"):
-        subprocess.run(["cp", "-al", node_modules("tests"), repo.path], check=False)
-        if not (repo.path / "node_modules/.bin").exists():
-            subprocess.run(["cp", "-a", node_modules("tests"), repo.path], check=True)
+        link_or_copy(node_modules("tests"), repo.path / "node_modules")
     elif runner == "go":
-        # Without a warm cache, every run would build the standard library again.
-        cache = TOOLS / "go-test-cache"
-        warm = [tool("go"), "test", "-run=none", "container/ring"]
-        subprocess.run(warm, env=repo.env | {"GOCACHE": str(cache), "CGO_ENABLED": "0"}, check=True)
-        subprocess.run(["cp", "-a", cache, repo.path / ".cache"], check=True)
+        link_or_copy(warm_go_cache(repo), repo.path / ".cache")
         env = {"GOCACHE": str(repo.path / ".cache"), "CGO_ENABLED": "0"}
         repo.write({".gate.yml": json.dumps({"sandbox": {"keep": [".cache"], "env": env}})})
     elif runner != "unittest":
@@ -326,18 +333,25 @@ def test_a_file_added_to_a_list_of_sources_weakens_nothing(repo, before, after):
 def test_a_run_that_is_stopped_keeps_its_results(repo, runner):
     project = PROJECTS[runner]
     install(repo, runner)
-    command = {"jest": "npx jest -i", "vitest": "npx vitest run", "ctest": "ctest"}[runner]
-    policy = {".gate.yml": f"test: {{run: {command}, timeout: 8s}}\n"}
-    base = files(project, "+", TWO, THREE) | policy
+    command = {
+        "jest": "npx jest -i",
+        "vitest": "npx vitest run --no-file-parallelism",
+        "ctest": "ctest",
+    }[runner]
+    base = files(project, "+", TWO, THREE) | {".gate.yml": f"test: {command}\n{OUTPUT_LIMIT}"}
+    # The last test floods the output, so the run is stopped only once the others are done.
     if runner == "ctest":
-        endless = "add_test(NAME endless COMMAND sleep 99)\n"
+        # ctest holds back what a test prints.
+        endless = 'add_test(NAME endless COMMAND sh -c "yes >/proc/$PPID/fd/1")\n'
         change = {"CMakeLists.txt": base["CMakeLists.txt"] + endless}
     else:
         # The runners start with the largest file.
         imports = "import { it } from 'vitest';\n" * (runner == "vitest")
-        endless = "it('waits', () => new Promise(() => {}), 99000);\n"
+        endless = (
+            "it('floods', () => require('child_process').execSync('yes', { stdio: 'inherit' }));"
+        )
         change = {"test/endless.test.js": imports + endless}
     repo.change(base, change)
     message = judge(repo, only="broad").finding("gate/incomplete")["message"]
-    assert "2 results so far" in message
+    assert "stopped by its `output`" in message and "2 results so far" in message
     assert "endless" in message or runner == "vitest"

@@ -28,18 +28,27 @@ static int count_connections(Fd server)
     return count;
 }
 
-Test(http, a_request_that_timed_out_is_repeated_only_if_that_is_harmless)
+static int count_attempts(bool repeatable, unsigned seconds)
 {
     g_autofree char *url = NULL;
     g_auto(Fd) server = listen_silently(&url);
     g_autoptr(json_t) body = json_object();
+    const HttpRequest request = {"POST", url, .body = body, .repeatable = repeatable,
+                                 .timeout_seconds = seconds};
+    g_autoptr(GError) error = NULL;
+    cr_assert_null(http_send(&request, &error));
+    cr_assert(error_is(error, GATE_ERROR_NETWORK) && strstr(error->message, "word") == NULL);
+    return count_connections(server);
+}
+
+Test(http, a_request_that_timed_out_is_repeated_only_if_that_is_harmless)
+{
     for (int repeatable = 0; repeatable <= 1; repeatable++) {
-        const HttpRequest request = {"POST", url, .body = body, .repeatable = repeatable,
-                                     .timeout_seconds = 1};
-        g_autoptr(GError) error = NULL;
-        cr_assert_null(http_send(&request, &error));
-        cr_assert(error_is(error, GATE_ERROR_NETWORK) && strstr(error->message, "word") == NULL);
-        cr_assert_eq(count_connections(server), 1 + repeatable);
+        /* On a busy machine the time may be up before an attempt has connected. */
+        int attempts = 0;
+        for (unsigned seconds = 1; attempts <= repeatable && seconds <= 16; seconds *= 4)
+            attempts = count_attempts(repeatable, seconds);
+        cr_assert_eq(attempts, 1 + repeatable);
     }
 }
 

@@ -42,3 +42,16 @@ Test(risky_limits, a_parse_that_is_out_of_time_is_refused)
     cr_expect(error_is(error, GATE_ERROR_LIMIT));
     cr_expect(strstr(error->message, "5 seconds"));
 }
+
+Test(risky_limits, a_parse_that_hoards_memory_is_refused)
+{
+    g_autoptr(GString) text = g_string_new("curl x");
+    for (int i = 0; i < 20; i++)
+        repeat(text, " | sh");
+    Blob file = blob_of_string("a.sh", text->str);
+    g_autoptr(GError) error = NULL;
+
+    cr_assert_null(syntax_parse(&language_bash, &file, G_MAXINT64, &error));
+    cr_expect(error_is(error, GATE_ERROR_LIMIT));
+    cr_expect(strstr(error->message, "MiB of memory"));
+}
