@@ -17,6 +17,6 @@ jobs:
       - name: Install what the checks need
         run: |
           source scripts/lib/packages.sh
-          install_lists scripts/packages/{build,lint}.txt scripts/packages/test/common.txt
+          install_lists scripts/packages/{build,lint}.txt scripts/packages/test/{common,unit}.txt
           echo "$GATE_TOOLS/bin" >>"$GITHUB_PATH"
       - uses: ./
