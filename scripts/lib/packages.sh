@@ -12,26 +12,46 @@ else
 fi
 export GATE_TOOLS
 
-install_apt() {
-    local package missing=() as_root=()
-    if ! command -v apt-get >/dev/null; then
-        echo "No apt-get here; make sure that you have the equivalents of: $*" >&2
-        return
-    fi
+# in_turn FOLDER COMMAND...: runs the command while no other script holds the lock on the folder.
+in_turn() {
+    mkdir -p "$1"
+    (
+        flock 9
+        # The command does not inherit the lock, which a daemon that it starts would keep.
+        "${@:2}" 9<&-
+    ) 9<"$1"
+}
+
+missing_from_apt() {
+    local package
     for package in "$@"; do
+        # Node.js from other sources brings its own npm, which the distribution's conflicts with.
+        if [[ $package =~ ^(npm|nodejs)$ ]] && command -v npm >/dev/null; then
+            continue
+        fi
         [ "$(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null)" = installed ] ||
-            missing+=("$package")
+            echo "$package"
     done
-    # Node.js from other sources brings its own npm, which the distribution's conflicts with.
-    if command -v npm >/dev/null; then
-        mapfile -t missing < <(printf '%s\n' "${missing[@]}" | grep -vx -e npm -e nodejs -e '')
-    fi
+}
+
+run_apt() {
+    local missing as_root=()
+    # Another script may have installed them while this one waited.
+    mapfile -t missing < <(missing_from_apt "$@")
     [ ${#missing[@]} -gt 0 ] || return 0
     [ "$(id -u)" = 0 ] || as_root=(sudo)
     echo "Installing ${missing[*]}" >&2
     "${as_root[@]}" apt-get -qq -o DPkg::Lock::Timeout=300 update >&2
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 \
         install -y --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+install_apt() {
+    if ! command -v apt-get >/dev/null; then
+        echo "No apt-get here; make sure that you have the equivalents of: $*" >&2
+    elif [ -n "$(missing_from_apt "$@")" ]; then
+        in_turn /var/lib/apt run_apt "$@"
+    fi
 }
 
 install_conda() {
@@ -75,9 +95,10 @@ install_lists() {
     install_apt "${words[@]}"
     for list in "$@"; do
         while read -ra words <&3; do
-            install_conda "${words[@]}"
+            in_turn "$GATE_TOOLS/conda" install_conda "${words[@]}"
         done 3< <(listed "$list" conda)
         read -ra words <<<"$(listed "$list" npm | xargs)"
-        [ ${#words[@]} = 0 ] || install_npm "$(basename "$list" .txt)" "${words[@]}"
+        [ ${#words[@]} = 0 ] ||
+            in_turn "$GATE_TOOLS/npm" install_npm "$(basename "$list" .txt)" "${words[@]}"
     done
 }

@@ -212,7 +212,7 @@ def test_the_workflows_and_the_action_pass_actionlint_and_zizmor(repo):
         if "/workflows/" in path
     }
     assert len(workflows) == 7
-    own = ["action.yml", ".github/workflows/release.yml"]
+    own = ["action.yml", ".github/workflows/ci.yml", ".github/workflows/release.yml"]
     repo.write(workflows | {name: (ROOT / name).read_bytes() for name in own})
     # Users pin by commit if they wish; a manual cannot keep such ids current.
     pinning = """
