@@ -6,18 +6,30 @@
 enum { FIRST_LINE_LIMIT = 200 };
 
 static const Language *const languages[] = {
-    &language_python, &language_javascript, &language_typescript, &language_tsx,
-    &language_go,     &language_java,       &language_c,          &language_bash,
+    &language_python, &language_javascript, &language_typescript, &language_tsx,  &language_go,
+    &language_java,   &language_c,          &language_bash,       &language_rust, &language_ruby,
+    &language_php,    &language_c_sharp,    &language_kotlin,
 };
 
-const Language *language_of_path(const char *path)
+static const Language *find(const char *path, bool or_alike)
 {
     const char *dot = strrchr(path_name(path), '.');
     for (size_t i = 0; dot != NULL && i < G_N_ELEMENTS(languages); i++) {
-        if (strings_contain(languages[i]->extensions, dot + 1))
+        if (strings_contain(languages[i]->extensions, dot + 1) ||
+            (or_alike && strings_contain(languages[i]->imports_alike, dot + 1)))
             return languages[i];
     }
     return NULL;
+}
+
+const Language *language_of_path(const char *path)
+{
+    return find(path, false);
+}
+
+const Language *language_for_imports(const char *path)
+{
+    return find(path, true);
 }
 
 const Language *language_of_file(const Blob *file)

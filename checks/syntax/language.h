@@ -31,6 +31,11 @@ typedef enum {
     ROLE_BLOCK,
     ROLE_RETURN,
     ROLE_IMPORT,
+    ROLE_TYPE,        /* name; a type or module, which has members but is no scope */
+    ROLE_DECLARATION, /* name; anything else that is declared, such as a constant */
+    ROLE_FIELD,       /* name, value; a member of a class, which binds no variable */
+    ROLE_ATTRIBUTE,   /* or a decorator or annotation, in or just before what it is about */
+    ROLE_MODIFIERS,   /* holds modifiers and attributes, of its parent or of what it declares */
 } Role;
 
 /* Parts are fields of the grammar. Without a field, the first is the first child, and the second is
@@ -45,21 +50,33 @@ typedef struct {
 } Shape;
 
 typedef struct Syntax Syntax;
+typedef struct Outliner Outliner;
+typedef struct Item Item;
 
 typedef struct {
     const char *name;
     Strings extensions;      /* without the dot */
+    Strings imports_alike;   /* those of other languages, whose imports this grammar can read */
     const char *interpreter; /* a regex for the `#!` line of a file with no extension, or NULL */
     const TSLanguage *(*grammar)(void);
     const Shape *shapes; /* ends with a zero row */
-    /* Binds the names of a ROLE_IMPORT node. */
-    void (*read_import)(Syntax *syntax, TSNode node);
+    /* Appends the Import of a ROLE_IMPORT node. */
+    void (*read_import)(const Syntax *syntax, TSNode node, GPtrArray *imports);
+    /* Adds to an outline what the shapes cannot tell, such as whether an item is public or a test.
+     * `item` is what the node declares, or NULL. */
+    void (*read_node)(Outliner *outliner, Trail trail, Item *item);
+    /* Regexes for where an import or a test may start. They only say what is worth parsing. */
+    const char *import_start, *test_start;
+    const char *preamble; /* what a part of a file needs before it to be read as code, or NULL */
 } Language;
 
-extern const Language language_bash, language_c, language_go, language_java, language_javascript,
-    language_python, language_tsx, language_typescript;
+extern const Language language_bash, language_c, language_c_sharp, language_go, language_java,
+    language_javascript, language_kotlin, language_php, language_python, language_ruby,
+    language_rust, language_tsx, language_typescript;
 
 /* By the extension; NULL if no language has it. */
 const Language *language_of_path(const char *path);
 /* The same, or by the `#!` line if the name has no extension. */
 const Language *language_of_file(const Blob *file);
+/* The language whose grammar can read the imports of a file, or NULL. */
+const Language *language_for_imports(const char *path);

@@ -12,6 +12,13 @@ TSNode node_field(TSNode node, const char *field)
     return node_exists(node) ? ts_node_child_by_field_name(node, field, strlen(field)) : NO_NODE;
 }
 
+TSNode node_step(TSTreeCursor *cursor, bool down)
+{
+    bool moved =
+        down ? ts_tree_cursor_goto_first_child(cursor) : ts_tree_cursor_goto_next_sibling(cursor);
+    return moved ? ts_tree_cursor_current_node(cursor) : NO_NODE;
+}
+
 static bool is_significant(TSNode node)
 {
     return ts_node_is_named(node) && !ts_node_is_extra(node);
@@ -22,10 +29,9 @@ TSNode node_first_child(TSNode node)
     if (!node_exists(node))
         return NO_NODE;
     g_auto(TSTreeCursor) cursor = ts_tree_cursor_new(node);
-    for (bool more = ts_tree_cursor_goto_first_child(&cursor); more;
-         more = ts_tree_cursor_goto_next_sibling(&cursor)) {
-        if (is_significant(ts_tree_cursor_current_node(&cursor)))
-            return ts_tree_cursor_current_node(&cursor);
+    FOR_EACH_CHILD(child, &cursor) {
+        if (is_significant(child))
+            return child;
     }
     return NO_NODE;
 }
@@ -36,9 +42,7 @@ Nodes *node_children(TSNode node)
     if (!node_exists(node))
         return children;
     g_auto(TSTreeCursor) cursor = ts_tree_cursor_new(node);
-    for (bool more = ts_tree_cursor_goto_first_child(&cursor); more;
-         more = ts_tree_cursor_goto_next_sibling(&cursor)) {
-        TSNode child = ts_tree_cursor_current_node(&cursor);
+    FOR_EACH_CHILD(child, &cursor) {
         if (is_significant(child))
             g_array_append_val(children, child);
     }
@@ -67,4 +71,17 @@ char *node_text(TSNode node, const Blob *text)
 {
     Blob source = node_source(node, text);
     return g_strndup(source.bytes, MIN(source.size, TEXT_LIMIT));
+}
+
+char *node_unquoted(TSNode node, const Blob *text)
+{
+    Blob source = node_source(node, text);
+    size_t quote = source.size >= 2 && strchr("\"'`<", source.bytes[0]) != NULL &&
+                   strchr("\"'`>", source.bytes[source.size - 1]) != NULL;
+    return g_strndup(source.bytes + quote, MIN(source.size - 2 * quote, TEXT_LIMIT));
+}
+
+TSNode trail_up(Trail trail, size_t steps)
+{
+    return steps < trail.length ? trail.nodes[trail.length - 1 - steps] : NO_NODE;
 }

@@ -25,6 +25,8 @@ unsigned node_last_line(TSNode node);
 Blob node_source(TSNode node, const Blob *text);
 /* The start of the same as a string, which the caller frees. */
 char *node_text(TSNode node, const Blob *text);
+/* The same without the quotes or angle brackets around it. */
+char *node_unquoted(TSNode node, const Blob *text);
 
 /* The named children that are no comments, as a GArray of TSNode. */
 typedef GArray Nodes;
@@ -41,3 +43,18 @@ static inline TSNode nodes_at(const Nodes *nodes, size_t index)
          item##_next != NULL && item##_next < (TSNode *)(nodes)->data + (nodes)->len &&            \
          (item = *item##_next, true);                                                              \
          item##_next++)
+
+/* Visits every child of the cursor's node, be it punctuation or a comment. */
+#define FOR_EACH_CHILD(child, cursor)                                                              \
+    for (TSNode child = node_step(cursor, true); node_exists(child);                               \
+         child = node_step(cursor, false))
+TSNode node_step(TSTreeCursor *cursor, bool down);
+
+/* The nodes from the root down to the one being visited. */
+typedef struct {
+    const TSNode *nodes;
+    size_t length;
+} Trail;
+
+/* The node `steps` above the one being visited; none above the root. */
+TSNode trail_up(Trail trail, size_t steps);

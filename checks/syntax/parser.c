@@ -132,11 +132,6 @@ void syntax_free(Syntax *syntax)
     g_free(syntax);
 }
 
-TSNode trail_up(Trail trail, size_t steps)
-{
-    return steps < trail.length ? trail.nodes[trail.length - 1 - steps] : NO_NODE;
-}
-
 /* Moves to the next node that is not below the present one, and shortens the trail to its parent.
  */
 static bool step_over(TSTreeCursor *cursor, Nodes *trail)

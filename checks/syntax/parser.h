@@ -35,15 +35,6 @@ static inline TSNode syntax_root(const Syntax *syntax)
     return ts_tree_root_node(syntax->tree);
 }
 
-/* The nodes from the root down to the one being visited. */
-typedef struct {
-    const TSNode *nodes;
-    size_t length;
-} Trail;
-
-/* The node `steps` above the one being visited; none above the root. */
-TSNode trail_up(Trail trail, size_t steps);
-
 /* Visits the named nodes in order. `visit` says whether to enter the node. */
 bool syntax_walk(const Syntax *syntax, bool (*visit)(Trail trail, void *data), void *data,
                  GError **error);

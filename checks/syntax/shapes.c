@@ -85,3 +85,25 @@ bool syntax_spells(const Syntax *syntax, TSNode node, Strings words)
     }
     return false;
 }
+
+TSNode syntax_declared_name(const Syntax *syntax, TSNode node)
+{
+    while (node_exists(node) && syntax_role(syntax, node) != ROLE_NAME &&
+           syntax_role(syntax, node) != ROLE_ENTRIES) {
+        TSNode inner = NO_NODE;
+        FOR_EACH_STRING(field, STRINGS("name", "pattern", "declarator"))
+            inner = node_exists(inner) ? inner : node_field(node, field);
+        node = node_exists(inner) ? inner : node_first_child(node);
+    }
+    return node;
+}
+
+TSNode syntax_child(const Syntax *syntax, TSNode node, Role role)
+{
+    g_autoptr(Nodes) children = node_children(node);
+    FOR_EACH_TS_NODE(child, children) {
+        if (syntax_role(syntax, child) == role)
+            return child;
+    }
+    return NO_NODE;
+}

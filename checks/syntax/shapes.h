@@ -17,3 +17,7 @@ TSNode syntax_receiver(const Syntax *syntax, TSNode call);
 TSNode syntax_method(const Syntax *syntax, TSNode call);
 /* Whether the node's text is one of `words`. */
 bool syntax_spells(const Syntax *syntax, TSNode node, Strings words);
+/* The name or pattern in a parameter, without its type and its default. */
+TSNode syntax_declared_name(const Syntax *syntax, TSNode node);
+/* The first child that has the role. */
+TSNode syntax_child(const Syntax *syntax, TSNode node, Role role);

@@ -44,6 +44,15 @@ static const Rule rules[] = {
     {"test/timing", "A test now sleeps or is retried", ALWAYS(ACTION_NOTE),
      "A sleep or a retry that is added to an existing test often hides a race in the code.",
      "Wait for the event itself, or mend the race.", "test made to wait", "tests made to wait"},
+    {"test/unread", "Some tests cannot be parsed",
+     BY_SEVERITY(ACTION_REVIEW, ACTION_REVIEW, ACTION_REVIEW, ACTION_NOTE, ACTION_REVIEW),
+     "The file has syntax that gate does not know, or is past a limit of its parser. Its tests "
+     "run, "
+     "but gate may miss an edit to them. It is of medium severity if this change hides tests "
+     "inside "
+     "a source file in that way, and otherwise low.",
+     "Check that no test in the file was weakened.", "file with unread tests",
+     "files with unread tests"},
     {"test/uncovered", "Changed lines never ran", ALWAYS(ACTION_NOTE),
      "The suite's coverage file shows that no test ran these lines of the change.",
      "Add a test that reaches them.", "file with untested lines", "files with untested lines"},

@@ -1,3 +1,4 @@
+#include "checks/syntax/cache.h"
 #include "checks/tests/edits/declarations.h"
 #include "checks/tests/overlay/splice.h"
 #include "checks/tests/runners/invocation.h"
@@ -7,10 +8,10 @@ void fuzz_one(const Blob *input)
 {
     const char *text = input->bytes;
     FOR_EACH_STRING(path, STRINGS("a.py", "a.js", "a.go", "a.rs", "A.java", "a.rb")) {
-        g_autoptr(GPtrArray) tests = declarations_find(path, text);
-        FOR_EACH(const Declaration, test, tests) {
-            declaration_checks_nothing(test, text);
-            declaration_count_waits(test);
+        g_autoptr(Outline) outline = outline_cached(path, text);
+        FOR_EACH(const Item, test, outline->tests) {
+            declaration_checks_nothing(test, outline, text);
+            declaration_count_waits(text);
         }
     }
     FOR_EACH_STRING(

@@ -19,12 +19,6 @@ char *name_of_key(const Syntax *syntax, TSNode key)
     return node_text(key, syntax->text);
 }
 
-char *name_of_module(const Syntax *syntax, TSNode string)
-{
-    g_autofree char *path = name_of_key(syntax, string);
-    return g_strdelimit(regex_remove(REGEX("^node:|[/.]v\\d+$"), path), "/", '.');
-}
-
 /* Takes both parts. The objects that hold a language's built-in names add nothing to a name. */
 static char *join(char *object, char *member)
 {
@@ -35,6 +29,12 @@ static char *join(char *object, char *member)
         return g_steal_pointer(&right);
     return text_equal(right, "default") ? g_steal_pointer(&left)
                                         : g_strconcat(left, ".", right, NULL);
+}
+
+char *name_of_import(const char *module, const char *member)
+{
+    char *dotted = g_strdelimit(regex_remove(REGEX("^node:|[/.]v\\d+$"), module), "/", '.');
+    return member != NULL ? join(dotted, g_strdup(member)) : dotted;
 }
 
 static char *resolve_variable(const Syntax *syntax, TSNode name, unsigned steps)
@@ -74,8 +74,10 @@ static char *resolve_result(const Syntax *syntax, TSNode call, unsigned steps)
     bool selects = text_equal(callee, "getattr");
     g_autoptr(Nodes) arguments =
         syntax_arguments(syntax, imports || wraps || selects ? call : NO_NODE);
-    if (imports && syntax_role(syntax, nodes_at(arguments, 0)) == ROLE_STRING)
-        return name_of_module(syntax, nodes_at(arguments, 0));
+    if (imports && syntax_role(syntax, nodes_at(arguments, 0)) == ROLE_STRING) {
+        g_autofree char *module = name_of_key(syntax, nodes_at(arguments, 0));
+        return name_of_import(module, NULL);
+    }
     if (wraps)
         return resolve(syntax, nodes_at(arguments, 0), steps);
     if (selects && syntax_role(syntax, nodes_at(arguments, 1)) == ROLE_STRING)

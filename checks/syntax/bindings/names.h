@@ -12,7 +12,7 @@ char *name_of_callee(const Syntax *syntax, TSNode call);
 /* A key or member as it is spelled, without quotes. */
 char *name_of_key(const Syntax *syntax, TSNode key);
 /* "node:fs/promises" is "fs.promises", and "math/rand/v2" is "math.rand". */
-char *name_of_module(const Syntax *syntax, TSNode string);
+char *name_of_import(const char *module, const char *member);
 
 /* The expression that a variable was last given; any other expression itself. */
 TSNode name_follow(const Syntax *syntax, TSNode expression);

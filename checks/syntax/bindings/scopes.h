@@ -32,6 +32,6 @@ void scopes_extend(Syntax *syntax, TSNode name, Binding binding, bool only_outsi
 
 Bindings scopes_lookup(const Syntax *syntax, TSNode name);
 
-/* For a language's `read_import`: in all of the file, `name` stands for `imported`. */
+/* In all of the file, `name` stands for `imported`. */
 void scopes_import(Syntax *syntax, const char *name, const char *imported);
 void scopes_import_all(Syntax *syntax, const char *module);

@@ -2,6 +2,7 @@
 
 #include "checks/syntax/bindings/names.h"
 #include "checks/syntax/bindings/scopes.h"
+#include "checks/syntax/imports.h"
 
 enum { NESTING_LIMIT = 64 };
 
@@ -80,24 +81,11 @@ static void read_assignment(Syntax *syntax, Trail trail)
     }
 }
 
-/* The name or pattern in a parameter, without its type and its default. */
-static TSNode target_of_parameter(const Syntax *syntax, TSNode node)
-{
-    while (node_exists(node) && syntax_role(syntax, node) != ROLE_NAME &&
-           syntax_role(syntax, node) != ROLE_ENTRIES) {
-        TSNode inner = NO_NODE;
-        FOR_EACH_STRING(field, STRINGS("name", "pattern", "declarator"))
-            inner = node_exists(inner) ? inner : node_field(node, field);
-        node = node_exists(inner) ? inner : node_first_child(node);
-    }
-    return node;
-}
-
 static void read_parameters(Syntax *syntax, Trail trail)
 {
     g_autoptr(Nodes) parameters = node_children(trail_up(trail, 0));
     FOR_EACH_TS_NODE(parameter, parameters)
-        bind_target(syntax, trail, target_of_parameter(syntax, parameter), NO_NODE);
+        bind_target(syntax, trail, syntax_declared_name(syntax, parameter), NO_NODE);
 }
 
 static void read_exposed(Syntax *syntax, Trail trail)
@@ -129,13 +117,27 @@ static void read_call(Syntax *syntax, Trail trail)
     }
 }
 
+static void bind_imports(Syntax *syntax, TSNode node)
+{
+    g_autoptr(GPtrArray) imports = imports_new();
+    syntax->language->read_import(syntax, node, imports);
+    FOR_EACH(const Import, import, imports) {
+        g_autofree char *name =
+            name_of_import(import->module, import->local != NULL ? import->name : NULL);
+        if (import->local != NULL)
+            scopes_import(syntax, import->local, name);
+        else if (text_equal(import->name, IMPORT_ALL))
+            scopes_import_all(syntax, name);
+    }
+}
+
 static bool read_node(Trail trail, void *data)
 {
     Syntax *syntax = data;
     TSNode node = trail_up(trail, 0);
     switch (syntax_role(syntax, node)) {
     case ROLE_IMPORT:
-        syntax->language->read_import(syntax, node);
+        bind_imports(syntax, node);
         return false;
     case ROLE_FUNCTION:
         bind_target(syntax, trail, syntax_first(syntax, node), NO_NODE);

@@ -1,5 +1,5 @@
-#include "checks/syntax/bindings/names.h"
-#include "checks/syntax/bindings/scopes.h"
+#include "checks/syntax/outliner.h"
+#include "gate/base/regex.h"
 
 const TSLanguage *tree_sitter_go(void);
 
@@ -39,20 +39,49 @@ static const Shape shapes[] = {
     {"statement_list", ROLE_BLOCK},
     {"return_statement", ROLE_RETURN},
     {"import_spec", ROLE_IMPORT},
+    {"type_spec", ROLE_TYPE, "name"},
+    {"type_alias", ROLE_DECLARATION, "name"},
+    {"field_declaration", ROLE_DECLARATION, "name"},
+    {"method_elem", ROLE_DECLARATION, "name"},
     {0},
 };
 
-static void read_import(Syntax *syntax, TSNode spec)
+static void read_import(const Syntax *syntax, TSNode spec, GPtrArray *imports)
 {
-    g_autofree char *package = name_of_module(syntax, node_field(spec, "path"));
-    g_autofree char *alias = node_text(node_field(spec, "name"), syntax->text);
-    const char *last_dot = strrchr(package, '.');
-    if (text_equal(alias, "."))
-        scopes_import_all(syntax, package);
-    else if (!text_empty(alias))
-        scopes_import(syntax, alias, package);
+    char *package = node_unquoted(node_field(spec, "path"), syntax->text);
+    TSNode alias = node_field(spec, "name");
+    if (node_is(alias, "dot"))
+        imports_add(imports, spec, package, g_strdup(IMPORT_ALL), NULL);
     else
-        scopes_import(syntax, last_dot != NULL ? last_dot + 1 : package, package);
+        imports_add(imports, spec, package, NULL,
+                    node_exists(alias) ? node_text(alias, syntax->text)
+                                       : regex_capture(REGEX("([^/.]++)([/.]v\\d+)?$"), package));
+}
+
+static bool is_capital(const char *name)
+{
+    return g_unichar_isupper(g_utf8_get_char_validated(name, -1));
+}
+
+static void read_node(Outliner *outliner, Trail trail, Item *item)
+{
+    TSNode node = trail_up(trail, 0);
+    if (item == NULL)
+        return;
+    /* The shapes find only the first name of `const A, B = 1, 2`. */
+    g_autoptr(Nodes) parts = node_children(item->is_function ? NO_NODE : node);
+    for (size_t i = 1; syntax_role(outliner->syntax, nodes_at(parts, i)) == ROLE_NAME; i++) {
+        Item *other = outliner_declare(outliner, trail, nodes_at(parts, i));
+        other->is_public = is_capital(other->name);
+    }
+    g_autofree char *receiver = node_text(
+        node_field(node_first_child(node_field(node, "receiver")), "type"), outliner->syntax->text);
+    g_autofree char *type = regex_capture(REGEX("([^*([\\s]+)"), receiver);
+    if (type != NULL)
+        text_setf(&item->qualified, "%s.%s", type, item->name);
+    item->is_public = is_capital(item->name);
+    item->is_test =
+        node_is(node, "function_declaration") && pattern_finds("^Test(?!Main$)", item->name);
 }
 
 const Language language_go = {
@@ -61,4 +90,7 @@ const Language language_go = {
     .grammar = tree_sitter_go,
     .shapes = shapes,
     .read_import = read_import,
+    .read_node = read_node,
+    .import_start = LINE_START "import\\b(?: *+\\([^)]*+)?",
+    .test_start = LINE_START "func Test",
 };

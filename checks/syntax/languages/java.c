@@ -1,5 +1,5 @@
-#include "checks/syntax/bindings/names.h"
-#include "checks/syntax/bindings/scopes.h"
+#include "checks/syntax/outliner.h"
+#include "gate/base/regex.h"
 
 const TSLanguage *tree_sitter_java(void);
 
@@ -40,19 +40,42 @@ static const Shape shapes[] = {
     {"switch_block_statement_group", ROLE_BLOCK},
     {"return_statement", ROLE_RETURN},
     {"import_declaration", ROLE_IMPORT},
+    {"class_declaration", ROLE_TYPE, "name"},
+    {"interface_declaration", ROLE_TYPE, "name"},
+    {"enum_declaration", ROLE_TYPE, "name"},
+    {"record_declaration", ROLE_TYPE, "name"},
+    {"annotation_type_declaration", ROLE_TYPE, "name"},
+    {"enum_constant", ROLE_DECLARATION, "name"},
+    {"annotation", ROLE_ATTRIBUTE},
+    {"marker_annotation", ROLE_ATTRIBUTE},
+    {"modifiers", ROLE_MODIFIERS},
+    {"field_declaration", ROLE_MODIFIERS},
+    {"constant_declaration", ROLE_MODIFIERS},
     {0},
 };
 
-/* The patterns name classes without their packages, so they match with or without an import. */
-static void read_import(Syntax *syntax, TSNode declaration)
+#define TEST_ANNOTATION "@[\\w.]*Test\\b"
+
+static void read_import(const Syntax *syntax, TSNode declaration, GPtrArray *imports)
 {
     g_autoptr(Nodes) parts = node_children(declaration);
-    g_autofree char *imported = node_text(nodes_at(parts, 0), syntax->text);
-    const char *last_dot = strrchr(imported, '.');
+    char *path = node_text(nodes_at(parts, 0), syntax->text);
     if (node_is(nodes_at(parts, 1), "asterisk"))
-        scopes_import_all(syntax, imported);
-    else if (last_dot != NULL)
-        scopes_import(syntax, last_dot + 1, imported);
+        imports_add(imports, declaration, path, g_strdup(IMPORT_ALL), NULL);
+    else
+        imports_add_path(imports, declaration, path, ".", NULL);
+}
+
+static void read_node(G_GNUC_UNUSED Outliner *outliner, Trail trail, Item *item)
+{
+    if (item == NULL)
+        return;
+    bool in_interface =
+        item->parent != NULL && text_equal(item->parent->node_type, "interface_declaration");
+    item->is_public = in_interface ? !pattern_finds("\\bprivate ", item->modifiers)
+                                   : node_is(trail_up(trail, 0), "enum_constant") ||
+                                         pattern_finds("\\b(public|protected) ", item->modifiers);
+    item->is_test = item->is_function && item_has_attribute(item, "^" TEST_ANNOTATION);
 }
 
 const Language language_java = {
@@ -61,4 +84,7 @@ const Language language_java = {
     .grammar = tree_sitter_java,
     .shapes = shapes,
     .read_import = read_import,
+    .read_node = read_node,
+    .import_start = LINE_START "import ",
+    .test_start = LINE_START TEST_ANNOTATION,
 };

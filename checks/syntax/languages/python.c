@@ -1,5 +1,5 @@
-#include "checks/syntax/bindings/names.h"
-#include "checks/syntax/bindings/scopes.h"
+#include "checks/syntax/outliner.h"
+#include "gate/base/regex.h"
 
 const TSLanguage *tree_sitter_python(void);
 
@@ -49,28 +49,60 @@ static const Shape shapes[] = {
     {"return_statement", ROLE_RETURN},
     {"import_statement", ROLE_IMPORT},
     {"import_from_statement", ROLE_IMPORT},
+    {"decorator", ROLE_ATTRIBUTE},
     {0},
 };
 
-static void read_import(Syntax *syntax, TSNode statement)
+static void read_import(const Syntax *syntax, TSNode statement, GPtrArray *imports)
 {
     TSNode from = node_field(statement, "module_name");
-    g_autofree char *module = node_text(from, syntax->text);
     g_autoptr(Nodes) items = node_children(statement);
     for (size_t i = node_exists(from) ? 1 : 0; i < items->len; i++) {
         TSNode item = nodes_at(items, i);
         TSNode alias = node_field(item, "alias");
-        g_autofree char *local = node_text(node_exists(alias) ? alias : item, syntax->text);
-        g_autofree char *name =
-            node_text(node_exists(alias) ? node_field(item, "name") : item, syntax->text);
-        bool is_member = node_exists(from) && !text_equal(module, "builtins");
-        g_autofree char *imported =
-            is_member ? g_strconcat(module, ".", name, NULL) : g_strdup(name);
-        if (node_is(item, "wildcard_import"))
-            scopes_import_all(syntax, module);
+        char *name = node_text(node_exists(alias) ? node_field(item, "name") : item, syntax->text);
+        char *local = node_is(item, "wildcard_import")
+                          ? NULL
+                          : node_text(node_exists(alias) ? alias : item, syntax->text);
+        if (node_exists(from))
+            imports_add(imports, item, node_text(from, syntax->text), name, local);
         else
-            scopes_import(syntax, local, imported);
+            imports_add(imports, item, name, NULL, local);
     }
+}
+
+static void read_docstring(Outliner *outliner, TSNode body, TSNode name)
+{
+    TSNode string = node_first_child(node_first_child(body));
+    Blob source = node_source(node_is(string, "string") ? string : NO_NODE, outliner->syntax->text);
+    g_autoptr(GMatchInfo) match = NULL;
+    int prompt = 0;
+    if (!node_is(node_first_child(body), "expression_statement") ||
+        !regex_match_in(REGEX(LINE_START ">>> "), source.bytes, source.size, &match))
+        return;
+    g_match_info_fetch_pos(match, 0, &prompt, NULL);
+    Item *item = outliner_add(outliner, outliner->outline->examples, string, string, name);
+    item->body = (Range){item->whole.start + prompt, item->whole.end};
+}
+
+static void read_node(Outliner *outliner, Trail trail, Item *item)
+{
+    TSNode node = trail_up(trail, 0);
+    if (trail.length == 1)
+        read_docstring(outliner, node, NO_NODE);
+    if (item == NULL)
+        return;
+    read_docstring(outliner, node_field(node, "body"), node_field(node, "name"));
+    item->is_public =
+        item->name[0] != '_' || (item->parent != NULL && g_str_has_suffix(item->name, "__"));
+    item->is_test = node_is(node, "function_definition") && g_str_has_prefix(item->name, "test") &&
+                    !item_has_attribute(item, "^@[\\w.]*\\bfixture\\b");
+    TSNode all = text_equal(item->qualified, "__all__") ? node_field(node, "right") : NO_NODE;
+    g_autoptr(Nodes) names =
+        node_children(syntax_role(outliner->syntax, all) == ROLE_LIST ? all : NO_NODE);
+    outliner->exports_only_listed |= syntax_role(outliner->syntax, all) == ROLE_LIST;
+    FOR_EACH_TS_NODE(name, names)
+        outliner_list_export(outliner, name);
 }
 
 const Language language_python = {
@@ -80,4 +112,8 @@ const Language language_python = {
     .grammar = tree_sitter_python,
     .shapes = shapes,
     .read_import = read_import,
+    .read_node = read_node,
+    .imports_alike = STRINGS("pyx"),
+    .import_start = LINE_START "(from \\S+ )?import ",
+    .test_start = LINE_START "((async )?def test|>>> )",
 };

@@ -3,7 +3,10 @@
 #include "checks/project/path_kind.h"
 #include "checks/project/tree.h"
 #include "checks/secrets/scrub.h"
+#include "checks/syntax/cache.h"
 #include "checks/tests/edits/declarations.h"
+#include "checks/tests/overlay/inline_tests.h"
+#include "gate/base/pairing.h"
 #include "gate/base/regex.h"
 #include "gate/git/hunks.h"
 
@@ -15,8 +18,8 @@ enum { DIFF_LINES = 4, DIFF_HUNKS = 16, COMPARISON_LIMIT = 250000, NOTES_LIMIT =
 typedef struct {
     char *path, *name;
     GTree *words;
-    bool is_new, inherited;
-    bool lingers; /* it is gone, but its words are still in its file */
+    bool is_new, is_successor;
+    bool words_remain; /* it is gone, but its words are still in its file */
 } Edit;
 
 typedef struct {
@@ -26,7 +29,7 @@ typedef struct {
     Scrubber *scrubber; /* made on first use */
     json_t *present;
     GPtrArray *touched, *gone; /* Edit */
-} Survey;
+} Edits;
 
 static void edit_free(void *data)
 {
@@ -53,7 +56,7 @@ static GTree *list_uncommented_words(const char *text)
     return list_words(code);
 }
 
-static Edit *add_edit(GPtrArray *edits, const char *path, const Declaration *test, const char *text)
+static Edit *add_edit(GPtrArray *edits, const char *path, const Item *test, const char *text)
 {
     Edit *edit = g_new(Edit, 1);
     *edit = (Edit){g_strdup(path), g_strdup(test->name), list_words(text)};
@@ -81,12 +84,12 @@ static void add_diff_lines(GString *diff, char sign, const char *text, unsigned 
     }
 }
 
-static char *scrubbed(Survey *survey, const char *text)
+static char *scrubbed(Edits *edits, const char *text)
 {
-    if (survey->scrubber == NULL)
-        survey->scrubber = scrubber_new(survey->input->policy, NULL);
+    if (edits->scrubber == NULL)
+        edits->scrubber = scrubber_new(edits->input->policy, NULL);
     GString *clean = g_string_new(NULL);
-    scrubber_append(survey->scrubber, text, strlen(text), clean);
+    scrubber_append(edits->scrubber, text, strlen(text), clean);
     return g_string_free(clean, false);
 }
 
@@ -99,10 +102,10 @@ static char *describe_hunk(const Hunk *hunk, const char *before, const char *aft
 }
 
 /* The first edit that takes a check away, or else the first of all. */
-static char *describe_difference(Survey *survey, const Declaration *old, const Declaration *new)
+static char *describe_difference(Edits *edits, const char *old, const char *new)
 {
-    g_autofree char *before = scrubbed(survey, old->text);
-    g_autofree char *after = scrubbed(survey, new->text);
+    g_autofree char *before = scrubbed(edits, old);
+    g_autofree char *after = scrubbed(edits, new);
     const Blob blobs[] = {blob_of_string("", before), blob_of_string("", after)};
     g_autoptr(Hunks) hunks = hunks_between(&blobs[0], &blobs[1], NULL);
     if (hunks == NULL || hunks->len == 0)
@@ -115,110 +118,134 @@ static char *describe_difference(Survey *survey, const Declaration *old, const D
     return describe_hunk(&g_array_index(hunks, Hunk, 0), before, after);
 }
 
-static void add_note(Survey *survey, const char *rule, const char *path, const Declaration *test,
+static void add_note(Edits *edits, const char *rule, const char *path, const Item *test,
                      const char *what)
 {
-    survey->notes++;
-    Finding *note = finding_add(survey->findings, rule, SEVERITY_LOW, "`%s` %s", test->name, what);
+    edits->notes++;
+    Finding *note = finding_add(edits->findings, rule, SEVERITY_LOW, "`%s` %s", test->name, what);
     finding_place(note, path, test->line);
     text_setf(&note->test, "%s::%s", path, test->name);
 }
 
-static void add_notes(Survey *survey, const char *path, const char *file, const Declaration *old,
-                      const Declaration *new)
+/* One side of a changed file. */
+typedef struct {
+    const char *path, *text;
+    const Outline *outline;
+} Version;
+
+static bool checks_nothing(const Item *test, const Version *version)
 {
-    if (survey->notes >= NOTES_LIMIT)
-        return;
-    if (old == NULL && declaration_checks_nothing(new, file))
-        add_note(survey, "test/no-assertion", path, new, "is new and checks nothing");
-    if (old != NULL && !text_equal(old->text, new->text) && declaration_checks_nothing(new, file) &&
-        !declaration_checks_nothing(old, file))
-        add_note(survey, "test/no-assertion", path, new, "no longer checks anything");
-    if (old != NULL && declaration_count_waits(new) > declaration_count_waits(old))
-        add_note(survey, "test/timing", path, new, "now sleeps or is retried");
+    return declaration_checks_nothing(test, version->outline, version->text);
 }
 
-/* The tests by name. Those that share one, as in several classes, queue up in order. */
-static GTree *index_by_name(const GPtrArray *tests)
+static void add_present(Edits *edits, const Version *before, const Item *old, const Version *after,
+                        const Item *new)
 {
-    GTree *index = string_map_new((GDestroyNotify)g_queue_free);
-    FOR_EACH(Declaration, test, tests) {
-        if (!string_map_has(index, test->name))
-            string_map_put(index, test->name, g_queue_new());
-        g_queue_push_tail(g_tree_lookup(index, test->name), test);
-    }
-    return index;
-}
-
-static void add_present(Survey *survey, const char *path, const Declaration *old,
-                        const Declaration *new)
-{
-    bool touched = old == NULL || !text_equal(old->text, new->text);
+    g_autofree char *old_text = old != NULL ? declaration_text(old, before->text) : NULL;
+    g_autofree char *new_text = declaration_text(new, after->text);
+    bool touched = !text_equal(old_text, new_text);
+    g_autofree char *diff =
+        touched && old != NULL ? describe_difference(edits, old_text, new_text) : NULL;
     json_t *entry = json_object();
-    json_put_text(entry, "path", path);
+    json_put_text(entry, "path", after->path);
     json_put_text(entry, "name", new->name);
     json_put_int(entry, "line", new->line);
     json_put_bool(entry, "touched", touched);
-    json_array_append_new(survey->present, entry);
-    if (touched)
-        add_edit(survey->touched, path, new, new->text)->is_new = old == NULL;
-    g_autofree char *diff = touched && old != NULL ? describe_difference(survey, old, new) : NULL;
     json_put_text(entry, "diff", diff);
+    json_array_append_new(edits->present, entry);
+    if (touched)
+        add_edit(edits->touched, after->path, new, new_text)->is_new = old == NULL;
+    if (!touched || edits->notes >= NOTES_LIMIT)
+        return;
+    if (checks_nothing(new, after) && (old == NULL || !checks_nothing(old, before)))
+        add_note(edits, "test/no-assertion", after->path, new,
+                 old == NULL ? "is new and checks nothing" : "no longer checks anything");
+    if (old != NULL && declaration_count_waits(new_text) > declaration_count_waits(old_text))
+        add_note(edits, "test/timing", after->path, new, "now sleeps or is retried");
 }
 
-static void read_file(Survey *survey, const ChangedFile *file)
+static void compare_tests(Edits *edits, const Version *before, const Version *after)
 {
-    g_autofree char *before = project_text(survey->input->view, &file->before);
-    g_autofree char *after = project_text(survey->input->view, &file->after);
-    g_autoptr(GPtrArray) old_tests = declarations_find(file->path, before);
-    g_autoptr(GPtrArray) new_tests = declarations_find(file->path, after);
-    g_autoptr(GTree) unmatched = index_by_name(old_tests);
-    FOR_EACH(const Declaration, new, new_tests) {
-        GQueue *namesakes = g_tree_lookup(unmatched, new->name);
-        const Declaration *old = namesakes != NULL ? g_queue_pop_head(namesakes) : NULL;
-        add_present(survey, file->path, old, new);
-        add_notes(survey, file->path, after, old, new);
-    }
+    g_autoptr(Unpaired) unpaired = unpaired_new();
+    FOR_EACH(Item, old, before->outline->tests)
+        unpaired_add(unpaired, old->name, old);
+    FOR_EACH(const Item, new, after->outline->tests)
+        add_present(edits, before, unpaired_take(unpaired, new->name), after, new);
     g_autoptr(GTree) remaining = NULL;
-    FOR_EACH(const Declaration, test, old_tests) {
-        const Declaration *old = g_queue_pop_head(g_tree_lookup(unmatched, test->name));
+    FOR_EACH(const Item, test, before->outline->tests) {
+        const Item *old = unpaired_take(unpaired, test->name);
         if (old == NULL)
             continue;
-        /* What is gone is known by its body; its data may now be in the decorators of its heir. */
-        Edit *gone = add_edit(survey->gone, file->path, old, old->body);
-        remaining = remaining ?: list_uncommented_words(after ?: "");
-        gone->lingers = likeness(gone, remaining) >= LIKENESS_MERGED;
+        /* What is gone is known by its body; its data may now be in its successor's decorators. */
+        g_autofree char *body = declaration_body(old, before->text);
+        Edit *gone = add_edit(edits->gone, after->path, old, body);
+        remaining = remaining ?: list_uncommented_words(after->text ?: "");
+        gone->words_remain = likeness(gone, remaining) >= LIKENESS_MERGED;
     }
 }
 
-static const char *find_heir(const Edit *gone, const GPtrArray *touched)
+/* A test file changes sides whole, but a test that is hidden in a source file could be weakened. */
+static void report_unread(Edits *edits, const Version *before, const Version *after, bool is_test)
 {
-    Edit *heir = NULL;
+    const Outline *old = before->outline;
+    const Outline *new = after->outline;
+    bool hides =
+        !is_test && new->misses_tests &&
+        (new->examples->len < old->examples->len || new->test_only->len < old->test_only->len);
+    Finding *finding =
+        finding_add(edits->findings, "test/unread", hides ? SEVERITY_MEDIUM : SEVERITY_LOW,
+                    "Some tests in this file %s be parsed", hides ? "can no longer" : "cannot");
+    finding_place(finding, after->path, 0);
+}
+
+static void read_file(Edits *edits, const ChangedFile *file)
+{
+    bool is_test = path_is_test(edits->input->policy, file->path);
+    if (!is_test && !inline_tests_apply(file->path))
+        return;
+    g_autofree char *old_text = project_text(edits->input->view, &file->before);
+    g_autofree char *new_text = project_text(edits->input->view, &file->after);
+    if (!outline_may_have_tests(file->path, old_text) &&
+        !outline_may_have_tests(file->path, new_text))
+        return;
+    g_autoptr(Outline) old = outline_cached(file->path, old_text);
+    g_autoptr(Outline) new = outline_cached(file->path, new_text);
+    const Version before = {file->path, old_text, old};
+    const Version after = {file->path, new_text, new};
+    if (is_test || language_of_path(file->path) == &language_rust)
+        compare_tests(edits, &before, &after);
+    if (old->misses_tests || new->misses_tests)
+        report_unread(edits, &before, &after, is_test);
+}
+
+static const char *find_successor(const Edit *gone, const GPtrArray *touched)
+{
+    Edit *successor = NULL;
     unsigned best = 0;
     FOR_EACH(Edit, edit, touched) {
-        unsigned needed = edit->is_new && !edit->inherited ? LIKENESS_RENAMED : LIKENESS_MERGED;
+        unsigned needed = edit->is_new && !edit->is_successor ? LIKENESS_RENAMED : LIKENESS_MERGED;
         unsigned found = likeness(gone, edit->words);
         if (found >= needed && found > best) {
-            heir = edit;
+            successor = edit;
             best = found;
         }
     }
-    if (heir == NULL)
+    if (successor == NULL)
         return NULL;
-    heir->inherited = true;
-    return heir->name;
+    successor->is_successor = true;
+    return successor->name;
 }
 
-static json_t *describe_gone(const Survey *survey)
+static json_t *describe_gone(const Edits *edits)
 {
-    bool comparable = (size_t)survey->gone->len * survey->touched->len <= COMPARISON_LIMIT;
+    bool comparable = (size_t)edits->gone->len * edits->touched->len <= COMPARISON_LIMIT;
     json_t *gone = json_array();
-    FOR_EACH(const Edit, edit, survey->gone) {
+    FOR_EACH(const Edit, edit, edits->gone) {
         json_t *entry = json_object();
         json_put_text(entry, "path", edit->path);
         json_put_text(entry, "name", edit->name);
-        json_put_text(entry, "heir", comparable ? find_heir(edit, survey->touched) : NULL);
-        json_put_bool(entry, "lingers", edit->lingers);
+        json_put_text(entry, "heir", comparable ? find_successor(edit, edits->touched) : NULL);
+        json_put_bool(entry, "lingers", edit->words_remain);
         json_array_append_new(gone, entry);
     }
     return gone;
@@ -228,11 +255,9 @@ json_t *edits_describe(const CheckInput *input, FindingList *findings)
 {
     g_autoptr(GPtrArray) touched = g_ptr_array_new_with_free_func(edit_free);
     g_autoptr(GPtrArray) gone = g_ptr_array_new_with_free_func(edit_free);
-    Survey survey = {input, findings, .present = json_array(), .touched = touched, .gone = gone};
-    FOR_EACH(const ChangedFile, file, input->change->files) {
-        if (path_is_test(input->policy, file->path) || g_str_has_suffix(file->path, ".rs"))
-            read_file(&survey, file);
-    }
-    g_clear_pointer(&survey.scrubber, scrubber_free);
-    return json_pack("{soso}", "present", survey.present, "gone", describe_gone(&survey));
+    Edits edits = {input, findings, .present = json_array(), .touched = touched, .gone = gone};
+    FOR_EACH(const ChangedFile, file, input->change->files)
+        read_file(&edits, file);
+    g_clear_pointer(&edits.scrubber, scrubber_free);
+    return json_pack("{soso}", "present", edits.present, "gone", describe_gone(&edits));
 }

@@ -3,7 +3,7 @@
 
 #include "checks/check.h"
 
-/* Raises `test/no-assertion` and `test/timing`, and returns an object of two arrays:
+/* Raises `test/no-assertion`, `test/timing` and `test/unread`, and returns two arrays:
  *   present  the tests of the changed files: {path, name, line, touched, diff}
  *   gone     those that the base had: {path, name, heir, lingers}, where `heir` names a test much
  *            like it, and `lingers` says that its calls and values are still in its file */

@@ -1,15 +1,16 @@
-/* Tests that belong to one item of a source file: the examples in its documentation, or a test
- * module inside a Rust module. They are known by the item's name, wherever it moves in the file. */
+/* Tests inside a source file: the examples in its documentation, and the items that Rust builds
+ * only for tests. */
 #pragma once
 
 #include <stdbool.h>
-#include <stddef.h>
 
 bool inline_tests_apply(const char *path);
 
-/* How many the text has. It may be NULL. */
-size_t inline_tests_count(const char *path, const char *text);
+/* Each gives `code` with some tests taken from `tests`, another version of the file. The caller
+ * frees it; NULL if those do not differ. */
 
-/* `code` with those passages taken from `tests` that both versions of the file have. The caller
- * frees it; NULL if they do not differ. */
+/* Those that belong to one item, if both versions have it. They follow its name through the file.
+ */
+char *inline_tests_swap_paired(const char *path, const char *code, const char *tests);
+/* Those, and all test-only items at the top level. */
 char *inline_tests_swap(const char *path, const char *code, const char *tests);

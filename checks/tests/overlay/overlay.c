@@ -72,54 +72,55 @@ typedef struct {
     const RustSources *rust;
     json_t *old_tests, *new_tests;
     bool other_changes, source_changed, tests_dropped;
-} Parting;
+} Overlays;
 
-static char *shared_text(const Parting *parting, const ChangedFile *file, const TreeFile *version)
+static char *shared_text(const Overlays *overlays, const ChangedFile *file, const TreeFile *version)
 {
-    if (path_below(parting->suite->dir, file->path) == NULL || !splice_applies(file->path))
+    if (path_below(overlays->suite->dir, file->path) == NULL || !splice_applies(file->path))
         return NULL;
     if (version->mode == FILE_ABSENT)
-        version = rust_module_twin(parting->rust, file);
-    return version != NULL ? project_text(parting->view, version) : NULL;
+        version = rust_module_renamed(overlays->rust, file);
+    return version != NULL ? project_text(overlays->view, version) : NULL;
 }
 
-static void part_code(Parting *parting, const ChangedFile *file)
+static void add_code_file(Overlays *overlays, const ChangedFile *file)
 {
-    g_autofree char *before = shared_text(parting, file, &file->before);
-    g_autofree char *after = shared_text(parting, file, &file->after);
+    g_autofree char *before = shared_text(overlays, file, &file->before);
+    g_autofree char *after = shared_text(overlays, file, &file->after);
     /* Put back in their old place, tests that moved with their code would not build. */
-    bool moved = rust_tests_only_moved(parting->rust, file->path, before, after);
-    Splicer *splice = moved ? inline_tests_swap : splice_tests;
-    add_splice(parting->old_tests, &file->after, after, before, splice);
-    add_splice(parting->new_tests, &file->before, before, after, splice);
-    bool source = is_source(parting->suite, file->path);
-    parting->other_changes = true;
-    parting->tests_dropped |= moved || workspace_may_drop_tests(parting->view, file, source);
-    parting->source_changed |= source && code_differs(file->path, before, after);
+    bool moved = rust_tests_only_moved(overlays->rust, file->path, before, after);
+    Splicer *splice = moved ? inline_tests_swap_paired : splice_tests;
+    add_splice(overlays->old_tests, &file->after, after, before, splice);
+    add_splice(overlays->new_tests, &file->before, before, after, splice);
+    bool source = is_source(overlays->suite, file->path);
+    overlays->other_changes = true;
+    overlays->tests_dropped |= moved || workspace_may_drop_tests(overlays->view, file, source);
+    overlays->source_changed |= source && code_differs(file->path, before, after);
 }
 
 void overlay_describe(const FoundSuite *suite, const CheckInput *input, const GPtrArray *files,
                       json_t *plan)
 {
     g_autoptr(RustSources) rust = rust_sources_new(suite, input, files);
-    Parting parting = {suite, input->view, rust, json_array(), json_array()};
+    Overlays overlays = {suite, input->view, rust, json_array(), json_array()};
     FOR_EACH(const ChangedFile, file, files) {
         if (suite_owns(suite, file->path) && !rust_module_takes_along(rust, file)) {
-            add_version(parting.old_tests, file->path, &file->before);
-            add_version(parting.new_tests, file->path, &file->after);
+            add_version(overlays.old_tests, file->path, &file->before);
+            add_version(overlays.new_tests, file->path, &file->after);
         } else {
-            part_code(&parting, file);
+            add_code_file(&overlays, file);
         }
     }
-    if (json_array_size(parting.old_tests) == 0 && !invocations_run_alike(suite->base, suite->head))
-        keep_manifest(parting.old_tests, suite, files);
+    if (json_array_size(overlays.old_tests) == 0 &&
+        !invocations_run_alike(suite->base, suite->head))
+        keep_manifest(overlays.old_tests, suite, files);
     /* Left behind by their code, the old tests could only fail. A move has an entry for each path.
      */
     bool only_follow =
-        json_array_size(parting.old_tests) == 2 * moved_tests_count(suite, input->change);
-    json_object_set_new(plan, "old_tests", parting.old_tests);
-    json_object_set_new(plan, "new_tests", parting.new_tests);
-    json_put_bool(plan, "mixes", parting.other_changes && !only_follow);
-    json_put_bool(plan, "source_changed", parting.source_changed);
-    json_put_bool(plan, "tests_dropped", parting.tests_dropped);
+        json_array_size(overlays.old_tests) == 2 * moved_tests_count(suite, input->change);
+    json_object_set_new(plan, "old_tests", overlays.old_tests);
+    json_object_set_new(plan, "new_tests", overlays.new_tests);
+    json_put_bool(plan, "mixes", overlays.other_changes && !only_follow);
+    json_put_bool(plan, "source_changed", overlays.source_changed);
+    json_put_bool(plan, "tests_dropped", overlays.tests_dropped);
 }

@@ -1,5 +1,4 @@
-/* Parts a change into its tests and its code, so that one side's tests can meet the other's code.
- */
+/* Splits a change into tests and code, so that one side's tests can run on the other's code. */
 #pragma once
 
 #include "checks/check.h"
@@ -9,7 +8,7 @@
  *   old_tests, new_tests   what turns the tested commit's tests into the base's, and the reverse:
  *                          each {path, mode} with an `id` or a `text`
  *   mixes                  whether anything else differs, and the tests do more than follow it
- *   tests_dropped          whether some of that may leave the runner fewer tests (see layout.h)
+ *   tests_dropped          whether some of that may leave the runner fewer tests
  *   source_changed         whether some of that is code in the suite's folder and language */
 void overlay_describe(const FoundSuite *suite, const CheckInput *input, const GPtrArray *files,
                       json_t *plan);

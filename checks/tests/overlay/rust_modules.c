@@ -1,7 +1,6 @@
 #include "checks/tests/overlay/rust_modules.h"
 
-#include "checks/tests/edits/declarations.h"
-#include "checks/tests/overlay/rust_items.h"
+#include "checks/syntax/cache.h"
 #include "gate/base/regex.h"
 
 struct RustSources {
@@ -41,7 +40,7 @@ static char *other_name(const RustSources *sources, const char *path)
     return g_strconcat(stem, g_str_has_suffix(path, "/mod.rs") ? ".rs" : "/mod.rs", NULL);
 }
 
-const TreeFile *rust_module_twin(const RustSources *sources, const ChangedFile *file)
+const TreeFile *rust_module_renamed(const RustSources *sources, const ChangedFile *file)
 {
     if (!is_rust(file->path) || (!is_added(file) && !is_deleted(file)))
         return NULL;
@@ -64,23 +63,38 @@ bool rust_module_takes_along(const RustSources *sources, const ChangedFile *file
             (is_added(file) && is_added(module)) || (is_deleted(file) && is_deleted(module));
         /* Cargo finds the files of a `tests` folder by itself, so only a source can be above. */
         if (alike && module != file && regex_finds(REGEX("(^|/)src/"), path) &&
-            rust_module_twin(sources, module) == NULL)
+            rust_module_renamed(sources, module) == NULL)
             return true;
     }
     return false;
 }
 
-/* Each test, and each line that may be a helper's. Imports follow the code that they name. */
+static void blank(char *text, size_t start, size_t end)
+{
+    memset(text + start, ' ', end - start);
+}
+
+/* Each test, and each line that may be a helper's. Imports follow the code that they name, and the
+ * module around the tests may get another name. */
 static void collect_pieces(const char *path, const char *text, GTree *pieces)
 {
-    g_autoptr(GPtrArray) tests = declarations_find(path, text);
-    FOR_EACH(const Declaration, test, tests) {
-        g_autofree char *dense = regex_remove(REGEX("\\s++"), test->text);
+    g_autoptr(Outline) outline = outline_cached(path, text);
+    FOR_EACH(const Item, test, outline->tests) {
+        g_autofree char *whole = range_text(test->whole, text);
+        g_autofree char *dense = regex_remove(REGEX("\\s++"), whole);
         string_map_put(pieces, dense, NULL);
     }
-    g_autofree char *part = rust_items_of_tests(text);
-    g_autofree char *rest = regex_remove(REGEX("(?m)^[ \\t]*+use [^;]*+;"), part);
-    regex_collect(REGEX("(?m)^[ \\t]*+(?!mod \\w++ \\{|//)(.*\\S)"), rest, pieces);
+    g_autofree char *rest = g_strdup(text);
+    FOR_EACH(const Import, import, outline->imports)
+        blank(rest, import->statement.start, import->statement.end);
+    FOR_EACH(const Item, module, outline->modules) {
+        if (module->body.end > 0)
+            blank(rest, module->name_range.start - strlen("mod "), module->body.start + 1);
+    }
+    FOR_EACH(const Item, item, outline->test_only) {
+        g_autofree char *lines = range_text(item->is_nested ? (Range){0} : item->whole, rest);
+        regex_collect(REGEX("(?m)^[ \\t]*+(?!//)(.*\\S)"), lines, pieces);
+    }
 }
 
 static GTree *list_renames(const Change *change)
@@ -103,7 +117,7 @@ RustSources *rust_sources_new(const FoundSuite *suite, const CheckInput *input,
     FOR_EACH(const ChangedFile, file, files) {
         bool is_source = is_rust(file->path) && !suite_owns(suite, file->path);
         g_autofree char *text = is_source ? project_text(input->view, &file->after) : NULL;
-        if (text != NULL)
+        if (outline_may_have_tests(file->path, text))
             collect_pieces(file->path, text, sources->pieces);
     }
     return sources;

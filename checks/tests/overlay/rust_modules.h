@@ -13,7 +13,7 @@ void rust_sources_free(RustSources *sources);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RustSources, rust_sources_free)
 
 /* For a module that only one side has, its file on the other side under another name, or NULL. */
-const TreeFile *rust_module_twin(const RustSources *sources, const ChangedFile *file);
+const TreeFile *rust_module_renamed(const RustSources *sources, const ChangedFile *file);
 
 /* Whether a file of tests, such as `cart/tests.rs`, comes or goes with the module above it, which
  * cannot be built without it. */

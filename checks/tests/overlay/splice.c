@@ -2,7 +2,6 @@
 
 #include "checks/project/path_kind.h"
 #include "checks/tests/overlay/inline_tests.h"
-#include "checks/tests/overlay/rust_items.h"
 #include "checks/tests/runners/npm.h"
 #include "gate/base/glob.h"
 #include "gate/base/path.h"
@@ -46,11 +45,11 @@ bool splice_applies(const char *path)
 typedef struct {
     char *text;
     bool is_test;
-} MarkedLine;
+} SharedLine;
 
-static void marked_line_free(void *data)
+static void shared_line_free(void *data)
 {
-    g_free(((MarkedLine *)data)->text);
+    g_free(((SharedLine *)data)->text);
     g_free(data);
 }
 
@@ -67,22 +66,22 @@ static char *free_closing_brackets(const SharedFile *kind, const char *text)
     return kind->lists_files ? regex_replace(last_entry, text, "\\1\n)") : g_strdup(text);
 }
 
-static GPtrArray *mark_lines(const SharedFile *kind, const Blob *file)
+static GPtrArray *classify_lines(const SharedFile *kind, const Blob *file)
 {
     g_autoptr(GRegex) opens = g_regex_new(kind->opens, G_REGEX_RAW, 0, NULL);
     g_autoptr(GRegex) ends =
         g_regex_new(kind->last != NULL ? kind->last : kind->next, G_REGEX_RAW, 0, NULL);
-    GPtrArray *lines = g_ptr_array_new_with_free_func(marked_line_free);
+    GPtrArray *lines = g_ptr_array_new_with_free_func(shared_line_free);
     bool inside = false;
     for (Line line = {0}; text_next_line(file, &line);) {
-        MarkedLine *marked = g_new(MarkedLine, 1);
-        marked->text = g_strndup(line.start, line.length);
-        bool at_end = regex_finds(ends, marked->text);
-        marked->is_test =
-            regex_finds(opens, marked->text) || (inside && !(at_end && kind->next != NULL));
-        inside = marked->is_test && !(at_end && kind->last != NULL);
-        marked->is_test |= kind->lists_files && names_test_file(marked->text);
-        g_ptr_array_add(lines, marked);
+        SharedLine *shared = g_new(SharedLine, 1);
+        shared->text = g_strndup(line.start, line.length);
+        bool at_end = regex_finds(ends, shared->text);
+        shared->is_test =
+            regex_finds(opens, shared->text) || (inside && !(at_end && kind->next != NULL));
+        inside = shared->is_test && !(at_end && kind->last != NULL);
+        shared->is_test |= kind->lists_files && names_test_file(shared->text);
+        g_ptr_array_add(lines, shared);
     }
     return lines;
 }
@@ -94,7 +93,7 @@ static void take_lines(GString *out, const GPtrArray *lines, unsigned first, uns
                        unsigned take)
 {
     for (unsigned number = first; number < end && number <= lines->len; number++) {
-        const MarkedLine *line = lines->pdata[number - 1];
+        const SharedLine *line = lines->pdata[number - 1];
         if (take & (line->is_test ? TAKE_TESTS : TAKE_CODE))
             g_string_append_printf(out, "%s\n", line->text);
     }
@@ -129,8 +128,8 @@ static char *splice_lines(const SharedFile *kind, const char *path, const char *
     g_autofree char *tests_text = free_closing_brackets(kind, tests);
     const Blob code_blob = blob_of_string(path, code_text);
     const Blob tests_blob = blob_of_string(path, tests_text);
-    g_autoptr(GPtrArray) code_lines = mark_lines(kind, &code_blob);
-    g_autoptr(GPtrArray) tests_lines = mark_lines(kind, &tests_blob);
+    g_autoptr(GPtrArray) code_lines = classify_lines(kind, &code_blob);
+    g_autoptr(GPtrArray) tests_lines = classify_lines(kind, &tests_blob);
     g_autofree char *present = test_lines(code_lines);
     g_autofree char *wanted = test_lines(tests_lines);
     if (text_equal(present, wanted))
@@ -146,7 +145,5 @@ char *splice_tests(const char *path, const char *code, const char *tests)
     const SharedFile *kind = shared_file_for(path);
     if (kind != NULL)
         return splice_lines(kind, path, code, tests);
-    g_autofree char *mixed = g_str_has_suffix(path, ".rs") ? rust_items_swap(code, tests) : NULL;
-    char *swapped = inline_tests_swap(path, mixed != NULL ? mixed : code, tests);
-    return swapped != NULL ? swapped : g_steal_pointer(&mixed);
+    return inline_tests_swap(path, code, tests);
 }

@@ -1,8 +1,7 @@
 #include "checks/tests/overlay/workspace_members.h"
 
 #include "checks/project/tree.h"
-#include "checks/tests/edits/declarations.h"
-#include "checks/tests/overlay/inline_tests.h"
+#include "checks/syntax/cache.h"
 #include "gate/base/glob.h"
 #include "gate/base/path.h"
 #include "gate/base/regex.h"
@@ -10,14 +9,11 @@
 typedef struct {
     const char *glob;
     const char *part; /* its one group names a part of the project, or lists them */
-    bool may_grow;    /* a new part takes no other away */
 } PartList;
 
 static const PartList part_lists[] = {
     {"Cargo.toml", "(?m)^[ \\t]*+((?:(?:default-)?members|exclude) *+= *+\\[[^]]*+)"},
     {"Cargo.toml", "(?m)^(\\[(?:features|lib|\\[(?:test|bin)])](?:\\r?\\n(?!\\[)[^\\r\\n]*+)*+)"},
-    {"*.rs", "(?m)^[ \\t]*+((?:#\\[cfg.*+\\s++)*+(?:pub\\S*+ )?mod \\w++)", .may_grow = true},
-    {"*.rs", "(?m)^(#!\\[cfg\\(.*+)"},
     {"CMakeLists.txt", "(?im)^[ \\t]*+add_subdirectory *+\\(([^)]*+)"},
     {"pom.xml", "(<module>[^<]*+)"},
     {"settings.gradle*", "(?m)^[ \\t]*+include(.*+)"},
@@ -40,14 +36,50 @@ static bool parts_differ(View *view, const ChangedFile *file, const PartList *li
         if (!string_map_has(after, g_tree_node_key(node)))
             return true;
     }
-    return !list->may_grow && g_tree_nnodes(before) != g_tree_nnodes(after);
+    return g_tree_nnodes(before) != g_tree_nnodes(after);
 }
 
-static size_t count_tests(View *view, const TreeFile *file)
+/* A module is another one once it is built under other conditions. */
+static char *module_key(const Item *module)
 {
-    g_autofree char *text = project_text(view, file);
-    g_autoptr(GPtrArray) tests = text != NULL ? declarations_find(file->path, text) : NULL;
-    return list_length(tests) + inline_tests_count(file->path, text);
+    GString *key = g_string_new(module->qualified);
+    FOR_EACH(const char, attribute, module->attributes)
+        g_string_append(key, regex_finds(REGEX("^#!?\\[cfg"), attribute) ? attribute : "");
+    return g_string_free(key, false);
+}
+
+static bool loses_module(const Outline *before, const Outline *after)
+{
+    g_autoptr(GTree) kept = string_map_new(NULL);
+    FOR_EACH(const Item, module, after->modules) {
+        g_autofree char *key = module_key(module);
+        string_map_put(kept, key, NULL);
+    }
+    FOR_EACH(const Item, module, before->modules) {
+        g_autofree char *key = module_key(module);
+        if (!string_map_has(kept, key))
+            return true;
+    }
+    return false;
+}
+
+static size_t count_tests(const Outline *outline)
+{
+    return outline->tests->len + outline->examples->len + outline->test_only->len;
+}
+
+static bool code_may_drop_tests(View *view, const ChangedFile *file, bool is_source)
+{
+    bool has_modules = language_of_path(file->path) == &language_rust;
+    g_autofree char *old_text = is_source || has_modules ? project_text(view, &file->before) : NULL;
+    if (old_text == NULL || !(has_modules || outline_may_have_tests(file->path, old_text)))
+        return false;
+    g_autofree char *new_text = project_text(view, &file->after);
+    g_autoptr(Outline) before = outline_cached(file->path, old_text);
+    g_autoptr(Outline) after = outline_cached(file->path, new_text);
+    /* What was not read may have held anything. Only a run of the base can tell. */
+    return before->is_partial || after->is_partial || loses_module(before, after) ||
+           (is_source && count_tests(before) > count_tests(after));
 }
 
 bool workspace_may_drop_tests(View *view, const ChangedFile *file, bool is_source)
@@ -60,5 +92,5 @@ bool workspace_may_drop_tests(View *view, const ChangedFile *file, bool is_sourc
     /* unittest does not look into a folder that has stopped being a package. */
     if (file->after.mode == FILE_ABSENT && text_equal(name, "__init__.py"))
         return true;
-    return is_source && count_tests(view, &file->before) > count_tests(view, &file->after);
+    return code_may_drop_tests(view, file, is_source);
 }

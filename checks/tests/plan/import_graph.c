@@ -1,10 +1,11 @@
 #include "checks/tests/plan/import_graph.h"
 
 #include "checks/project/path_kind.h"
+#include "checks/syntax/outline.h"
 #include "gate/base/path.h"
 #include "gate/base/regex.h"
 
-enum { DISTANCE_LIMIT = 3, FILES_LIMIT = 5000 };
+enum { DISTANCE_LIMIT = 3, FILES_LIMIT = 5000, HEAD_LIMIT = 64 * KIB };
 
 char *imports_module_name(const char *path)
 {
@@ -16,33 +17,42 @@ char *imports_module_name(const char *path)
 
 typedef struct {
     const char *path;
-    GTree *names; /* every word on its import lines */
+    const Language *language;
+    char *head;   /* the text, as far as it may have imports */
+    GTree *names; /* every word of those imports; NULL until the text is parsed */
 } Importer;
 
 static void importer_free(void *data)
 {
-    g_tree_unref(((Importer *)data)->names);
-    g_free(data);
+    Importer *importer = data;
+    g_free(importer->head);
+    g_clear_pointer(&importer->names, g_tree_unref);
+    g_free(importer);
 }
 
-static gboolean collect_words(void *line, G_GNUC_UNUSED void *value, void *names)
+/* Most of a file follows its last import, and parsing that would take most of the time. */
+static char *cut_to_imports(const Language *language, const char *path, const char *text)
 {
-    regex_collect(REGEX("([\\w-]++)"), line, names);
-    return false;
+    bool is_component = g_str_has_suffix(path, ".vue") || g_str_has_suffix(path, ".svelte");
+    const char *script = is_component ? strstr(text, "<script") : NULL;
+    text = script != NULL ? strchrnul(script, '>') : text;
+    text += *text == '>';
+    int end = 0;
+    FOR_EACH_MATCH(match, regex_constant(language->import_start), text)
+        g_match_info_fetch_pos(match, 0, NULL, &end);
+    if (end == 0)
+        return g_strdup("");
+    const char *blank_line = strstr(text + end, "\n\n") ?: strstr(text + end, "\n\r\n");
+    size_t size = blank_line != NULL ? (size_t)(blank_line - text) + 1 : strlen(text);
+    return g_strndup(text, MIN(size, HEAD_LIMIT));
 }
 
 static Importer *read_importer(const Project *project, const TreeFile *file)
 {
-    const GRegex *import = REGEX(
-        "(?m)^[ \\t]*+(?|(?:import|from|use|using|#include|require\\w*)\\b(.{1,300})|"
-        "(?:\\w+ )?\"([\\w./-]+)\"$|.{0,200}?\\b(?:require\\(|from )['\"]([^'\"\\n]{1,300}))");
-    g_autofree char *text = project_text(project->view, file);
-    g_autoptr(GTree) lines = string_map_new(NULL);
     Importer *importer = g_new(Importer, 1);
-    *importer = (Importer){file->path, string_map_new(NULL)};
-    if (text != NULL)
-        regex_collect(import, text, lines);
-    g_tree_foreach(lines, collect_words, importer->names);
+    *importer = (Importer){file->path, language_for_imports(file->path)};
+    g_autofree char *text = project_text(project->view, file);
+    importer->head = cut_to_imports(importer->language, file->path, text ?: "");
     return importer;
 }
 
@@ -53,7 +63,8 @@ static GPtrArray *read_importers(const Project *project, const char *dir)
     for (int tests = true; tests >= false; tests--) {
         FOR_EACH(const TreeFile, file, project->files) {
             if (importers->len < FILES_LIMIT && path_below(dir, file->path) != NULL &&
-                path_is_code(file->path) && path_is_test_by_convention(file->path) == tests)
+                path_is_code(file->path) && language_for_imports(file->path) != NULL &&
+                path_is_test_by_convention(file->path) == tests)
                 g_ptr_array_add(importers, read_importer(project, file));
         }
     }
@@ -67,8 +78,37 @@ static void add_module(GTree *modules, const char *path, const char *source)
         string_map_put(modules, name, (char *)source);
 }
 
-static const char *imported_source(const Importer *importer, GTree *modules)
+static bool mentions_any(const char *text, GTree *modules)
 {
+    const char *const letters = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-";
+    bool found = false;
+    while (!found && *(text += strcspn(text, letters)) != '\0') {
+        size_t length = strspn(text, letters);
+        g_autofree char *word = g_strndup(text, length);
+        found = string_map_has(modules, word);
+        text += length;
+    }
+    return found;
+}
+
+static GTree *read_names(const Importer *importer)
+{
+    const Blob head = blob_of_string(importer->path, importer->head);
+    g_autoptr(Outline) outline = outline_read(importer->language, &head);
+    GTree *names = string_map_new(NULL);
+    FOR_EACH(const Import, import, outline->imports) {
+        g_autofree char *words =
+            g_strjoin(" ", import->module, import->name ?: "", import->local, NULL);
+        regex_collect(REGEX("([\\w-]++)"), words, names);
+    }
+    return names;
+}
+
+static const char *imported_source(Importer *importer, GTree *modules)
+{
+    if (importer->names == NULL && !mentions_any(importer->head, modules))
+        return NULL;
+    importer->names = importer->names ?: read_names(importer);
     FOR_EACH_NODE(node, importer->names) {
         const char *source = g_tree_lookup(modules, g_tree_node_key(node));
         if (source != NULL)
@@ -81,9 +121,10 @@ static const char *imported_source(const Importer *importer, GTree *modules)
 static GTree *step(const GPtrArray *importers, GTree *modules, unsigned distance, GTree *paths)
 {
     GTree *next = string_map_new(NULL);
-    FOR_EACH(const Importer, importer, importers) {
-        const char *source = imported_source(importer, modules);
-        if (source == NULL || string_map_has(paths, importer->path))
+    FOR_EACH(Importer, importer, importers) {
+        const char *source =
+            string_map_has(paths, importer->path) ? NULL : imported_source(importer, modules);
+        if (source == NULL)
             continue;
         const ImportPath path = {distance, source};
         string_map_put(paths, importer->path, g_memdup2(&path, sizeof path));

@@ -1,5 +1,5 @@
-/* How far each file is from the changed ones along imports. It goes by the names on import lines,
- * in any language: good enough to order tests, and never used to drop one. */
+/* How far each file is from the changed ones along imports. It goes by the names in imports and
+ * resolves none: good enough to order tests, and never used to drop one. */
 #pragma once
 
 #include "checks/project/tree.h"

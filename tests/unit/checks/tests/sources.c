@@ -1,6 +1,7 @@
 #include <criterion/criterion.h>
 
 #include "checks/project/path_kind.h"
+#include "checks/syntax/cache.h"
 #include "checks/tests/edits/declarations.h"
 #include "checks/tests/overlay/splice.h"
 #include "checks/tests/runners/invocation.h"
@@ -78,7 +79,7 @@ Test(test_sources, a_rust_test_item_is_swapped_whole_and_macros_keep_their_place
 {
     const char *const cases[][3] = {
         {"fn f() {}\n/// Tests.\n#[allow(x)]\n#[cfg(test)]\nmod t {}\n", "", "fn f() {}\n"},
-        {"#[cfg(test)]\nmod t {\n r#\"\"\n}\n\"#; '{'; \"\\\"\n}\";\n} // {\nfn f<'a>() {}\n", "",
+        {"#[cfg(test)]\nfn t() {\n r#\"\"\n}\n\"#; '{'; \"\\\"\n}\";\n} // {\nfn f<'a>() {}\n", "",
          "fn f<'a>() {}\n"},
         {"#[cfg(test)]\nconst A: &str = \"\n\";\nfn f() {}\n", "", "fn f() {}\n"},
         {"#[cfg(all(unix, test))]\nmod t {}\n#[cfg(all(unix, not(test)))]\nfn f() {}\n", "",
@@ -115,9 +116,10 @@ Test(test_sources, a_test_that_checks_nothing_is_told_from_its_twin)
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         for (size_t twin = 1; twin <= 2; twin++) {
             const char *text = cases[i][twin];
-            g_autoptr(GPtrArray) tests = declarations_find(cases[i][0], text);
-            cr_assert_eq(tests->len, 1, "%s", text);
-            cr_expect_eq(declaration_checks_nothing(tests->pdata[0], text), twin == 1, "%s", text);
+            g_autoptr(Outline) outline = outline_cached(cases[i][0], text);
+            cr_assert_eq(outline->tests->len, 1, "%s", text);
+            cr_expect_eq(declaration_checks_nothing(outline->tests->pdata[0], outline, text),
+                         twin == 1, "%s", text);
         }
     }
 }
