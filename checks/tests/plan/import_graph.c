@@ -5,7 +5,9 @@
 #include "gate/base/path.h"
 #include "gate/base/regex.h"
 
-enum { DISTANCE_LIMIT = 3, FILES_LIMIT = 5000, HEAD_LIMIT = 64 * KIB };
+enum { DISTANCE_LIMIT = 3, FILES_LIMIT = 5000 };
+/* How many bytes are parsed, of one file and in all. */
+enum { HEAD_LIMIT = 64 * KIB, PARSED_LIMIT = 16 * MIB };
 
 char *imports_module_name(const char *path)
 {
@@ -31,12 +33,8 @@ static void importer_free(void *data)
 }
 
 /* Most of a file follows its last import, and parsing that would take most of the time. */
-static char *cut_to_imports(const Language *language, const char *path, const char *text)
+static char *cut_to_imports(const Language *language, const char *text)
 {
-    bool is_component = g_str_has_suffix(path, ".vue") || g_str_has_suffix(path, ".svelte");
-    const char *script = is_component ? strstr(text, "<script") : NULL;
-    text = script != NULL ? strchrnul(script, '>') : text;
-    text += *text == '>';
     int end = 0;
     FOR_EACH_MATCH(match, regex_constant(language->import_start), text)
         g_match_info_fetch_pos(match, 0, NULL, &end);
@@ -52,7 +50,10 @@ static Importer *read_importer(const Project *project, const TreeFile *file)
     Importer *importer = g_new(Importer, 1);
     *importer = (Importer){file->path, language_for_imports(file->path)};
     g_autofree char *text = project_text(project->view, file);
-    importer->head = cut_to_imports(importer->language, file->path, text ?: "");
+    bool is_component = text != NULL && regex_finds(REGEX("\\.(vue|svelte)$"), file->path);
+    const GRegex *markup = REGEX("(?:\\A|</script>)(?:[^<]++|<(?!script))*+(?:<script[^>]*+>)?");
+    g_autofree char *scripts = is_component ? regex_replace(markup, text, "\n") : NULL;
+    importer->head = cut_to_imports(importer->language, scripts ?: text ?: "");
     return importer;
 }
 
@@ -104,11 +105,14 @@ static GTree *read_names(const Importer *importer)
     return names;
 }
 
-static const char *imported_source(Importer *importer, GTree *modules)
+static const char *imported_source(Importer *importer, GTree *modules, size_t *parsed)
 {
-    if (importer->names == NULL && !mentions_any(importer->head, modules))
-        return NULL;
-    importer->names = importer->names ?: read_names(importer);
+    if (importer->names == NULL) {
+        if (*parsed > PARSED_LIMIT || !mentions_any(importer->head, modules))
+            return NULL;
+        *parsed += strlen(importer->head);
+        importer->names = read_names(importer);
+    }
     FOR_EACH_NODE(node, importer->names) {
         const char *source = g_tree_lookup(modules, g_tree_node_key(node));
         if (source != NULL)
@@ -118,12 +122,14 @@ static const char *imported_source(Importer *importer, GTree *modules)
 }
 
 /* Notes the files that import one of `modules`, and returns the modules that those are. */
-static GTree *step(const GPtrArray *importers, GTree *modules, unsigned distance, GTree *paths)
+static GTree *step(const GPtrArray *importers, GTree *modules, unsigned distance, GTree *paths,
+                   size_t *parsed)
 {
     GTree *next = string_map_new(NULL);
     FOR_EACH(Importer, importer, importers) {
-        const char *source =
-            string_map_has(paths, importer->path) ? NULL : imported_source(importer, modules);
+        const char *source = string_map_has(paths, importer->path)
+                                 ? NULL
+                                 : imported_source(importer, modules, parsed);
         if (source == NULL)
             continue;
         const ImportPath path = {distance, source};
@@ -142,9 +148,10 @@ GTree *imports_trace(const Project *project, const char *dir, const GPtrArray *s
     GTree *modules = string_map_new(NULL);
     FOR_EACH(const char, source, sources)
         add_module(modules, source, source);
+    size_t parsed = 0;
     for (unsigned distance = 1; distance <= DISTANCE_LIMIT; distance++) {
         g_autoptr(GTree) reached = modules;
-        modules = step(importers, reached, distance, paths);
+        modules = step(importers, reached, distance, paths, &parsed);
     }
     g_tree_unref(modules);
     return paths;

@@ -36,6 +36,15 @@ def test_each_chosen_file_has_its_reason_and_the_broad_stage_drops_none(repo):
     assert (result.code, result.stage("broad")["details"]["tests"]) == (PASS, 22)
 
 
+def test_imports_are_followed_through_a_component_and_not_through_a_comment(repo):
+    files = shop(test_view="import view\n", test_quoted='"""\nimport cart\n"""\n', **FILLERS)
+    view = '<template><p/></template>\n<script lang="ts">\nimport {a} from "./cart"\n</script>\n'
+    files |= {"view.vue": view, "view.py": "", ".gate.yml": "test: python3 -m unittest\n"}
+    repo.change(files, HARMLESS)
+    chosen = judge(repo).stage("focused")["details"]["suites"][0]["chosen"]
+    assert [choice["file"] for choice in chosen] == ["tests/test_cart.py", "tests/test_view.py"]
+
+
 def test_suites_are_detected_in_subfolders_but_not_in_examples(repo):
     def under(folder):
         files = shop() | {"pyproject.toml": ""}
