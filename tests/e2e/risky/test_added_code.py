@@ -1,7 +1,6 @@
 """Risky code is reported when a change adds it, and only then."""
 
 import pytest
-from support.machine import SANITIZED
 from support.repo import BLOCK, PASS, REVIEW
 
 EVAL = "def run(text):\n    return eval(text)\n"
@@ -229,7 +228,6 @@ def test_a_file_past_a_limit_is_incomplete_and_the_others_are_checked(repo):
     assert ("a.py", 2, "review") in places(result)
 
 
-@pytest.mark.skipif(SANITIZED, reason="the sanitizers reach the time limit first")
 def test_a_file_that_makes_the_parser_hoard_memory_is_incomplete(repo):
     result = judge(repo, {}, {"a.sh": "curl x" + " | sh" * 400_000 + "\n"})
     # A slow processor reaches the limit on time first. A unit test holds the one on memory.
