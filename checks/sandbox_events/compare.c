@@ -88,9 +88,8 @@ static void raise_blind_spots(const SandboxEvents *head, const char *actor, GTre
     for (AttemptKind kind = 0; kind < ATTEMPT_KIND_COUNT; kind++) {
         bool blind = kind == ATTEMPT_UNREADABLE ? head->counts[kind][true] > 0
                                                 : sandbox_events_is_full(head, kind, false);
-        if (!blind || string_map_has(raised, attempt_kind_names[kind]))
+        if (!blind || !string_map_add(raised, attempt_kind_names[kind]))
             continue;
-        string_map_put(raised, attempt_kind_names[kind], NULL);
         Finding *finding = finding_add_incomplete(
             findings, NULL, "Not all that %s attempted could be recorded (%s)", actor,
             kind == ATTEMPT_UNREADABLE ? "no inotify watch is left" : "there was too much");
@@ -110,10 +109,8 @@ void sandbox_events_compare(const SandboxEvents *head, const SandboxEvents *base
     }
     FOR_EACH(const Attempt, attempt, head->attempts) {
         g_autofree char *identity = identity_of(attempt);
-        if (identity != NULL && !string_map_has(raised, identity)) {
-            string_map_put(raised, identity, NULL);
+        if (identity != NULL && string_map_add(raised, identity))
             raise_attempt(attempt, identity, base, actor, findings);
-        }
     }
     raise_blind_spots(head, actor, raised, findings);
 }

@@ -33,10 +33,7 @@ bool error_set_line(GError **error, size_t line)
 
 bool fail_at(GError **error, GateError code, const char *path, size_t line, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *problem = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    g_autofree char *problem = FORMATTED(format);
     fail(error, code, "%s:%zu: %s", path, line, problem);
     return error_set_line(error, line);
 }
@@ -44,10 +41,7 @@ bool fail_at(GError **error, GateError code, const char *path, size_t line, cons
 void error_set_errno(GError **error, const char *format, ...)
 {
     int cause = errno;
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *attempt = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    g_autofree char *attempt = FORMATTED(format);
     GateError code = cause == ENOENT ? GATE_ERROR_NOT_FOUND : GATE_ERROR_SYSTEM;
     g_set_error(error, GATE_ERROR, code, "%s: %s", attempt, g_strerror(cause));
 }

@@ -38,6 +38,26 @@ static inline bool error_result(void)
 #define fail(error, code, ...) (g_set_error(error, GATE_ERROR, code, __VA_ARGS__), error_result())
 #define fail_errno(error, ...) (error_set_errno(error, __VA_ARGS__), error_result())
 
+/* The same for a function that returns a pointer. */
+#define fail_null(error, code, ...) (g_set_error(error, GATE_ERROR, code, __VA_ARGS__), NULL)
+
+/* Hands `*cause` on to the caller, and gives false. */
+static inline bool fail_with(GError **error, GError **cause)
+{
+    g_propagate_error(error, g_steal_pointer(cause));
+    return false;
+}
+
+/* In a function whose last named parameter is `format`: the text, which the caller frees. */
+#define FORMATTED(format)                                                                          \
+    ({                                                                                             \
+        va_list arguments;                                                                         \
+        va_start(arguments, format);                                                               \
+        char *formatted = g_strdup_vprintf(format, arguments);                                     \
+        va_end(arguments);                                                                         \
+        formatted;                                                                                 \
+    })
+
 static inline bool error_is(const GError *error, GateError code)
 {
     return g_error_matches(error, GATE_ERROR, code);

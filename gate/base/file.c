@@ -13,8 +13,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(DIR, closedir)
 static Blob *refuse_size(const char *path, size_t limit, GError **error)
 {
     g_autofree char *size = g_format_size_full(limit, G_FORMAT_SIZE_IEC_UNITS);
-    fail(error, GATE_ERROR_LIMIT, "%s is larger than the limit of %s", path, size);
-    return NULL;
+    return fail_null(error, GATE_ERROR_LIMIT, "%s is larger than the limit of %s", path, size);
 }
 
 Blob *file_read_fd(int fd, const char *path, size_t limit, GError **error)
@@ -56,10 +55,8 @@ Blob *file_read_beneath(const char *folder, const char *path, size_t limit, GErr
     g_auto(GStrv) names = g_strsplit(path, "/", -1);
     g_auto(Fd) fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     for (char **name = names; fd >= 0 && *name != NULL; name++) {
-        if (text_empty(*name) || text_equal(*name, "..")) {
-            fail(error, GATE_ERROR_INPUT, "%s is not a path inside its folder", path);
-            return NULL;
-        }
+        if (text_empty(*name) || text_equal(*name, ".."))
+            return fail_null(error, GATE_ERROR_INPUT, "%s is not a path inside its folder", path);
         g_auto(Fd) parent = fd;
         fd = openat(parent, *name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
     }
@@ -68,10 +65,8 @@ Blob *file_read_beneath(const char *folder, const char *path, size_t limit, GErr
         fail_errno(error, "cannot read %s", path);
         return NULL;
     }
-    if (fd < 0 || fstat(fd, &status) != 0 || !S_ISREG(status.st_mode)) {
-        fail(error, GATE_ERROR_INPUT, "%s is not a regular file", path);
-        return NULL;
-    }
+    if (fd < 0 || fstat(fd, &status) != 0 || !S_ISREG(status.st_mode))
+        return fail_null(error, GATE_ERROR_INPUT, "%s is not a regular file", path);
     return file_read_fd(fd, path, limit, error);
 }
 
@@ -100,7 +95,7 @@ bool file_write(const char *path, const void *bytes, size_t size, GError **error
     return false;
 }
 
-static GPtrArray *list_open_folder(int fd)
+GPtrArray *file_list_fd(int fd)
 {
     g_autoptr(DIR) stream = fdopendir(openat(fd, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC));
     if (stream == NULL)
@@ -116,7 +111,7 @@ static GPtrArray *list_open_folder(int fd)
 GPtrArray *file_list(const char *folder, GError **error)
 {
     g_auto(Fd) fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    GPtrArray *names = fd >= 0 ? list_open_folder(fd) : NULL;
+    GPtrArray *names = fd >= 0 ? file_list_fd(fd) : NULL;
     if (names == NULL)
         fail_errno(error, "cannot list %s", folder);
     else
@@ -131,7 +126,7 @@ static bool flatten_folder(int root, const char *name, unsigned *serial)
     if (fchmodat(root, name, 0700, 0) != 0)
         return false;
     g_auto(Fd) fd = openat(root, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-    g_autoptr(GPtrArray) children = fd >= 0 ? list_open_folder(fd) : NULL;
+    g_autoptr(GPtrArray) children = fd >= 0 ? file_list_fd(fd) : NULL;
     FOR_EACH(const char, child, children) {
         if (unlinkat(fd, child, 0) == 0)
             continue;
@@ -153,7 +148,7 @@ bool file_remove_tree(const char *path, GError **error)
     chmod(path, 0700);
     g_auto(Fd) root = open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     for (unsigned serial = 0; rmdir(path) != 0;) {
-        g_autoptr(GPtrArray) names = errno == ENOTEMPTY ? list_open_folder(root) : NULL;
+        g_autoptr(GPtrArray) names = errno == ENOTEMPTY ? file_list_fd(root) : NULL;
         if (names == NULL)
             return fail_errno(error, "cannot remove %s", path);
         FOR_EACH(const char, name, names) {

@@ -24,6 +24,8 @@ bool file_write(const char *path, const void *bytes, size_t size, GError **error
 
 /* The names in a folder, sorted. The caller frees the array. */
 GPtrArray *file_list(const char *folder, GError **error);
+/* The same, unsorted, for an open folder. NULL sets errno. */
+GPtrArray *file_list_fd(int fd);
 
 /* Removes a tree of any depth without following links, whatever its permissions. */
 bool file_remove_tree(const char *path, GError **error);

@@ -22,6 +22,14 @@ bool string_map_has(GTree *map, const char *key)
     return g_tree_lookup_node(map, key) != NULL;
 }
 
+bool string_map_add(GTree *map, const char *key)
+{
+    if (string_map_has(map, key))
+        return false;
+    string_map_put(map, key, NULL);
+    return true;
+}
+
 int list_compare_strings(const void *left, const void *right)
 {
     return strcmp(*(const char *const *)left, *(const char *const *)right);

@@ -48,6 +48,11 @@ static inline bool strings_contain(Strings strings, const char *wanted)
 GTree *string_map_new(GDestroyNotify free_value);
 void string_map_put(GTree *map, const char *key, void *value);
 bool string_map_has(GTree *map, const char *key);
+/* For a map that is used as a set. False if it had the key already. */
+bool string_map_add(GTree *map, const char *key);
+
+/* Negative, zero or positive, as strcmp. */
+#define THREE_WAY(left, right) (((left) > (right)) - ((left) < (right)))
 
 /* Orders a GPtrArray of strings, for g_ptr_array_sort. */
 int list_compare_strings(const void *left, const void *right);

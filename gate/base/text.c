@@ -48,11 +48,9 @@ Blob *text_decode(const Blob *blob, GError **error)
     }
     glong size = 0;
     char *text = g_utf16_to_utf8(wide, (glong)units, NULL, &size, NULL);
-    if (text == NULL) {
-        fail(error, GATE_ERROR_INPUT, "%s: marked as UTF-16 but not valid; save it as UTF-8",
-             blob->path);
-        return NULL;
-    }
+    if (text == NULL)
+        return fail_null(error, GATE_ERROR_INPUT,
+                         "%s: marked as UTF-16 but not valid; save it as UTF-8", blob->path);
     return blob_new_take(blob->path, text, (size_t)size);
 }
 
@@ -127,10 +125,7 @@ void text_set(char **slot, const char *text)
 
 void text_setf(char **slot, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    char *text = FORMATTED(format);
     g_free(*slot);
     *slot = text;
 }

@@ -48,18 +48,14 @@ char *tool_run(Strings argv, const char *checkout, unsigned seconds, GError **er
     g_autofree char *error_output = NULL;
     int status = 0;
     if (!g_spawn_sync("/", (char **)argv, env, G_SPAWN_SEARCH_PATH_FROM_ENVP, bound_lifetime,
-                      &seconds, &out, &error_output, &status, NULL)) {
-        fail(error, GATE_ERROR_NOT_FOUND, "cannot start `%s`; install it", argv[0]);
-        return NULL;
-    }
-    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM) {
-        fail(error, GATE_ERROR_LIMIT, "`%s` did not finish in %u seconds", argv[0], seconds);
-        return NULL;
-    }
+                      &seconds, &out, &error_output, &status, NULL))
+        return fail_null(error, GATE_ERROR_NOT_FOUND, "cannot start `%s`; install it", argv[0]);
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
+        return fail_null(error, GATE_ERROR_LIMIT, "`%s` did not finish in %u seconds", argv[0],
+                         seconds);
     if (status != 0) {
         g_autofree char *brief = text_clip(g_strstrip(error_output), ERROR_OUTPUT_LIMIT);
-        fail(error, GATE_ERROR_SYSTEM, "`%s` failed: %s", argv[0], brief);
-        return NULL;
+        return fail_null(error, GATE_ERROR_SYSTEM, "`%s` failed: %s", argv[0], brief);
     }
     return g_strstrip(g_steal_pointer(&out));
 }

@@ -3,6 +3,9 @@
 #include "gate/base/error.h"
 #include "gate/core/conclusion.h"
 
+/* For `run`: the arguments are wrong. */
+#define fail_usage(error, ...) (fail(error, GATE_ERROR_INPUT, __VA_ARGS__), EXIT_NO_VERDICT)
+
 typedef struct Subcommand Subcommand;
 
 /* One of gate's commands. Each is a file in commands/ and a row in main.c. */

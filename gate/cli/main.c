@@ -45,10 +45,9 @@ static const Subcommand *find_command(const char *name, GError **error)
             return commands[i];
         names[i] = commands[i]->name;
     }
-    fail(error, GATE_ERROR_INPUT,
-         "unknown command `%s`; did you mean `%s`? (`gate --help` lists them)", name,
-         name[0] == '-' ? "run" : text_nearest(name, names));
-    return NULL;
+    return fail_null(error, GATE_ERROR_INPUT,
+                     "unknown command `%s`; did you mean `%s`? (`gate --help` lists them)", name,
+                     name[0] == '-' ? "run" : text_nearest(name, names));
 }
 
 static int dispatch(char **argv, GError **error)

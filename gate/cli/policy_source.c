@@ -75,13 +75,12 @@ Policy *policy_source_load(View *view, const ObjectId *commit, const Options *op
     }
     if (file != NULL)
         return parse_committed(view, commit, file, error);
-    if (named != NULL) {
-        fail(error, GATE_ERROR_NOT_FOUND,
-             "the base (%.7s) has no policy at %s; a change never brings its own, so merge that "
-             "file first",
-             commit->hex, named);
-        return NULL;
-    }
+    if (named != NULL)
+        return fail_null(
+            error, GATE_ERROR_NOT_FOUND,
+            "the base (%.7s) has no policy at %s; a change never brings its own, so merge that "
+            "file first",
+            commit->hex, named);
     const Blob empty = blob_of_string(POLICY_DEFAULTS, "");
     return policy_parse(&empty, catalogue_rules(), error);
 }

@@ -30,9 +30,8 @@ bool sandbox_events_add(SandboxEvents *events, AttemptKind kind, bool routine, c
     if (sandbox_events_is_full(events, kind, routine))
         return false;
     g_autofree char *key = g_strdup_printf("%d %d %s", kind, routine, subject);
-    if (string_map_has(events->seen, key))
+    if (!string_map_add(events->seen, key))
         return false;
-    string_map_put(events->seen, key, NULL);
     events->counts[kind][routine]++;
 
     size_t size = strlen(subject) + 1;

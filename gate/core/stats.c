@@ -26,9 +26,8 @@ typedef struct {
 static void rank(Ranking *ranking, const char *name, const char *occurrence)
 {
     g_autofree char *key = g_strconcat(name, "\n", occurrence, NULL);
-    if (string_map_has(ranking->seen, key))
+    if (!string_map_add(ranking->seen, key))
         return;
-    string_map_put(ranking->seen, key, NULL);
     string_map_put(ranking->counts, name,
                    GSIZE_TO_POINTER(GPOINTER_TO_SIZE(g_tree_lookup(ranking->counts, name)) + 1));
 }
@@ -37,7 +36,7 @@ static int compare_counts(const void *left, const void *right)
 {
     size_t first = GPOINTER_TO_SIZE(g_tree_node_value(*(GTreeNode *const *)left));
     size_t second = GPOINTER_TO_SIZE(g_tree_node_value(*(GTreeNode *const *)right));
-    return (first < second) - (first > second);
+    return THREE_WAY(second, first);
 }
 
 /* Frees the ranking and gives its top as [{`label`: name, "count": n}]. */
@@ -59,8 +58,7 @@ static json_t *close_ranking(Ranking *ranking, const char *label)
 
 static int compare_spans(const void *left, const void *right)
 {
-    return (*(const gint64 *)left > *(const gint64 *)right) -
-           (*(const gint64 *)left < *(const gint64 *)right);
+    return THREE_WAY(*(const gint64 *)left, *(const gint64 *)right);
 }
 
 /* Frees the spans and gives their count, median and longest. */
@@ -140,9 +138,8 @@ static void count_finding(Totals *totals, const Finding *finding, const char *ch
         rank(&totals->flaky, finding->test, run);
     if (finding->action == ACTION_NOTE)
         return;
-    if (string_map_has(totals->raised, finding->fingerprint))
+    if (!string_map_add(totals->raised, finding->fingerprint))
         rank(&totals->repeats, finding->rule, finding->fingerprint);
-    string_map_put(totals->raised, finding->fingerprint, NULL);
 }
 
 static void count_report(Totals *totals, const Report *report)

@@ -6,15 +6,6 @@
 
 enum { PAGE_LIMIT = 100, TIMEOUT_SECONDS = 30, MESSAGE_LIMIT = 300 };
 
-#define FORMATTED(format)                                                                          \
-    ({                                                                                             \
-        va_list arguments;                                                                         \
-        va_start(arguments, format);                                                               \
-        char *formatted = g_strdup_vprintf(format, arguments);                                     \
-        va_end(arguments);                                                                         \
-        formatted;                                                                                 \
-    })
-
 static char *url_of(const Forge *forge, const char *path)
 {
     if (text_equal(path, API_GRAPHQL) && g_str_has_suffix(forge->api_url, forge->kind->api_path)) {
@@ -113,17 +104,16 @@ json_t *api_list(Forge *forge, GError **error, const char *path, ...)
         g_autoptr(json_t) items = response != NULL ? json_parse(response->body, error) : NULL;
         if (items == NULL)
             return NULL;
-        if (json_array_extend(all, items) != 0) {
-            fail(error, GATE_ERROR_INPUT, "%s: expected a JSON array", response->body->path);
-            return NULL;
-        }
+        if (json_array_extend(all, items) != 0)
+            return fail_null(error, GATE_ERROR_INPUT, "%s: expected a JSON array",
+                             response->body->path);
         g_free(query);
         query = next_query(forge, response, json_array_size(all), page);
         if (query == NULL || json_array_size(items) == 0)
             return g_steal_pointer(&all);
     }
-    fail(error, GATE_ERROR_LIMIT, "%s has more than the limit of %d pages", list, PAGE_LIMIT);
-    return NULL;
+    return fail_null(error, GATE_ERROR_LIMIT, "%s has more than the limit of %d pages", list,
+                     PAGE_LIMIT);
 }
 
 bool api_allow_absence(GError *cause, GError **error)
@@ -148,13 +138,20 @@ Person api_read_person(const json_t *user)
     };
 }
 
+void api_read_comment(const json_t *item, const char *author_key, CommentList *comments)
+{
+    const char *created = json_get_text(item, "created_at");
+    Comment *comment = comment_add(comments, json_get_text(item, "body"), created);
+    comment->id = json_get_int(item, "id");
+    comment->author = api_read_person(json_object_get(item, author_key));
+    comment->edited = !text_equal(created, json_get_text(item, "updated_at"));
+}
+
 Blob *api_read_content(const json_t *file, const char *path, GError **error)
 {
     const char *content = json_get_text(file, "content");
-    if (content == NULL || !text_equal(json_get_text(file, "encoding"), "base64")) {
-        fail(error, GATE_ERROR_INPUT, "%s is too large, or not a regular file", path);
-        return NULL;
-    }
+    if (content == NULL || !text_equal(json_get_text(file, "encoding"), "base64"))
+        return fail_null(error, GATE_ERROR_INPUT, "%s is too large, or not a regular file", path);
     size_t size = 0;
     char *bytes = g_realloc(g_base64_decode(content, &size), strlen(content) + 1);
     bytes[size] = '\0';

@@ -29,6 +29,7 @@ bool api_allow_absence(GError *cause, GError **error);
 
 /* Readers for the parts that all forges shape alike. */
 Person api_read_person(const json_t *user);
+void api_read_comment(const json_t *item, const char *author_key, CommentList *comments);
 Blob *api_read_content(const json_t *file, const char *path, GError **error);
 bool api_read_tip(const json_t *branch, const char *name, ObjectId *tip, GError **error);
 /* Remembers `user`, which may be NULL, as the owner of the token. */

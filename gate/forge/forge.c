@@ -11,8 +11,8 @@ const ForgeKind *forge_kind_find(const char *name, GError **error)
         if (g_ascii_strcasecmp((*kind)->name, wanted) == 0)
             return *kind;
     }
-    fail(error, GATE_ERROR_INPUT, "--forge %s: expected github, gitea, forgejo or gitlab", name);
-    return NULL;
+    return fail_null(error, GATE_ERROR_INPUT,
+                     "--forge %s: expected github, gitea, forgejo or gitlab", name);
 }
 
 void forge_free(Forge *forge)

@@ -87,13 +87,8 @@ CommentList *github_list_comments(Forge *forge, unsigned number, GError **error)
     if (items == NULL)
         return NULL;
     CommentList *comments = comment_list_new();
-    FOR_EACH_ITEM(item, items) {
-        const char *created = json_get_text(item, "created_at");
-        Comment *comment = comment_add(comments, json_get_text(item, "body"), created);
-        comment->id = json_get_int(item, "id");
-        comment->author = api_read_person(json_object_get(item, "user"));
-        comment->edited = !text_equal(created, json_get_text(item, "updated_at"));
-    }
+    FOR_EACH_ITEM(item, items)
+        api_read_comment(item, "user", comments);
     return comments;
 }
 

@@ -42,9 +42,7 @@ static bool find_branch(Forge *forge, const char *branch, ObjectId *tip, GError 
 
 static int compare_ids(const void *left, const void *right)
 {
-    gint64 left_id = (*(const Comment *const *)left)->id;
-    gint64 right_id = (*(const Comment *const *)right)->id;
-    return (left_id > right_id) - (left_id < right_id);
+    return THREE_WAY((*(Comment *const *)left)->id, (*(Comment *const *)right)->id);
 }
 
 /* Leaves out the notes that GitLab itself wrote. */
@@ -52,13 +50,8 @@ static CommentList *read_notes(const json_t *items)
 {
     CommentList *notes = comment_list_new();
     FOR_EACH_ITEM(item, items) {
-        if (json_get_bool(item, "system"))
-            continue;
-        const char *created = json_get_text(item, "created_at");
-        Comment *note = comment_add(notes, json_get_text(item, "body"), created);
-        note->id = json_get_int(item, "id");
-        note->author = api_read_person(json_object_get(item, "author"));
-        note->edited = !text_equal(created, json_get_text(item, "updated_at"));
+        if (!json_get_bool(item, "system"))
+            api_read_comment(item, "author", notes);
     }
     g_ptr_array_sort(notes, compare_ids);
     return notes;
@@ -107,8 +100,7 @@ static bool post_status(Forge *forge, const CommitStatus *status, GError **error
     /* GitLab refuses to make a pending status pending again. */
     if (answer != NULL || strstr(cause->message, "via :enqueue from :pending") != NULL)
         return true;
-    g_propagate_error(error, g_steal_pointer(&cause));
-    return false;
+    return fail_with(error, &cause);
 }
 
 static bool has_posted_status(Forge *forge, const char *commit, const char *name, const char *login)

@@ -107,11 +107,10 @@ static const ForgeKind *choose_kind(const char *name, const char *api_url, const
 {
     if (name != NULL)
         return forge_kind_find(name, error);
-    if (api_url == NULL && page == NULL) {
-        fail(error, GATE_ERROR_NOT_FOUND,
-             "no forge is known here; give --forge, --api-url and --project, or --repo URL");
-        return NULL;
-    }
+    if (api_url == NULL && page == NULL)
+        return fail_null(
+            error, GATE_ERROR_NOT_FOUND,
+            "no forge is known here; give --forge, --api-url and --project, or --repo URL");
     return kind_by_name_of_url(api_url, page) ?: kind_by_asking(page, error);
 }
 

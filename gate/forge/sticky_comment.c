@@ -113,10 +113,8 @@ bool sticky_write(Forge *forge, const StickyPlace *place, const char *body, bool
         write_once(forge, place, body, outdated, &unsure, &cause);
         if (cause == NULL)
             return true;
-        if (!unsure || attempt == ATTEMPT_LIMIT) {
-            g_propagate_error(error, g_steal_pointer(&cause));
-            return false;
-        }
+        if (!unsure || attempt == ATTEMPT_LIMIT)
+            return fail_with(error, &cause);
         if (!cancel_sleep(PAUSE_MS, error))
             return false;
     }

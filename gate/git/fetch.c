@@ -4,7 +4,6 @@
 
 #include "gate/base/file.h"
 #include "gate/base/path.h"
-#include "gate/base/text.h"
 #include "gate/git/libgit2.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_config, git_config_free)

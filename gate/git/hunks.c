@@ -44,6 +44,13 @@ static unsigned first_ending_after(const Hunks *hunks, unsigned line, bool old_s
     return low;
 }
 
+unsigned hunks_find(const Hunks *hunks, unsigned line, bool old_side)
+{
+    unsigned index = first_ending_after(hunks, line, old_side);
+    const Hunk *hunk = index < hunks->len ? &g_array_index(hunks, Hunk, index) : NULL;
+    return hunk != NULL && (old_side ? hunk->old_start : hunk->new_start) <= line ? index + 1 : 0;
+}
+
 bool hunks_add_lines(const Hunks *hunks, unsigned first, unsigned last)
 {
     for (unsigned i = first_ending_after(hunks, first, false); i < hunks->len; i++) {

@@ -20,3 +20,5 @@ Hunks *hunks_between(const Blob *before, const Blob *after, GError **error);
 bool hunks_add_lines(const Hunks *hunks, unsigned first, unsigned last);
 /* Where an old line is now, or 0 if it was changed or removed. */
 unsigned hunks_follow_line(const Hunks *hunks, unsigned old_line);
+/* The number, from 1, of the hunk that holds an old or a new line; 0 if none does. */
+unsigned hunks_find(const Hunks *hunks, unsigned line, bool old_side);

@@ -53,10 +53,7 @@ bool libgit2_check(int result, GError **error, const char *format, ...)
 {
     if (result >= 0)
         return true;
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *attempt = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    g_autofree char *attempt = FORMATTED(format);
     const git_error *cause = git_error_last();
     return fail(error, result == GIT_ENOTFOUND ? GATE_ERROR_NOT_FOUND : GATE_ERROR_SYSTEM, "%s: %s",
                 attempt, cause != NULL ? cause->message : "libgit2 gave no reason");

@@ -5,7 +5,6 @@
 
 #include "gate/base/file.h"
 #include "gate/base/path.h"
-#include "gate/base/text.h"
 #include "gate/base/tool.h"
 
 #define REFS_SIZE_LIMIT (256 * MIB)

@@ -194,10 +194,9 @@ TreeFile *tree_find(View *view, const ObjectId *commit, const char *path, GError
     g_autoptr(git_tree_entry) entry = NULL;
     if (tree == NULL || !find_entry(view, tree, path, &entry, error))
         return NULL;
-    if (entry == NULL || is_folder(entry)) {
-        fail(error, GATE_ERROR_NOT_FOUND, "commit %.7s has no file %s", commit->hex, path);
-        return NULL;
-    }
+    if (entry == NULL || is_folder(entry))
+        return fail_null(error, GATE_ERROR_NOT_FOUND, "commit %.7s has no file %s", commit->hex,
+                         path);
     g_autofree char *folder = g_strndup(path, (size_t)(path_name(path) - path));
     return file_new(folder, entry);
 }

@@ -229,8 +229,8 @@ Blob *view_load(View *view, const TreeFile *file, size_t limit, GError **error)
     if (size > limit) {
         g_autofree char *actual = g_format_size_full(size, G_FORMAT_SIZE_IEC_UNITS);
         g_autofree char *most = g_format_size_full(limit, G_FORMAT_SIZE_IEC_UNITS);
-        fail(error, GATE_ERROR_LIMIT, "%s is %s, over the limit of %s", file->path, actual, most);
-        return NULL;
+        return fail_null(error, GATE_ERROR_LIMIT, "%s is %s, over the limit of %s", file->path,
+                         actual, most);
     }
     git_oid oid = oid_of(&file->id);
     git_blob *blob = NULL;
@@ -260,9 +260,8 @@ Blob *view_read(View *view, const ObjectId *commit, const char *path, size_t lim
     g_autoptr(TreeFile) file = tree_find(view, commit, path, error);
     if (file == NULL)
         return NULL;
-    if (!tree_file_is_regular(file)) {
-        fail(error, GATE_ERROR_NOT_FOUND, "%s is a link or a submodule, not a file", path);
-        return NULL;
-    }
+    if (!tree_file_is_regular(file))
+        return fail_null(error, GATE_ERROR_NOT_FOUND, "%s is a link or a submodule, not a file",
+                         path);
     return view_load(view, file, limit, error);
 }

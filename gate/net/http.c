@@ -166,10 +166,9 @@ HttpResponse *http_send(const HttpRequest *request, GError **error)
         g_autoptr(HttpResponse) response = send_with_retries(&hop, error);
         if (response == NULL || !is_redirect(response))
             return g_steal_pointer(&response);
-        if (targets->len == REDIRECT_LIMIT) {
-            fail(error, GATE_ERROR_NETWORK, "%s: too many redirects", response->body->path);
-            return NULL;
-        }
+        if (targets->len == REDIRECT_LIMIT)
+            return fail_null(error, GATE_ERROR_NETWORK, "%s: too many redirects",
+                             response->body->path);
         char *target = g_uri_resolve_relative(hop.url, http_header(response, "location"),
                                               G_URI_FLAGS_ENCODED, NULL);
         g_ptr_array_add(targets, target);

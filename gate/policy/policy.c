@@ -75,10 +75,9 @@ static const YamlNode *only_document(const Policy *policy, const YamlFile *yaml,
 
 Policy *policy_parse(const Blob *file, const RuleSet *known_rules, GError **error)
 {
-    if (file->size > POLICY_SIZE_LIMIT) {
-        fail(error, GATE_ERROR_LIMIT, "%s is larger than the limit of 1 MiB", file->path);
-        return NULL;
-    }
+    if (file->size > POLICY_SIZE_LIMIT)
+        return fail_null(error, GATE_ERROR_LIMIT, "%s is larger than the limit of 1 MiB",
+                         file->path);
     g_autoptr(Policy) policy = g_new0(Policy, 1);
     policy->known_rules = known_rules;
     policy->memory = g_ptr_array_new_with_free_func(g_free);

@@ -4,10 +4,7 @@
 
 bool refuse(const Policy *policy, const YamlNode *node, GError **error, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *problem = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    g_autofree char *problem = FORMATTED(format);
     return fail(error, GATE_ERROR_INPUT, "%s:%u:%u: %s", policy->source->path, node->line,
                 node->column, problem);
 }

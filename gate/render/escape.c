@@ -3,7 +3,6 @@
 #include <stdio.h>
 
 #include "gate/base/regex.h"
-#include "gate/base/text.h"
 
 static bool is_invisible(gunichar character)
 {
@@ -50,10 +49,7 @@ void terminal_append_lines(GString *out, const char *text, const char *indent)
 
 void terminal_say(const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    g_autofree char *message = FORMATTED(format);
     static const char name[] = "gate: ";
     g_autoptr(GString) out = g_string_new(NULL);
     terminal_append_lines(out, message, "      ");

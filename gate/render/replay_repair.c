@@ -4,10 +4,7 @@ enum { SHOWN_ITEMS = 20, ITEM_LIMIT = 200 };
 
 static G_GNUC_PRINTF(2, 3) void say(GPtrArray *lines, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *line = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    g_autofree char *line = FORMATTED(format);
     g_ptr_array_add(lines,
                     text_clip(line, g_str_has_prefix(line, "- ") ? ITEM_LIMIT : 2 * ITEM_LIMIT));
 }

@@ -74,9 +74,8 @@ char *render_sarif(const Report *report, const RuleSet *rules)
     bool complete = report->findings->len <= RESULT_LIMIT;
     for (size_t i = 0; i < MIN(report->findings->len, RESULT_LIMIT); i++) {
         const Finding *finding = report->findings->pdata[i];
-        if (!string_map_has(seen, finding->rule))
+        if (string_map_add(seen, finding->rule))
             json_array_append_new(described, describe_rule(finding->rule, rules));
-        string_map_put(seen, finding->rule, NULL);
         json_array_append_new(results, describe_result(finding));
     }
     FOR_EACH(const StageResult, stage, report->stages)

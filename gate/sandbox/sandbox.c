@@ -81,11 +81,10 @@ static const char *remedy_for(const SandboxJob *job)
 
 SandboxOutcome *sandbox_run(const SandboxJob *job, GError **error)
 {
-    if (g_getenv(SANDBOX_VARIABLE) != NULL) {
-        fail(error, GATE_ERROR_DENIED,
-             "gate is running inside a gate sandbox, and sandboxes do not nest; run this outside");
-        return NULL;
-    }
+    if (g_getenv(SANDBOX_VARIABLE) != NULL)
+        return fail_null(
+            error, GATE_ERROR_DENIED,
+            "gate is running inside a gate sandbox, and sandboxes do not nest; run this outside");
     g_autoptr(GString) causes = g_string_new(NULL);
     Method known = proven;
     Method first = known < METHOD_COUNT && is_acceptable(known, job) ? known : 0;
@@ -106,7 +105,7 @@ SandboxOutcome *sandbox_run(const SandboxJob *job, GError **error)
         g_string_append_printf(causes, "%s%s: %s", causes->len > 0 ? "; " : "",
                                method_names[method], cause->message);
     }
-    fail(error, GATE_ERROR_DENIED, "there is no sandbox here, so no project code ran. %s (%s)",
-         remedy_for(job), causes->str);
-    return NULL;
+    return fail_null(error, GATE_ERROR_DENIED,
+                     "there is no sandbox here, so no project code ran. %s (%s)", remedy_for(job),
+                     causes->str);
 }

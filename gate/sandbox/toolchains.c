@@ -47,9 +47,7 @@ static const char *const private_markers[] = {
 static bool first_visit(ToolchainSearch *search, const char *purpose, const char *path)
 {
     g_autofree char *key = g_strconcat(purpose, path, NULL);
-    bool first = !string_map_has(search->visited, key);
-    string_map_put(search->visited, key, NULL);
-    return first;
+    return string_map_add(search->visited, key);
 }
 
 static bool is_system(const char *path)

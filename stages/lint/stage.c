@@ -79,8 +79,7 @@ static bool inspect(Run *run, StageResult *result, GError **error)
     GError **failure = risky.error != NULL ? &risky.error : &change.error;
     if (*failure == NULL)
         return true;
-    g_propagate_error(error, g_steal_pointer(failure));
-    return false;
+    return fail_with(error, failure);
 }
 
 static bool execute(Run *run, StageResult *result, GError **error)

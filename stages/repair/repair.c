@@ -85,10 +85,7 @@ static bool evaluate(Loop *loop, const ObjectId *commit, GError **error)
 static bool was_seen(Loop *loop, const ObjectId *id)
 {
     g_autoptr(Commit) commit = commit_load(loop->first->run->view, id, NULL);
-    if (commit == NULL || string_map_has(loop->seen_trees, commit->tree.hex))
-        return commit != NULL;
-    string_map_put(loop->seen_trees, commit->tree.hex, NULL);
-    return false;
+    return commit != NULL && !string_map_add(loop->seen_trees, commit->tree.hex);
 }
 
 static bool attempt(Loop *loop, GError **error)

@@ -179,9 +179,8 @@ static DiagnosticList *without_repeats(DiagnosticList *diagnostics)
         const Diagnostic *item = diagnostics->pdata[i];
         g_autofree char *key = g_strdup_printf("%s\n%u:%u\n%s\n%s", item->path ? item->path : "",
                                                item->line, item->column, item->code, item->message);
-        if (!string_map_has(seen, key))
+        if (string_map_add(seen, key))
             g_ptr_array_add(distinct, g_steal_pointer(&diagnostics->pdata[i]));
-        string_map_put(seen, key, NULL);
     }
     return distinct;
 }

@@ -106,23 +106,6 @@ static char *line_text(const GArray *lines, unsigned number)
     return g_string_free(text, FALSE);
 }
 
-static unsigned hunk_of(const Hunks *hunks, SourceSide side, unsigned line)
-{
-    for (unsigned low = 0, high = hunks->len; low < high;) {
-        unsigned middle = low + (high - low) / 2;
-        const Hunk *hunk = &g_array_index(hunks, Hunk, middle);
-        unsigned start = side == SOURCE_BEFORE ? hunk->old_start : hunk->new_start;
-        unsigned count = side == SOURCE_BEFORE ? hunk->old_count : hunk->new_count;
-        if (line < start)
-            high = middle;
-        else if (line - start >= count)
-            low = middle + 1;
-        else
-            return middle + 1;
-    }
-    return 0;
-}
-
 SourcePlace sources_locate(Sources *sources, SourceSide side, const char *path, unsigned line)
 {
     SourceFile *source = path != NULL ? g_tree_lookup(sources->by_path[side], path) : NULL;
@@ -136,7 +119,7 @@ SourcePlace sources_locate(Sources *sources, SourceSide side, const char *path, 
         .changed = true,
         .added = source->file->before.mode == FILE_ABSENT,
         .line = follows ? hunks_follow_line(source->hunks, line) : line,
-        .hunk = hunk_of(source->hunks, side, line),
+        .hunk = hunks_find(source->hunks, line, side == SOURCE_BEFORE),
         .text = line_text(source->lines[side], line),
     };
 }

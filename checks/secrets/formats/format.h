@@ -25,6 +25,9 @@ typedef enum {
 
 typedef struct Candidate Candidate;
 
+/* Looks closer at a match, and may grade it. False means that it is not this format. */
+typedef bool Validator(Candidate *candidate);
+
 typedef struct {
     const char *id;
     const char *title; /* NULL in a row that is another form of an earlier one */
@@ -32,8 +35,7 @@ typedef struct {
     FormatShape shape;
     const char *anchors; /* separated by `|`; each has at least three bytes */
     const char *pattern;
-    /* Looks closer at a match, and may grade it. False means that it is not this format. */
-    bool (*validate)(Candidate *candidate);
+    Validator *validate; /* or NULL */
     SecretKind kind;
     unsigned lead;
     /* Appends each SecretMatch and returns the offset that it has read up to. It need not look at

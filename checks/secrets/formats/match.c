@@ -15,9 +15,7 @@ Matches *matches_new(void)
 
 static int compare_starts(const void *left, const void *right)
 {
-    const SecretMatch *a = left;
-    const SecretMatch *b = right;
-    return (a->start > b->start) - (a->start < b->start);
+    return THREE_WAY(((const SecretMatch *)left)->start, ((const SecretMatch *)right)->start);
 }
 
 void matches_sort(Matches *matches)

@@ -1,7 +1,6 @@
 #include "checks/secrets/formats/randomness.h"
 
 #include "gate/base/regex.h"
-#include "gate/base/text.h"
 
 enum {
     /* Longer tokens hold words by chance, and structure that looks like filler. */

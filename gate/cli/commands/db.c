@@ -102,10 +102,8 @@ static int run(const Subcommand *self, char **argv, GError **error)
     g_auto(Options) options = {0};
     if (!options_parse(&options, self, OPTIONS_ADVISORIES, own, argv, error))
         return EXIT_NO_VERDICT;
-    if (!g_strv_equal((Strings)options.arguments, STRINGS("update"))) {
-        fail(error, GATE_ERROR_INPUT, "`gate db` has one action: `gate db update`");
-        return EXIT_NO_VERDICT;
-    }
+    if (!g_strv_equal((Strings)options.arguments, STRINGS("update")))
+        return fail_usage(error, "`gate db` has one action: `gate db update`");
     g_autofree char *folder = index_folder(options.advisories);
     const OsvExports exports = {from ?: EXPORTS_DEFAULT, full, draw_bar};
     return update(&exports, folder, (Strings)names, error) ? EXIT_PASS : EXIT_NO_VERDICT;

@@ -147,10 +147,8 @@ static int run_exec(const Subcommand *self, char **argv, GError **error)
     g_auto(Options) options = {0};
     if (!options_parse(&options, self, OPTIONS_POLICY, NULL, argv, error))
         return EXIT_NO_VERDICT;
-    if (options.arguments[0] == NULL) {
-        fail(error, GATE_ERROR_INPUT, "name a command, as in `gate exec -- make test`");
-        return EXIT_NO_VERDICT;
-    }
+    if (options.arguments[0] == NULL)
+        return fail_usage(error, "name a command, as in `gate exec -- make test`");
     g_autoptr(Policy) policy = load_policy(&options, error);
     g_autoptr(SandboxOutcome) outcome =
         policy != NULL ? run_here(&policy->sandbox, (Strings)options.arguments, error) : NULL;

@@ -106,9 +106,9 @@ static RuleSet *select_rules(const char *word, GError **error)
         rule_set_add(selected, standing_in, 1);
         return g_steal_pointer(&selected);
     }
-    fail(error, GATE_ERROR_INPUT,
-         "unknown rule `%s`; did you mean `%s`? (`gate explain` lists them)", word, nearest);
-    return NULL;
+    return fail_null(error, GATE_ERROR_INPUT,
+                     "unknown rule `%s`; did you mean `%s`? (`gate explain` lists them)", word,
+                     nearest);
 }
 
 static int run(const Subcommand *self, char **argv, GError **error)

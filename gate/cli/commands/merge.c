@@ -17,7 +17,7 @@ static int compare_shards(const void *left, const void *right)
 {
     unsigned one = (*(Evidence *const *)left)->report->shard.index;
     unsigned other = (*(Evidence *const *)right)->report->shard.index;
-    return (one > other) - (one < other);
+    return THREE_WAY(one, other);
 }
 
 /* The folders' Evidence, in the order of their shards. */
@@ -29,10 +29,8 @@ static GPtrArray *read_shards(Strings folders, GError **error)
         if (shard == NULL)
             return NULL;
         g_ptr_array_add(shards, shard);
-        if (!string_map_has(shard->files, EVIDENCE_POLICY)) {
-            fail(error, GATE_ERROR_INPUT, "%s has no %s", folder, EVIDENCE_POLICY);
-            return NULL;
-        }
+        if (!string_map_has(shard->files, EVIDENCE_POLICY))
+            return fail_null(error, GATE_ERROR_INPUT, "%s has no %s", folder, EVIDENCE_POLICY);
         for (size_t i = 0; i + 1 < shards->len; i++) {
             if (!check_pair(shards->pdata[i], shard, error)) {
                 g_prefix_error(error, "cannot merge %s and %s: ", folders[i], folder);

@@ -18,10 +18,8 @@ static Policy *read_working_copy(GError **error)
 static char *describe_policy(const Options *options, GError **error)
 {
     const char *path = options->arguments[0];
-    if (path != NULL && options->arguments[1] != NULL) {
-        fail(error, GATE_ERROR_INPUT, "`gate policy` takes one file");
-        return NULL;
-    }
+    if (path != NULL && options->arguments[1] != NULL)
+        return fail_null(error, GATE_ERROR_INPUT, "`gate policy` takes one file");
     g_autoptr(Policy) policy =
         path != NULL ? policy_source_read(path, error) : read_working_copy(error);
     if (policy == NULL)

@@ -171,11 +171,9 @@ static int run(const Subcommand *self, char **argv, GError **error)
     if (!options_parse(&options, self, groups, entries, argv, error) ||
         !check_variables((Strings)own.variables, error) || !check_grants(&own, error))
         return EXIT_NO_VERDICT;
-    if (options.arguments[0] == NULL) {
-        fail(error, GATE_ERROR_INPUT,
-             "name the assistant's command after `--`; see `gate repair --help`");
-        return EXIT_NO_VERDICT;
-    }
+    if (options.arguments[0] == NULL)
+        return fail_usage(error,
+                          "name the assistant's command after `--`; see `gate repair --help`");
     return repair(&options, &own, error);
 }
 

@@ -99,11 +99,8 @@ static int run(const Subcommand *self, char **argv, GError **error)
     };
     if (!options_parse(&options, self, groups, own, argv, error))
         return EXIT_NO_VERDICT;
-    if (g_strv_length(options.arguments) != 1) {
-        fail(error, GATE_ERROR_INPUT,
-             "`gate replay` takes one folder, which `gate run --out` wrote");
-        return EXIT_NO_VERDICT;
-    }
+    if (g_strv_length(options.arguments) != 1)
+        return fail_usage(error, "`gate replay` takes one folder, which `gate run --out` wrote");
     return replay(&options, granted, error);
 }
 

@@ -14,10 +14,8 @@ static int run(const Subcommand *self, char **argv, GError **error)
     if (!options_parse(&options, self, groups, own, argv, error))
         return EXIT_NO_VERDICT;
     if (!options.selected[STAGE_LINT] && !options.selected[STAGE_SECRETS] &&
-        !options.selected[STAGE_SCA]) {
-        fail(error, GATE_ERROR_INPUT, "--only: a scan has just the stages lint, secrets and sca");
-        return EXIT_NO_VERDICT;
-    }
+        !options.selected[STAGE_SCA])
+        return fail_usage(error, "--only: a scan has just the stages lint, secrets and sca");
     return session_judge(&options, history ? CHANGE_HISTORY : CHANGE_SNAPSHOT, error);
 }
 

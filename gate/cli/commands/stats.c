@@ -22,16 +22,15 @@ typedef struct {
 static bool check_is_verdict(const Report *report, const char *folder, GError **error)
 {
     return (report->replay == NULL && report->repair == NULL) ||
-           fail(error, GATE_ERROR_INPUT, "%s was written by `gate %s`, not a verdict on a change",
+           fail(error, GATE_ERROR_INPUT, "%s comes from `gate %s` and is no verdict on a change",
                 folder, report->replay != NULL ? "replay" : "repair");
 }
 
 static void take_result(Collection *collection, const char *folder)
 {
     g_autofree char *real = realpath(folder, NULL);
-    if (real != NULL && string_map_has(collection->visited, real))
+    if (real != NULL && !string_map_add(collection->visited, real))
         return;
-    string_map_put(collection->visited, real != NULL ? real : folder, NULL);
     g_autoptr(GError) why = NULL;
     g_autoptr(Evidence) evidence = evidence_read(folder, &why);
     if (evidence == NULL || !check_is_verdict(evidence->report, folder, &why)) {
@@ -74,11 +73,9 @@ static int run(const Subcommand *self, char **argv, GError **error)
         if (!search(&collection, folder, SEARCH_DEPTH))
             take_result(&collection, folder);
     }
-    if (reports->len == 0) {
-        fail(error, GATE_ERROR_INPUT,
-             "there are no results to count; name folders that `gate run --out` wrote");
-        return EXIT_NO_VERDICT;
-    }
+    if (reports->len == 0)
+        return fail_usage(
+            error, "there are no results to count; name folders that `gate run --out` wrote");
     g_autoptr(json_t) stats = stats_summarise(reports);
     json_object_set(stats, "left_out", left_out);
     g_autofree char *text =

@@ -73,10 +73,9 @@ GTree *manifest_read(const char *folder, GError **error)
     FOR_EACH_ITEM(subject, subjects) {
         const char *name = json_get_text(subject, "name");
         const char *digest = json_get_text(json_object_get(subject, "digest"), "sha256");
-        if (text_empty(name) || digest == NULL) {
-            fail(error, GATE_ERROR_INPUT, MANIFEST_NAME " lists a file with no name or SHA-256");
-            return NULL;
-        }
+        if (text_empty(name) || digest == NULL)
+            return fail_null(error, GATE_ERROR_INPUT,
+                             MANIFEST_NAME " lists a file with no name or SHA-256");
         string_map_put(digests, name, g_strdup(digest));
     }
     return check_all_listed(folder, "", digests, error) ? g_steal_pointer(&digests) : NULL;

@@ -100,8 +100,7 @@ static bool post(Hosting *hosting, const Report *report, GError **error)
         g_prefix_error(&cause, "the status is posted, but not the comment: ");
     if (cause == NULL)
         return true;
-    g_propagate_error(error, g_steal_pointer(&cause));
-    return false;
+    return fail_with(error, &cause);
 }
 
 static bool is_refusal(const GError *cause)

@@ -64,10 +64,8 @@ Hosting *hosting_open(const Options *options, GError **error)
         !event_read(&hosting->event, error))
         return NULL;
     /* In CI a fork's job may be given no token, and still needs its verdict. */
-    if (options->post && hosting->token == NULL && hosting->event.name == NULL) {
-        fail(error, GATE_ERROR_INPUT, "posting needs a token: set GATE_TOKEN");
-        return NULL;
-    }
+    if (options->post && hosting->token == NULL && hosting->event.name == NULL)
+        return fail_null(error, GATE_ERROR_INPUT, "posting needs a token: set GATE_TOKEN");
     /* Only a pull request's own events are run with a fork's rights. */
     if (hosting->event.name != NULL && hosting->event.kind != EVENT_PULL)
         hosting->event.privileged = true;

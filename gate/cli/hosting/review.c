@@ -27,8 +27,7 @@ Blob *base_files_read(const BaseFiles *base, Strings paths, size_t limit, GError
         if (cause == NULL)
             return file;
     }
-    fail(error, GATE_ERROR_NOT_FOUND, "%s is not at the base", paths[0]);
-    return NULL;
+    return fail_null(error, GATE_ERROR_NOT_FOUND, "%s is not at the base", paths[0]);
 }
 
 /* A finding that has no place belongs to whoever owns the policy. */

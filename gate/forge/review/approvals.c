@@ -66,8 +66,7 @@ static bool find_reviewer_access(ApprovalSearch *search, const Review *review, A
     *access = review->official ? ACCESS_WRITE : ACCESS_NONE;
     if (error_is(cause, GATE_ERROR_DENIED))
         return true;
-    g_propagate_error(error, g_steal_pointer(&cause));
-    return false;
+    return fail_with(error, &cause);
 }
 
 static bool ignore_review(ApprovalSearch *search, const Review *review, const char *why)

@@ -1,7 +1,6 @@
 #include "gate/forge/review/directive.h"
 
 #include "gate/base/regex.h"
-#include "gate/base/text.h"
 
 #define COMMENT_END "-->"
 

@@ -3,7 +3,6 @@
 #include <stdio.h>
 
 #include "gate/base/regex.h"
-#include "gate/base/text.h"
 
 bool schema_check_pattern(const char *text, GError **error)
 {

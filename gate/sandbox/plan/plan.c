@@ -162,9 +162,7 @@ Plan *plan_decode(int fd, GError **error)
     g_autoptr(Plan) plan = plan_new(volumes);
     Codec codec = {.in = g_mapped_file_get_contents(file), .left = g_mapped_file_get_length(file)};
     transfer_plan(&codec, plan);
-    if (codec.cut_short || codec.left != 0) {
-        fail(error, GATE_ERROR_INPUT, "the sandbox's plan is damaged");
-        return NULL;
-    }
+    if (codec.cut_short || codec.left != 0)
+        return fail_null(error, GATE_ERROR_INPUT, "the sandbox's plan is damaged");
     return g_steal_pointer(&plan);
 }

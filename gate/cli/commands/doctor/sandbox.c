@@ -23,11 +23,9 @@ static SandboxOutcome *probe(const Run *run, const SandboxSettings *settings, co
     const SandboxJob job = {settings, image, STRINGS("/bin/sh", "-c", ":"), .volumes = volumes,
                             .print = discard};
     g_autoptr(SandboxOutcome) outcome = sandbox_run(&job, error);
-    if (outcome != NULL && outcome->exit_status != 0) {
-        fail(error, GATE_ERROR_SYSTEM, "/bin/sh does not start inside (exit status %d)",
-             outcome->exit_status);
-        return NULL;
-    }
+    if (outcome != NULL && outcome->exit_status != 0)
+        return fail_null(error, GATE_ERROR_SYSTEM, "/bin/sh does not start inside (exit status %d)",
+                         outcome->exit_status);
     return g_steal_pointer(&outcome);
 }
 

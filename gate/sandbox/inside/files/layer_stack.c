@@ -1,6 +1,5 @@
 #include "gate/sandbox/inside/files/layer_stack.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/sendfile.h>
@@ -54,23 +53,12 @@ bool stack_find(const LayerStack *stack, const char *name, LayerEntry *entry)
     return false;
 }
 
-static void add_names(int folder, GPtrArray *names)
-{
-    DIR *stream = fdopendir(folder_open(folder, "."));
-    if (stream == NULL)
-        return;
-    for (const struct dirent *entry; (entry = readdir(stream)) != NULL;) {
-        if (!text_equal(entry->d_name, ".") && !text_equal(entry->d_name, ".."))
-            g_ptr_array_add(names, g_strdup(entry->d_name));
-    }
-    closedir(stream);
-}
-
 GPtrArray *stack_names(const LayerStack *stack)
 {
     g_autoptr(GPtrArray) all = paths_new();
     for (unsigned i = 0; i < stack->len; i++)
-        add_names(g_array_index(stack, int, i), all);
+        g_ptr_array_extend_and_steal(all,
+                                     file_list_fd(g_array_index(stack, int, i)) ?: paths_new());
     g_ptr_array_sort(all, list_compare_strings);
     GPtrArray *names = paths_new();
     FOR_EACH(const char, name, all) {
