@@ -13,7 +13,7 @@ static bool looked_again(const Report *report, const Finding *finding)
     /* The focused stage may choose other tests this time; the broad one runs them all. */
     bool needs_broad = finding->stage == STAGE_FOCUSED &&
                        report_stage(report, STAGE_BROAD) != NULL &&
-                       !text_equal(report_stage(report, STAGE_BROAD)->reason, STAGE_LEFT_OUT);
+                       report_stage(report, STAGE_BROAD)->not_run != NOT_RUN_LEFT_OUT;
     const StageResult *stage = report_stage(report, needs_broad ? STAGE_BROAD : finding->stage);
     return stage != NULL && stage->status != STATUS_ERROR && !stage->not_run;
 }

@@ -61,13 +61,13 @@ static bool stage_is(const Report *report, StageId id, StageStatus status)
 static void describe_clean_stages(const Report *report, GPtrArray *parts)
 {
     static const char *const subjects[] = {"lint", "secrets", "dependencies"};
-    bool spoiled[STAGE_COUNT] = {false};
+    bool lifted[STAGE_COUNT] = {false};
     FOR_EACH(const Finding, finding, report->findings)
-        spoiled[finding->stage] |= finding->allowed.at != NULL;
+        lifted[finding->stage] |= finding->allowed.at != NULL;
     g_autoptr(GPtrArray) clean = g_ptr_array_new();
     for (StageId id = STAGE_LINT; id <= STAGE_SCA; id++) {
         bool idle = stage_is(report, id, STATUS_SKIPPED) && !report_stage(report, id)->not_run;
-        if (!spoiled[id] && (idle || stage_is(report, id, STATUS_PASSED)))
+        if (!lifted[id] && (idle || stage_is(report, id, STATUS_PASSED)))
             g_ptr_array_add(clean, (char *)subjects[id]);
     }
     if (clean->len == 0)
@@ -100,12 +100,9 @@ static char *describe_pass(const Report *report)
     return parts->len > 0 ? list_join(parts, ", ") : g_strdup("nothing to report");
 }
 
-#define STOPPED " stage did not run, and the finding that stopped it has been lifted"
-
 static bool is_about_something_else(const Finding *finding, G_GNUC_UNUSED void *data)
 {
-    return !text_equal(finding->rule, RULE_INCOMPLETE) ||
-           !g_str_has_suffix(finding->message, STOPPED);
+    return !finding->stage_not_run;
 }
 
 /* Lifting the finding that stopped a stage must not turn the stage's absence into a pass. This is
@@ -116,13 +113,16 @@ static void account_for_stopped_stages(Report *report)
     if (verdict_of(report->findings) == VERDICT_BLOCK)
         return;
     FOR_EACH(StageResult, stage, report->stages) {
-        if (!stage->not_run || (report->partial && text_equal(stage->reason, STAGE_LEFT_OUT)))
+        if (!stage->not_run || (report->partial && stage->not_run == NOT_RUN_LEFT_OUT))
             continue;
-        Finding *finding = finding_add_incomplete(report->findings, NULL, "The %s" STOPPED,
-                                                  stage_names[stage->id]);
+        Finding *finding = finding_add_incomplete(
+            report->findings, NULL,
+            "The %s stage did not run, and the finding that stopped it has been lifted",
+            stage_names[stage->id]);
         text_set(&finding->remedy, "Run gate again.");
         finding_identify(finding, STRINGS(finding->message));
         finding->stage = stage->id;
+        finding->stage_not_run = true;
         finding->action = ACTION_REVIEW;
         stage->status = STATUS_ERROR;
     }
@@ -133,10 +133,10 @@ void report_conclude(Report *report, const RuleSet *rules)
     account_for_stopped_stages(report);
     finding_list_sort(report->findings);
     FOR_EACH(StageResult, stage, report->stages) {
-        bool loud = report_count_in_stage(report, stage->id, ACTION_BLOCK) > 0 ||
-                    report_count_in_stage(report, stage->id, ACTION_REVIEW) > 0;
-        if (stage->status == STATUS_FAILED || (loud && stage->status != STATUS_ERROR))
-            stage->status = loud ? STATUS_FAILED : STATUS_PASSED;
+        bool holds = report_count_in_stage(report, stage->id, ACTION_BLOCK) > 0 ||
+                     report_count_in_stage(report, stage->id, ACTION_REVIEW) > 0;
+        if (stage->status == STATUS_FAILED || (holds && stage->status != STATUS_ERROR))
+            stage->status = holds ? STATUS_FAILED : STATUS_PASSED;
     }
     report->verdict = verdict_of(report->findings);
     g_free(report->headline);

@@ -126,6 +126,15 @@ static int compare_weights(const void *left_slot, const void *right_slot)
     return order != 0 ? order : g_strcmp0(left->message, right->message);
 }
 
+bool finding_list_has(const FindingList *list, Strings rules)
+{
+    FOR_EACH(const Finding, finding, list) {
+        if (strings_contain(rules, finding->rule))
+            return true;
+    }
+    return false;
+}
+
 void finding_list_sort(FindingList *list)
 {
     g_ptr_array_sort(list, compare_weights);

@@ -35,6 +35,7 @@ typedef struct {
 
     /* Set by the pipeline and the policy, never by a check. */
     StageId stage;
+    bool stage_not_run; /* it only says that a lifted finding had stopped `stage` */
     Action action;
     Allowance allowed;
 } Finding;
@@ -59,6 +60,9 @@ void finding_identify(Finding *finding, Strings parts);
 
 /* Gives each finding a fingerprint that no other has, so that one override lifts one finding. */
 void finding_list_identify(FindingList *list);
+/* Whether any finding has one of these rules. */
+bool finding_list_has(const FindingList *list, Strings rules);
+
 /* The worst first. */
 void finding_list_sort(FindingList *list);
 /* Frees the findings that are not wanted, and keeps the order of the rest. */

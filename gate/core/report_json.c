@@ -1,6 +1,8 @@
 #include "gate/core/report.h"
+#include "gate/core/report_migration.h"
 
 static const char *const kind_names[] = {"pull", "snapshot", "history", NULL};
+static const char *const not_run_names[] = {"", "stopped", "left_out", NULL};
 
 static json_t *add_object(json_t *parent, const char *key)
 {
@@ -33,8 +35,10 @@ static json_t *stage_to_json(const StageResult *stage)
     json_put_text(json, "reason", stage->reason);
     json_put_text(json, "brief", stage->brief);
     json_put_text(json, "remark", stage->remark);
-    if (stage->not_run)
+    if (stage->not_run) {
         json_put_bool(json, "not_run", true);
+        json_put_text(json, "not_run_reason", not_run_names[stage->not_run]);
+    }
     json_put_int(json, "duration_ms", stage->duration_ms);
     json_put_text(json, "isolation", stage->isolation);
     if (json_object_size(stage->details) > 0)
@@ -162,7 +166,8 @@ static bool read_stage(Report *report, const json_t *json, GError **error)
     stage->reason = dup_text(json, "reason");
     stage->brief = dup_text(json, "brief");
     stage->remark = dup_text(json, "remark");
-    stage->not_run = json_get_bool(json, "not_run");
+    int not_run = vocabulary_find(not_run_names, json_get_text(json, "not_run_reason"));
+    stage->not_run = json_get_bool(json, "not_run") ? MAX(not_run, NOT_RUN_STOPPED) : NOT_RUN_NONE;
     stage->duration_ms = get_count(json, "duration_ms");
     stage->isolation = dup_text(json, "isolation");
     take_member(&stage->details, json, "details");
@@ -219,5 +224,6 @@ Report *report_from_json(const json_t *json, GError **error)
     take_member(&report->environment, json, "environment");
     report->replay = json_incref(json_object_get(json, "replay"));
     report->repair = json_incref(json_object_get(json, "repair"));
+    report_migrate(report, json);
     return g_steal_pointer(&report);
 }

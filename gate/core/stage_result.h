@@ -2,8 +2,12 @@
 
 #include "gate/core/finding.h"
 
-/* The `reason` of a stage that the caller did not select. */
-#define STAGE_LEFT_OUT "left out by `--only`"
+/* Why a stage that may have had work to do did not do it. */
+typedef enum {
+    NOT_RUN_NONE,
+    NOT_RUN_STOPPED,  /* by a blocking finding */
+    NOT_RUN_LEFT_OUT, /* by --only */
+} NotRun;
 
 /* Its zero value means error. */
 typedef struct {
@@ -18,7 +22,7 @@ typedef struct {
     /* Whole sentences worth showing under the verdict, or NULL:
      * "No test was removed, skipped or weakened." */
     char *remark;
-    bool not_run; /* it may have had work to do, but --only or a blocking finding stopped it */
+    NotRun not_run;
     gint64 duration_ms;
     char *isolation; /* the level that its commands ran under, or NULL if it ran none */
     json_t *details; /* an object for the report, whose members are the stage's own */

@@ -27,13 +27,10 @@ typedef struct {
 
 static void fail_stage(StageResult *result, const char *cause)
 {
-    /* Errors start in lower case, to follow "gate: "; here one is a sentence of its own. */
-    g_autofree char *sentence = g_strdup(cause);
-    if (g_str_has_prefix(cause, "cannot ") || g_str_has_prefix(cause, "the ") ||
-        g_str_has_prefix(cause, "no "))
-        sentence[0] = g_ascii_toupper(sentence[0]);
-    g_auto(GStrv) parts = g_strsplit(sentence, "\n", 2);
-    Finding *finding = finding_add_incomplete(result->findings, NULL, "%s", parts[0]);
+    g_auto(GStrv) parts = g_strsplit(cause, "\n", 2);
+    Finding *finding =
+        finding_add_incomplete(result->findings, NULL, "The %s stage could not finish: %s",
+                               stage_names[result->id], parts[0]);
     finding->severity = SEVERITY_HIGH;
     text_set(&finding->excerpt, parts[0] != NULL ? parts[1] : NULL);
     finding_identify(finding, STRINGS(stage_names[result->id], "error"));
@@ -55,7 +52,7 @@ static void take_step(Pipeline *pipeline, StageId id, StageStep step)
         if (error_is(error, GATE_ERROR_EARLIER) && pipeline->failed[STAGE_SETUP])
             stage_result_say(result, "%s", error->message);
         else if (error != NULL || result->findings->len == 0)
-            fail_stage(result, error != NULL ? error->message : "It failed and gave no cause");
+            fail_stage(result, error != NULL ? error->message : "it gave no cause");
     }
     pipeline->worked[id] |= result->status != STATUS_SKIPPED;
     if (pipeline->failed[id])
@@ -80,7 +77,8 @@ static bool is_most_severe_at_its_place(const Finding *finding, void *most_sever
     return place == NULL || g_tree_lookup(most_severe, place) == finding;
 }
 
-/* Several checks can see the same mark; the one that knows what it hides has the last word. */
+/* Several checks can see the same suppression comment; the one that knows what it hides has the
+ * last word. */
 static void drop_repeated_suppressions(FindingList *findings)
 {
     g_autoptr(GTree) most_severe = string_map_new(NULL);
@@ -136,9 +134,9 @@ static const char *find_obstacle(const Run *run, StageId id)
     return NULL;
 }
 
-static void withhold(Pipeline *pipeline, StageResult *result, const char *obstacle)
+static void leave_not_run(Pipeline *pipeline, StageResult *result, NotRun why, const char *obstacle)
 {
-    result->not_run = true;
+    result->not_run = why;
     if (pipeline->worked[result->id])
         stage_result_say(result, "its commands did not run, as %s", obstacle);
     else
@@ -159,13 +157,13 @@ static void execute(Pipeline *pipeline, StageId id)
         return;
     const char *obstacle = find_obstacle(pipeline->run, id);
     if (obstacle != NULL)
-        withhold(pipeline, result, obstacle);
+        leave_not_run(pipeline, result, NOT_RUN_STOPPED, obstacle);
     else
         take_step(pipeline, id, stages[id]->execute);
     gather(pipeline);
 }
 
-static void enrol_stages(Pipeline *pipeline)
+static void select_stages(Pipeline *pipeline)
 {
     Run *run = pipeline->run;
     const bool *selected = run->options.selected;
@@ -180,7 +178,7 @@ static void enrol_stages(Pipeline *pipeline)
         if (id == STAGE_SETUP ? commands_wanted : selected[id]) {
             pipeline->results[id] = result;
         } else {
-            withhold(pipeline, result, STAGE_LEFT_OUT);
+            leave_not_run(pipeline, result, NOT_RUN_LEFT_OUT, "left out by `--only`");
             run->report->partial = true;
         }
     }
@@ -204,7 +202,7 @@ static char *find_agent(const Run *run)
     return sign;
 }
 
-static void record_circumstances(Run *run)
+static void record_environment(Run *run)
 {
     struct utsname system = {0};
     uname(&system);
@@ -222,10 +220,10 @@ bool pipeline_run(Run *run, GError **error)
 {
     gint64 start = g_get_monotonic_time();
     Report *report = run->report;
-    record_circumstances(run);
+    record_environment(run);
     g_autofree char *today = g_strndup(report->started_at, strlen("YYYY-MM-DD"));
     Pipeline pipeline = {run, {today, report->agent != NULL}};
-    enrol_stages(&pipeline);
+    select_stages(&pipeline);
 
     parallel_for(STAGE_SCA + 1, STAGE_SCA + 1, inspect, &pipeline);
     gather(&pipeline);

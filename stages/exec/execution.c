@@ -165,19 +165,12 @@ static SandboxOutcome *run_script(const Execution *self, const SandboxSettings *
     return run_in_slot(self, &job, error);
 }
 
-/* "pytest on the base" and "pytest" are one actor. */
-static char *actor_of(const char *label)
-{
-    const char *qualifier = strstr(label, " on the ");
-    return qualifier != NULL ? g_strndup(label, qualifier - label) : g_strdup(label);
-}
-
 static void fill_result(const Execution *self, const SandboxSettings *settings,
                         SandboxOutcome *outcome)
 {
     CommandResult *result = self->result;
     result->events = g_new(CommandEvents, 1);
-    *result->events = (CommandEvents){actor_of(self->command->label), *settings, outcome};
+    *result->events = (CommandEvents){g_strdup(self->command->label), *settings, outcome};
     result->exit_status = outcome->exit_status;
     result->limit = outcome->limit;
     result->duration_ms = outcome->duration_ms;

@@ -88,18 +88,17 @@ static json_t *describe(Run *run, const Command *command, const ObjectId *commit
 }
 
 /* Each of these only ever gets weaker in the course of a run. */
-static void record_circumstances(Run *run, const Command *command, const CommandResult *result)
+static void record_isolation(Run *run, const Command *command, const CommandResult *result)
 {
     const json_t *known = run->report->environment;
     if (!text_equal(json_get_text(known, "isolation"), isolation_names[ISOLATION_LANDLOCK]))
         run_record_environment(run, "isolation", json_text(result->isolation));
-    const char *network = json_get_text(known, "network");
-    bool reaches_hosts = !strings_empty(command->sandbox->network);
-    if (reaches_hosts && command->stage != STAGE_SETUP)
-        run_record_environment(run, "network", json_text("network for listed hosts"));
-    else if (network == NULL || (reaches_hosts && text_equal(network, "no network")))
-        run_record_environment(run, "network",
-                               json_text(reaches_hosts ? "network for setup" : "no network"));
+    Strings reaches = STRINGS("no network", "network for setup", "network for listed hosts");
+    int reach = strings_empty(command->sandbox->network) ? 0
+                : command->stage == STAGE_SETUP          ? 1
+                                                         : 2;
+    if (reach > vocabulary_find(reaches, json_get_text(known, "network")))
+        run_record_environment(run, "network", json_text(reaches[reach]));
 }
 
 bool command_log_record(CommandLog *command_log, const Command *command, const ObjectId *commit,
@@ -117,6 +116,6 @@ bool command_log_record(CommandLog *command_log, const Command *command, const O
     json_put_text(entry, "log", name);
     attach_log(command_log, name);
     run_record_command(run, entry);
-    record_circumstances(run, command, result);
+    record_isolation(run, command, result);
     return true;
 }

@@ -1,9 +1,9 @@
 #include "stages/tests/shards.h"
 
-#include "checks/tests/coverage/formats.h"
 #include "gate/base/json_loop.h"
 #include "gate/core/conclusion.h"
 #include "gate/policy/judge.h"
+#include "stages/tests/analyses/analysis.h"
 #include "stages/tests/summary.h"
 
 bool shards_check_pair(const Report *one, const Report *other, GError **error)
@@ -22,29 +22,6 @@ bool shards_check_pair(const Report *one, const Report *other, GError **error)
                 one->shard.count);
 }
 
-/* A line is uncovered only if no shard ran it. */
-static void intersect_uncovered(json_t *whole, const json_t *part)
-{
-    const char *path;
-    json_t *lines;
-    json_object_foreach(whole, path, lines) {
-        const json_t *others = json_object_get(part, path);
-        json_t *common = json_array();
-        size_t at = 0;
-        for (size_t i = 0; i < json_array_size(lines); i++) {
-            json_int_t line = json_integer_value(json_array_get(lines, i));
-            while (at < json_array_size(others) &&
-                   json_integer_value(json_array_get(others, at)) < line)
-                at++;
-            if (json_integer_value(json_array_get(others, at)) == line)
-                json_array_append_new(common, json_integer(line));
-        }
-        json_array_clear(lines);
-        json_array_extend(lines, common);
-        json_decref(common);
-    }
-}
-
 static void join_suite(json_t *suites, json_t *part)
 {
     FOR_EACH_ITEM(whole, suites) {
@@ -56,16 +33,31 @@ static void join_suite(json_t *suites, json_t *part)
         if (json_get_bool(part, "command_failed"))
             json_put_bool(whole, "command_failed", true);
         json_array_extend(json_object_get(whole, "chosen"), json_object_get(part, "chosen"));
-        intersect_uncovered(json_object_get(whole, "uncovered"),
-                            json_object_get(part, "uncovered"));
+        FOR_EACH_ANALYSIS(analysis) {
+            if (analysis->merge_details != NULL)
+                analysis->merge_details(whole, part);
+        }
         return;
     }
     json_array_append(suites, part);
 }
 
+/* One shard's proof is enough, but every shard that ran tests must have lost none. */
+static void join_claims(json_t *whole, const json_t *part)
+{
+    if (json_object_get(whole, "proof") == NULL)
+        json_put_text(whole, "proof", json_get_text(part, "proof"));
+    bool is_first = json_array_size(json_object_get(whole, "suites")) == 0;
+    json_put_bool(whole, "nothing_lost",
+                  json_get_bool(part, "nothing_lost") &&
+                      (is_first || json_get_bool(whole, "nothing_lost")));
+}
+
 static void join_test_stage(StageResult *whole, const StageResult *part)
 {
     const json_t *parts = json_object_get(part->details, "suites");
+    if (json_array_size(parts) > 0)
+        join_claims(whole->details, part->details);
     if (json_array_size(parts) > 0 && json_object_get(whole->details, "suites") == NULL)
         json_object_set_new(whole->details, "suites", json_array());
     FOR_EACH_ITEM(suite, parts)
@@ -74,12 +66,10 @@ static void join_test_stage(StageResult *whole, const StageResult *part)
         summary_word(whole);
     if (whole->isolation == NULL)
         text_set(&whole->isolation, part->isolation);
-    if (whole->remark == NULL)
-        text_set(&whole->remark, part->remark);
     whole->duration_ms = MAX(whole->duration_ms, part->duration_ms);
     if (part->not_run || (part->status == STATUS_ERROR && json_array_size(parts) == 0))
         text_set(&whole->reason, part->reason);
-    whole->not_run |= part->not_run;
+    whole->not_run = part->not_run ?: whole->not_run;
     whole->status = MIN(whole->status, part->status);
     if (whole->not_run && whole->status == STATUS_PASSED)
         whole->status = STATUS_SKIPPED;
@@ -110,55 +100,14 @@ static bool is_first_of_its_kind(const Finding *finding, void *seen)
     return first;
 }
 
-static const json_t *uncovered_lines(const Report *report, const char *path)
-{
-    const StageResult *broad = report_stage(report, STAGE_BROAD);
-    const json_t *suites = broad != NULL ? json_object_get(broad->details, "suites") : NULL;
-    for (size_t i = 0; path != NULL && i < json_array_size(suites); i++) {
-        const json_t *lines =
-            json_object_get(json_object_get(json_array_get(suites, i), "uncovered"), path);
-        if (json_array_size(lines) > 0)
-            return lines;
-    }
-    return NULL;
-}
-
-static bool has_rule(const Report *report, const char *rule)
-{
-    FOR_EACH(const Finding, finding, report->findings) {
-        if (text_equal(finding->rule, rule))
-            return true;
-    }
-    return false;
-}
-
-/* What one shard missed, another may have done. */
-static bool holds_for_the_whole(const Finding *finding, void *report)
-{
-    return !text_equal(finding->rule, "test/uncovered") ||
-           uncovered_lines(report, finding->path) != NULL;
-}
-
-static bool is_not_unproven(const Finding *finding, G_GNUC_UNUSED void *data)
-{
-    return !text_equal(finding->rule, "test/unproven");
-}
-
 static void settle_findings(Report *whole)
 {
     g_autoptr(GTree) seen = string_map_new(NULL);
     finding_list_sort(whole->findings);
     finding_list_keep(whole->findings, is_first_of_its_kind, seen);
-    finding_list_keep(whole->findings, holds_for_the_whole, whole);
-    if (has_rule(whole, "test/proven") || has_rule(whole, "test/broken"))
-        finding_list_keep(whole->findings, is_not_unproven, NULL);
-    FOR_EACH(Finding, finding, whole->findings) {
-        if (!text_equal(finding->rule, "test/uncovered"))
-            continue;
-        const json_t *lines = uncovered_lines(whole, finding->path);
-        g_free(finding->message);
-        finding->message = coverage_describe(lines);
-        finding->line = json_integer_value(json_array_get(lines, 0));
+    FOR_EACH_ANALYSIS(analysis) {
+        if (analysis->merge_findings != NULL)
+            analysis->merge_findings(whole);
     }
 }
 
@@ -215,24 +164,21 @@ static void report_empty_suites(Report *whole, const Policy *policy)
             continue;
         g_autofree char *message =
             g_strdup_printf("`%s` ran no test in any shard", json_get_text(suite, "name"));
-        add_gap(whole, policy, message, "Mend `test` in `.gate.yml`.");
+        add_gap(whole, policy, message, "Fix `test` in `.gate.yml`.");
     }
 }
 
 static void settle_stages(Report *whole)
 {
     StageResult *broad = report_stage(whole, STAGE_BROAD);
-    bool doubted =
-        broad != NULL && (broad->status != STATUS_PASSED || has_rule(whole, "test/removed") ||
-                          has_rule(whole, "test/weakened"));
-    if (doubted && broad->remark != NULL && g_str_has_suffix(broad->remark, SUMMARY_NOTHING_LOST)) {
-        broad->remark[strlen(broad->remark) - strlen(SUMMARY_NOTHING_LOST)] = '\0';
-        if (text_empty(g_strchomp(broad->remark)))
-            g_clear_pointer(&broad->remark, g_free);
+    if (broad != NULL && broad->status != STATUS_PASSED &&
+        json_get_bool(broad->details, "nothing_lost")) {
+        json_put_bool(broad->details, "nothing_lost", false);
+        text_set(&broad->remark, json_get_text(broad->details, "proof"));
     }
     whole->partial = false;
     FOR_EACH(const StageResult, stage, whole->stages)
-        whole->partial |= stage->not_run && text_equal(stage->reason, STAGE_LEFT_OUT);
+        whole->partial |= stage->not_run == NOT_RUN_LEFT_OUT;
 }
 
 void shards_join(GPtrArray *reports, const Policy *policy)

@@ -1,22 +1,20 @@
 #include "stages/tests/summary.h"
 
 #include "gate/base/json_loop.h"
-#include "gate/base/path.h"
-#include "stages/tests/completeness.h"
+#include "stages/tests/run/suite.h"
 
 enum { CHOICES_SHOWN = 3 };
 
 static json_t *describe_choices(const Suite *suite)
 {
     json_t *chosen = json_array();
-    FOR_EACH_ITEM(planned, json_object_get(suite->plan, "focus")) {
-        const char *unit = json_get_text(planned, "unit");
-        if (unit == NULL || !selection_includes(suite->focus, unit))
+    FOR_EACH(const FocusChoice, planned, suite->plan->focus) {
+        if (!selection_includes(suite->focus, planned->unit))
             continue;
-        g_autofree char *path = path_join(suite->dir, unit);
+        g_autofree char *path = path_join(suite->plan->dir, planned->unit);
         json_t *choice = json_object();
         json_put_text(choice, "file", path);
-        json_put_text(choice, "reason", json_get_text(planned, "reason"));
+        json_put_text(choice, "reason", planned->reason);
         json_array_append_new(chosen, choice);
     }
     return chosen;
@@ -24,21 +22,20 @@ static json_t *describe_choices(const Suite *suite)
 
 static json_t *describe_suite(const Suite *suite)
 {
-    const TestResults *results = suite->outcome->results;
-    bool counts = suite->head->runner->read != NULL;
+    const TestResults *results = suite->head->results;
+    bool counts = suite->plan->head->runner->read != NULL;
     json_t *entry = json_object();
-    json_put_text(entry, "name", suite->name);
-    json_put_text(entry, "dir", suite->dir);
-    json_put_text(entry, "runner", suite->head->runner->name);
+    json_put_text(entry, "name", suite->plan->name);
+    json_put_text(entry, "dir", suite->plan->dir);
+    json_put_text(entry, "runner", suite->plan->head->runner->name);
     bool command_failed = test_case_is(test_results_find(results, ""), OUTCOME_FAILED);
     json_put_bool(entry, "command_failed", command_failed);
-    json_put_int(entry, "tests", counts ? trial_count_ran(suite->outcome) - command_failed : 0);
+    json_put_int(entry, "tests", counts ? test_run_count(suite->head) - command_failed : 0);
     json_put_int(entry, "failed", results->counts[OUTCOME_FAILED] - command_failed);
     json_put_int(entry, "skipped", results->counts[OUTCOME_SKIPPED]);
     if (suite->stage == STAGE_FOCUSED)
         json_object_set_new(entry, "chosen", describe_choices(suite));
-    if (suite->uncovered != NULL)
-        json_object_set(entry, "uncovered", suite->uncovered);
+    json_object_update(entry, suite->details);
     return entry;
 }
 
@@ -98,55 +95,55 @@ void summary_word(StageResult *result)
     json_int_t tests = json_get_int(result->details, "tests");
     if (result->id == STAGE_BROAD && tests > 0)
         text_setf(&result->brief, "%lld test%s", tests, plural(tests));
+    const char *proof = json_get_text(result->details, "proof");
+    text_set(&result->remark, proof);
+    if (json_get_bool(result->details, "nothing_lost"))
+        text_setf(&result->remark, "%s%sNo test was removed, skipped or weakened.", proof ?: "",
+                  proof ? " " : "");
 }
 
 static bool nothing_was_lost(const GPtrArray *suites, const StageResult *result)
 {
-    FOR_EACH(const Finding, finding, result->findings) {
-        if (strings_contain(
-                STRINGS("test/removed", "test/weakened", "test/no-report", RULE_INCOMPLETE),
-                finding->rule))
-            return false;
-    }
+    if (finding_list_has(result->findings, STRINGS("test/removed", "test/weakened",
+                                                   "test/no-report", RULE_INCOMPLETE)))
+        return false;
     FOR_EACH(const Suite, suite, suites) {
-        if (suite->outcome != NULL && (suite->head->runner->read == NULL || suite->is_broken ||
-                                       !completeness_is_sure(suite->outcome)))
+        if (suite->head != NULL && (suite->plan->head->runner->read == NULL || suite->is_broken ||
+                                    !test_run_is_complete(suite->head)))
             return false;
     }
     return true;
 }
 
-static void write_remark(const GPtrArray *suites, StageResult *result)
+static void write_claims(const GPtrArray *suites, StageResult *result)
 {
-    g_autoptr(GPtrArray) sentences = g_ptr_array_new();
     FOR_EACH(const Suite, suite, suites) {
-        if (suite->proof != NULL && sentences->len == 0)
-            g_ptr_array_add(sentences, suite->proof);
+        if (json_object_get(result->details, "proof") == NULL)
+            json_put_text(result->details, "proof", suite->proof);
     }
-    if (result->id == STAGE_BROAD && nothing_was_lost(suites, result))
-        g_ptr_array_add(sentences, SUMMARY_NOTHING_LOST);
-    if (sentences->len > 0)
-        result->remark = list_join(sentences, " ");
+    json_put_bool(result->details, "nothing_lost",
+                  result->id == STAGE_BROAD && nothing_was_lost(suites, result));
 }
 
-static void explain_idleness(const GPtrArray *suites, StageResult *result)
+static void explain_no_run(const GPtrArray *suites, StageResult *result)
 {
     const Suite *first = suites->pdata[0];
     if (first->could_not_run)
         stage_result_skip(result, "the focused tests could not run");
     else if (first->run->options.shard_count > 1)
         stage_result_skip(result, "this shard has none of these tests");
-    else if (first->head->selectable)
+    else if (first->plan->head->selectable)
         stage_result_skip(result, "no test file stands out for this change");
     else
-        stage_result_skip(result, "`%s` runs only as a whole, in the broad stage", first->name);
+        stage_result_skip(result, "`%s` runs only as a whole, in the broad stage",
+                          first->plan->name);
 }
 
-/* A stage in which nothing passed must not show as green, whoever has the blame. */
+/* A stage in which nothing passed must not show as green, whosever fault that is. */
 static bool anything_passed(const GPtrArray *suites)
 {
     FOR_EACH(const Suite, suite, suites) {
-        if (suite->outcome != NULL && suite->outcome->results->counts[OUTCOME_PASSED] > 0)
+        if (suite->head != NULL && suite->head->results->counts[OUTCOME_PASSED] > 0)
             return true;
     }
     return false;
@@ -157,19 +154,21 @@ void summary_write(const GPtrArray *suites, StageResult *result)
     json_t *entries = json_array();
     json_object_set_new(result->details, "suites", entries);
     FOR_EACH(const Suite, suite, suites) {
-        if (suite->outcome == NULL || suite->outcome->command == NULL)
+        if (suite->head == NULL || suite->head->command == NULL)
             continue;
         json_array_append_new(entries, describe_suite(suite));
-        text_set(&result->isolation, suite->outcome->command->isolation);
+        text_set(&result->isolation, suite->head->command->isolation);
         if (suite->could_not_run)
             result->status = STATUS_ERROR;
     }
-    summary_word(result);
-    if (json_array_size(entries) == 0)
-        explain_idleness(suites, result);
-    else if (result->status != STATUS_ERROR && !anything_passed(suites))
+    const Suite *first = suites->pdata[0];
+    bool ran = json_array_size(entries) > 0;
+    json_put_bool(result->details, "nothing_lost", false);
+    if (ran && result->status != STATUS_ERROR && !anything_passed(suites))
         result->status = STATUS_SKIPPED;
-    else if (result->id == STAGE_BROAD ||
-             !((Suite *)suites->pdata[0])->run->options.selected[STAGE_BROAD])
-        write_remark(suites, result);
+    else if (ran && is_last_test_stage(first->run, result->id))
+        write_claims(suites, result);
+    summary_word(result);
+    if (!ran)
+        explain_no_run(suites, result);
 }

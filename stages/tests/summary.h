@@ -2,7 +2,9 @@
  *   tests, failed, skipped   counts over all suites, where `tests` passed or failed
  *   idle                     the names of the suites that the change does not concern
  *   suites                   for each: name, dir, runner, the same counts, and where they apply
- *                            `chosen` ({file, reason}) and `uncovered` */
+ *                            `chosen` ({file, reason}) and what the analyses add
+ *   proof                    a sentence, if a test proves the change
+ *   nothing_lost             whether no test was removed, skipped or weakened */
 #pragma once
 
 #include "gate/core/stage_result.h"
@@ -10,7 +12,5 @@
 /* `suites` are Suite, after the stage's step. */
 void summary_write(const GPtrArray *suites, StageResult *result);
 
-/* Derives the counts over all suites, `reason` and `brief` from the `suites` of `details`. */
+/* Derives the counts over all suites, `reason`, `brief` and `remark` from `details`. */
 void summary_word(StageResult *result);
-
-#define SUMMARY_NOTHING_LOST "No test was removed, skipped or weakened."

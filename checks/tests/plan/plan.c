@@ -83,9 +83,10 @@ static void describe_units(const FoundSuite *suite, const Sides *sides, json_t *
     json_object_set_new(plan, "to_head", to_head);
 
     size_t count = json_object_size(head_units);
-    if (suite->head->selectable)
-        json_object_set_new(plan, "focus",
-                            ranking_choose(suite, &sides->head, sides->input->change, count));
+    json_object_set_new(plan, "focus",
+                        suite->head->selectable
+                            ? ranking_choose(suite, &sides->head, sides->input->change, count)
+                            : json_array());
     json_object_update(head_units, base_units);
     json_t *units = json_array();
     for (void *at = json_object_iter(head_units); at; at = json_object_iter_next(head_units, at))
@@ -95,19 +96,17 @@ static void describe_units(const FoundSuite *suite, const Sides *sides, json_t *
 
 static json_t *describe_suite(const FoundSuite *suite)
 {
-    g_autofree char *program = invocation_program(suite->base);
     json_t *plan = json_object();
-    json_put_int(plan, "index", suite->index);
     json_put_text(plan, "name", suite->name);
     json_put_text(plan, "run", suite->run);
     json_put_text(plan, "dir", suite->dir);
-    json_put_text(plan, "program", program);
     return plan;
 }
 
 static json_t *plan_suite(const FoundSuite *suite, const Sides *sides)
 {
     json_t *plan = describe_suite(suite);
+    json_put_int(plan, "index", suite->index);
     json_object_set_new(plan, "head", invocation_to_json(suite->head));
     json_object_set_new(plan, "base", invocation_to_json(suite->base));
     describe_units(suite, sides, plan);
@@ -135,11 +134,11 @@ static bool has_folder(const Project *project, const char *folder)
     return false;
 }
 
-/* Sorts the suites into `idle`, `gone` and `suites`. Returns those that the change concerns. */
+/* Sorts the suites into `idle`, `deleted` and `suites`. Returns those that the change concerns. */
 static GPtrArray *describe_suites(const GPtrArray *suites, const Sides *sides, json_t *facts)
 {
     GPtrArray *wanted = g_ptr_array_new();
-    FOR_EACH_STRING(list, STRINGS("idle", "gone", "suites"))
+    FOR_EACH_STRING(list, STRINGS("idle", "deleted", "suites"))
         json_object_set_new(facts, list, json_array());
     FOR_EACH(FoundSuite, suite, suites) {
         if (!is_wanted(suite, sides->input->change)) {
@@ -148,7 +147,7 @@ static GPtrArray *describe_suites(const GPtrArray *suites, const Sides *sides, j
         }
         g_ptr_array_add(wanted, suite);
         if (!has_folder(&sides->head, suite->dir) && has_folder(&sides->base, suite->dir))
-            json_array_append_new(json_object_get(facts, "gone"), json_text(suite->name));
+            json_array_append_new(json_object_get(facts, "deleted"), json_text(suite->name));
         else
             json_array_append_new(json_object_get(facts, "suites"), plan_suite(suite, sides));
     }
@@ -168,25 +167,30 @@ static bool plan(const CheckInput *input, CheckOutput *output, GError **error)
 
     g_autoptr(GPtrArray) suites = suites_find(input->policy, &sides.base, &sides.head);
     g_autoptr(GPtrArray) wanted = describe_suites(suites, &sides, output->facts);
-    if (wanted->len > 0)
-        json_object_set_new(output->facts, "edits", edits_describe(input, output->findings));
+    json_object_set_new(output->facts, "edits",
+                        wanted->len > 0 ? edits_describe(input, output->findings)
+                                        : json_pack("{s[]s[]}", "present", "gone"));
     if (input->policy->test == NULL)
         describe_untested(&sides, wanted, output->facts);
     return true;
 }
 
-static bool survey(const CheckInput *input, CheckOutput *output, GError **error)
+static bool detect(const CheckInput *input, CheckOutput *output, GError **error)
 {
     g_auto(Project) base = {input->view, input->change->base};
     if (!project_list(&base, error))
         return false;
     g_autoptr(GPtrArray) suites = suites_find(input->policy, &base, &base);
     json_t *found = json_array();
-    FOR_EACH(const FoundSuite, suite, suites)
-        json_array_append_new(found, describe_suite(suite));
+    FOR_EACH(const FoundSuite, suite, suites) {
+        g_autofree char *program = invocation_program(suite->base);
+        json_t *entry = describe_suite(suite);
+        json_put_text(entry, "program", program);
+        json_array_append_new(found, entry);
+    }
     json_object_set_new(output->facts, "suites", found);
     return true;
 }
 
 const Check check_test_plan = {"test-plan", plan};
-const Check check_test_detect = {"test-survey", survey};
+const Check check_test_detect = {"test-detect", detect};

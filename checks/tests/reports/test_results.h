@@ -17,7 +17,7 @@ typedef enum {
 } Cause;
 
 typedef struct {
-    char *text; /* as the runner gave it; an excerpt once failure_digest has seen it */
+    char *text; /* as the runner gave it; an excerpt once failure_summarise has seen it */
     char *path; /* from the top of the repository, or NULL */
     unsigned line;
     Cause cause;

@@ -3,21 +3,25 @@
 #include "checks/tests/results/failure.h"
 #include "checks/tests/results/output_files.h"
 #include "checks/tests/runners/runner.h"
+#include "gate/base/json_decode.h"
 
 /* Failures past this many keep their place in the count, and no more. */
-enum { DIGEST_LIMIT = 2000, LOG_TAIL = 32 * 1024 };
+enum { SUMMARY_LIMIT = 2000, LOG_TAIL = 32 * 1024 };
 
 typedef struct {
-    const json_t *arguments;
+    /* See check_test_results. */
+    const char *folder, *workspace, *dir, *coverage;
+    GStrv units;
+    int status;
+    bool stopped, collected, partial;
     const Runner *runner;
-    const char *folder;
     Project project;
     TestResults *results;
 } Collection;
 
 static GPtrArray *report_paths(const Collection *collection)
 {
-    if (json_get_bool(collection->arguments, "collected"))
+    if (collection->collected)
         return output_files_collected(collection->folder);
     GPtrArray *paths = g_ptr_array_new();
     g_autofree char *written = g_build_filename(collection->folder, REPORT_FILE, NULL);
@@ -30,19 +34,15 @@ static GPtrArray *report_paths(const Collection *collection)
 
 static void read_reports(const Collection *collection, json_t *read)
 {
-    const char *dir = json_get_text(collection->arguments, "dir");
-    const char *workspace = json_get_text(collection->arguments, "workspace");
-    g_autofree char *folder = g_canonicalize_filename(dir, workspace);
-    g_autofree char *go_mod = project_read(&collection->project, dir, "go.mod");
+    g_autofree char *folder = g_canonicalize_filename(collection->dir, collection->workspace);
+    g_autofree char *go_mod = project_read(&collection->project, collection->dir, "go.mod");
     g_autofree char *module = go_module_path(go_mod);
-    g_auto(GStrv) units = json_dup_strings(collection->arguments, "units");
-    const ReportContext context = {folder, module, (Strings)units,
-                                   json_get_int(collection->arguments, "status") != 0 &&
-                                       !json_get_bool(collection->arguments, "stopped")};
-    const char *coverage = json_get_text(collection->arguments, "coverage");
+    const ReportContext context = {folder, module, (Strings)collection->units,
+                                   collection->status != 0 && !collection->stopped};
     g_autoptr(GPtrArray) paths = report_paths(collection);
     FOR_EACH(const char, path, paths) {
-        if (text_equal(path_below("tree", path), coverage) && coverage != NULL)
+        if (text_equal(path_below("tree", path), collection->coverage) &&
+            collection->coverage != NULL)
             continue;
         g_autoptr(GError) error = NULL;
         g_autoptr(Blob) report = output_file_read(collection->folder, path, &error);
@@ -72,30 +72,28 @@ static char *read_log_tail(const Collection *collection)
 static void add_command_outcome(const Collection *collection)
 {
     TestResults *results = collection->results;
-    json_int_t status = json_get_int(collection->arguments, "status");
     bool ran_through = results->cases->len > 0 && results->cut_short == NULL;
-    if (json_get_bool(collection->arguments, "stopped") || results->counts[OUTCOME_FAILED] > 0 ||
-        (ran_through && json_get_bool(collection->arguments, "partial")))
+    if (collection->stopped || results->counts[OUTCOME_FAILED] > 0 ||
+        (ran_through && collection->partial))
         return;
-    if (status != 0 && status != collection->runner->no_tests_status)
+    if (collection->status != 0 && collection->status != collection->runner->no_tests_status)
         test_results_add(results, NULL, NULL, OUTCOME_FAILED, NULL);
     else if (collection->runner->read == NULL)
         test_results_add(results, NULL, NULL, OUTCOME_PASSED, NULL);
 }
 
-static void digest_failures(const Collection *collection, const CheckInput *input)
+static void summarise_failures(const Collection *collection, const CheckInput *input)
 {
     g_autoptr(Scrubber) scrubber = scrubber_new(input->policy, NULL);
     const Project head = {input->view, input->change->head};
     g_autofree char *log = read_log_tail(collection);
-    const FailureContext context = {scrubber, &collection->project, &head,
-                                    json_get_text(collection->arguments, "dir"),
-                                    json_get_text(collection->arguments, "workspace")};
-    size_t digested = 0;
+    const FailureContext context = {scrubber, &collection->project, &head, collection->dir,
+                                    collection->workspace};
+    size_t summarised = 0;
     FOR_EACH(const TestCase, test, collection->results->cases) {
         if (test->failure == NULL)
             continue;
-        if (digested++ >= DIGEST_LIMIT) {
+        if (summarised++ >= SUMMARY_LIMIT) {
             text_set(&test->failure->text, "");
             continue;
         }
@@ -104,28 +102,45 @@ static void digest_failures(const Collection *collection, const CheckInput *inpu
             collection->results->cut_short != NULL;
         if (text_empty(test->failure->text) && (*test->name == '\0' || ended_the_run))
             text_set(&test->failure->text, log);
-        failure_digest(test, &context);
+        failure_summarise(test, &context);
     }
+}
+
+static void collection_clear(Collection *collection)
+{
+    g_strfreev(collection->units);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Collection, collection_clear)
+
+static bool read_arguments(Collection *self, const json_t *arguments, GError **error)
+{
+    const char *runner, *commit;
+    return json_decode(
+               arguments, error, JSON_TEXT("folder", &self->folder),
+               JSON_TEXT("workspace", &self->workspace), JSON_TEXT("dir", &self->dir),
+               JSON_TEXT("commit", &commit), JSON_TEXT("runner", &runner),
+               JSON_OPTIONAL_TEXT("coverage", &self->coverage), JSON_TEXTS("units", &self->units),
+               JSON_INT("status", &self->status), JSON_BOOL("stopped", &self->stopped),
+               JSON_BOOL("collected", &self->collected), JSON_BOOL("partial", &self->partial)) &&
+           (((self->runner = runner_find(runner)) != NULL &&
+             object_id_parse(&self->project.commit, commit)) ||
+            fail(error, GATE_ERROR_INPUT, "no runner or commit was given for the test results"));
 }
 
 static bool collect_results(const CheckInput *input, CheckOutput *output, GError **error)
 {
     g_autoptr(TestResults) results = test_results_new();
-    Collection collection = {input->arguments,
-                             runner_find(json_get_text(input->arguments, "runner")),
-                             json_get_text(input->arguments, "folder"),
-                             {input->view},
-                             results};
-    if (collection.runner == NULL ||
-        !object_id_parse(&collection.project.commit, json_get_text(input->arguments, "commit")))
-        return fail(error, GATE_ERROR_INPUT, "no runner or commit was given for the test results");
+    g_auto(Collection) collection = {.project = {input->view}, .results = results};
+    if (!read_arguments(&collection, input->arguments, error))
+        return false;
     json_t *read = json_array();
     json_object_set_new(output->facts, "reports", read);
     if (collection.runner->read != NULL)
         read_reports(&collection, read);
     add_command_outcome(&collection);
     if (results->counts[OUTCOME_FAILED] > 0)
-        digest_failures(&collection, input);
+        summarise_failures(&collection, input);
     test_results_to_json(results, output->facts);
     return true;
 }

@@ -193,7 +193,7 @@ static void place_failure(const TestCase *test, const FailureContext *context, c
         failure->cause = CAUSE_OTHER;
 }
 
-void failure_digest(const TestCase *test, const FailureContext *context)
+void failure_summarise(const TestCase *test, const FailureContext *context)
 {
     Failure *failure = test->failure;
     g_autofree char *plain = regex_remove_colours(failure->text);

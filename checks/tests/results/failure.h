@@ -13,7 +13,7 @@ typedef struct {
 } FailureContext;
 
 /* Finds the cause and place of a failed case in its text, and cuts that down to an excerpt. */
-void failure_digest(const TestCase *test, const FailureContext *context);
+void failure_summarise(const TestCase *test, const FailureContext *context);
 
 /* The few lines of `text` that say what went wrong. The caller frees it. */
 char *failure_excerpt(const char *text);

@@ -1,6 +1,7 @@
 #include "checks/tests/runners/invocation.h"
 
 #include "checks/tests/runners/npm.h"
+#include "gate/base/json_decode.h"
 #include "gate/base/regex.h"
 
 /* A word of the shell, with whatever it quotes or substitutes. */
@@ -156,15 +157,18 @@ json_t *invocation_to_json(const Invocation *invocation)
     return object;
 }
 
-Invocation *invocation_from_json(const json_t *json)
+Invocation *invocation_from_json(const json_t *json, GError **error)
 {
-    g_autoptr(Invocation) invocation = g_new(Invocation, 1);
-    *invocation = (Invocation){
-        runner_find(json_get_text(json, "runner")), g_strdup(json_get_text(json, "before")),
-        json_dup_strings(json, "arguments"),        g_strdup(json_get_text(json, "after")),
-        json_get_bool(json, "selectable"),
-    };
-    bool whole = invocation->runner != NULL && invocation->before != NULL &&
-                 invocation->arguments != NULL && invocation->after != NULL;
-    return whole ? g_steal_pointer(&invocation) : NULL;
+    g_autoptr(Invocation) invocation = g_new0(Invocation, 1);
+    const char *runner, *before, *after;
+    if (!json_decode(json, error, JSON_TEXT("runner", &runner), JSON_TEXT("before", &before),
+                     JSON_TEXTS("arguments", &invocation->arguments), JSON_TEXT("after", &after),
+                     JSON_BOOL("selectable", &invocation->selectable)))
+        return NULL;
+    invocation->before = g_strdup(before);
+    invocation->after = g_strdup(after);
+    invocation->runner = runner_find(runner);
+    if (invocation->runner == NULL)
+        fail(error, GATE_ERROR_INPUT, "`%s` is no runner", runner);
+    return invocation->runner != NULL ? g_steal_pointer(&invocation) : NULL;
 }

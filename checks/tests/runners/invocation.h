@@ -21,5 +21,4 @@ bool invocations_run_alike(const Invocation *one, const Invocation *other);
 char *invocation_program(const Invocation *invocation);
 
 json_t *invocation_to_json(const Invocation *invocation);
-/* NULL if `json` describes none. */
-Invocation *invocation_from_json(const json_t *json);
+Invocation *invocation_from_json(const json_t *json, GError **error);

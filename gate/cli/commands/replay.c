@@ -41,7 +41,7 @@ static void use_stored_options(Options *options, const Report *stored)
     options->shard_count = stored->shard.count;
     options->shard_index = MIN(stored->shard.index, stored->shard.count);
     FOR_EACH(const StageResult, stage, stored->stages) {
-        if (!options->only_given && text_equal(stage->reason, STAGE_LEFT_OUT))
+        if (!options->only_given && stage->not_run == NOT_RUN_LEFT_OUT)
             options->selected[stage->id] = false;
         if (stage->id == STAGE_BROAD)
             options->keep_going = !stage->not_run;

@@ -26,7 +26,7 @@ static char *name_status(const Hosting *hosting, const bool *selected, unsigned 
 
 static bool was_left_out(const StageResult *stage)
 {
-    return stage == NULL || text_equal(stage->reason, STAGE_LEFT_OUT);
+    return stage == NULL || stage->not_run == NOT_RUN_LEFT_OUT;
 }
 
 char *hosting_status_name(const Hosting *hosting, const Report *report)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from support.repo import BLOCK
+from support.repo import BLOCK, PASS, REVIEW
 from support.samples import RISKY, STATIC
 
 RELEASES = sorted(Path(__file__).parent.glob("[0-9]*"))
@@ -36,3 +36,15 @@ def test_evidence_replays_against_the_index_with_the_same_fingerprints(repo, rel
     replay = result.report["replay"]
     assert (result.code, replay["fixed"], replay["unchecked"]) == (BLOCK, [], [])
     assert {"dependency/vulnerable", "risky/eval"} <= {f["rule"] for f in replay["remaining"]}
+
+
+def test_stored_shards_merge_though_they_say_some_things_only_in_sentences(repo, release):
+    proof = "The test `T.test_two` fails on `main` and passes here."
+    whole = repo.gate("merge", release / "shard-1", release / "shard-2", "--format", "json")
+    assert (whole.code, whole.report["partial"]) == (PASS, True), whole
+    assert whole.stage("lint")["not_run_reason"] == "left_out"
+    assert whole.stage("broad")["details"]["tests"] == 4
+    assert whole.stage("broad")["remark"] == f"{proof} No test was removed, skipped or weakened."
+
+    half = repo.gate("merge", release / "shard-1", "--format", "json")
+    assert (half.code, half.stage("broad")["remark"]) == (REVIEW, proof), half

@@ -134,9 +134,55 @@ Test(conclusion, lifting_what_stopped_a_stage_is_not_a_pass)
     g_autoptr(Report) report = make_report();
     add(report, "lifted", ACTION_NOTE);
     report_stage(report, STAGE_BROAD)->status = STATUS_SKIPPED;
-    report_stage(report, STAGE_BROAD)->not_run = true;
+    report_stage(report, STAGE_BROAD)->not_run = NOT_RUN_STOPPED;
     report_conclude(report, catalogue_rules());
     cr_expect_eq(report->verdict, VERDICT_REVIEW);
+}
+
+#define OLD_STOPPED "The broad stage did not run, and the finding that stopped it has been lifted"
+
+/* As release 0.1.0 stored it once a person had approved, with one more `gate/incomplete`. */
+static Report *read_old_report(const char *broad_reason, const char *message)
+{
+    g_autofree char *text = g_strdup_printf(
+        "{'schema': 1, 'verdict': 'review', 'partial': true,"
+        " 'change': {'head': '1111111111111111111111111111111111111111', 'commits': 1},"
+        " 'stages': [{'name': 'broad', 'status': 'error', 'not_run': true, 'reason': '%s'}],"
+        " 'findings': [{'rule': 'gate/incomplete', 'stage': 'broad', 'action': 'review',"
+        "  'severity': 'medium', 'message': '%s', 'fingerprint': 'stored'}]}",
+        broad_reason, message);
+    g_autoptr(json_t) json = json_loads(g_strdelimit(text, "'", '"'), 0, NULL);
+    Report *report = report_from_json(json, NULL);
+    cr_assert_not_null(report);
+    return report;
+}
+
+Test(migration, the_old_sentence_about_a_stopped_stage_becomes_a_field)
+{
+    g_autoptr(Report) report = read_old_report("a focused test broke", OLD_STOPPED);
+    cr_expect_eq(report_stage(report, STAGE_BROAD)->not_run, NOT_RUN_STOPPED);
+    report_conclude(report, catalogue_rules());
+    g_autoptr(json_t) stored = report_to_json(report);
+    g_autoptr(Report) again = report_from_json(stored, NULL);
+    report_conclude(again, catalogue_rules());
+    cr_assert_eq(again->findings->len, 1, "it is raised afresh, and not a second time");
+    cr_expect_str_eq(((Finding *)again->findings->pdata[0])->fingerprint, "b2a8e6623a632865");
+}
+
+Test(migration, another_finding_that_ends_in_that_sentence_stays)
+{
+    g_autoptr(Report) report = read_old_report("a focused test broke", "Cannot read " OLD_STOPPED);
+    report_conclude(report, catalogue_rules());
+    cr_expect_eq(report->findings->len, 2);
+}
+
+Test(migration, a_stage_that_was_left_out_is_known_as_such_whatever_its_reason_says_later)
+{
+    g_autoptr(Report) report = read_old_report("left out by `--only`", "Something else");
+    text_set(&report_stage(report, STAGE_BROAD)->reason, "[redacted]");
+    g_autoptr(json_t) stored = report_to_json(report);
+    g_autoptr(Report) again = report_from_json(stored, NULL);
+    cr_expect_eq(report_stage(again, STAGE_BROAD)->not_run, NOT_RUN_LEFT_OUT);
 }
 
 Test(finding, twins_get_fingerprints_of_their_own)

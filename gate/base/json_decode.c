@@ -1,0 +1,41 @@
+#include "gate/base/json_decode.h"
+
+#include "gate/base/json_loop.h"
+
+static bool decode_member(const json_t *object, const JsonMember *member, GError **error)
+{
+    json_t *value = json_object_get(object, member->key);
+    if (value == NULL && !member->optional)
+        return fail(error, GATE_ERROR_INPUT, "`%s` is missing", member->key);
+    bool fits =
+        value == NULL || member->type == (json_is_false(value) ? JSON_TRUE : json_typeof(value));
+    if (member->text != NULL)
+        *member->text = json_string_value(value);
+    if (member->number != NULL)
+        *member->number = CLAMP(json_integer_value(value), G_MININT, G_MAXINT);
+    if (member->truth != NULL)
+        *member->truth = json_is_true(value);
+    if (member->value != NULL)
+        *member->value = value;
+    if (member->texts != NULL && fits) {
+        *member->texts = json_dup_strings(object, member->key);
+        fits = g_strv_length(*member->texts) == json_array_size(value);
+    }
+    return fits || fail(error, GATE_ERROR_INPUT, "`%s` is of the wrong type", member->key);
+}
+
+bool json_decode_members(const json_t *object, const JsonMember *members, GError **error)
+{
+    for (const JsonMember *member = members; member->key != NULL; member++) {
+        if (!decode_member(object, member, error))
+            return false;
+    }
+    FOR_EACH_MEMBER(key, value, object) {
+        const JsonMember *member = members;
+        while (member->key != NULL && !text_equal(member->key, key))
+            member++;
+        if (member->key == NULL)
+            return fail(error, GATE_ERROR_INPUT, "`%s` is unknown", key);
+    }
+    return true;
+}

@@ -1,0 +1,38 @@
+#include "stages/tests/analyses/analysis.h"
+
+extern const Analysis analysis_failures, analysis_completeness, analysis_weakening, analysis_proof,
+    analysis_unchecked, analysis_coverage;
+
+const Analysis *const analyses[] = {
+    &analysis_failures,
+    &analysis_completeness,
+    &analysis_weakening,
+    &analysis_proof,
+    &analysis_unchecked,
+    &analysis_coverage,
+    NULL,
+};
+
+static bool takes_part(const Analysis *analysis, const Suite *suite)
+{
+    return suite->stage == STAGE_BROAD || analysis->in_focused_stage;
+}
+
+bool analyses_run(Suite *suite, Selection *selection, GError **error)
+{
+    const TestRun *head =
+        suite_queue(suite, suite_scenario(suite, SIDE_HEAD, SIDE_HEAD, selection));
+    const TestRun *own[G_N_ELEMENTS(analyses)] = {0};
+    for (size_t i = 0; analyses[i] != NULL; i++) {
+        if (takes_part(analyses[i], suite) && analyses[i]->queue != NULL)
+            own[i] = analyses[i]->queue(suite);
+    }
+    if (!suite_run_queued(suite, error))
+        return false;
+    suite->head = head;
+    for (size_t i = 0; analyses[i] != NULL; i++) {
+        if (takes_part(analyses[i], suite) && !analyses[i]->judge(suite, own[i], error))
+            return false;
+    }
+    return true;
+}

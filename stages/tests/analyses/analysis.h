@@ -1,0 +1,37 @@
+/* One question about a suite. A new one is a file here and a row in analysis.c. */
+#pragma once
+
+#include "stages/tests/run/execute.h"
+
+/* Every function but `judge` may be NULL. */
+typedef struct {
+    bool in_focused_stage; /* as well as in the broad one */
+    /* Queues a scenario that is to run beside the head's, and returns its run or NULL. */
+    const TestRun *(*queue)(Suite *suite);
+    /* Adds findings about `suite->head`. `own` is what `queue` gave; it may run more scenarios. */
+    bool (*judge)(Suite *suite, const TestRun *own, GError **error);
+    /* After the last stage, with every Suite. */
+    void (*conclude)(const GPtrArray *suites, StageResult *result);
+
+    /* For `gate merge`: joins what it put in a suite's `details` in two shards, and once all are
+     * joined, corrects its findings. */
+    void (*merge_details)(json_t *whole, const json_t *part);
+    void (*merge_findings)(Report *whole);
+} Analysis;
+
+/* In the order in which they judge. Ends with NULL. */
+extern const Analysis *const analyses[];
+
+#define FOR_EACH_ANALYSIS(analysis)                                                                \
+    for (const Analysis *analysis, *const *analysis##_next = analyses;                             \
+         (analysis = *analysis##_next) != NULL; analysis##_next++)
+
+/* Runs these tests on the head, and has the analyses of the suite's stage judge them. */
+bool analyses_run(Suite *suite, Selection *selection, GError **error);
+
+/* Whether doubts are settled in this stage. Part of a suite may fail for want of the rest, so they
+ * are left to the whole, unless that would only run into the same limit. */
+static inline bool analyses_are_final(const Suite *suite)
+{
+    return is_last_test_stage(suite->run, suite->stage) || test_run_limit(suite->head) != NULL;
+}

@@ -1,0 +1,110 @@
+#include "stages/tests/analyses/findings.h"
+
+enum { FINDINGS_LIMIT = 50, TITLE_LIMIT = 160, EXCERPT_WIDTH = 200, EXCERPT_LINES = 16 };
+
+char *test_title(const Suite *suite, const TestCase *test)
+{
+    g_autofree char *unit = path_join(suite->plan->dir, test->unit);
+    /* The package at the top of a Go module has no folder to be named after. */
+    bool has_unit = *test->unit != '\0' && !text_equal(unit, ".");
+    const char *name = *test->name != '\0' ? test->name : has_unit ? unit : suite->plan->name;
+    g_autofree char *clean = run_scrub(suite->run, name);
+    g_autofree char *clipped = text_clip(g_strdelimit(clean, "`", '\''), TITLE_LIMIT);
+    return g_strdup_printf("`%s`", clipped);
+}
+
+const char *test_failure_verb(const TestCase *test)
+{
+    return *test->name != '\0' || test_case_is_command(test) ? "fails" : "fails to load or build";
+}
+
+void test_finding_set_excerpt(const Suite *suite, Finding *finding, const char *text)
+{
+    if (text_empty(text))
+        return;
+    g_autofree char *clean = run_scrub(suite->run, text);
+    g_auto(GStrv) lines = g_strsplit(clean, "\n", EXCERPT_LINES);
+    g_autoptr(GPtrArray) clipped = g_ptr_array_new_with_free_func(g_free);
+    FOR_EACH_STRING(line, lines)
+        g_ptr_array_add(clipped, text_clip(line, EXCERPT_WIDTH));
+    g_free(finding->excerpt);
+    finding->excerpt = list_join(clipped, "\n");
+}
+
+static char *reproduction(const Suite *suite, const TestCase *test)
+{
+    g_autofree char *dir = text_shell_word(suite->plan->dir);
+    GString *command = g_string_new(NULL);
+    if (!text_equal(suite->plan->dir, "."))
+        g_string_append_printf(command, "cd %s && ", dir);
+    if (test_case_is_command(test) && suite->plan->head->runner->pattern != NULL &&
+        suite->plan->head->runner != &runner_ctest)
+        g_string_append(command, suite->settings.run);
+    else
+        suite->plan->head->runner->write_reproduction(command, suite->plan->head, test);
+    return g_string_free(command, false);
+}
+
+static void place(const Suite *suite, Finding *finding, const TestCase *test)
+{
+    const DeclaredTest *declared = suite_plan_find(suite->plan, suite->plan->present, test);
+    const Failure *failure = test->failure;
+    g_autofree char *unit = path_join(suite->plan->dir, test->unit);
+    bool unit_is_file = suite->plan->head->runner->runs_file != NULL &&
+                        suite->plan->head->runner->module_file == NULL && *test->unit != '\0';
+    if (failure != NULL && failure->line > 0)
+        finding_place(finding, failure->path, failure->line);
+    else if (declared != NULL)
+        finding_place(finding, declared->path, declared->line);
+    else if (unit_is_file)
+        finding_place(finding, unit, 0);
+    else if (failure != NULL && failure->path != NULL)
+        finding_place(finding, failure->path, 0);
+}
+
+typedef struct {
+    unsigned count;
+    Finding *rest; /* stands for those past the limit */
+} FindingCount;
+
+static bool is_past_limit(Suite *suite, const char *rule, Severity severity)
+{
+    g_autofree char *kind = g_strdup_printf("%s %d", rule, severity);
+    if (!string_map_has(suite->finding_counts, kind))
+        string_map_put(suite->finding_counts, kind, g_new0(FindingCount, 1));
+    FindingCount *so_far = g_tree_lookup(suite->finding_counts, kind);
+    if (++so_far->count <= FINDINGS_LIMIT)
+        return false;
+    if (so_far->rest == NULL) {
+        so_far->rest = finding_add(suite->findings, rule, severity, "More tests");
+        finding_identify(so_far->rest, STRINGS(suite->plan->name, "the rest"));
+    }
+    text_setf(&so_far->rest->message, "The same goes for %u more of the tests of `%s`",
+              so_far->count - FINDINGS_LIMIT, suite->plan->name);
+    return true;
+}
+
+Finding *test_finding_add(Suite *suite, const char *rule, Severity severity, const TestCase *test,
+                          const char *format, ...)
+{
+    if (is_past_limit(suite, rule, severity))
+        return NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *what = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *title = test_title(suite, test);
+    Finding *finding = finding_add(suite->findings, rule, severity, "%s %s", title, what);
+    if (test_case_is_command(test))
+        text_set(&finding->test, suite->plan->name);
+    else if (text_equal(suite->plan->dir, ".") || *test->unit == '\0')
+        text_set(&finding->test, test->id);
+    else
+        text_setf(&finding->test, "%s/%s", suite->plan->dir, test->id);
+    finding->reproduce = reproduction(suite, test);
+    place(suite, finding, test);
+    if (test->failure != NULL)
+        test_finding_set_excerpt(suite, finding, test->failure->text);
+    finding_identify(finding, STRINGS(finding->test));
+    return finding;
+}

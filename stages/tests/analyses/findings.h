@@ -1,0 +1,18 @@
+/* Findings about tests. */
+#pragma once
+
+#include "stages/tests/run/suite.h"
+
+/* "`test_total`", or for a case without a name its unit or its suite. The caller frees it. */
+char *test_title(const Suite *suite, const TestCase *test);
+/* "fails", or what else fits a case that stands for a unit. */
+const char *test_failure_verb(const TestCase *test);
+
+/* Adds a finding whose message is the test's title and then `format`. It has the test's id, place
+ * and reproduction, and the excerpt of its failure. Past a limit for the rule there is one finding
+ * that counts the rest, and the result is NULL. */
+Finding *test_finding_add(Suite *suite, const char *rule, Severity severity, const TestCase *test,
+                          const char *format, ...) G_GNUC_PRINTF(5, 6);
+
+/* Scrubs and clips. */
+void test_finding_set_excerpt(const Suite *suite, Finding *finding, const char *text);

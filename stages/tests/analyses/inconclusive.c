@@ -1,0 +1,82 @@
+#include "stages/tests/analyses/inconclusive.h"
+
+#include "stages/tests/analyses/findings.h"
+
+#define INSTALL "Install it before gate runs, or with `setup` in `.gate.yml`."
+#define SANDBOX                                                                                    \
+    "Give the tests what they need with `sandbox.ports`, `sandbox.network` or `sandbox.read` in "  \
+    "`.gate.yml`."
+#define COMMAND "Fix `test` or `setup` in `.gate.yml`, or the base, so that the tests can pass."
+#define SETUP "Add `setup` to `.gate.yml`, so that each side runs with its own dependencies."
+
+static const struct {
+    enum { PER_SUITE, PER_MISSING, PER_TEST } scope;
+    const char *remedy; /* NULL for that of the sandbox's denial */
+    const char *message;
+} doubts[] = {
+    [DOUBT_NEW_NEEDS_SANDBOX] = {PER_TEST, SANDBOX,
+                                 "{test} is new, and needs something that the sandbox denies"},
+    [DOUBT_NEW_NEEDS_TOOL] = {PER_TEST, INSTALL, "{test} is new, and cannot find `{missing}`"},
+    [DOUBT_NOT_INSTALLED] = {PER_MISSING, SETUP,
+                             "`{suite}` cannot import `{missing}`, and the dependencies have "
+                             "changed but were not installed"},
+    [DOUBT_BOTH_NEED_MODULE] =
+        {PER_MISSING, INSTALL,
+         "`{suite}` cannot import `{missing}`, on `{base}` too, so this change is not the cause"},
+    [DOUBT_BOTH_NEED_TOOL] = {PER_MISSING, INSTALL,
+                              "The tests need `{missing}`, which is not installed"},
+    [DOUBT_BOTH_NEED_SANDBOX] = {PER_SUITE, SANDBOX,
+                                 "Tests of `{suite}` fail, on `{base}` too, as they need something "
+                                 "that the sandbox denies"},
+    [DOUBT_BASE_DENIED] = {PER_SUITE, NULL,
+                           "Tests of `{suite}` fail, on `{base}` too, and the sandbox may be why"},
+    [DOUBT_BASE_BORROWED_DEPENDENCIES] =
+        {PER_SUITE, SETUP,
+         "Tests of `{suite}` fail on `{base}` too, but that ran with this change's dependencies"},
+    [DOUBT_BASE_NOT_REACHED] = {PER_TEST, COMMAND,
+                                "{test} fails, and on `{base}` it could not be run to compare"},
+    [DOUBT_BOTH_FAIL_AS_A_WHOLE] =
+        {PER_TEST, COMMAND,
+         "{test} {fails}, on `{base}` too, so it says nothing about this change"},
+    [DOUBT_BASE_MOSTLY_FAILS] = {PER_SUITE, COMMAND,
+                                 "Most tests of `{suite}` fail on `{base}` too ({count}), so they "
+                                 "say little about this change"},
+};
+
+/* In one pass, so that a name which looks like a placeholder stays a name. */
+static char *describe(const Suite *suite, const Decision *decision, const char *title)
+{
+    g_autofree char *count =
+        g_strdup_printf("%zu of %zu", decision->base->results->counts[OUTCOME_FAILED],
+                        test_run_count(decision->base));
+    Strings names = STRINGS("test", "fails", "suite", "base", "count", "missing");
+    const char *values[] = {title,
+                            test_failure_verb(decision->test),
+                            suite->plan->name,
+                            suite_base_name(suite),
+                            count,
+                            decision->missing};
+    g_auto(GStrv) parts = g_strsplit_set(doubts[decision->doubt].message, "{}", -1);
+    for (size_t i = 1; i < g_strv_length(parts); i += 2)
+        text_set(&parts[i], values[vocabulary_find(names, parts[i])] ?: "");
+    return g_strjoinv("", parts);
+}
+
+void inconclusive_report(Suite *suite, const Decision *decision)
+{
+    g_autofree char *title = test_title(suite, decision->test);
+    const char *subjects[] = {
+        [PER_SUITE] = "", [PER_MISSING] = decision->missing, [PER_TEST] = title};
+    g_autofree char *cause =
+        g_strdup_printf("%d %s", decision->doubt, subjects[doubts[decision->doubt].scope] ?: "");
+    if (string_map_has(suite->causes, cause))
+        return;
+    string_map_put(suite->causes, cause, NULL);
+    Finding *finding =
+        test_finding_add(suite, RULE_INCOMPLETE, SEVERITY_MEDIUM, decision->test, "fails");
+    if (finding == NULL)
+        return;
+    g_free(finding->message);
+    finding->message = describe(suite, decision, title);
+    text_set(&finding->remedy, doubts[decision->doubt].remedy ?: decision->base->command->denial);
+}
