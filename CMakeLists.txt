@@ -40,7 +40,8 @@ gate_layer(checks ON gate/policy gate/git
            LINKS PkgConfig::SQLITE PkgConfig::ZIP $<TARGET_NAME_IF_EXISTS:tree_sitter>)
 # The compiler does not report files that the assembler embeds.
 file(GLOB reporters checks/tests/runners/reporters/*.*)
-set_source_files_properties(checks/tests/runners/reporters.c PROPERTIES OBJECT_DEPENDS "${reporters}")
+file(GLOB runners checks/tests/runners/*.c)
+set_source_files_properties(${runners} PROPERTIES OBJECT_DEPENDS "${reporters}")
 gate_layer(stages ON checks gate/sandbox gate/net)
 gate_layer(gate/cli PROGRAM gate ON stages gate/forge)
 target_compile_definitions(gate PRIVATE GATE_ACTION="${GATE_REPOSITORY}@v${PROJECT_VERSION}")

@@ -4,6 +4,8 @@
 #include "checks/change/control_files.h"
 #include "checks/change/settings_edit.h"
 #include "checks/lint/linters/linter.h"
+#include "checks/project/command_line.h"
+#include "checks/project/managers/manager.h"
 #include "gate/base/glob.h"
 #include "gate/base/path.h"
 #include "gate/base/regex.h"
@@ -22,18 +24,22 @@ static bool is_policy(const CheckInput *input, const char *path)
            strings_contain(STRINGS(".gate.yml", ".gate.yaml"), path);
 }
 
-/* Whether the command starts this file as a program, directly or through a shell. */
-static bool runs_script(const char *command, const char *dir, const char *path)
+/* Whether a line starts this file as a program, directly or through one of the `interpreters`. */
+static bool runs_script(const char *text, const char *dir, const char *path,
+                        const GRegex *interpreters)
 {
-    if (strstr(command, path_name(path)) == NULL)
+    if (strstr(text, path_name(path)) == NULL)
         return false;
-    const GRegex *program = REGEX("(?:^|[;&|\\n])\\s*+(?:\\w+=\\S*+\\s++)*+(?:(?:ba)?sh\\s++(?:-"
-                                  "\\w++\\s++)*+)?([^\\s;&|]++)");
-    g_autofree char *folder = g_build_path("/", "/", dir, NULL);
-    FOR_EACH_MATCH(match, program, command) {
-        g_autofree char *word = g_match_info_fetch(match, 1);
-        g_autofree char *absolute = g_canonicalize_filename(word, folder);
-        if (text_equal(absolute + 1, path))
+    g_autoptr(CommandLine) line = command_line_parse(text);
+    FOR_EACH(const SimpleCommand, command, line->commands) {
+        size_t at = command->program;
+        if (regex_finds(interpreters, command_word(command, at))) {
+            while (regex_finds(REGEX("^-(?!m$)"), command_word(command, ++at)))
+                continue;
+        }
+        g_autofree char *word = shell_unquote(command_word(command, at) ?: "");
+        g_autofree char *script = path_join(dir ?: ".", word);
+        if (word[0] != '/' && text_equal(script, path))
             return true;
     }
     return false;
@@ -42,18 +48,15 @@ static bool runs_script(const char *command, const char *dir, const char *path)
 /* A linter has no tests to be named on its command line, so any script there is the linter. */
 static bool is_lint_script(const LintCommand *lint, const char *path)
 {
-    if (strstr(lint->run, path_name(path)) == NULL)
-        return false;
-    g_autofree char *direct =
-        regex_remove(REGEX("\\b(?:python[\\d.]*|node|ruby|perl) +(?!-)"), lint->run);
-    return runs_script(direct, lint->dir, path);
+    return runs_script(lint->run, lint->dir, path,
+                       REGEX("^((ba)?sh|python[\\d.]*|node|ruby|perl)$"));
 }
 
 /* Where there is a report, a script that runs fewer tests shows as tests that are gone. */
 static bool is_trusted_test_script(const TestSuite *suite, const char *path)
 {
     bool reports = suite->format == TEST_FORMAT_TAP || strstr(suite->run, "{report}") != NULL;
-    return !reports && runs_script(suite->run, suite->dir, path);
+    return !reports && runs_script(suite->run, suite->dir, path, REGEX("^(ba)?sh$"));
 }
 
 static const char *control_kind(const CheckInput *input, const TreeFile *file)
@@ -65,6 +68,13 @@ static const char *control_kind(const CheckInput *input, const TreeFile *file)
     for (const ControlFiles *row = control_files; row->what != NULL; row++) {
         if (glob_match_paths(row->paths, file->path))
             return row->what;
+    }
+    /* These come first on a command's path. */
+    FOR_EACH_STRING(folder, managers_program_folders()) {
+        for (const char *at = file->path; (at = strstr(at, folder)) != NULL; at++) {
+            if ((at == file->path || at[-1] == '/') && at[strlen(folder)] == '/')
+                return "An installed program";
+        }
     }
     FOR_EACH(const LintCommand, lint, input->policy->lint) {
         if (is_lint_script(lint, file->path))
@@ -78,7 +88,7 @@ static const char *control_kind(const CheckInput *input, const TreeFile *file)
 }
 
 /* Once merged, a policy that does not parse leaves every later change without a verdict. */
-static void vet_policy(const CheckInput *input, const Blob *file, Finding *finding)
+static void validate_policy(const CheckInput *input, const Blob *file, Finding *finding)
 {
     g_autoptr(GError) why = NULL;
     g_autoptr(Policy) policy = policy_parse(file, input->policy->known_rules, &why);
@@ -107,7 +117,7 @@ bool checks_config_control(const CheckInput *input, const ChangedFile *file, con
     if (edit != NULL)
         edit_show(edit, 0, finding);
     if (edit != NULL && is_new_policy)
-        vet_policy(input, edit->after, finding);
+        validate_policy(input, edit->after, finding);
     return true;
 }
 

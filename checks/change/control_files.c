@@ -8,8 +8,6 @@ const ControlFiles control_files[] = {
              "/{,.}azure-pipelines{,*.yml,*.yaml}", "/bitbucket-pipelines.yml", "/Jenkinsfile",
              "/.ci/", "!*.md")},
     {"The list of code owners", STRINGS("{,.github,.gitea,.gitlab,.forgejo,docs}/CODEOWNERS")},
-    /* These come first on a command's path. */
-    {"An installed program", STRINGS("**/node_modules/.bin/*", "**/{.venv,venv}/bin/*")},
     {NULL},
 };
 

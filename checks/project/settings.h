@@ -26,6 +26,8 @@ typedef struct {
     } role;
 } SettingsFile;
 
+#define SETTINGS(...) ((const SettingsFile[]){__VA_ARGS__, {NULL}})
+
 bool settings_file_matches(const SettingsFile *settings, const char *path);
 /* Whether the path is within a folder of test data, whose settings are not the project's own. */
 bool settings_path_is_fixture(const char *path);

@@ -20,6 +20,16 @@ bool project_has(const Project *project, const char *path)
     return file != NULL && tree_file_is_regular(file);
 }
 
+bool project_has_any(const Project *project, const char *folder, Strings names)
+{
+    FOR_EACH_STRING(name, names) {
+        g_autofree char *path = path_join(folder, name);
+        if (project_has(project, path))
+            return true;
+    }
+    return false;
+}
+
 char *project_text(View *view, const TreeFile *file)
 {
     if (file == NULL || !tree_file_is_regular(file))

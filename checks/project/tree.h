@@ -18,6 +18,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Project, project_clear)
 
 bool project_list(Project *project, GError **error);
 bool project_has(const Project *project, const char *path);
+bool project_has_any(const Project *project, const char *folder, Strings names);
 
 /* A file's text without its byte order mark, which the caller frees. NULL if it is absent or over
  * PROJECT_FILE_LIMIT. */

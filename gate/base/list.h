@@ -19,6 +19,11 @@ typedef const char *const *Strings;
     for (const char *item, *const *item##_next = (Strings)(strings);                               \
          item##_next != NULL && (item = *item##_next) != NULL; item##_next++)
 
+/* Visits a table of pointers that ends with NULL. */
+#define FOR_EACH_ROW(Type, row, table)                                                             \
+    for (const Type *row, *const *row##_next = table;                                              \
+         row##_next != NULL && (row = *row##_next) != NULL; row##_next++)
+
 /* Visits a GTree in the order of its keys. */
 #define FOR_EACH_NODE(node, tree)                                                                  \
     for (GTreeNode *node = g_tree_node_first(tree); node != NULL; node = g_tree_node_next(node))

@@ -105,11 +105,8 @@ static void put_search_path(GStrv *env, const SandboxJob *job, const Plan *plan)
 {
     const char *workspace = plan_workspace(plan)->path;
     g_autoptr(GPtrArray) folders = paths_new();
-    FOR_EACH_STRING(installation, job->installations) {
-        const char *bin = text_equal(path_name(installation), "node_modules") ? ".bin" : "bin";
-        g_ptr_array_add(folders,
-                        g_strconcat(plan->prefix, workspace, "/", installation, "/", bin, NULL));
-    }
+    FOR_EACH_STRING(folder, job->program_folders)
+        g_ptr_array_add(folders, g_strconcat(plan->prefix, workspace, "/", folder, NULL));
     const char *inherited = job->image != NULL ? g_environ_getenv(*env, "PATH") : g_getenv("PATH");
     g_auto(GStrv) entries = g_strsplit(text_empty(inherited) ? DEFAULT_PATH : inherited, ":", -1);
     FOR_EACH_STRING(entry, entries) {

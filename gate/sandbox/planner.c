@@ -77,8 +77,9 @@ static void show_toolchains(Plan *plan, const SandboxJob *job)
 {
     const char *workspace = plan_workspace(plan)->path;
     toolchains_of_caller(workspace, plan->shown);
-    FOR_EACH_STRING(installation, job->installations) {
-        g_autofree char *folder = g_build_filename(workspace, installation, NULL);
+    FOR_EACH_STRING(program_folder, job->program_folders) {
+        g_autofree char *parent = g_path_get_dirname(program_folder);
+        g_autofree char *folder = g_build_filename(workspace, parent, NULL);
         toolchains_of_virtual_environment(folder, workspace, plan->shown);
     }
 }

@@ -15,8 +15,8 @@ typedef struct {
     Strings env;      /* more variables, each NAME=value */
     const char *dir;  /* within the workspace; NULL for its top */
     Volumes *volumes; /* one of them is the workspace; their `copied` is filled in */
-    /* Folders of the workspace that installers made, such as `.venv`. Their programs come first. */
-    Strings installations;
+    /* Those of the workspace, such as `.venv/bin`. They come first on PATH. */
+    Strings program_folders;
     /* Files of the workspace, for `opened_watched`. */
     Strings watched;
 

@@ -27,10 +27,13 @@ typedef struct {
 
 static void fail_stage(StageResult *result, const char *cause)
 {
-    g_auto(GStrv) parts = g_strsplit(cause, "\n", 2);
-    Finding *finding =
-        finding_add_incomplete(result->findings, NULL, "The %s stage could not finish: %s",
-                               stage_names[result->id], parts[0]);
+    /* An error starts in lower case, to follow "gate: ". Here it is a sentence of its own, and gets
+     * a capital unless it starts with a path or a name. */
+    g_autofree char *sentence = g_strdup(cause);
+    if (cause[strspn(cause, G_CSET_a_2_z)] == ' ')
+        sentence[0] = g_ascii_toupper(sentence[0]);
+    g_auto(GStrv) parts = g_strsplit(sentence, "\n", 2);
+    Finding *finding = finding_add_incomplete(result->findings, NULL, "%s", parts[0]);
     finding->severity = SEVERITY_HIGH;
     text_set(&finding->excerpt, parts[0] != NULL ? parts[1] : NULL);
     finding_identify(finding, STRINGS(stage_names[result->id], "error"));
@@ -52,7 +55,7 @@ static void take_step(Pipeline *pipeline, StageId id, StageStep step)
         if (error_is(error, GATE_ERROR_EARLIER) && pipeline->failed[STAGE_SETUP])
             stage_result_say(result, "%s", error->message);
         else if (error != NULL || result->findings->len == 0)
-            fail_stage(result, error != NULL ? error->message : "it gave no cause");
+            fail_stage(result, error != NULL ? error->message : "it failed and gave no cause");
     }
     pipeline->worked[id] |= result->status != STATUS_SKIPPED;
     if (pipeline->failed[id])

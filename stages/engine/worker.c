@@ -124,7 +124,7 @@ static json_t *conclude(const Check *check, const json_t *closing, int status, G
         fail(error, CLAMP(json_get_int(closing, "code"), 0, GATE_ERROR_DENIED), "%s", problem);
     else
         fail(error, GATE_ERROR_SYSTEM,
-             "the %s worker ended before it was done (%s). Run gate again; if it recurs with "
+             "The %s worker ended before it was done (%s). Run gate again; if it recurs with "
              "memory to spare, report it as a fault in gate",
              check->name, WIFSIGNALED(status) ? g_strsignal(WTERMSIG(status)) : "no valid result");
     return NULL;
@@ -143,7 +143,7 @@ json_t *worker_run(Run *run, const Check *check, const json_t *arguments, Findin
     bool complete = read_reply(pipe_end, reply, error);
     if (!complete) {
         kill(pid, SIGKILL);
-        g_prefix_error(error, "the %s worker was stopped: ", check->name);
+        g_prefix_error(error, "The %s worker was stopped: ", check->name);
     }
     g_autoptr(FindingList) unwanted = finding_list_new();
     g_autoptr(json_t) closing = read_records(reply, findings != NULL ? findings : unwanted);

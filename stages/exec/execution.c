@@ -6,6 +6,7 @@
 #include "stages/exec/build_cache.h"
 #include "stages/exec/installed.h"
 #include "stages/exec/log.h"
+#include "stages/exec/package_caches.h"
 #include "stages/exec/trees.h"
 
 typedef struct {
@@ -90,7 +91,7 @@ static void stack_volumes(Execution *self, const SetupLayers *setup_layers)
     if (setup_layers->tree->parent != NULL)
         trees_push(workspace, setup_layers->tree->parent, NULL, NULL);
     trees_push(workspace, setup_layers->tree, self->kept, NULL);
-    build_cache_add_volume(self->volumes, self->head);
+    build_cache_add_volumes(self->volumes, self->head);
     FOR_EACH(Volume, volume, self->volumes) {
         if (made_by_setup(setup_layers, volume) != NULL)
             volume_push(volume, made_by_setup(setup_layers, volume));
@@ -149,7 +150,7 @@ static SandboxOutcome *run_script(const Execution *self, const SandboxSettings *
         run_record_environment(self->run, "image", json_text(image->digest));
     g_auto(GStrv) env = g_environ_setenv(g_strdupv((char **)command->env), "GATE_SEED",
                                          self->run->options.seed, TRUE);
-    g_auto(GStrv) installations = installed_program_folders(command->dir, self->head);
+    g_auto(GStrv) program_folders = installed_program_folders(command->dir, self->head);
     const SandboxJob job = {
         .settings = settings,
         .image = image,
@@ -157,7 +158,7 @@ static SandboxOutcome *run_script(const Execution *self, const SandboxSettings *
         .env = (Strings)env,
         .dir = command->dir,
         .volumes = self->volumes,
-        .installations = (Strings)installations,
+        .program_folders = (Strings)program_folders,
         .watched = watched,
         .print = command_log_print,
         .print_data = command_log,

@@ -2,26 +2,15 @@
 
 #include <stdlib.h>
 
+#include "checks/project/managers/manager.h"
 #include "gate/base/file.h"
 #include "gate/base/glob.h"
 #include "gate/base/path.h"
 
-static const char *const usual_patterns[] = {
-    "node_modules", ".venv", "venv", "vendor", "*.egg-info", "src/*.egg-info", "*.dist-info", NULL,
-};
-
-static bool is_manifest(const char *name)
-{
-    return glob_match_path("{package.json,package-lock.json,npm-shrinkwrap.json,pnpm-lock.yaml,"
-                           "pyproject.toml,setup.py,setup.cfg,requirements*.txt,*.lock,"
-                           "Pipfile*,composer.*,Gemfile*,go.mod}",
-                           name);
-}
-
 bool installed_depend_on(const GPtrArray *kept, const Change *change)
 {
     FOR_EACH(const ChangedFile, file, change->files) {
-        if (list_length(kept) > 0 && is_manifest(path_name(file->path)))
+        if (list_length(kept) > 0 && managers_install_from(path_name(file->path)))
             return true;
         FOR_EACH(const char, path, kept) {
             if (path_within(file->path, path))
@@ -76,10 +65,8 @@ static GTree *find_projects(const Checkout *head)
     string_map_put(folders, "", NULL);
     FOR_EACH_NODE(node, head->files) {
         const char *path = g_tree_node_key(node);
-        const char *name = path_name(path);
-        if (name > path && strings_contain(STRINGS("package.json", "pyproject.toml", "setup.py",
-                                                   "requirements.txt", "composer.json", "Gemfile"),
-                                           name)) {
+        const PackageManager *manager = manager_of_manifest(path_name(path));
+        if (manager != NULL && manager->source->installed != NULL && strchr(path, '/') != NULL) {
             g_autofree char *folder = g_path_get_dirname(path);
             string_map_put(folders, folder, NULL);
         }
@@ -95,9 +82,16 @@ GPtrArray *installed_find(const char *top, Strings patterns, const Checkout *hea
         expand_all(top, "", patterns, kept);
         return kept;
     }
+    g_autoptr(GTree) usual = string_map_new(NULL);
+    FOR_EACH_MANAGER(manager) {
+        FOR_EACH_STRING(pattern, manager->source->installed)
+            string_map_put(usual, pattern, NULL);
+    }
     g_autoptr(GTree) projects = find_projects(head);
-    FOR_EACH_NODE(node, projects)
-        expand_all(top, g_tree_node_key(node), usual_patterns, kept);
+    FOR_EACH_NODE(node, projects) {
+        FOR_EACH_NODE(pattern, usual)
+            expand_all(top, g_tree_node_key(node), STRINGS(g_tree_node_key(pattern)), kept);
+    }
     for (unsigned i = kept->len; i-- > 0;) {
         if (checkout_has(base, kept->pdata[i]))
             g_ptr_array_remove_index(kept, i);
@@ -154,9 +148,10 @@ GStrv installed_program_folders(const char *dir, const Checkout *head)
         *end = '\0';
         if (text_equal(folder, "/"))
             continue;
-        FOR_EACH_STRING(name, STRINGS(".venv", "venv", "node_modules")) {
-            g_autofree char *path = join(folder + (folder[0] == '/'), name);
-            if (head == NULL || !checkout_has(head, path))
+        FOR_EACH_STRING(programs, managers_program_folders()) {
+            g_autofree char *path = join(folder + (folder[0] == '/'), programs);
+            g_autofree char *installation = g_path_get_dirname(path);
+            if (head == NULL || !checkout_has(head, installation))
                 g_strv_builder_add(found, path);
         }
     }

@@ -1,37 +1,11 @@
 #include "stages/exec/registries.h"
 
-#include "gate/base/glob.h"
+#include "checks/project/managers/manager.h"
 #include "gate/base/path.h"
 #include "gate/base/tool.h"
 #include "gate/git/tree.h"
 #include "gate/sandbox/network/address.h"
 #include "stages/dependencies/hosts.h"
-
-typedef struct {
-    const char *files;   /* the names of its manifests */
-    Strings programs;    /* a `setup` that names one of these uses it */
-    Strings question;    /* prints the caller's registry; NULL if it cannot be asked */
-    const char *setting; /* a variable of the caller's that comes before the question */
-    Strings variables;   /* tell it the registry */
-    Strings usual_hosts; /* if the caller has chosen none */
-} Manager;
-
-static const Manager managers[] = {
-    {"package.json", STRINGS("npm", "npx", "pnpm", "yarn", "bun", "corepack"),
-     STRINGS("npm", "config", "get", "registry"), "npm_config_registry",
-     STRINGS("npm_config_registry", "YARN_NPM_REGISTRY_SERVER", "COREPACK_NPM_REGISTRY")},
-    {"{pyproject.toml,setup.py,requirements*.txt,Pipfile}",
-     STRINGS("pip", "pip3", "uv", "poetry", "pipenv", "pdm"),
-     STRINGS("python3", "-E", "-m", "pip", "config", "get", "global.index-url"), "PIP_INDEX_URL",
-     STRINGS("PIP_INDEX_URL", "UV_DEFAULT_INDEX"), STRINGS("pypi.org", "files.pythonhosted.org")},
-    {"go.mod", STRINGS("go"), STRINGS("go", "env", "GOPROXY"), "GOPROXY", STRINGS("GOPROXY"),
-     STRINGS("proxy.golang.org", "sum.golang.org")},
-    {"Cargo.toml", STRINGS("cargo"), .usual_hosts = STRINGS("index.crates.io", "static.crates.io")},
-    {"Gemfile", STRINGS("bundle", "gem"),
-     .usual_hosts = STRINGS("rubygems.org", "index.rubygems.org")},
-    {"{pom.xml,build.gradle,build.gradle.kts}", STRINGS("mvn", "mvnw", "gradle", "gradlew"),
-     .usual_hosts = STRINGS("repo.maven.apache.org", "repo1.maven.org")},
-};
 
 typedef struct {
     GPtrArray *hosts, *ports, *env;
@@ -53,7 +27,7 @@ static void add_once(GPtrArray *list, Strings texts)
     }
 }
 
-static bool is_used(const Manager *manager, const char *script, const GPtrArray *top_files)
+static bool is_used(const PackageManager *manager, const char *script, const GPtrArray *top_files)
 {
     g_auto(GStrv) words = g_strsplit_set(script != NULL ? script : "", " \t\n;&|()/", -1);
     FOR_EACH_STRING(word, words) {
@@ -61,21 +35,21 @@ static bool is_used(const Manager *manager, const char *script, const GPtrArray 
             return true;
     }
     FOR_EACH(const TreeFile, file, top_files) {
-        if (glob_match_path(manager->files, file->path))
+        if (manager_is_shown_by(manager, file->path))
             return true;
     }
     return false;
 }
 
-/* The first address that the caller's package manager names, or NULL. */
-static GUri *ask_for_registry(const Manager *manager, const char *checkout)
+/* The first URL that the caller's package manager names, or NULL. */
+static GUri *ask_for_registry(const PackageSource *source, const char *checkout)
 {
-    if (manager->question == NULL)
+    if (source->ask_registry == NULL)
         return NULL;
     g_autofree char *answer =
-        text_empty(g_getenv(manager->setting))
-            ? tool_run(manager->question, checkout, TOOL_QUESTION_SECONDS, NULL)
-            : g_strdup(g_getenv(manager->setting));
+        text_empty(g_getenv(source->variables[0]))
+            ? tool_run(source->ask_registry, checkout, TOOL_QUESTION_SECONDS, NULL)
+            : g_strdup(g_getenv(source->variables[0]));
     if (answer == NULL)
         return NULL;
     answer[strcspn(answer, ",| \n")] = '\0';
@@ -83,12 +57,12 @@ static GUri *ask_for_registry(const Manager *manager, const char *checkout)
     return uri != NULL && !text_empty(g_uri_get_host(uri)) ? g_steal_pointer(&uri) : NULL;
 }
 
-static void add_manager(const Manager *manager, const char *checkout, const Found *found)
+static void add_source(const PackageSource *source, const char *checkout, const Found *found)
 {
-    g_autoptr(GUri) registry = ask_for_registry(manager, checkout);
+    g_autoptr(GUri) registry = ask_for_registry(source, checkout);
     const char *host = registry != NULL ? g_uri_get_host(registry) : NULL;
-    if (registry == NULL || strings_contain(manager->usual_hosts, host)) {
-        add_once(found->hosts, manager->usual_hosts);
+    if (registry == NULL || strings_contain(source->hosts, host)) {
+        add_once(found->hosts, source->hosts);
         return;
     }
     int port = g_uri_get_port(registry);
@@ -99,7 +73,7 @@ static void add_manager(const Manager *manager, const char *checkout, const Foun
         add_once(found->ports, STRINGS(port_text));
     g_autofree char *url =
         g_uri_to_string_partial(registry, G_URI_HIDE_USERINFO | G_URI_HIDE_QUERY);
-    FOR_EACH_STRING(variable, manager->variables)
+    FOR_EACH_STRING(variable, source->variables)
         g_ptr_array_add(found->env, g_strconcat(variable, "=", url, NULL));
 }
 
@@ -144,9 +118,11 @@ Registries *registries_find(Run *run, GError **error)
         return NULL;
     const Found found = {paths_new(), paths_new(), paths_new()};
     add_once(found.hosts, (Strings)locked);
-    for (size_t i = 0; i < G_N_ELEMENTS(managers); i++) {
-        if (is_used(&managers[i], setup->run, top_files))
-            add_manager(&managers[i], view_checkout(run->view), &found);
+    g_autoptr(GHashTable) sources = g_hash_table_new(NULL, NULL);
+    FOR_EACH_MANAGER(manager) {
+        if (is_used(manager, setup->run, top_files) &&
+            g_hash_table_add(sources, (void *)manager->source))
+            add_source(manager->source, view_checkout(run->view), &found);
     }
     defer_to_policy(setup, &found);
     Registries *registries = g_new(Registries, 1);

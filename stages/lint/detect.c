@@ -1,17 +1,7 @@
 #include "stages/lint/detect.h"
 
 #include "checks/lint/plan/plan.h"
-
-/* The first word that does not set a variable. */
-static char *program_of(const char *command)
-{
-    g_auto(GStrv) words = g_strsplit_set(command, " \t\n", -1);
-    FOR_EACH_STRING(word, words) {
-        if (!text_empty(word) && strchr(word, '=') == NULL)
-            return g_strdup(word);
-    }
-    return NULL;
-}
+#include "checks/project/command_line.h"
 
 GPtrArray *lint_detect_tools(Run *run, GError **error)
 {
@@ -24,7 +14,7 @@ GPtrArray *lint_detect_tools(Run *run, GError **error)
         g_autofree char *command = job->configured != NULL
                                        ? g_strdup(job->configured->run)
                                        : lint_command_with_files(job->command, "");
-        g_autofree char *program = program_of(command);
+        g_autofree char *program = command_line_program(command);
         g_autofree char *dir = g_strndup(job->dir, MAX(strlen(job->dir), 1) - 1);
         detected_tools_add(tools, job->name, command, text_empty(dir) ? NULL : dir, program);
     }

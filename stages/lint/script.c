@@ -1,7 +1,7 @@
 #include "stages/lint/script.h"
 
 #include "checks/lint/linters/invocation.h"
-#include "checks/tests/runners/npm.h"
+#include "checks/project/package_scripts.h"
 #include "gate/base/file.h"
 
 /* npx joins its arguments into one, and Linux allows one argument 128 KiB. */

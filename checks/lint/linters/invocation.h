@@ -16,7 +16,7 @@ GStrv invocation_arguments(const Linter *linter, const char *command);
 
 /* These give a new command, which the caller frees. */
 char *invocation_with_options(const Linter *linter, const char *command);
-char *invocation_with_files(const char *command);
+char *invocation_with_files(const Linter *linter, const char *command);
 
 /* A name for any command: "black" for `python3 -m black --check`. The caller frees it. */
 char *invocation_name(const char *command);

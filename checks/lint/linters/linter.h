@@ -23,7 +23,7 @@ typedef struct {
     Strings path_options;    /* options whose value is a path, which is then not one to check */
     Strings operand_options; /* options that say what to check */
 
-    const char *invocation;  /* a pattern for the words that call it */
+    const char *invocation;  /* the WORDS that call it */
     const char *options;     /* put after those words, to ask for `format` */
     const char *own_options; /* a pattern for the options that would undo ours */
     const DiagnosticFormat *format;

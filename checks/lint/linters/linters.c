@@ -1,8 +1,8 @@
 #include "checks/lint/linters/adapt.h"
 #include "checks/lint/linters/rule.h"
+#include "checks/project/managers/manager.h"
 
 #define NAMED(tool) .name = tool, .rule = LINT_RULE(tool, tool)
-#define SETTINGS(...) ((const SettingsFile[]){__VA_ARGS__, {NULL}})
 #define PYTHON_FILES STRINGS("*.{py,pyi}")
 #define C_SOURCES "*.{c,cc,cpp,cxx}"
 #define C_HEADERS "*.{h,hh,hpp,hxx}"
@@ -16,7 +16,7 @@ const Linter linters[] = {
         .adapt = adapt_ruff,
         .files = PYTHON_FILES,
         .path_options = STRINGS("--config", "--exclude", "--extend-exclude"),
-        .invocation = "ruff +check",
+        .invocation = WORDS("ruff check"),
         .options = "--output-format sarif --output-file {report} --force-exclude --no-fix",
         .own_options = "(--output-format|--output-file|-o)[= ]+\\S+|--force-exclude|--(no-)?fix",
         .format = &diagnostics_sarif,
@@ -30,7 +30,7 @@ const Linter linters[] = {
         .adapt = adapt_flake8,
         .files = STRINGS("*.py"),
         .path_options = STRINGS("--config", "--exclude", "--extend-exclude"),
-        .invocation = "flake8",
+        .invocation = WORDS("flake8"),
         .options = "--format=default",
         .own_options = "(--format|--output-file)[= ]+\\S+|--quiet|-q+",
         .format = &diagnostics_gnu,
@@ -48,7 +48,7 @@ const Linter linters[] = {
         .prefers_stubs = true,
         .path_options = STRINGS("--config-file", "--exclude"),
         .operand_options = STRINGS("-p", "--package", "-m", "--module"),
-        .invocation = "mypy",
+        .invocation = WORDS("mypy"),
         .options = "--no-pretty --show-column-numbers --show-error-codes",
         .own_options = "--pretty|(--output|-O)[= ]+\\S+",
         .format = &diagnostics_gnu,
@@ -66,7 +66,7 @@ const Linter linters[] = {
                              {"pyproject.toml", STRINGS("tool/bandit"), .option = "-c "}),
         .files = STRINGS("*.py"),
         .path_options = STRINGS("-c", "--configfile", "--ini", "-x", "--exclude"),
-        .invocation = "bandit",
+        .invocation = WORDS("bandit"),
         .options = "--format json --output {report}",
         .own_options = "(--format|-f|--output|-o)[= ]+\\S+|--quiet|-q",
         .format = &diagnostics_bandit,
@@ -84,7 +84,7 @@ const Linter linters[] = {
                      {"eslint-suppressions.json", .role = SETTINGS_AUXILIARY}),
         .files = STRINGS("*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,svelte}"),
         .path_options = STRINGS("-c", "--config", "--ignore-pattern", "--rulesdir"),
-        .invocation = "eslint",
+        .invocation = WORDS("eslint"),
         .options = "--format json --output-file {report}",
         .own_options = "(--format|-f|--output-file|-o)[= ]+\\S+|--fix",
         .format = &diagnostics_eslint,
@@ -99,7 +99,7 @@ const Linter linters[] = {
         .adapt = adapt_tsc,
         .files = STRINGS("*.{ts,tsx,mts,cts,js,jsx,mjs,cjs}"),
         .whole_project = true,
-        .invocation = "(vue-)?tsc( +(-b|--build))?",
+        .invocation = WORDS("(vue-)?tsc( (-b|--build))?"),
         .options = "--pretty false",
         .own_options = "--pretty( +(true|false))?",
         .format = &diagnostics_tsc,
@@ -114,7 +114,7 @@ const Linter linters[] = {
         .settings = SETTINGS({"go.mod", .role = SETTINGS_MANIFEST}),
         .files = STRINGS("*.go", "!testdata/"),
         .whole_project = true,
-        .invocation = "go +vet",
+        .invocation = WORDS("go vet"),
         .options = "",
         .own_options = "-json",
         .format = &diagnostics_gnu,
@@ -132,7 +132,7 @@ const Linter linters[] = {
             {"Cargo.toml", STRINGS("lints", "workspace/lints"), .role = SETTINGS_AUXILIARY}),
         .files = STRINGS("*.rs"),
         .whole_project = true,
-        .invocation = "cargo( +\\+\\S+)? +clippy",
+        .invocation = WORDS("cargo( \\+\\S+)? clippy"),
         .options = "--message-format json",
         .own_options = "--message-format[= ]+\\S+|--fix",
         .format = &diagnostics_cargo,
@@ -144,7 +144,7 @@ const Linter linters[] = {
         .settings = SETTINGS({".clang-tidy"}),
         .files = STRINGS(C_SOURCES, C_HEADERS),
         .path_options = STRINGS("-p", "-I", "-isystem", "-include", "--config-file"),
-        .invocation = "clang-tidy(-\\d+)?",
+        .invocation = WORDS("clang-tidy(-\\d+)?"),
         .options = "",
         .own_options = "--?fix(-errors)?",
         .format = &diagnostics_gnu,
@@ -159,7 +159,7 @@ const Linter linters[] = {
                              {"*.cppcheck"}, {"cppcheck.cfg"}),
         .files = STRINGS(C_SOURCES, C_HEADERS),
         .path_options = STRINGS("-I", "-i"),
-        .invocation = "cppcheck",
+        .invocation = WORDS("cppcheck"),
         .options = "--template='{file}:{line}:{column}: {severity}: {message} [{id}]'",
         .own_options =
             "--(template|output-file|output-format)[= ]('[^']*'|\"[^\"]*\"|\\S+)|--xml\\S*",
@@ -173,7 +173,7 @@ const Linter linters[] = {
         .files = STRINGS("*.{sh,bash,dash,ksh,bats}"),
         .shell_scripts = true,
         .path_options = STRINGS("-P", "--source-path", "--rcfile"),
-        .invocation = "shellcheck",
+        .invocation = WORDS("shellcheck"),
         .options = "--format=gcc",
         .own_options = "(--format[= ]|-f) *\\S+",
         .format = &diagnostics_gnu,
@@ -185,7 +185,7 @@ const Linter linters[] = {
         .settings = SETTINGS({".github/actionlint.y*ml"}),
         .files = STRINGS(".github/workflows/*.{yml,yaml}"),
         .path_options = STRINGS("-config-file"),
-        .invocation = "actionlint",
+        .invocation = WORDS("actionlint"),
         .options = "-oneline -no-color",
         .own_options = "-format[= ]('[^']*'|\"[^\"]*\"|\\S+)|-color",
         .format = &diagnostics_gnu,

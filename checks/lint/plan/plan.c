@@ -88,7 +88,7 @@ static void add_configured(LintJobs *jobs, Detector *detector, const LintCommand
         names_what_to_check(detector, job))
         return;
     g_free(job->command);
-    job->command = invocation_with_files(configured->run);
+    job->command = invocation_with_files(linter, configured->run);
     adapt(job, detector_look(detector, linter, dir));
 }
 

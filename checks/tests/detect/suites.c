@@ -22,7 +22,7 @@ static char *name_of(const FoundSuite *suite)
         return g_strdup(suite->settings.name);
     const Runner *runner = suite->base->runner;
     g_autofree char *program = invocation_program(suite->base);
-    const char *name = runner->pattern != NULL ? runner->name : path_name(program);
+    const char *name = runner->words != NULL ? runner->name : path_name(program);
     return text_equal(suite->dir, ".") ? g_strdup(name)
                                        : g_strdup_printf("%s in %s", name, suite->dir);
 }
@@ -41,18 +41,24 @@ static FoundSuite *found_suite_new(const TestSuite *settings, int index, const P
     return suite;
 }
 
-/* The top, then the folders with a project file, outer ones first. */
+static bool is_manifest(const char *name)
+{
+    FOR_EACH_ROW(Runner, runner, runners) {
+        if (strings_contain(runner->manifests, name))
+            return true;
+    }
+    return manager_of_manifest(name) != NULL;
+}
+
+/* The folders with a manifest, outer ones first. The top is not among them. */
 static GTree *project_folders(const Project *project)
 {
-    const GRegex *manifest =
-        REGEX("^((?:[^/]+/){1,3})(?:package\\.json|pyproject\\.toml|setup\\.py|"
-              "pytest\\.ini|requirements\\.txt|go\\.mod|Cargo\\.toml|"
-              "CMakeLists\\.txt)$");
     GTree *folders = string_map_new(NULL);
     FOR_EACH(const TreeFile, file, project->files) {
-        g_autofree char *folder = regex_capture(manifest, file->path);
-        if (folder != NULL && !regex_finds(REGEX("(^|/)\\."), folder) && !path_is_aside(folder) &&
-            !path_is_test_by_convention(folder))
+        if (!is_manifest(path_name(file->path)))
+            continue;
+        g_autofree char *folder = regex_capture(REGEX("^((?:[^/.][^/]*/){1,3})[^/]+$"), file->path);
+        if (folder != NULL && !path_is_aside(folder) && !path_is_test_by_convention(folder))
             string_map_put(folders, folder, NULL);
     }
     return folders;
@@ -82,16 +88,16 @@ static gboolean detect_in(void *folder, G_GNUC_UNUSED void *value, void *data)
 {
     Detection *detection = data;
     g_autofree char *dir = path_join(".", folder);
-    for (const Runner *const *runner = runners; *runner != NULL; runner++) {
-        if ((*runner)->detect == NULL || is_covered(detection, *runner, dir))
+    FOR_EACH_ROW(Runner, runner, runners) {
+        if (runner->detect == NULL || is_covered(detection, runner, dir))
             continue;
-        g_autofree char *command = (*runner)->detect(detection->base, dir);
+        g_autofree char *command = runner->detect(detection->base, dir);
         if (command == NULL)
             continue;
         TestSuite settings = test_suite_default(command, dir, &detection->policy->sandbox);
         g_ptr_array_add(detection->suites,
                         found_suite_new(&settings, -1, detection->base, detection->head));
-        g_ptr_array_add(detection->detectors, (void *)*runner);
+        g_ptr_array_add(detection->detectors, (void *)runner);
     }
     return false;
 }

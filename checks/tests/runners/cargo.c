@@ -49,7 +49,7 @@ static void reproduce(GString *command, const Invocation *invocation, const Test
 
 const Runner runner_cargo = {
     .name = "cargo",
-    .pattern = "(\\S*/)?cargo( +\\+\\S+)? +test",
+    .words = WORDS("cargo( \\+\\S+)? test"),
     .sources = STRINGS("*.rs"),
     .settings = STRINGS("**/.cargo/config{,.toml}", "*.snap"),
     .detect = detect,

@@ -54,10 +54,12 @@ static void reproduce(GString *command, const Invocation *invocation, const Test
 
 const Runner runner_ctest = {
     .name = "ctest",
-    .pattern = "(\\S*/)?ctest",
+    .words = WORDS("ctest"),
+    .manifests = STRINGS("CMakeLists.txt"),
     .sources = STRINGS("*.{c,h,cc,hh,cpp,hpp,cxx}"),
     .settings = STRINGS("CTest{Custom,Config}.cmake*"),
     .detect = detect,
+    .builds_first = true,
     .selects_names = true,
     .write_script = write_script,
     .write_reproduction = reproduce,

@@ -39,8 +39,7 @@ static bool runs_file(const Invocation *invocation, const char *path)
 
 static char *detect(const Project *project, const char *dir)
 {
-    g_autofree char *module = path_join(dir, "go.mod");
-    if (!project_has(project, module))
+    if (!project_has_any(project, dir, STRINGS("go.mod")))
         return NULL;
     FOR_EACH(const TreeFile, file, project->files) {
         if (path_below(dir, file->path) != NULL && g_str_has_suffix(file->path, "_test.go"))
@@ -105,7 +104,7 @@ static void reproduce(GString *command, const Invocation *invocation, const Test
 
 const Runner runner_go = {
     .name = "go",
-    .pattern = "(\\S*/)?go +test",
+    .words = WORDS("go test"),
     .sources = STRINGS("*.go"),
     .settings = STRINGS("*.golden"),
     .detect = detect,

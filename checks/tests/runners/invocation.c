@@ -1,13 +1,8 @@
 #include "checks/tests/runners/invocation.h"
 
-#include "checks/tests/runners/npm.h"
+#include "checks/project/launchers.h"
+#include "checks/project/package_scripts.h"
 #include "gate/base/json_decode.h"
-#include "gate/base/regex.h"
-
-/* A word of the shell, with whatever it quotes or substitutes. */
-#define WORD                                                                                       \
-    "(?:[^\\s;&|<>()'\"\\\\$]|\\\\.|'[^']*+'|\"(?:[^\"\\\\]|\\\\.)*+\"|\\$(?:\\([^)]*+\\))?)++"
-#define GAP "(?:[ \\t]|\\\\\\n)"
 
 void invocation_free(Invocation *invocation)
 {
@@ -31,87 +26,44 @@ static Invocation *invocation_of_format(const Runner *runner, const char *comman
     return invocation;
 }
 
-/* Where a match at the very start of `text` ends, or NULL. */
-static const char *skip(const GRegex *pattern, const char *text)
+/* `first` is the index of the runner's first argument. */
+static Invocation *cut(const Runner *runner, const char *line, const SimpleCommand *command,
+                       size_t first)
 {
-    g_autoptr(GMatchInfo) match = NULL;
-    int end = 0;
-    if (!regex_match(pattern, text, &match))
-        return NULL;
-    g_match_info_fetch_pos(match, 0, NULL, &end);
-    return text + end;
-}
-
-/* The runner that the word at `*text` names; `*text` then moves past its name. */
-static const Runner *runner_at(const char **text)
-{
-    for (const Runner *const *runner = runners; *runner && (*runner)->pattern != NULL; runner++) {
-        g_autofree char *source = g_strdup_printf("^(?:%s)(?![^\\s;&|<>)])", (*runner)->pattern);
-        g_autoptr(GRegex) pattern = g_regex_new(source, G_REGEX_RAW, 0, NULL);
-        const char *end = skip(pattern, *text);
-        if (end != NULL) {
-            *text = end;
-            return *runner;
-        }
-    }
-    return NULL;
-}
-
-/* The runner that a simple command starts, after any variables and programs that wrap it. */
-static const Runner *runner_of_command(const char **text)
-{
-    const GRegex *wrapper = REGEX(
-        "^(?:(?=\\w+=|\\d|(?:\\S*/)?(?:env|exec|time|timeout|npx|npm|yarn|pnpm|node|c8|nyc|uv|"
-        "cross-env|xvfb-run|poetry|pipenv|pdm|hatch|run|coverage|python[\\d.]*)\\s)" WORD "|"
-        "(?:-[rWX]|--(?:require|import|loader|reporter|include|exclude|source|with|group|"
-        "extra))" GAP "++" WORD "|(?=-)" WORD ")" GAP "++");
-    for (const char *at = *text; at != NULL; at = skip(wrapper, at)) {
-        const Runner *runner = runner_at(&at);
-        if (runner != NULL) {
-            *text = at;
-            return runner;
-        }
-    }
-    return NULL;
-}
-
-static Invocation *cut(const Runner *runner, const char *command, const char *rest)
-{
-    Invocation *invocation = invocation_new(runner, command, rest - command);
+    const ShellWord *name = command->words->pdata[first - 1];
+    Invocation *invocation = invocation_new(runner, line, name->end);
     g_autoptr(GStrvBuilder) arguments = g_strv_builder_new();
-    const GRegex *argument = REGEX("^" GAP "++(?!\\d>|#)" WORD);
-    for (const char *end; (end = skip(argument, rest)) != NULL; rest = end) {
-        const char *start = skip(REGEX("^" GAP "++"), rest);
-        g_autofree char *word = g_strndup(start, end - start);
-        if (!text_equal(word, "{tests}"))
-            g_strv_builder_add(arguments, word);
+    for (size_t i = first; i < command->words->len; i++) {
+        if (!text_equal(command_word(command, i), "{tests}"))
+            g_strv_builder_add(arguments, command_word(command, i));
     }
     g_strfreev(invocation->arguments);
     invocation->arguments = g_strv_builder_end(arguments);
-    text_set(&invocation->after, rest);
-    /* After a `cd`, the runner's paths are not the suite's. */
+    text_set(&invocation->after, line + command->end);
+    invocation->has_following_command = command->is_followed;
     invocation->selectable =
-        runner->runs_file != NULL && !regex_finds(REGEX("(^|[\\s;&(])cd\\s"), invocation->before) &&
+        runner->runs_file != NULL && !command->follows_cd &&
         (runner->has_own_choice == NULL || !runner->has_own_choice((Strings)invocation->arguments));
     return invocation;
 }
 
-Invocation *invocation_parse(const char *command)
+Invocation *invocation_parse(const char *text)
 {
-    const GRegex *to_next = REGEX("^(?:" WORD "|" GAP "|[<>]&?)*+[;&|()\\n][\\s;&|()]*+");
-    const Runner *found = NULL;
-    const char *rest = NULL;
-    for (const char *at = command + strspn(command, " \t\n"); at != NULL; at = skip(to_next, at)) {
-        const Runner *runner = runner_of_command(&at);
-        if (runner == NULL)
-            continue;
-        /* One report cannot speak for two runs. */
-        if (found != NULL)
-            return invocation_of_format(&runner_exit, command);
-        found = runner;
-        rest = at;
+    g_autoptr(CommandLine) line = command_line_parse(text);
+    g_autoptr(Invocation) found = NULL;
+    FOR_EACH(const SimpleCommand, command, line->commands) {
+        FOR_EACH_ROW(Runner, runner, runners) {
+            size_t first = command_find_tool(command, runner->words);
+            if (first == 0)
+                continue;
+            /* One report cannot speak for two runs. */
+            if (found != NULL || command->may_repeat)
+                return invocation_of_format(&runner_exit, text);
+            found = cut(runner, text, command, first);
+            break;
+        }
     }
-    return found != NULL ? cut(found, command, rest) : invocation_of_format(&runner_exit, command);
+    return found != NULL ? g_steal_pointer(&found) : invocation_of_format(&runner_exit, text);
 }
 
 Invocation *invocation_resolve(const TestSuite *suite, const Project *project, const char *dir)
@@ -122,16 +74,12 @@ Invocation *invocation_resolve(const TestSuite *suite, const Project *project, c
         return invocation_of_format(&runner_exit, suite->run);
     if (test_suite_has_report(suite))
         return invocation_of_format(&runner_junit, suite->run);
-    g_autofree char *expanded = npm_expand(project, dir, suite->run);
+    g_autoptr(json_t) manifest = package_json_read(project, dir);
+    g_autofree char *expanded = package_scripts_expand(manifest, suite->run);
     g_autoptr(Invocation) invocation = invocation_parse(expanded);
     if (invocation->runner == &runner_exit)
         return invocation_of_format(&runner_exit, suite->run);
     return g_steal_pointer(&invocation);
-}
-
-bool has_following_command(const Invocation *invocation)
-{
-    return regex_finds(REGEX("&&|[;\\n]\\s*+[^\\s#)]"), invocation->after);
 }
 
 bool invocations_run_alike(const Invocation *one, const Invocation *other)
@@ -142,8 +90,7 @@ bool invocations_run_alike(const Invocation *one, const Invocation *other)
 
 char *invocation_program(const Invocation *invocation)
 {
-    char *program = regex_capture(REGEX("^\\s*+(?:\\w+=\\S*\\s+)*+(" WORD ")"), invocation->before);
-    return program != NULL ? program : g_strdup("sh");
+    return command_line_program(invocation->before) ?: g_strdup("sh");
 }
 
 json_t *invocation_to_json(const Invocation *invocation)
@@ -154,6 +101,7 @@ json_t *invocation_to_json(const Invocation *invocation)
     json_put_strings(object, "arguments", (Strings)invocation->arguments);
     json_put_text(object, "after", invocation->after);
     json_put_bool(object, "selectable", invocation->selectable);
+    json_put_bool(object, "has_following_command", invocation->has_following_command);
     return object;
 }
 
@@ -163,7 +111,8 @@ Invocation *invocation_from_json(const json_t *json, GError **error)
     const char *runner, *before, *after;
     if (!json_decode(json, error, JSON_TEXT("runner", &runner), JSON_TEXT("before", &before),
                      JSON_TEXTS("arguments", &invocation->arguments), JSON_TEXT("after", &after),
-                     JSON_BOOL("selectable", &invocation->selectable)))
+                     JSON_BOOL("selectable", &invocation->selectable),
+                     JSON_BOOL("has_following_command", &invocation->has_following_command)))
         return NULL;
     invocation->before = g_strdup(before);
     invocation->after = g_strdup(after);

@@ -12,8 +12,6 @@ Invocation *invocation_parse(const char *command);
 void invocation_free(Invocation *invocation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Invocation, invocation_free)
 
-/* Whether another command comes after the runner's. */
-bool has_following_command(const Invocation *invocation);
 /* Whether both start the same runner with the same arguments. */
 bool invocations_run_alike(const Invocation *one, const Invocation *other);
 

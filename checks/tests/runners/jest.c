@@ -3,6 +3,10 @@
 #include "checks/tests/runners/script.h"
 #include "gate/base/regex.h"
 
+extern const Runner runner_jest, runner_vitest;
+
+REPORTER(reporter_jest, "gate_jest.cjs");
+
 /* A package's own test script comes before any runner that it merely depends on. */
 static char *detect_jest(const Project *project, const char *dir)
 {
@@ -81,7 +85,7 @@ static void reproduce(GString *command, const Invocation *invocation, const Test
 
 const Runner runner_jest = {
     .name = "jest",
-    .pattern = "(\\S*/)?jest(\\.js)?",
+    .words = WORDS("jest(\\.js)?"),
     .sources = npm_sources,
     .settings = STRINGS("jest.*.{js,cjs,mjs,ts,json}", "setupTests.*", "*.snap"),
     .detect = detect_jest,
@@ -97,7 +101,7 @@ const Runner runner_jest = {
 
 const Runner runner_vitest = {
     .name = "vitest",
-    .pattern = "(\\S*/)?vitest(\\.mjs)?",
+    .words = WORDS("vitest(\\.mjs)?"),
     .sources = npm_sources,
     .settings = STRINGS("vitest.*", "vite.config.*", "setupTests.*", "*.snap"),
     .detect = detect_vitest,

@@ -1,6 +1,8 @@
 #include "checks/tests/runners/npm.h"
 #include "checks/tests/runners/script.h"
 
+REPORTER(reporter_mocha, "gate_mocha.cjs");
+
 static char *detect(const Project *project, const char *dir)
 {
     return npm_detect_package(project, dir, "mocha", "npx mocha");
@@ -25,7 +27,7 @@ static void reproduce(GString *command, const Invocation *invocation, const Test
 
 const Runner runner_mocha = {
     .name = "mocha",
-    .pattern = "(\\S*/)?_?mocha(\\.js)?",
+    .words = WORDS("_?mocha(\\.js)?"),
     .sources = npm_sources,
     .settings = STRINGS(".mocharc.*", "mocha.opts"),
     .detect = detect,

@@ -4,6 +4,8 @@
 #include "gate/base/glob.h"
 #include "gate/base/regex.h"
 
+REPORTER(reporter_node, "gate_node.cjs");
+
 static bool is_target(Strings arguments, size_t index)
 {
     const GRegex *takes_value = REGEX("^(-r|-C|--(require|import|(experimental-)?loader|env-file|"
@@ -36,7 +38,7 @@ static bool runs_file(const Invocation *invocation, const char *path)
         if (!is_target(arguments, i))
             continue;
         has_targets = true;
-        g_autofree char *target = script_unquote(arguments[i]);
+        g_autofree char *target = shell_unquote(arguments[i]);
         g_autofree char *glob =
             g_strconcat(g_str_has_prefix(target, "./") ? "" : "/", target, NULL);
         bool names_files = regex_finds(REGEX("[*}]$|\\.[cm]?[jt]s$"), target);
@@ -82,7 +84,7 @@ static void reproduce(GString *command, const Invocation *invocation, const Test
 
 const Runner runner_node = {
     .name = "node",
-    .pattern = "--test",
+    .words = WORDS("--test"),
     .sources = npm_sources,
     .settings = STRINGS("node.config.json", "*.snapshot"),
     .detect = detect,

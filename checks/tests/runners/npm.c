@@ -2,78 +2,13 @@
 
 #include "gate/base/regex.h"
 
-enum { NESTING_LIMIT = 4, EXPANSION_LIMIT = 64 };
+enum { NESTING_LIMIT = 4 };
 
 const char *const npm_sources[] = {"*.{js,jsx,cjs,mjs,ts,tsx,cts,mts,vue,svelte}", NULL};
 
-static json_t *parse_manifest(const char *text)
-{
-    if (text == NULL)
-        return NULL;
-    /* As in npm, the last of two equal keys counts. */
-    return json_loads(text, 0, NULL);
-}
-
-static json_t *read_manifest(const Project *project, const char *dir)
-{
-    g_autofree char *text = project_read(project, dir, "package.json");
-    return parse_manifest(text);
-}
-
-typedef struct {
-    const json_t *scripts;
-    unsigned left;
-} Expansion;
-
-static gboolean expand_call(const GMatchInfo *match, GString *out, void *data)
-{
-    enum { LEAD = 1, NAME, ARGUMENTS };
-    Expansion *expansion = data;
-    g_autofree char *whole = g_match_info_fetch(match, 0);
-    g_autofree char *lead = g_match_info_fetch(match, LEAD);
-    g_autofree char *name = g_match_info_fetch(match, NAME);
-    g_autofree char *arguments = g_match_info_fetch(match, ARGUMENTS);
-    g_autofree char *pre_name = g_strconcat("pre", name, NULL);
-    g_autofree char *post_name = g_strconcat("post", name, NULL);
-    const char *pre = json_get_text(expansion->scripts, pre_name);
-    const char *script = json_get_text(expansion->scripts, name);
-    const char *post = json_get_text(expansion->scripts, post_name);
-    if (text_empty(script) || expansion->left == 0) {
-        g_string_append(out, whole);
-        return false;
-    }
-    expansion->left--;
-    if (!text_empty(pre))
-        g_string_append_printf(out, "%snpm run %s && ", lead, pre_name);
-    g_string_append_printf(out, "%s%s%s", lead, script, arguments != NULL ? arguments : "");
-    if (!text_empty(post))
-        g_string_append_printf(out, " && npm run %s", post_name);
-    return false;
-}
-
-char *npm_expand(const Project *project, const char *dir, const char *command)
-{
-    const GRegex *call =
-        REGEX("(?:^|(?<=[;&|] ))((?:\\w+=\\S* +)*+)(?:npm|yarn|pnpm) +(?:run(?:-script)? +)?"
-              "(?:-s +|--silent +)?(?!pre|post)([\\w:.-]++)(?: +(?:-s|--silent))?"
-              "(?: +--( [^;&|]*?))?(?= *(?:$|[;&|]))");
-    g_autoptr(json_t) manifest = read_manifest(project, dir);
-    Expansion expansion = {json_object_get(manifest, "scripts"), EXPANSION_LIMIT};
-    char *expanded = g_strdup(command);
-    for (int nesting = 0; nesting < NESTING_LIMIT; nesting++) {
-        g_autofree char *next =
-            g_regex_replace_eval(call, expanded, -1, 0, 0, expand_call, &expansion, NULL);
-        if (next == NULL)
-            regex_note_limit();
-        if (next != NULL && strlen(next) < PROJECT_FILE_LIMIT)
-            text_set(&expanded, next);
-    }
-    return expanded;
-}
-
 char *npm_detect_script(const Project *project, const char *dir)
 {
-    g_autoptr(json_t) manifest = read_manifest(project, dir);
+    g_autoptr(json_t) manifest = package_json_read(project, dir);
     const char *script = json_get_text(json_object_get(manifest, "scripts"), "test");
     /* What `npm init` leaves. */
     bool real = !text_empty(script) && strstr(script, "no test specified") == NULL;
@@ -83,7 +18,7 @@ char *npm_detect_script(const Project *project, const char *dir)
 char *npm_detect_package(const Project *project, const char *dir, const char *name,
                          const char *command)
 {
-    g_autoptr(json_t) manifest = read_manifest(project, dir);
+    g_autoptr(json_t) manifest = package_json_read(project, dir);
     bool used = json_object_get(json_object_get(manifest, "devDependencies"), name) != NULL ||
                 json_object_get(manifest, name) != NULL;
     return used ? g_strdup(command) : NULL;
@@ -139,8 +74,8 @@ static void take_script(json_t *to, json_t *from, const char *name, GTree *seen,
 
 char *npm_mix_manifests(const char *code, const char *tests)
 {
-    g_autoptr(json_t) original = parse_manifest(code);
-    g_autoptr(json_t) donor = parse_manifest(tests);
+    g_autoptr(json_t) original = package_json_parse(code);
+    g_autoptr(json_t) donor = package_json_parse(tests);
     if (!json_is_object(original) || !json_is_object(donor))
         return NULL;
     g_autoptr(json_t) mixed = json_deep_copy(original);

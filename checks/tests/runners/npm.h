@@ -1,17 +1,10 @@
 /* What the JavaScript runners share: package.json and its scripts. */
 #pragma once
 
+#include "checks/project/package_scripts.h"
 #include "checks/tests/runners/runner.h"
 
-/* Puts the programs of the project's packages on the path, as npm does for a script. */
-#define NPM_PRELUDE                                                                                \
-    "d=$PWD p=; while [ \"$d\" ]; do p=$p$d/node_modules/.bin: d=${d%/*}; done; PATH=$p$PATH\n"
-
 extern const char *const npm_sources[];
-
-/* `command` with each `npm test` or `npm run NAME` replaced by what it runs. The caller frees it.
- */
-char *npm_expand(const Project *project, const char *dir, const char *command);
 
 /* "npm test", if the package in `dir` has such a script. The caller frees it. */
 char *npm_detect_script(const Project *project, const char *dir);

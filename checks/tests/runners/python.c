@@ -4,8 +4,13 @@
 #include "gate/base/path.h"
 #include "gate/base/regex.h"
 
+REPORTER(reporter_events, "gate_events.py");
+REPORTER(reporter_pytest, "gate_pytest.py");
+REPORTER(reporter_unittest, "gate_unittest.py");
+
 enum { SAMPLED_FILES = 50 };
 
+static const char *const manifests[] = {"pytest.ini", NULL};
 static const char *const sources[] = {"*.py", NULL};
 static const char *const settings[] = {"conftest.py", "{,.}pytest.{ini,toml}", "sitecustomize.py",
                                        NULL};
@@ -18,19 +23,10 @@ static bool runs_file(G_GNUC_UNUSED const Invocation *invocation, const char *pa
            (path_is_test_by_convention(path) || !regex_finds(REGEX("^test[a-z]"), name));
 }
 
-static bool has_file(const Project *project, const char *dir, const char *name)
-{
-    g_autofree char *path = path_join(dir, name);
-    return project_has(project, path);
-}
-
 static bool is_project(const Project *project, const char *dir)
 {
-    FOR_EACH_STRING(name, STRINGS("pyproject.toml", "setup.py", "pytest.ini", "requirements.txt")) {
-        if (has_file(project, dir, name))
-            return true;
-    }
-    return false;
+    return project_has_any(project, dir, manager_pip.manifests) ||
+           project_has_any(project, dir, manifests);
 }
 
 static bool is_in_inner_project(const Project *project, const char *path)
@@ -89,7 +85,7 @@ static char *unittest_command(const Project *project, const char *dir, const Sig
 {
     g_autofree char *folder = regex_capture(REGEX("^([\\w-]+)/"), signs->first);
     g_autofree char *package = g_strconcat(folder, "/__init__.py", NULL);
-    if (folder == NULL || has_file(project, dir, package))
+    if (folder == NULL || project_has_any(project, dir, STRINGS(package)))
         return g_strdup("python3 -m unittest");
     return g_strdup_printf("python3 -m unittest discover -s %s", folder);
 }
@@ -107,8 +103,8 @@ static char *detect(const Project *project, const char *dir)
     /* The tests must find the project, whether or not it is installed. */
     if (signs.has_source_folder)
         return g_strconcat("PYTHONPATH=src:. ", command, NULL);
-    bool on_path =
-        plain || has_file(project, dir, "tests/__init__.py") || !strchr(signs.first, '/');
+    bool on_path = plain || project_has_any(project, dir, STRINGS("tests/__init__.py")) ||
+                   !strchr(signs.first, '/');
     return g_strconcat(on_path ? "" : "PYTHONPATH=. ", command, NULL);
 }
 
@@ -155,7 +151,8 @@ static void reproduce_unittest(GString *command, const Invocation *invocation, c
 
 const Runner runner_pytest = {
     .name = "pytest",
-    .pattern = "(\\S*/)?py\\.?test(-3)?",
+    .words = WORDS("py\\.?test(-3)?"),
+    .manifests = manifests,
     .sources = sources,
     .settings = settings,
     .detect = detect,
@@ -171,7 +168,7 @@ const Runner runner_pytest = {
 
 const Runner runner_unittest = {
     .name = "unittest",
-    .pattern = "-m +unittest",
+    .words = WORDS("-m unittest"),
     .sources = sources,
     .settings = settings,
     .runs_file = runs_file,

@@ -1,5 +1,8 @@
 #include "checks/tests/runners/runner.h"
 
+extern const Runner runner_pytest, runner_unittest, runner_jest, runner_vitest, runner_mocha,
+    runner_node, runner_go, runner_cargo, runner_ctest;
+
 const Runner *const runners[] = {
     &runner_pytest, &runner_unittest, &runner_jest,  &runner_vitest, &runner_mocha,
     &runner_node,   &runner_go,       &runner_cargo, &runner_ctest,  &runner_junit,
@@ -8,9 +11,9 @@ const Runner *const runners[] = {
 
 const Runner *runner_find(const char *name)
 {
-    for (const Runner *const *runner = runners; *runner != NULL; runner++) {
-        if (text_equal((*runner)->name, name))
-            return *runner;
+    FOR_EACH_ROW(Runner, runner, runners) {
+        if (text_equal(runner->name, name))
+            return runner;
     }
     return NULL;
 }

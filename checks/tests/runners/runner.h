@@ -1,14 +1,27 @@
 /* A test runner that gate can drive. A new one is a file here and a row in runner.c. */
 #pragma once
 
+#include "checks/project/launchers.h"
 #include "checks/project/tree.h"
 #include "checks/tests/reports/reports.h"
-#include "checks/tests/runners/reporters.h"
 #include "checks/tests/runners/selection.h"
 
 /* Where a script is to put its report, as the shell and as the host name it. */
 #define REPORT_WORD "\"$GATE_OUT/report\""
 #define REPORT_FILE "out/report"
+
+/* A file of reporters/, which is built into the binary and loaded by the project's runner. */
+typedef struct {
+    const char *name, *text;
+} Reporter;
+
+#define REPORTER(symbol, file)                                                                     \
+    __asm__(".pushsection .rodata\n" #symbol "_text:\n"                                            \
+            ".incbin \"checks/tests/runners/reporters/" file "\"\n"                                \
+            ".byte 0\n"                                                                            \
+            ".popsection");                                                                        \
+    extern const char symbol##_text[];                                                             \
+    static const Reporter symbol = {file, symbol##_text}
 
 typedef struct Runner Runner;
 
@@ -19,13 +32,15 @@ typedef struct {
     GStrv arguments; /* as written, quotes and all */
     char *after;     /* " && echo done" */
     bool selectable; /* it can be asked for some of its units */
+    bool has_following_command;
 } Invocation;
 
 struct Runner {
     const char *name;
-    const char *pattern; /* matches from the word of a command that names it; NULL for a format */
-    Strings sources;     /* globs of the code that it tests */
-    Strings settings;    /* globs of the files that only tell it what to do */
+    const char *words; /* the WORDS that start it; NULL for a format */
+    Strings manifests; /* names of files that make a folder a project, beside the managers' */
+    Strings sources;   /* globs of the code that it tests */
+    Strings settings;  /* globs of the files that only tell it what to do */
 
     /* The command for a folder of the base with signs of this runner, or NULL. */
     char *(*detect)(const Project *project, const char *dir);
@@ -37,6 +52,8 @@ struct Runner {
     const char *module_file;
     bool excludes;      /* it can run all but some units */
     bool selects_names; /* it can run single tests */
+    bool
+        builds_first; /* its script does more than the user's command, so a person needs that too */
     int no_tests_status;
 
     const Reporter *const *reporters; /* for $GATE_IN; ends with NULL */
@@ -49,8 +66,8 @@ struct Runner {
     ReportReader *read_log; /* for when there is no report file; may be NULL */
 };
 
-extern const Runner runner_pytest, runner_unittest, runner_jest, runner_vitest, runner_mocha,
-    runner_node, runner_go, runner_cargo, runner_ctest, runner_junit, runner_tap, runner_exit;
+/* For commands that are known only by how they report. */
+extern const Runner runner_junit, runner_tap, runner_exit;
 
 /* Ends with NULL. */
 extern const Runner *const runners[];

@@ -39,9 +39,3 @@ void script_add_arguments(GString *script, const Invocation *invocation, Argumen
             g_string_append_printf(script, " %s", arguments[i]);
     }
 }
-
-char *script_unquote(const char *word)
-{
-    char *plain = g_shell_unquote(word, NULL);
-    return plain != NULL ? plain : g_strdup(word);
-}

@@ -15,6 +15,3 @@ void script_add_choice(GString *script, const char *prefix, Strings choices, con
 typedef bool ArgumentTest(Strings arguments, size_t index);
 /* The command's own arguments, without those that `drops` picks; that may be NULL. */
 void script_add_arguments(GString *script, const Invocation *invocation, ArgumentTest *drops);
-
-/* A word as the shell would pass it on. The caller frees it. */
-char *script_unquote(const char *word);

@@ -10,6 +10,7 @@
 #include "gate/render/escape.h"
 #include "gate/sandbox/sandbox.h"
 #include "stages/exec/installed.h"
+#include "stages/exec/package_caches.h"
 
 enum { ROUTINE_SHOWN = 8, EXIT_AT_LIMIT = 137 };
 
@@ -131,12 +132,12 @@ static SandboxOutcome *run_here(const SandboxSettings *settings, Strings argv, G
     if (!add_current_folder(volumes, error) ||
         (settings->image != NULL && (image = image_load(settings->image, here, error)) == NULL))
         return NULL;
-    g_auto(GStrv) installations = installed_program_folders(NULL, NULL);
+    g_auto(GStrv) program_folders = installed_program_folders(NULL, NULL);
     const SandboxJob job = {settings,
                             image,
                             argv,
                             .volumes = volumes,
-                            .installations = (Strings)installations,
+                            .program_folders = (Strings)program_folders,
                             .print = pass_on,
                             .foreground = true};
     return sandbox_run(&job, error);

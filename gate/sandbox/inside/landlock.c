@@ -44,7 +44,7 @@ static bool allow_volumes(const Inside *inside, int rules, GError **error)
         guint64 access = volume->kind == VOLUME_READ_ONLY ? ACCESS_READ : ACCESS_ALL;
         if (cache != NULL && !allow(rules, cache, ACCESS_READ, error))
             return false;
-        if (volume->kind != VOLUME_CACHE && !allow(rules, store->path, access, error))
+        if (!volume_is_cache(volume) && !allow(rules, store->path, access, error))
             return false;
     }
     return true;

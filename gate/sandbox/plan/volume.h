@@ -7,7 +7,6 @@
 #define SANDBOX_HOME "/home/sandbox"
 #define SANDBOX_IN "/run/gate/in"
 #define SANDBOX_OUT "/run/gate/out"
-#define SANDBOX_GO_CACHE SANDBOX_HOME "/.cache/go-build"
 
 typedef struct {
     char *folder;       /* of the host, or NULL if the layer only hides */
@@ -23,7 +22,8 @@ typedef enum {
     VOLUME_PLAIN,
     VOLUME_WORKSPACE,
     VOLUME_READ_ONLY,
-    VOLUME_CACHE, /* too large to copy, and of no consequence if it starts empty */
+    VOLUME_CACHE,       /* too large to copy, and of no consequence if it starts empty */
+    VOLUME_BUILD_CACHE, /* the same, but of no use unless it can be written to */
 } VolumeKind;
 
 /* What comes back from a volume. */
@@ -45,12 +45,15 @@ typedef struct {
     Layer *copied;          /* takes what is copied out; its folder exists */
 } Volume;
 
+static inline bool volume_is_cache(const Volume *volume)
+{
+    return volume->kind == VOLUME_CACHE || volume->kind == VOLUME_BUILD_CACHE;
+}
+
 /* A GPtrArray that owns its volumes. */
 typedef GPtrArray Volumes;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Volumes, g_ptr_array_unref)
 Volumes *volumes_new(void);
-/* With what every command has: temporary folders, a home and the caller's package caches. */
-Volumes *volumes_new_standard(void);
 Volume *volumes_add(Volumes *volumes, const char *path, VolumeKind kind);
 Volume *volumes_find(const Volumes *volumes, const char *path);
 

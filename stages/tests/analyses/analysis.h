@@ -22,9 +22,7 @@ typedef struct {
 /* In the order in which they judge. Ends with NULL. */
 extern const Analysis *const analyses[];
 
-#define FOR_EACH_ANALYSIS(analysis)                                                                \
-    for (const Analysis *analysis, *const *analysis##_next = analyses;                             \
-         (analysis = *analysis##_next) != NULL; analysis##_next++)
+#define FOR_EACH_ANALYSIS(analysis) FOR_EACH_ROW(Analysis, analysis, analyses)
 
 /* Runs these tests on the head, and has the analyses of the suite's stage judge them. */
 bool analyses_run(Suite *suite, Selection *selection, GError **error);

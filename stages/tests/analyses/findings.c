@@ -37,8 +37,8 @@ static char *reproduction(const Suite *suite, const TestCase *test)
     GString *command = g_string_new(NULL);
     if (!text_equal(suite->plan->dir, "."))
         g_string_append_printf(command, "cd %s && ", dir);
-    if (test_case_is_command(test) && suite->plan->head->runner->pattern != NULL &&
-        suite->plan->head->runner != &runner_ctest)
+    if (test_case_is_command(test) && suite->plan->head->runner->words != NULL &&
+        !suite->plan->head->runner->builds_first)
         g_string_append(command, suite->settings.run);
     else
         suite->plan->head->runner->write_reproduction(command, suite->plan->head, test);

@@ -19,7 +19,7 @@ static bool judge(Suite *suite, G_GNUC_UNUSED const TestRun *own, G_GNUC_UNUSED 
         report(suite, "skips every test, so nothing checked this change",
                "Give the tests what they look for, with `setup` or `sandbox` in `.gate.yml`.");
     if (head->results->counts[OUTCOME_FAILED] > 0 && test_results_find(head->results, "") == NULL &&
-        has_following_command(suite->plan->head))
+        suite->plan->head->has_following_command)
         report(suite, "has a failing test, so what follows it in the command was not judged",
                "Fix the test, or list the commands one by one under `test` in `.gate.yml`.");
     return true;

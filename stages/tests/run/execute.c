@@ -84,8 +84,8 @@ static bool write_inputs(Launch *launch, const Runner *runner, const Selection *
     g_autofree char *selected = json_format(selection);
     if (launch->inputs == NULL || !write_input(launch, "selection.json", selected, error))
         return false;
-    for (const Reporter *const *reporter = runner->reporters; reporter && *reporter; reporter++) {
-        if (!write_input(launch, (*reporter)->name, (*reporter)->text, error))
+    FOR_EACH_ROW(Reporter, reporter, runner->reporters) {
+        if (!write_input(launch, reporter->name, reporter->text, error))
             return false;
     }
     if (launch->script->len <= INLINE_SCRIPT_LIMIT)

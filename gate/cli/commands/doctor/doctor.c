@@ -1,6 +1,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "checks/project/managers/manager.h"
 #include "gate/cli/commands/doctor/doctor.h"
 #include "gate/cli/policy_source.h"
 #include "gate/cli/session/session.h"
@@ -32,10 +33,10 @@ static char *find_program(const Run *run, const DetectedTool *tool)
     const char *checkout = view_checkout(run->view);
     FOR_EACH_STRING(folder,
                     checkout != NULL ? STRINGS(tool->dir != NULL ? tool->dir : "", "") : NULL) {
-        FOR_EACH_STRING(place, STRINGS(".venv/bin", "venv/bin", "node_modules/.bin", "")) {
+        FOR_EACH_STRING(place, strchr(tool->program, '/') != NULL ? STRINGS("")
+                                                                  : managers_program_folders()) {
             g_autofree char *path = g_build_filename(checkout, folder, place, tool->program, NULL);
-            bool applies = !text_empty(place) || strchr(tool->program, '/') != NULL;
-            if (applies && access(path, X_OK) == 0)
+            if (access(path, X_OK) == 0)
                 return g_steal_pointer(&path);
         }
     }

@@ -1,6 +1,7 @@
 #include "gate/sandbox/sandbox.h"
 #include "gate/base/scratch.h"
 #include "gate/cli/commands/doctor/doctor.h"
+#include "stages/exec/package_caches.h"
 #include "stages/exec/trees.h"
 
 #define LANDLOCK_STATE "`landlock` only, which has no private network, /tmp or process list"

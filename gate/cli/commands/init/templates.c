@@ -1,40 +1,22 @@
 #include "gate/cli/commands/init/templates.h"
 
+#include "checks/project/managers/manager.h"
 #include "gate/git/tree.h"
 #include "gate/policy/writer.h"
 #include "stages/exec/registries.h"
 #include "stages/lint/detect.h"
 #include "stages/tests/detect.h"
 
-typedef struct {
-    const char *file;
-    const char *command;
-    bool certain; /* whether the file tells all that the tests need; if not, it is only suggested */
-} Installer;
-
-static const Installer installers[] = {
-    {"package-lock.json", "npm ci", true},
-    {"pnpm-lock.yaml", "pnpm install --frozen-lockfile", true},
-    {"yarn.lock", "yarn install --frozen-lockfile", true},
-    {"bun.lock", "bun install --frozen-lockfile", true},
-    {"uv.lock", "uv sync --locked", true},
-    {"poetry.lock", "POETRY_VIRTUALENVS_IN_PROJECT=true poetry install", true},
-    {"go.sum", "go mod download", true},
-    {"Cargo.lock", "cargo fetch --locked", true},
-    {"package.json", "npm install"},
-    {"requirements.txt",
-     "python3 -m venv .venv && .venv/bin/pip install -r requirements.txt pytest"},
-    {"pyproject.toml", "python3 -m venv .venv && .venv/bin/pip install -e . pytest"},
-};
-
 static char *find_setup_command(Run *run, bool certain)
 {
     g_autoptr(GPtrArray) commands = g_ptr_array_new();
-    for (size_t i = 0; i < G_N_ELEMENTS(installers); i++) {
-        g_autoptr(TreeFile) file =
-            tree_find(run->view, &run->change->base, installers[i].file, NULL);
-        if (file != NULL && installers[i].certain == certain && (certain || commands->len == 0))
-            g_ptr_array_add(commands, (char *)installers[i].command);
+    FOR_EACH_MANAGER(manager) {
+        for (const Install *install = manager->installs; install && install->file; install++) {
+            g_autoptr(TreeFile) file =
+                tree_find(run->view, &run->change->base, install->file, NULL);
+            if (file != NULL && install->certain == certain && (certain || commands->len == 0))
+                g_ptr_array_add(commands, (char *)install->command);
+        }
     }
     return commands->len > 0 ? list_join(commands, " && ") : NULL;
 }
@@ -48,16 +30,16 @@ static bool append_setup(GString *out, Run *run, GError **error)
     g_auto(GStrv) hosts = registries_setup_hosts(run, error);
     if (hosts == NULL)
         return false;
-    const char *mark = certain != NULL ? "" : "# ";
+    const char *prefix = certain != NULL ? "" : "# ";
     g_string_append_printf(
         out,
         "\n# Installs what the checks need, in the sandbox. It alone may use the network.\n"
         "%ssetup:\n%s  run: ",
-        mark, mark);
+        prefix, prefix);
     yaml_append_text(out, command);
     for (size_t i = 0; hosts[i] != NULL; i++) {
         if (i == 0)
-            g_string_append_printf(out, "\n%s  network: [", mark);
+            g_string_append_printf(out, "\n%s  network: [", prefix);
         else
             g_string_append(out, ", ");
         yaml_append_text(out, hosts[i]);

@@ -139,7 +139,7 @@ static bool prepare_mounted(const Inside *inside, Store *store, GError **error)
     bool mounted = builder.mountable && mount_overlay(&builder);
     int folder = folder_open(AT_FDCWD, store->path);
     stack_add(store->current, folder);
-    if (!mounted && volume->kind == VOLUME_CACHE) {
+    if (!mounted && volume_is_cache(volume)) {
         /* Only what `setup` added is worth a copy: the lowest layer is the caller's whole cache. */
         g_array_set_size(store->original, MAX(store->original->len, 1) - 1);
     }
@@ -149,9 +149,7 @@ static bool prepare_mounted(const Inside *inside, Store *store, GError **error)
 const char *store_linked_cache(const Inside *inside, const Volume *volume)
 {
     /* A link is read-only, which will not do for a build's results or while downloads are made. */
-
-    if (volume->kind != VOLUME_CACHE || volume->layers->len == 0 || inside->plan->online ||
-        text_equal(volume->path, SANDBOX_GO_CACHE))
+    if (volume->kind != VOLUME_CACHE || volume->layers->len == 0 || inside->plan->online)
         return NULL;
     return ((const Layer *)volume->layers->pdata[0])->folder;
 }
@@ -170,7 +168,7 @@ static bool prepare_as_folder(const Inside *inside, Store *store, GError **error
 {
     const Volume *volume = store->volume;
     store->path = plan_locate(inside->plan, volume->path);
-    if (volume->kind == VOLUME_CACHE)
+    if (volume_is_cache(volume))
         return link_cache(inside, volume, error);
     g_autoptr(GPtrArray) lowers = paths_new();
     if (!add_layers(&(StoreBuilder){inside, store, lowers}, error))

@@ -91,8 +91,9 @@ Test(invocation, options_and_files_go_where_the_tool_reads_them)
         {"npm exec -- flake8\n", "npm exec -- flake8 --format=default {files}"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autofree char *with_files = invocation_with_files(cases[i][0]);
-        g_autofree char *whole = invocation_with_options(invocation_linter(with_files), with_files);
+        const Linter *linter = invocation_linter(cases[i][0]);
+        g_autofree char *with_files = invocation_with_files(linter, cases[i][0]);
+        g_autofree char *whole = invocation_with_options(linter, with_files);
         cr_expect_str_eq(whole, cases[i][1]);
     }
 }

@@ -4,8 +4,8 @@
 #include "gate/base/json_loop.h"
 
 #define INVOCATION                                                                                 \
-    "{'runner': 'pytest', 'before': 'pytest', 'arguments': ['-q'], 'after': '', 'selectable': "    \
-    "true}"
+    "{'runner': 'pytest', 'before': 'pytest', 'arguments': ['-q'], 'after': '',"                   \
+    " 'selectable': true, 'has_following_command': false}"
 
 static json_t *whole_plan(void)
 {

@@ -1,0 +1,8 @@
+#include "checks/project/managers/manager.h"
+
+const PackageManager manager_composer = {
+    .programs = STRINGS("composer"),
+    .source = &(PackageSource){.installed = STRINGS("vendor")},
+    .manifests = STRINGS("composer.json"),
+    .lockfiles = STRINGS("composer.lock"),
+};

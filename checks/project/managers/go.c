@@ -1,0 +1,17 @@
+#include "checks/project/managers/manager.h"
+
+static const PackageSource source = {
+    .installed = STRINGS("vendor"),
+    .hosts = STRINGS("proxy.golang.org", "sum.golang.org"),
+    .ask_registry = STRINGS("go", "env", "GOPROXY"),
+    .variables = STRINGS("GOPROXY"),
+};
+
+const PackageManager manager_go = {
+    .programs = STRINGS("go"),
+    .source = &source,
+    .manifests = STRINGS("go.mod"),
+    .installs = INSTALLS({"go.sum", "go mod download", true}),
+    .caches = CACHES({"go/pkg/mod", "GOMODCACHE"}, {"go/pkg/mod", "GOPATH", "pkg/mod"},
+                     {".cache/go-build", "GOCACHE", .holds_builds = true}),
+};

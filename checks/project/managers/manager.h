@@ -1,0 +1,64 @@
+/* A package manager. A new one is a file here and a row in manager.c. */
+#pragma once
+
+#include "gate/base/list.h"
+
+/* A pattern for whole words of a command with one space between them, the first without its folder.
+ */
+#define WORDS(pattern) "^(?:" pattern ")(?= |$)"
+
+typedef struct {
+    const char *file; /* at the top of the project */
+    const char *command;
+    bool certain; /* whether the file tells all that the tests need */
+} Install;
+
+/* Downloads or content-addressed build results: never a folder that holds settings or tokens. */
+typedef struct {
+    const char *folder;                    /* below the home, unless the variable moves it */
+    const char *variable, *below_variable; /* may be NULL */
+    bool holds_builds;                     /* and so is worth carrying from command to command */
+} PackageCache;
+
+/* Where packages come from and where they go, which several managers may have in common. */
+typedef struct {
+    Strings installed;       /* globs of the folders that packages get within a project */
+    Strings program_folders; /* where their programs go */
+    Strings hosts;           /* of the usual registry */
+    Strings ask_registry;    /* a command that prints the caller's registry, or NULL */
+    Strings variables;       /* name another registry; the caller's first comes before asking */
+} PackageSource;
+
+/* Any member but `programs` and `source` may be NULL. Lists of structs end with a zero row. */
+typedef struct {
+    Strings programs;
+    const PackageSource *source;
+    const char *launcher; /* the WORDS that start a program of the project's packages */
+    bool runs_scripts;    /* those of package.json */
+    Strings manifests;    /* the names of the files that make a folder a project */
+    Strings lockfiles;    /* globs of names */
+    Strings other_files;  /* the same, for what else decides what is installed */
+    const Install *installs;
+    const PackageCache *caches;
+} PackageManager;
+
+#define INSTALLS(...) ((const Install[]){__VA_ARGS__, {NULL}})
+#define CACHES(...) ((const PackageCache[]){__VA_ARGS__, {NULL}})
+
+extern const PackageSource source_npm, source_pypi, source_maven;
+extern const PackageManager manager_pip;
+
+/* Ends with NULL. */
+extern const PackageManager *const package_managers[];
+
+#define FOR_EACH_MANAGER(manager) FOR_EACH_ROW(PackageManager, manager, package_managers)
+
+/* The manager for which a file of this name is a manifest, or NULL. */
+const PackageManager *manager_of_manifest(const char *name);
+/* Whether a file of this name is one of the manager's manifests or lockfiles. */
+bool manager_is_shown_by(const PackageManager *manager, const char *name);
+/* Whether one of this name decides what is installed within a project. */
+bool managers_install_from(const char *name);
+
+/* Where managers put programs, from a project's folder, in the order for PATH. Borrowed. */
+Strings managers_program_folders(void);

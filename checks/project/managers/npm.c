@@ -1,0 +1,20 @@
+#include "checks/project/managers/manager.h"
+
+const PackageSource source_npm = {
+    .installed = STRINGS("node_modules"),
+    .program_folders = STRINGS("node_modules/.bin"),
+    .ask_registry = STRINGS("npm", "config", "get", "registry"),
+    .variables =
+        STRINGS("npm_config_registry", "YARN_NPM_REGISTRY_SERVER", "COREPACK_NPM_REGISTRY"),
+};
+
+const PackageManager manager_npm = {
+    .programs = STRINGS("npm", "npx", "corepack"),
+    .source = &source_npm,
+    .launcher = WORDS("npx|npm( -\\S+)* exec"),
+    .runs_scripts = true,
+    .manifests = STRINGS("package.json"),
+    .lockfiles = STRINGS("package-lock.json", "npm-shrinkwrap.json"),
+    .installs = INSTALLS({"package-lock.json", "npm ci", true}, {"package.json", "npm install"}),
+    .caches = CACHES({".cache/node/corepack", "COREPACK_HOME"}, {".cache/ms-playwright"}),
+};

@@ -1,0 +1,10 @@
+#include "checks/project/managers/manager.h"
+
+const PackageManager manager_pnpm = {
+    .programs = STRINGS("pnpm"),
+    .source = &source_npm,
+    .launcher = WORDS("pnpm"),
+    .runs_scripts = true,
+    .lockfiles = STRINGS("pnpm-lock.yaml"),
+    .installs = INSTALLS({"pnpm-lock.yaml", "pnpm install --frozen-lockfile", true}),
+};

@@ -1,0 +1,10 @@
+#include "checks/project/managers/manager.h"
+
+const PackageManager manager_poetry = {
+    .programs = STRINGS("poetry"),
+    .source = &source_pypi,
+    .launcher = WORDS("poetry( -\\S+)* run"),
+    .lockfiles = STRINGS("poetry.lock"),
+    .installs =
+        INSTALLS({"poetry.lock", "POETRY_VIRTUALENVS_IN_PROJECT=true poetry install", true}),
+};

@@ -1,0 +1,35 @@
+#include "stages/exec/package_caches.h"
+
+#include "checks/project/managers/manager.h"
+
+/* A row that has the folder of the next one only says how a variable moves it. */
+static char *locate(const PackageCache *cache)
+{
+    const char *chosen = cache->variable != NULL ? g_getenv(cache->variable) : NULL;
+    if (chosen != NULL && g_path_is_absolute(chosen))
+        return g_build_filename(chosen, cache->below_variable, NULL);
+    return g_strcmp0(cache->folder, cache[1].folder) != 0
+               ? g_build_filename(g_get_home_dir(), cache->folder, NULL)
+               : NULL;
+}
+
+Volumes *volumes_new_standard(void)
+{
+    Volumes *volumes = volumes_new();
+    FOR_EACH_STRING(path, STRINGS("/tmp", "/var/tmp", SANDBOX_HOME))
+        volumes_add(volumes, path, VOLUME_PLAIN);
+    FOR_EACH_MANAGER(manager) {
+        for (const PackageCache *cache = manager->caches; cache != NULL && cache->folder != NULL;
+             cache++) {
+            g_autofree char *outside = locate(cache);
+            g_autofree char *inside = g_build_filename(SANDBOX_HOME, cache->folder, NULL);
+            if (outside != NULL && g_file_test(outside, G_FILE_TEST_IS_DIR) &&
+                volumes_find(volumes, inside) == NULL)
+                volume_push_folder(
+                    volumes_add(volumes, inside,
+                                cache->holds_builds ? VOLUME_BUILD_CACHE : VOLUME_CACHE),
+                    outside);
+        }
+    }
+    return volumes;
+}
