@@ -15,7 +15,6 @@ foreach(row IN LISTS rows)
 
     # GLib's own functions let a search that hits its limit pass for "no match".
     string(REGEX MATCHALL "${raw_regex}" calls "${text}")
-    list(REMOVE_ITEM calls g_regex_replace_eval)
     if(calls AND NOT source STREQUAL "gate/base/regex.c")
       message(SEND_ERROR "${source}: use gate/base/regex.h in place of ${calls}")
     endif()

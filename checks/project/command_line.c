@@ -3,6 +3,8 @@
 #include "checks/syntax/parser.h"
 #include "gate/base/regex.h"
 
+#define BLANKS " \t\r\n"
+
 typedef struct {
     CommandLine *line;
     const char *text;
@@ -108,20 +110,20 @@ CommandLine *command_line_parse(const char *text)
     if (syntax == NULL || !syntax_walk(syntax, visit, &(Reader){line, text}, NULL))
         g_ptr_array_set_size(line->commands, 0);
     find_followers(line, text);
-    const SimpleCommand *only = line->commands->len == 1 ? line->commands->pdata[0] : NULL;
-    line->is_simple = only != NULL && strspn(text, " \t\r\n") == only->start &&
-                      text[only->end + strspn(text + only->end, " \t\r\n")] == '\0';
+    const SimpleCommand *first = list_at(line->commands, 0);
+    if (first != NULL && first->program < first->words->len && strspn(text, BLANKS) == first->start)
+        line->opening = first;
+    line->is_simple =
+        line->opening != NULL && text[first->end + strspn(text + first->end, BLANKS)] == '\0';
     return line;
 }
 
 char *command_line_program(const char *text)
 {
     g_autoptr(CommandLine) line = command_line_parse(text);
-    FOR_EACH(const SimpleCommand, command, line->commands) {
-        if (command->program < command->words->len)
-            return g_strdup(command_word(command, command->program));
-    }
-    return NULL;
+    if (line->opening != NULL)
+        return g_strdup(command_word(line->opening, line->opening->program));
+    return regex_capture(REGEX("^\\s*+(?:\\w+=\\S*\\s+)*+([^\\s;&|<>()]+)"), text);
 }
 
 char *shell_unquote(const char *word)

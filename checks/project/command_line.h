@@ -19,8 +19,9 @@ typedef struct {
 } SimpleCommand;
 
 typedef struct {
-    GPtrArray *commands; /* SimpleCommand, in order, without those that are substituted */
-    bool is_simple;      /* the line is one of them and nothing else */
+    GPtrArray *commands;          /* SimpleCommand, in order, without those that are substituted */
+    const SimpleCommand *opening; /* the first, if the line starts with it; otherwise NULL */
+    bool is_simple;               /* the line is nothing else */
     GStringChunk *texts;
 } CommandLine;
 
@@ -29,7 +30,7 @@ CommandLine *command_line_parse(const char *line);
 void command_line_free(CommandLine *line);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CommandLine, command_line_free)
 
-/* The first program that the line starts, or NULL. The caller frees it. */
+/* The program or keyword that the line starts with, or NULL. The caller frees it. */
 char *command_line_program(const char *line);
 
 /* NULL past the last. */

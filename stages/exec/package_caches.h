@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gate/sandbox/volume.h"
+#include "gate/sandbox/plan/volume.h"
 
 /* What every command has: temporary folders, a home and the caller's package caches. */
 Volumes *volumes_new_standard(void);

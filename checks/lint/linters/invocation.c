@@ -1,7 +1,6 @@
 #include "checks/lint/linters/invocation.h"
 
 #include "checks/project/launchers.h"
-#include "gate/base/path.h"
 #include "gate/base/regex.h"
 
 static const Linter *linter_of(const SimpleCommand *command)
@@ -16,7 +15,7 @@ static const Linter *linter_of(const SimpleCommand *command)
 const Linter *invocation_linter(const char *command)
 {
     g_autoptr(CommandLine) line = command_line_parse(command);
-    return line->is_simple ? linter_of(line->commands->pdata[0]) : NULL;
+    return line->is_simple ? linter_of(line->opening) : NULL;
 }
 
 bool invocation_chains_linter(const char *command)
@@ -32,7 +31,7 @@ bool invocation_chains_linter(const char *command)
 /* The words of the line's first command that follow the linter's own, which end at `*end`. */
 static GPtrArray *arguments_of(const Linter *linter, const CommandLine *line, int *end)
 {
-    const SimpleCommand *command = list_at(line->commands, 0);
+    const SimpleCommand *command = line->opening;
     size_t first = command != NULL ? command_find_tool(command, linter->invocation) : 0;
     *end = first > 0 ? (int)((const ShellWord *)command->words->pdata[first - 1])->end : 0;
     GPtrArray *words = g_ptr_array_new();
@@ -80,13 +79,21 @@ char *invocation_with_files(const Linter *linter, const char *command)
     return g_strstrip(g_strdup_printf("%.*s {files}%s", end, command, command + end));
 }
 
+static char *name_in(const char *word)
+{
+    g_autofree char *name = regex_capture(REGEX("^(?:[^\\s'\"]*/)?([A-Za-z0-9][\\w-]*)"), word);
+    return name != NULL ? g_ascii_strdown(name, -1) : NULL;
+}
+
 char *invocation_name(const char *command)
 {
     g_autoptr(CommandLine) line = command_line_parse(command);
-    const SimpleCommand *first = list_at(line->commands, 0);
-    /* A line that starts with a keyword, such as `if`, is named after that. */
-    const char *word = first == NULL || first->words->len == 0 || first->start > strspn(command, " \t\r\n")
-        ? command : path_name(command_word(first, command_tool_name(first)) ?: command_word(first, first->program) ?: "");
-    g_autofree char *name = regex_capture(REGEX("^\\s*+([A-Za-z0-9][\\w-]*)"), word);
-    return g_ascii_strdown(name ?: "custom", -1);
+    /* What is given code and no file, as `python3 -c` is, goes by its own name. */
+    for (size_t i = line->opening != NULL ? command_tool_name(line->opening) + 1 : 0; i-- > 0;) {
+        char *name = i >= line->opening->program ? name_in(command_word(line->opening, i)) : NULL;
+        if (name != NULL)
+            return name;
+    }
+    g_autofree char *keyword = command_line_program(command);
+    return name_in(keyword) ?: g_strdup("custom");
 }
