@@ -6,6 +6,8 @@
 #include "checks/lint/linters/linter.h"
 #include "checks/project/command_line.h"
 #include "checks/project/managers/manager.h"
+#include "checks/project/path_kind.h"
+#include "checks/tests/runners/runner.h"
 #include "gate/base/glob.h"
 #include "gate/base/path.h"
 #include "gate/base/regex.h"
@@ -124,7 +126,7 @@ bool checks_config_control(const CheckInput *input, const ChangedFile *file, con
 static bool holds_settings(const SettingsFile *row, const TreeFile *file)
 {
     return file->mode != FILE_ABSENT && settings_file_matches(row, file->path) &&
-           !settings_path_is_fixture(file->path);
+           !path_is_fixture(file->path);
 }
 
 static SettingsEdit *find_edit(const SettingsFile *row, const Edit *edit)
@@ -176,8 +178,9 @@ bool checks_config_settings(const Edit *edit, FindingList *findings)
                 return true;
         }
     }
-    for (const ToolSettings *row = tool_settings; row->tool != NULL; row++) {
-        if (check_row(row->tool, &row->settings, edit, findings))
+    for (const SettingsFile *row = test_settings(); row->file != NULL; row++) {
+        bool needs_review = row->role != SETTINGS_TEST_DATA && row->role != SETTINGS_MEMBERS;
+        if (needs_review && check_row(row->tool, row, edit, findings))
             return true;
     }
     return false;

@@ -1,7 +1,7 @@
-/* The files that decide how a change is checked, beside those of the known linters. */
+/* The files that decide how a change is checked, beside the settings of tools. */
 #pragma once
 
-#include "checks/project/settings.h"
+#include "gate/base/list.h"
 
 typedef struct {
     const char *what; /* "The CI workflow" */
@@ -10,11 +10,3 @@ typedef struct {
 
 /* Any edit to these counts, whatever the base exempts. Ends with a row whose `what` is NULL. */
 extern const ControlFiles control_files[];
-
-typedef struct {
-    const char *tool;
-    SettingsFile settings;
-} ToolSettings;
-
-/* Test runners and other checkers. Ends with a row whose `tool` is NULL. */
-extern const ToolSettings tool_settings[];

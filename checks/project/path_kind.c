@@ -1,7 +1,12 @@
 #include "checks/project/path_kind.h"
 
 #include "gate/base/glob.h"
+#include "gate/base/path.h"
 #include "gate/base/regex.h"
+
+#define FOLDER(names) "(^|/)(" names ")/"
+#define VENDORED "vendor|third[_-]?party|node_modules"
+#define DOCUMENTATION "docs?|examples?|samples?"
 
 bool path_is_test_by_convention(const char *path)
 {
@@ -15,12 +20,31 @@ bool path_is_test_by_convention(const char *path)
     return regex_finds(folder, path) || regex_finds(name, path);
 }
 
-bool path_is_support(const char *path)
+bool path_resembles_test(const char *path)
 {
-    const GRegex *support =
+    const GRegex *looser =
+        REGEX(FOLDER("[\\w-]*(?<!la|con|pro|at|grea|fas)tests?|fixtures?|t") "|\\.(test|spec)\\.");
+    return path_is_test_by_convention(path) || regex_finds(looser, path);
+}
+
+bool path_holds_tests(const char *path)
+{
+    const GRegex *name =
+        REGEX("(?i)^(?!conftest|.*(helper|support|util))(?=.*(test|spec|\\.(t|bats)$))"
+              "(?-i).*\\.(?!json|ya?ml|xml|txt|md|snap|h)\\w+$");
+    return regex_finds(name, path_name(path)) && path_is_test_by_convention(path);
+}
+
+bool path_is_fixture(const char *path)
+{
+    return regex_finds(REGEX(FOLDER("test[_-]?data|_*fixtures_*")), path);
+}
+
+bool path_is_test_support(const char *path)
+{
+    const GRegex *named =
         REGEX("(?i)(^|/)test[_-]?(data/|(fixtures?|helpers?|support|utils?)[/.])");
-    return regex_finds(support, path) ||
-           (regex_finds(REGEX("(^|/)fixtures/"), path) && !path_is_code(path));
+    return regex_finds(named, path) || (path_is_fixture(path) && !path_is_code(path));
 }
 
 bool path_is_test(const Policy *policy, const char *path)
@@ -48,10 +72,20 @@ bool path_is_code(const char *path)
     return regex_finds(code, path);
 }
 
-bool path_is_aside(const char *path)
+bool path_is_documentation(const char *path)
 {
-    const GRegex *aside = REGEX("(?i)(^|/)_?(examples?|samples?|demos?|docs?|vendor|deps|"
-                                "third[_-]?party|external|node_modules|fixtures|templates?|"
-                                "bench(marks?|es)?|fuzz(ing)?|website)/");
-    return regex_finds(aside, path);
+    return regex_finds(REGEX("(?i)\\.(mdx?|rst|adoc|pod)$|" FOLDER(DOCUMENTATION)), path);
+}
+
+bool path_is_vendored(const char *path)
+{
+    return regex_finds(REGEX(FOLDER(VENDORED)), path);
+}
+
+bool path_is_peripheral(const char *path)
+{
+    const GRegex *folder =
+        REGEX("(?i)" FOLDER("_?(" DOCUMENTATION "|" VENDORED "|demos?|deps|external|fixtures|"
+                            "templates?|bench(marks?|es)?|fuzz(ing)?|website)"));
+    return regex_finds(folder, path);
 }

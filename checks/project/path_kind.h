@@ -1,23 +1,32 @@
-/* Which files belong to a project's tests, judged by path alone. */
+/* What a file is for, judged by its path alone. */
 #pragma once
 
 #include "gate/policy/policy.h"
 
 /* A test, or a helper or data of the tests: by convention, or by a suite's `files` or `support`. */
 bool path_is_test(const Policy *policy, const char *path);
-
 /* The same by convention alone. */
 bool path_is_test_by_convention(const char *path);
+/* The same by any custom at all, such as `t/` or `integration-tests/`. Good enough to lower a
+ * doubt, and not to leave a file unchecked. */
+bool path_resembles_test(const char *path);
 
-/* Helpers and data that are named as the tests', though they live outside their folders. */
-bool path_is_support(const char *path);
+/* Named or placed as a file that a runner loads, and not as a helper or data. A runner that has a
+ * rule of its own goes by that. */
+bool path_holds_tests(const char *path);
+/* In a folder of test data. What is there, even code and settings, is not the project's own. */
+bool path_is_fixture(const char *path);
+/* Helpers and data that are named as the tests', though they may live outside their folders. */
+bool path_is_test_support(const char *path);
 
+/* A program's text, by its extension. */
+bool path_is_code(const char *path);
 /* Prose, pictures and the forge's own files: changing one is not changing the code. */
 bool path_is_prose(const char *path);
-
-/* A program's text, in a language that gate knows by its extension. */
-bool path_is_code(const char *path);
-
+/* A manual's pages, and examples. */
+bool path_is_documentation(const char *path);
+/* In a folder of others' code. */
+bool path_is_vendored(const char *path);
 /* In a folder of examples, benchmarks, documentation or others' code, which a project's own checks
  * usually leave out. */
-bool path_is_aside(const char *path);
+bool path_is_peripheral(const char *path);

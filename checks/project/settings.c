@@ -3,7 +3,6 @@
 #include "gate/base/glob.h"
 #include "gate/base/ini.h"
 #include "gate/base/path.h"
-#include "gate/base/regex.h"
 #include "gate/base/toml.h"
 
 bool settings_file_matches(const SettingsFile *settings, const char *path)
@@ -14,23 +13,11 @@ bool settings_file_matches(const SettingsFile *settings, const char *path)
     return glob_match_path(anywhere, path);
 }
 
-bool settings_path_is_fixture(const char *path)
-{
-    return glob_match_path("{testdata,test-data,test_data,fixtures,__fixtures__}/", path);
-}
-
 /* tsc and eslint allow comments and trailing commas. */
 static json_t *parse_commented_json(const Blob *blob)
 {
-    const GRegex *extras = REGEX("(?s)\"(?:[^\"\\\\]++|\\\\.)*+\"?(*SKIP)(*FAIL)|"
-                                 "(//[^\\r\\n]*+|/\\*.*?(?:\\*/|\\z))|,(?=(?:\\s++|(?1))*+[]}])");
-    json_t *strict = json_parse(blob, NULL);
-    if (strict != NULL || memchr(blob->bytes, '\0', blob->size) != NULL)
-        return strict;
-    g_autofree char *whole = g_strndup(blob->bytes, blob->size);
-    g_autofree char *text = regex_replace(extras, whole, " ");
-    const Blob plain = blob_of_string(blob->path, text);
-    return json_parse(&plain, NULL);
+    g_autoptr(Blob) strict = json_blank_comments(blob);
+    return json_parse(strict, NULL);
 }
 
 json_t *settings_parse(const Blob *blob)

@@ -3,7 +3,6 @@
 #include "checks/project/path_kind.h"
 #include "checks/secrets/formats/randomness.h"
 #include "checks/suppression/comments.h"
-#include "gate/base/regex.h"
 
 #define REMEDY_REMOVED                                                                             \
     "A later commit removes it, but it is still in the history. Revoke it, then rewrite the "      \
@@ -18,27 +17,13 @@
 
 enum { UNGUESSABLE_LENGTH = 24, NAME_LIMIT = 60 };
 
-static bool is_test_data(const char *path)
-{
-    const GRegex *more = REGEX(
-        "(?:^|/)(?:[\\w-]*(?<!la|con|pro|at|grea|fas)tests?|fixtures?|t)/|\\.(?:test|spec)\\.");
-    return path_is_test_by_convention(path) || regex_finds(more, path);
-}
-
-static bool is_documentation(const char *path)
-{
-    const GRegex *pages =
-        REGEX("(?i)\\.(?:mdx?|rst|adoc|pod)$|(?:^|/)(?:docs?|examples?|samples?)/");
-    return regex_finds(pages, path);
-}
-
 /* Tests and manuals make up their own keys and passwords, so there those weigh one step less. A
  * provider's token is real wherever it is. */
 static void discount_made_up(SecretMatch *match, const char *path)
 {
     bool blocks = match->severity < SEVERITY_MEDIUM && match->confidence == CONFIDENCE_CONFIRMED;
-    bool in_test = is_test_data(path);
-    if (!in_test && (blocks || !is_documentation(path)))
+    bool in_test = path_resembles_test(path);
+    if (!in_test && (blocks || !path_is_documentation(path)))
         return;
     match->confidence = blocks ? CONFIDENCE_DOUBTFUL : CONFIDENCE_INFORMATIONAL;
     match->doubt = in_test ? "it may be only test data" : "it may be only an example";

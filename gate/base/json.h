@@ -10,6 +10,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 /* Parses a document, with or without a byte order mark. A repeated key is refused: it could show
  * us one value and another reader the other. Errors give path and line. */
 json_t *json_parse(const Blob *blob, GError **error);
+/* A copy with spaces for comments and trailing commas, so that it parses and its lines stay where
+ * they are. The caller frees it. */
+Blob *json_blank_comments(const Blob *blob);
+
 /* Indented, safe to print, and with a last newline. The caller frees it. */
 char *json_format(const json_t *value);
 

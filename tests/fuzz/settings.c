@@ -1,16 +1,16 @@
 /* What the rules about the change itself read: settings, attributes, marks and binaries. */
 #include "checks/change/added_suppressions.h"
-#include "checks/change/control_files.h"
 #include "checks/change/executable.h"
 #include "checks/change/settings_edit.h"
 #include "checks/project/gitattributes.h"
+#include "checks/tests/runners/runner.h"
 #include "tests/fuzz/fuzz.h"
 
 static void read_settings(const Blob *input)
 {
-    for (const ToolSettings *row = tool_settings; row->tool != NULL; row++) {
-        const Blob named = {row->settings.file, input->bytes, input->size};
-        g_autoptr(SettingsEdit) edit = settings_edit_find(&row->settings, NULL, &named);
+    for (const SettingsFile *row = test_settings(); row->file != NULL; row++) {
+        const Blob named = {row->file, input->bytes, input->size};
+        g_autoptr(SettingsEdit) edit = settings_edit_find(row, NULL, &named);
     }
 }
 

@@ -5,6 +5,9 @@
 
 static const Linter *linter_of(const SimpleCommand *command)
 {
+    /* `pnpm run eslint` is a script, which may do more than its name says. */
+    if (text_equal(command_word(command, command_tool_name(command)), "run"))
+        return NULL;
     for (const Linter *linter = linters; linter->name != NULL; linter++) {
         if (command_find_tool(command, linter->invocation) > 0)
             return linter;
@@ -81,7 +84,7 @@ char *invocation_with_files(const Linter *linter, const char *command)
 
 static char *name_in(const char *word)
 {
-    g_autofree char *name = regex_capture(REGEX("^(?:[^\\s'\"]*/)?([A-Za-z0-9][\\w-]*)"), word);
+    g_autofree char *name = regex_capture(REGEX("^(?:\\S*/)?([A-Za-z0-9][\\w-]*)"), word);
     return name != NULL ? g_ascii_strdown(name, -1) : NULL;
 }
 

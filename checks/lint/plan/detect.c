@@ -1,5 +1,6 @@
 #include "checks/lint/plan/detect.h"
 
+#include "checks/project/path_kind.h"
 #include "gate/base/glob.h"
 #include "gate/base/path.h"
 #include "gate/git/tree.h"
@@ -118,7 +119,7 @@ const FoundSettings *detector_nearest(Detector *detector, const Linter *linter, 
         const FoundSettings *found = detector_look(detector, linter, dir);
         if (found != NULL) {
             g_autofree char *file = g_strconcat(dir, found->file, NULL);
-            if (!settings_path_is_fixture(file))
+            if (!path_is_fixture(file))
                 return found;
         }
         if (end == path)

@@ -106,7 +106,7 @@ static void report_new(LintComparison *comparison, const PlacedDiagnostic *place
         finding->confidence = CONFIDENCE_DOUBTFUL;
     /* Detection sees the linter's settings, not which folders the project runs it on. */
     if (comparison->input->policy->lint == NULL && diagnostic->path != NULL &&
-        path_is_aside(diagnostic->path)) {
+        path_is_peripheral(diagnostic->path)) {
         finding->confidence = CONFIDENCE_DOUBTFUL;
         text_set(&finding->remedy, "Fix it or, if the project does not lint this folder, list the "
                                    "folder under `paths.ignore` in the policy.");

@@ -58,7 +58,7 @@ static GTree *project_folders(const Project *project)
         if (!is_manifest(path_name(file->path)))
             continue;
         g_autofree char *folder = regex_capture(REGEX("^((?:[^/.][^/]*/){1,3})[^/]+$"), file->path);
-        if (folder != NULL && !path_is_aside(folder) && !path_is_test_by_convention(folder))
+        if (folder != NULL && !path_is_peripheral(folder) && !path_is_test_by_convention(folder))
             string_map_put(folders, folder, NULL);
     }
     return folders;
@@ -155,7 +155,16 @@ static bool is_in_another_language(const FoundSuite *suite, const char *path)
 {
     Strings sources = suite->base->runner->sources;
     return sources != NULL && path_is_code(path) && !glob_match_paths(sources, path) &&
-           !regex_finds(REGEX("(^|/)(test[_-]?data|_*fixtures_*)/"), path);
+           !path_is_fixture(path);
+}
+
+static bool is_settings_file(const Runner *runner, const char *path)
+{
+    for (const SettingsFile *row = runner->settings; row->file != NULL; row++) {
+        if (row->parts == NULL && row->passages == NULL && settings_file_matches(row, path))
+            return true;
+    }
+    return false;
 }
 
 bool suite_owns(const FoundSuite *suite, const char *path)
@@ -167,8 +176,8 @@ bool suite_owns(const FoundSuite *suite, const char *path)
     if (inside == NULL || is_in_another_language(suite, inside))
         return false;
     const Runner *runner = suite->base->runner;
-    return path_is_test_by_convention(inside) || path_is_support(inside) ||
-           glob_match_paths(runner->settings, inside) ||
+    return path_is_test_by_convention(inside) || path_is_test_support(inside) ||
+           is_settings_file(runner, inside) ||
            (runner->runs_file != NULL && runner->runs_file(suite->base, inside)) ||
            is_named_by(suite->base, inside);
 }

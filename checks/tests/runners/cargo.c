@@ -47,11 +47,26 @@ static void reproduce(GString *command, const Invocation *invocation, const Test
     add_names(command, invocation, STRINGS(test->name));
 }
 
+static const SettingsFile settings[] = {
+    {"Cargo.toml", .passages = "(?m)^[ \\t]*+(?:(?:doc|auto)?tests?)\\s*+=\\s*+false",
+     .test_lines = &(TestLines){"^\\s*(auto|doc)?tests? *=", .last = ""}},
+    {"Cargo.toml", .passages = "(?m)^[ \\t]*+((?:(?:default-)?members|exclude) *+= *+\\[[^]]*+)",
+     .role = SETTINGS_MEMBERS},
+    {"Cargo.toml",
+     .passages = "(?m)^(\\[(?:features|lib|\\[(?:test|bin)])](?:\\r?\\n(?!\\[)[^\\r\\n]*+)*+)",
+     .role = SETTINGS_MEMBERS},
+    {".cargo/config.toml", STRINGS("alias", "*/rustflags", "*/rustc*", "target/*/r*")},
+    TEST_DATA(".cargo/config.toml"),
+    TEST_DATA(".cargo/config"),
+    TEST_DATA("*.snap"),
+    {NULL},
+};
+
 const Runner runner_cargo = {
     .name = "cargo",
     .words = WORDS("cargo( \\+\\S+)? test"),
     .sources = STRINGS("*.rs"),
-    .settings = STRINGS("**/.cargo/config{,.toml}", "*.snap"),
+    .settings = settings,
     .detect = detect,
     .selects_names = true,
     .write_script = write_script,

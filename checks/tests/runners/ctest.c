@@ -52,12 +52,27 @@ static void reproduce(GString *command, const Invocation *invocation, const Test
     add_names(command, STRINGS(test->name));
 }
 
+static const TestLines test_commands = {
+    "(?i)^\\s*(?!(else|end)?(if|foreach|function|macro)\\b)(?=\\w+\\s*\\().*test",
+    .last = "\\)\\s*$", .lists_files = true};
+
+static const SettingsFile settings[] = {
+    {"CMakeLists.txt", .passages = "\\b(?:DISABLED|WILL_FAIL)\\s++(?i:true|on|yes|1)\\b",
+     .test_lines = &test_commands},
+    {"CMakeLists.txt", .passages = "(?im)^[ \\t]*+add_subdirectory *+\\(([^)]*+)",
+     .role = SETTINGS_MEMBERS},
+    {"CMakePresets.json", STRINGS("testPresets")},
+    {"CTestCustom.cmake*"},
+    TEST_DATA("CTestConfig.cmake*"),
+    {NULL},
+};
+
 const Runner runner_ctest = {
     .name = "ctest",
     .words = WORDS("ctest"),
     .manifests = STRINGS("CMakeLists.txt"),
     .sources = STRINGS("*.{c,h,cc,hh,cpp,hpp,cxx}"),
-    .settings = STRINGS("CTest{Custom,Config}.cmake*"),
+    .settings = settings,
     .detect = detect,
     .builds_first = true,
     .selects_names = true,

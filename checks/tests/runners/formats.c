@@ -2,19 +2,21 @@
 #include "checks/project/path_kind.h"
 #include "checks/tests/runners/script.h"
 #include "gate/base/path.h"
-#include "gate/base/regex.h"
 
-static const char *const settings[] = {
-    ".rspec", "phpunit.xml*", "junit-platform.properties", "testng.xml", "{,.}pytest.ini",
-    "*.snap", NULL,
+static const SettingsFile settings[] = {
+    {".rspec", .tool = "rspec"},
+    {"phpunit.xml*", .tool = "phpunit"},
+    TEST_DATA("junit-platform.properties"),
+    TEST_DATA("testng.xml"),
+    TEST_DATA("pytest.ini"),
+    TEST_DATA(".pytest.ini"),
+    TEST_DATA("*.snap"),
+    {NULL},
 };
 
 static bool runs_file(G_GNUC_UNUSED const Invocation *invocation, const char *path)
 {
-    return regex_finds(REGEX("(?i)test|spec|\\.(t|bats)$"), path_name(path)) &&
-           !regex_finds(REGEX("(?i)^conftest|helper|support|util"), path_name(path)) &&
-           regex_finds(REGEX("\\.(?!json|ya?ml|xml|txt|md|snap|h)\\w+$"), path) &&
-           path_is_test_by_convention(path);
+    return path_holds_tests(path);
 }
 
 static void fill(GString *script, const char *command, const char *report, Strings units)

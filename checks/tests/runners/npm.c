@@ -1,5 +1,6 @@
 #include "checks/tests/runners/npm.h"
 
+#include "checks/project/path_kind.h"
 #include "gate/base/regex.h"
 
 enum { NESTING_LIMIT = 4 };
@@ -28,8 +29,8 @@ bool npm_runs_file(G_GNUC_UNUSED const Invocation *invocation, const char *path)
 {
     const GRegex *test =
         REGEX("((^|/)(__tests__|test|spec)/.*|(^|[./_-])(test|spec))\\.[cm]?[jt]sx?$");
-    const GRegex *helper = REGEX("(^|/)(node_modules|_*fixtures_*|support|helpers?)/|\\.d\\.ts$");
-    return regex_finds(test, path) && !regex_finds(helper, path);
+    return regex_finds(test, path) && !path_is_fixture(path) && !path_is_vendored(path) &&
+           !regex_finds(REGEX("(^|/)(support|helpers?)/|\\.d\\.ts$"), path);
 }
 
 void npm_write_program(GString *command, const Invocation *invocation)
@@ -79,7 +80,14 @@ char *npm_mix_manifests(const char *code, const char *tests)
     if (!json_is_object(original) || !json_is_object(donor))
         return NULL;
     g_autoptr(json_t) mixed = json_deep_copy(original);
-    take_members(mixed, donor, REGEX("^(jest|mocha|ava|tap|vitest)$"));
+    for (const SettingsFile *row = test_settings(); row->file != NULL; row++) {
+        if (!text_equal(row->file, "package.json") || row->role == SETTINGS_COMMANDS)
+            continue;
+        FOR_EACH_STRING(key, row->parts) {
+            if (json_object_set(mixed, key, json_object_get(donor, key)) != 0)
+                json_object_del(mixed, key);
+        }
+    }
     if (json_object_get(mixed, "scripts") == NULL && json_object_get(donor, "scripts") != NULL)
         json_object_set_new(mixed, "scripts", json_object());
     json_t *scripts = json_object_get(mixed, "scripts");

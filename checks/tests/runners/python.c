@@ -12,8 +12,25 @@ enum { SAMPLED_FILES = 50 };
 
 static const char *const manifests[] = {"pytest.ini", NULL};
 static const char *const sources[] = {"*.py", NULL};
-static const char *const settings[] = {"conftest.py", "{,.}pytest.{ini,toml}", "sitecustomize.py",
-                                       NULL};
+
+static const TestLines sections = {"^\\s*\\[(tool[.:])?pytest", .next = "^\\s*\\[[\\w.:-]+]"};
+
+static const SettingsFile settings[] = {
+    {"pytest.ini"},
+    {".pytest.ini"},
+    {"pytest.toml"},
+    {".pytest.toml"},
+    {"pyproject.toml", STRINGS("tool/pytest"), .test_lines = &sections},
+    {"setup.cfg", STRINGS("tool:pytest"), .test_lines = &sections},
+    {"tox.ini", STRINGS("pytest"), .test_lines = &sections},
+    {"conftest.py",
+     .passages = SETTINGS_BLOCK("collect_ignore|def pytest_(?:collection\\w*|ignore_collect|"
+                                "runtest\\w+|pyfunc_call|report_teststatus|sessionfinish|"
+                                "cmdline_main|pycollect_\\w+)")},
+    TEST_DATA("conftest.py"),
+    TEST_DATA("sitecustomize.py"),
+    {NULL},
+};
 
 /* Outside the tests' folders, `testing.py` and `testimonials.py` are source. */
 static bool runs_file(G_GNUC_UNUSED const Invocation *invocation, const char *path)
@@ -55,8 +72,8 @@ static Signs find_signs(const Project *project, const char *dir)
         if (path == NULL)
             continue;
         signs.has_source_folder |= g_str_has_prefix(path, "src/") && g_str_has_suffix(path, ".py");
-        if (signs.files == SAMPLED_FILES || !runs_file(NULL, path) ||
-            regex_finds(REGEX("(^|/)(vendor|third_party|node_modules|examples?)/"), path) ||
+        if (signs.files == SAMPLED_FILES || !runs_file(NULL, path) || path_is_vendored(path) ||
+            regex_finds(REGEX("(^|/)examples?/"), path) ||
             (is_hub && is_in_inner_project(project, file->path)))
             continue;
         g_autofree char *text = project_text(project->view, file);

@@ -17,3 +17,27 @@ const Runner *runner_find(const char *name)
     }
     return NULL;
 }
+
+static void add_rows(GArray *all, const SettingsFile *rows, const char *tool)
+{
+    for (; rows->file != NULL; rows++) {
+        SettingsFile row = *rows;
+        row.tool = row.tool ?: tool;
+        g_array_append_val(all, row);
+    }
+}
+
+const SettingsFile *test_settings(void)
+{
+    static GArray *settings;
+    if (g_once_init_enter(&settings)) {
+        GArray *all = g_array_new(true, true, sizeof(SettingsFile));
+        for (size_t i = 0; runners[i] != NULL; i++) {
+            if (i == 0 || runners[i]->settings != runners[i - 1]->settings)
+                add_rows(all, runners[i]->settings, runners[i]->name);
+        }
+        add_rows(all, other_tool_settings, NULL);
+        g_once_init_leave(&settings, all);
+    }
+    return (const SettingsFile *)settings->data;
+}

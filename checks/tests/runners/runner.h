@@ -2,6 +2,7 @@
 #pragma once
 
 #include "checks/project/launchers.h"
+#include "checks/project/settings.h"
 #include "checks/project/tree.h"
 #include "checks/tests/reports/reports.h"
 #include "checks/tests/runners/selection.h"
@@ -40,7 +41,7 @@ struct Runner {
     const char *words; /* the WORDS that start it; NULL for a format */
     Strings manifests; /* names of files that make a folder a project, beside the managers' */
     Strings sources;   /* globs of the code that it tests */
-    Strings settings;  /* globs of the files that only tell it what to do */
+    const SettingsFile *settings; /* one that is a whole file changes sides with the tests */
 
     /* The command for a folder of the base with signs of this runner, or NULL. */
     char *(*detect)(const Project *project, const char *dir);
@@ -72,3 +73,6 @@ extern const Runner runner_junit, runner_tap, runner_exit;
 /* Ends with NULL. */
 extern const Runner *const runners[];
 const Runner *runner_find(const char *name);
+
+/* The rows of every runner and of the other tools, each with its `tool`. Ends with a zero row. */
+const SettingsFile *test_settings(void);

@@ -1,0 +1,87 @@
+#include <criterion/criterion.h>
+
+#include "checks/lint/linters/invocation.h"
+#include "checks/project/package_scripts.h"
+#include "checks/tests/runners/invocation.h"
+
+Test(launchers, each_hides_neither_a_linter_nor_a_runner)
+{
+    FOR_EACH_STRING(launcher,
+                    STRINGS("A='1 2'", "env -i A=1", "timeout -k 5 60", "time", "uvx",
+                            "bundle exec", "bunx", "npx --no-install", "npm exec --", "pnpm exec",
+                            "yarn", "pipx run", "poetry -q run", "pdm run", "pipenv run",
+                            "hatch run", "uv run --with x python3.12 -W error -m",
+                            "/usr/bin/xvfb-run -a", "coverage run -m", "cross-env A=1 nyc")) {
+        g_autofree char *lint = g_strconcat(launcher, " mypy src", NULL);
+        g_autofree char *test = g_strconcat(launcher, " pytest -q", NULL);
+        g_autoptr(Invocation) found = invocation_parse(test);
+        cr_expect_eq(invocation_linter(lint), linter_find("mypy"), "%s", lint);
+        cr_expect_str_eq(found->runner->name, "pytest", "%s", test);
+        cr_expect(g_strv_equal((Strings)found->arguments, STRINGS("-q")), "%s", test);
+    }
+}
+
+Test(launchers, an_unknown_linter_keeps_the_name_of_its_rule)
+{
+    const char *const cases[][2] = {
+        {"python3 -m black --check {files}", "black"},
+        {"./scripts/Lint.sh", "lint"},
+        {"python3 -c 'import a'", "python3"},
+        {"timeout 60 black .", "timeout"},
+        {"pnpm run eslint", "run"},
+        {"npm run eslint", "npm"},
+        {"for f in *; do x $f; done", "for"},
+        {"[ -f x ]", "custom"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *name = invocation_name(cases[i][0]);
+        cr_expect_null(invocation_linter(cases[i][0]), "%s", cases[i][0]);
+        cr_expect_str_eq(name, cases[i][1], "%s", cases[i][0]);
+    }
+}
+
+Test(command_line, a_runner_counts_only_where_the_shell_would_start_it_once)
+{
+    const struct {
+        const char *line, *runner;
+        bool selectable, followed;
+    } cases[] = {
+        {"pytest {tests} # && more", "pytest", true},
+        {"pytest -k 'a && b; c' |\n tee log", "pytest", true},
+        {"pytest || true", "pytest", true},
+        {"pytest | tee log && ./smoke", "pytest", true, true},
+        {"set -e\npytest\n[ -f done ]", "pytest", true, true},
+        {"(cd api && pytest)", "pytest"},
+        {"cat <<END >notes\njest\nEND\npytest", "pytest", true},
+        {"echo 'a; pytest' \"$(pytest)\"", "exit"},
+        {"for d in a b; do\n pytest $d\ndone", "exit"},
+        {"npm run pytest", "exit"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(Invocation) found = invocation_parse(cases[i].line);
+        cr_expect_str_eq(found->runner->name, cases[i].runner, "%s", cases[i].line);
+        cr_expect_eq(found->selectable, cases[i].selectable, "%s", cases[i].line);
+        cr_expect_eq(found->has_following_command, cases[i].followed, "%s", cases[i].line);
+    }
+}
+
+Test(package_scripts, a_call_becomes_what_it_runs)
+{
+    g_autoptr(json_t) manifest = package_json_parse(
+        "{\"scripts\": {\"test\": \"yarn -s unit\", \"unit\": \"jest\", \"e2e\": \"mocha\","
+        " \"pree2e\": \"tsc\", \"poste2e\": \"clean\", \"loop\": \"npm run loop\"}}");
+    const char *const cases[][2] = {
+        {"npm test", "jest"},
+        {"A=1 pnpm run unit --silent -- -t 'a; b' | tee log", "A=1 jest -t 'a; b' | tee log"},
+        {"npm ci\nnpm test\n", "npm ci\njest\n"},
+        {"npm run e2e", "npm run pree2e && mocha && npm run poste2e"},
+        {"npm run loop", "npm run loop"},
+        {"npm test --workspaces", "npm test --workspaces"},
+        {"cd web && npm test", "cd web && npm test"},
+        {"echo 'a; npm test'", "echo 'a; npm test'"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *expanded = package_scripts_expand(manifest, cases[i][0]);
+        cr_expect_str_eq(expanded, cases[i][1], "%s gave %s", cases[i][0], expanded);
+    }
+}
