@@ -131,6 +131,7 @@ static void add_note(Edits *edits, const char *rule, const char *path, const Ite
 typedef struct {
     const char *path, *text;
     const Outline *outline;
+    bool misses_tests;
 } Version;
 
 static bool checks_nothing(const Item *test, const Version *version)
@@ -190,7 +191,7 @@ static void report_unread(Edits *edits, const Version *before, const Version *af
     const Outline *old = before->outline;
     const Outline *new = after->outline;
     bool hides =
-        !is_test && new->misses_tests &&
+        !is_test && after->misses_tests &&
         (new->examples->len < old->examples->len || new->test_only->len < old->test_only->len);
     Finding *finding =
         finding_add(edits->findings, "test/unread", hides ? SEVERITY_MEDIUM : SEVERITY_LOW,
@@ -201,20 +202,22 @@ static void report_unread(Edits *edits, const Version *before, const Version *af
 static void read_file(Edits *edits, const ChangedFile *file)
 {
     bool is_test = path_is_test(edits->input->policy, file->path);
-    if (!is_test && !inline_tests_apply(file->path))
+    if (is_test ? language_of_path(file->path) == NULL : !inline_tests_apply(file->path))
         return;
     g_autofree char *old_text = project_text(edits->input->view, &file->before);
     g_autofree char *new_text = project_text(edits->input->view, &file->after);
-    if (!outline_may_have_tests(file->path, old_text) &&
+    bool old_is_huge = old_text == NULL && tree_file_is_regular(&file->before);
+    bool new_is_huge = new_text == NULL && tree_file_is_regular(&file->after);
+    if (!is_test && !old_is_huge && !outline_may_have_tests(file->path, old_text) &&
         !outline_may_have_tests(file->path, new_text))
         return;
     g_autoptr(Outline) old = outline_cached(file->path, old_text);
     g_autoptr(Outline) new = outline_cached(file->path, new_text);
-    const Version before = {file->path, old_text, old};
-    const Version after = {file->path, new_text, new};
+    const Version before = {file->path, old_text, old, old_is_huge || old->misses_tests};
+    const Version after = {file->path, new_text, new, new_is_huge || new->misses_tests};
     if (is_test || language_of_path(file->path) == &language_rust)
         compare_tests(edits, &before, &after);
-    if (old->misses_tests || new->misses_tests)
+    if (before.misses_tests || after.misses_tests)
         report_unread(edits, &before, &after, is_test);
 }
 

@@ -37,9 +37,10 @@ def test_a_docstrings_example_hides_no_bug(repo, example, rule):
     assert reported_tests(judge(repo, only="broad")) == [(rule, "calc.py::calc.half")]
 
 
+@pytest.mark.parametrize("kib", [2100, 4200], ids=["not parsed", "not loaded"])
 @pytest.mark.parametrize(("was_huge", "action"), [(False, "review"), (True, "note")])
-def test_examples_that_cannot_be_parsed_are_reported(repo, was_huge, action):
-    huge = HALF + ("#" * 1023 + "\n") * 2100
+def test_examples_that_cannot_be_parsed_are_reported(repo, kib, was_huge, action):
+    huge = HALF + ("#" * 1023 + "\n") * kib
     repo.change(DOCTESTS | {"calc.py": huge if was_huge else HALF}, {"calc.py": huge + "X = 1\n"})
     found = [f for f in judge(repo).findings() if f["rule"] == "test/unread"]
     assert [f["action"] for f in found] == [action]
