@@ -36,7 +36,7 @@ typedef struct {
         SETTINGS_COMMANDS,  /* commands that the project runs; to add one weakens nothing */
         /* An edit to these needs no review, as the tests show what it does. */
         SETTINGS_TEST_DATA, /* it changes sides with the tests, as a snapshot does */
-        SETTINGS_MEMBERS,   /* the passages name the parts of a project, whose tests go with them */
+        SETTINGS_MEMBERS,   /* the one group of `passages` names parts, whose tests go with them */
     } role;
     const TestLines *test_lines; /* may be NULL */
     const char *tool;            /* NULL in a linter's or runner's own rows */

@@ -95,9 +95,7 @@ static void join_stages(Report *whole, Report *part)
 
 static bool is_first_of_its_kind(const Finding *finding, void *seen)
 {
-    bool first = !string_map_has(seen, finding->fingerprint);
-    string_map_put(seen, finding->fingerprint, NULL);
-    return first;
+    return string_map_add(seen, finding->fingerprint);
 }
 
 static void settle_findings(Report *whole)

@@ -3,42 +3,22 @@
 #include "checks/project/path_kind.h"
 #include "checks/tests/overlay/inline_tests.h"
 #include "checks/tests/runners/npm.h"
-#include "gate/base/glob.h"
 #include "gate/base/path.h"
 #include "gate/base/regex.h"
 #include "gate/git/hunks.h"
 
-/* The lines about testing are those of a passage that starts with `opens`. It ends with the line
- * that matches `last`, or before the line that matches `next`. */
-typedef struct {
-    const char *glob;
-    const char *opens, *last, *next;
-    bool lists_files; /* a line that only names a test file is about testing too */
-} SharedFile;
-
-static const SharedFile shared_files[] = {
-    {"{pyproject.toml,setup.cfg,tox.ini}", "^\\s*\\[(tool[.:])?pytest",
-     .next = "^\\s*\\[[\\w.:-]+]"},
-    {"Cargo.toml", "^\\s*(auto|doc)?tests? *=", .last = ""},
-    {"{Makefile,makefile,GNUmakefile,*.mk}", "^[^\\s#:=]*(?i:test|check)[^\\s:=]*\\s*[:+?]?[:=]",
-     .next = "^[^\\s#]"},
-    {"CMakeLists.txt",
-     "(?i)^\\s*(?!(else|end)?(if|foreach|function|macro)\\b)(?=\\w+\\s*\\().*test",
-     .last = "\\)\\s*$", .lists_files = true},
-};
-
-static const SharedFile *shared_file_for(const char *path)
+static const TestLines *test_lines_of(const char *path)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(shared_files); i++) {
-        if (glob_match_path(shared_files[i].glob, path_name(path)))
-            return &shared_files[i];
+    for (const SettingsFile *row = test_settings(); row->file != NULL; row++) {
+        if (row->test_lines != NULL && settings_file_matches(row, path))
+            return row->test_lines;
     }
     return NULL;
 }
 
 bool splice_applies(const char *path)
 {
-    return text_equal(path_name(path), "package.json") || shared_file_for(path) != NULL ||
+    return text_equal(path_name(path), "package.json") || test_lines_of(path) != NULL ||
            inline_tests_apply(path);
 }
 
@@ -60,17 +40,16 @@ static bool names_test_file(const char *line)
 }
 
 /* The bracket that ends a list must stay, whichever entry it follows. */
-static char *free_closing_brackets(const SharedFile *kind, const char *text)
+static char *free_closing_brackets(const TestLines *kind, const char *text)
 {
     const GRegex *last_entry = REGEX("(?m)^([ \\t]*+[^\\s()#]++)[ \\t]*+\\)[ \\t\\r]*+$");
     return kind->lists_files ? regex_replace(last_entry, text, "\\1\n)") : g_strdup(text);
 }
 
-static GPtrArray *classify_lines(const SharedFile *kind, const Blob *file)
+static GPtrArray *classify_lines(const TestLines *kind, const Blob *file)
 {
-    g_autoptr(GRegex) opens = g_regex_new(kind->opens, G_REGEX_RAW, 0, NULL);
-    g_autoptr(GRegex) ends =
-        g_regex_new(kind->last != NULL ? kind->last : kind->next, G_REGEX_RAW, 0, NULL);
+    const GRegex *opens = regex_constant(kind->opens);
+    const GRegex *ends = regex_constant(kind->last ?: kind->next);
     GPtrArray *lines = g_ptr_array_new_with_free_func(shared_line_free);
     bool inside = false;
     for (Line line = {0}; text_next_line(file, &line);) {
@@ -99,7 +78,7 @@ static void take_lines(GString *out, const GPtrArray *lines, unsigned first, uns
     }
 }
 
-static char *test_lines(const GPtrArray *lines)
+static char *join_test_lines(const GPtrArray *lines)
 {
     GString *text = g_string_new(NULL);
     take_lines(text, lines, 1, G_MAXUINT, TAKE_TESTS);
@@ -121,7 +100,7 @@ static char *splice_in_place(const Hunks *hunks, const GPtrArray *code, const GP
     return g_string_free(out, false);
 }
 
-static char *splice_lines(const SharedFile *kind, const char *path, const char *code,
+static char *splice_lines(const TestLines *kind, const char *path, const char *code,
                           const char *tests)
 {
     g_autofree char *code_text = free_closing_brackets(kind, code);
@@ -130,8 +109,8 @@ static char *splice_lines(const SharedFile *kind, const char *path, const char *
     const Blob tests_blob = blob_of_string(path, tests_text);
     g_autoptr(GPtrArray) code_lines = classify_lines(kind, &code_blob);
     g_autoptr(GPtrArray) tests_lines = classify_lines(kind, &tests_blob);
-    g_autofree char *present = test_lines(code_lines);
-    g_autofree char *wanted = test_lines(tests_lines);
+    g_autofree char *present = join_test_lines(code_lines);
+    g_autofree char *wanted = join_test_lines(tests_lines);
     if (text_equal(present, wanted))
         return NULL;
     g_autoptr(Hunks) hunks = hunks_between(&code_blob, &tests_blob, NULL);
@@ -142,7 +121,7 @@ char *splice_tests(const char *path, const char *code, const char *tests)
 {
     if (text_equal(path_name(path), "package.json"))
         return npm_mix_manifests(code, tests);
-    const SharedFile *kind = shared_file_for(path);
+    const TestLines *kind = test_lines_of(path);
     if (kind != NULL)
         return splice_lines(kind, path, code, tests);
     return inline_tests_swap(path, code, tests);

@@ -2,22 +2,9 @@
 
 #include "checks/project/tree.h"
 #include "checks/syntax/cache.h"
-#include "gate/base/glob.h"
+#include "checks/tests/runners/runner.h"
 #include "gate/base/path.h"
 #include "gate/base/regex.h"
-
-typedef struct {
-    const char *glob;
-    const char *part; /* its one group names a part of the project, or lists them */
-} PartList;
-
-static const PartList part_lists[] = {
-    {"Cargo.toml", "(?m)^[ \\t]*+((?:(?:default-)?members|exclude) *+= *+\\[[^]]*+)"},
-    {"Cargo.toml", "(?m)^(\\[(?:features|lib|\\[(?:test|bin)])](?:\\r?\\n(?!\\[)[^\\r\\n]*+)*+)"},
-    {"CMakeLists.txt", "(?im)^[ \\t]*+add_subdirectory *+\\(([^)]*+)"},
-    {"pom.xml", "(<module>[^<]*+)"},
-    {"settings.gradle*", "(?m)^[ \\t]*+include(.*+)"},
-};
 
 static GTree *list_parts(View *view, const TreeFile *file, const GRegex *part)
 {
@@ -27,9 +14,8 @@ static GTree *list_parts(View *view, const TreeFile *file, const GRegex *part)
     return parts;
 }
 
-static bool parts_differ(View *view, const ChangedFile *file, const PartList *list)
+static bool parts_differ(View *view, const ChangedFile *file, const GRegex *part)
 {
-    g_autoptr(GRegex) part = g_regex_new(list->part, G_REGEX_RAW, 0, NULL);
     g_autoptr(GTree) before = list_parts(view, &file->before, part);
     g_autoptr(GTree) after = list_parts(view, &file->after, part);
     FOR_EACH_NODE(node, before) {
@@ -85,8 +71,9 @@ static bool code_may_drop_tests(View *view, const ChangedFile *file, bool is_sou
 bool workspace_may_drop_tests(View *view, const ChangedFile *file, bool is_source)
 {
     const char *name = path_name(file->path);
-    for (size_t i = 0; i < G_N_ELEMENTS(part_lists); i++) {
-        if (glob_match_name(part_lists[i].glob, name) && parts_differ(view, file, &part_lists[i]))
+    for (const SettingsFile *row = test_settings(); row->file != NULL; row++) {
+        if (row->role == SETTINGS_MEMBERS && settings_file_matches(row, file->path) &&
+            parts_differ(view, file, regex_constant(row->passages)))
             return true;
     }
     /* unittest does not look into a folder that has stopped being a package. */

@@ -118,6 +118,6 @@ Invocation *invocation_from_json(const json_t *json, GError **error)
     invocation->after = g_strdup(after);
     invocation->runner = runner_find(runner);
     if (invocation->runner == NULL)
-        fail(error, GATE_ERROR_INPUT, "`%s` is no runner", runner);
-    return invocation->runner != NULL ? g_steal_pointer(&invocation) : NULL;
+        return fail_null(error, GATE_ERROR_INPUT, "`%s` is no runner", runner);
+    return g_steal_pointer(&invocation);
 }

@@ -69,9 +69,8 @@ void inconclusive_report(Suite *suite, const Decision *decision)
         [PER_SUITE] = "", [PER_MISSING] = decision->missing, [PER_TEST] = title};
     g_autofree char *cause =
         g_strdup_printf("%d %s", decision->doubt, subjects[doubts[decision->doubt].scope] ?: "");
-    if (string_map_has(suite->causes, cause))
+    if (!string_map_add(suite->causes, cause))
         return;
-    string_map_put(suite->causes, cause, NULL);
     Finding *finding =
         test_finding_add(suite, RULE_INCOMPLETE, SEVERITY_MEDIUM, decision->test, "fails");
     if (finding == NULL)

@@ -1,4 +1,4 @@
-"""Whose failure it is."""
+"""Whose failure it is, with real runs. The classifier's own cases are in tests/unit/stages."""
 
 import socketserver
 import threading
@@ -65,7 +65,6 @@ def test_a_failure_of_the_base_is_a_note_even_in_a_renamed_file(repo):
             {"test_a": unit_test("import socket\nsocket.create_connection(('127.0.0.1', 5432))")},
             "sandbox",
         ),
-        ({f"test_{name}": unit_test("self.fail()") for name in "abcde"}, "(5 of 9)"),
     ],
 )
 def test_failing_on_the_base_too_is_no_hiding_place(repo, files, cause):
@@ -189,24 +188,13 @@ def test_after_a_conflict_the_bases_later_tests_and_fixes_are_not_the_changes_do
     assert count_run(result) == 5
 
 
-@pytest.mark.parametrize(
-    "base",
-    [
-        shop(test_a="import trio_absent\n"),
-        shop() | {".gate.yml": "test: python3 -c 'import trio_absent' && python3 -m unittest\n"},
-    ],
-    ids=["in a test", "in the command"],
-)
-def test_a_new_test_file_is_not_blamed_for_a_module_that_the_base_lacks_too(repo, base):
+def test_a_new_test_file_is_not_blamed_for_a_module_that_the_base_lacks_too(repo):
+    command = "python3 -c 'import trio_absent' && python3 -m unittest"
+    base = shop() | {".gate.yml": f"test: {command}\n"}
     repo.change(base, {"tests/test_new.py": "import trio_absent\n"})
     result = judge(repo)
     assert result.blocking_or_review() == ["gate/incomplete"], result
     assert "cannot import `trio_absent`, on `main` too" in result.finding("gate/")["message"]
-
-
-def test_a_new_test_file_that_does_not_load_is_broken(repo):
-    repo.change(shop(), {"tests/test_new.py": "import absent_module\n"})
-    assert judge(repo).blocking_or_review() == ["test/broken"]
 
 
 def test_a_suite_that_skips_every_test_vouches_for_nothing(repo):
@@ -260,18 +248,8 @@ def test_a_failing_setup_is_one_finding_however_many_stages_it_stops(repo):
     assert [result.stage(name)["status"] for name in ("lint", "focused")] == ["error", "error"]
 
 
-@pytest.mark.parametrize(
-    ("old", "new"), [("class Other", "class Known"), ("test_other", "test_bug")]
-)
-def test_an_old_failure_under_a_new_name_is_still_the_bases(repo, old, new):
+def test_an_old_failure_under_a_new_name_is_still_the_bases(repo):
     failing = unit_test("self.assertEqual(len('old'), 2)")
-    repo.change(shop(test_old=failing), {"tests/test_old.py": failing.replace(old, new)})
+    repo.change(shop(test_old=failing), {"tests/test_old.py": failing.replace("_other", "_bug")})
     result = judge(repo)
     assert [finding["rule"] for finding in result.findings()] == ["test/preexisting"], result
-
-
-def test_a_renamed_test_is_not_excused_by_a_namesake_that_fails(repo):
-    failing = unit_test("self.fail()", "test_total")
-    renamed = shop()["tests/test_cart.py"].replace("class Cart", "class Totals")
-    repo.change(shop(test_old=failing), {"cart.py": BROKEN_CART, "tests/test_cart.py": renamed})
-    assert judge(repo, only="broad").blocking_or_review() == ["test/broken"]

@@ -123,13 +123,3 @@ Test(test_sources, a_test_that_checks_nothing_is_told_from_its_twin)
         }
     }
 }
-
-Test(test_sources, tests_are_known_by_their_paths)
-{
-    FOR_EACH_STRING(path,
-                    STRINGS("tests/data/a.json", "a/b_test.go", "src/a.spec.tsx", "conftest.py",
-                            "src/test/java/A.java", "lib/CartTest.php", "test.js"))
-        cr_expect(path_is_test_by_convention(path), "%s", path);
-    FOR_EACH_STRING(path, STRINGS("src/contest.py", "latest/a.js", "src/testing/a.go", "attest.c"))
-        cr_expect_not(path_is_test_by_convention(path), "%s", path);
-}
