@@ -140,11 +140,13 @@ Person api_read_person(const json_t *user)
 
 void api_read_comment(const json_t *item, const char *author_key, CommentList *comments)
 {
-    const char *created = json_get_text(item, "created_at");
-    Comment *comment = comment_add(comments, json_get_text(item, "body"), created);
+    Comment *comment = g_new(Comment, 1);
     comment->id = json_get_int(item, "id");
     comment->author = api_read_person(json_object_get(item, author_key));
-    comment->edited = !text_equal(created, json_get_text(item, "updated_at"));
+    comment->body = g_strdup(json_get_text(item, "body") ?: "");
+    comment->at = g_strdup(json_get_text(item, "created_at"));
+    comment->edited = !text_equal(comment->at, json_get_text(item, "updated_at"));
+    g_ptr_array_add(comments, comment);
 }
 
 Blob *api_read_content(const json_t *file, const char *path, GError **error)

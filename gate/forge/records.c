@@ -33,15 +33,6 @@ CommentList *comment_list_new(void)
     return g_ptr_array_new_with_free_func(comment_free);
 }
 
-Comment *comment_add(CommentList *list, const char *body, const char *at)
-{
-    Comment *comment = g_new0(Comment, 1);
-    comment->body = g_strdup(body ?: "");
-    comment->at = g_strdup(at);
-    g_ptr_array_add(list, comment);
-    return comment;
-}
-
 static void review_free(void *data)
 {
     Review *review = data;

@@ -40,7 +40,6 @@ typedef struct {
 typedef GPtrArray CommentList;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CommentList, g_ptr_array_unref)
 CommentList *comment_list_new(void);
-Comment *comment_add(CommentList *list, const char *body, const char *at);
 
 /* A review that takes a side. One that only comments is left out. */
 typedef struct {

@@ -77,9 +77,7 @@ static bool inspect(Run *run, StageResult *result, GError **error)
     list_exempt(result, change.facts != NULL ? change.facts : risky.facts);
 
     GError **failure = risky.error != NULL ? &risky.error : &change.error;
-    if (*failure == NULL)
-        return true;
-    return fail_with(error, failure);
+    return *failure == NULL || fail_with(error, failure);
 }
 
 static bool execute(Run *run, StageResult *result, GError **error)

@@ -31,4 +31,3 @@ typedef struct {
 
 LintOutcome *lint_outcome_read(const LintOutput *run);
 void lint_outcome_free(LintOutcome *outcome);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(LintOutcome, lint_outcome_free)

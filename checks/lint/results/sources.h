@@ -12,7 +12,6 @@ typedef struct Sources Sources;
 
 Sources *sources_open(const CheckInput *input, const ObjectId *tested, GError **error);
 void sources_free(Sources *sources);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sources, sources_free)
 
 /* Where a line of either side is. A file that cannot be loaded counts as wholly rewritten. */
 typedef struct {

@@ -117,8 +117,5 @@ bool scanner_scan(const SecretScanner *scanner, const Blob *text, Matches *match
     g_auto(RegexScope) scope = regex_scope_enter();
     scan_text(&scan, text, 0);
     regex_check(error_slot(&scan));
-    if (scan.error == NULL)
-        return true;
-    g_propagate_error(error, scan.error);
-    return false;
+    return scan.error == NULL || fail_with(error, &scan.error);
 }

@@ -17,7 +17,6 @@ typedef struct {
 typedef struct BlobCache BlobCache;
 BlobCache *blob_cache_new(View *view, const SecretScanner *scanner);
 void blob_cache_free(BlobCache *cache);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(BlobCache, blob_cache_free)
 
 /* The file's scan, borrowed. It is filled in by the next blob_cache_scan, unless an earlier one has
  * done so. An absent file or a submodule has an empty scan. */

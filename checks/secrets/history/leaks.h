@@ -21,7 +21,6 @@ typedef struct {
 
 /* A GTree from each value to its Leak. It borrows the occurrences. */
 typedef GTree Leaks;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Leaks, g_tree_unref)
 Leaks *leaks_new(void);
 
 /* Call it for each commit, parents first. `path` is NULL for a message. */

@@ -98,9 +98,7 @@ static bool post(Hosting *hosting, const Report *report, GError **error)
     if (hosting_has_comment(hosting, report) && !error_is(cause, GATE_ERROR_NETWORK) &&
         !post_comment(hosting, report, name, posted ? &cause : NULL) && posted)
         g_prefix_error(&cause, "the status is posted, but not the comment: ");
-    if (cause == NULL)
-        return true;
-    return fail_with(error, &cause);
+    return cause == NULL || fail_with(error, &cause);
 }
 
 static bool is_refusal(const GError *cause)

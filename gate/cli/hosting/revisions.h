@@ -12,7 +12,6 @@ typedef struct {
 } Revision;
 
 void revision_clear(Revision *side);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Revision, revision_clear)
 
 Revision revision_of_head(Hosting *hosting, View *view);
 Revision revision_of_base(Hosting *hosting, View *view);

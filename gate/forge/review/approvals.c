@@ -64,9 +64,7 @@ static bool find_reviewer_access(ApprovalSearch *search, const Review *review, A
     if (search->forge->kind->find_access(search->forge, &review->author, access, &cause))
         return true;
     *access = review->official ? ACCESS_WRITE : ACCESS_NONE;
-    if (error_is(cause, GATE_ERROR_DENIED))
-        return true;
-    return fail_with(error, &cause);
+    return error_is(cause, GATE_ERROR_DENIED) || fail_with(error, &cause);
 }
 
 static bool ignore_review(ApprovalSearch *search, const Review *review, const char *why)
