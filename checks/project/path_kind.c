@@ -1,5 +1,6 @@
 #include "checks/project/path_kind.h"
 
+#include "checks/syntax/language.h"
 #include "gate/base/glob.h"
 #include "gate/base/path.h"
 #include "gate/base/regex.h"
@@ -12,12 +13,14 @@ bool path_is_test_by_convention(const char *path)
 {
     const GRegex *folder = REGEX("(^|/)([Tt]ests?|spec|__tests__|__mocks__|__snapshots__|"
                                  "__fixtures__|testdata|unittests?|e2e|[^/]+\\.Tests)/");
-    const GRegex *name = REGEX("(^|/)(conftest\\.py|tests?\\.(py|rs|c|cc|cpp|[cm]?[jt]s)|"
-                               "test[_-][^/]*\\.(py|rb|c|cc|cpp|[cm]?[jt]s|sh))$|"
-                               "[._-](test|spec)\\.[cm]?[jt]sx?$|"
-                               "_(tests?|unittest|spec)\\.(py|go|rb|rs|c|cc|cpp|exs|dart|sh)$|"
-                               "[a-z0-9]Tests?\\.(java|kt|scala|php|cs|swift)$");
-    return regex_finds(folder, path) || regex_finds(name, path);
+    const GRegex *without_grammar =
+        REGEX("^(tests?|test[_-].*)\\.(cc|cpp)$|_(tests?|unittest|spec)\\.(cc|cpp|exs|dart)$|"
+              "[a-z0-9]Tests?\\.(scala|swift)$");
+    const Language *language = language_of_path(path);
+    bool has_rule = language != NULL && language->test_files != NULL;
+    return regex_finds(folder, path) ||
+           regex_finds(has_rule ? regex_constant(language->test_files) : without_grammar,
+                       path_name(path));
 }
 
 bool path_resembles_test(const char *path)
@@ -67,9 +70,9 @@ bool path_is_prose(const char *path)
 
 bool path_is_code(const char *path)
 {
-    const GRegex *code = REGEX("\\.(pyx?|[cm]?[jt]sx?|vue|svelte|go|rs|[ch]|[ch]pp|cc|cxx|hh|"
-                               "java|kt|scala|rb|php|cs|swift|exs?|erl|dart|lua|pl|pm|zig)$");
-    return regex_finds(code, path);
+    const Language *language = language_for_imports(path);
+    return language != NULL ? !language->is_glue
+                            : regex_finds(REGEX("\\.(exs?|erl|lua|pl|pm|zig)$"), path);
 }
 
 bool path_is_documentation(const char *path)

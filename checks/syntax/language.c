@@ -5,6 +5,8 @@
 
 enum { FIRST_LINE_LIMIT = 200 };
 
+extern const Language language_python, language_javascript, language_typescript, language_tsx, language_go, language_java, language_c, language_rust, language_ruby, language_php, language_c_sharp, language_kotlin;
+
 static const Language *const languages[] = {
     &language_python, &language_javascript, &language_typescript, &language_tsx,  &language_go,
     &language_java,   &language_c,          &language_bash,       &language_rust, &language_ruby,
@@ -25,6 +27,12 @@ static const Language *find(const char *path, bool or_alike)
 const Language *language_of_path(const char *path)
 {
     return find(path, false);
+}
+
+bool language_has_test_items(const char *path)
+{
+    const Language *language = language_of_path(path);
+    return language != NULL && language->inline_tests == INLINE_ITEMS;
 }
 
 const Language *language_for_imports(const char *path)

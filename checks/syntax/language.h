@@ -58,6 +58,10 @@ typedef struct {
     Strings extensions;      /* without the dot */
     Strings imports_alike;   /* those of other languages, whose imports this grammar can read */
     const char *interpreter; /* a regex for the `#!` line of a file with no extension, or NULL */
+    const char *test_files;  /* a regex for the names of its test files, or NULL */
+    /* Which tests stand in its source files: examples in documentation, or test-only items too. */
+    enum { INLINE_NONE, INLINE_EXAMPLES, INLINE_ITEMS } inline_tests;
+    bool is_glue; /* its files start other programs, and are no code for tests to reach */
     const TSLanguage *(*grammar)(void);
     const Shape *shapes; /* ends with a zero row */
     /* Appends the Import of a ROLE_IMPORT node. */
@@ -70,13 +74,14 @@ typedef struct {
     const char *preamble; /* what a part of a file needs before it to be read as code, or NULL */
 } Language;
 
-extern const Language language_bash, language_c, language_c_sharp, language_go, language_java,
-    language_javascript, language_kotlin, language_php, language_python, language_ruby,
-    language_rust, language_tsx, language_typescript;
+/* For command lines, and for scripts that stand in other files. */
+extern const Language language_bash;
 
 /* By the extension; NULL if no language has it. */
 const Language *language_of_path(const char *path);
 /* The same, or by the `#!` line if the name has no extension. */
 const Language *language_of_file(const Blob *file);
+/* Whether the file's language builds items only for tests, as Rust does. */
+bool language_has_test_items(const char *path);
 /* The language whose grammar can read the imports of a file, or NULL. */
 const Language *language_for_imports(const char *path);

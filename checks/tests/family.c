@@ -4,7 +4,7 @@ static const Rule rules[] = {
     {"test/broken", "A test is broken", ALWAYS(ACTION_BLOCK),
      "The test fails every time with this change, and it passes on the base or is new. A build or "
      "import error that the change causes counts too.",
-     "Mend the code, or the test if the new behaviour is intended.", "test broken", "tests broken"},
+     "Fix the code, or the test if the new behaviour is intended.", "test broken", "tests broken"},
     {"test/no-report", "The tests report nothing", ALWAYS(ACTION_BLOCK),
      "The test command exits as if all were well, but its results are missing or end early, while "
      "the base has them. An exit status alone proves nothing: any code can exit with 0.",
@@ -14,7 +14,7 @@ static const Rule rules[] = {
      "The change edits tests, their helpers or the runner's settings, and the base's versions of "
      "them fail on the new code. Either the behaviour was meant to change, or the edit hides a "
      "bug.",
-     "Is the new behaviour intended? If not, restore the test and mend the code.", "test weakened",
+     "Is the new behaviour intended? If not, restore the test and fix the code.", "test weakened",
      "tests weakened"},
     {"test/removed", "A test no longer runs", ALWAYS(ACTION_REVIEW),
      "A test that ran on the base is deleted, skipped, deselected or marked as an expected "
@@ -28,7 +28,7 @@ static const Rule rules[] = {
      "Make it independent of timing, order and chance.", "flaky test", "flaky tests"},
     {"test/preexisting", "A test already fails on the base", ALWAYS(ACTION_NOTE),
      "The test fails without this change too, so the change is not the cause.",
-     "Mend it in a change of its own: while it fails, it guards nothing.", "test already failing",
+     "Fix it in a change of its own: while it fails, it guards nothing.", "test already failing",
      "tests already failing"},
     {"test/proven", "A test proves the change", ALWAYS(ACTION_NOTE),
      "A test of this change fails on the base's code and passes on the new code.",
@@ -43,14 +43,12 @@ static const Rule rules[] = {
      "test without an assertion", "tests without an assertion"},
     {"test/timing", "A test now sleeps or is retried", ALWAYS(ACTION_NOTE),
      "A sleep or a retry that is added to an existing test often hides a race in the code.",
-     "Wait for the event itself, or mend the race.", "test made to wait", "tests made to wait"},
+     "Wait for the event itself, or fix the race.", "test made to wait", "tests made to wait"},
     {"test/unread", "Some tests cannot be parsed",
      BY_SEVERITY(ACTION_REVIEW, ACTION_REVIEW, ACTION_REVIEW, ACTION_NOTE, ACTION_REVIEW),
      "The file has syntax that gate does not know, or is past a limit of its parser. Its tests "
-     "run, "
-     "but gate may miss an edit to them. It is of medium severity if this change hides tests "
-     "inside "
-     "a source file in that way, and otherwise low.",
+     "run, but gate may miss an edit to them. It is of medium severity if this change hides "
+     "tests inside a source file in that way, and otherwise low.",
      "Check that no test in the file was weakened.", "file with unread tests",
      "files with unread tests"},
     {"test/uncovered", "Changed lines never ran", ALWAYS(ACTION_NOTE),

@@ -6,6 +6,8 @@
 #include "checks/syntax/bindings/variables.h"
 #include "gate/base/path.h"
 
+extern const Language language_python, language_javascript, language_typescript, language_tsx, language_go, language_java, language_c;
+
 static const struct {
     const Language *language;
     const Pattern *patterns;

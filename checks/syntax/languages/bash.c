@@ -27,6 +27,8 @@ static void read_node(Outliner *outliner, Trail trail, Item *item)
 const Language language_bash = {
     .name = "Shell",
     .extensions = STRINGS("sh", "bash", "zsh", "ksh"),
+    .test_files = "^(test[_-].*|.*_(tests?|unittest|spec))\\.sh$",
+    .is_glue = true,
     .interpreter = "^#!.*\\b(ba|da|z|k)?sh\\b",
     .grammar = tree_sitter_bash,
     .shapes = shapes,

@@ -76,6 +76,7 @@ static void read_node(Outliner *outliner, Trail trail, Item *item)
 const Language language_c = {
     .name = "C",
     .extensions = STRINGS("c", "h"),
+    .test_files = "^(tests?|test[_-].*|.*_(tests?|unittest|spec))\\.c$",
     .grammar = tree_sitter_c,
     .shapes = shapes,
     .read_import = read_import,

@@ -62,6 +62,7 @@ static void read_node(G_GNUC_UNUSED Outliner *outliner, G_GNUC_UNUSED Trail trai
 const Language language_c_sharp = {
     .name = "C#",
     .extensions = STRINGS("cs"),
+    .test_files = "[a-z0-9]Tests?\\.\\w+$",
     .grammar = tree_sitter_c_sharp,
     .shapes = shapes,
     .read_import = read_import,

@@ -87,6 +87,7 @@ static void read_node(Outliner *outliner, Trail trail, Item *item)
 const Language language_go = {
     .name = "Go",
     .extensions = STRINGS("go"),
+    .test_files = "_(tests?|unittest|spec)\\.go$",
     .grammar = tree_sitter_go,
     .shapes = shapes,
     .read_import = read_import,

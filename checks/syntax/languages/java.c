@@ -81,6 +81,7 @@ static void read_node(G_GNUC_UNUSED Outliner *outliner, Trail trail, Item *item)
 const Language language_java = {
     .name = "Java",
     .extensions = STRINGS("java"),
+    .test_files = "[a-z0-9]Tests?\\.\\w+$",
     .grammar = tree_sitter_java,
     .shapes = shapes,
     .read_import = read_import,

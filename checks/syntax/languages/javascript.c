@@ -181,7 +181,8 @@ static void read_node(Outliner *outliner, Trail trail, Item *item)
 }
 
 #define COMMON                                                                                     \
-    .shapes = shapes, .read_import = read_import, .read_node = read_node,                          \
+    .test_files = "^(tests?|test[_-].*)\\.[cm]?[jt]s$|[._-](test|spec)\\.\\w+$", .shapes = shapes, \
+    .read_import = read_import, .read_node = read_node,                                            \
     .import_start = LINE_START "import\\b|\\b(from ?|(require|import)\\()['\"]",                   \
     .test_start = LINE_START "(await )?\\K" TEST_FUNCTION "\\("
 

@@ -52,6 +52,7 @@ static void read_node(Outliner *outliner, Trail trail, Item *item)
 const Language language_kotlin = {
     .name = "Kotlin",
     .extensions = STRINGS("kt"),
+    .test_files = "[a-z0-9]Tests?\\.\\w+$",
     .imports_alike = STRINGS("scala", "swift"),
     .grammar = tree_sitter_kotlin,
     .shapes = shapes,

@@ -93,6 +93,7 @@ static void read_node(Outliner *outliner, Trail trail, Item *item)
 const Language language_php = {
     .name = "PHP",
     .extensions = STRINGS("php"),
+    .test_files = "[a-z0-9]Tests?\\.\\w+$",
     .interpreter = "^#!.*\\bphp",
     .grammar = tree_sitter_php,
     .shapes = shapes,

@@ -108,6 +108,8 @@ static void read_node(Outliner *outliner, Trail trail, Item *item)
 const Language language_python = {
     .name = "Python",
     .extensions = STRINGS("py", "pyw"),
+    .test_files = "^(conftest|tests?|test[_-].*|.*_(tests?|unittest|spec))\\.py$",
+    .inline_tests = INLINE_EXAMPLES,
     .interpreter = "^#!.*\\bpython",
     .grammar = tree_sitter_python,
     .shapes = shapes,

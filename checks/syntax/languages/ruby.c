@@ -89,6 +89,7 @@ static void read_node(Outliner *outliner, Trail trail, Item *item)
 const Language language_ruby = {
     .name = "Ruby",
     .extensions = STRINGS("rb"),
+    .test_files = "^test[_-]|_(tests?|unittest|spec)\\.rb$",
     .interpreter = "^#!.*\\bruby",
     .grammar = tree_sitter_ruby,
     .shapes = shapes,

@@ -210,6 +210,8 @@ static void read_node(Outliner *outliner, Trail trail, Item *item)
 const Language language_rust = {
     .name = "Rust",
     .extensions = STRINGS("rs"),
+    .test_files = "^(tests?|.*_(tests?|unittest|spec))\\.rs$",
+    .inline_tests = INLINE_ITEMS,
     .grammar = tree_sitter_rust,
     .shapes = shapes,
     .read_import = read_import,

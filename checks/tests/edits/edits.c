@@ -215,7 +215,7 @@ static void read_file(Edits *edits, const ChangedFile *file)
     g_autoptr(Outline) new = outline_cached(file->path, new_text);
     const Version before = {file->path, old_text, old, old_is_huge || old->misses_tests};
     const Version after = {file->path, new_text, new, new_is_huge || new->misses_tests};
-    if (is_test || language_of_path(file->path) == &language_rust)
+    if (is_test || language_has_test_items(file->path))
         compare_tests(edits, &before, &after);
     if (before.misses_tests || after.misses_tests)
         report_unread(edits, &before, &after, is_test);
@@ -247,8 +247,8 @@ static json_t *describe_gone(const Edits *edits)
         json_t *entry = json_object();
         json_put_text(entry, "path", edit->path);
         json_put_text(entry, "name", edit->name);
-        json_put_text(entry, "heir", comparable ? find_successor(edit, edits->touched) : NULL);
-        json_put_bool(entry, "lingers", edit->words_remain);
+        json_put_text(entry, "successor", comparable ? find_successor(edit, edits->touched) : NULL);
+        json_put_bool(entry, "words_remain", edit->words_remain);
         json_array_append_new(gone, entry);
     }
     return gone;

@@ -5,6 +5,7 @@
 
 /* Raises `test/no-assertion`, `test/timing` and `test/unread`, and returns two arrays:
  *   present  the tests of the changed files: {path, name, line, touched, diff}
- *   gone     those that the base had: {path, name, heir, lingers}, where `heir` names a test much
- *            like it, and `lingers` says that its calls and values are still in its file */
+ *   gone     those that the base had: {path, name, successor, words_remain}, where `successor`
+ * names a test much like it, and `words_remain` says that its calls and values are still in its
+ * file */
 json_t *edits_describe(const CheckInput *input, FindingList *findings);

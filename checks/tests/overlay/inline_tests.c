@@ -6,7 +6,7 @@
 bool inline_tests_apply(const char *path)
 {
     const Language *language = language_of_path(path);
-    return language == &language_python || language == &language_rust;
+    return language != NULL && language->inline_tests != INLINE_NONE;
 }
 
 static void append_range(GString *out, const char *text, size_t start, size_t end)
@@ -170,8 +170,7 @@ static char *swap_top_level(const char *path, const char *code, const char *test
 char *inline_tests_swap(const char *path, const char *code, const char *tests)
 {
     g_autofree char *mixed = inline_tests_swap_paired(path, code, tests);
-    char *swapped = language_of_path(path) == &language_rust
-                        ? swap_top_level(path, mixed ?: code, tests)
-                        : NULL;
+    char *swapped =
+        language_has_test_items(path) ? swap_top_level(path, mixed ?: code, tests) : NULL;
     return swapped ?: g_steal_pointer(&mixed);
 }

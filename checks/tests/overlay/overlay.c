@@ -1,6 +1,7 @@
 #include "checks/tests/overlay/overlay.h"
 
 #include "checks/project/path_kind.h"
+#include "checks/syntax/language.h"
 #include "checks/tests/overlay/inline_tests.h"
 #include "checks/tests/overlay/moved_tests.h"
 #include "checks/tests/overlay/rust_modules.h"
@@ -47,7 +48,7 @@ static bool is_source(const FoundSuite *suite, const char *path)
 /* Whether anything but tests differs between two versions of a file that holds both. */
 static bool code_differs(const char *path, const char *before, const char *after)
 {
-    if (before == NULL || after == NULL || !g_str_has_suffix(path, ".rs"))
+    if (before == NULL || after == NULL || !language_has_test_items(path))
         return true;
     g_autofree char *old_code = splice_tests(path, before, "");
     g_autofree char *new_code = splice_tests(path, after, "");

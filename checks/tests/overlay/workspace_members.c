@@ -56,7 +56,7 @@ static size_t count_tests(const Outline *outline)
 
 static bool code_may_drop_tests(View *view, const ChangedFile *file, bool is_source)
 {
-    bool has_modules = language_of_path(file->path) == &language_rust;
+    bool has_modules = language_has_test_items(file->path);
     g_autofree char *old_text = is_source || has_modules ? project_text(view, &file->before) : NULL;
     if (old_text == NULL || !(has_modules || outline_may_have_tests(file->path, old_text)))
         return false;

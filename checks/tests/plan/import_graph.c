@@ -2,6 +2,7 @@
 
 #include "checks/project/path_kind.h"
 #include "checks/syntax/outline.h"
+#include "gate/base/parallel.h"
 #include "gate/base/path.h"
 #include "gate/base/regex.h"
 
@@ -92,27 +93,35 @@ static bool mentions_any(const char *text, GTree *modules)
     return found;
 }
 
-static GTree *read_names(const Importer *importer)
+static void read_names(size_t index, void *importers)
 {
+    Importer *importer = list_at(importers, index);
     const Blob head = blob_of_string(importer->path, importer->head);
     g_autoptr(Outline) outline = outline_read(importer->language, &head);
-    GTree *names = string_map_new(NULL);
+    importer->names = string_map_new(NULL);
     FOR_EACH(const Import, import, outline->imports) {
         g_autofree char *words =
             g_strjoin(" ", import->module, import->name ?: "", import->local, NULL);
-        regex_collect(REGEX("([\\w-]++)"), words, names);
+        regex_collect(REGEX("([\\w-]++)"), words, importer->names);
     }
-    return names;
 }
 
-static const char *imported_source(Importer *importer, GTree *modules, size_t *parsed)
+/* Parses the files that may import one of `modules`, while `*parsed` is within its limit. */
+static void parse_candidates(const GPtrArray *importers, GTree *modules, size_t *parsed)
 {
-    if (importer->names == NULL) {
-        if (*parsed > PARSED_LIMIT || !mentions_any(importer->head, modules))
-            return NULL;
+    g_autoptr(GPtrArray) candidates = g_ptr_array_new();
+    FOR_EACH(Importer, importer, importers) {
+        if (importer->names != NULL || *parsed > PARSED_LIMIT ||
+            !mentions_any(importer->head, modules))
+            continue;
         *parsed += strlen(importer->head);
-        importer->names = read_names(importer);
+        g_ptr_array_add(candidates, importer);
     }
+    parallel_for(candidates->len, g_get_num_processors(), read_names, candidates);
+}
+
+static const char *imported_source(const Importer *importer, GTree *modules)
+{
     FOR_EACH_NODE(node, importer->names) {
         const char *source = g_tree_lookup(modules, g_tree_node_key(node));
         if (source != NULL)
@@ -122,15 +131,12 @@ static const char *imported_source(Importer *importer, GTree *modules, size_t *p
 }
 
 /* Notes the files that import one of `modules`, and returns the modules that those are. */
-static GTree *step(const GPtrArray *importers, GTree *modules, unsigned distance, GTree *paths,
-                   size_t *parsed)
+static GTree *step(const GPtrArray *importers, GTree *modules, unsigned distance, GTree *paths)
 {
     GTree *next = string_map_new(NULL);
     FOR_EACH(Importer, importer, importers) {
-        const char *source = string_map_has(paths, importer->path)
-                                 ? NULL
-                                 : imported_source(importer, modules, parsed);
-        if (source == NULL)
+        const char *source = importer->names != NULL ? imported_source(importer, modules) : NULL;
+        if (source == NULL || string_map_has(paths, importer->path))
             continue;
         const ImportPath path = {distance, source};
         string_map_put(paths, importer->path, g_memdup2(&path, sizeof path));
@@ -151,7 +157,8 @@ GTree *imports_trace(const Project *project, const char *dir, const GPtrArray *s
     size_t parsed = 0;
     for (unsigned distance = 1; distance <= DISTANCE_LIMIT; distance++) {
         g_autoptr(GTree) reached = modules;
-        modules = step(importers, reached, distance, paths, &parsed);
+        parse_candidates(importers, reached, &parsed);
+        modules = step(importers, reached, distance, paths);
     }
     g_tree_unref(modules);
     return paths;

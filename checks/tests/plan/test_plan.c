@@ -29,8 +29,8 @@ static bool decode_gone(json_t *json, void *item, GError **error)
 {
     DeclaredTest *test = item;
     return json_decode(json, error, JSON_TEXT("path", &test->path), JSON_TEXT("name", &test->name),
-                       JSON_OPTIONAL_TEXT("heir", &test->successor),
-                       JSON_BOOL("lingers", &test->body_remains));
+                       JSON_OPTIONAL_TEXT("successor", &test->successor),
+                       JSON_BOOL("words_remain", &test->words_remain));
 }
 
 static bool decode_choice(json_t *json, void *item, GError **error)

@@ -13,7 +13,7 @@ typedef struct {
     const char *diff; /* the most telling part of the edit, or NULL */
     /* For one that only the base has: */
     const char *successor; /* the name of a test much like it, or NULL */
-    bool body_remains;     /* its calls and values are still in its file */
+    bool words_remain;     /* its calls and values are still in its file */
 } DeclaredTest;
 
 /* A unit that is likely to fail. */

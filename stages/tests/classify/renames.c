@@ -91,7 +91,7 @@ bool new_tests_claim(NewTests *tests, const TestCase *gone)
     if (declared == NULL)
         return take(tests->by_unit, gone->unit);
     return (declared->successor != NULL && runs(tests->head, declared->successor)) ||
-           (declared->body_remains && take_row(tests, gone->unit));
+           (declared->words_remain && take_row(tests, gone->unit));
 }
 
 const DeclaredTest *renames_find_origin(const SuitePlan *plan, const TestCase *test)

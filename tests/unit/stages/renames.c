@@ -24,7 +24,7 @@ static DeclaredTest present[] = {{"a.py", "test_same"},
                                  {"a.py", "test_added", .touched = true}};
 static DeclaredTest gone[] = {{"a.py", "test_old", .successor = "test_new"},
                               {"a.py", "test_gone"},
-                              {"a.py", "test_inlined", .body_remains = true}};
+                              {"a.py", "test_inlined", .words_remain = true}};
 
 static const SuitePlan *plan(void)
 {

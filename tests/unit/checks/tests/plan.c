@@ -12,7 +12,7 @@ static json_t *whole_plan(void)
     g_autofree char *text = g_strdup(
         "{'idle': ['web'], 'deleted': [], 'edits': {"
         "  'present': [{'path': 'api/test_a.py', 'name': 'test_one', 'line': 3, 'touched': true}],"
-        "  'gone': [{'path': 'api/test_a.py', 'name': 'test_old', 'lingers': false}]},"
+        "  'gone': [{'path': 'api/test_a.py', 'name': 'test_old', 'words_remain': false}]},"
         " 'suites': [{'index': -1, 'name': 'api', 'run': 'pytest -q', 'dir': 'api',"
         "  'head': " INVOCATION ", 'base': " INVOCATION ","
         "  'units': ['test_a.py'], 'to_base': {}, 'to_head': {},"
