@@ -12,8 +12,6 @@
 #include "gate/base/path.h"
 #include "gate/base/regex.h"
 
-#define THE_POLICY "The policy"
-
 /* A decision about one version of the file must not hold for the next. */
 static void identify(Finding *finding, const ChangedFile *file)
 {
@@ -66,7 +64,7 @@ static const char *control_kind(const CheckInput *input, const TreeFile *file)
     if (file->mode == FILE_ABSENT)
         return NULL;
     if (is_policy(input, file->path))
-        return THE_POLICY;
+        return "The policy";
     for (const ControlFiles *row = control_files; row->what != NULL; row++) {
         if (glob_match_paths(row->paths, file->path))
             return row->what;
@@ -108,7 +106,7 @@ bool checks_config_control(const CheckInput *input, const ChangedFile *file, con
                            FindingList *findings)
 {
     const char *kind = control_kind(input, &file->after);
-    bool is_new_policy = text_equal(kind, THE_POLICY);
+    bool is_new_policy = file->after.mode != FILE_ABSENT && is_policy(input, file->after.path);
     if (kind == NULL && (kind = control_kind(input, &file->before)) == NULL)
         return false;
     g_autofree char *how = edit_describe(file);

@@ -92,6 +92,7 @@ static Passage *passage_new(const Blob *blob, size_t start, size_t end)
 static GPtrArray *passages_of(const GRegex *pattern, const Blob *blob)
 {
     g_autoptr(GPtrArray) passages = g_ptr_array_new_with_free_func(g_free);
+    g_auto(RegexScope) scope = regex_scope_enter();
     g_autoptr(GMatchInfo) match = NULL;
     if (blob == NULL)
         return g_steal_pointer(&passages);

@@ -53,6 +53,7 @@ bool scan_file(const Blob *file, Hits *hits, GError **error)
     g_autoptr(Blob) text = plain_text(file, error);
     if (text == NULL)
         return false;
+    g_auto(RegexScope) scope = regex_scope_enter();
     Scan scan = {text, hits, parser_deadline()};
     bool complete = true;
     for (size_t i = 0; i < G_N_ELEMENTS(scanners); i++) {

@@ -3,7 +3,7 @@
 #include "checks/sandbox_events/compare.h"
 #include "stages/exec/setup.h"
 
-/* A base that uses this share of the time may well run out on another day. */
+/* A base that uses this part of the time may well run out on another day. */
 #define NEARLY_OUT_OF_TIME 0.5
 
 static void *raised_create(G_GNUC_UNUSED Run *run)

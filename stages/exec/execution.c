@@ -22,7 +22,7 @@ typedef struct {
     Volumes *volumes;
     Volume *workspace;
     CommandResult *result;
-    const GPtrArray *kept; /* or NULL */
+    const GPtrArray *installed; /* or NULL */
 } Execution;
 
 static void *slots_create(G_GNUC_UNUSED Run *run)
@@ -86,18 +86,18 @@ static void stack_volumes(Execution *self, const SetupLayers *setup_layers)
 {
     Volume *workspace = volumes_add(self->volumes, trees_path(self->run), VOLUME_WORKSPACE);
     self->workspace = workspace;
-    if (list_length(self->kept) > 0)
-        installed_push(workspace, workspace->path, self->kept, self->head, self->base);
+    if (list_length(self->installed) > 0)
+        installed_push(workspace, workspace->path, self->installed, self->head, self->base);
     if (setup_layers->tree->parent != NULL)
         trees_push(workspace, setup_layers->tree->parent, NULL, NULL);
-    trees_push(workspace, setup_layers->tree, self->kept, NULL);
+    trees_push(workspace, setup_layers->tree, self->installed, NULL);
     build_cache_add_volumes(self->volumes, self->head);
     FOR_EACH(Volume, volume, self->volumes) {
         if (made_by_setup(setup_layers, volume) != NULL)
             volume_push(volume, made_by_setup(setup_layers, volume));
     }
     if (self->tree != setup_layers->tree)
-        trees_push(workspace, self->tree, self->kept, made_by_setup(setup_layers, workspace));
+        trees_push(workspace, self->tree, self->installed, made_by_setup(setup_layers, workspace));
     trees_add_objects(self->run, self->volumes);
 }
 
@@ -180,8 +180,8 @@ static void fill_result(const Execution *self, const SandboxSettings *settings,
     result->denial = outcome->limit == NULL ? trees_describe_gap(self->tree) : NULL;
     if (result->denial == NULL)
         result->denial = sandbox_describe_denial(settings, outcome);
-    bool installs_are_heads =
-        self->run->policy->setup.run == NULL && installed_depend_on(self->kept, self->run->change);
+    bool installs_are_heads = self->run->policy->setup.run == NULL &&
+                              installed_depend_on(self->installed, self->run->change);
     result->borrowed_dependencies = self->command->side == SIDE_BASE &&
                                     (installs_are_heads || self->base->substituted_submodule);
     if (self->command->collect_changes) {
@@ -202,9 +202,9 @@ CommandResult *execution_run(Run *run, const Command *command, const SetupLayers
         !(result->folder = scratch_folder("command", error)))
         return NULL;
     const char *top = view_checkout(run->view);
-    g_autoptr(GPtrArray) kept =
+    g_autoptr(GPtrArray) installed =
         top != NULL ? installed_find(top, command->sandbox->keep, self.head, self.base) : NULL;
-    self.kept = kept;
+    self.installed = installed;
     stack_volumes(&self, setup_layers);
     if (!plan_exchange(&self, error) || (made != NULL && !plan_layers(&self, made, error)))
         return NULL;

@@ -7,12 +7,12 @@
 #include "gate/base/glob.h"
 #include "gate/base/path.h"
 
-bool installed_depend_on(const GPtrArray *kept, const Change *change)
+bool installed_depend_on(const GPtrArray *installed, const Change *change)
 {
     FOR_EACH(const ChangedFile, file, change->files) {
-        if (list_length(kept) > 0 && managers_install_from(path_name(file->path)))
+        if (list_length(installed) > 0 && managers_install_from(path_name(file->path)))
             return true;
-        FOR_EACH(const char, path, kept) {
+        FOR_EACH(const char, path, installed) {
             if (path_within(file->path, path))
                 return true;
         }
@@ -77,10 +77,10 @@ static GTree *find_projects(const Checkout *head)
 GPtrArray *installed_find(const char *top, Strings patterns, const Checkout *head,
                           const Checkout *base)
 {
-    GPtrArray *kept = paths_new();
+    GPtrArray *installed = paths_new();
     if (patterns != NULL) {
-        expand_all(top, "", patterns, kept);
-        return kept;
+        expand_all(top, "", patterns, installed);
+        return installed;
     }
     g_autoptr(GTree) usual = string_map_new(NULL);
     FOR_EACH_MANAGER(manager) {
@@ -90,44 +90,44 @@ GPtrArray *installed_find(const char *top, Strings patterns, const Checkout *hea
     g_autoptr(GTree) projects = find_projects(head);
     FOR_EACH_NODE(node, projects) {
         FOR_EACH_NODE(pattern, usual)
-            expand_all(top, g_tree_node_key(node), STRINGS(g_tree_node_key(pattern)), kept);
+            expand_all(top, g_tree_node_key(node), STRINGS(g_tree_node_key(pattern)), installed);
     }
-    for (unsigned i = kept->len; i-- > 0;) {
-        if (checkout_has(base, kept->pdata[i]))
-            g_ptr_array_remove_index(kept, i);
+    for (unsigned i = installed->len; i-- > 0;) {
+        if (checkout_has(base, installed->pdata[i]))
+            g_ptr_array_remove_index(installed, i);
     }
-    return kept;
+    return installed;
 }
 
 typedef struct {
     const char *top;
-    GTree *kept, *above_kept;
+    GTree *installed, *above_installed;
     const Checkout *head, *base;
     GPtrArray *hidden;
 } Mask;
 
-static void hide_in(const Mask *mask, const char *folder, bool within_kept)
+static void hide_in(const Mask *mask, const char *folder, bool within_installed)
 {
     g_autoptr(GPtrArray) names = list_real_folder(mask->top, folder);
     FOR_EACH(const char, name, names) {
         g_autofree char *path = join(folder, name);
-        bool is_kept = within_kept || string_map_has(mask->kept, path);
+        bool is_installed = within_installed || string_map_has(mask->installed, path);
         bool is_tracked =
             string_map_has(mask->head->files, path) || string_map_has(mask->base->files, path);
         bool holds_tracked = checkout_has(mask->head, path) || checkout_has(mask->base, path);
-        if (is_tracked || (!is_kept && !string_map_has(mask->above_kept, path)))
+        if (is_tracked || (!is_installed && !string_map_has(mask->above_installed, path)))
             g_ptr_array_add(mask->hidden, g_steal_pointer(&path));
-        else if (!is_kept || holds_tracked)
-            hide_in(mask, path, is_kept);
+        else if (!is_installed || holds_tracked)
+            hide_in(mask, path, is_installed);
     }
 }
 
-void installed_push(Volume *workspace, const char *top, const GPtrArray *kept, const Checkout *head,
-                    const Checkout *base)
+void installed_push(Volume *workspace, const char *top, const GPtrArray *installed,
+                    const Checkout *head, const Checkout *base)
 {
     g_autoptr(GTree) paths = string_map_new(NULL);
     g_autoptr(GTree) above = string_map_new(NULL);
-    FOR_EACH(const char, path, kept) {
+    FOR_EACH(const char, path, installed) {
         string_map_put(paths, path, NULL);
         for (const char *slash = path; (slash = strchr(slash + 1, '/')) != NULL;) {
             g_autofree char *folder = g_strndup(path, slash - path);

@@ -9,14 +9,14 @@
 GPtrArray *installed_find(const char *top, Strings patterns, const Checkout *head,
                           const Checkout *base);
 
-/* Lays the checkout under the workspace, with all hidden but the kept paths. Tracked files stay
+/* Lays the checkout under the workspace, with all hidden but those paths. Tracked files stay
  * hidden there too: the checkout has only one side's. */
-void installed_push(Volume *workspace, const char *top, const GPtrArray *kept, const Checkout *head,
-                    const Checkout *base);
+void installed_push(Volume *workspace, const char *top, const GPtrArray *installed,
+                    const Checkout *head, const Checkout *base);
 
 /* Where installers put programs for a command that runs in `dir`, the nearest first. Folders that
  * the head tracks are left out, or a change could bring its own linter. `head` may be NULL. */
 GStrv installed_program_folders(const char *dir, const Checkout *head);
 
 /* Whether the change alters what says which packages are installed, or reaches in among them. */
-bool installed_depend_on(const GPtrArray *kept, const Change *change);
+bool installed_depend_on(const GPtrArray *installed, const Change *change);

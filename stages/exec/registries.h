@@ -6,7 +6,7 @@
 typedef struct {
     GStrv hosts; /* the policy's; by default the base's lockfiles' and the caller's registries */
     GStrv ports; /* the policy's, and those of registries on the host's loopback */
-    GStrv env;   /* the registries' addresses, without passwords */
+    GStrv env;   /* the registries' URLs, without passwords */
 } Registries;
 
 Registries *registries_find(Run *run, GError **error);

@@ -71,9 +71,9 @@ static void hide_stale_bytecode(Layer *layer, const Checkout *checkout)
     }
 }
 
-static bool holds_untracked(const char *folder, const GPtrArray *kept, const Layer *made)
+static bool holds_untracked(const char *folder, const GPtrArray *installed, const Layer *made)
 {
-    FOR_EACH(const char, path, kept) {
+    FOR_EACH(const char, path, installed) {
         if (path_within(path, folder) || path_within(folder, path))
             return true;
     }
@@ -89,12 +89,13 @@ static void hide_files_below(Layer *layer, const Checkout *parent, const char *f
         g_ptr_array_add(layer->removed, g_strdup(g_tree_node_key(node)));
 }
 
-void trees_push(Volume *workspace, const Checkout *checkout, const GPtrArray *kept,
+void trees_push(Volume *workspace, const Checkout *checkout, const GPtrArray *installed,
                 const Layer *made)
 {
     g_autoptr(Layer) layer = layer_new(checkout->folder);
     FOR_EACH(const char, path, checkout->removed) {
-        if (!string_map_has(checkout->parent->files, path) && holds_untracked(path, kept, made))
+        if (!string_map_has(checkout->parent->files, path) &&
+            holds_untracked(path, installed, made))
             hide_files_below(layer, checkout->parent, path);
         else
             g_ptr_array_add(layer->removed, g_strdup(path));

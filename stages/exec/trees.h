@@ -15,9 +15,9 @@ const Checkout *trees_of_side(Run *run, Side side, GError **error);
 const Checkout *trees_over(Run *run, const Checkout *parent, const ObjectId *commit,
                            GError **error);
 
-/* Lays one checkout's own folder over the workspace. `kept` and `made`, which may be NULL, are what
- * lies below it untracked: that stays in view, even in a folder that the checkout lacks. */
-void trees_push(Volume *workspace, const Checkout *checkout, const GPtrArray *kept,
+/* Lays one checkout's own folder over the workspace. `installed` and `made`, which may be NULL, are
+ * what lies below it untracked: that stays in view, even in a folder that the checkout lacks. */
+void trees_push(Volume *workspace, const Checkout *checkout, const GPtrArray *installed,
                 const Layer *made);
 /* Adds the volume that holds the objects of the workspace's repository. */
 void trees_add_objects(const Run *run, Volumes *volumes);

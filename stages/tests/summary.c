@@ -139,7 +139,7 @@ static void explain_no_run(const GPtrArray *suites, StageResult *result)
                           first->plan->name);
 }
 
-/* A stage in which nothing passed must not show as green, whosever fault that is. */
+/* A stage in which nothing passed must not show as green, whoever caused that. */
 static bool anything_passed(const GPtrArray *suites)
 {
     FOR_EACH(const Suite, suite, suites) {

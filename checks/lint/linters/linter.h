@@ -32,7 +32,7 @@ typedef struct {
     /* Patterns for "code: message". Each may be NULL. */
     const char *warnings;    /* warnings that its output does not call so */
     const char *unresolved;  /* what a dependency that is not installed would cause too */
-    const char *knock_on;    /* what then follows in the same file */
+    const char *follow_on;   /* what then follows in the same file */
     const char *fatal;       /* what keeps it from checking the rest */
     bool notes_are_comments; /* a note only adds to the diagnostic before it */
 } Linter;

@@ -54,7 +54,7 @@ const Linter linters[] = {
         .format = &diagnostics_gnu,
         .failure_status = 3,
         .unresolved = "^import(-not-found|-untyped)?:",
-        .knock_on = "^(untyped-decorator|no-any-|unused-ignore)|Untyped decorator|cannot subclass",
+        .follow_on = "^(untyped-decorator|no-any-|unused-ignore)|Untyped decorator|cannot subclass",
         .fatal = "^syntax: (?!.*(type comment|type: ignore))|^Error importing plugin",
         .notes_are_comments = true,
     },
@@ -105,7 +105,7 @@ const Linter linters[] = {
         .format = &diagnostics_tsc,
         .failure_status = 3,
         .unresolved = "^TS(2307: Cannot find module '[^.]|2580|2582|2591|2593|2792|7016|7026)",
-        .knock_on = "^TS(2304|2339|2503|2578|7006|7031|18046):",
+        .follow_on = "^TS(2304|2339|2503|2578|7006|7031|18046):",
         .fatal = "^TS(1005|1109|1128|2688|5023|5024|5083|5101|5107|6046|6053):",
     },
     {

@@ -96,7 +96,7 @@ static bool linter_checks(const Planner *planner, const Linter *linter, const ch
 {
     if (glob_match_paths(linter->files, path))
         return true;
-    /* A survey reads no files, so any without an extension may be a script. */
+    /* Detection for `gate init` reads no files, so any without an extension may be a script. */
     return linter->shell_scripts &&
            (planner->scripts != NULL ? string_map_has(planner->scripts, path)
                                      : strchr(path_name(path), '.') == NULL);

@@ -23,8 +23,8 @@ static void mark_doubtful(DiagnosticList *diagnostics, const Linter *linter)
         if (diagnostic->path != NULL)
             string_map_put(lacking, diagnostic->path, NULL);
     }
-    g_autoptr(GPtrArray) knock_on = select_kind(diagnostics, linter->knock_on);
-    FOR_EACH(Diagnostic, diagnostic, knock_on)
+    g_autoptr(GPtrArray) follow_on = select_kind(diagnostics, linter->follow_on);
+    FOR_EACH(Diagnostic, diagnostic, follow_on)
         diagnostic->doubtful |=
             diagnostic->path != NULL && string_map_has(lacking, diagnostic->path);
 }

@@ -103,7 +103,7 @@ static gboolean detect_in(void *folder, G_GNUC_UNUSED void *value, void *data)
 }
 
 /* Findings, logs and shards tell suites apart by name. */
-static GPtrArray *number_namesakes(GPtrArray *suites)
+static GPtrArray *number_duplicates(GPtrArray *suites)
 {
     g_autoptr(GTree) counts = string_map_new(NULL);
     FOR_EACH(FoundSuite, suite, suites) {
@@ -121,14 +121,14 @@ GPtrArray *suites_find(const Policy *policy, const Project *base, const Project 
     if (policy->test != NULL) {
         FOR_EACH(const TestSuite, settings, policy->test)
             g_ptr_array_add(suites, found_suite_new(settings, (int)suites->len, base, head));
-        return number_namesakes(suites);
+        return number_duplicates(suites);
     }
     g_autoptr(GPtrArray) detectors = g_ptr_array_new();
     g_autoptr(GTree) folders = project_folders(base);
     Detection detection = {policy, base, head, suites, detectors};
     detect_in(".", NULL, &detection);
     g_tree_foreach(folders, detect_in, &detection);
-    return number_namesakes(suites);
+    return number_duplicates(suites);
 }
 
 /* People write a suite's globs from the top or from its folder. */

@@ -29,7 +29,7 @@ typedef struct {
     const FoundSuite *suite;
     const Change *change;
     GPtrArray *sources; /* the paths of changed files that are not tests */
-    GTree *namesakes;   /* what a test of each source would be named after, to that source */
+    GTree *by_subject;  /* what a test of each source would be named after, to that source */
     GTree *imports;     /* path to ImportPath */
     GTree *history;     /* path to the number of commits that it shares with the sources */
 } Signals;
@@ -114,10 +114,10 @@ static void score(const Signals *signals, const char *path, Candidate *candidate
         award(candidate, POINTS_EDITED, "edited in this change", NULL);
     award_hints(signals, path, candidate);
     g_autofree char *subject = subject_of(path);
-    const char *namesake = g_tree_lookup(signals->namesakes, subject);
-    if (namesake != NULL)
+    const char *source = g_tree_lookup(signals->by_subject, subject);
+    if (source != NULL)
         award(candidate, POINTS_NAME,
-              g_str_has_suffix(path, ".go") ? "in the package of" : "named after", namesake);
+              g_str_has_suffix(path, ".go") ? "in the package of" : "named after", source);
     const ImportPath *import = g_tree_lookup(signals->imports, path);
     if (import != NULL)
         award(candidate, POINTS_IMPORT / (import->distance * import->distance),
@@ -176,18 +176,18 @@ json_t *ranking_choose(const FoundSuite *suite, const Project *head, const Chang
                        size_t unit_count)
 {
     g_autoptr(GPtrArray) sources = g_ptr_array_new();
-    g_autoptr(GTree) namesakes = string_map_new(NULL);
+    g_autoptr(GTree) by_subject = string_map_new(NULL);
     FOR_EACH(const ChangedFile, file, change->files) {
         g_autofree char *unit = suite_unit_of(suite, head, file->path);
         if (unit != NULL || path_is_prose(file->path))
             continue;
         g_autofree char *subject = subject_of(file->path);
         g_ptr_array_add(sources, (char *)file->path);
-        string_map_put(namesakes, subject, (char *)file->path);
+        string_map_put(by_subject, subject, (char *)file->path);
     }
     g_autoptr(GTree) imports = imports_trace(head, suite->dir, sources);
     g_autoptr(GTree) history = read_history(head->view, &change->merge_base, sources);
-    const Signals signals = {suite, change, sources, namesakes, imports, history};
+    const Signals signals = {suite, change, sources, by_subject, imports, history};
     g_autoptr(GPtrArray) candidates = rank(&signals, head);
     return choose(candidates, unit_count);
 }

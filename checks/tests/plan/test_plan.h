@@ -10,7 +10,7 @@ typedef struct {
     /* For one that the head has: */
     int line;
     bool touched;     /* it is new or edited */
-    const char *diff; /* the most telling part of the edit, or NULL */
+    const char *diff; /* the most relevant part of the edit, or NULL */
     /* For one that only the base has: */
     const char *successor; /* the name of a test much like it, or NULL */
     bool words_remain;     /* its calls and values are still in its file */

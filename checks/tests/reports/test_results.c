@@ -49,7 +49,7 @@ static const char *keep_unit(TestResults *results, const char *unit)
     return kept;
 }
 
-/* Twins stay apart, so that one that always failed cannot hide one that fails now. */
+/* Tests of one name stay apart, so that one that always failed cannot hide one that fails now. */
 static char *keep_id(TestResults *results, const char *unit, const char *name)
 {
     g_autofree char *id = g_strconcat(unit, *unit != '\0' && *name != '\0' ? "::" : "", name, NULL);

@@ -52,7 +52,7 @@ static bool is_noise(const char *line)
                        line);
 }
 
-static GPtrArray *telling_lines(const char *text)
+static GPtrArray *useful_lines(const char *text)
 {
     GPtrArray *lines = g_ptr_array_new_with_free_func(g_free);
     const Blob blob = blob_of_string("", text);
@@ -83,7 +83,7 @@ static void keep_marked_lines(GPtrArray *lines, GPtrArray *kept)
     }
 }
 
-static size_t first_telling_line(const GPtrArray *lines)
+static size_t first_useful_line(const GPtrArray *lines)
 {
     size_t tail = lines->len - MIN(lines->len, EXCERPT_LINES);
     size_t traceback = find_line(lines, REGEX("^Traceback \\(most"));
@@ -100,11 +100,11 @@ static size_t first_telling_line(const GPtrArray *lines)
 
 char *failure_excerpt(const char *text)
 {
-    g_autoptr(GPtrArray) lines = telling_lines(text);
+    g_autoptr(GPtrArray) lines = useful_lines(text);
     g_autoptr(GPtrArray) kept = g_ptr_array_new();
     keep_marked_lines(lines, kept);
     if (kept->len == 0) {
-        for (size_t i = first_telling_line(lines); i < lines->len && kept->len < EXCERPT_LINES; i++)
+        for (size_t i = first_useful_line(lines); i < lines->len && kept->len < EXCERPT_LINES; i++)
             g_ptr_array_add(kept, lines->pdata[i]);
     }
     return g_strchug(list_join(kept, "\n"));

@@ -27,7 +27,7 @@ extern const Analysis *const analyses[];
 /* Runs these tests on the head, and has the analyses of the suite's stage judge them. */
 bool analyses_run(Suite *suite, Selection *selection, GError **error);
 
-/* Whether doubts are settled in this stage. Part of a suite may fail for want of the rest, so they
+/* Whether doubts are settled in this stage. Part of a suite may fail without the rest, so they
  * are left to the whole, unless that would only run into the same limit. */
 static inline bool analyses_are_final(const Suite *suite)
 {

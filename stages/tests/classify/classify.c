@@ -119,7 +119,7 @@ static Decision blame_base(Decision decision, const TestHistory *history)
 {
     decision.doubt = doubt_about_base(&decision);
     decision.missing = decision.on_base != NULL ? decision.on_base->failure->subject : NULL;
-    /* A suite that mostly fails on the base is not working here, and so vouches for nothing. */
+    /* A suite that mostly fails on the base is not working here, and so shows nothing. */
     if (decision.doubt == DOUBT_NONE && mostly_fails(history->base_together)) {
         if (history->base_whole == NULL)
             return ask_for(decision, NEXT_BASE_WHOLE);

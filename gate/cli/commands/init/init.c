@@ -2,17 +2,12 @@
 #include <fcntl.h>
 
 #include "gate/base/file.h"
+#include "gate/base/path.h"
 #include "gate/base/regex.h"
 #include "gate/cli/commands/init/templates.h"
 #include "gate/cli/output.h"
 #include "gate/cli/policy_source.h"
 #include "gate/cli/session/session.h"
-
-static bool exists(const char *checkout, const char *name)
-{
-    g_autofree char *path = g_build_filename(checkout, name, NULL);
-    return access(path, F_OK) == 0;
-}
 
 /* Writes the file unless it is there, and adds a line to `account` either way. */
 static bool create(const char *checkout, const char *name, const char *text, GString *account,
@@ -38,17 +33,17 @@ static bool create(const char *checkout, const char *name, const char *text, GSt
 static bool create_workflow(const char *checkout, const char *action, GString *account,
                             GError **error)
 {
-    if (exists(checkout, ".gitlab-ci.yml") && !exists(checkout, ".github")) {
+    if (path_exists(checkout, ".gitlab-ci.yml") && !path_exists(checkout, ".github")) {
         g_string_append(account,
                         "Wrote no workflow: docs/ci.md has the job to add to .gitlab-ci.yml\n");
         return true;
     }
-    const char *forge = exists(checkout, ".forgejo") ? ".forgejo"
-                        : exists(checkout, ".gitea") ? ".gitea"
-                                                     : ".github";
+    const char *forge = path_exists(checkout, ".forgejo") ? ".forgejo"
+                        : path_exists(checkout, ".gitea") ? ".gitea"
+                                                          : ".github";
     g_autofree char *name = g_build_filename(forge, "workflows/gate.yml", NULL);
     g_autofree char *text = template_workflow(action, !text_equal(forge, ".github"));
-    bool is_new = !exists(checkout, name);
+    bool is_new = !path_exists(checkout, name);
     if (!create(checkout, name, text, account, error))
         return false;
     if (is_new)
@@ -68,7 +63,7 @@ static bool initialise(Options *options, const char *action, GError **error)
                     "`gate init` writes into a checkout, and this repository has none");
     g_autoptr(GString) account = g_string_new(NULL);
     g_autofree char *policy = template_policy(session->run, error);
-    const char *name = exists(checkout, POLICY_OTHER_PATH) ? POLICY_OTHER_PATH : POLICY_PATH;
+    const char *name = path_exists(checkout, POLICY_OTHER_PATH) ? POLICY_OTHER_PATH : POLICY_PATH;
     if (policy == NULL || !create(checkout, name, policy, account, error) ||
         !create_workflow(checkout, action, account, error))
         return false;
