@@ -1,7 +1,5 @@
 #include "gate/base/token.h"
 
-#include "gate/base/text.h"
-
 /* A shorter one is a placeholder, which could be part of anything. */
 enum { SHORTEST_TOKEN = 8 };
 

@@ -3,7 +3,6 @@
 #include <stdio.h>
 
 #include "checks/catalogue.h"
-#include "gate/base/file.h"
 #include "gate/render/sarif.h"
 #include "gate/render/terminal.h"
 

@@ -4,7 +4,6 @@
 
 #include "gate/base/json_loop.h"
 #include "gate/base/timestamp.h"
-#include "gate/forge/records.h"
 
 #define OPENING "<!-- gate:comment "
 #define CLOSING " -->"

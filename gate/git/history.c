@@ -1,7 +1,6 @@
 #include "gate/git/history.h"
 
 #include "gate/base/cancel.h"
-#include "gate/base/file.h"
 #include "gate/git/commit.h"
 #include "gate/git/libgit2.h"
 #include "gate/git/tree.h"

@@ -3,7 +3,6 @@
 
 #include "gate/base/pairing.h"
 #include "gate/base/path.h"
-#include "gate/git/libgit2.h"
 #include "gate/git/tree.h"
 
 enum {

@@ -2,7 +2,6 @@
 
 #include "gate/base/file.h"
 #include "gate/base/scratch.h"
-#include "gate/base/text.h"
 #include "gate/git/libgit2.h"
 #include "gate/git/source.h"
 #include "gate/git/tree.h"

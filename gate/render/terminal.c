@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include "gate/render/escape.h"
-#include "gate/render/markdown.h"
 #include "gate/render/replay_repair.h"
 #include "gate/render/wording.h"
 

@@ -1,7 +1,6 @@
 #include "stages/exec/execution.h"
 
 #include "gate/base/cancel.h"
-#include "gate/base/file.h"
 #include "gate/base/scratch.h"
 #include "stages/exec/build_cache.h"
 #include "stages/exec/installed.h"

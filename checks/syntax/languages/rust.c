@@ -1,5 +1,4 @@
 #include "checks/syntax/outliner.h"
-#include "gate/base/regex.h"
 
 const TSLanguage *tree_sitter_rust(void);
 

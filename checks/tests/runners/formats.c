@@ -1,7 +1,6 @@
 /* Any other command, known only by how it reports. */
 #include "checks/project/path_kind.h"
 #include "checks/tests/runners/script.h"
-#include "gate/base/path.h"
 
 static const SettingsFile settings[] = {
     {".rspec", .tool = "rspec"},

@@ -2,7 +2,6 @@
 #include "gate/base/file.h"
 #include "gate/base/scratch.h"
 #include "gate/cli/evidence/evidence.h"
-#include "gate/cli/output.h"
 #include "gate/cli/session/session.h"
 #include "gate/core/comparison.h"
 #include "gate/policy/grants.h"

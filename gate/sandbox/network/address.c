@@ -3,7 +3,6 @@
 #include <arpa/inet.h>
 
 #include "gate/base/glob.h"
-#include "gate/base/text.h"
 
 typedef struct {
     const char *start;
