@@ -24,13 +24,9 @@ static bool is_policy(const CheckInput *input, const char *path)
            strings_contain(STRINGS(".gate.yml", ".gate.yaml"), path);
 }
 
-/* Whether a line starts this file as a program, directly or through one of the `interpreters`. */
-static bool runs_script(const char *text, const char *dir, const char *path,
+static bool starts_file(const CommandLine *line, const char *dir, const char *path,
                         const GRegex *interpreters)
 {
-    if (strstr(text, path_name(path)) == NULL)
-        return false;
-    g_autoptr(CommandLine) line = command_line_parse(text);
     FOR_EACH(const SimpleCommand, command, line->commands) {
         size_t at = command->program;
         if (regex_finds(interpreters, command_word(command, at))) {
@@ -43,6 +39,22 @@ static bool runs_script(const char *text, const char *dir, const char *path,
             return true;
     }
     return false;
+}
+
+/* Whether a line starts this file as a program, directly or through one of the `interpreters`. */
+static bool runs_script(const char *text, const char *dir, const char *path,
+                        const GRegex *interpreters)
+{
+    if (strstr(text, path_name(path)) == NULL)
+        return false;
+    /* What is substituted, or is quoted for `sh -c` or `eval`, is looked at as lines of its own. */
+    g_autofree char *opened =
+        regex_replace(REGEX("[$<]\\(|`|(?:\\s-\\w*c|\\beval)\\s++['\"]"), text, "\n");
+    g_autofree char *unquoted = regex_remove(REGEX("[()'\"]"), opened);
+    g_autoptr(CommandLine) line = command_line_parse(text);
+    g_autoptr(CommandLine) inner = command_line_parse(unquoted);
+    return line->has_errors || starts_file(line, dir, path, interpreters) ||
+           starts_file(inner, dir, path, interpreters);
 }
 
 /* A linter has no tests to be named on its command line, so any script there is the linter. */

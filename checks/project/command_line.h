@@ -12,20 +12,22 @@ typedef struct {
 typedef struct {
     GPtrArray *words; /* ShellWord */
     size_t program; /* the index of the first that sets no variable; it may be the last plus one */
-    size_t start, end; /* in the line */
-    bool may_repeat;   /* it stands in a loop or a function */
-    bool follows_cd;   /* so its paths may not start where the line does */
-    bool is_followed;  /* by another command, after `&&`, `;` or a line break */
+    size_t start, end;    /* in the line */
+    bool may_repeat;      /* it stands in a loop or a function */
+    bool in_other_folder; /* a `cd` may have left the folder that the line starts in */
+    bool is_followed;     /* by another command, after `&&`, `;` or a line break */
 } SimpleCommand;
 
 typedef struct {
     GPtrArray *commands;          /* SimpleCommand, in order, without those that are substituted */
     const SimpleCommand *opening; /* the first, if the line starts with it; otherwise NULL */
-    bool is_simple;               /* the line is nothing else */
+    bool is_chain;   /* the line is programs joined by `&&`, in one folder, and nothing else */
+    bool is_simple;  /* and there is only one */
+    bool has_errors; /* so commands may be missing */
     GStringChunk *texts;
 } CommandLine;
 
-/* A command that does not parse is left out. Placeholders such as `{files}` are words. */
+/* A command that does not parse has no words. Placeholders such as `{files}` are words. */
 CommandLine *command_line_parse(const char *line);
 void command_line_free(CommandLine *line);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CommandLine, command_line_free)

@@ -37,12 +37,20 @@ static const char *called_script(const SimpleCommand *command, size_t *arguments
     *arguments = next != NULL ? next->end : command->end;
     /* After a `cd`, the script is another package's. */
     bool is_call =
-        runs_scripts && !command->follows_cd && (next == NULL || text_equal(next->text, "--"));
+        runs_scripts && !command->in_other_folder && (next == NULL || text_equal(next->text, "--"));
     return is_call ? command_word(command, name) : NULL;
 }
 
-static bool expand_call(GString *out, const char *line, const SimpleCommand *command,
-                        const json_t *scripts)
+/* npm gives a script a shell of its own. */
+static void put_in_subshell(GString *script, const char *line)
+{
+    g_string_prepend(script, strstr(line, "set -") != NULL ? "( set +eu; " : "( ");
+    g_string_append(script, strchr(script->str, '#') != NULL ? "\n)" : " )");
+}
+
+/* What a command of `line` runs if it calls a script, or NULL. */
+static GString *expand_call(const CommandLine *parsed, const char *line,
+                            const SimpleCommand *command, const json_t *scripts)
 {
     size_t arguments = 0;
     const char *name = called_script(command, &arguments);
@@ -50,19 +58,27 @@ static bool expand_call(GString *out, const char *line, const SimpleCommand *com
     /* The hooks stay calls. Their names go into the line, so they must need no quotes. */
     if (text_empty(script) || g_str_has_prefix(name, "pre") || g_str_has_prefix(name, "post") ||
         strpbrk(name, "'\"\\$`") != NULL)
-        return false;
-    const char *variables = line + command->start;
-    int length =
-        (int)(((const ShellWord *)command->words->pdata[command->program])->start - command->start);
-    g_autofree char *pre = g_strconcat("pre", name, NULL);
-    g_autofree char *post = g_strconcat("post", name, NULL);
-    if (!text_empty(json_get_text(scripts, pre)))
-        g_string_append_printf(out, "%.*snpm run %s && ", length, variables, pre);
-    g_string_append_printf(out, "%.*s%s%.*s", length, variables, script,
-                           (int)(command->end - arguments), line + arguments);
-    if (!text_empty(json_get_text(scripts, post)))
-        g_string_append_printf(out, " && npm run %s", post);
-    return true;
+        return NULL;
+    const ShellWord *program = command->words->pdata[command->program];
+    g_autofree char *variables = g_strndup(line + command->start, program->start - command->start);
+    GString *out = g_string_new(NULL);
+    g_string_printf(out, "%s%s%.*s", variables, script, (int)(command->end - arguments),
+                    line + arguments);
+    g_autoptr(CommandLine) body = command_line_parse(out->str);
+
+    g_autofree char *pre = g_strconcat(variables, "npm run pre", name, " && ", NULL);
+    g_autofree char *pre_name = g_strconcat("pre", name, NULL);
+    g_autofree char *post_name = g_strconcat("post", name, NULL);
+    bool has_pre = !text_empty(json_get_text(scripts, pre_name));
+    bool has_post = !text_empty(json_get_text(scripts, post_name));
+    if (!body->is_chain && (has_pre || has_post || !parsed->is_simple))
+        put_in_subshell(out, line);
+    g_string_prepend(out, has_pre ? pre : "");
+    if (has_post)
+        g_string_append_printf(out, " && npm run %s", post_name);
+    if (!parsed->is_chain && (has_pre || has_post || (body->is_chain && !body->is_simple)))
+        put_in_subshell(out, line);
+    return out;
 }
 
 char *package_scripts_expand(const json_t *manifest, const char *line)
@@ -76,8 +92,9 @@ char *package_scripts_expand(const json_t *manifest, const char *line)
         g_autoptr(GString) out = g_string_new(NULL);
         copied = 0;
         FOR_EACH(const SimpleCommand, command, parsed->commands) {
-            g_autoptr(GString) script = g_string_new(NULL);
-            if (calls == EXPANSION_LIMIT || !expand_call(script, expanded, command, scripts))
+            g_autoptr(GString) script =
+                calls < EXPANSION_LIMIT ? expand_call(parsed, expanded, command, scripts) : NULL;
+            if (script == NULL)
                 continue;
             g_string_append_printf(out, "%.*s%s", (int)(command->start - copied), expanded + copied,
                                    script->str);

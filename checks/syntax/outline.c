@@ -4,7 +4,7 @@
 #include "gate/base/regex.h"
 
 /* How much is read at once in search of tests that the first reading missed. */
-#define RETRY_SIZE (PARSE_SIZE_LIMIT / 2)
+#define RETRY_SIZE MIB
 
 static void item_free(void *data)
 {
@@ -40,6 +40,7 @@ static void outline_clear(void *data)
                           outline->exports,  outline->imports};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_ptr_array_unref(lists[i]);
+    g_tree_unref(outline->function_names);
 }
 
 Outline *outline_ref(Outline *outline)
@@ -150,6 +151,8 @@ static void fill(Outline *outline, const Language *language, const Blob *text)
         if (item->is_function && *item->name != '\0')
             g_ptr_array_add(outline->functions, item);
     }
+    FOR_EACH(const Item, function, outline->functions)
+        string_map_add(outline->function_names, function->name);
     list_exports(&outliner);
     guint imports = outline->imports->len;
     guint modules = outline->modules->len;
@@ -177,7 +180,8 @@ Outline *outline_read(const Language *language, const Blob *text)
                          g_ptr_array_new(),
                          g_ptr_array_new(),
                          g_ptr_array_new(),
-                         imports_new()};
+                         imports_new(),
+                         string_map_new(NULL)};
     if (language != NULL)
         fill(outline, language, text);
     return outline;

@@ -35,6 +35,7 @@ typedef struct {
     GPtrArray *modules;   /* those that can be left out of a build; the first is the file itself */
     GPtrArray *exports;   /* what other modules can name, members included */
     GPtrArray *imports;   /* Import */
+    GTree *function_names;
     /* The text has a syntax error or is past a limit of the parser, so any list may lack something.
      * Tests are then looked for again, from each line that may start one. */
     bool is_partial;

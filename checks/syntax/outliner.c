@@ -1,5 +1,6 @@
 #include "checks/syntax/outliner.h"
 
+#define OUTLINE_SIZE_LIMIT (4 * MIB)
 enum { NESTING_LIMIT = 64, PARTS_DEPTH_LIMIT = 4, QUALIFIED_LIMIT = 1024 };
 
 Range outliner_range(const Outliner *outliner, TSNode node)
@@ -237,9 +238,10 @@ void outliner_read(Outliner *outliner, const Language *language, Range part, uns
     g_autoptr(GString) copy = g_string_new(preamble);
     g_string_append_len(copy, outliner->file->bytes + part.start, (gssize)(part.end - part.start));
     const Blob text = {outliner->file->path, copy->str, copy->len};
-    g_autoptr(Syntax) syntax = outliner->depth < PARTS_DEPTH_LIMIT
-                                   ? syntax_parse(language, &text, outliner->deadline, NULL)
-                                   : NULL;
+    g_autoptr(Syntax) syntax =
+        outliner->depth < PARTS_DEPTH_LIMIT && text.size <= OUTLINE_SIZE_LIMIT
+            ? syntax_parse(language, &text, outliner->deadline, NULL)
+            : NULL;
     g_autoptr(Nodes) attributes = g_array_new(FALSE, FALSE, sizeof(TSNode));
     Outliner inner = *outliner;
     inner.syntax = syntax;

@@ -8,12 +8,13 @@
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TSParser, ts_parser_delete)
 
 /* Reading the clock is a system call, so it is done once in so many steps. */
-enum { PARSE_STEPS_A_CHECK = 8, NODES_A_CHECK = 256 };
+enum { PARSE_STEPS_A_CHECK = 8, NODES_A_CHECK = 256, BYTES_A_CHECK = 128 * KIB };
 
 typedef struct {
+    const Blob *text;
     Deadline deadline;
     unsigned steps;
-    GError **error;
+    GError *error; /* the limit that was hit */
 } Progress;
 
 /* Some grammars keep hundreds of bytes for each byte of an ambiguous text. */
@@ -88,36 +89,45 @@ bool parser_check_size(const Blob *text, GError **error)
 static bool must_stop(TSParseState *state)
 {
     Progress *progress = state->payload;
-    if (parser_bytes > PARSE_MEMORY_LIMIT)
-        return !fail(progress->error, GATE_ERROR_LIMIT, "parsing it took over %zu MiB of memory",
-                     PARSE_MEMORY_LIMIT / MIB);
-    return ++progress->steps % PARSE_STEPS_A_CHECK == 0 &&
-           !parser_check_time(progress->deadline, progress->error);
+    if (progress->error == NULL && parser_bytes > PARSE_MEMORY_LIMIT)
+        fail(&progress->error, GATE_ERROR_LIMIT, "parsing it took over %zu MiB of memory",
+             PARSE_MEMORY_LIMIT / MIB);
+    if (progress->error == NULL && ++progress->steps % PARSE_STEPS_A_CHECK == 0)
+        parser_check_time(progress->deadline, &progress->error);
+    return progress->error != NULL;
 }
 
+/* One step can look ahead to the end of the text, as Python's grammar does over comments. So the
+ * text comes in pieces, and ends when the time is up. */
 static const char *read_text(void *payload, uint32_t offset, G_GNUC_UNUSED TSPoint point,
                              uint32_t *size)
 {
-    const Blob *text = payload;
-    offset = MIN(offset, text->size);
-    *size = text->size - offset;
-    return text->bytes + offset;
+    Progress *progress = payload;
+    offset = MIN(offset, progress->text->size);
+    size_t rest = progress->text->size - offset;
+    if (progress->error == NULL && rest > BYTES_A_CHECK)
+        parser_check_time(progress->deadline, &progress->error);
+    *size = progress->error == NULL ? MIN(rest, BYTES_A_CHECK) : 0;
+    return progress->text->bytes + offset;
 }
 
 Syntax *syntax_parse(const Language *language, const Blob *text, Deadline deadline, GError **error)
 {
-    if (!parser_check_size(text, error) || !parser_check_time(deadline, error))
+    if (!parser_check_time(deadline, error))
         return NULL;
     count_parser_memory();
     g_autoptr(TSParser) parser = ts_parser_new();
     bool compatible = ts_parser_set_language(parser, language->grammar());
     g_assert(compatible);
-    Progress progress = {deadline, 0, error};
-    TSInput input = {(Blob *)text, read_text, TSInputEncodingUTF8};
+    Progress progress = {text, deadline};
+    TSInput input = {&progress, read_text, TSInputEncodingUTF8};
     TSTree *tree =
         ts_parser_parse_with_options(parser, NULL, input, (TSParseOptions){&progress, must_stop});
-    if (tree == NULL)
+    if (progress.error != NULL) {
+        ts_tree_delete(tree);
+        g_propagate_error(error, progress.error);
         return NULL;
+    }
     Syntax syntax = {language, text, tree, deadline,
                      g_new0(const Shape *, ts_language_symbol_count(language->grammar()))};
     return g_memdup2(&syntax, sizeof syntax);

@@ -1,4 +1,4 @@
-/* tree-sitter, under limits of size, time and memory. Past one, a function fails with
+/* tree-sitter, under limits of time and memory. Past one, a function fails with
  * GATE_ERROR_LIMIT. Nothing here recurses, so a tree may be of any depth. */
 #pragma once
 
@@ -11,6 +11,7 @@ enum { PARSE_SECONDS_LIMIT = 5 };
 typedef gint64 Deadline;
 Deadline parser_deadline(void);
 bool parser_check_time(Deadline deadline, GError **error);
+/* For a caller that parses every changed file. */
 bool parser_check_size(const Blob *text, GError **error);
 
 /* A parsed text. */

@@ -47,8 +47,8 @@ static const Rule rules[] = {
     {"test/unread", "Some tests cannot be parsed",
      BY_SEVERITY(ACTION_REVIEW, ACTION_REVIEW, ACTION_REVIEW, ACTION_NOTE, ACTION_REVIEW),
      "The file has syntax that gate does not know, or is past a limit of its parser. Its tests "
-     "run, but gate may miss an edit to them. It is of medium severity if this change hides "
-     "tests inside a source file in that way, and otherwise low.",
+     "run, but gate may miss an edit to them. It is of medium severity if this change may have "
+     "edited such a test in a source file, and otherwise low.",
      "Check that no test in the file was weakened.", "file with unread tests",
      "files with unread tests"},
     {"test/uncovered", "Changed lines never ran", ALWAYS(ACTION_NOTE),

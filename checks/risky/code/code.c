@@ -6,7 +6,8 @@
 #include "checks/syntax/bindings/variables.h"
 #include "gate/base/path.h"
 
-extern const Language language_python, language_javascript, language_typescript, language_tsx, language_go, language_java, language_c;
+extern const Language language_python, language_javascript, language_typescript, language_tsx,
+    language_go, language_java, language_c;
 
 static const struct {
     const Language *language;
@@ -141,7 +142,9 @@ static bool scan_code(Scan *scan, GError **error)
     g_autoptr(GPtrArray) candidates = candidates_find(patterns_of(language), scan->file);
     if (candidates->len == 0)
         return true;
-    g_autoptr(Syntax) syntax = syntax_parse(language, scan->file, scan->deadline, error);
+    g_autoptr(Syntax) syntax = parser_check_size(scan->file, error)
+                                   ? syntax_parse(language, scan->file, scan->deadline, error)
+                                   : NULL;
     if (syntax == NULL || !variables_read(syntax, error))
         return false;
     Matcher matcher = {syntax, candidates, .scan = scan};

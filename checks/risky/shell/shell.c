@@ -169,7 +169,9 @@ static bool scan_script(Scan *scan, const Blob *script, unsigned first_line, GEr
     }
     if (!any_wanted)
         return true;
-    g_autoptr(Syntax) syntax = syntax_parse(&language_bash, script, scan->deadline, error);
+    g_autoptr(Syntax) syntax = parser_check_size(script, error)
+                                   ? syntax_parse(&language_bash, script, scan->deadline, error)
+                                   : NULL;
     return syntax != NULL && syntax_walk(syntax, visit, &matcher, error) &&
            scan_may_continue(scan, error);
 }

@@ -71,13 +71,14 @@ static void read_import(const Syntax *syntax, TSNode statement, GPtrArray *impor
     }
 }
 
-static void read_docstring(Outliner *outliner, TSNode body, TSNode name)
+static void read_examples(Outliner *outliner, TSNode string, TSNode name)
 {
-    TSNode string = node_first_child(node_first_child(body));
-    Blob source = node_source(node_is(string, "string") ? string : NO_NODE, outliner->syntax->text);
+    while (node_is(string, "parenthesized_expression"))
+        string = node_first_child(string);
+    Blob source = node_source(string, outliner->syntax->text);
     g_autoptr(GMatchInfo) match = NULL;
     int prompt = 0;
-    if (!node_is(node_first_child(body), "expression_statement") ||
+    if (syntax_role(outliner->syntax, string) != ROLE_STRING ||
         !regex_match_in(REGEX(LINE_START ">>> "), source.bytes, source.size, &match))
         return;
     g_match_info_fetch_pos(match, 0, &prompt, NULL);
@@ -85,11 +86,21 @@ static void read_docstring(Outliner *outliner, TSNode body, TSNode name)
     item->body = (Range){item->whole.start + prompt, item->whole.end};
 }
 
+static void read_docstring(Outliner *outliner, TSNode body, TSNode name)
+{
+    if (node_is(node_first_child(body), "expression_statement"))
+        read_examples(outliner, node_first_child(node_first_child(body)), name);
+}
+
 static void read_node(Outliner *outliner, Trail trail, Item *item)
 {
     TSNode node = trail_up(trail, 0);
     if (trail.length == 1)
         read_docstring(outliner, node, NO_NODE);
+    if (node_is(node, "pair") &&
+        syntax_spells(outliner->syntax, node_field(trail_up(trail, 2), "left"),
+                      STRINGS("__test__")))
+        read_examples(outliner, node_field(node, "value"), node_field(node, "key"));
     if (item == NULL)
         return;
     read_docstring(outliner, node_field(node, "body"), node_field(node, "name"));

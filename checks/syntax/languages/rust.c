@@ -136,6 +136,10 @@ static void read_test_only(Outliner *outliner, const Nodes *nodes, size_t first,
 /* Comments and attributes are the siblings of what they are about, so they are read from above. */
 static void read_members(Outliner *outliner, TSNode parent)
 {
+    bool holds_items =
+        strings_contain(STRINGS("source_file", "declaration_list", "block",
+                                "field_declaration_list", "enum_variant_list", "ERROR"),
+                        ts_node_type(parent));
     g_autoptr(Nodes) nodes = g_array_new(FALSE, FALSE, sizeof(TSNode));
     g_auto(TSTreeCursor) cursor = ts_tree_cursor_new(parent);
     FOR_EACH_CHILD(child, &cursor)
@@ -154,7 +158,7 @@ static void read_members(Outliner *outliner, TSNode parent)
                 (stays && i == first && !node_exists(node_field(node, "outer"))))
                 first = i + 1;
         } else if (!node_is(node, "attribute_item")) {
-            if (first < i)
+            if (first < i && holds_items)
                 read_test_only(outliner, nodes, first, i,
                                g_str_has_suffix(ts_node_type(parent), "_list") ||
                                    node_is(parent, "block"));
@@ -177,7 +181,6 @@ static void read_node(Outliner *outliner, Trail trail, Item *item)
     const Syntax *syntax = outliner->syntax;
     GPtrArray *modules = outliner->outline->modules;
     TSNode node = trail_up(trail, 0);
-    const char *type = ts_node_type(node);
     if (modules->len == 0)
         g_ptr_array_add(modules, outliner_add(outliner, NULL, node, node, NO_NODE));
     if (item != NULL) {
@@ -186,10 +189,6 @@ static void read_node(Outliner *outliner, Trail trail, Item *item)
             item->is_function && *item->name != '$' && item_has_attribute(item, "^" TEST_ATTRIBUTE);
         if (node_is(node, "mod_item"))
             g_ptr_array_add(modules, item);
-    } else if (strings_contain(STRINGS("source_file", "declaration_list", "block",
-                                       "field_declaration_list", "enum_variant_list", "ERROR"),
-                               type)) {
-        read_members(outliner, node);
     } else if (node_is(node, "inner_attribute_item")) {
         const Item *module = outliner->enclosing ?: modules->pdata[0];
         g_ptr_array_add(module->attributes, node_text(node, syntax->text));
@@ -204,6 +203,8 @@ static void read_node(Outliner *outliner, Trail trail, Item *item)
             outliner_read(outliner, syntax->language, (Range){inside.start + 1, inside.end - 1},
                           outliner->lines_before + node_first_line(node));
     }
+    if (ts_node_named_child_count(node) > 0)
+        read_members(outliner, node);
 }
 
 const Language language_rust = {
@@ -216,5 +217,5 @@ const Language language_rust = {
     .read_import = read_import,
     .read_node = read_node,
     .import_start = LINE_START "(pub\\S* )?(use|extern crate) ",
-    .test_start = LINE_START "(" TEST_ONLY_ATTRIBUTE "|//[/!] ?```)",
+    .test_start = LINE_START "(" TEST_ONLY_ATTRIBUTE "|//[/!].*?```)",
 };

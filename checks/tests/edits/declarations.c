@@ -35,8 +35,8 @@ static bool calls_function_of(const char *body, const Outline *outline)
     enum { CALLS_LIMIT = 16 };
     g_autoptr(GTree) calls = string_map_new(NULL);
     regex_collect(REGEX("\\b(\\w++)\\("), body, calls);
-    FOR_EACH(const Item, function, outline->functions) {
-        if (string_map_has(calls, function->name))
+    FOR_EACH_NODE(call, calls) {
+        if (string_map_has(outline->function_names, g_tree_node_key(call)))
             return true;
     }
     return g_tree_nnodes(calls) > CALLS_LIMIT;

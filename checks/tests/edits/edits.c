@@ -5,6 +5,7 @@
 #include "checks/secrets/scrub.h"
 #include "checks/syntax/cache.h"
 #include "checks/tests/edits/declarations.h"
+#include "checks/tests/edits/unread.h"
 #include "checks/tests/overlay/inline_tests.h"
 #include "gate/base/pairing.h"
 #include "gate/base/regex.h"
@@ -127,13 +128,6 @@ static void add_note(Edits *edits, const char *rule, const char *path, const Ite
     text_setf(&note->test, "%s::%s", path, test->name);
 }
 
-/* One side of a changed file. */
-typedef struct {
-    const char *path, *text;
-    const Outline *outline;
-    bool misses_tests;
-} Version;
-
 static bool checks_nothing(const Item *test, const Version *version)
 {
     return declaration_checks_nothing(test, version->outline, version->text);
@@ -185,20 +179,6 @@ static void compare_tests(Edits *edits, const Version *before, const Version *af
     }
 }
 
-/* A test file changes sides whole, but a test that is hidden in a source file could be weakened. */
-static void report_unread(Edits *edits, const Version *before, const Version *after, bool is_test)
-{
-    const Outline *old = before->outline;
-    const Outline *new = after->outline;
-    bool hides =
-        !is_test && after->misses_tests &&
-        (new->examples->len < old->examples->len || new->test_only->len < old->test_only->len);
-    Finding *finding =
-        finding_add(edits->findings, "test/unread", hides ? SEVERITY_MEDIUM : SEVERITY_LOW,
-                    "Some tests in this file %s be parsed", hides ? "can no longer" : "cannot");
-    finding_place(finding, after->path, 0);
-}
-
 static void read_file(Edits *edits, const ChangedFile *file)
 {
     bool is_test = path_is_test(edits->input->policy, file->path);
@@ -213,12 +193,11 @@ static void read_file(Edits *edits, const ChangedFile *file)
         return;
     g_autoptr(Outline) old = outline_cached(file->path, old_text);
     g_autoptr(Outline) new = outline_cached(file->path, new_text);
-    const Version before = {file->path, old_text, old, old_is_huge || old->misses_tests};
-    const Version after = {file->path, new_text, new, new_is_huge || new->misses_tests};
+    const Version before = {file->path, old_text, old, old_is_huge};
+    const Version after = {file->path, new_text, new, new_is_huge};
     if (is_test || language_has_test_items(file->path))
         compare_tests(edits, &before, &after);
-    if (before.misses_tests || after.misses_tests)
-        report_unread(edits, &before, &after, is_test);
+    unread_tests_report(&before, &after, is_test, edits->findings);
 }
 
 static const char *find_successor(const Edit *gone, const GPtrArray *touched)

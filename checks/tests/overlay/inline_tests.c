@@ -28,10 +28,11 @@ static void inline_test_free(void *data)
     g_free(test);
 }
 
-static void add_test(GPtrArray *tests, const Item *item, Range runs, const char *text)
+static void add_test(GPtrArray *tests, const char *kind, const Item *item, Range runs,
+                     const char *text)
 {
     g_autofree char *running = range_text(runs, text);
-    char *name = g_strconcat(item->node_type, " ", item->name, NULL);
+    char *name = g_strconcat(kind, " ", item->name, NULL);
     const InlineTest test = {item, {g_strconcat(name, "\n", running, NULL), name}};
     g_ptr_array_add(tests, g_memdup2(&test, sizeof test));
 }
@@ -46,12 +47,12 @@ static GPtrArray *list_tests(const Outline *outline, const char *text)
 {
     GPtrArray *tests = g_ptr_array_new_with_free_func(inline_test_free);
     FOR_EACH(const Item, item, outline->examples)
-        add_test(tests, item, item->body, text);
+        add_test(tests, "example", item, item->body, text);
     FOR_EACH(const Item, item, outline->test_only) {
         /* What is public, or is a field or a statement, has to fit the code around it. */
         const char *start = text + item->body.start;
         if (item->is_nested && (strncmp(start, "mod ", 4) == 0 || strncmp(start, "fn ", 3) == 0))
-            add_test(tests, item, item->whole, text);
+            add_test(tests, item->node_type, item, item->whole, text);
     }
     g_ptr_array_sort(tests, compare_starts);
     return tests;

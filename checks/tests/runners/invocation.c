@@ -3,6 +3,7 @@
 #include "checks/project/launchers.h"
 #include "checks/project/package_scripts.h"
 #include "gate/base/json_decode.h"
+#include "gate/base/regex.h"
 
 void invocation_free(Invocation *invocation)
 {
@@ -42,9 +43,18 @@ static Invocation *cut(const Runner *runner, const char *line, const SimpleComma
     text_set(&invocation->after, line + command->end);
     invocation->has_following_command = command->is_followed;
     invocation->selectable =
-        runner->runs_file != NULL && !command->follows_cd &&
+        runner->runs_file != NULL && !command->in_other_folder &&
         (runner->has_own_choice == NULL || !runner->has_own_choice((Strings)invocation->arguments));
     return invocation;
+}
+
+/* A shell's script may be named like a runner, and need not pass arguments on. */
+static bool is_given_to_shell(const SimpleCommand *command, size_t first)
+{
+    while (first > command->program &&
+           !regex_finds(REGEX("(^|/)(ba)?sh$"), command_word(command, first - 1)))
+        first--;
+    return first > command->program;
 }
 
 Invocation *invocation_parse(const char *text)
@@ -54,7 +64,7 @@ Invocation *invocation_parse(const char *text)
     FOR_EACH(const SimpleCommand, command, line->commands) {
         FOR_EACH_ROW(Runner, runner, runners) {
             size_t first = command_find_tool(command, runner->words);
-            if (first == 0)
+            if (first == 0 || is_given_to_shell(command, first))
                 continue;
             /* One report cannot speak for two runs. */
             if (found != NULL || command->may_repeat)

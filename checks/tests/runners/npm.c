@@ -29,8 +29,8 @@ bool npm_runs_file(G_GNUC_UNUSED const Invocation *invocation, const char *path)
 {
     const GRegex *test =
         REGEX("((^|/)(__tests__|test|spec)/.*|(^|[./_-])(test|spec))\\.[cm]?[jt]sx?$");
-    return regex_finds(test, path) && !path_is_fixture(path) && !path_is_vendored(path) &&
-           !regex_finds(REGEX("(^|/)(support|helpers?)/|\\.d\\.ts$"), path);
+    return regex_finds(test, path) && !path_is_fixture(path) &&
+           !regex_finds(REGEX("(^|/)(node_modules|support|helpers?)/|\\.d\\.ts$"), path);
 }
 
 void npm_write_program(GString *command, const Invocation *invocation)

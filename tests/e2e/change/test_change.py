@@ -136,6 +136,22 @@ def test_scripts_that_the_policy_trusts_are_part_of_the_checks(repo):
     assert paths(result, "change/checks-config") == ["all.sh", "tools/lint.py"]
 
 
+def test_a_script_counts_wherever_the_shell_would_start_it(repo):
+    policy = """
+        lint: []
+        test:
+          - sh -c 'echo go && ./quoted.sh --all'
+          - out=$(cd . && ./substituted.sh) && echo "$out"
+          - "cat a | sort | head -1\\n./next.sh 2>&1 | tee log"
+          - pytest -k "not (a or b)" 'test_a.py'
+    """
+    names = ["next.sh", "quoted.sh", "substituted.sh", "test_a.py"]
+
+    result = judge_edits(repo, dict.fromkeys(names, ("a\n", "b\n")), {".gate.yml": policy})
+
+    assert paths(result, "change/checks-config") == names[:3]
+
+
 def test_a_sensitive_file_needs_review_however_it_changes(repo):
     policy = {".gate.yml": "lint: []\npaths: {review: [auth/**], ignore: [auth/gen/]}\n"}
     moved = "a file with enough text to be followed\n"

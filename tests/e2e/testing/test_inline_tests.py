@@ -37,13 +37,32 @@ def test_a_docstrings_example_hides_no_bug(repo, example, rule):
     assert reported_tests(judge(repo, only="broad")) == [(rule, "calc.py::calc.half")]
 
 
-@pytest.mark.parametrize("kib", [2100, 4200], ids=["not parsed", "not loaded"])
-@pytest.mark.parametrize(("was_huge", "action"), [(False, "review"), (True, "note")])
-def test_examples_that_cannot_be_parsed_are_reported(repo, kib, was_huge, action):
-    huge = HALF + ("#" * 1023 + "\n") * kib
-    repo.change(DOCTESTS | {"calc.py": huge if was_huge else HALF}, {"calc.py": huge + "X = 1\n"})
-    found = [f for f in judge(repo).findings() if f["rule"] == "test/unread"]
-    assert [f["action"] for f in found] == [action]
+def padding(kib):
+    return "#" * 1024 * kib + "\n"
+
+
+WRONG = HALF.replace("// 2", "// 3").replace("    3\n", "    2\n")
+ASSIGNED = f"def half(n):\n    return n // 3\nhalf.__doc__ = {EXAMPLE.replace('3', '2').lstrip()}"
+HELP = 'HELP = """\n>>> type here\n"""\n'
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "rules"),
+    [
+        (HALF, WRONG.replace('    """\n    return', '    """ ""\n    return'), ["test/weakened"]),
+        (HALF + padding(2100), WRONG + padding(2100), ["test/weakened"]),
+        (HALF, ASSIGNED, ["test/unread"]),
+        (HALF, WRONG + padding(4200), ["test/unread"]),
+        (HALF, HALF + padding(2100), []),
+        (HALF + padding(4200), HALF + padding(4201), []),
+        (HALF, HALF + HELP, []),
+    ],
+    ids=["joined", "large", "assigned", "padded", "grown", "huge already", "a prompt in a text"],
+)
+def test_an_example_cannot_be_edited_out_of_the_parsers_sight(repo, before, after, rules):
+    repo.change(DOCTESTS | {"calc.py": before}, {"calc.py": after})
+    result = judge(repo, only="broad")
+    assert (result.blocking_or_review(), count_run(result)) == (rules, 2), result
 
 
 def test_rust_tests_hide_no_bug_in_an_inner_module_or_a_renamed_file(repo):

@@ -56,6 +56,16 @@ Test(command_line, a_runner_counts_only_where_the_shell_would_start_it_once)
         {"echo 'a; pytest' \"$(pytest)\"", "exit"},
         {"for d in a b; do\n pytest $d\ndone", "exit"},
         {"npm run pytest", "exit"},
+        {"cat a | sort | head -1\npytest -q 2>&1 | tee log", "pytest", true},
+        {"a | b | c > f # why\n\npytest && d\na | b | c\nd && e", "pytest", true, true},
+        {"(cd web && make) && pytest", "pytest", true},
+        {"cd web/a && make && cd ../.. && pytest", "pytest", true},
+        {"cd web; make; cd -; pytest", "pytest", true},
+        {"cd ../web && pytest", "pytest"},
+        {"cd \"$A\" && cd .. && pytest", "pytest"},
+        {"sh -c pytest", "exit"},
+        {"env bash scripts/pytest", "exit"},
+        {"! pytest", "exit"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(Invocation) found = invocation_parse(cases[i].line);
@@ -69,12 +79,17 @@ Test(package_scripts, a_call_becomes_what_it_runs)
 {
     g_autoptr(json_t) manifest = package_json_parse(
         "{\"scripts\": {\"test\": \"yarn -s unit\", \"unit\": \"jest\", \"e2e\": \"mocha\","
-        " \"pree2e\": \"tsc\", \"poste2e\": \"clean\", \"loop\": \"npm run loop\"}}");
+        " \"pree2e\": \"tsc\", \"poste2e\": \"clean\", \"build\": \"tsc && rollup\", \"web\": \"cd "
+        "web; make\", \"loop\": \"npm run loop\"}}");
     const char *const cases[][2] = {
         {"npm test", "jest"},
         {"A=1 pnpm run unit --silent -- -t 'a; b' | tee log", "A=1 jest -t 'a; b' | tee log"},
         {"npm ci\nnpm test\n", "npm ci\njest\n"},
         {"npm run e2e", "npm run pree2e && mocha && npm run poste2e"},
+        {"npm run e2e > log", "( npm run pree2e && mocha && npm run poste2e ) > log"},
+        {"npm run build && npm test", "tsc && rollup && jest"},
+        {"set -e\nnpm run build\nnpm test", "set -e\n( set +eu; tsc && rollup )\njest"},
+        {"npm run web && npm test", "( cd web; make ) && jest"},
         {"npm run loop", "npm run loop"},
         {"npm test --workspaces", "npm test --workspaces"},
         {"cd web && npm test", "cd web && npm test"},

@@ -1,4 +1,5 @@
 #include "checks/syntax/outline.h"
+#include "checks/syntax/parser.h"
 
 #include <criterion/criterion.h>
 
@@ -285,6 +286,9 @@ Test(outline, examples_belong_to_their_items)
 {
     const char *const cases[][3] = {
         {"a.py", "def f():\n '''Prose.\n >>> 1\n '''\n '''\n >>> 2\n '''\n", ">>> 1\n '''"},
+        {"a.py", "def f():\n ('''\n >>> 1\n ''' '')\n", ">>> 1\n ''' ''"},
+        {"a.py", "__test__ = {'f': '''\n>>> 1\n'''}\n", ">>> 1\n'''"},
+        {"a.rs", "/// * A\n///   ```\n///   1\n///   ```\nfn f() {}\n", "```\n///   1\n///   ```"},
         {"a.rs", "/// Prose.\nfn g() {}\n/// A\n/// ```\n/// 1\n/// ```\n#[a]\nfn f() {}\n",
          "```\n/// 1\n/// ```"},
     };
@@ -315,7 +319,7 @@ Test(outline, tests_are_found_behind_what_cannot_be_parsed)
         {"a.kt", "class A { fun ((( \n", "@Test fun test_a() {}\n"},
         {"a.php", "<?php class {[(\n", "public function test_a() {}\n"},
     };
-    g_autofree char *padding = g_strnfill(3 * MIB, ' ');
+    g_autofree char *padding = g_strnfill(5 * MIB, ' ');
     for (size_t i = 0; i < 2 * G_N_ELEMENTS(cases); i++) {
         const char *const *row = cases[i / 2];
         g_autofree char *text =
@@ -330,10 +334,24 @@ Test(outline, tests_are_found_behind_what_cannot_be_parsed)
 
 Test(outline, a_test_that_cannot_be_read_is_admitted)
 {
-    g_autofree char *padding = g_strnfill(3 * MIB, ' ');
+    g_autofree char *padding = g_strnfill(5 * MIB, ' ');
     g_autofree char *text = g_strconcat("#[cfg(test)]\nmod t {\n", padding, "}\n", NULL);
     g_autoptr(Outline) outline = read_text("a.rs", text);
     cr_expect(outline->misses_tests);
+}
+
+/* The grammar looks over all the comments that follow each one, which would take hours. */
+Test(outline, a_parse_ends_at_its_deadline_in_the_middle_of_a_step)
+{
+    g_autoptr(GString) text = g_string_new("def f():\n    pass\n");
+    g_autofree char *comment = g_strnfill(KIB, '#');
+    while (text->len < 64 * MIB)
+        g_string_append_printf(text, "%s\n", comment);
+    const Blob file = {"a.py", text->str, text->len};
+    g_autoptr(GError) error = NULL;
+    Deadline soon = parser_deadline() - PARSE_SECONDS_LIMIT * 1000 + 50;
+    g_autoptr(Syntax) syntax = syntax_parse(language_of_path(file.path), &file, soon, &error);
+    cr_expect(syntax == NULL && error_is(error, GATE_ERROR_LIMIT));
 }
 
 Test(outline, deep_nesting_overflows_no_stack)
