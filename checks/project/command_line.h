@@ -28,12 +28,12 @@ typedef struct {
 } CommandLine;
 
 /* A command that does not parse has no words. Placeholders such as `{files}` are words. */
-CommandLine *command_line_parse(const char *line);
+CommandLine *command_line_parse(const char *text);
 void command_line_free(CommandLine *line);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CommandLine, command_line_free)
 
 /* The program or keyword that the line starts with, or NULL. The caller frees it. */
-char *command_line_program(const char *line);
+char *command_line_program(const char *text);
 
 /* NULL past the last. */
 static inline const char *command_word(const SimpleCommand *command, size_t index)

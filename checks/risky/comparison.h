@@ -23,9 +23,9 @@ typedef struct {
 } FileComparison;
 
 /* Scans the head and, only if it has hits, the base. */
-void comparison_scan(void *comparison, View *view, const void *unused);
+void comparison_scan(void *item, View *view, const void *unused);
 /* Scans the base of a file that `comparison_scan` left out, to learn what code left it. */
-void comparison_scan_removed(void *comparison, View *view, const void *unused);
+void comparison_scan_removed(void *item, View *view, const void *unused);
 /* Drops the hits that left one file and arrived in another. */
 void comparisons_drop_moves(GPtrArray *comparisons);
 void comparison_free(void *data);

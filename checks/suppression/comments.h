@@ -39,7 +39,7 @@ extern const Suppression suppressions[];
 static inline const char *suppression_find(const Suppression *comment, const char *text,
                                            size_t size)
 {
-    return memmem(text, size, comment->name, strlen(comment->name));
+    return comment->name != NULL ? memmem(text, size, comment->name, strlen(comment->name)) : NULL;
 }
 
 /* Each comment on the line, with the rules that it names. The caller frees the array. */

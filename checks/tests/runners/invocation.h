@@ -7,7 +7,7 @@
  * Any other command gets the runner of its report's format. */
 Invocation *invocation_resolve(const TestSuite *suite, const Project *project, const char *dir);
 /* The same for one shell command, with no scripts to look up. */
-Invocation *invocation_parse(const char *command);
+Invocation *invocation_parse(const char *text);
 
 void invocation_free(Invocation *invocation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Invocation, invocation_free)

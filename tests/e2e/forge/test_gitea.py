@@ -4,10 +4,13 @@ import json
 import re
 import time
 
+import pytest
 from support.changes import BASE, BLOCKED, DOUBTFUL, HARMLESS, base_with
 from support.project import Project
 from support.repo import BLOCK, NO_VERDICT, PASS, REVIEW
 from support.waiting import wait_for
+
+pytestmark = pytest.mark.outside_tools
 
 CART = "def total(prices):\n    return sum(prices)\n"
 CART_TEST = "from cart import total\n\n\ndef test_total():\n    assert total([1, 2]) == 3\n"

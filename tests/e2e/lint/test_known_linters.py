@@ -8,6 +8,8 @@ from support.machine import PATH, node_modules, tool
 from support.repo import BLOCK, PASS, REVIEW
 from support.suites import labels
 
+pytestmark = pytest.mark.outside_tools
+
 
 @dataclass
 class Case:

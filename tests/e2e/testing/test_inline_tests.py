@@ -4,6 +4,8 @@ import pytest
 from support.machine import tool
 from support.suites import count_run, judge
 
+pytestmark = pytest.mark.outside_tools
+
 EXAMPLE = '    """\n    >>> half(6)\n    3\n    """\n'
 HALF = f"def half(n):\n{EXAMPLE}    return n // 2\n"
 DOCTESTS = {

@@ -8,6 +8,8 @@ from support.machine import TOOLS, node_modules, tool
 from support.repo import BLOCK, PASS, REVIEW
 from support.suites import OUTPUT_LIMIT, branch, count_run, judge, labels
 
+pytestmark = pytest.mark.outside_tools
+
 
 def python(test):
     return {
