@@ -2,7 +2,7 @@
 #pragma once
 
 #include "checks/project/tree.h"
-#include "gate/base/json.h"
+#include "gate/base/formats/json.h"
 
 /* Puts the programs of the project's packages on the path, as npm does for a script. */
 #define NPM_PRELUDE                                                                                \

@@ -1,9 +1,9 @@
 #include "checks/project/settings.h"
 
+#include "gate/base/formats/ini.h"
+#include "gate/base/formats/toml.h"
 #include "gate/base/glob.h"
-#include "gate/base/ini.h"
 #include "gate/base/path.h"
-#include "gate/base/toml.h"
 
 bool settings_file_matches(const SettingsFile *settings, const char *path)
 {

@@ -1,7 +1,7 @@
 /* The files in which tools keep their settings. */
 #pragma once
 
-#include "gate/base/json.h"
+#include "gate/base/formats/json.h"
 
 #define SETTINGS_SIZE_LIMIT MIB
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gate/base/json.h"
+#include "gate/base/formats/json.h"
 #include "gate/core/vocabulary.h"
 
 /* Who set a finding aside, and why. */

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "gate/base/json_loop.h"
+#include "gate/base/formats/json_loop.h"
 #include "gate/base/timestamp.h"
 
 #define OPENING "<!-- gate:comment "

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "gate/base/json.h"
+#include "gate/base/formats/json.h"
 #include "gate/forge/records.h"
 
 typedef struct ForgeKind ForgeKind;

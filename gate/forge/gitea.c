@@ -1,5 +1,5 @@
 /* Gitea and Forgejo, where they differ from GitHub. */
-#include "gate/base/json_loop.h"
+#include "gate/base/formats/json_loop.h"
 #include "gate/forge/api.h"
 #include "gate/forge/github.h"
 #include "gate/net/url.h"

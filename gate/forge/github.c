@@ -1,6 +1,6 @@
 #include "gate/forge/github.h"
 
-#include "gate/base/json_loop.h"
+#include "gate/base/formats/json_loop.h"
 #include "gate/forge/api.h"
 #include "gate/net/url.h"
 

@@ -1,4 +1,4 @@
-#include "gate/base/json_loop.h"
+#include "gate/base/formats/json_loop.h"
 #include "gate/base/regex.h"
 #include "gate/base/timestamp.h"
 #include "gate/forge/api.h"

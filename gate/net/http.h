@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "gate/base/json.h"
+#include "gate/base/formats/json.h"
 
 typedef struct {
     const char *method; /* NULL for GET */

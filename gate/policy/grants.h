@@ -1,7 +1,7 @@
 /* A policy from elsewhere must not open anything of this machine by itself. */
 #pragma once
 
-#include "gate/base/json.h"
+#include "gate/base/formats/json.h"
 #include "gate/policy/policy.h"
 
 /* The text of the policy without the hosts, ports, variables, paths, images and lower isolation

@@ -1,7 +1,7 @@
 /* Fills a Policy from YAML by walking the schema. Private to this folder. */
 #pragma once
 
-#include "gate/base/yaml.h"
+#include "gate/base/formats/yaml.h"
 #include "gate/policy/policy.h"
 
 /* `node` may be NULL, which leaves every default. */

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gate/base/json.h"
+#include "gate/base/formats/json.h"
 #include "gate/policy/policy.h"
 
 /* The policy with its defaults filled in. Both forms parse back to the same policy. */

@@ -5,7 +5,7 @@
 #include <sys/file.h>
 
 #include "gate/base/file.h"
-#include "gate/base/json.h"
+#include "gate/base/formats/json.h"
 #include "gate/base/path.h"
 #include "gate/base/tool.h"
 

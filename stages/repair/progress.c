@@ -1,5 +1,5 @@
 /* Whether an attempt leaves the change better than it found it. */
-#include "gate/base/json_loop.h"
+#include "gate/base/formats/json_loop.h"
 #include "gate/core/comparison.h"
 #include "stages/repair/candidate.h"
 

@@ -1,7 +1,7 @@
 #include "stages/tests/detect.h"
 
 #include "checks/tests/checks.h"
-#include "gate/base/json_loop.h"
+#include "gate/base/formats/json_loop.h"
 #include "stages/engine/worker.h"
 
 GPtrArray *tests_detect_tools(Run *run, GError **error)

@@ -1,6 +1,6 @@
 #include "stages/tests/shards.h"
 
-#include "gate/base/json_loop.h"
+#include "gate/base/formats/json_loop.h"
 #include "gate/core/conclusion.h"
 #include "gate/policy/judge.h"
 #include "stages/tests/analyses/analysis.h"

@@ -1,6 +1,6 @@
 #include "stages/tests/summary.h"
 
-#include "gate/base/json_loop.h"
+#include "gate/base/formats/json_loop.h"
 #include "stages/tests/run/suite.h"
 
 enum { CHOICES_SHOWN = 3 };

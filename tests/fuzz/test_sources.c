@@ -1,3 +1,5 @@
+#include "checks/lint/linters/invocation.h"
+#include "checks/project/package_scripts.h"
 #include "checks/syntax/cache.h"
 #include "checks/tests/edits/declarations.h"
 #include "checks/tests/overlay/splice.h"
@@ -18,4 +20,9 @@ void fuzz_one(const Blob *input)
         path, STRINGS("a.py", "a.rs", "Makefile", "CMakeLists.txt", "tox.ini", "package.json"))
         g_free(splice_tests(path, text, text + strlen(text) / 2));
     invocation_free(invocation_parse(text));
+    g_free(invocation_name(text));
+    invocation_chains_linter(text);
+    g_autoptr(json_t) manifest =
+        json_pack("{s{soso}}", "scripts", "test", json_text(text), "pretest", json_text(text));
+    g_free(package_scripts_expand(manifest, "npm test"));
 }

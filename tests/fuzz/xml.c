@@ -1,4 +1,4 @@
-#include "gate/base/xml.h"
+#include "gate/base/formats/xml.h"
 #include "tests/fuzz/fuzz.h"
 
 static void on_open(void *depth, G_GNUC_UNUSED const char *name, Strings attributes,

@@ -1,6 +1,6 @@
 /* bandit's `--format json`. Its SARIF needs an extra that distributions leave out. */
 #include "checks/lint/formats/diagnostic.h"
-#include "gate/base/json_loop.h"
+#include "gate/base/formats/json_loop.h"
 
 static Severity severity_of(const json_t *result)
 {

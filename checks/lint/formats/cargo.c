@@ -1,6 +1,6 @@
 /* cargo's `--message-format json`: one object a line. */
 #include "checks/lint/formats/diagnostic.h"
-#include "gate/base/json_loop.h"
+#include "gate/base/formats/json_loop.h"
 
 static const json_t *primary_span(const json_t *message)
 {

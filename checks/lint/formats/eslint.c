@@ -1,6 +1,6 @@
 /* eslint's `--format json`. */
 #include "checks/lint/formats/diagnostic.h"
-#include "gate/base/json_loop.h"
+#include "gate/base/formats/json_loop.h"
 
 enum { ESLINT_ERROR = 2 };
 

@@ -1,6 +1,6 @@
 /* SARIF 2.1.0. */
 #include "checks/lint/formats/diagnostic.h"
-#include "gate/base/json_loop.h"
+#include "gate/base/formats/json_loop.h"
 
 typedef struct {
     const json_t *run;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "checks/risky/scan.h"
-#include "gate/base/yaml.h"
+#include "gate/base/formats/yaml.h"
 
 typedef struct {
     /* A regex for the words that the reader looks for. A file without them is not parsed, and a

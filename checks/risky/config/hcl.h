@@ -5,7 +5,7 @@
  * them. A heredoc of JSON is the map that it holds. */
 #pragma once
 
-#include "gate/base/yaml.h"
+#include "gate/base/formats/yaml.h"
 
 /* Passes over what it cannot read, and fails only past YAML_DEPTH_LIMIT. */
 YamlFile *hcl_parse(const Blob *text, GError **error);

@@ -1,7 +1,7 @@
 #include "checks/tests/coverage/formats.h"
 
+#include "gate/base/formats/xml.h"
 #include "gate/base/regex.h"
-#include "gate/base/xml.h"
 
 typedef struct {
     CoverageVisitor *visit;

@@ -1,7 +1,7 @@
 /* Line coverage from LCOV, Cobertura and Go profiles. */
 #pragma once
 
-#include "gate/base/json.h"
+#include "gate/base/formats/json.h"
 
 /* Told that the lines `first` to `last` of a file, as the report names it, ran or did not. A line
  * may be told of several times. */

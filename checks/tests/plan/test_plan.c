@@ -1,8 +1,8 @@
 #include "checks/tests/plan/test_plan.h"
 
 #include "checks/tests/edits/declarations.h"
-#include "gate/base/json_decode.h"
-#include "gate/base/json_loop.h"
+#include "gate/base/formats/json_decode.h"
+#include "gate/base/formats/json_loop.h"
 
 typedef bool Decoder(json_t *json, void *item, GError **error);
 

@@ -1,6 +1,6 @@
 #include "checks/tests/reports/reports.h"
+#include "gate/base/formats/xml.h"
 #include "gate/base/regex.h"
-#include "gate/base/xml.h"
 
 typedef struct {
     TestResults *results;

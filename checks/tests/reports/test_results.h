@@ -1,7 +1,7 @@
 /* What one run of a test command said, whichever runner and report it came from. */
 #pragma once
 
-#include "gate/base/json.h"
+#include "gate/base/formats/json.h"
 
 typedef enum { OUTCOME_FAILED, OUTCOME_SKIPPED, OUTCOME_PASSED, OUTCOME_COUNT } Outcome;
 

@@ -3,7 +3,7 @@
 #include "checks/tests/results/failure.h"
 #include "checks/tests/results/output_files.h"
 #include "checks/tests/runners/runner.h"
-#include "gate/base/json_decode.h"
+#include "gate/base/formats/json_decode.h"
 
 /* Failures past this many keep their place in the count, and no more. */
 enum { SUMMARY_LIMIT = 2000, LOG_TAIL = 32 * 1024 };

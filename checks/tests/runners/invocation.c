@@ -2,7 +2,7 @@
 
 #include "checks/project/launchers.h"
 #include "checks/project/package_scripts.h"
-#include "gate/base/json_decode.h"
+#include "gate/base/formats/json_decode.h"
 #include "gate/base/regex.h"
 
 void invocation_free(Invocation *invocation)

@@ -3,7 +3,7 @@
  * A unit without names is meant whole. With "excludes", all but the listed units run. */
 #pragma once
 
-#include "gate/base/json.h"
+#include "gate/base/formats/json.h"
 
 typedef json_t Selection;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Selection, json_decref)

@@ -1,5 +1,5 @@
 #include "checks/catalogue.h"
-#include "gate/base/json_loop.h"
+#include "gate/base/formats/json_loop.h"
 #include "gate/cli/evidence/evidence.h"
 #include "gate/cli/output.h"
 #include "stages/engine/evidence_files.h"

@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 
 #include "gate/base/file.h"
-#include "gate/base/json_loop.h"
+#include "gate/base/formats/json_loop.h"
 
 #define STATEMENT_TYPE "https://in-toto.io/Statement/v1"
 #define PREDICATE_FAMILY "urn:gate:evidence:"

@@ -2,7 +2,7 @@
  * path to its changed lines that never ran. */
 #include "checks/tests/checks.h"
 #include "checks/tests/coverage/formats.h"
-#include "gate/base/json_loop.h"
+#include "gate/base/formats/json_loop.h"
 #include "stages/engine/worker.h"
 #include "stages/tests/analyses/analysis.h"
 

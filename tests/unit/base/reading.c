@@ -3,11 +3,11 @@
 #include <sys/stat.h>
 
 #include "gate/base/file.h"
-#include "gate/base/json.h"
-#include "gate/base/toml.h"
+#include "gate/base/formats/json.h"
+#include "gate/base/formats/toml.h"
+#include "gate/base/formats/xml.h"
+#include "gate/base/formats/yaml.h"
 #include "gate/base/tool.h"
-#include "gate/base/xml.h"
-#include "gate/base/yaml.h"
 
 #define BYTES(text)                                                                                \
     {                                                                                              \

@@ -2,7 +2,7 @@
 
 #include "checks/lint/linters/invocation.h"
 #include "checks/project/gitattributes.h"
-#include "gate/base/ini.h"
+#include "gate/base/formats/ini.h"
 
 /* "path|line|severity|code|message" for each diagnostic, or the error. */
 static char *read_as(const DiagnosticFormat *format, const char *output)

@@ -1,7 +1,7 @@
 #include <criterion/criterion.h>
 
 #include "checks/tests/plan/test_plan.h"
-#include "gate/base/json_loop.h"
+#include "gate/base/formats/json_loop.h"
 
 #define INVOCATION                                                                                 \
     "{'runner': 'pytest', 'before': 'pytest', 'arguments': ['-q'], 'after': '',"                   \

@@ -2,7 +2,7 @@
  * value. */
 #pragma once
 
-#include "gate/base/json.h"
+#include "gate/base/formats/json.h"
 
 typedef struct {
     const char *section;

@@ -1,6 +1,6 @@
-#include "gate/base/json_decode.h"
+#include "gate/base/formats/json_decode.h"
 
-#include "gate/base/json_loop.h"
+#include "gate/base/formats/json_loop.h"
 
 static bool decode_member(const json_t *object, const JsonMember *member, GError **error)
 {

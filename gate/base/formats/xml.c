@@ -1,4 +1,4 @@
-#include "gate/base/xml.h"
+#include "gate/base/formats/xml.h"
 
 #include <expat.h>
 

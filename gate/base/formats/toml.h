@@ -1,7 +1,7 @@
 /* TOML, read into a jansson tree. Dates and times become null. */
 #pragma once
 
-#include "gate/base/json.h"
+#include "gate/base/formats/json.h"
 
 /* For the parts of one dotted key, and for arrays and inline tables within each other. */
 #define TOML_DEPTH_LIMIT 64

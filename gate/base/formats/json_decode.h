@@ -1,7 +1,7 @@
 /* Reads an object that gate wrote for itself into C variables, and refuses any surprise. */
 #pragma once
 
-#include "gate/base/json.h"
+#include "gate/base/formats/json.h"
 
 typedef struct {
     const char *key;

@@ -1,4 +1,4 @@
-#include "gate/base/json.h"
+#include "gate/base/formats/json.h"
 
 static char *skip_string(char *cursor)
 {

@@ -2,8 +2,8 @@
 #include <glib.h>
 
 extern "C" {
+#include "gate/base/formats/toml.h"
 #include "gate/base/regex.h"
-#include "gate/base/toml.h"
 }
 /* The standard library has functions of this name. */
 #undef fail

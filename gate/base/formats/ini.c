@@ -1,4 +1,4 @@
-#include "gate/base/ini.h"
+#include "gate/base/formats/ini.h"
 
 bool ini_read(const Blob *text, void (*visit)(const IniLine *line, void *data), void *data)
 {

@@ -1,7 +1,7 @@
 /* Loops over JSON that declare their own variables. NULL, or another type, counts as empty. */
 #pragma once
 
-#include "gate/base/json.h"
+#include "gate/base/formats/json.h"
 
 #define FOR_EACH_ITEM(item, array)                                                                 \
     for (json_t * item, *item##_array = (json_t *)(array), *item##_index = NULL;                   \

@@ -1,4 +1,4 @@
-#include "gate/base/json.h"
+#include "gate/base/formats/json.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "gate/base/yaml.h"
+#include "gate/base/formats/yaml.h"
 
 #include <yaml.h>
 
