@@ -42,6 +42,8 @@ static Invocation *cut(const Runner *runner, const char *line, const SimpleComma
     invocation->arguments = g_strv_builder_end(arguments);
     text_set(&invocation->after, line + command->end);
     invocation->has_following_command = command->is_followed;
+    g_autoptr(CommandLine) start = command_line_parse(invocation->before);
+    invocation->is_enclosed = start->has_errors;
     invocation->selectable =
         runner->runs_file != NULL && !command->in_other_folder &&
         (runner->has_own_choice == NULL || !runner->has_own_choice((Strings)invocation->arguments));
@@ -112,6 +114,7 @@ json_t *invocation_to_json(const Invocation *invocation)
     json_put_text(object, "after", invocation->after);
     json_put_bool(object, "selectable", invocation->selectable);
     json_put_bool(object, "has_following_command", invocation->has_following_command);
+    json_put_bool(object, "is_enclosed", invocation->is_enclosed);
     return object;
 }
 
@@ -122,6 +125,7 @@ Invocation *invocation_from_json(const json_t *json, GError **error)
     if (!json_decode(json, error, JSON_TEXT("runner", &runner), JSON_TEXT("before", &before),
                      JSON_TEXTS("arguments", &invocation->arguments), JSON_TEXT("after", &after),
                      JSON_BOOL("selectable", &invocation->selectable),
+                     JSON_BOOL("is_enclosed", &invocation->is_enclosed),
                      JSON_BOOL("has_following_command", &invocation->has_following_command)))
         return NULL;
     invocation->before = g_strdup(before);

@@ -34,6 +34,7 @@ typedef struct {
     char *after;     /* " && echo done" */
     bool selectable; /* it can be asked for some of its units */
     bool has_following_command;
+    bool is_enclosed; /* `after` closes a bracket or an `if` that `before` opens */
 } Invocation;
 
 struct Runner {

@@ -37,11 +37,12 @@ static char *reproduction(const Suite *suite, const TestCase *test)
     GString *command = g_string_new(NULL);
     if (!text_equal(suite->plan->dir, "."))
         g_string_append_printf(command, "cd %s && ", dir);
-    if (test_case_is_command(test) && suite->plan->head->runner->words != NULL &&
-        !suite->plan->head->runner->builds_first)
+    const Invocation *head = suite->plan->head;
+    if (head->is_enclosed ||
+        (test_case_is_command(test) && head->runner->words != NULL && !head->runner->builds_first))
         g_string_append(command, suite->settings.run);
     else
-        suite->plan->head->runner->write_reproduction(command, suite->plan->head, test);
+        head->runner->write_reproduction(command, head, test);
     return g_string_free(command, false);
 }
 

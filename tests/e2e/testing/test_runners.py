@@ -357,3 +357,27 @@ def test_a_run_that_is_stopped_keeps_its_results(repo, runner):
     message = judge(repo, only="broad").finding("gate/incomplete")["message"]
     assert "stopped by its `output`" in message and "2 results so far" in message
     assert "endless" in message or runner == "vitest"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "(cd api && python3 -m unittest)",
+        "cd api && { python3 -m unittest; }",
+        "if cd api; then python3 -m unittest; fi",
+    ],
+)
+def test_the_command_to_repeat_a_test_runs_when_the_runner_is_enclosed(repo, command):
+    test = """
+        import unittest, answer
+        class T(unittest.TestCase):
+            def test_value(self):
+                self.assertEqual(answer.VALUE, 1)
+    """
+    base = {".gate.yml": f"test: '{command}'", "api/answer.py": "VALUE = 1", "api/test_a.py": test}
+    repo.change(base, {"api/answer.py": "VALUE = 2"})
+    broken = judge(repo).finding("test/broken")
+    again = subprocess.run(
+        broken["reproduce"], shell=True, cwd=repo.path, env=repo.env, capture_output=True
+    )
+    assert b"AssertionError: 2 != 1" in again.stderr, broken["reproduce"]

@@ -5,7 +5,7 @@
 
 #define INVOCATION                                                                                 \
     "{'runner': 'pytest', 'before': 'pytest', 'arguments': ['-q'], 'after': '',"                   \
-    " 'selectable': true, 'has_following_command': false}"
+    " 'selectable': true, 'is_enclosed': false, 'has_following_command': false}"
 
 static json_t *whole_plan(void)
 {
