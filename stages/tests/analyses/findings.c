@@ -38,11 +38,14 @@ static char *reproduction(const Suite *suite, const TestCase *test)
     if (!text_equal(suite->plan->dir, "."))
         g_string_append_printf(command, "cd %s && ", dir);
     const Invocation *head = suite->plan->head;
-    if (head->is_enclosed ||
-        (test_case_is_command(test) && head->runner->words != NULL && !head->runner->builds_first))
+    if (test_case_is_command(test) && head->runner->words != NULL && !head->runner->builds_first) {
         g_string_append(command, suite->settings.run);
-    else
+    } else {
         head->runner->write_reproduction(command, head, test);
+        /* A runner that is started with `npx` leaves `before` out, and has nothing to close. */
+        if (head->is_enclosed && strstr(command->str, head->before) != NULL)
+            g_string_append(command, head->after);
+    }
     return g_string_free(command, false);
 }
 

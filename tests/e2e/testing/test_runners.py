@@ -365,6 +365,7 @@ def test_a_run_that_is_stopped_keeps_its_results(repo, runner):
         "(cd api && python3 -m unittest)",
         "cd api && { python3 -m unittest; }",
         "if cd api; then python3 -m unittest; fi",
+        "(cd api && python3 -m unittest {tests})",
     ],
 )
 def test_the_command_to_repeat_a_test_runs_when_the_runner_is_enclosed(repo, command):
@@ -381,3 +382,12 @@ def test_the_command_to_repeat_a_test_runs_when_the_runner_is_enclosed(repo, com
         broken["reproduce"], shell=True, cwd=repo.path, env=repo.env, capture_output=True
     )
     assert b"AssertionError: 2 != 1" in again.stderr, broken["reproduce"]
+    assert "-k T.test_value" in broken["reproduce"]
+
+
+def test_a_package_script_with_a_hook_keeps_its_command_to_repeat_one_test(repo):
+    scripts = {"pretest": "true", "test": "echo start; mocha"}
+    project = PROJECTS["mocha"] | {"others": {"package.json": json.dumps({"scripts": scripts})}}
+    install(repo, "mocha")
+    repo.change(files(project, "+", THREE), files(project, "*", THREE))
+    assert judge(repo).finding("test/broken")["reproduce"] == "npx mocha --fgrep three"
