@@ -9,8 +9,8 @@ extern const Check check_test_plan;
 /* Gives the base's `suites`: {name, run, dir, program}. */
 extern const Check check_test_detect;
 
-/* Reads what one command left. Takes `folder`, `workspace`, `dir`, `commit`, `runner`, `units`,
- * `coverage` (a file that is no report), `status`, `stopped` (by a limit), `collected` (its reports
+/* Reads what one command left. Takes `folder`, `workspace`, `dir`, `commit`, `invocation`,
+ * `selection`, `units`, `coverage` (a file that is no report), `status`, `stopped` (by a limit), `collected` (its reports
  * are in the tree) and `partial` (a bad status alone means nothing, as when coverage falls short).
  * Gives TestResults. */
 extern const Check check_test_results;

@@ -1,9 +1,11 @@
 #include "checks/tests/checks.h"
 
 static const Rule rules[] = {
-    {"test/broken", "A test is broken", ALWAYS(ACTION_BLOCK),
+    {"test/broken", "A test is broken",
+     BY_SEVERITY(ACTION_BLOCK, ACTION_BLOCK, ACTION_REVIEW, ACTION_REVIEW, ACTION_BLOCK),
      "The test fails every time with this change, and it passes on the base or is new. A build or "
-     "import error that the change causes counts too.",
+     "import error that the change causes counts too. It is of medium severity if the test fails "
+     "on the base as well, but with another error or at another line.",
      "Fix the code, or the test if the new behaviour is intended.", "test broken", "tests broken"},
     {"test/no-report", "The tests report nothing", ALWAYS(ACTION_BLOCK),
      "The test command exits as if all were well, but its results are missing or end early, while "
@@ -21,10 +23,17 @@ static const Rule rules[] = {
      "failure. Tests that were renamed, moved or merged do not count.",
      "Restore the test, or confirm that it is no longer needed.", "test removed or skipped",
      "tests removed or skipped"},
+    {"test/not-run", "A new test does not run",
+     BY_SEVERITY(ACTION_REVIEW, ACTION_REVIEW, ACTION_REVIEW, ACTION_NOTE, ACTION_REVIEW),
+     "The change adds a test that is skipped, expected to fail or never collected, so it checks "
+     "nothing. It is of low severity if no suite runs the older tests beside it either.",
+     "Make the test run, or confirm that it is meant not to.", "new test not run",
+     "new tests not run"},
     {"test/flaky", "A test both passes and fails",
      BY_SEVERITY(ACTION_REVIEW, ACTION_REVIEW, ACTION_REVIEW, ACTION_NOTE, ACTION_REVIEW),
      "The test failed and then passed on the same code. One that the base already has is of low "
-     "severity; one that this change adds or edits is medium.",
+     "severity. It is medium if this change adds or edits it, or if it fails often here and never "
+     "on the base.",
      "Make it independent of timing, order and chance.", "flaky test", "flaky tests"},
     {"test/preexisting", "A test already fails on the base", ALWAYS(ACTION_NOTE),
      "The test fails without this change too, so the change is not the cause.",
@@ -52,7 +61,8 @@ static const Rule rules[] = {
      "Check that no test in the file was weakened.", "file with unread tests",
      "files with unread tests"},
     {"test/uncovered", "Changed lines never ran", ALWAYS(ACTION_NOTE),
-     "The suite's coverage file shows that no test ran these lines of the change.",
+     "The suite's coverage file shows that no test ran these lines of the change, or lacks their "
+     "file.",
      "Add a test that reaches them.", "file with untested lines", "files with untested lines"},
 };
 

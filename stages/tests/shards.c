@@ -27,7 +27,7 @@ static void join_suite(json_t *suites, json_t *part)
     FOR_EACH_ITEM(whole, suites) {
         if (!text_equal(json_get_text(whole, "name"), json_get_text(part, "name")))
             continue;
-        FOR_EACH_STRING(count, STRINGS("tests", "failed", "skipped"))
+        FOR_EACH_STRING(count, STRINGS(SUMMARY_COUNTS))
             json_put_int(whole, count,
                          (guint64)json_get_int(whole, count) + json_get_int(part, count));
         if (json_get_bool(part, "command_failed"))
@@ -48,9 +48,9 @@ static void join_claims(json_t *whole, const json_t *part)
     if (json_object_get(whole, "proof") == NULL)
         json_put_text(whole, "proof", json_get_text(part, "proof"));
     bool is_first = json_array_size(json_object_get(whole, "suites")) == 0;
-    json_put_bool(whole, "nothing_lost",
-                  json_get_bool(part, "nothing_lost") &&
-                      (is_first || json_get_bool(whole, "nothing_lost")));
+    FOR_EACH_STRING(claim, STRINGS("nothing_lost", "edits_harmless"))
+        json_put_bool(whole, claim,
+                      json_get_bool(part, claim) && (is_first || json_get_bool(whole, claim)));
 }
 
 static void join_test_stage(StageResult *whole, const StageResult *part)
@@ -170,8 +170,9 @@ static void settle_stages(Report *whole)
 {
     StageResult *broad = report_stage(whole, STAGE_BROAD);
     if (broad != NULL && broad->status != STATUS_PASSED &&
-        json_get_bool(broad->details, "nothing_lost")) {
+        json_object_get(broad->details, "nothing_lost") != NULL) {
         json_put_bool(broad->details, "nothing_lost", false);
+        json_put_bool(broad->details, "edits_harmless", false);
         text_set(&broad->remark, json_get_text(broad->details, "proof"));
     }
     whole->partial = false;

@@ -1,6 +1,7 @@
 #include "stages/tests/summary.h"
 
 #include "gate/base/formats/json_loop.h"
+#include "stages/tests/classify/classify.h"
 #include "stages/tests/run/suite.h"
 
 enum { CHOICES_SHOWN = 3 };
@@ -20,6 +21,16 @@ static json_t *describe_choices(const Suite *suite)
     return chosen;
 }
 
+static size_t count_old_failures(const Suite *suite)
+{
+    size_t count = 0;
+    FOR_EACH(const TestCase, test, suite->head->results->cases) {
+        count += test->outcome == OUTCOME_FAILED &&
+                 GPOINTER_TO_INT(g_tree_lookup(suite->failures, test->id)) == FAILURE_PREEXISTING;
+    }
+    return count;
+}
+
 static json_t *describe_suite(const Suite *suite)
 {
     const TestResults *results = suite->head->results;
@@ -32,6 +43,7 @@ static json_t *describe_suite(const Suite *suite)
     json_put_bool(entry, "command_failed", command_failed);
     json_put_int(entry, "tests", counts ? test_run_count(suite->head) - command_failed : 0);
     json_put_int(entry, "failed", results->counts[OUTCOME_FAILED] - command_failed);
+    json_put_int(entry, "already_failing", count_old_failures(suite));
     json_put_int(entry, "skipped", results->counts[OUTCOME_SKIPPED]);
     if (suite->stage == STAGE_FOCUSED)
         json_object_set_new(entry, "chosen", describe_choices(suite));
@@ -45,7 +57,7 @@ static void word_counts(GString *text, const json_t *suite)
     bool command_failed = json_get_bool(suite, "command_failed");
     if (text_equal(json_get_text(suite, "runner"), runner_exit.name))
         g_string_append_printf(
-            text, "%s, by exit status alone, which cannot show a removed or skipped test",
+            text, "%s, by exit status alone, which does not show which tests ran",
             command_failed ? "failed" : "passed");
     else if (command_failed)
         g_string_append(text, tests > 0 ? "its tests passed, but the command failed"
@@ -73,10 +85,35 @@ static void word_choices(GString *text, const json_t *chosen)
         g_string_append_printf(text, " and %zu more", count - CHOICES_SHOWN);
 }
 
+static void word_brief(StageResult *result)
+{
+    json_int_t failed = json_get_int(result->details, "failed");
+    json_int_t passed = json_get_int(result->details, "tests") - failed;
+    bool are_old = json_get_int(result->details, "already_failing") == failed;
+    if (passed > 0 && failed == 0)
+        text_setf(&result->brief, "%lld test%s", passed, plural(passed));
+    else if (passed + failed > 0)
+        text_setf(&result->brief, "%lld test%s passed, %lld %s", passed, plural(passed), failed,
+                  are_old ? "already failing" : "failed");
+}
+
+static void word_remark(StageResult *result)
+{
+    const char *proof = json_get_text(result->details, "proof");
+    const char *claim = json_get_bool(result->details, "nothing_lost")
+                            ? "No test was removed, skipped or weakened."
+                        : json_get_bool(result->details, "edits_harmless")
+                            ? "The edits to the tests remove, skip and weaken none of them."
+                            : NULL;
+    text_set(&result->remark, proof ?: claim);
+    if (proof != NULL && claim != NULL)
+        text_setf(&result->remark, "%s %s", proof, claim);
+}
+
 void summary_word(StageResult *result)
 {
     const json_t *suites = json_object_get(result->details, "suites");
-    FOR_EACH_STRING(count, STRINGS("tests", "failed", "skipped")) {
+    FOR_EACH_STRING(count, STRINGS(SUMMARY_COUNTS)) {
         guint64 total = 0;
         FOR_EACH_ITEM(suite, suites)
             total += json_get_int(suite, count);
@@ -92,37 +129,47 @@ void summary_word(StageResult *result)
     g_auto(GStrv) idle = json_dup_strings(result->details, "idle");
     FOR_EACH_STRING(name, idle)
         stage_result_say(result, "`%s`: not run, as none of its files changed", name);
-    json_int_t tests = json_get_int(result->details, "tests");
-    if (result->id == STAGE_BROAD && tests > 0)
-        text_setf(&result->brief, "%lld test%s", tests, plural(tests));
-    const char *proof = json_get_text(result->details, "proof");
-    text_set(&result->remark, proof);
-    if (json_get_bool(result->details, "nothing_lost"))
-        text_setf(&result->remark, "%s%sNo test was removed, skipped or weakened.", proof ?: "",
-                  proof ? " " : "");
+    if (result->id == STAGE_BROAD)
+        word_brief(result);
+    word_remark(result);
 }
 
-static bool nothing_was_lost(const GPtrArray *suites, const StageResult *result)
+static bool can_show_losses(const Suite *suite)
 {
-    if (finding_list_has(result->findings, STRINGS("test/removed", "test/weakened",
-                                                   "test/no-report", RULE_INCOMPLETE)))
-        return false;
-    FOR_EACH(const Suite, suite, suites) {
-        if (suite->head != NULL && (suite->plan->head->runner->read == NULL || suite->is_broken ||
-                                    !test_run_is_complete(suite->head)))
-            return false;
-    }
-    return true;
+    const Runner *runner = suite->plan->head->runner;
+    return runner->read != NULL && !runner->reports_programs && !suite->is_broken &&
+           test_run_is_complete(suite->head);
 }
 
+static bool found_losses(const Suite *any, const StageResult *result)
+{
+    Strings rules = STRINGS("test/removed", "test/weakened", "test/no-report", "test/not-run",
+                            "test/unread", RULE_INCOMPLETE);
+    FOR_EACH(const Finding, finding, any->run->report->findings) {
+        if (finding->stage == STAGE_FOCUSED && strings_contain(rules, finding->rule))
+            return true;
+    }
+    return finding_list_has(result->findings, rules);
+}
+
+/* Only the base can show that source code has made no test disappear. */
 static void write_claims(const GPtrArray *suites, StageResult *result)
 {
+    bool nothing_lost = result->id == STAGE_BROAD && !found_losses(suites->pdata[0], result);
+    bool edits_harmless = nothing_lost;
+    bool has_edits = false;
     FOR_EACH(const Suite, suite, suites) {
         if (json_object_get(result->details, "proof") == NULL)
             json_put_text(result->details, "proof", suite->proof);
+        if (suite->head == NULL)
+            continue;
+        nothing_lost &= can_show_losses(suite) && suite->compared == COMPARED_BASE;
+        has_edits |= suite_tests_changed(suite);
+        edits_harmless &= !suite_tests_changed(suite) ||
+                          (can_show_losses(suite) && suite->compared != COMPARED_NOTHING);
     }
-    json_put_bool(result->details, "nothing_lost",
-                  result->id == STAGE_BROAD && nothing_was_lost(suites, result));
+    json_put_bool(result->details, "nothing_lost", nothing_lost);
+    json_put_bool(result->details, "edits_harmless", edits_harmless && has_edits);
 }
 
 static void explain_no_run(const GPtrArray *suites, StageResult *result)

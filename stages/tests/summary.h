@@ -1,13 +1,18 @@
 /* What a test stage says about itself. Its `details` are
  *   tests, failed, skipped   counts over all suites, where `tests` passed or failed
+ *   already_failing          how many of the failures the base has too
  *   idle                     the names of the suites that the change does not concern
  *   suites                   for each: name, dir, runner, the same counts, and where they apply
  *                            `chosen` ({file, reason}) and what the analyses add
  *   proof                    a sentence, if a test proves the change
- *   nothing_lost             whether no test was removed, skipped or weakened */
+ *   nothing_lost             whether a run of the base shows that no test was removed, skipped or
+ *                            weakened
+ *   edits_harmless           whether a run of the old tests shows that the edits did none of that */
 #pragma once
 
 #include "gate/core/stage_result.h"
+
+#define SUMMARY_COUNTS "tests", "failed", "skipped", "already_failing"
 
 /* `suites` are Suite, after the stage's step. */
 void summary_write(const GPtrArray *suites, StageResult *result);

@@ -22,8 +22,10 @@ static void read_event(Reader *reader, json_t *event)
     int outcome = kind != NULL ? vocabulary_find(STRINGS("failed", "skipped", "passed"), kind) : -1;
     if (outcome >= 0) {
         g_clear_pointer(&reader->running, json_decref);
-        test_results_add(reader->results, json_get_text(event, "unit"),
-                         json_get_text(event, "name"), outcome, json_get_text(event, "text"));
+        TestCase *test =
+            test_results_add(reader->results, json_get_text(event, "unit"),
+                             json_get_text(event, "name"), outcome, json_get_text(event, "text"));
+        test->retried = outcome == OUTCOME_PASSED && json_get_bool(event, "retried");
     } else if (text_equal(kind, "start") && json_get_text(event, "unit") != NULL) {
         json_decref(reader->running);
         reader->running = json_incref(event);

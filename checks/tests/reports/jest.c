@@ -15,8 +15,11 @@ static void read_test(const json_t *test, const char *unit, TestResults *results
     g_autofree char *text = messages != NULL ? g_strjoinv("\n", messages) : NULL;
     /* Some versions of vitest start the name with a space. */
     g_autofree char *name = g_strdup(json_get_text(test, "fullName"));
-    test_results_add(results, unit, text_empty(name) ? "unnamed test" : g_strchug(name),
-                     outcome_of(test), text);
+    TestCase *added = test_results_add(
+        results, unit, text_empty(name) ? "unnamed test" : g_strchug(name), outcome_of(test), text);
+    /* jest counts the tries, and vitest keeps the errors of those that failed. */
+    added->retried = added->outcome == OUTCOME_PASSED &&
+                     (json_get_int(test, "invocations") > 1 || !text_empty(text));
 }
 
 static void read_file(const json_t *file, const ReportContext *context, TestResults *results)

@@ -13,6 +13,7 @@ typedef struct {
     /* The open testcase. */
     char *unit, *name;
     Outcome outcome;
+    bool retried;
     GString *text;
 } Reader;
 
@@ -66,6 +67,7 @@ static void open_case(Reader *reader, Strings attributes)
     const char *status = xml_attribute(attributes, "status");
     bool skipped = strings_contain(STRINGS("notrun", "disabled", "skipped"), status);
     reader->outcome = skipped ? OUTCOME_SKIPPED : OUTCOME_PASSED;
+    reader->retried = false;
     g_string_truncate(reader->text, 0);
 }
 
@@ -96,6 +98,10 @@ static void on_open(void *data, const char *element, Strings attributes,
         g_string_assign(reader->text, message != NULL ? message : "");
     } else if (text_equal(element, "skipped") && reader->outcome != OUTCOME_FAILED) {
         reader->outcome = OUTCOME_SKIPPED;
+    } else if (strings_contain(STRINGS("flakyFailure", "flakyError", "rerunFailure", "rerunError",
+                                       "rerun"),
+                               element)) {
+        reader->retried = true;
     }
 }
 
@@ -105,8 +111,9 @@ static void close_case(Reader *reader)
         test_results_cut_short(reader->results, "its report has a test without a name");
         return;
     }
-    test_results_add(reader->results, reader->unit, reader->name, reader->outcome,
-                     reader->text->str);
+    TestCase *test = test_results_add(reader->results, reader->unit, reader->name, reader->outcome,
+                                      reader->text->str);
+    test->retried = reader->retried && reader->outcome == OUTCOME_PASSED;
     g_clear_pointer(&reader->name, g_free);
 }
 

@@ -26,6 +26,8 @@ void report_add_unfinished(TestResults *results, const ReportContext *context, c
                            const char *name, const char *text)
 {
     test_results_cut_short(results, "it ended during `%s`", text_empty(name) ? unit : name);
+    if (results->unfinished == NULL)
+        results->unfinished = test_id(unit, name);
     if (context->crashed)
         test_results_add(results, unit, name, OUTCOME_FAILED, text);
 }

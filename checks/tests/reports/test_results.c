@@ -1,9 +1,11 @@
 #include "checks/tests/reports/test_results.h"
 
+#include "gate/base/formats/json_loop.h"
+
 enum { TEXT_CHUNK = 64 * 1024 };
 
 /* A case travels as an array, which costs far less memory than an object. */
-enum { AT_UNIT, AT_NAME, AT_OUTCOME, AT_FAILURE };
+enum { AT_UNIT, AT_NAME, AT_OUTCOME, AT_FAILURE, AT_RETRIED = AT_FAILURE };
 
 static void test_case_free(void *data)
 {
@@ -12,6 +14,8 @@ static void test_case_free(void *data)
         g_free(test->failure->text);
         g_free(test->failure->path);
         g_free(test->failure->subject);
+        g_free(test->failure->kind);
+        g_array_unref(test->failure->lines);
         g_free(test->failure);
     }
     g_free(test);
@@ -36,6 +40,7 @@ void test_results_free(TestResults *results)
     g_tree_unref(results->repeats);
     g_string_chunk_free(results->texts);
     g_free(results->cut_short);
+    g_free(results->unfinished);
     g_free(results);
 }
 
@@ -49,10 +54,15 @@ static const char *keep_unit(TestResults *results, const char *unit)
     return kept;
 }
 
+char *test_id(const char *unit, const char *name)
+{
+    return g_strconcat(unit ?: "", text_empty(unit) || text_empty(name) ? "" : "::", name, NULL);
+}
+
 /* Tests of one name stay apart, so that one that always failed cannot hide one that fails now. */
 static char *keep_id(TestResults *results, const char *unit, const char *name)
 {
-    g_autofree char *id = g_strconcat(unit, *unit != '\0' && *name != '\0' ? "::" : "", name, NULL);
+    g_autofree char *id = test_id(unit, name);
     if (g_tree_lookup(results->by_id, id) == NULL)
         return g_string_chunk_insert(results->texts, id);
     unsigned repeats = GPOINTER_TO_UINT(g_tree_lookup(results->repeats, id)) + 1;
@@ -73,6 +83,7 @@ TestCase *test_results_add(TestResults *results, const char *unit, const char *n
     if (outcome == OUTCOME_FAILED) {
         test->failure = g_new0(Failure, 1);
         test->failure->text = g_strdup(text != NULL ? text : "");
+        test->failure->lines = g_array_new(false, false, sizeof(unsigned));
     }
     results->counts[outcome]++;
     g_ptr_array_add(results->cases, test);
@@ -120,6 +131,11 @@ static json_t *failure_to_json(const Failure *failure)
     json_put_int(object, "line", failure->line);
     json_put_int(object, "cause", failure->cause);
     json_put_text(object, "subject", failure->subject);
+    json_put_text(object, "kind", failure->kind);
+    json_t *lines = json_array();
+    for (size_t i = 0; i < failure->lines->len; i++)
+        json_array_append_new(lines, json_integer(g_array_index(failure->lines, unsigned, i)));
+    json_object_set_new(object, "lines", lines);
     return object;
 }
 
@@ -131,11 +147,15 @@ void test_results_to_json(const TestResults *results, json_t *object)
             json_pack("[ooi]", json_text(test->unit), json_text(test->name), test->outcome);
         if (test->failure != NULL)
             json_array_append_new(row, failure_to_json(test->failure));
+        else if (test->retried)
+            json_array_append_new(row, json_true());
         json_array_append_new(rows, row);
     }
     json_object_set_new(object, "cases", rows);
     json_put_text(object, "cut_short", results->cut_short);
     json_put_bool(object, "suspect", results->suspect);
+    json_put_text(object, "unfinished", results->unfinished);
+    json_put_int(object, "hidden", results->hidden);
 }
 
 static void add_row(TestResults *results, const json_t *row, const json_t *renames)
@@ -147,6 +167,7 @@ static void add_row(TestResults *results, const json_t *row, const json_t *renam
     TestCase *test = test_results_add(
         results, renamed != NULL ? renamed : unit, json_string_value(json_array_get(row, AT_NAME)),
         outcome < OUTCOME_COUNT ? outcome : OUTCOME_FAILED, json_get_text(failure, "text"));
+    test->retried = json_is_true(json_array_get(row, AT_RETRIED));
     if (test->failure == NULL)
         return;
     guint64 cause = json_get_int(failure, "cause");
@@ -154,6 +175,11 @@ static void add_row(TestResults *results, const json_t *row, const json_t *renam
     test->failure->path = g_strdup(json_get_text(failure, "path"));
     test->failure->line = json_get_int(failure, "line");
     test->failure->subject = g_strdup(json_get_text(failure, "subject"));
+    test->failure->kind = g_strdup(json_get_text(failure, "kind"));
+    FOR_EACH_ITEM(item, json_object_get(failure, "lines")) {
+        unsigned line = json_integer_value(item);
+        g_array_append_val(test->failure->lines, line);
+    }
 }
 
 TestResults *test_results_from_json(const json_t *object, const json_t *renames)
@@ -164,5 +190,8 @@ TestResults *test_results_from_json(const json_t *object, const json_t *renames)
         add_row(results, json_array_get(rows, i), renames);
     results->cut_short = g_strdup(json_get_text(object, "cut_short"));
     results->suspect = json_get_bool(object, "suspect");
+    results->unfinished = g_strdup(json_get_text(object, "unfinished"));
+    guint64 hidden = json_get_int(object, "hidden");
+    results->hidden = hidden < HIDDEN_COUNT ? hidden : HIDDEN_STEPS;
     return results;
 }

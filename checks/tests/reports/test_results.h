@@ -22,7 +22,19 @@ typedef struct {
     unsigned line;
     Cause cause;
     char *subject; /* the module, tool or name that is missing, or NULL */
+    char *kind;    /* the errors that it raised: "KeyError"; NULL if the text names none */
+    GArray *lines; /* unsigned: where in the tests, by the head's lines; 0 for one that it lacks */
 } Failure;
+
+/* What a failure kept from running, or may have. */
+typedef enum {
+    HIDDEN_NOTHING,
+    HIDDEN_TESTS,    /* those after it */
+    HIDDEN_COMMAND,  /* the one that follows the runner */
+    HIDDEN_STEPS,    /* the rest of a script or build */
+    HIDDEN_COVERAGE, /* the check of a threshold */
+    HIDDEN_COUNT,
+} Hidden;
 
 /* A unit is what a runner can be asked to run: a file, or a Go package. A case without a name
  * stands for its whole unit, as when that does not load; without a unit too, for the command. */
@@ -31,6 +43,7 @@ typedef struct {
     const char *unit, *name;
     Outcome outcome;
     Failure *failure; /* set if it failed */
+    bool retried;     /* it passed only when the runner tried it again */
 } TestCase;
 
 typedef struct {
@@ -38,6 +51,8 @@ typedef struct {
     size_t counts[OUTCOME_COUNT];
     char *cut_short; /* why tests are known to be missing, or NULL */
     bool suspect;    /* tests may be missing: only the base can tell */
+    char *unfinished; /* the id of the test during which it was stopped, or NULL */
+    Hidden hidden;
 
     GTree *by_id, *units, *repeats;
     GStringChunk *texts;
@@ -50,6 +65,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(TestResults, test_results_free)
 /* `text` is the failure's; it and the unit and name may be NULL. */
 TestCase *test_results_add(TestResults *results, const char *unit, const char *name,
                            Outcome outcome, const char *text);
+/* "unit::name". The caller frees it. */
+char *test_id(const char *unit, const char *name);
 /* Keeps the first reason. */
 void test_results_cut_short(TestResults *results, const char *format, ...) G_GNUC_PRINTF(2, 3);
 

@@ -1,8 +1,9 @@
 /* Turns what a test command left behind into results. */
 #include "checks/tests/checks.h"
 #include "checks/tests/results/failure.h"
+#include "checks/tests/results/hidden.h"
 #include "checks/tests/results/output_files.h"
-#include "checks/tests/runners/runner.h"
+#include "checks/tests/runners/invocation.h"
 #include "gate/base/formats/json_decode.h"
 
 /* Failures past this many keep their place in the count, and no more. */
@@ -14,7 +15,9 @@ typedef struct {
     GStrv units;
     int status;
     bool stopped, collected, partial;
-    const Runner *runner;
+    Invocation *invocation;
+    const Runner *runner; /* the invocation's */
+    Selection *selection;
     Project project;
     TestResults *results;
 } Collection;
@@ -68,18 +71,42 @@ static char *read_log_tail(const Collection *collection)
     return g_utf8_make_valid(log->bytes + skipped, (gssize)(log->size - skipped));
 }
 
+/* A failed test explains the exit status, but not what else the command found wrong. */
+static bool misses_coverage(const Collection *collection)
+{
+    g_autofree char *log = read_log_tail(collection);
+    g_autofree char *subject = NULL;
+    return collection->status != 0 && !collection->partial &&
+           failure_cause(log, &subject) == CAUSE_LOW_COVERAGE;
+}
+
 /* The exit status counts where the report does not explain it. */
 static void add_command_outcome(const Collection *collection)
 {
     TestResults *results = collection->results;
     bool ran_through = results->cases->len > 0 && results->cut_short == NULL;
-    if (collection->stopped || results->counts[OUTCOME_FAILED] > 0 ||
-        (ran_through && collection->partial))
+    bool found_none =
+        results->cases->len == 0 && collection->status == collection->runner->no_tests_status;
+    if (collection->stopped || (ran_through && collection->partial) ||
+        (results->counts[OUTCOME_FAILED] > 0 && !(ran_through && misses_coverage(collection))))
         return;
-    if (collection->status != 0 && collection->status != collection->runner->no_tests_status)
+    if (collection->status != 0 && !found_none)
         test_results_add(results, NULL, NULL, OUTCOME_FAILED, NULL);
     else if (collection->runner->read == NULL)
         test_results_add(results, NULL, NULL, OUTCOME_PASSED, NULL);
+}
+
+static Hidden find_hidden(const Collection *collection)
+{
+    g_autoptr(GPtrArray) units = g_ptr_array_new();
+    FOR_EACH_STRING(unit, collection->units) {
+        if (selection_includes(collection->selection, unit))
+            g_ptr_array_add(units, (char *)unit);
+    }
+    g_ptr_array_add(units, NULL);
+    return hidden_by_failure(&(FailedRun){collection->invocation, collection->results,
+                                          &collection->project, collection->dir,
+                                          (Strings)units->pdata, collection->status});
 }
 
 static void summarise_failures(const Collection *collection, const CheckInput *input)
@@ -109,23 +136,28 @@ static void summarise_failures(const Collection *collection, const CheckInput *i
 static void collection_clear(Collection *collection)
 {
     g_strfreev(collection->units);
+    g_clear_pointer(&collection->invocation, invocation_free);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Collection, collection_clear)
 
 static bool read_arguments(Collection *self, const json_t *arguments, GError **error)
 {
-    const char *runner, *commit;
-    return json_decode(
-               arguments, error, JSON_TEXT("folder", &self->folder),
-               JSON_TEXT("workspace", &self->workspace), JSON_TEXT("dir", &self->dir),
-               JSON_TEXT("commit", &commit), JSON_TEXT("runner", &runner),
-               JSON_OPTIONAL_TEXT("coverage", &self->coverage), JSON_TEXTS("units", &self->units),
-               JSON_INT("status", &self->status), JSON_BOOL("stopped", &self->stopped),
-               JSON_BOOL("collected", &self->collected), JSON_BOOL("partial", &self->partial)) &&
-           (((self->runner = runner_find(runner)) != NULL &&
-             object_id_parse(&self->project.commit, commit)) ||
-            fail(error, GATE_ERROR_INPUT, "no runner or commit was given for the test results"));
+    const char *commit;
+    json_t *invocation;
+    if (!json_decode(
+            arguments, error, JSON_TEXT("folder", &self->folder),
+            JSON_TEXT("workspace", &self->workspace), JSON_TEXT("dir", &self->dir),
+            JSON_TEXT("commit", &commit), JSON_MAP("invocation", &invocation),
+            JSON_MAP("selection", &self->selection),
+            JSON_OPTIONAL_TEXT("coverage", &self->coverage), JSON_TEXTS("units", &self->units),
+            JSON_INT("status", &self->status), JSON_BOOL("stopped", &self->stopped),
+            JSON_BOOL("collected", &self->collected), JSON_BOOL("partial", &self->partial)) ||
+        (self->invocation = invocation_from_json(invocation, error)) == NULL)
+        return false;
+    self->runner = self->invocation->runner;
+    return object_id_parse(&self->project.commit, commit) ||
+           fail(error, GATE_ERROR_INPUT, "no commit was given for the test results");
 }
 
 static bool collect_results(const CheckInput *input, CheckOutput *output, GError **error)
@@ -138,6 +170,8 @@ static bool collect_results(const CheckInput *input, CheckOutput *output, GError
     json_object_set_new(output->facts, "reports", read);
     if (collection.runner->read != NULL)
         read_reports(&collection, read);
+    if (results->counts[OUTCOME_FAILED] > 0)
+        results->hidden = find_hidden(&collection);
     add_command_outcome(&collection);
     if (results->counts[OUTCOME_FAILED] > 0)
         summarise_failures(&collection, input);

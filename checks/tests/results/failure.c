@@ -171,6 +171,39 @@ static bool reaches_source(const GArray *places)
     return false;
 }
 
+static void list_test_lines(const TestCase *test, const FailureContext *context,
+                            const GArray *places)
+{
+    g_autofree char *own = path_join(context->dir, test->unit);
+    const Place *earlier = NULL;
+    unsigned line = 0;
+    for (size_t i = 0; i < places->len; i++) {
+        const Place *place = &g_array_index(places, Place, i);
+        if (!text_equal(place->path, own) && !path_is_test_by_convention(place->path))
+            continue;
+        if (earlier == NULL || earlier->line != place->line ||
+            !text_equal(earlier->path, place->path))
+            line = project_follow_line(context->project, context->head, place->path, place->line);
+        g_array_append_val(test->failure->lines, line);
+        earlier = place;
+    }
+}
+
+char *failure_kind(const char *text)
+{
+    /* Only where a runner names an error, as the text also quotes the test's source. */
+    const GRegex *named =
+        REGEX("(?m)(?|^(?:E +|\\s*+|\\S+:\\d+: |Caused by: )(?:[\\w$]++[.:\\\\]++)*+"
+              "(\\w*(?:Error|Exception|Failure|Failed|Exit|Interrupt|Timeout))(?::|$| \\[)|"
+              "^(panic): |\\b(SIG(?:SEGV|ABRT|BUS|FPE|ILL)|SegFault|Segmentation fault)\\b)");
+    g_autoptr(GTree) kinds = string_map_new(NULL);
+    regex_collect(named, text, kinds);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    FOR_EACH_NODE(kind, kinds)
+        g_ptr_array_add(names, g_tree_node_key(kind));
+    return names->len > 0 ? list_join(names, ", ") : NULL;
+}
+
 static void place_failure(const TestCase *test, const FailureContext *context, const char *text,
                           const char *excerpt)
 {
@@ -188,6 +221,7 @@ static void place_failure(const TestCase *test, const FailureContext *context, c
         failure->line =
             project_follow_line(context->project, context->head, place->path, place->line);
     }
+    list_test_lines(test, context, places);
     /* A name that the code itself stumbles over is a bug, and no sign of a missing feature. */
     if (failure->cause == CAUSE_MISSING_NAME && *test->name != '\0' && reaches_source(places))
         failure->cause = CAUSE_OTHER;
@@ -202,6 +236,7 @@ void failure_summarise(const TestCase *test, const FailureContext *context)
     g_autofree char *excerpt = failure_excerpt(text->str);
     /* The rest of a test's text quotes its source, which may name errors that it only expects. */
     failure->cause = failure_cause(*test->name != '\0' ? excerpt : text->str, &failure->subject);
+    failure->kind = failure_kind(text->str);
     place_failure(test, context, text->str, excerpt);
 
     g_autofree char *top = g_strconcat(context->workspace, "/", NULL);

@@ -17,5 +17,7 @@ void failure_summarise(const TestCase *test, const FailureContext *context);
 
 /* The few lines of `text` that say what went wrong. The caller frees it. */
 char *failure_excerpt(const char *text);
+/* The names of the errors that `text` tells of, or NULL. The caller frees it. */
+char *failure_kind(const char *text);
 /* Sets `subject`, which the caller frees, where the text names one. */
 Cause failure_cause(const char *text, char **subject);

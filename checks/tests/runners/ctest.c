@@ -12,6 +12,11 @@ static char *detect(const Project *project, const char *dir)
     return regex_finds(tests, text) && regex_finds(top, text) ? g_strdup("ctest") : NULL;
 }
 
+static bool is_fail_fast(Strings arguments, size_t index)
+{
+    return text_equal(arguments[index], "--stop-on-failure");
+}
+
 /* Builds first, unless the command sees to that: programs left from another tree would lie. */
 static void write_command(GString *script, const Invocation *invocation)
 {
@@ -25,7 +30,7 @@ static void write_command(GString *script, const Invocation *invocation)
         g_string_append_printf(script, "cmake -S . -B %s && cmake --build %s -j \"$(nproc)\" && ",
                                folder, folder);
     g_string_append(script, invocation->before);
-    script_add_arguments(script, invocation, NULL);
+    script_add_arguments(script, invocation, is_fail_fast);
     if (!builds && !configures && given == NULL)
         g_string_append(script, " --test-dir " OWN_BUILD_FOLDER);
 }
@@ -75,6 +80,7 @@ const Runner runner_ctest = {
     .settings = settings,
     .detect = detect,
     .builds_first = true,
+    .reports_programs = true,
     .selects_names = true,
     .write_script = write_script,
     .write_reproduction = reproduce,

@@ -14,6 +14,16 @@ static bool is_flag(Strings arguments, size_t index)
     return !is_package(arguments, index);
 }
 
+static bool is_fail_fast(Strings arguments, size_t index)
+{
+    return regex_finds(REGEX("^--?(test\\.)?failfast(=|$)"), arguments[index]);
+}
+
+static bool is_package_or_fail_fast(Strings arguments, size_t index)
+{
+    return is_package(arguments, index) || is_fail_fast(arguments, index);
+}
+
 static bool pattern_covers(const char *pattern, const char *folder)
 {
     g_autofree char *stem = regex_remove(REGEX("\\.\\.\\.$"), pattern);
@@ -83,14 +93,14 @@ static void write_script(GString *script, const Invocation *invocation, const Se
 {
     g_auto(GStrv) units = selection_units(selection);
     g_auto(GStrv) names = selection_names(selection);
-    g_string_append_printf(script, "%s -json -count=1", invocation->before);
+    g_string_append_printf(script, "%s -json -count=1 -failfast=false", invocation->before);
     if (selection_excludes(selection) && units[0] != NULL) {
         add_other_packages(script, invocation, (Strings)units);
     } else {
         FOR_EACH_STRING(unit, units)
             add_package(script, unit);
     }
-    script_add_arguments(script, invocation, units[0] != NULL ? is_package : NULL);
+    script_add_arguments(script, invocation, units[0] != NULL ? is_package_or_fail_fast : is_fail_fast);
     add_names(script, (Strings)names);
 }
 

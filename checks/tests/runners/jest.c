@@ -33,23 +33,33 @@ static bool has_own_choice(Strings arguments)
     return false;
 }
 
-static void write_start(GString *script, const Invocation *invocation, const Selection *selection)
+static bool is_bail(Strings arguments, size_t index)
+{
+    return regex_finds(REGEX("^--bail(=|$)"), arguments[index]) ||
+           (index > 0 && text_equal(arguments[index - 1], "--bail") &&
+            g_ascii_isdigit(*arguments[index]));
+}
+
+/* One failure, which may be the base's own, must not keep the other tests from running. */
+static void write_start(GString *script, const Invocation *invocation, const Selection *selection,
+                        const char *reporters)
 {
     g_string_append_printf(script, "%s%s", NPM_PRELUDE, invocation->before);
-    script_add_arguments(script, invocation, NULL);
-    g_auto(GStrv) names = selection_names(selection);
-    /* Versions differ in what joins a test's name to its group's. */
-    if (names[0] != NULL && invocation->runner == &runner_jest)
-        script_add_choice(script, "--testNamePattern=^", (Strings)names, "$");
+    script_add_arguments(script, invocation, is_bail);
+    g_string_append_printf(script, " %s --bail=0", reporters);
     if (!selection_is_whole(selection))
         g_string_append(script, " --passWithNoTests");
 }
 
 static void write_jest(GString *script, const Invocation *invocation, const Selection *selection)
 {
-    write_start(script, invocation, selection);
-    g_string_append(script, " --reporters=default --reporters=\"$GATE_IN/gate_jest.cjs\"");
-    g_string_append(script, " --ci --bail=0 --json --outputFile=" REPORT_WORD);
+    /* The reporter takes itself and all after it out of `process.argv`. */
+    write_start(script, invocation, selection,
+                "--reporters=\"$GATE_IN/gate_jest.cjs\" --reporters=default");
+    g_auto(GStrv) names = selection_names(selection);
+    if (names[0] != NULL)
+        script_add_choice(script, "--testNamePattern=^", (Strings)names, "$");
+    g_string_append(script, " --ci --json --outputFile=" REPORT_WORD);
     g_auto(GStrv) units = selection_units(selection);
     if (units[0] == NULL)
         return;
@@ -59,17 +69,26 @@ static void write_jest(GString *script, const Invocation *invocation, const Sele
         script_add_choice(script, "/", (Strings)units, "$");
 }
 
+/* It runs whole files: its versions differ in what joins a test's name to its group's. */
 static void write_vitest(GString *script, const Invocation *invocation, const Selection *selection)
 {
-    write_start(script, invocation, selection);
-    g_string_append(script,
-                    " --run --reporter=verbose --reporter=json --outputFile.json=" REPORT_WORD);
+    write_start(script, invocation, selection, "--reporter=verbose --reporter=json");
+    g_string_append(script, " --run --outputFile.json=" REPORT_WORD);
     g_auto(GStrv) units = selection_units(selection);
     FOR_EACH_STRING(unit, units) {
         if (selection_excludes(selection))
             g_string_append(script, " --exclude");
         script_add_path(script, unit);
     }
+}
+
+/* It checks coverage only if every test has passed. */
+static Hidden hidden_in_vitest(const Invocation *invocation)
+{
+    g_autofree char *arguments = g_strjoinv(" ", invocation->arguments);
+    return strstr(arguments, "--coverage") != NULL && strstr(arguments, "reportOnFailure") == NULL
+               ? HIDDEN_COVERAGE
+               : HIDDEN_NOTHING;
 }
 
 static void reproduce(GString *command, const Invocation *invocation, const TestCase *test)
@@ -114,6 +133,7 @@ const Runner runner_vitest = {
     .runs_file = npm_runs_file,
     .has_own_choice = has_own_choice,
     .excludes = true,
+    .hidden_by_failure = hidden_in_vitest,
     .write_script = write_vitest,
     .write_reproduction = reproduce,
     .read = report_read_jest,

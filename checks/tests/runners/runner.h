@@ -56,7 +56,10 @@ struct Runner {
     bool selects_names; /* it can run single tests */
     bool
         builds_first; /* its script does more than the user's command, so a person needs that too */
+    bool reports_programs; /* and not the cases inside them */
     int no_tests_status;
+    /* What it leaves undone once a test has failed. May be NULL. */
+    Hidden (*hidden_by_failure)(const Invocation *invocation);
 
     const Reporter *const *reporters; /* for $GATE_IN; ends with NULL */
     void (*write_script)(GString *script, const Invocation *invocation, const Selection *selection);

@@ -1,15 +1,17 @@
 #include "stages/tests/analyses/analysis.h"
 
 extern const Analysis analysis_failures, analysis_completeness, analysis_weakening, analysis_proof,
-    analysis_unchecked, analysis_coverage;
+    analysis_unchecked, analysis_coverage, analysis_retried, analysis_not_run;
 
 const Analysis *const analyses[] = {
     &analysis_failures,
+    &analysis_retried,
     &analysis_completeness,
     &analysis_weakening,
     &analysis_proof,
     &analysis_unchecked,
     &analysis_coverage,
+    &analysis_not_run,
     NULL,
 };
 
@@ -31,7 +33,8 @@ bool analyses_run(Suite *suite, Selection *selection, GError **error)
         return false;
     suite->head = head;
     for (size_t i = 0; analyses[i] != NULL; i++) {
-        if (takes_part(analyses[i], suite) && !analyses[i]->judge(suite, own[i], error))
+        if (takes_part(analyses[i], suite) && analyses[i]->judge != NULL &&
+!analyses[i]->judge(suite, own[i], error))
             return false;
     }
     return true;

@@ -3,7 +3,7 @@
 
 #include "stages/tests/run/execute.h"
 
-/* Every function but `judge` may be NULL. */
+/* Any function may be NULL. */
 typedef struct {
     bool in_focused_stage; /* as well as in the broad one */
     /* Queues a scenario that is to run beside the head's, and returns its run or NULL. */

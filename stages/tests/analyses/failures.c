@@ -22,12 +22,40 @@ static void report_broken(Suite *suite, const Decision *decision)
 
 static void report_flaky(Suite *suite, const Decision *decision)
 {
-    const char *change = decision->on_base == NULL                         ? "new and "
-                         : suite_plan_touches(suite->plan, decision->test) ? "edited and "
-                                                                           : NULL;
-    test_finding_add(suite, "test/flaky", change != NULL ? SEVERITY_MEDIUM : SEVERITY_LOW,
-                     decision->test, "is %sflaky: it failed %u of %u runs", change ?: "",
+    const char *change = test_describe_change(suite, decision->test, decision->on_base);
+    test_finding_add(suite, "test/flaky", *change != '\0' ? SEVERITY_MEDIUM : SEVERITY_LOW,
+                     decision->test, "is %sflaky: it failed %u of %u runs", change,
                      decision->failures, decision->runs);
+}
+
+static char *describe_failure(const Failure *failure)
+{
+    GString *text = g_string_new(failure->kind != NULL ? "with `" : "");
+    g_string_append_printf(text, "%s%s", failure->kind ?: "", failure->kind != NULL ? "` " : "");
+    if (failure->line > 0)
+        g_string_append_printf(text, "at line %u", failure->line);
+    return g_strchomp(g_string_free(text, false));
+}
+
+static void report_different(Suite *suite, const Decision *decision)
+{
+    g_autofree char *there = describe_failure(decision->on_base->failure);
+    g_autofree char *here = describe_failure(decision->test->failure);
+    g_autofree char *how = text_empty(there) || text_empty(here) || text_equal(there, here)
+                               ? g_strdup("")
+                               : g_strdup_printf(": %s there, %s here", there, here);
+    Finding *finding = test_finding_add(
+        suite, "test/broken", SEVERITY_MEDIUM, decision->test,
+        "fails on `%s` too, but in another way%s", suite_base_name(suite), how);
+    if (finding != NULL)
+        text_set(&finding->remedy, "Fix the test, or confirm that its new failure is no new bug.");
+}
+
+static void report_made_flaky(Suite *suite, const Decision *decision)
+{
+    test_finding_add(suite, "test/flaky", SEVERITY_MEDIUM, decision->test,
+                     "failed %u of %u runs here, and none of %u on `%s`", decision->failures,
+                     decision->runs, decision->reruns, suite_base_name(suite));
 }
 
 static void report(Suite *suite, const Decision *decision)
@@ -39,8 +67,15 @@ static void report(Suite *suite, const Decision *decision)
         report_broken(suite, decision);
         suite->is_broken = true;
         break;
+    case FAILURE_DIFFERENT:
+        report_different(suite, decision);
+        break;
     case FAILURE_FLAKY:
-        report_flaky(suite, decision);
+        if (GPOINTER_TO_INT(g_tree_lookup(suite->failures, decision->test->id)) != FAILURE_FLAKY)
+            report_flaky(suite, decision);
+        break;
+    case FAILURE_MADE_FLAKY:
+        report_made_flaky(suite, decision);
         break;
     case FAILURE_PREEXISTING:
         test_finding_add(suite, "test/preexisting", SEVERITY_LOW, decision->test,
@@ -59,9 +94,9 @@ static bool judge(Suite *suite, G_GNUC_UNUSED const TestRun *own, GError **error
     g_autoptr(GPtrArray) failed = g_ptr_array_new();
     FOR_EACH(TestCase, test, suite->head->results->cases) {
         FailureClass earlier = GPOINTER_TO_INT(g_tree_lookup(suite->failures, test->id));
-        /* The command is another command when it runs other tests. */
+        /* What was flaky among a few tests may always fail among all. */
         bool is_open = earlier == FAILURE_UNDECIDED ||
-                       (earlier == FAILURE_FLAKY && test_case_is_command(test));
+                       (earlier == FAILURE_FLAKY && suite->head != suite->focused);
         if (test->outcome == OUTCOME_FAILED && is_open)
             g_ptr_array_add(failed, test);
     }

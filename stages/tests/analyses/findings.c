@@ -18,6 +18,11 @@ const char *test_failure_verb(const TestCase *test)
     return *test->name != '\0' || test_case_is_command(test) ? "fails" : "fails to load or build";
 }
 
+const char *test_describe_change(const Suite *suite, const TestCase *test, const TestCase *on_base)
+{
+    return on_base == NULL ? "new and " : suite_plan_touches(suite->plan, test) ? "edited and " : "";
+}
+
 void test_finding_set_excerpt(const Suite *suite, Finding *finding, const char *text)
 {
     if (text_empty(text))
@@ -40,6 +45,7 @@ static char *reproduction(const Suite *suite, const TestCase *test)
     const Invocation *head = suite->plan->head;
     if (test_case_is_command(test) && head->runner->words != NULL && !head->runner->builds_first) {
         g_string_append(command, suite->settings.run);
+        g_string_replace(command, " {tests}", "", 0);
     } else {
         head->runner->write_reproduction(command, head, test);
         /* A runner that is started with `npx` leaves `before` out, and has nothing to close. */

@@ -8,6 +8,9 @@ char *test_title(const Suite *suite, const TestCase *test);
 /* "fails", or what else fits a case that stands for a unit. */
 const char *test_failure_verb(const TestCase *test);
 
+/* "new and ", "edited and " or "", for a test of the head that is `on_base` there. */
+const char *test_describe_change(const Suite *suite, const TestCase *test, const TestCase *on_base);
+
 /* Adds a finding whose message is the test's title and then `format`. It has the test's id, place
  * and reproduction, and the excerpt of its failure. Past a limit for the rule there is one finding
  * that counts the rest, and the result is NULL. */

@@ -51,10 +51,12 @@ static Strength strength_of(const Suite *suite, const TestRun *proof, const Test
         *test->unit == '\0' || selection_includes(proof->scenario.selection, test->unit);
     if (test->outcome != OUTCOME_PASSED || !was_tried)
         return PROOF_NONE;
+    if (there == NULL && test_run_limit(proof) == NULL)
+        return PROOF_NONE;
+    if (there == NULL && text_equal(proof->results->unfinished, test->id))
+        return suite_plan_touches(suite->plan, test) ? PROOF_NEW_TEST : PROOF_OLD_TEST;
     if (there == NULL)
-        return test_run_limit(proof) != NULL && suite_plan_touches(suite->plan, test)
-                   ? PROOF_OF_ABSENCE
-                   : PROOF_NONE;
+        return suite_plan_touches(suite->plan, test) ? PROOF_OF_ABSENCE : PROOF_NONE;
     if (there->outcome != OUTCOME_FAILED || there->failure->cause == CAUSE_SANDBOX ||
         there->failure->cause == CAUSE_MISSING_TOOL)
         return PROOF_NONE;
@@ -70,6 +72,9 @@ static char *describe(const Suite *suite, const TestRun *proof, const TestCase *
                       const TestCase *there)
 {
     const char *base_name = suite_base_name(suite);
+    if (there == NULL && text_equal(proof->results->unfinished, test->id))
+        return g_strdup_printf("passes here, and does not end on `%s`, where its `%s` stops it",
+                               base_name, test_run_limit(proof));
     if (there == NULL)
         return g_strdup_printf("passes here, and on `%s` the tests run into their `%s`", base_name,
                                test_run_limit(proof));

@@ -29,8 +29,10 @@ static void suspect_missing(const RemovedTests *removed, const Suite *suite, con
 RemovedTests removed_tests_suspect(const Suite *suite, const TestRun *old, const TestRun *base)
 {
     const RemovedTests removed = {g_ptr_array_new(), string_map_new(NULL)};
-    if (base != NULL || old != NULL)
-        suspect_missing(&removed, suite, base ?: old);
+    if (base != NULL)
+        suspect_missing(&removed, suite, base);
+    if (old != NULL && old != base && (base == NULL || !test_run_finished(base)))
+        suspect_missing(&removed, suite, old);
     /* The code alone can have a test skipped, so a skip is suspect unless the test is new. */
     FOR_EACH(TestCase, test, suite->head->results->cases) {
         bool is_new = old != NULL && test_run_is_complete(old) &&
@@ -79,6 +81,13 @@ static bool ran_on(const TestRun *base, const TestCase *test)
     return false;
 }
 
+/* A base that ends early says nothing of the tests after that, so the old tests speak for it. */
+static bool was_not_reached(const TestRun *base, const TestCase *test)
+{
+    return base->results->cases->len > 0 && !test_run_finished(base) &&
+           test->outcome != OUTCOME_SKIPPED && test_results_match(base->results, test) == NULL;
+}
+
 bool removed_tests_report(Suite *suite, const RemovedTests *removed, const TestRun *base,
                           GError **error)
 {
@@ -89,7 +98,7 @@ bool removed_tests_report(Suite *suite, const RemovedTests *removed, const TestR
     }
     g_autoptr(GTree) units = string_map_new(NULL);
     FOR_EACH(const TestCase, test, removed->suspects) {
-        if (!ran_on(base, test) || (*test->name == '\0' && string_map_has(units, test->unit)))
+        if (!(ran_on(base, test) || was_not_reached(base, test)) || (*test->name == '\0' && string_map_has(units, test->unit)))
             continue;
         string_map_put(units, test->unit, NULL);
         report(suite, test, g_tree_lookup(removed->failures, test->id));

@@ -4,6 +4,7 @@
 #include "stages/tests/analyses/findings.h"
 #include "stages/tests/analyses/history.h"
 #include "stages/tests/analyses/removed.h"
+#include "stages/tests/classify/likeness.h"
 #include "stages/tests/classify/renames.h"
 
 static const TestRun *queue(Suite *suite)
@@ -18,7 +19,7 @@ static const TestRun *queue(Suite *suite)
 static char *describe_weakened(const Suite *suite, const Decision *decision, bool is_edited)
 {
     const Failure *failure = decision->test->failure;
-    if (decision->class == FAILURE_PREEXISTING)
+    if (decision->class == FAILURE_PREEXISTING || decision->class == FAILURE_DIFFERENT)
         return g_strdup_printf("already fails on `%s`, and passes here only because the tests or "
                                "their settings changed",
                                suite_base_name(suite));
@@ -78,7 +79,9 @@ static GTree *list_still_failing(const Suite *suite, const TestResults *old)
     FOR_EACH(const TestCase, test, head->cases) {
         bool is_new = test->outcome == OUTCOME_FAILED && !test_results_find(old, test->id);
         const TestCase *before =
-            is_new ? renames_find_old_failure(suite->plan, head, old, test) : NULL;
+            is_new ? renames_find_old_failure(suite->plan, head, old, test)
+                         ?: find_counterpart(head, test, old)
+                   : NULL;
         if (before != NULL)
             string_map_put(ids, before->id, NULL);
     }
@@ -170,6 +173,19 @@ static void find_unfinished(Suite *suite, const TestRun *old, const TestRun *bas
     }
 }
 
+static void report_not_compared(Suite *suite, const TestRun *base)
+{
+    /* Without results of its own, the base has no tests to lose. */
+    if (base->results->cases->len == 0 || test_case_is_command(list_at(base->results->cases, 0)))
+        return;
+    Finding *finding = finding_add_incomplete(
+        suite->findings, NULL, "Whether `%s` has lost tests is unknown, as on `%s` %s",
+        suite->plan->name, suite_base_name(suite),
+        base->results->cut_short ?: "it runs into a limit");
+    text_set(&finding->remedy, "Check that the change removes or weakens no test.");
+    finding_identify(finding, STRINGS(suite->plan->name, "not compared"));
+}
+
 static bool judge(Suite *suite, const TestRun *old, GError **error)
 {
     if (suite->could_not_run)
@@ -184,6 +200,12 @@ static bool judge(Suite *suite, const TestRun *old, GError **error)
     if (needs_whole_base(suite, old) && suite_run(suite, whole_base, error) == NULL)
         return false;
     const TestRun *base = suite_find_run(suite, whole_base);
+
+    bool has_base = base != NULL && test_run_finished(base);
+    bool has_old = old != NULL && test_run_finished(old);
+    suite->compared = has_base ? COMPARED_BASE : has_old ? COMPARED_OLD_TESTS : COMPARED_NOTHING;
+    if (needs_whole_base(suite, old) && !has_base && !has_old && !suite->is_broken)
+        report_not_compared(suite, base);
 
     g_auto(RemovedTests) removed = removed_tests_suspect(suite, old, base);
     size_t known = suite->findings->len;

@@ -1,28 +1,47 @@
 #include "stages/tests/classify/classify.h"
 
+#include "stages/tests/classify/likeness.h"
+
+/* With these, a test that always failed now and then is blamed on the change 3 times in 100. */
+enum { OFTEN_PERCENT = 30, BASE_RUNS_PER_RUN = 2 };
+
 static Decision ask_for(Decision decision, NextScenario next)
 {
     decision.next = next;
     return decision;
 }
 
+static const TestCase *look_up(const TestHistory *history, const TestRun *run)
+{
+    const TestCase *seen = test_results_match(run->results, history->test);
+    return seen == NULL && history->id_varies
+               ? find_counterpart(history->run->results, history->test, run->results)
+               : seen;
+}
+
 /* A run that never reached the test says nothing about it. */
-static void count_reruns(Decision *decision, const GPtrArray *reruns)
+static const TestCase *look_up_reached(const TestHistory *history, const TestRun *run)
+{
+    const TestCase *seen = look_up(history, run);
+    bool reached = seen != NULL && seen->outcome != OUTCOME_SKIPPED &&
+                   (*seen->name != '\0' || *history->test->name == '\0');
+    return reached ? seen : NULL;
+}
+
+static void count_reruns(Decision *decision, const TestHistory *history, const GPtrArray *reruns)
 {
     decision->runs = decision->failures = 1;
     FOR_EACH(const TestRun, rerun, reruns) {
-        const TestCase *seen = test_results_match(rerun->results, decision->test);
-        bool reached = seen != NULL && seen->outcome != OUTCOME_SKIPPED &&
-                       (*seen->name != '\0' || *decision->test->name == '\0');
-        decision->runs += reached;
-        decision->failures += reached && seen->outcome == OUTCOME_FAILED;
+        const TestCase *seen = look_up_reached(history, rerun);
+        decision->runs += seen != NULL;
+        decision->failures += test_case_is(seen, OUTCOME_FAILED);
     }
 }
 
-static void consult(Decision *decision, const TestRun *base)
+static void consult(Decision *decision, const TestHistory *history, const TestRun *base)
 {
     decision->base = base;
-    decision->on_base = test_results_match(base->results, decision->test);
+    decision->on_base = look_up(history, base);
 }
 
 static bool base_is_clear(const Decision *decision)
@@ -44,7 +63,7 @@ static bool needs_base_together(const Decision *decision)
 
 static void consult_base_together(Decision *decision, const TestHistory *history, bool renamed)
 {
-    consult(decision, history->base_together);
+    consult(decision, history, history->base_together);
     if (renamed && decision->on_base == NULL)
         decision->on_base = history->old_failure;
     /* What the sandbox denied the narrow run is likelier to be about this test. */
@@ -115,6 +134,20 @@ static Decision blame_change(Decision decision, const TestHistory *history)
     return decision;
 }
 
+static bool fails_as_on_base(const Decision *decision, const TestHistory *history)
+{
+    const Failure *failure = decision->test->failure;
+    const Failure *old = decision->on_base->failure;
+    FOR_EACH(const TestRun, rerun, history->alone) {
+        const TestCase *again = look_up_reached(history, rerun);
+        /* A failure that is another one in each run cannot be held against the change. */
+        if (test_case_is(again, OUTCOME_FAILED) && !failure_is_within(failure, again->failure) &&
+            (failure->kind == NULL || failure_is_within(again->failure, old)))
+            return true;
+    }
+    return failure_is_within(failure, old);
+}
+
 static Decision blame_base(Decision decision, const TestHistory *history)
 {
     decision.doubt = doubt_about_base(&decision);
@@ -128,7 +161,32 @@ static Decision blame_base(Decision decision, const TestHistory *history)
             decision.base = history->base_whole;
         }
     }
-    decision.class = decision.doubt == DOUBT_NONE ? FAILURE_PREEXISTING : FAILURE_INCONCLUSIVE;
+    if (decision.doubt != DOUBT_NONE)
+        decision.class = FAILURE_INCONCLUSIVE;
+    else
+        decision.class =
+            fails_as_on_base(&decision, history) ? FAILURE_PREEXISTING : FAILURE_DIFFERENT;
+    return decision;
+}
+
+static Decision judge_flakiness(Decision decision, const TestHistory *history)
+{
+    enum { PERCENT = 100 };
+    bool can_blame = history->samples > 0 && test_case_is(decision.on_base, OUTCOME_PASSED);
+    decision.reruns = history->samples - can_blame;
+    if (can_blame && history->alone->len < decision.reruns)
+        return ask_for(decision, NEXT_ALONE);
+    can_blame &=
+        decision.failures > 1 && decision.failures * PERCENT >= decision.runs * OFTEN_PERCENT;
+
+    const GPtrArray *on_base =
+        decision.passes_alone ? history->base_reruns_together : history->base_reruns_alone;
+    FOR_EACH(const TestRun, run, on_base)
+        can_blame &= test_case_is(look_up_reached(history, run), OUTCOME_PASSED);
+    decision.reruns = decision.runs * BASE_RUNS_PER_RUN;
+    if (can_blame && on_base->len < decision.reruns)
+        return ask_for(decision, NEXT_BASE_AGAIN);
+    decision.class = can_blame ? FAILURE_MADE_FLAKY : FAILURE_FLAKY;
     return decision;
 }
 
@@ -140,17 +198,15 @@ Decision test_classify(const TestHistory *history)
                          .reruns = hit_limit && !history->narrowed ? 0 : history->retries};
     if (history->base_alone == NULL)
         return ask_for(decision, NEXT_ALONE);
-    consult(&decision, history->base_alone);
-    count_reruns(&decision, history->alone);
+    consult(&decision, history, history->base_alone);
+    count_reruns(&decision, history, history->alone);
 
     /* Another test may be what breaks it, so only the runs together can call it flaky. */
     decision.passes_alone = history->narrowed && history->alone->len > 0 && decision.failures == 1;
     if (decision.passes_alone)
-        count_reruns(&decision, history->together);
-    if (decision.failures < decision.runs) {
-        decision.class = FAILURE_FLAKY;
-        return decision;
-    }
+        count_reruns(&decision, history, history->together);
+    if (decision.failures < decision.runs)
+        return judge_flakiness(decision, history);
     if (decision.passes_alone && !hit_limit && history->together->len < history->retries)
         return ask_for(decision, NEXT_TOGETHER);
 

@@ -16,13 +16,20 @@ typedef struct {
     const TestRun *base_alone, *base_together, *base_whole;
     bool renamed;                /* the base may have it under another id */
     const TestCase *old_failure; /* its failure under that id in `base_together`, or NULL */
+    bool id_varies;              /* from run to run, as with a random parameter */
+
+    /* How many runs alone may be spent on telling an old flaky test from a new race; or 0. */
+    unsigned samples;
+    GPtrArray *base_reruns_alone, *base_reruns_together; /* TestRun */
 } TestHistory;
 
 typedef enum {
     FAILURE_UNDECIDED,    /* it needs another run, or is left to the later stage */
     FAILURE_INCONCLUSIVE, /* the comparison with the base says too little */
     FAILURE_BROKEN,
+    FAILURE_DIFFERENT, /* the base fails too, but in another way */
     FAILURE_FLAKY,
+    FAILURE_MADE_FLAKY, /* it fails often here, and never on the base */
     FAILURE_PREEXISTING,
 } FailureClass;
 
@@ -32,6 +39,7 @@ typedef enum {
     NEXT_TOGETHER, /* one more */
     NEXT_BASE_TOGETHER,
     NEXT_BASE_WHOLE,
+    NEXT_BASE_AGAIN, /* `reruns` for `base_reruns_together` if it passes alone, else for the other */
 } NextScenario;
 
 /* Why a failure is inconclusive. */

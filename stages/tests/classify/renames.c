@@ -83,14 +83,15 @@ static bool take_row(NewTests *tests, const char *unit)
 
 bool new_tests_claim(NewTests *tests, const TestCase *gone)
 {
-    g_autofree char *stem = stem_of(gone);
-    if (take(tests->by_stem, stem))
-        return true;
     /* Where its text is not known to be gone, as with generated names, only the count can tell. */
     const DeclaredTest *declared = suite_plan_find(tests->plan, tests->plan->gone, gone);
+    g_autofree char *stem = stem_of(gone);
     if (declared == NULL)
-        return take(tests->by_unit, gone->unit);
-    return (declared->successor != NULL && runs(tests->head, declared->successor)) ||
+        return take(tests->by_stem, stem) || take(tests->by_unit, gone->unit);
+    /* A namesake with another text is another test. */
+    return (declared->successor != NULL &&
+            ((text_equal(declared->successor, declared->name) && take(tests->by_stem, stem)) ||
+             runs(tests->head, declared->successor))) ||
            (declared->words_remain && take_row(tests, gone->unit));
 }
 

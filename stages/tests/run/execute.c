@@ -169,7 +169,8 @@ static TestResults *read_results(const Suite *suite, const TestRun *run, GError 
     const char *coverage = suite->settings.coverage;
     g_autofree char *coverage_path = coverage ? path_join(suite->plan->dir, coverage) : NULL;
     g_autoptr(json_t) arguments = suite_describe_output(suite, run);
-    json_put_text(arguments, "runner", invocation_of(suite, scenario)->runner->name);
+    json_object_set_new(arguments, "invocation", invocation_to_json(invocation_of(suite, scenario)));
+    json_object_set_new(arguments, "selection", selection_of(suite, scenario));
     json_put_text(arguments, "coverage", coverage_path);
     json_put_strings(arguments, "units", (Strings)suite->plan->units);
     json_put_int(arguments, "status", run->command->exit_status);

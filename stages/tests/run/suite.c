@@ -33,7 +33,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Suite, suite_free)
 void suite_start_stage(Suite *suite, StageId stage)
 {
     suite->stage = stage;
-    suite->head = NULL;
+    suite->focused = g_steal_pointer(&suite->head);
     suite->findings = finding_list_new();
     g_tree_remove_all(suite->finding_counts);
     json_object_clear(suite->details);

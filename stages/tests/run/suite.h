@@ -19,6 +19,9 @@ typedef struct {
     GTree *failures;   /* the FailureClass of each test id that has a finding */
     GTree *causes;     /* those of inconclusive failures that have one */
     bool is_broken, could_not_run;
+    const TestRun *focused; /* once the focused stage is over, the run that it reported; or NULL */
+    /* What the head's tests were compared with, to see that none is lost. */
+    enum { COMPARED_NOTHING, COMPARED_OLD_TESTS, COMPARED_BASE } compared;
     char *proof; /* a sentence, once a test proves the change */
 
     /* These belong to the stage that is running. */

@@ -7,6 +7,10 @@ const report = join(process.env.GATE_OUT, 'report');
 const top = process.cwd();
 const running = new Set();
 
+// The code under test may read the arguments, and must not find gate's among them.
+const firstOfOurs = process.argv.findIndex((word) => word.endsWith('/gate_jest.cjs'));
+if (firstOfOurs > 0) process.argv.splice(firstOfOurs);
+
 const send = (event, path, name, text) =>
   appendFileSync(report, JSON.stringify({ event, unit: relative(top, path), name, text }) + '\n');
 

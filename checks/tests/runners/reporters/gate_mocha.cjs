@@ -6,6 +6,10 @@ const { excludes, units } = JSON.parse(readFileSync(join(process.env.GATE_IN, 's
 const report = join(process.env.GATE_OUT, 'report');
 const top = process.cwd();
 
+// The code under test may read the arguments, and must not find gate's among them.
+const firstOfOurs = process.argv.lastIndexOf('--no-parallel');
+if (firstOfOurs > 0) process.argv.splice(firstOfOurs);
+
 const unitOf = (test) => relative(top, test.file || (test.parent && test.parent.file) || top);
 
 function isWanted(test) {
@@ -25,7 +29,7 @@ const send = (fields) => appendFileSync(report, JSON.stringify(fields) + '\n');
 
 function sendTest(event, test, text) {
   const name = test.type === 'hook' ? '' : test.fullTitle();
-  send({ event, unit: unitOf(test), name, text });
+  send({ event, unit: unitOf(test), name, text, retried: test.currentRetry() > 0 });
   if (event !== 'start') console.log(`${event}: ${test.fullTitle()}${text ? '\n' + text : ''}`);
 }
 

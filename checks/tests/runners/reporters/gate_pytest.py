@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from functools import lru_cache
 
 import pytest
@@ -15,6 +16,7 @@ class Plugin:
         root = str(config.rootpath)
         self.reports: dict[str, list[pytest.TestReport]] = {}
         self.uncollected: set[tuple[str, str]] = set()
+        self.retried: set[str] = set()
         self.unit_of = lru_cache(None)(lambda path: self.events.unit_of(os.path.join(root, path)))
         # Under xdist the workers select, and the controller reports.
         self.send = (lambda *_, **__: None) if hasattr(config, "workerinput") else self.events.send
@@ -54,12 +56,14 @@ class Plugin:
         reports = self.reports.pop(nodeid, [])
         # A plugin is about to try the test again.
         if any(report.outcome == "rerun" for report in reports):
+            self.retried.add(nodeid)
             return
         failures = [report.longreprtext for report in reports if report.failed]
         # A test that is expected to fail guards nothing, and one with no call never ran.
         ran = any(r.when == "call" and r.passed and not hasattr(r, "wasxfail") for r in reports)
         outcome = "failed" if failures else "passed" if ran else "skipped"
-        self.send(outcome, unit=unit, name=name, text="\n".join(failures))
+        text = "\n".join(failures)
+        self.send(outcome, unit=unit, name=name, text=text, retried=nodeid in self.retried)
 
     def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
         if exitstatus not in (pytest.ExitCode.INTERRUPTED, pytest.ExitCode.INTERNAL_ERROR):
@@ -71,3 +75,7 @@ def pytest_configure(config: pytest.Config) -> None:
     config.option.maxfail = 0
     config.option.continue_on_collection_errors = True
     config.pluginmanager.register(Plugin(config))
+    # The code under test may read the arguments, and must not find gate's among them.
+    if __name__ in sys.argv:
+        at = sys.argv.index(__name__)
+        del sys.argv[at - 1 : at + 1]
