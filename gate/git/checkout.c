@@ -9,16 +9,17 @@
 #include "gate/base/path.h"
 #include "gate/base/scratch.h"
 #include "gate/git/clean_repository.h"
+#include "gate/git/submodule.h"
 #include "gate/git/tree.h"
 
 #define LFS_POINTER_START "version https://git-lfs.github.com/spec/"
 #define SECOND_NS G_GINT64_CONSTANT(1000000000)
 
-enum { SUBMODULE_DEPTH_LIMIT = 8, PATH_SHOWN = 200 };
+enum { PATH_SHOWN = 200 };
 
 typedef struct {
     Checkout *checkout;
-    const char *user_checkout; /* or NULL */
+    const View *top;
     guint64 bytes;
     /* Files come in order, so the last one's folder is likely to be the next one's too. */
     char *open_path;
@@ -46,6 +47,7 @@ void checkout_free(Checkout *checkout)
     g_ptr_array_unref(checkout->removed);
     g_ptr_array_unref(checkout->written);
     g_ptr_array_unref(checkout->missing_submodules);
+    g_ptr_array_unref(checkout->substituted_submodules);
     g_tree_unref(checkout->files);
     g_free(checkout);
 }
@@ -149,17 +151,6 @@ static bool add_entry(Writer *writer, View *view, const char *prefix, const Tree
                  CHECKOUT_TOTAL_LIMIT / GIB));
 }
 
-/* NULL unless the user's checkout has a repository at this very path. */
-static View *open_submodule(const Writer *writer, const char *path)
-{
-    if (writer->user_checkout == NULL)
-        return NULL;
-    g_autofree char *folder = g_build_filename(writer->user_checkout, path, NULL);
-    g_autofree char *marker = g_build_filename(folder, ".git", NULL);
-    g_autofree char *real = realpath(folder, NULL);
-    return text_equal(real, folder) && access(marker, F_OK) == 0 ? view_create(folder, NULL) : NULL;
-}
-
 static bool add_tree(Writer *writer, View *view, const GPtrArray *files, const char *prefix,
                      unsigned depth, GError **error);
 
@@ -167,15 +158,16 @@ static bool add_submodule(Writer *writer, const char *path, const ObjectId *comm
                           GError **error)
 {
     Checkout *checkout = writer->checkout;
-    g_autoptr(View) view = depth < SUBMODULE_DEPTH_LIMIT ? open_submodule(writer, path) : NULL;
-    g_autoptr(GPtrArray) files = view != NULL ? tree_list(view, commit, NULL) : NULL;
-    ObjectId present;
+    bool too_deep = depth >= SUBMODULE_DEPTH_LIMIT;
+    g_autoptr(View) view = too_deep ? NULL : submodule_open(writer->top, path, commit);
+    ObjectId present = *commit;
     /* A shallow clone has only the head's commit, which tells more about the base than none. */
-    if (files == NULL && view != NULL && checkout->parent != NULL &&
-        has_below(checkout->parent, path) && view_resolve(view, "HEAD", &present, NULL)) {
-        files = tree_list(view, &present, NULL);
-        checkout->substituted_submodule = true;
-    }
+    if (view == NULL && !too_deep && checkout->parent != NULL &&
+        has_below(checkout->parent, path) &&
+        (view = submodule_open_checked_out(writer->top, path)) != NULL &&
+        view_resolve(view, "HEAD", &present, NULL))
+        g_ptr_array_add(checkout->substituted_submodules, g_strdup(path));
+    g_autoptr(GPtrArray) files = view != NULL ? tree_list(view, &present, NULL) : NULL;
     if (files == NULL) {
         g_ptr_array_add(checkout->missing_submodules, g_strdup(path));
         return true;
@@ -228,8 +220,9 @@ Checkout *checkout_create(View *view, const ObjectId *commit, const Checkout *pa
                            .removed = g_ptr_array_new_with_free_func(g_free),
                            .written = g_ptr_array_new(),
                            .files = string_map_new(checkout_file_free),
-                           .missing_submodules = g_ptr_array_new_with_free_func(g_free)};
-    g_auto(Writer) writer = {checkout, view_checkout(view), .open_folder = -1};
+                           .missing_submodules = paths_new(),
+                           .substituted_submodules = paths_new()};
+    g_auto(Writer) writer = {checkout, view, .open_folder = -1};
     g_autoptr(GPtrArray) files = tree_list(view, commit, error);
     if (files == NULL || (checkout->folder = scratch_folder("tree", error)) == NULL ||
         !add_tree(&writer, view, files, "", 0, error) ||

@@ -26,7 +26,7 @@ typedef struct Checkout {
     GPtrArray *written; /* paths of the files in `folder` */
     GTree *files;       /* path to CheckoutFile: the whole commit, submodules included */
     GPtrArray *missing_submodules;
-    bool substituted_submodule; /* one is at the user's commit, for lack of its own */
+    GPtrArray *substituted_submodules; /* at the user's commit, for lack of their own */
 } Checkout;
 
 /* Submodules come from the user's checkout. Each file that is written is newer than all that was

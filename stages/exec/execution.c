@@ -181,8 +181,9 @@ static void fill_result(const Execution *self, const SandboxSettings *settings,
         result->denial = sandbox_describe_denial(settings, outcome);
     bool installs_are_heads = self->run->policy->setup.run == NULL &&
                               installed_depend_on(self->installed, self->run->change);
-    result->borrowed_dependencies = self->command->side == SIDE_BASE &&
-                                    (installs_are_heads || self->base->substituted_submodule);
+    result->borrowed_dependencies =
+        self->command->side == SIDE_BASE &&
+        (installs_are_heads || self->base->substituted_submodules->len > 0);
     if (self->command->collect_changes) {
         g_autoptr(GStrvBuilder) deleted = g_strv_builder_new();
         FOR_EACH(const char, path, self->workspace->copied->removed)

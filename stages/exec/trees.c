@@ -119,6 +119,25 @@ void trees_add_objects(const Run *run, Volumes *volumes)
     volume_push(objects, mask);
 }
 
+static bool any_within(const GPtrArray *paths, const char *folder)
+{
+    FOR_EACH(const char, path, paths) {
+        if (path_within(path, folder))
+            return true;
+    }
+    return false;
+}
+
+bool trees_have_submodule(Run *run, const ObjectId *commit, const char *path)
+{
+    const Checkout *head = trees_of_side(run, SIDE_HEAD, NULL);
+    const Checkout *tree = head != NULL ? trees_over(run, head, commit, NULL) : NULL;
+    const CheckoutFile *file = tree != NULL ? g_tree_lookup(tree->files, path) : NULL;
+    return file != NULL && file->mode == FILE_SUBMODULE &&
+           !any_within(tree->missing_submodules, path) &&
+           !any_within(tree->substituted_submodules, path);
+}
+
 char *trees_describe_gap(const Checkout *checkout)
 {
     const char *submodule = list_at(checkout->missing_submodules, 0);

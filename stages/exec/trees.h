@@ -22,5 +22,9 @@ void trees_push(Volume *workspace, const Checkout *checkout, const GPtrArray *in
 /* Adds the volume that holds the objects of the workspace's repository. */
 void trees_add_objects(const Run *run, Volumes *volumes);
 
+/* Whether commands on `commit` get the submodule at `path`, and those within it, at the very
+ * commits that the trees name. */
+bool trees_have_submodule(Run *run, const ObjectId *commit, const char *path);
+
 /* What the checkout lacks, with the remedy, or NULL. The caller frees it. */
 char *trees_describe_gap(const Checkout *checkout);

@@ -1,5 +1,6 @@
 """Each command sees exactly its side's code, with what setup made and the checkout keeps."""
 
+import shutil
 import subprocess
 
 import pytest
@@ -131,6 +132,9 @@ def test_a_submodule_is_at_each_sides_commit_and_a_missing_one_is_named(host):
     assert sides(host, host.rejudge()) == (["new"], ["old"])
 
     host.git("submodule", "-q", "deinit", "lib")
+    assert sides(host, host.rejudge()) == (["new"], ["old"])
+
+    shutil.rmtree(host.path / ".git/modules")
     reason = host.rejudge().stage("setup")["reason"]
     assert "not the cause" in reason and "submodule `lib`" in reason
 
