@@ -10,6 +10,8 @@
 /* All of it is borrowed. */
 typedef struct {
     const SandboxSettings *settings;
+    /* NULL, or a shorter time limit that another thread may set at any time; 0 until then. */
+    const _Atomic guint64 *lowered_timeout_ms;
     const Image *image; /* NULL for the host's system and toolchains */
     Strings argv;
     Strings env;      /* more variables, each NAME=value */
@@ -34,6 +36,7 @@ typedef struct {
     int exit_status;    /* 128 plus the signal if one ended it */
     const char *limit;  /* the policy key of the limit that it hit, or NULL */
     gint64 duration_ms;
+    guint64 timeout_ms;  /* the time limit that applied */
     char *workspace;     /* as the command saw it */
     char *left_behind;   /* a file that could not be copied out, and why, or NULL */
     bool opened_watched; /* also true if they could not be watched */

@@ -13,6 +13,7 @@ enum {
     CHUNK_SIZE = 64 * 1024,
     /* For init's own work, before the command and after it. */
     OVERHEAD_MS = 10 * 60 * 1000,
+    LOWERED_TIMEOUT_POLL_MS = 100,
 };
 
 typedef struct {
@@ -183,8 +184,19 @@ static struct pollfd watch_input(const Supervisor *self)
     return room.fd >= 0 && poll(&room, 1, 0) > 0 ? (struct pollfd){STDIN_FILENO, POLLIN} : room;
 }
 
+static void follow_lowered_timeout(Supervisor *self)
+{
+    const _Atomic guint64 *shared = self->job->lowered_timeout_ms;
+    guint64 lowered = shared != NULL && self->started && !self->stopping ? *shared : 0;
+    if (lowered > 0 && lowered < self->outcome->timeout_ms) {
+        self->outcome->timeout_ms = lowered;
+        self->deadline_ms = self->started_ms + (gint64)lowered;
+    }
+}
+
 static bool poll_once(Supervisor *self, GError **error)
 {
+    follow_lowered_timeout(self);
     gint64 left_ms = self->deadline_ms - now_ms();
     if (left_ms <= 0 && (self->stopping || !self->started))
         return fail(error, GATE_ERROR_SYSTEM, "the sandbox does not answer");
@@ -197,7 +209,8 @@ static bool poll_once(Supervisor *self, GError **error)
                                {self->ours[STDERR_FILENO], POLLIN},
                                [WATCH_CHANNEL] = {self->launch.channel, POLLIN},
                                {cancel_fd(), POLLIN}};
-    poll(watches, G_N_ELEMENTS(watches), (int)CLAMP(left_ms, 0, G_MAXINT));
+    int longest_ms = self->job->lowered_timeout_ms != NULL ? LOWERED_TIMEOUT_POLL_MS : G_MAXINT;
+    poll(watches, G_N_ELEMENTS(watches), (int)CLAMP(left_ms, 0, longest_ms));
     if (watches[STDIN_FILENO].revents != 0 && watches[STDIN_FILENO].events == POLLIN)
         relay_input(self);
     for (int stream = STDOUT_FILENO; stream < STREAM_COUNT; stream++) {
@@ -214,6 +227,7 @@ SandboxOutcome *supervisor_run(const SandboxJob *job, Plan *plan, bool *method_f
     g_auto(Supervisor) self = {job, LAUNCH_INIT, {-1, -1, -1}, {-1, -1, -1}};
     self.outcome = g_new0(SandboxOutcome, 1);
     self.outcome->events = sandbox_events_new();
+    self.outcome->timeout_ms = job->settings->timeout_ms;
     self.deadline_ms = now_ms() + OVERHEAD_MS;
     bool alive = launch_start(&self.launch, plan->method, job->foreground, error) &&
                  send_plan(&self, plan, error) &&

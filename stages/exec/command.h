@@ -21,6 +21,8 @@ typedef struct {
     Strings collect;    /* globs, from the top of the tree, of files it writes that come back too */
     const SandboxSettings *sandbox;
     guint64 timeout_ms; /* 0 for the sandbox's */
+    /* NULL, or a shorter time limit that another thread may set at any time; 0 until then. */
+    const _Atomic guint64 *lowered_timeout_ms;
     /* `tree/` gets every regular file that it wrote, with its executable bit, and `deleted` is
      * filled in. If anything could not come back, such as a link, command_run fails. */
     bool collect_changes;
@@ -35,6 +37,7 @@ typedef struct {
     int exit_status;   /* 128 plus the signal if one ended it */
     const char *limit; /* the policy key of the limit that it hit ("timeout", "memory"), or NULL */
     gint64 duration_ms;
+    guint64 timeout_ms; /* the time limit that applied */
     const char *isolation;
     char *workspace; /* the tree's path as the command saw it, to make its paths relative */
     /* A folder of the host that lasts as long as the run. It holds only regular files: `log` (both

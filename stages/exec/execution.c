@@ -152,6 +152,7 @@ static SandboxOutcome *run_script(const Execution *self, const SandboxSettings *
     g_auto(GStrv) program_folders = installed_program_folders(command->dir, self->head);
     const SandboxJob job = {
         .settings = settings,
+        .lowered_timeout_ms = command->lowered_timeout_ms,
         .image = image,
         .argv = STRINGS("/bin/sh", "-c", command->script),
         .env = (Strings)env,
@@ -174,6 +175,7 @@ static void fill_result(const Execution *self, const SandboxSettings *settings,
     result->exit_status = outcome->exit_status;
     result->limit = outcome->limit;
     result->duration_ms = outcome->duration_ms;
+    result->timeout_ms = outcome->timeout_ms;
     result->isolation = isolation_names[outcome->isolation];
     result->workspace = g_strdup(outcome->workspace);
     result->denial = outcome->limit == NULL ? trees_describe_gap(self->tree) : NULL;
@@ -218,6 +220,7 @@ CommandResult *execution_run(Run *run, const Command *command, const SetupLayers
     SandboxOutcome *outcome = run_script(&self, &settings, watched, command_log, error);
     if (outcome == NULL)
         return NULL;
+    settings.timeout_ms = outcome->timeout_ms;
     fill_result(&self, &settings, outcome);
     if (made == NULL)
         build_cache_save(run, command, volumes);
