@@ -152,6 +152,7 @@ static SandboxOutcome *run_script(const Execution *self, const SandboxSettings *
     g_auto(GStrv) program_folders = installed_program_folders(command->dir, self->head);
     const SandboxJob job = {
         .settings = settings,
+        .lowered_timeout_ms = command->lowered_timeout_ms,
         .image = image,
         .argv = STRINGS("/bin/sh", "-c", command->script),
         .env = (Strings)env,
@@ -174,6 +175,7 @@ static void fill_result(const Execution *self, const SandboxSettings *settings,
     result->exit_status = outcome->exit_status;
     result->limit = outcome->limit;
     result->duration_ms = outcome->duration_ms;
+    result->timeout_ms = outcome->timeout_ms;
     result->isolation = isolation_names[outcome->isolation];
     result->workspace = g_strdup(outcome->workspace);
     result->denial = outcome->limit == NULL ? trees_describe_gap(self->tree) : NULL;
@@ -181,8 +183,9 @@ static void fill_result(const Execution *self, const SandboxSettings *settings,
         result->denial = sandbox_describe_denial(settings, outcome);
     bool installs_are_heads = self->run->policy->setup.run == NULL &&
                               installed_depend_on(self->installed, self->run->change);
-    result->borrowed_dependencies = self->command->side == SIDE_BASE &&
-                                    (installs_are_heads || self->base->substituted_submodule);
+    result->borrowed_dependencies =
+        self->command->side == SIDE_BASE &&
+        (installs_are_heads || self->base->substituted_submodules->len > 0);
     if (self->command->collect_changes) {
         g_autoptr(GStrvBuilder) deleted = g_strv_builder_new();
         FOR_EACH(const char, path, self->workspace->copied->removed)
@@ -217,6 +220,7 @@ CommandResult *execution_run(Run *run, const Command *command, const SetupLayers
     SandboxOutcome *outcome = run_script(&self, &settings, watched, command_log, error);
     if (outcome == NULL)
         return NULL;
+    settings.timeout_ms = outcome->timeout_ms;
     fill_result(&self, &settings, outcome);
     if (made == NULL)
         build_cache_save(run, command, volumes);
