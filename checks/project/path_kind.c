@@ -59,13 +59,52 @@ bool path_is_test(const Policy *policy, const char *path)
     return path_is_test_by_convention(path);
 }
 
-bool path_is_prose(const char *path)
+static bool is_text_for_people(const char *path)
 {
     const GRegex *prose = REGEX(
-        "(?i)\\.(md|markdown|rst|adoc|png|jpe?g|gif|svg|ico|webp|pdf)$|^(docs?|\\.github)/|"
+        "(?i)\\.(md|markdown|rst|adoc)$|"
         "(^|/)(readme|licen[cs]e|copying|notice|authors|contributors|change(log|s)|history|news|"
         "codeowners|\\.gitignore|\\.mailmap|\\.editorconfig)(\\.txt)?$");
     return regex_finds(prose, path);
+}
+
+static bool is_asset(const char *path)
+{
+    const GRegex *asset = REGEX("(?i)\\.(png|jpe?g|gif|svg|ico|icns|webp|avif|bmp|tiff?|psd|pdf|"
+                                "woff2?|[ot]tf|eot|mp[34]|m4[av]|mov|webm|mkv|avi|ogg|wav|flac)$");
+    return regex_finds(asset, path);
+}
+
+bool path_is_prose(const char *path)
+{
+    return is_text_for_people(path) || is_asset(path) ||
+           regex_finds(REGEX("(?i)^(docs?|\\.github)/"), path);
+}
+
+bool path_is_inert(const char *path)
+{
+    return path_is_prose(path) && !path_is_code(path) && !path_is_test_support(path);
+}
+
+static bool is_program(const TreeFile *file)
+{
+    const GRegex *other = REGEX(
+        "(?i)\\.(ipynb|tf|hcl|sql|ps1|psm1|bat|cmd|fish|bats|awk|r|jl|hs|ml|fs|vb|clj[cs]?|"
+        "groovy|gradle|kts|nim|nix|sol|mm?|cu|f90|s|asm|t|tcl|elm|astro|el|rake|bicep|rego)$");
+    return path_is_code(file->path) || language_of_path(file->path) != NULL ||
+           regex_finds(other, file->path) ||
+           (file->mode == FILE_EXECUTABLE && strchr(path_name(file->path), '.') == NULL);
+}
+
+FileKind file_kind_of(const TreeFile *file)
+{
+    if (!tree_file_is_regular(file))
+        return file->mode == FILE_LINK ? KIND_LINK : KIND_SUBMODULE;
+    if (is_text_for_people(file->path))
+        return KIND_PROSE;
+    if (is_asset(file->path))
+        return KIND_ASSET;
+    return is_program(file) ? KIND_CODE : KIND_DATA;
 }
 
 bool path_is_code(const char *path)

@@ -1,6 +1,8 @@
 /* What a file is for, judged by its path alone. */
 #pragma once
 
+#include "gate/core/change.h"
+#include "gate/core/file_account.h"
 #include "gate/policy/policy.h"
 
 /* A test, or a helper or data of the tests: by convention, or by a suite's `files` or `support`. */
@@ -23,6 +25,10 @@ bool path_is_test_support(const char *path);
 bool path_is_code(const char *path);
 /* Prose, pictures and the forge's own files: changing one is not changing the code. */
 bool path_is_prose(const char *path);
+/* Prose or an asset outside the tests' data, which no test is likely to depend on. */
+bool path_is_inert(const char *path);
+/* Code is here any program, in whatever language; what is no other kind is data. */
+FileKind file_kind_of(const TreeFile *file);
 /* A manual's pages, and examples. */
 bool path_is_documentation(const char *path);
 /* In a folder of others' code. */

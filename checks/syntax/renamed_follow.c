@@ -113,6 +113,31 @@ static const char *find_among(GTree *names, GTree *written)
     return NULL;
 }
 
+/* Text in quotes is a value that a test may expect, unless its line uses it to name code. */
+static bool is_value(const GPtrArray *tokens, size_t index)
+{
+    static const char *const naming[] = {"import",       "require", "from",
+                                         "include",      "patch",   "mock",
+                                         "spyOn",        "setattr", "require_relative",
+                                         "getattr",      "stub",    "import_module",
+                                         "importorskip", NULL};
+    const Span line = widen((Span){tokens, index, index});
+    char quote = '\0';
+    for (size_t i = line.start; i < index; i++) {
+        const char *token = tokens->pdata[i];
+        if (quote == '\0' && strings_contain(naming, token))
+            return false;
+        if (quote == '\0' ? strchr("\"'", *token) != NULL : *token == quote)
+            quote = quote == '\0' ? *token : '\0';
+    }
+    /* A lone quote is a lifetime or an apostrophe. */
+    for (size_t i = index; quote != '\0' && i < line.end; i++) {
+        if (*(const char *)tokens->pdata[i] == quote)
+            return true;
+    }
+    return false;
+}
+
 static void append_renamed(GString *text, const NameMaps *maps, Span old, Span new)
 {
     g_autoptr(GTree) written = string_map_new(NULL);
@@ -125,7 +150,7 @@ static void append_renamed(GString *text, const NameMaps *maps, Span old, Span n
                                ?: find_among(g_tree_lookup(maps->parameters, token), written);
         if (name == NULL && !string_map_has(written, token))
             name = only_name(symbols);
-        g_string_append(text, name ?: token);
+        g_string_append(text, name != NULL && !is_value(old.tokens, i) ? name : token);
     }
 }
 
@@ -146,7 +171,7 @@ char *renamed_follow(const Renamed *renamed, RenameDirection direction, const ch
                               hunk->old_start - 1 + hunk->old_count};
         const Span added = {new.tokens, hunk->new_start - 1, hunk->new_start - 1 + hunk->new_count};
         append_span(text, (Span){old.tokens, done, removed.start});
-        if (follows_move(maps, removed, added))
+        if (follows_move(maps, removed, added) && !is_value(old.tokens, removed.start))
             append_span(text, added);
         else
             append_renamed(text, maps, removed, added);

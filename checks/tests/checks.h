@@ -10,9 +10,9 @@ extern const Check check_test_plan;
 extern const Check check_test_detect;
 
 /* Reads what one command left. Takes `folder`, `workspace`, `dir`, `commit`, `invocation`,
- * `selection`, `units`, `coverage` (a file that is no report), `status`, `stopped` (by a limit), `collected` (its reports
- * are in the tree) and `partial` (a bad status alone means nothing, as when coverage falls short).
- * Gives TestResults. */
+ * `selection`, `units`, `coverage` (a file that is no report), `status`, `stopped` (by a limit),
+ * `collected` (its reports are in the tree) and `partial` (a bad status alone means nothing, as
+ * when coverage falls short). Gives TestResults. */
 extern const Check check_test_results;
 
 /* Takes `folder`, `workspace`, `dir`, `commit` and the `file` that the command wrote. Raises

@@ -6,6 +6,7 @@ Report *report_new(void)
     report->shard.index = report->shard.count = 1;
     report->stages = g_ptr_array_new_with_free_func((GDestroyNotify)stage_result_free);
     report->findings = finding_list_new();
+    report->files = file_accounts_new();
     report->commands = json_array();
     report->environment = json_object();
     return report;
@@ -25,6 +26,7 @@ void report_free(Report *report)
     g_free(report->review.deadline);
     g_ptr_array_unref(report->stages);
     g_ptr_array_unref(report->findings);
+    g_ptr_array_unref(report->files);
     g_strfreev(report->fixed);
     json_decref(report->commands);
     json_decref(report->environment);

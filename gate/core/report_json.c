@@ -90,6 +90,7 @@ json_t *report_to_json(const Report *report)
         json_array_append_new(findings, finding_to_json(finding));
     json_object_set_new(json, "findings", findings);
 
+    json_object_set_new(json, "files", file_accounts_to_json(report->files));
     json_put_strings(json, "fixed", (Strings)report->fixed);
     json_object_set(json, "commands", report->commands);
     json_object_set(json, "environment", report->environment);
@@ -219,6 +220,7 @@ Report *report_from_json(const json_t *json, GError **error)
     report->duration_ms = get_count(json, "duration_ms");
     report->seed = dup_text(json, "seed");
     read_circumstances(report, json);
+    file_accounts_read(report->files, json_object_get(json, "files"));
     report->fixed = json_dup_strings(json, "fixed");
     take_member(&report->commands, json, "commands");
     take_member(&report->environment, json, "environment");

@@ -77,12 +77,31 @@ static char *describe_not_run(const Report *report)
     return reason != NULL ? g_strdup_printf("Not run: %s (%s).", text->str, reason) : NULL;
 }
 
+static char *describe_unchecked(const Report *report)
+{
+    enum { NAMED = 5 };
+    g_autoptr(GString) names = g_string_new(NULL);
+    size_t count = 0;
+    FOR_EACH(const FileAccount, file, report->files) {
+        if (file_account_is_unchecked_code(file) && count++ < NAMED)
+            g_string_append_printf(names, "%s`%s`", count > 1 ? ", " : "", file->path);
+    }
+    if (count > NAMED)
+        g_string_append_printf(names, " and %zu more", count - NAMED);
+    return count > 0 ? g_strdup_printf("No test or linter checked %s.", names->str) : NULL;
+}
+
 GStrv wording_caveats(const Report *report)
 {
     GPtrArray *lines = g_ptr_array_new();
     char *not_run = describe_not_run(report);
     if (not_run != NULL)
         g_ptr_array_add(lines, not_run);
+    /* After a stage that did not run, it would only repeat the list of the changed files. */
+    char *unchecked =
+        not_run == NULL && report->shard.count == 1 ? describe_unchecked(report) : NULL;
+    if (unchecked != NULL)
+        g_ptr_array_add(lines, unchecked);
     if (report->partial)
         g_ptr_array_add(lines, g_strdup("This is a partial run, not the whole gate."));
     if (report->shard.count > 1)

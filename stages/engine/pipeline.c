@@ -8,6 +8,7 @@
 #include "gate/core/conclusion.h"
 #include "gate/git/commit.h"
 #include "gate/policy/judge.h"
+#include "stages/engine/accounting.h"
 #include "stages/engine/scrub_report.h"
 #include "stages/engine/stage.h"
 
@@ -227,12 +228,14 @@ bool pipeline_run(Run *run, GError **error)
     g_autofree char *today = g_strndup(report->started_at, strlen("YYYY-MM-DD"));
     Pipeline pipeline = {run, {today, report->agent != NULL}};
     select_stages(&pipeline);
+    accounting_open(run);
 
     parallel_for(STAGE_SCA + 1, STAGE_SCA + 1, inspect, &pipeline);
     gather(&pipeline);
     for (size_t i = 0; run->change->kind == CHANGE_PULL && i < G_N_ELEMENTS(execution_order); i++)
         execute(&pipeline, execution_order[i]);
 
+    accounting_close(run);
     scrub_report(run, report);
     report_conclude(report, run->policy->known_rules);
     report->duration_ms = (g_get_monotonic_time() - start) / G_TIME_SPAN_MILLISECOND;

@@ -152,6 +152,14 @@ void run_record_command(Run *run, json_t *value)
     json_array_append_new(run->report->commands, value);
 }
 
+void run_record_check(Run *run, const char *path, const char *check, bool judges_code)
+{
+    g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&run->lock);
+    FileAccount *account = file_accounts_find(run->report->files, path);
+    if (account != NULL)
+        file_account_add_check(account, check, judges_code);
+}
+
 void *run_state(Run *run, const RunState *kind)
 {
     g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&run->lock);

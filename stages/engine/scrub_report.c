@@ -39,6 +39,8 @@ void scrub_report(const Run *run, Report *report)
         scrub_text(run, &stage->remark);
         scrub_json(run, stage->details);
     }
+    FOR_EACH(FileAccount, file, report->files)
+        scrub_text(run, &file->path);
     scrub_text(run, &report->change.branch);
     scrub_text(run, &report->agent);
     scrub_json(run, report->commands);

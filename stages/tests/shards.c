@@ -188,6 +188,7 @@ void shards_join(GPtrArray *reports, const Policy *policy)
         join_stages(whole, part);
         g_ptr_array_extend_and_steal(whole->findings, part->findings);
         part->findings = finding_list_new();
+        file_accounts_join(whole->files, part->files);
         json_array_extend(whole->commands, part->commands);
         whole->duration_ms = MAX(whole->duration_ms, part->duration_ms);
     }

@@ -5,6 +5,7 @@
 #include "checks/tests/checks.h"
 #include "gate/base/parallel.h"
 #include "stages/engine/worker.h"
+#include "stages/tests/accounts.h"
 #include "stages/tests/analyses/analysis.h"
 #include "stages/tests/summary.h"
 
@@ -82,7 +83,15 @@ static void report_untested(const TestPlan *plan, const Run *run, StageResult *r
     Finding *finding = finding_add_incomplete(
         result->findings, NULL, "Source code changed (`%s`), and no test runner was found for it",
         plan->untested);
-    if (plan->suites->len == 0)
+    if (plan->unrun != NULL)
+        text_setf(&finding->message, "Source code changed (`%s`), and its test `%s` did not run",
+                  plan->untested, plan->unrun);
+    if (run->policy->test != NULL)
+        text_setf(&finding->remedy,
+                  "In `.gate.yml` on `%s`, add a suite that runs this test, or add the source to "
+                  "the `when` of one.",
+                  run->change->base_name);
+    else if (plan->suites->len == 0)
         text_setf(&finding->remedy,
                   "Add `%s` to `.gate.yml` on `%s`, or `test: []` if the project has no tests.",
                   plan->advice, run->change->base_name);
@@ -94,8 +103,9 @@ static void report_untested(const TestPlan *plan, const Run *run, StageResult *r
     finding_identify(finding, STRINGS("no test runner"));
 }
 
-static void conclude(const TestSession *session, const Run *run, StageResult *result)
+static void conclude(const TestSession *session, Run *run, StageResult *result)
 {
+    accounts_credit_suites(session->suites, run, result);
     FOR_EACH_STRING(name, session->plan->deleted)
         finding_add(result->findings, "test/removed", SEVERITY_MEDIUM,
                     "`%s` no longer runs, as its folder is gone", name);
@@ -109,7 +119,7 @@ static void conclude(const TestSession *session, const Run *run, StageResult *re
 
 static bool explain_no_suites(const TestPlan *plan, const Run *run, StageResult *result)
 {
-    if (run->policy->test != NULL)
+    if (run->policy->test != NULL && plan->untested == NULL)
         return stage_result_skip(result, "no suite's `dir` and `when` fit this change");
     if (plan->untested == NULL || !is_last_test_stage(run, result->id))
         return stage_result_skip(result, "no tests were found for the changed files");
@@ -121,8 +131,11 @@ static bool explain_no_suites(const TestPlan *plan, const Run *run, StageResult 
 static bool execute(Run *run, StageResult *result, GError **error)
 {
     TestSession *session = run_state(run, &session_state);
-    if (run->policy->test != NULL && run->policy->test->len == 0)
+    if (run->policy->test != NULL && run->policy->test->len == 0) {
+        if (is_last_test_stage(run, result->id))
+            accounts_credit_suites(session->suites, run, result);
         return stage_result_skip(result, "the policy says `test: []`");
+    }
     if (run->change->files->len == 0)
         return stage_result_skip(result, "no file changed");
     if (session->failed)

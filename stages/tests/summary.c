@@ -56,9 +56,9 @@ static void word_counts(GString *text, const json_t *suite)
     json_int_t tests = json_get_int(suite, "tests");
     bool command_failed = json_get_bool(suite, "command_failed");
     if (text_equal(json_get_text(suite, "runner"), runner_exit.name))
-        g_string_append_printf(
-            text, "%s, by exit status alone, which does not show which tests ran",
-            command_failed ? "failed" : "passed");
+        g_string_append_printf(text,
+                               "%s, by exit status alone, which does not show which tests ran",
+                               command_failed ? "failed" : "passed");
     else if (command_failed)
         g_string_append(text, tests > 0 ? "its tests passed, but the command failed"
                                         : "the command failed");
@@ -136,8 +136,7 @@ void summary_word(StageResult *result)
 
 static bool can_show_losses(const Suite *suite)
 {
-    const Runner *runner = suite->plan->head->runner;
-    return runner->read != NULL && !runner->reports_programs && !suite->is_broken &&
+    return runner_names_tests(suite->plan->head->runner) && !suite->is_broken &&
            test_run_is_complete(suite->head);
 }
 

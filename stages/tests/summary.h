@@ -7,7 +7,8 @@
  *   proof                    a sentence, if a test proves the change
  *   nothing_lost             whether a run of the base shows that no test was removed, skipped or
  *                            weakened
- *   edits_harmless           whether a run of the old tests shows that the edits did none of that */
+ *   edits_harmless           whether a run of the old tests shows that the edits did none of that
+ */
 #pragma once
 
 #include "gate/core/stage_result.h"

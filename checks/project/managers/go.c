@@ -11,6 +11,7 @@ const PackageManager manager_go = {
     .programs = STRINGS("go"),
     .source = &source,
     .manifests = STRINGS("go.mod"),
+    .other_files = STRINGS("go.sum", "go.work", "go.work.sum"),
     .installs = INSTALLS({"go.sum", "go mod download", true}),
     .caches = CACHES({"go/pkg/mod", "GOMODCACHE"}, {"go/pkg/mod", "GOPATH", "pkg/mod"},
                      {".cache/go-build", "GOCACHE", .holds_builds = true}),

@@ -40,15 +40,21 @@ bool manager_is_shown_by(const PackageManager *manager, const char *name)
     return strings_contain(manager->manifests, name) || glob_match_paths(manager->lockfiles, name);
 }
 
-bool managers_install_from(const char *name)
+const PackageManager *manager_of_file(const char *name)
 {
     FOR_EACH_MANAGER(manager) {
-        if (manager->source->installed != NULL &&
-            (manager_is_shown_by(manager, name) || glob_match_paths(manager->other_files, name)))
-            return true;
+        if (manager_is_shown_by(manager, name) || glob_match_paths(manager->other_files, name))
+            return manager;
     }
+    return NULL;
+}
+
+bool managers_install_from(const char *name)
+{
+    const PackageManager *manager = manager_of_file(name);
     /* It may be the lockfile of a manager that gate does not know. */
-    return g_str_has_suffix(name, ".lock");
+    return (manager != NULL && manager->source->installed != NULL) ||
+           g_str_has_suffix(name, ".lock");
 }
 
 Strings managers_program_folders(void)

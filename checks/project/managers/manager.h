@@ -57,6 +57,8 @@ extern const PackageManager *const package_managers[];
 const PackageManager *manager_of_manifest(const char *name);
 /* Whether a file of this name is one of the manager's manifests or lockfiles. */
 bool manager_is_shown_by(const PackageManager *manager, const char *name);
+/* The manager whose packages a file of this name decides, or NULL. */
+const PackageManager *manager_of_file(const char *name);
 /* Whether one of this name decides what is installed within a project. */
 bool managers_install_from(const char *name);
 

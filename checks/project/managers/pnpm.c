@@ -6,5 +6,6 @@ const PackageManager manager_pnpm = {
     .launcher = WORDS("pnpm"),
     .runs_scripts = true,
     .lockfiles = STRINGS("pnpm-lock.yaml"),
+    .other_files = STRINGS("pnpm-workspace.yaml"),
     .installs = INSTALLS({"pnpm-lock.yaml", "pnpm install --frozen-lockfile", true}),
 };

@@ -1,9 +1,11 @@
 /* The changed lines that a suite's coverage file says never ran. */
 #include "checks/project/path_kind.h"
 #include "checks/project/tree.h"
+#include "checks/syntax/cache.h"
 #include "checks/tests/checks.h"
 #include "checks/tests/coverage/formats.h"
 #include "checks/tests/results/output_files.h"
+#include "gate/base/regex.h"
 #include "gate/git/hunks.h"
 
 enum { LINES_LIMIT = 1000000, BLOCK_LIMIT = 10000 };
@@ -12,12 +14,16 @@ enum { LINE_UNKNOWN, LINE_MISSED, LINE_RAN };
 typedef struct {
     const CheckInput *input;
     const char *dir, *workspace, *module;
-    GTree *lines;    /* a changed file's path to a GArray with a byte for each line */
-    GTree *resolved; /* a file as the report names it, to that array or NULL */
+    GTree *lines;         /* a changed file's path to a GArray with a byte for each line */
+    GTree *resolved;      /* a file as the report names it, to that array or NULL */
+    GPtrArray *languages; /* of the files that it names, by their Shape, which dialects share */
 } Tally;
 
 static GArray *resolve(Tally *tally, const char *file)
 {
+    const Language *language = language_for_imports(file);
+    if (language != NULL && !g_ptr_array_find(tally->languages, language->shapes, NULL))
+        g_ptr_array_add(tally->languages, (void *)language->shapes);
     const char *from_top = path_below(tally->workspace, file);
     const char *in_module = tally->module != NULL ? path_below(tally->module, file) : NULL;
     g_autofree char *path = from_top != NULL ? path_join(".", from_top)
@@ -70,18 +76,57 @@ static json_t *missed_lines(const Project *tested, const ChangedFile *file, cons
     return missed;
 }
 
+/* Whether the report would have the file if a test had run it. */
+static bool is_measured(const Tally *tally, const char *path)
+{
+    const Language *language = language_for_imports(path);
+    const char *inside = path_below(tally->dir, path);
+    return language != NULL && g_ptr_array_find(tally->languages, language->shapes, NULL) &&
+           inside != NULL && !path_is_peripheral(inside) && !path_is_prose(inside) &&
+           !regex_finds(REGEX("(^|/)(setup\\.py|noxfile\\.py|[^/]+\\.(d\\.ts|config\\.\\w+))$"),
+                        path);
+}
+
+/* The added lines that could run. Without a function or a call, a file only declares things. */
+static json_t *added_logic(View *view, const ChangedFile *file)
+{
+    g_autofree char *before = project_text(view, &file->before);
+    g_autofree char *after = project_text(view, &file->after);
+    g_autoptr(Hunks) added = compare(before, after);
+    g_autoptr(Outline) outline = outline_cached(file->path, after);
+    const Language *language = language_of_path(file->path);
+    bool has_logic = language == NULL ? !regex_finds(REGEX("\\.h\\w*$"), file->path)
+                                      : language->interpreter != NULL &&
+                                            regex_finds(REGEX("\\w\\("), after ?: "");
+    FOR_EACH(const Item, function, outline->functions)
+        has_logic |= function->body.end > function->body.start;
+    json_t *lines = json_array();
+    const Blob text = blob_of_string(file->path, has_logic && added != NULL ? after ?: "" : "");
+    for (Line line = {0}; text_next_line(&text, &line);) {
+        if (hunks_add_lines(added, line.number, line.number) &&
+            pattern_finds_in("^\\s*+(?!#|//|/?\\*).*\\w", line.start, line.length))
+            json_array_append_new(lines, json_integer(line.number));
+    }
+    return lines;
+}
+
 static void report_missed(const Tally *tally, const Project *tested, CheckOutput *output)
 {
     json_t *uncovered = json_object();
     json_object_set_new(output->facts, "uncovered", uncovered);
     FOR_EACH(const ChangedFile, file, tally->input->change->files) {
         const GArray *states = g_tree_lookup(tally->lines, file->path);
-        if (states == NULL || path_is_test(tally->input->policy, file->path))
+        if (path_is_test(tally->input->policy, file->path) ||
+            (states == NULL && !is_measured(tally, file->path)))
             continue;
-        g_autoptr(json_t) missed = missed_lines(tested, file, states);
+        g_autoptr(json_t) missed =
+            states != NULL ? missed_lines(tested, file, states) : added_logic(tested->view, file);
         if (json_array_size(missed) == 0)
             continue;
-        g_autofree char *message = coverage_describe(missed);
+        g_autofree char *message =
+            states != NULL ? coverage_describe(missed)
+                           : g_strdup("The coverage report lacks this file, so nothing shows that "
+                                      "its changed lines ran");
         Finding *finding =
             finding_add(output->findings, "test/uncovered", SEVERITY_LOW, "%s", message);
         finding_place(finding, file->path, json_integer_value(json_array_get(missed, 0)));
@@ -106,8 +151,9 @@ static bool find_uncovered(const CheckInput *input, CheckOutput *output, GError 
     g_autofree char *module = go_module_path(go_mod);
     g_autoptr(GTree) lines = string_map_new((GDestroyNotify)g_array_unref);
     g_autoptr(GTree) resolved = string_map_new(NULL);
-    Tally tally = {input,  dir,   json_get_text(input->arguments, "workspace"),
-                   module, lines, resolved};
+    g_autoptr(GPtrArray) languages = g_ptr_array_new();
+    Tally tally = {input,    dir,      json_get_text(input->arguments, "workspace"), module, lines,
+                   resolved, languages};
     if (!coverage_read(report, visit, &tally, error))
         return false;
     report_missed(&tally, &tested, output);

@@ -192,6 +192,34 @@ static bool is_in_inner_module(const FoundSuite *suite, const Project *project, 
     return project_has(project, path) || is_in_inner_module(suite, project, parent);
 }
 
+bool suite_takes_language(const FoundSuite *suite, const char *path)
+{
+    Strings sources = suite->base->runner->sources;
+    return sources != NULL ? glob_match_paths(sources, path) : path_below(suite->dir, path) != NULL;
+}
+
+static bool may_start_any_program(const Invocation *invocation)
+{
+    return invocation->runner->reports_programs || invocation->has_following_command ||
+           strpbrk(invocation->before, "&;\n") != NULL;
+}
+
+bool suite_includes(const FoundSuite *suite, const Project *project, const char *path)
+{
+    const char *inside = path_below(suite->dir, path);
+    if (inside == NULL)
+        return globs_match(suite, suite->settings.files, path);
+    if (!suite_takes_language(suite, path))
+        return !path_is_code(path) && may_start_any_program(suite->base);
+    g_autofree char *folder = g_path_get_dirname(inside);
+    return suite->base->runner->module_file == NULL || !is_in_inner_module(suite, project, folder);
+}
+
+bool suite_names_tests(const FoundSuite *suite)
+{
+    return runner_names_tests(suite->head->runner);
+}
+
 char *suite_unit_of(const FoundSuite *suite, const Project *project, const char *path)
 {
     const Runner *runner = suite->base->runner;

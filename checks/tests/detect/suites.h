@@ -18,6 +18,14 @@ GPtrArray *suites_find(const Policy *policy, const Project *base, const Project 
 /* Whether a file of the repository is one of the suite's tests, helpers or runner's settings. */
 bool suite_owns(const FoundSuite *suite, const char *path);
 
+/* Whether its tests are in the language of this code. A command that gate does not know may test
+ * anything in its folder. */
+bool suite_takes_language(const FoundSuite *suite, const char *path);
+/* Whether this code, be it a test or not, is part of the project that the suite tests. */
+bool suite_includes(const FoundSuite *suite, const Project *project, const char *path);
+/* Whether its results name each test, so that one that goes is missed. */
+bool suite_names_tests(const FoundSuite *suite);
+
 /* The unit that the test file at `path` is, or is part of; NULL for any other file. The caller
  * frees it. */
 char *suite_unit_of(const FoundSuite *suite, const Project *project, const char *path);

@@ -1,15 +1,52 @@
 #include "checks/tests/detect/untested.h"
 
 #include "checks/project/path_kind.h"
-#include "gate/base/glob.h"
-#include "gate/base/path.h"
+#include "checks/tests/detect/related.h"
 #include "gate/base/regex.h"
 
-/* A command that gate does not know may test anything in its folder. */
-static bool takes_language(const FoundSuite *suite, const char *path)
+struct Attribution {
+    const CheckInput *input;
+    const Project *base, *head;
+    const GPtrArray *suites;
+    GTree *related;    /* the tests of the changed code that is outside every suite */
+    GTree *extensions; /* NULL until it is needed */
+};
+
+static bool is_code(const ChangedFile *file)
 {
-    Strings sources = suite->base->runner->sources;
-    return sources != NULL ? glob_match_paths(sources, path) : path_below(suite->dir, path) != NULL;
+    return file_kind_of(file->after.mode != FILE_ABSENT ? &file->after : &file->before) ==
+           KIND_CODE;
+}
+
+static bool any_includes(const Attribution *attribution, const char *path)
+{
+    FOR_EACH(const FoundSuite, suite, attribution->suites) {
+        if (suite_includes(suite, attribution->head, path))
+            return true;
+    }
+    return false;
+}
+
+Attribution *attribution_new(const CheckInput *input, const Project *base, const Project *head,
+                             const GPtrArray *suites)
+{
+    Attribution *attribution = g_new(Attribution, 1);
+    *attribution = (Attribution){input, base, head, suites};
+    g_autoptr(GPtrArray) outside = g_ptr_array_new();
+    FOR_EACH(const ChangedFile, file, input->change->files) {
+        if (is_code(file) && !path_is_test(input->policy, file->path) &&
+            !any_includes(attribution, file->path))
+            g_ptr_array_add(outside, (char *)file->path);
+    }
+    attribution->related = related_tests_find(head, outside);
+    return attribution;
+}
+
+void attribution_free(Attribution *attribution)
+{
+    g_tree_unref(attribution->related);
+    g_clear_pointer(&attribution->extensions, g_tree_unref);
+    g_free(attribution);
 }
 
 /* The extensions of the code that is named as tests are. */
@@ -25,34 +62,52 @@ static GTree *test_extensions(const Project *project)
 }
 
 /* Python's tests may well reach a module in C, but not a language that has tests of its own. */
-static bool is_reached(const GPtrArray *suites, const Project *base, GTree **extensions,
-                       const char *path)
+static bool may_reach(Attribution *attribution, const FoundSuite *suite, const char *path)
 {
-    bool is_within = false;
-    FOR_EACH(const FoundSuite, suite, suites) {
-        if (takes_language(suite, path))
-            return true;
-        is_within |= path_below(suite->dir, path) != NULL;
-    }
-    if (is_within && *extensions == NULL)
-        *extensions = test_extensions(base);
-    return is_within && !string_map_has(*extensions, strrchr(path, '.'));
+    if (suite_takes_language(suite, path))
+        return true;
+    if (!path_is_code(path) || path_below(suite->dir, path) == NULL)
+        return false;
+    attribution->extensions = attribution->extensions ?: test_extensions(attribution->base);
+    return !string_map_has(attribution->extensions, strrchr(path, '.'));
 }
 
-const char *untested_find(const Change *change, const Project *base, const GPtrArray *suites)
+static bool checks(Attribution *attribution, const FoundSuite *suite, const ChangedFile *file)
 {
-    g_autoptr(GTree) extensions = NULL;
-    FOR_EACH(const ChangedFile, file, change->files) {
-        if (path_is_code(file->path) && !path_is_prose(file->path) &&
-            !is_reached(suites, base, &extensions, file->path))
-            return file->path;
+    if (!is_code(file))
+        return !path_is_inert(file->path) || suite_owns(suite, file->path);
+    if (suite_includes(suite, attribution->head, file->path))
+        return true;
+    const GPtrArray *tests = g_tree_lookup(attribution->related, file->path);
+    FOR_EACH(const char, test, tests) {
+        if (suite_includes(suite, attribution->head, test))
+            return true;
     }
-    return NULL;
+    return tests == NULL && may_reach(attribution, suite, file->path);
+}
+
+json_t *attribution_list(Attribution *attribution, const FoundSuite *suite)
+{
+    json_t *paths = json_array();
+    FOR_EACH(const ChangedFile, file, attribution->input->change->files) {
+        if (checks(attribution, suite, file))
+            json_array_append_new(paths, json_text(file->path));
+    }
+    return paths;
+}
+
+static bool is_checked(Attribution *attribution, const ChangedFile *file)
+{
+    FOR_EACH(const FoundSuite, suite, attribution->suites) {
+        if (checks(attribution, suite, file))
+            return true;
+    }
+    return false;
 }
 
 /* The runner that the change brings, or else the likeliest command. */
-char *untested_advise(const Policy *policy, const Project *base, const Project *head,
-                      const char *path)
+static char *advise(const Policy *policy, const Project *base, const Project *head,
+                    const char *path)
 {
     static const struct {
         const char *file, *pattern, *line;
@@ -67,7 +122,7 @@ char *untested_advise(const Policy *policy, const Project *base, const Project *
     };
     g_autoptr(GPtrArray) brought = suites_find(policy, head, head);
     const FoundSuite *first = list_at(brought, 0);
-    if (first != NULL && text_equal(first->dir, ".") && takes_language(first, path))
+    if (first != NULL && text_equal(first->dir, ".") && suite_takes_language(first, path))
         return g_strconcat("test: ", first->run, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(signs); i++) {
         g_autofree char *text = project_read(base, ".", signs[i].file);
@@ -75,4 +130,22 @@ char *untested_advise(const Policy *policy, const Project *base, const Project *
             return g_strdup(signs[i].line);
     }
     return g_strdup("test: YOUR COMMAND");
+}
+
+/* Where the policy lists the suites, code without any tests is the project's own choice. */
+void attribution_describe_untested(Attribution *attribution, json_t *facts)
+{
+    const Policy *policy = attribution->input->policy;
+    FOR_EACH(const ChangedFile, file, attribution->input->change->files) {
+        const char *unrun = list_at(g_tree_lookup(attribution->related, file->path), 0);
+        bool needs_tests =
+            policy->test == NULL && path_is_code(file->path) && !path_is_prose(file->path);
+        if ((unrun == NULL && !needs_tests) || is_checked(attribution, file))
+            continue;
+        g_autofree char *advice = advise(policy, attribution->base, attribution->head, file->path);
+        json_put_text(facts, "untested", file->path);
+        json_put_text(facts, "unrun", unrun);
+        json_put_text(facts, "advice", advice);
+        return;
+    }
 }

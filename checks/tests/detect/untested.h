@@ -1,11 +1,22 @@
-/* Changed code that none of the detected suites speaks for. */
+/* Which suites speak for each changed file, and the code that none speaks for. */
 #pragma once
 
+#include "checks/check.h"
 #include "checks/tests/detect/suites.h"
 
-/* The path of the first such file, or NULL. `suites` are the FoundSuite that it concerns. */
-const char *untested_find(const Change *change, const Project *base, const GPtrArray *suites);
+typedef struct Attribution Attribution;
 
-/* The line for the policy that would have the file at `path` tested. The caller frees it. */
-char *untested_advise(const Policy *policy, const Project *base, const Project *head,
-                      const char *path);
+/* `suites` are the FoundSuite that the change concerns. Borrows all that it is given. */
+Attribution *attribution_new(const CheckInput *input, const Project *base, const Project *head,
+                             const GPtrArray *suites);
+void attribution_free(Attribution *attribution);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Attribution, attribution_free)
+
+/* An array with the paths of the changed files that a run of the suite checks. */
+json_t *attribution_list(Attribution *attribution, const FoundSuite *suite);
+
+/* For the first changed code that should be tested and is not, puts in `facts`:
+ *   untested   its path
+ *   unrun      a test of it that no suite runs, if there is one
+ *   advice     the line for the policy that would have it tested */
+void attribution_describe_untested(Attribution *attribution, json_t *facts);

@@ -5,73 +5,29 @@
 #include "checks/secrets/scrub.h"
 #include "checks/syntax/cache.h"
 #include "checks/tests/edits/declarations.h"
-#include "checks/tests/edits/unread.h"
+#include "checks/tests/edits/unreported.h"
 #include "checks/tests/overlay/inline_tests.h"
 #include "gate/base/pairing.h"
 #include "gate/base/regex.h"
 #include "gate/git/hunks.h"
 
-/* In percent of a test's words: how many a renamed test keeps, and one that took in several. */
-enum { LIKENESS_RENAMED = 60, LIKENESS_MERGED = 95, LIKENESS_FULL = 100 };
-enum { DIFF_LINES = 4, DIFF_HUNKS = 16, COMPARISON_LIMIT = 250000, NOTES_LIMIT = 20 };
-
-/* A test that is new, edited or gone. */
-typedef struct {
-    char *path, *name;
-    GTree *words;
-    bool is_new, is_successor;
-    bool words_remain; /* it is gone, but its words are still in its file */
-} Edit;
+enum { DIFF_LINES = 4, DIFF_HUNKS = 16, NOTES_LIMIT = 20 };
 
 typedef struct {
     const CheckInput *input;
+    const Renamed *renamed;
+    Unreported *unreported;
     FindingList *findings;
     unsigned notes;
     Scrubber *scrubber; /* made on first use */
     json_t *present;
-    GPtrArray *touched, *gone; /* Edit */
+    GPtrArray *touched, *gone; /* TestEdit */
 } Edits;
-
-static void edit_free(void *data)
-{
-    Edit *edit = data;
-    g_free(edit->path);
-    g_free(edit->name);
-    g_tree_unref(edit->words);
-    g_free(edit);
-}
-
-static GTree *list_words(const char *text)
-{
-    const GRegex *word = REGEX("\\b(?!(?:assert\\w*|expect|to[A-Z]\\w*|self|def|async|await|const|"
-                               "let|var|func|function|fn|it|t|T|testing|if|strictEqual|equal|"
-                               "(?i:test)\\w*)\\b)(\\w++)");
-    GTree *words = string_map_new(NULL);
-    regex_collect(word, text, words);
-    return words;
-}
 
 static GTree *list_uncommented_words(const char *text)
 {
     g_autofree char *code = regex_remove(REGEX("(?m)^[ \\t]*+(#|//|/?\\*).*"), text);
-    return list_words(code);
-}
-
-static Edit *add_edit(GPtrArray *edits, const char *path, const Item *test, const char *text)
-{
-    Edit *edit = g_new(Edit, 1);
-    *edit = (Edit){g_strdup(path), g_strdup(test->name), list_words(text)};
-    g_ptr_array_add(edits, edit);
-    return edit;
-}
-
-static unsigned likeness(const Edit *gone, GTree *words)
-{
-    unsigned shared = 0;
-    FOR_EACH_NODE(word, gone->words)
-        shared += string_map_has(words, g_tree_node_key(word));
-    unsigned count = g_tree_nnodes(gone->words);
-    return count > 0 ? shared * LIKENESS_FULL / count : LIKENESS_FULL;
+    return test_words(code);
 }
 
 static void add_diff_lines(GString *diff, char sign, const char *text, unsigned start,
@@ -133,6 +89,17 @@ static bool checks_nothing(const Item *test, const Version *version)
     return declaration_checks_nothing(test, version->outline, version->text);
 }
 
+static bool is_in_function(const Item *item)
+{
+    return item->parent != NULL && (item->parent->is_function || is_in_function(item->parent));
+}
+
+static bool is_plain_name(const Item *test)
+{
+    bool is_generated = item_has_attribute(test, "(?i)param|data|display|case|given|each|theory");
+    return !is_generated && strpbrk(test->name, "%$#\\{") == NULL;
+}
+
 static void add_present(Edits *edits, const Version *before, const Item *old, const Version *after,
                         const Item *new)
 {
@@ -146,17 +113,64 @@ static void add_present(Edits *edits, const Version *before, const Item *old, co
     json_put_text(entry, "name", new->name);
     json_put_int(entry, "line", new->line);
     json_put_bool(entry, "touched", touched);
+    json_put_bool(entry, "is_new",
+                  old == NULL && !is_in_function(new) && !checks_nothing(new, after));
+    json_put_bool(entry, "name_may_vary", !is_plain_name(new));
     json_put_text(entry, "diff", diff);
     json_array_append_new(edits->present, entry);
-    if (touched)
-        add_edit(edits->touched, after->path, new, new_text)->is_new = old == NULL;
-    if (!touched || edits->notes >= NOTES_LIMIT)
+    if (!touched)
+        return;
+    TestEdit *edit = test_edit_add(edits->touched, after->path, new, new_text);
+    edit->is_new = old == NULL;
+    edit->entry = entry;
+    if (edits->notes >= NOTES_LIMIT)
         return;
     if (checks_nothing(new, after) && (old == NULL || !checks_nothing(old, before)))
         add_note(edits, "test/no-assertion", after->path, new,
                  old == NULL ? "is new and checks nothing" : "no longer checks anything");
     if (old != NULL && declaration_count_waits(new_text) > declaration_count_waits(old_text))
         add_note(edits, "test/timing", after->path, new, "now sleeps or is retried");
+}
+
+/* The names of tests that a later one of the same name replaces, as Python and Ruby allow. */
+static GTree *list_shadowed(const Outline *outline)
+{
+    g_autoptr(GTree) seen = string_map_new(NULL);
+    GTree *shadowed = string_map_new(NULL);
+    FOR_EACH(Item, test, outline->tests) {
+        bool is_defined =
+            strings_contain(STRINGS("function_definition", "method"), test->node_type);
+        if (is_defined && !is_in_function(test) && !string_map_add(seen, test->qualified))
+            string_map_put(shadowed, test->qualified, test);
+    }
+    return shadowed;
+}
+
+static void report_shadowed(Edits *edits, const Version *before, const Version *after)
+{
+    g_autoptr(GTree) old = list_shadowed(before->outline);
+    g_autoptr(GTree) new = list_shadowed(after->outline);
+    FOR_EACH_NODE(node, new) {
+        const Item *test = g_tree_node_value(node);
+        if (string_map_has(old, test->qualified) || path_is_fixture(after->path))
+            continue;
+        Finding *finding =
+            finding_add(edits->findings, "test/not-run", SEVERITY_MEDIUM,
+                        "`%s` is defined twice, so only the last one runs", test->name);
+        finding_place(finding, after->path, test->line);
+        text_set(&finding->remedy, "Give each test a name of its own.");
+        return;
+    }
+}
+
+static GTree *list_buried(const Outline *outline)
+{
+    GTree *names = string_map_new(NULL);
+    FOR_EACH(const Item, item, outline->functions) {
+        if (item->is_test && is_in_function(item))
+            string_map_put(names, item->name, NULL);
+    }
+    return names;
 }
 
 static void compare_tests(Edits *edits, const Version *before, const Version *after)
@@ -166,6 +180,8 @@ static void compare_tests(Edits *edits, const Version *before, const Version *af
         unpaired_add(unpaired, old->name, old);
     FOR_EACH(const Item, new, after->outline->tests)
         add_present(edits, before, unpaired_take(unpaired, new->name), after, new);
+    report_shadowed(edits, before, after);
+    g_autoptr(GTree) buried = list_buried(after->outline);
     g_autoptr(GTree) remaining = NULL;
     FOR_EACH(const Item, test, before->outline->tests) {
         const Item *old = unpaired_take(unpaired, test->name);
@@ -173,16 +189,21 @@ static void compare_tests(Edits *edits, const Version *before, const Version *af
             continue;
         /* What is gone is known by its body; its data may now be in its successor's decorators. */
         g_autofree char *body = declaration_body(old, before->text);
-        Edit *gone = add_edit(edits->gone, after->path, old, body);
+        TestEdit *gone = test_edit_add(edits->gone, after->path, old, body);
         remaining = remaining ?: list_uncommented_words(after->text ?: "");
-        gone->words_remain = likeness(gone, remaining) >= LIKENESS_MERGED;
+        gone->is_buried = string_map_has(buried, old->name);
+        gone->words_remain = !gone->is_buried && test_words_remain(gone->words, remaining);
     }
 }
 
 static void read_file(Edits *edits, const ChangedFile *file)
 {
     bool is_test = path_is_test(edits->input->policy, file->path);
-    if (is_test ? language_of_path(file->path) == NULL : !inline_tests_apply(file->path))
+    const TreeFile *version = file->after.mode != FILE_ABSENT ? &file->after : &file->before;
+    bool is_unreported =
+        file_kind_of(version) == KIND_CODE && unreported_applies(edits->unreported, file->path);
+    bool has_grammar = language_of_path(file->path) != NULL;
+    if (is_test ? !has_grammar && !is_unreported : !inline_tests_apply(file->path))
         return;
     g_autofree char *old_text = project_text(edits->input->view, &file->before);
     g_autofree char *new_text = project_text(edits->input->view, &file->after);
@@ -191,55 +212,52 @@ static void read_file(Edits *edits, const ChangedFile *file)
     if (!is_test && !old_is_huge && !outline_may_have_tests(file->path, old_text) &&
         !outline_may_have_tests(file->path, new_text))
         return;
+    if (old_text != NULL && !renamed_is_empty(edits->renamed)) {
+        g_autofree char *written = old_text;
+        old_text = renamed_follow(edits->renamed, RENAMED_FORWARDS, written, new_text ?: "");
+    }
     g_autoptr(Outline) old = outline_cached(file->path, old_text);
     g_autoptr(Outline) new = outline_cached(file->path, new_text);
     const Version before = {file->path, old_text, old, old_is_huge};
     const Version after = {file->path, new_text, new, new_is_huge};
     if (is_test || language_has_test_items(file->path))
         compare_tests(edits, &before, &after);
-    unread_tests_report(&before, &after, is_test, edits->findings);
-}
-
-static const char *find_successor(const Edit *gone, const GPtrArray *touched)
-{
-    Edit *successor = NULL;
-    unsigned best = 0;
-    FOR_EACH(Edit, edit, touched) {
-        unsigned needed = edit->is_new && !edit->is_successor ? LIKENESS_RENAMED : LIKENESS_MERGED;
-        unsigned found = likeness(gone, edit->words);
-        if (found >= needed && found > best) {
-            successor = edit;
-            best = found;
-        }
-    }
-    if (successor == NULL)
-        return NULL;
-    successor->is_successor = true;
-    return successor->name;
+    if (is_test && is_unreported)
+        unreported_add_file(edits->unreported, &before, &after);
+    if (has_grammar)
+        unread_tests_report(&before, &after, is_test, edits->findings);
 }
 
 static json_t *describe_gone(const Edits *edits)
 {
-    bool comparable = (size_t)edits->gone->len * edits->touched->len <= COMPARISON_LIMIT;
     json_t *gone = json_array();
-    FOR_EACH(const Edit, edit, edits->gone) {
+    FOR_EACH(const TestEdit, edit, edits->gone) {
         json_t *entry = json_object();
         json_put_text(entry, "path", edit->path);
         json_put_text(entry, "name", edit->name);
-        json_put_text(entry, "successor", comparable ? find_successor(edit, edits->touched) : NULL);
+        json_put_text(entry, "successor", edit->successor ? edit->successor->name : NULL);
         json_put_bool(entry, "words_remain", edit->words_remain);
         json_array_append_new(gone, entry);
+        if (edit->successor != NULL)
+            json_put_bool(edit->successor->entry, "is_new", false);
     }
     return gone;
 }
 
-json_t *edits_describe(const CheckInput *input, FindingList *findings)
+json_t *edits_describe(const CheckInput *input, const GPtrArray *suites, const Renamed *renamed,
+                       FindingList *findings)
 {
-    g_autoptr(GPtrArray) touched = g_ptr_array_new_with_free_func(edit_free);
-    g_autoptr(GPtrArray) gone = g_ptr_array_new_with_free_func(edit_free);
-    Edits edits = {input, findings, .present = json_array(), .touched = touched, .gone = gone};
-    FOR_EACH(const ChangedFile, file, input->change->files)
+    g_autoptr(GPtrArray) touched = g_ptr_array_new_with_free_func(test_edit_free);
+    g_autoptr(GPtrArray) gone = g_ptr_array_new_with_free_func(test_edit_free);
+    g_autoptr(Unreported) unreported = unreported_new(suites, findings);
+    Edits edits = {
+        input,       renamed, unreported, findings, .present = json_array(), .touched = touched,
+        .gone = gone};
+    const GPtrArray *files = suites->len > 0 ? input->change->files : NULL;
+    FOR_EACH(const ChangedFile, file, files)
         read_file(&edits, file);
     g_clear_pointer(&edits.scrubber, scrubber_free);
+    successors_find(gone, touched);
+    unreported_conclude(unreported, gone);
     return json_pack("{soso}", "present", edits.present, "gone", describe_gone(&edits));
 }

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "checks/check.h"
+#include "checks/syntax/renamed.h"
 
-/* Raises `test/no-assertion`, `test/timing` and `test/unread`, and returns two arrays:
- *   present  the tests of the changed files: {path, name, line, touched, diff}
- *   gone     those that the base had: {path, name, successor, words_remain}, where `successor`
- * names a test much like it, and `words_remain` says that its calls and values are still in its
- * file */
-json_t *edits_describe(const CheckInput *input, FindingList *findings);
+/* `suites` are the FoundSuite that the change concerns. Raises `test/no-assertion`, `test/timing`
+ * and `test/unread`, and what only the text can show of `test/removed` and `test/not-run`. Returns
+ * the arrays `present` and `gone`, of what DeclaredTest describes. */
+json_t *edits_describe(const CheckInput *input, const GPtrArray *suites, const Renamed *renamed,
+                       FindingList *findings);

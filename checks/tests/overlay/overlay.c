@@ -1,7 +1,7 @@
 #include "checks/tests/overlay/overlay.h"
 
 #include "checks/project/path_kind.h"
-#include "checks/syntax/language.h"
+#include "checks/syntax/cache.h"
 #include "checks/tests/overlay/inline_tests.h"
 #include "checks/tests/overlay/moved_tests.h"
 #include "checks/tests/overlay/rust_modules.h"
@@ -71,9 +71,62 @@ typedef struct {
     const FoundSuite *suite;
     View *view;
     const RustSources *rust;
+    const Renamed *renamed;
+    GTree *moves; /* each path of a renamed file, to its ChangedFile */
     json_t *old_tests, *new_tests;
+    size_t followers; /* entries of `old_tests` for files that move, and only follow a rename */
     bool other_changes, source_changed, tests_dropped;
 } Overlays;
+
+/* `text` as the other side would have it after nothing but the renames; NULL if that is the same.
+ */
+static char *follow(const Overlays *overlays, RenameDirection direction, const char *text,
+                    const char *other)
+{
+    if (text == NULL || renamed_is_empty(overlays->renamed) || !g_utf8_validate(text, -1, NULL))
+        return NULL;
+    g_autofree char *followed = renamed_follow(overlays->renamed, direction, text, other ?: "");
+    return text_equal(followed, text) ? NULL : g_steal_pointer(&followed);
+}
+
+static void add_followed(json_t *overlay, const char *path, const TreeFile *version,
+                         const char *followed)
+{
+    if (followed != NULL && version->mode != FILE_ABSENT)
+        json_put_text(add_entry(overlay, path, version->mode), "text", followed);
+    else
+        add_version(overlay, path, version);
+}
+
+static void add_test_file(Overlays *overlays, const ChangedFile *file)
+{
+    const ChangedFile *move = g_tree_lookup(overlays->moves, file->path);
+    const ChangedFile *pair = move ?: file;
+    bool may_follow = !renamed_is_empty(overlays->renamed) && path_is_code(file->path);
+    g_autofree char *before = may_follow ? project_text(overlays->view, &pair->before) : NULL;
+    g_autofree char *after = may_follow ? project_text(overlays->view, &pair->after) : NULL;
+    g_autofree char *old = follow(overlays, RENAMED_FORWARDS, before, after);
+    g_autofree char *new = follow(overlays, RENAMED_BACKWARDS, after, before);
+    bool only_follows =
+        old != NULL && text_equal(old, after) && pair->before.mode == pair->after.mode;
+    if (only_follows && move == NULL)
+        return;
+    overlays->followers += only_follows;
+    add_followed(overlays->old_tests, file->path, &file->before, old);
+    add_followed(overlays->new_tests, file->path, &file->after, new);
+}
+
+static GTree *list_moves(const Change *change)
+{
+    GTree *moves = string_map_new(NULL);
+    FOR_EACH(ChangedFile, file, change->files) {
+        if (file->before.path == NULL || text_equal(file->before.path, file->path))
+            continue;
+        string_map_put(moves, file->before.path, file);
+        string_map_put(moves, file->path, file);
+    }
+    return moves;
+}
 
 static char *shared_text(const Overlays *overlays, const ChangedFile *file, const TreeFile *version)
 {
@@ -91,8 +144,12 @@ static void add_code_file(Overlays *overlays, const ChangedFile *file)
     /* Put back in their old place, tests that moved with their code would not build. */
     bool moved = rust_tests_only_moved(overlays->rust, file->path, before, after);
     Splicer *splice = moved ? inline_tests_swap_paired : splice_tests;
-    add_splice(overlays->old_tests, &file->after, after, before, splice);
-    add_splice(overlays->new_tests, &file->before, before, after, splice);
+    bool may_follow = inline_tests_apply(file->path) && before != NULL && after != NULL &&
+                      outline_may_have_tests(file->path, before);
+    g_autofree char *old = may_follow ? follow(overlays, RENAMED_FORWARDS, before, after) : NULL;
+    g_autofree char *new = may_follow ? follow(overlays, RENAMED_BACKWARDS, after, before) : NULL;
+    add_splice(overlays->old_tests, &file->after, after, old ?: before, splice);
+    add_splice(overlays->new_tests, &file->before, before, new ?: after, splice);
     bool source = is_source(overlays->suite, file->path);
     overlays->other_changes = true;
     overlays->tests_dropped |= moved || workspace_may_drop_tests(overlays->view, file, source);
@@ -100,25 +157,24 @@ static void add_code_file(Overlays *overlays, const ChangedFile *file)
 }
 
 void overlay_describe(const FoundSuite *suite, const CheckInput *input, const GPtrArray *files,
-                      json_t *plan)
+                      const Renamed *renamed, json_t *plan)
 {
     g_autoptr(RustSources) rust = rust_sources_new(suite, input, files);
-    Overlays overlays = {suite, input->view, rust, json_array(), json_array()};
+    g_autoptr(GTree) moves = list_moves(input->change);
+    Overlays overlays = {suite, input->view, rust, renamed, moves, json_array(), json_array()};
     FOR_EACH(const ChangedFile, file, files) {
-        if (suite_owns(suite, file->path) && !rust_module_takes_along(rust, file)) {
-            add_version(overlays.old_tests, file->path, &file->before);
-            add_version(overlays.new_tests, file->path, &file->after);
-        } else {
+        if (suite_owns(suite, file->path) && !rust_module_takes_along(rust, file))
+            add_test_file(&overlays, file);
+        else
             add_code_file(&overlays, file);
-        }
     }
     if (json_array_size(overlays.old_tests) == 0 &&
         !invocations_run_alike(suite->base, suite->head))
         keep_manifest(overlays.old_tests, suite, files);
     /* Left behind by their code, the old tests could only fail. A move has an entry for each path.
      */
-    bool only_follow =
-        json_array_size(overlays.old_tests) == 2 * moved_tests_count(suite, input->change);
+    bool only_follow = json_array_size(overlays.old_tests) ==
+                       overlays.followers + 2 * moved_tests_count(suite, input->change);
     json_object_set_new(plan, "old_tests", overlays.old_tests);
     json_object_set_new(plan, "new_tests", overlays.new_tests);
     json_put_bool(plan, "mixes", overlays.other_changes && !only_follow);

@@ -1,36 +1,29 @@
+#include "checks/project/path_kind.h"
 #include "checks/tests/checks.h"
 #include "checks/tests/detect/untested.h"
 #include "checks/tests/edits/edits.h"
+#include "checks/tests/overlay/inline_tests.h"
 #include "checks/tests/overlay/overlay.h"
 #include "checks/tests/plan/ranking.h"
+#include "checks/tests/plan/reach.h"
 
 typedef struct {
     const CheckInput *input;
     Project base, head;
     GPtrArray *files; /* ChangedFile, from the base to the tested commit */
+    Renamed *renamed;
+    Attribution *attribution;
 } Sides;
 
 static void sides_clear(Sides *sides)
 {
+    g_clear_pointer(&sides->attribution, attribution_free);
+    g_clear_pointer(&sides->renamed, renamed_free);
     project_clear(&sides->base);
     project_clear(&sides->head);
     g_clear_pointer(&sides->files, g_ptr_array_unref);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sides, sides_clear)
-
-/* A suite that was detected in a subfolder is for changes to that folder, or to its language. */
-static bool is_wanted(const FoundSuite *suite, const Change *change)
-{
-    if (suite->settings.when != NULL)
-        return change_touches(change, suite->settings.when);
-    if (suite->index >= 0 || change_touches(change, suite->base->runner->sources))
-        return true;
-    FOR_EACH(const ChangedFile, file, change->files) {
-        if (path_below(suite->dir, file->path) != NULL)
-            return true;
-    }
-    return false;
-}
 
 /* The units as the keys of an object. */
 static json_t *list_units(const FoundSuite *suite, const Project *project)
@@ -103,26 +96,36 @@ static json_t *describe_suite(const FoundSuite *suite)
     return plan;
 }
 
-static json_t *plan_suite(const FoundSuite *suite, const Sides *sides)
+/* Maps each changed file whose tests the suite should run to whether its folder had tests. */
+static json_t *describe_test_files(const FoundSuite *suite, const Sides *sides)
+{
+    json_t *files = json_object();
+    g_autoptr(GTree) folders = string_map_new(NULL);
+    FOR_EACH(const TreeFile, file, sides->base.files) {
+        if (path_holds_tests(file->path))
+            g_tree_insert(folders, g_path_get_dirname(file->path), NULL);
+    }
+    FOR_EACH(const ChangedFile, file, sides->input->change->files) {
+        g_autofree char *folder = g_path_get_dirname(file->path);
+        if (suite_includes(suite, &sides->head, file->path) && !path_is_fixture(file->path) &&
+            !path_is_peripheral(file->path))
+            json_object_set_new(files, file->path, json_boolean(string_map_has(folders, folder)));
+    }
+    return files;
+}
+
+static json_t *plan_suite(const FoundSuite *suite, const Sides *sides, bool adds_tests)
 {
     json_t *plan = describe_suite(suite);
     json_put_int(plan, "index", suite->index);
     json_object_set_new(plan, "head", invocation_to_json(suite->head));
     json_object_set_new(plan, "base", invocation_to_json(suite->base));
+    json_object_set_new(plan, "checked", attribution_list(sides->attribution, suite));
+    json_object_set_new(plan, "test_files",
+                        adds_tests ? describe_test_files(suite, sides) : json_object());
     describe_units(suite, sides, plan);
-    overlay_describe(suite, sides->input, sides->files, plan);
+    overlay_describe(suite, sides->input, sides->files, sides->renamed, plan);
     return plan;
-}
-
-static void describe_untested(const Sides *sides, const GPtrArray *suites, json_t *facts)
-{
-    const char *path = untested_find(sides->input->change, &sides->base, suites);
-    if (path == NULL)
-        return;
-    g_autofree char *advice =
-        untested_advise(sides->input->policy, &sides->base, &sides->head, path);
-    json_put_text(facts, "untested", path);
-    json_put_text(facts, "advice", advice);
 }
 
 static bool has_folder(const Project *project, const char *folder)
@@ -134,24 +137,58 @@ static bool has_folder(const Project *project, const char *folder)
     return false;
 }
 
-/* Sorts the suites into `idle`, `deleted` and `suites`. Returns those that the change concerns. */
-static GPtrArray *describe_suites(const GPtrArray *suites, const Sides *sides, json_t *facts)
+/* Returns the suites that the change concerns, and lists the others as `idle`. */
+static GPtrArray *choose_suites(const GPtrArray *suites, const Sides *sides, json_t *facts)
 {
+    g_autoptr(Reach) reach = reach_new(sides->input->change, &sides->head);
     GPtrArray *wanted = g_ptr_array_new();
-    FOR_EACH_STRING(list, STRINGS("idle", "deleted", "suites"))
-        json_object_set_new(facts, list, json_array());
+    json_object_set_new(facts, "idle", json_array());
     FOR_EACH(FoundSuite, suite, suites) {
-        if (!is_wanted(suite, sides->input->change)) {
+        if (reach_includes(reach, suite))
+            g_ptr_array_add(wanted, suite);
+        else
             json_array_append_new(json_object_get(facts, "idle"), json_text(suite->name));
-            continue;
-        }
-        g_ptr_array_add(wanted, suite);
+    }
+    return wanted;
+}
+
+/* Sorts the suites into `deleted` and `suites`. */
+static void describe_suites(const GPtrArray *wanted, const Sides *sides, json_t *facts)
+{
+    const json_t *present = json_object_get(json_object_get(facts, "edits"), "present");
+    FOR_EACH_STRING(list, STRINGS("deleted", "suites"))
+        json_object_set_new(facts, list, json_array());
+    FOR_EACH(const FoundSuite, suite, wanted) {
         if (!has_folder(&sides->head, suite->dir) && has_folder(&sides->base, suite->dir))
             json_array_append_new(json_object_get(facts, "deleted"), json_text(suite->name));
         else
-            json_array_append_new(json_object_get(facts, "suites"), plan_suite(suite, sides));
+            json_array_append_new(json_object_get(facts, "suites"),
+                                  plan_suite(suite, sides, json_array_size(present) > 0));
     }
-    return wanted;
+}
+
+static bool is_test_code(const GPtrArray *suites, const Policy *policy, const char *path)
+{
+    FOR_EACH(const FoundSuite, suite, suites) {
+        if (path != NULL && suite_owns(suite, path))
+            return true;
+    }
+    return path != NULL && path_is_test(policy, path);
+}
+
+/* Only those of the source: a test class under another name may be one that no longer runs. */
+static Renamed *detect_renames(const CheckInput *input, const GPtrArray *suites)
+{
+    g_autoptr(GPtrArray) sources = g_ptr_array_new();
+    bool edits_tests = false;
+    FOR_EACH(ChangedFile, file, input->change->files) {
+        bool is_test = is_test_code(suites, input->policy, file->before.path) ||
+                       is_test_code(suites, input->policy, file->after.path);
+        edits_tests |= is_test || inline_tests_apply(file->path);
+        if (!is_test)
+            g_ptr_array_add(sources, file);
+    }
+    return renamed_detect(input->view, edits_tests && suites->len > 0 ? sources : NULL);
 }
 
 static bool plan(const CheckInput *input, CheckOutput *output, GError **error)
@@ -166,12 +203,13 @@ static bool plan(const CheckInput *input, CheckOutput *output, GError **error)
         return false;
 
     g_autoptr(GPtrArray) suites = suites_find(input->policy, &sides.base, &sides.head);
-    g_autoptr(GPtrArray) wanted = describe_suites(suites, &sides, output->facts);
+    g_autoptr(GPtrArray) wanted = choose_suites(suites, &sides, output->facts);
+    sides.renamed = detect_renames(input, wanted);
+    sides.attribution = attribution_new(input, &sides.base, &sides.head, wanted);
     json_object_set_new(output->facts, "edits",
-                        wanted->len > 0 ? edits_describe(input, output->findings)
-                                        : json_pack("{s[]s[]}", "present", "gone"));
-    if (input->policy->test == NULL)
-        describe_untested(&sides, wanted, output->facts);
+                        edits_describe(input, wanted, sides.renamed, output->findings));
+    describe_suites(wanted, &sides, output->facts);
+    attribution_describe_untested(sides.attribution, output->facts);
     return true;
 }
 

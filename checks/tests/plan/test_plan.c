@@ -22,6 +22,8 @@ static bool decode_present(json_t *json, void *item, GError **error)
     DeclaredTest *test = item;
     return json_decode(json, error, JSON_TEXT("path", &test->path), JSON_TEXT("name", &test->name),
                        JSON_INT("line", &test->line), JSON_BOOL("touched", &test->touched),
+                       JSON_BOOL("is_new", &test->is_new),
+                       JSON_BOOL("name_may_vary", &test->name_may_vary),
                        JSON_OPTIONAL_TEXT("diff", &test->diff));
 }
 
@@ -60,15 +62,16 @@ static bool decode_suite(json_t *json, void *item, GError **error)
     suite->focus = g_ptr_array_new_with_free_func(g_free);
     suite->old_tests = g_ptr_array_new_with_free_func((GDestroyNotify)tree_file_free);
     suite->new_tests = g_ptr_array_new_with_free_func((GDestroyNotify)tree_file_free);
-    return json_decode(json, error, JSON_INT("index", &suite->index),
-                       JSON_TEXT("name", &suite->name), JSON_TEXT("run", &suite->run),
-                       JSON_TEXT("dir", &suite->dir), JSON_MAP("head", &head),
-                       JSON_MAP("base", &base), JSON_TEXTS("units", &suite->units),
-                       JSON_MAP("to_base", &suite->to_base), JSON_MAP("to_head", &suite->to_head),
-                       JSON_LIST("focus", &focus), JSON_LIST("old_tests", &old_tests),
-                       JSON_LIST("new_tests", &new_tests), JSON_BOOL("mixes", &suite->mixes),
-                       JSON_BOOL("tests_dropped", &suite->tests_dropped),
-                       JSON_BOOL("source_changed", &suite->source_changed)) &&
+    return json_decode(
+               json, error, JSON_INT("index", &suite->index), JSON_TEXT("name", &suite->name),
+               JSON_TEXT("run", &suite->run), JSON_TEXT("dir", &suite->dir),
+               JSON_MAP("head", &head), JSON_MAP("base", &base), JSON_TEXTS("units", &suite->units),
+               JSON_MAP("to_base", &suite->to_base), JSON_MAP("to_head", &suite->to_head),
+               JSON_TEXTS("checked", &suite->checked), JSON_MAP("test_files", &suite->test_files),
+               JSON_LIST("focus", &focus), JSON_LIST("old_tests", &old_tests),
+               JSON_LIST("new_tests", &new_tests), JSON_BOOL("mixes", &suite->mixes),
+               JSON_BOOL("tests_dropped", &suite->tests_dropped),
+               JSON_BOOL("source_changed", &suite->source_changed)) &&
            (suite->head = invocation_from_json(head, error)) != NULL &&
            (suite->base = invocation_from_json(base, error)) != NULL &&
            decode_list(focus, decode_choice, sizeof(FocusChoice), suite->focus, error) &&
@@ -84,6 +87,7 @@ static void suite_plan_free(void *data)
     g_clear_pointer(&suite->head, invocation_free);
     g_clear_pointer(&suite->base, invocation_free);
     g_strfreev(suite->units);
+    g_strfreev(suite->checked);
     g_ptr_array_unref(suite->focus);
     g_ptr_array_unref(suite->old_tests);
     g_ptr_array_unref(suite->new_tests);
@@ -107,6 +111,7 @@ static bool decode_plan(TestPlan *plan, GError **error)
     return json_decode(plan->facts, error, JSON_LIST("suites", &suites), JSON_MAP("edits", &edits),
                        JSON_TEXTS("idle", &plan->idle), JSON_TEXTS("deleted", &plan->deleted),
                        JSON_OPTIONAL_TEXT("untested", &plan->untested),
+                       JSON_OPTIONAL_TEXT("unrun", &plan->unrun),
                        JSON_OPTIONAL_TEXT("advice", &plan->advice)) &&
            json_decode(edits, error, JSON_LIST("present", &present), JSON_LIST("gone", &gone)) &&
            decode_list(suites, decode_suite, sizeof(SuitePlan), plan->suites, error) &&
@@ -133,7 +138,7 @@ TestPlan *test_plan_decode(json_t *facts, GError **error)
 }
 
 /* A unit that is no file, such as a Go package or a crate, can have its tests anywhere below it. */
-static bool may_declare(const SuitePlan *plan, const char *unit, const char *path)
+bool suite_plan_may_declare(const SuitePlan *plan, const char *unit, const char *path)
 {
     if (plan->head->runner->runs_file == NULL)
         return path_below(plan->dir, path) != NULL;
@@ -147,7 +152,7 @@ const DeclaredTest *suite_plan_find(const SuitePlan *plan, const GPtrArray *test
     const DeclaredTest *best = NULL;
     FOR_EACH(const DeclaredTest, declared, tests) {
         if ((best == NULL || strlen(declared->name) > strlen(best->name)) &&
-            may_declare(plan, unit, declared->path) &&
+            suite_plan_may_declare(plan, unit, declared->path) &&
             declaration_is_named(declared->name, test->name))
             best = declared;
     }

@@ -9,8 +9,10 @@ typedef struct {
     const char *path, *name;
     /* For one that the head has: */
     int line;
-    bool touched;     /* it is new or edited */
-    const char *diff; /* the most relevant part of the edit, or NULL */
+    bool touched;       /* it is new or edited */
+    bool is_new;        /* it is no older test under another name, and checks something */
+    bool name_may_vary; /* the runner may make another name of it */
+    const char *diff;   /* the most relevant part of the edit, or NULL */
     /* For one that only the base has: */
     const char *successor; /* the name of a test much like it, or NULL */
     bool words_remain;     /* its calls and values are still in its file */
@@ -35,6 +37,9 @@ typedef struct {
     GStrv units; /* every unit that is known on either side */
     /* Maps from a unit that only one side has to its name on the other, or to null. */
     json_t *to_base, *to_head;
+    GStrv checked; /* the changed files that a run of it checks */
+    /* Maps each changed file whose tests it should run to whether that folder had tests. */
+    json_t *test_files;
     GPtrArray *focus;                 /* FocusChoice, the best first */
     GPtrArray *old_tests, *new_tests; /* OverlayFile: see overlay.h, also for these three */
     bool mixes, tests_dropped, source_changed;
@@ -46,6 +51,7 @@ typedef struct {
     GStrv idle;                /* the names of the suites that the change does not concern */
     GStrv deleted;             /* and of those whose folder it deletes */
     const char *untested;      /* a changed source file that no suite reaches, or NULL */
+    const char *unrun;         /* a test of it that no suite runs, or NULL */
     const char *advice;        /* the policy line that would have it tested */
     GPtrArray *present, *gone; /* DeclaredTest */
     json_t *facts;             /* holds the texts */
@@ -56,6 +62,9 @@ typedef struct {
 TestPlan *test_plan_decode(json_t *facts, GError **error);
 void test_plan_free(TestPlan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TestPlan, test_plan_free)
+
+/* Whether the tests of a unit, written from the top, can be in the file at `path`. */
+bool suite_plan_may_declare(const SuitePlan *plan, const char *unit, const char *path);
 
 /* Which of `tests`, the plan's `present` or `gone`, a runner's case comes from, or NULL. */
 const DeclaredTest *suite_plan_find(const SuitePlan *plan, const GPtrArray *tests,

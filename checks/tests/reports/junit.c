@@ -98,9 +98,9 @@ static void on_open(void *data, const char *element, Strings attributes,
         g_string_assign(reader->text, message != NULL ? message : "");
     } else if (text_equal(element, "skipped") && reader->outcome != OUTCOME_FAILED) {
         reader->outcome = OUTCOME_SKIPPED;
-    } else if (strings_contain(STRINGS("flakyFailure", "flakyError", "rerunFailure", "rerunError",
-                                       "rerun"),
-                               element)) {
+    } else if (strings_contain(
+                   STRINGS("flakyFailure", "flakyError", "rerunFailure", "rerunError", "rerun"),
+                   element)) {
         reader->retried = true;
     }
 }

@@ -49,8 +49,8 @@ typedef struct {
 typedef struct {
     GPtrArray *cases; /* TestCase, in the order of the report */
     size_t counts[OUTCOME_COUNT];
-    char *cut_short; /* why tests are known to be missing, or NULL */
-    bool suspect;    /* tests may be missing: only the base can tell */
+    char *cut_short;  /* why tests are known to be missing, or NULL */
+    bool suspect;     /* tests may be missing: only the base can tell */
     char *unfinished; /* the id of the test during which it was stopped, or NULL */
     Hidden hidden;
 

@@ -145,14 +145,14 @@ static bool read_arguments(Collection *self, const json_t *arguments, GError **e
 {
     const char *commit;
     json_t *invocation;
-    if (!json_decode(
-            arguments, error, JSON_TEXT("folder", &self->folder),
-            JSON_TEXT("workspace", &self->workspace), JSON_TEXT("dir", &self->dir),
-            JSON_TEXT("commit", &commit), JSON_MAP("invocation", &invocation),
-            JSON_MAP("selection", &self->selection),
-            JSON_OPTIONAL_TEXT("coverage", &self->coverage), JSON_TEXTS("units", &self->units),
-            JSON_INT("status", &self->status), JSON_BOOL("stopped", &self->stopped),
-            JSON_BOOL("collected", &self->collected), JSON_BOOL("partial", &self->partial)) ||
+    if (!json_decode(arguments, error, JSON_TEXT("folder", &self->folder),
+                     JSON_TEXT("workspace", &self->workspace), JSON_TEXT("dir", &self->dir),
+                     JSON_TEXT("commit", &commit), JSON_MAP("invocation", &invocation),
+                     JSON_MAP("selection", &self->selection),
+                     JSON_OPTIONAL_TEXT("coverage", &self->coverage),
+                     JSON_TEXTS("units", &self->units), JSON_INT("status", &self->status),
+                     JSON_BOOL("stopped", &self->stopped), JSON_BOOL("collected", &self->collected),
+                     JSON_BOOL("partial", &self->partial)) ||
         (self->invocation = invocation_from_json(invocation, error)) == NULL)
         return false;
     self->runner = self->invocation->runner;

@@ -8,10 +8,10 @@
 /* A script, a task or a build's later phases: all may have steps that wait for the tests. */
 static bool has_own_steps(const SimpleCommand *command)
 {
-    const GRegex *steps =
-        REGEX("^(\\S*/)?(g?make|just|task|tox|nox|rake|(ba|da|z)?sh|(p?npm|yarn|bun|composer) "
-              "(run\\S*|test)|mvnw? .*\\b(verify|package|install)|gradlew? .*\\b(build|check))( |$)|"
-              "^(?!\\S*(\\bbin/(?!test|ci|check)|mvnw|gradlew))\\S*/");
+    const GRegex *steps = REGEX(
+        "^(\\S*/)?(g?make|just|task|tox|nox|rake|(ba|da|z)?sh|(p?npm|yarn|bun|composer) "
+        "(run\\S*|test)|mvnw? .*\\b(verify|package|install)|gradlew? .*\\b(build|check))( |$)|"
+        "^(?!\\S*(\\bbin/(?!test|ci|check)|mvnw|gradlew))\\S*/");
     g_autoptr(GString) words = g_string_new(NULL);
     for (size_t i = command->program; i < command->words->len; i++)
         g_string_append_printf(words, "%s ", command_word(command, i));

@@ -100,7 +100,8 @@ static void write_script(GString *script, const Invocation *invocation, const Se
         FOR_EACH_STRING(unit, units)
             add_package(script, unit);
     }
-    script_add_arguments(script, invocation, units[0] != NULL ? is_package_or_fail_fast : is_fail_fast);
+    script_add_arguments(script, invocation,
+                         units[0] != NULL ? is_package_or_fail_fast : is_fail_fast);
     add_names(script, (Strings)names);
 }
 

@@ -71,6 +71,11 @@ struct Runner {
     ReportReader *read_log; /* for when there is no report file; may be NULL */
 };
 
+static inline bool runner_names_tests(const Runner *runner)
+{
+    return runner->read != NULL && !runner->reports_programs;
+}
+
 /* For commands that are known only by how they report. */
 extern const Runner runner_junit, runner_tap, runner_exit;
 

@@ -4,15 +4,9 @@ extern const Analysis analysis_failures, analysis_completeness, analysis_weakeni
     analysis_unchecked, analysis_coverage, analysis_retried, analysis_not_run;
 
 const Analysis *const analyses[] = {
-    &analysis_failures,
-    &analysis_retried,
-    &analysis_completeness,
-    &analysis_weakening,
-    &analysis_proof,
-    &analysis_unchecked,
-    &analysis_coverage,
-    &analysis_not_run,
-    NULL,
+    &analysis_failures,  &analysis_retried, &analysis_completeness,
+    &analysis_weakening, &analysis_proof,   &analysis_unchecked,
+    &analysis_coverage,  &analysis_not_run, NULL,
 };
 
 static bool takes_part(const Analysis *analysis, const Suite *suite)
@@ -34,7 +28,7 @@ bool analyses_run(Suite *suite, Selection *selection, GError **error)
     suite->head = head;
     for (size_t i = 0; analyses[i] != NULL; i++) {
         if (takes_part(analyses[i], suite) && analyses[i]->judge != NULL &&
-!analyses[i]->judge(suite, own[i], error))
+            !analyses[i]->judge(suite, own[i], error))
             return false;
     }
     return true;

@@ -44,9 +44,9 @@ static void report_different(Suite *suite, const Decision *decision)
     g_autofree char *how = text_empty(there) || text_empty(here) || text_equal(there, here)
                                ? g_strdup("")
                                : g_strdup_printf(": %s there, %s here", there, here);
-    Finding *finding = test_finding_add(
-        suite, "test/broken", SEVERITY_MEDIUM, decision->test,
-        "fails on `%s` too, but in another way%s", suite_base_name(suite), how);
+    Finding *finding =
+        test_finding_add(suite, "test/broken", SEVERITY_MEDIUM, decision->test,
+                         "fails on `%s` too, but in another way%s", suite_base_name(suite), how);
     if (finding != NULL)
         text_set(&finding->remedy, "Fix the test, or confirm that its new failure is no new bug.");
 }

@@ -20,7 +20,9 @@ const char *test_failure_verb(const TestCase *test)
 
 const char *test_describe_change(const Suite *suite, const TestCase *test, const TestCase *on_base)
 {
-    return on_base == NULL ? "new and " : suite_plan_touches(suite->plan, test) ? "edited and " : "";
+    return on_base == NULL                         ? "new and "
+           : suite_plan_touches(suite->plan, test) ? "edited and "
+                                                   : "";
 }
 
 void test_finding_set_excerpt(const Suite *suite, Finding *finding, const char *text)

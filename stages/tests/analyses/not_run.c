@@ -1,4 +1,5 @@
 /* `test/not-run`: a test that the change adds, and that no suite runs. */
+#include "checks/project/path_kind.h"
 #include "checks/tests/edits/declarations.h"
 #include "stages/tests/analyses/analysis.h"
 
@@ -6,15 +7,15 @@ enum { FINDINGS_LIMIT = 50 };
 
 /* What the suites did with a test, from the least to the most. */
 typedef enum {
-    FATE_FOREIGN,  /* none of them is for its file */
-    FATE_SET_ASIDE, /* nor were the older tests beside it collected */
+    FATE_FOREIGN,   /* none of them is for its file */
+    FATE_SET_ASIDE, /* nor do the older tests beside it run */
     FATE_UNCOLLECTED,
     FATE_SKIPPED,
     FATE_UNKNOWN,
     FATE_RAN,
 } Fate;
 
-/* A suite's results by unit. */
+/* A suite's results by unit, written from the top. */
 typedef struct {
     const Suite *suite;
     GTree *cases; /* to a GPtrArray of TestCase */
@@ -32,9 +33,10 @@ static Index *index_new(const Suite *suite)
     *index = (Index){suite, string_map_new((GDestroyNotify)g_ptr_array_unref)};
     const GPtrArray *all = suite->head != NULL ? suite->head->results->cases : NULL;
     FOR_EACH(TestCase, test, all) {
-        GPtrArray *cases = g_tree_lookup(index->cases, test->unit);
+        g_autofree char *unit = path_join(suite->plan->dir, test->unit);
+        GPtrArray *cases = g_tree_lookup(index->cases, unit);
         if (cases == NULL)
-            string_map_put(index->cases, test->unit, cases = g_ptr_array_new());
+            string_map_put(index->cases, unit, cases = g_ptr_array_new());
         g_ptr_array_add(cases, test);
     }
     return index;
@@ -56,47 +58,71 @@ static Fate fate_among(const SuitePlan *plan, const GPtrArray *cases, const Decl
     return fate;
 }
 
-/* Whether the suite leaves out the whole of a folder that already had tests. */
+static Fate fate_in_file(const Index *index, const DeclaredTest *declared)
+{
+    const SuitePlan *plan = index->suite->plan;
+    Fate fate = FATE_FOREIGN;
+    FOR_EACH_NODE(node, index->cases) {
+        if (suite_plan_may_declare(plan, g_tree_node_key(node), declared->path))
+            fate = MAX(fate, fate_among(plan, g_tree_node_value(node), declared));
+    }
+    return fate;
+}
+
+static bool runs_any_in_folder(const Index *index, const char *path)
+{
+    g_autofree char *folder = g_path_get_dirname(path);
+    FOR_EACH_NODE(node, index->cases) {
+        g_autofree char *parent = g_path_get_dirname(g_tree_node_key(node));
+        if (text_equal(parent, folder) || text_equal(g_tree_node_key(node), folder))
+            return true;
+    }
+    return false;
+}
+
+/* Whether there are older tests in its file, or else in its folder, and none of them runs. */
 static bool is_set_aside(const Index *index, const DeclaredTest *declared)
 {
-    g_autofree char *folder = g_path_get_dirname(declared->path);
-    FOR_EACH_NODE(node, index->cases) {
-        g_autofree char *path = path_join(index->suite->plan->dir, g_tree_node_key(node));
-        g_autofree char *parent = g_path_get_dirname(path);
-        if (text_equal(parent, folder) && declared->older != OLDER_IN_FILE)
+    const SuitePlan *plan = index->suite->plan;
+    bool has_older = false;
+    FOR_EACH(const DeclaredTest, other, plan->present) {
+        if (other->touched || !text_equal(other->path, declared->path))
+            continue;
+        if (fate_in_file(index, other) == FATE_RAN)
             return false;
+        has_older = true;
     }
-    return declared->older != OLDER_NOWHERE;
+    return has_older || (json_get_bool(plan->test_files, declared->path) &&
+                         !runs_any_in_folder(index, declared->path));
 }
 
 static Fate fate_in(const Index *index, const DeclaredTest *declared)
 {
     const Suite *suite = index->suite;
-    if (!suite_plan_covers(suite->plan, declared->path))
-        return FATE_FOREIGN;
     const Runner *runner = suite->plan->head->runner;
+    if (json_object_get(suite->plan->test_files, declared->path) == NULL)
+        return FATE_FOREIGN;
     if (suite->head == NULL || !test_run_is_complete(suite->head) || suite->is_broken ||
-        runner->read == NULL || runner->reports_programs)
+        !runner_names_tests(runner))
         return FATE_UNKNOWN;
-    Fate fate = FATE_FOREIGN;
-    FOR_EACH_NODE(node, index->cases) {
-        if (suite_plan_may_declare(suite->plan, g_tree_node_key(node), declared->path))
-            fate = MAX(fate, fate_among(suite->plan, g_tree_node_value(node), declared));
-    }
-    /* A report that names no files may call its tests anything. */
-    if (fate <= FATE_UNCOLLECTED && runner->words == NULL && string_map_has(index->cases, ""))
+    Fate fate = fate_in_file(index, declared);
+    /* A report in a common format may call its tests and their files anything. */
+    if (fate <= FATE_UNCOLLECTED && runner->words == NULL)
         return FATE_UNKNOWN;
-    if (fate == FATE_FOREIGN)
-        return is_set_aside(index, declared) ? FATE_SET_ASIDE : FATE_UNCOLLECTED;
-    return fate;
+    /* A file that the runner does not load may hold tests for others to inherit. */
+    if (fate == FATE_FOREIGN && !path_holds_tests(declared->path) &&
+        fate_among(suite->plan, suite->head->results->cases, declared) == FATE_RAN)
+        return FATE_RAN;
+    if (fate >= FATE_UNKNOWN)
+        return fate;
+    return is_set_aside(index, declared) ? FATE_SET_ASIDE : MAX(fate, FATE_UNCOLLECTED);
 }
 
 static void report(const DeclaredTest *declared, Fate fate, StageResult *result)
 {
-    const char *what = fate == FATE_SKIPPED ? "is skipped or expected to fail"
-                       : fate == FATE_SET_ASIDE
-                           ? "does not run, nor do the older tests beside it"
-                           : "the runner does not collect it";
+    const char *what = fate == FATE_SKIPPED     ? "is skipped or expected to fail"
+                       : fate == FATE_SET_ASIDE ? "does not run, nor do the older tests beside it"
+                                                : "the runner does not collect it";
     Finding *finding = finding_add(result->findings, "test/not-run",
                                    fate == FATE_SET_ASIDE ? SEVERITY_LOW : SEVERITY_MEDIUM,
                                    "`%s` is new, and %s", declared->name, what);
@@ -115,11 +141,12 @@ static void conclude(const GPtrArray *suites, StageResult *result)
         g_ptr_array_add(indexes, index_new(suite));
     size_t counts[FATE_RAN] = {0};
     FOR_EACH(const DeclaredTest, declared, first->plan->present) {
-        Fate fate = declared->is_new ? FATE_FOREIGN : FATE_RAN;
+        bool is_full = counts[FATE_UNCOLLECTED] + counts[FATE_SKIPPED] >= FINDINGS_LIMIT;
+        Fate fate = declared->is_new && !is_full ? FATE_FOREIGN : FATE_RAN;
         FOR_EACH(const Index, index, indexes) {
             /* The files that the change touches are all in the first shard. */
-            bool is_elsewhere = first->run->options.shard_index > 1 &&
-                                !selection_is_whole(index->suite->shard);
+            bool is_elsewhere =
+                first->run->options.shard_index > 1 && !selection_is_whole(index->suite->shard);
             if (fate < FATE_UNKNOWN)
                 fate = MAX(fate, is_elsewhere ? FATE_UNKNOWN : fate_in(index, declared));
         }

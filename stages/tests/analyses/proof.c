@@ -3,7 +3,7 @@
 #include "stages/tests/analyses/analysis.h"
 #include "stages/tests/analyses/findings.h"
 
-enum { PROOFS_SHOWN = 3 };
+enum { PROOFS_SHOWN = 3, SECOND = 1000 };
 
 /* From the weakest to the strongest. */
 typedef enum {
@@ -72,9 +72,12 @@ static char *describe(const Suite *suite, const TestRun *proof, const TestCase *
                       const TestCase *there)
 {
     const char *base_name = suite_base_name(suite);
-    if (there == NULL && text_equal(proof->results->unfinished, test->id))
-        return g_strdup_printf("passes here, and does not end on `%s`, where its `%s` stops it",
-                               base_name, test_run_limit(proof));
+    if (there == NULL && text_equal(test_run_limit(proof), "timeout"))
+        return g_strdup_printf("passes here, and on `%s` %s within %u s", base_name,
+                               text_equal(proof->results->unfinished, test->id)
+                                   ? "does not end"
+                                   : "the tests do not end",
+                               (unsigned)(proof->command->timeout_ms / SECOND));
     if (there == NULL)
         return g_strdup_printf("passes here, and on `%s` the tests run into their `%s`", base_name,
                                test_run_limit(proof));

@@ -98,7 +98,8 @@ bool removed_tests_report(Suite *suite, const RemovedTests *removed, const TestR
     }
     g_autoptr(GTree) units = string_map_new(NULL);
     FOR_EACH(const TestCase, test, removed->suspects) {
-        if (!(ran_on(base, test) || was_not_reached(base, test)) || (*test->name == '\0' && string_map_has(units, test->unit)))
+        if (!(ran_on(base, test) || was_not_reached(base, test)) ||
+            (*test->name == '\0' && string_map_has(units, test->unit)))
             continue;
         string_map_put(units, test->unit, NULL);
         report(suite, test, g_tree_lookup(removed->failures, test->id));

@@ -78,10 +78,9 @@ static GTree *list_still_failing(const Suite *suite, const TestResults *old)
     GTree *ids = string_map_new(NULL);
     FOR_EACH(const TestCase, test, head->cases) {
         bool is_new = test->outcome == OUTCOME_FAILED && !test_results_find(old, test->id);
-        const TestCase *before =
-            is_new ? renames_find_old_failure(suite->plan, head, old, test)
-                         ?: find_counterpart(head, test, old)
-                   : NULL;
+        const TestCase *before = is_new ? renames_find_old_failure(suite->plan, head, old, test)
+                                              ?: find_counterpart(head, test, old)
+                                        : NULL;
         if (before != NULL)
             string_map_put(ids, before->id, NULL);
     }

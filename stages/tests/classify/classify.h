@@ -39,7 +39,8 @@ typedef enum {
     NEXT_TOGETHER, /* one more */
     NEXT_BASE_TOGETHER,
     NEXT_BASE_WHOLE,
-    NEXT_BASE_AGAIN, /* `reruns` for `base_reruns_together` if it passes alone, else for the other */
+    NEXT_BASE_AGAIN, /* `reruns` for `base_reruns_together` if it passes alone, else for the other
+                      */
 } NextScenario;
 
 /* Why a failure is inconclusive. */

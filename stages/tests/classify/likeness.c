@@ -14,7 +14,8 @@ static const char *skip_figure(const char *text)
 /* Compares up to the first of `ends`. */
 static bool differ_only_in_figures(const char *one, const char *other, const char *ends)
 {
-    for (bool starts_word = true;; starts_word = !g_ascii_isalnum(*one) && *one != '-', one++, other++) {
+    for (bool starts_word = true;;
+         starts_word = !g_ascii_isalnum(*one) && *one != '-', one++, other++) {
         if (starts_word) {
             one = skip_figure(one);
             other = skip_figure(other);

@@ -5,6 +5,7 @@
 #include "gate/base/parallel.h"
 #include "gate/base/scratch.h"
 #include "stages/engine/worker.h"
+#include "stages/tests/run/time_limit.h"
 
 /* The kernel takes no longer argument than 128 KiB. */
 #define INLINE_SCRIPT_LIMIT (100 * KIB)
@@ -132,6 +133,7 @@ static bool launch_prepare(Launch *launch, const Suite *suite, const Scenario *s
         .collect = (Strings)launch->collect,
         .sandbox = &suite->settings.sandbox,
         .timeout_ms = suite->settings.timeout_ms,
+        .lowered_timeout_ms = time_limit_of(suite, scenario),
     };
     return true;
 }
@@ -169,7 +171,8 @@ static TestResults *read_results(const Suite *suite, const TestRun *run, GError 
     const char *coverage = suite->settings.coverage;
     g_autofree char *coverage_path = coverage ? path_join(suite->plan->dir, coverage) : NULL;
     g_autoptr(json_t) arguments = suite_describe_output(suite, run);
-    json_object_set_new(arguments, "invocation", invocation_to_json(invocation_of(suite, scenario)));
+    json_object_set_new(arguments, "invocation",
+                        invocation_to_json(invocation_of(suite, scenario)));
     json_object_set_new(arguments, "selection", selection_of(suite, scenario));
     json_put_text(arguments, "coverage", coverage_path);
     json_put_strings(arguments, "units", (Strings)suite->plan->units);
@@ -188,13 +191,13 @@ static TestResults *read_results(const Suite *suite, const TestRun *run, GError 
 }
 
 typedef struct {
-    const Suite *suite;
+    Suite *suite;
     GPtrArray *runs;
 } Batch;
 
 static void execute(size_t index, void *data)
 {
-    const Suite *suite = ((const Batch *)data)->suite;
+    Suite *suite = ((const Batch *)data)->suite;
     TestRun *run = list_at(((const Batch *)data)->runs, index);
     g_autoptr(Selection) selection = selection_of(suite, &run->scenario);
     g_auto(Launch) launch = {0};
@@ -203,6 +206,7 @@ static void execute(size_t index, void *data)
     else if (launch_prepare(&launch, suite, &run->scenario, selection, &run->error) &&
              (run->command = command_run(suite->run, &launch.command, &run->error)) != NULL)
         run->results = read_results(suite, run, &run->error);
+    time_limit_learn(suite, run);
 }
 
 /* What the base attempts is compared under the same tests, or under all if those are new. */

@@ -22,7 +22,8 @@ typedef struct {
     const TestRun *focused; /* once the focused stage is over, the run that it reported; or NULL */
     /* What the head's tests were compared with, to see that none is lost. */
     enum { COMPARED_NOTHING, COMPARED_OLD_TESTS, COMPARED_BASE } compared;
-    char *proof; /* a sentence, once a test proves the change */
+    _Atomic guint64 base_limit_ms, proof_limit_ms; /* see time_limit.h; 0 until they are known */
+    char *proof;                                   /* a sentence, once a test proves the change */
 
     /* These belong to the stage that is running. */
     StageId stage;
