@@ -1,18 +1,19 @@
 #include "gate/git/clean_repository.h"
 
-#include <stdlib.h>
-
 #include "gate/base/file.h"
 #include "gate/base/text.h"
 #include "gate/git/libgit2.h"
 
 #define SECOND_NS G_GINT64_CONSTANT(1000000000)
 
-enum { OBJECT_FOLDER_LIMIT = 6 };
+/* Only times and sizes can be told to the index beforehand. */
+#define CONFIG                                                                                     \
+    "[core]\nrepositoryformatversion = 0\ncheckStat = minimal\ntrustctime = false\n"               \
+    "[gc]\nauto = 0\n[diff]\nignoreSubmodules = all\n"
 
-static bool write_part(const Checkout *checkout, const char *name, const char *text, GError **error)
+static bool write_part(const char *folder, const char *name, const char *text, GError **error)
 {
-    g_autofree char *path = g_build_filename(checkout->folder, ".git", name, NULL);
+    g_autofree char *path = g_build_filename(folder, ".git", name, NULL);
     return file_write(path, text, strlen(text), error);
 }
 
@@ -43,9 +44,9 @@ static bool write_index(const Checkout *checkout, GError **error)
 }
 
 /* Build tools take the version from `git describe`. */
-static char *list_tags(View *view)
+static char *list_refs(View *view, const char *branch_line)
 {
-    GString *lines = g_string_new(NULL);
+    GString *lines = g_string_new(branch_line);
     git_reference_iterator *tags = NULL;
     if (git_reference_iterator_glob_new(&tags, view_repository(view), "refs/tags/*") == 0) {
         for (git_reference *tag; git_reference_next(&tag, tags) == 0; git_reference_free(tag)) {
@@ -59,43 +60,33 @@ static char *list_tags(View *view)
     return g_string_free(lines, FALSE);
 }
 
-static bool write_shared_parts(View *view, const Checkout *checkout, GError **error)
+static bool write_shared_parts(View *view, const char *folder, const char *branch_line,
+                               GError **error)
 {
-    g_autofree char *tags = list_tags(view);
+    g_autofree char *tags = list_refs(view, branch_line);
     g_autofree char *path = g_build_filename(view_directory(view), "shallow", NULL);
     g_autoptr(Blob) shallow = file_read(path, 16 * MIB, NULL);
-    g_autofree char *refs = g_build_filename(checkout->folder, ".git", "refs", NULL);
-    return write_part(checkout, "config", CLEAN_REPOSITORY_CONFIG, error) &&
-           write_part(checkout, "packed-refs", tags, error) &&
-           (shallow == NULL || write_part(checkout, "shallow", shallow->bytes, error)) &&
+    g_autofree char *refs = g_build_filename(folder, ".git", "refs", NULL);
+    return write_part(folder, "config", CONFIG, error) &&
+           write_part(folder, "packed-refs", tags, error) &&
+           (shallow == NULL || write_part(folder, "shallow", shallow->bytes, error)) &&
            (g_mkdir_with_parents(refs, 0755) == 0 || fail_errno(error, "cannot make %s", refs));
 }
 
 bool clean_repository_write(View *view, const Checkout *checkout, GError **error)
 {
     g_autofree char *head = g_strconcat(checkout->commit.hex, "\n", NULL);
-    return write_part(checkout, "HEAD", head, error) && write_index(checkout, error) &&
-           (checkout->parent != NULL || write_shared_parts(view, checkout, error));
+    return write_part(checkout->folder, "HEAD", head, error) && write_index(checkout, error) &&
+           (checkout->parent != NULL || write_shared_parts(view, checkout->folder, NULL, error));
 }
 
-static void add_alternates(GPtrArray *folders, const char *folder)
+bool clean_repository_write_refs(View *view, const char *folder, const ObjectId *commit,
+                                 const char *branch, GError **error)
 {
-    g_autoptr(Blob) list = file_read_beneath(folder, "info/alternates", MIB, NULL);
-    for (Line line = {0}; list != NULL && text_next_line(list, &line);) {
-        g_autofree char *text = g_strndup(line.start, line.length);
-        g_autofree char *path = g_canonicalize_filename(text, folder);
-        g_autofree char *real = realpath(path, NULL);
-        if (real != NULL && folders->len < OBJECT_FOLDER_LIMIT &&
-            !g_ptr_array_find_with_equal_func(folders, real, g_str_equal, NULL))
-            g_ptr_array_add(folders, g_steal_pointer(&real));
-    }
-}
-
-GPtrArray *clean_repository_object_folders(const View *view)
-{
-    GPtrArray *folders = g_ptr_array_new_with_free_func(g_free);
-    g_ptr_array_add(folders, g_build_filename(view_directory(view), "objects", NULL));
-    FOR_EACH(const char, folder, folders)
-        add_alternates(folders, folder);
-    return folders;
+    g_autofree char *head = branch != NULL ? g_strdup_printf("ref: refs/heads/%s\n", branch)
+                                           : g_strconcat(commit->hex, "\n", NULL);
+    g_autofree char *ref = branch != NULL && object_id_is_set(commit)
+                               ? g_strdup_printf("%s refs/heads/%s\n", commit->hex, branch)
+                               : NULL;
+    return write_part(folder, "HEAD", head, error) && write_shared_parts(view, folder, ref, error);
 }

@@ -4,12 +4,8 @@
 
 #include "gate/git/checkout.h"
 
-/* Only times and sizes can be told to the index beforehand. */
-#define CLEAN_REPOSITORY_CONFIG                                                                    \
-    "[core]\nrepositoryformatversion = 0\ncheckStat = minimal\ntrustctime = false\n"               \
-    "[gc]\nauto = 0\n[diff]\nignoreSubmodules = all\n"
-
 bool clean_repository_write(View *view, const Checkout *checkout, GError **error);
 
-/* The folders that hold the view's objects, its own first. The caller frees the array. */
-GPtrArray *clean_repository_object_folders(const View *view);
+/* All of it but the index, in `folder`. `branch` may be NULL; with one, `commit` may be none. */
+bool clean_repository_write_refs(View *view, const char *folder, const ObjectId *commit,
+                                 const char *branch, GError **error);

@@ -192,6 +192,8 @@ Plan *planner_plan(const SandboxJob *job, Method method, const char *prefix, GEr
         show_system(plan);
         show_toolchains(plan, job);
     }
+    if (job->on_demand != NULL)
+        g_ptr_array_add(plan->shown, g_strdup(on_demand_folder(job->on_demand)));
     environment_list_certificates(plan->shown);
     if (!check_variables(plan, error) || !show_requested(plan, job->settings->read, error))
         return NULL;

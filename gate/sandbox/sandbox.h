@@ -5,6 +5,7 @@
 #include "gate/core/sandbox_events.h"
 #include "gate/core/sandbox_settings.h"
 #include "gate/sandbox/image.h"
+#include "gate/sandbox/on_demand.h"
 #include "gate/sandbox/plan/volume.h"
 
 /* All of it is borrowed. */
@@ -21,6 +22,7 @@ typedef struct {
     Strings program_folders;
     /* Files of the workspace, for `opened_watched`. */
     Strings watched;
+    OnDemand *on_demand; /* shown at its own path, or NULL */
 
     /* Takes what it prints on descriptor 1 or 2; false ends the command. */
     bool (*print)(void *data, int stream, const char *bytes, size_t size);

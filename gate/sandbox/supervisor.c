@@ -232,8 +232,13 @@ SandboxOutcome *supervisor_run(const SandboxJob *job, Plan *plan, bool *method_f
     bool alive = launch_start(&self.launch, plan->method, job->foreground, error) &&
                  send_plan(&self, plan, error) &&
                  (self.gateway = gateway_open(job->settings->network, error)) != NULL;
+    /* Only now, as the launcher may be a fork. */
+    if (job->on_demand != NULL)
+        on_demand_start(job->on_demand);
     while (alive && !self.finished)
         alive = poll_once(&self, error);
+    if (job->on_demand != NULL)
+        on_demand_stop(job->on_demand);
     if (!alive) {
         *method_failed = !self.started && !cancel_requested();
         return NULL;

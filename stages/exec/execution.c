@@ -3,6 +3,7 @@
 #include "gate/base/cancel.h"
 #include "gate/base/scratch.h"
 #include "stages/exec/build_cache.h"
+#include "stages/exec/git_objects.h"
 #include "stages/exec/installed.h"
 #include "stages/exec/log.h"
 #include "stages/exec/package_caches.h"
@@ -22,6 +23,7 @@ typedef struct {
     Volume *workspace;
     CommandResult *result;
     const GPtrArray *installed; /* or NULL */
+    const GitObjects *objects;
 } Execution;
 
 static void *slots_create(G_GNUC_UNUSED Run *run)
@@ -97,7 +99,6 @@ static void stack_volumes(Execution *self, const SetupLayers *setup_layers)
     }
     if (self->tree != setup_layers->tree)
         trees_push(workspace, self->tree, self->installed, made_by_setup(setup_layers, workspace));
-    trees_add_objects(self->run, self->volumes);
 }
 
 static bool copy_out_into(const Execution *self, Volume *volume, CopyOut copy_out, const char *name,
@@ -160,6 +161,7 @@ static SandboxOutcome *run_script(const Execution *self, const SandboxSettings *
         .volumes = self->volumes,
         .program_folders = (Strings)program_folders,
         .watched = watched,
+        .on_demand = self->objects->folder,
         .print = command_log_print,
         .print_data = command_log,
     };
@@ -179,6 +181,8 @@ static void fill_result(const Execution *self, const SandboxSettings *settings,
     result->isolation = isolation_names[outcome->isolation];
     result->workspace = g_strdup(outcome->workspace);
     result->denial = outcome->limit == NULL ? trees_describe_gap(self->tree) : NULL;
+    if (result->denial == NULL)
+        result->denial = git_objects_describe_gap(self->objects);
     if (result->denial == NULL)
         result->denial = sandbox_describe_denial(settings, outcome);
     bool installs_are_heads = self->run->policy->setup.run == NULL &&
@@ -208,7 +212,10 @@ CommandResult *execution_run(Run *run, const Command *command, const SetupLayers
         top != NULL ? installed_find(top, command->sandbox->keep, self.head, self.base) : NULL;
     self.installed = installed;
     stack_volumes(&self, setup_layers);
-    if (!plan_exchange(&self, error) || (made != NULL && !plan_layers(&self, made, error)))
+    g_auto(GitObjects) objects = {trees_packs(run), self.tree->commit};
+    self.objects = &objects;
+    if (!git_objects_push(&objects, self.workspace, error) || !plan_exchange(&self, error) ||
+        (made != NULL && !plan_layers(&self, made, error)))
         return NULL;
     if (made == NULL)
         build_cache_mount(run, command, volumes);

@@ -1,19 +1,20 @@
 #include "stages/exec/trees.h"
 
 #include "gate/base/path.h"
-#include "gate/git/clean_repository.h"
 
 #define PATH_WITHOUT_CHECKOUT "/workspace"
 
 typedef struct {
     GMutex lock;
     GPtrArray *checkouts;
+    ReachablePacks *packs;
 } Trees;
 
-static void *trees_create(G_GNUC_UNUSED Run *run)
+static void *trees_create(Run *run)
 {
     Trees *trees = g_new0(Trees, 1);
     trees->checkouts = g_ptr_array_new_with_free_func((GDestroyNotify)checkout_free);
+    trees->packs = reachable_packs_new(run->view, &run->change->merge_base);
     return trees;
 }
 
@@ -21,6 +22,7 @@ static void trees_destroy(void *data)
 {
     Trees *trees = data;
     g_ptr_array_unref(trees->checkouts);
+    reachable_packs_free(trees->packs);
     g_free(trees);
 }
 
@@ -105,18 +107,9 @@ void trees_push(Volume *workspace, const Checkout *checkout, const GPtrArray *in
     volume_push(workspace, layer);
 }
 
-void trees_add_objects(const Run *run, Volumes *volumes)
+ReachablePacks *trees_packs(Run *run)
 {
-    g_autofree char *path = g_build_filename(trees_path(run), ".git", "objects", NULL);
-    Volume *objects = volumes_add(volumes, path, VOLUME_PLAIN);
-    g_autoptr(GPtrArray) folders = clean_repository_object_folders(run->view);
-    FOR_EACH(const char, folder, folders)
-        volume_push_folder(objects, folder);
-    /* These speak of one of the folders, and not of all of them laid together. */
-    g_autoptr(Layer) mask = layer_new(NULL);
-    FOR_EACH_STRING(name, STRINGS("info", "pack/multi-pack-index"))
-        g_ptr_array_add(mask->removed, g_strdup(name));
-    volume_push(objects, mask);
+    return ((Trees *)run_state(run, &trees_state))->packs;
 }
 
 static bool any_within(const GPtrArray *paths, const char *folder)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gate/git/checkout.h"
+#include "gate/git/reachable.h"
 #include "gate/sandbox/plan/volume.h"
 #include "stages/exec/command.h"
 
@@ -19,8 +20,8 @@ const Checkout *trees_over(Run *run, const Checkout *parent, const ObjectId *com
  * what lies below it untracked: that stays in view, even in a folder that the checkout lacks. */
 void trees_push(Volume *workspace, const Checkout *checkout, const GPtrArray *installed,
                 const Layer *made);
-/* Adds the volume that holds the objects of the workspace's repository. */
-void trees_add_objects(const Run *run, Volumes *volumes);
+/* Of the objects that these commits reach. They last as long as the run. */
+ReachablePacks *trees_packs(Run *run);
 
 /* Whether commands on `commit` get the submodule at `path`, and those within it, at the very
  * commits that the trees name. */

@@ -3,12 +3,10 @@
 #include "checks/catalogue.h"
 #include "checks/sandbox_events/compare.h"
 #include "gate/base/file.h"
-#include "gate/base/path.h"
-#include "gate/base/scratch.h"
 #include "gate/cli/policy_source.h"
-#include "gate/git/clean_repository.h"
 #include "gate/render/escape.h"
 #include "gate/sandbox/sandbox.h"
+#include "stages/exec/current_folder.h"
 #include "stages/exec/installed.h"
 #include "stages/exec/package_caches.h"
 
@@ -29,50 +27,6 @@ static Policy *load_policy(const Options *options, GError **error)
     }
     const Blob nothing = blob_of_string(POLICY_DEFAULTS, "");
     return policy_parse(&nothing, catalogue_rules(), error);
-}
-
-/* git needs no settings, except to be told not to look for the submodules' repositories. */
-static bool add_clean_config(Layer *layer, GError **error)
-{
-    if (access(".gitmodules", F_OK) != 0)
-        return true;
-    if ((layer->folder = scratch_folder("git", error)) == NULL)
-        return false;
-    g_autofree char *config = g_build_filename(layer->folder, ".git", "config", NULL);
-    return file_write(config, CLEAN_REPOSITORY_CONFIG, strlen(CLEAN_REPOSITORY_CONFIG), error);
-}
-
-/* A CI's checkout keeps the token in `.git/config`, and remotes' URLs show in other files. */
-static bool clean_git_folder(Volume *workspace, GError **error)
-{
-    const Strings needed = STRINGS("HEAD", "index", "objects", "refs", "packed-refs", "shallow");
-    g_autoptr(GPtrArray) names = file_list(".git", NULL);
-    if (names == NULL)
-        return true;
-    g_autoptr(Layer) layer = layer_new(NULL);
-    FOR_EACH(const char, name, names) {
-        if (!strings_contain(needed, name) && !g_str_has_prefix(name, "sharedindex."))
-            g_ptr_array_add(layer->removed, g_build_filename(".git", name, NULL));
-    }
-    volume_push(workspace, layer);
-    return add_clean_config(layer, error);
-}
-
-static bool add_current_folder(Volumes *volumes, GError **error)
-{
-    g_autofree char *here = realpath(".", NULL);
-    g_autofree char *home = realpath(g_get_home_dir(), NULL);
-    if (here == NULL)
-        return fail_errno(error, "cannot find the current folder");
-    if ((home != NULL && path_within(home, here)) || volumes_find(volumes, here) != NULL ||
-        text_equal(here, "/"))
-        return fail(error, GATE_ERROR_DENIED,
-                    "the command would see all of %s, credentials included; run it from the "
-                    "project's own folder",
-                    here);
-    Volume *workspace = volumes_add(volumes, here, VOLUME_WORKSPACE);
-    volume_push_folder(workspace, here);
-    return clean_git_folder(workspace, error);
 }
 
 static bool pass_on(G_GNUC_UNUSED void *data, int stream, const char *bytes, size_t size)
@@ -129,7 +83,8 @@ static SandboxOutcome *run_here(const SandboxSettings *settings, Strings argv, G
     g_autofree char *here = realpath(".", NULL);
     g_autoptr(Image) image = NULL;
     g_autoptr(Volumes) volumes = volumes_new_standard();
-    if (!add_current_folder(volumes, error) ||
+    g_auto(CurrentFolder) folder = {0};
+    if (!current_folder_add(&folder, volumes, error) ||
         (settings->image != NULL && (image = image_load(settings->image, here, error)) == NULL))
         return NULL;
     g_auto(GStrv) program_folders = installed_program_folders(NULL, NULL);
@@ -138,9 +93,14 @@ static SandboxOutcome *run_here(const SandboxSettings *settings, Strings argv, G
                             argv,
                             .volumes = volumes,
                             .program_folders = (Strings)program_folders,
+                            .on_demand = folder.objects.folder,
                             .print = pass_on,
                             .foreground = true};
-    return sandbox_run(&job, error);
+    SandboxOutcome *outcome = sandbox_run(&job, error);
+    g_autofree char *gap = git_objects_describe_gap(&folder.objects);
+    if (gap != NULL)
+        terminal_say("%s", gap);
+    return outcome;
 }
 
 static int run_exec(const Subcommand *self, char **argv, GError **error)
