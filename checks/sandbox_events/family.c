@@ -1,4 +1,5 @@
 #include "checks/check.h"
+#include "checks/project/conversions.h"
 
 static const Rule rules[] = {
     {"sandbox/network", "The change reaches for the network", ALWAYS(ACTION_BLOCK),
@@ -37,4 +38,4 @@ static void add_rules(RuleSet *set)
     rule_set_add(set, rules, G_N_ELEMENTS(rules));
 }
 
-const CheckFamily family_sandbox_events = {add_rules};
+const CheckFamily family_sandbox_events = {add_rules, (const Check *const[]){&check_conversions, NULL}};

@@ -24,6 +24,7 @@ typedef struct {
         char *branch;  /* the head's, if known */
         bool conflict; /* the head does not merge into the base, so commands ran on the head */
         bool worktree; /* the head is a snapshot of uncommitted work */
+        bool uncommitted_left_out;
         unsigned commits, files;
     } change;
 

@@ -23,6 +23,8 @@ static void write_change(json_t *json, const Report *report)
     json_put_text(json, "branch", report->change.branch);
     json_put_bool(json, "conflict", report->change.conflict);
     json_put_bool(json, "worktree", report->change.worktree);
+    if (report->change.uncommitted_left_out)
+        json_put_bool(json, "uncommitted_left_out", true);
     json_put_int(json, "commits", report->change.commits);
     json_put_int(json, "files", report->change.files);
 }
@@ -131,6 +133,7 @@ static bool read_change(Report *report, const json_t *json, GError **error)
     report->change.branch = dup_text(json, "branch");
     report->change.conflict = json_get_bool(json, "conflict");
     report->change.worktree = json_get_bool(json, "worktree");
+    report->change.uncommitted_left_out = json_get_bool(json, "uncommitted_left_out");
     report->change.commits = get_count(json, "commits");
     report->change.files = get_count(json, "files");
     return object_id_parse(&report->change.head, json_get_text(json, "head")) ||

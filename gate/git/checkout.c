@@ -20,6 +20,7 @@ enum { PATH_SHOWN = 200 };
 typedef struct {
     Checkout *checkout;
     const View *top;
+    ConversionFinder finder;
     guint64 bytes;
     /* Files come in order, so the last one's folder is likely to be the next one's too. */
     char *open_path;
@@ -50,6 +51,12 @@ void checkout_free(Checkout *checkout)
     g_ptr_array_unref(checkout->substituted_submodules);
     g_tree_unref(checkout->files);
     g_free(checkout);
+}
+
+bool checkout_files_equal(const CheckoutFile *left, const CheckoutFile *right)
+{
+    return left != NULL && left->mode == right->mode && object_id_equal(&left->id, &right->id) &&
+           conversion_equal(&left->conversion, &right->conversion);
 }
 
 bool checkout_path_is_safe(const char *path)
@@ -103,11 +110,19 @@ static bool write_content(int folder, const CheckoutFile *file, const Blob *blob
     return fd >= 0 && fd_write_all(fd, blob->bytes, blob->size);
 }
 
+static bool count_bytes(Writer *writer, size_t size, GError **error)
+{
+    return (writer->bytes += size) <= CHECKOUT_TOTAL_LIMIT ||
+           fail(error, GATE_ERROR_LIMIT, "the tree is larger than the limit of %zu GiB",
+                CHECKOUT_TOTAL_LIMIT / GIB);
+}
+
 static bool write_file(Writer *writer, View *view, CheckoutFile *file, GError **error)
 {
     const TreeFile source = {file->path, file->id, file->mode};
-    g_autoptr(Blob) blob = view_load(view, &source, CHECKOUT_FILE_LIMIT, error);
-    if (blob == NULL || !cancel_check(error))
+    g_autoptr(Blob) blob = conversion_apply(&file->conversion, &file->id, view_load(view, &source, CHECKOUT_FILE_LIMIT, error), CHECKOUT_FILE_LIMIT, error);
+    if (blob == NULL || !cancel_check(error) ||
+        !count_bytes(writer, blob->size - MIN(file->size, blob->size), error))
         return false;
     file->size = blob->size;
     file->is_lfs_pointer = blob->size < KIB && g_str_has_prefix(blob->bytes, LFS_POINTER_START);
@@ -125,7 +140,7 @@ static bool write_file(Writer *writer, View *view, CheckoutFile *file, GError **
 
 /* Enters the file in the checkout's list, and in `pending` unless the parent has it already. */
 static bool add_entry(Writer *writer, View *view, const char *prefix, const TreeFile *source,
-                      GPtrArray *pending, GError **error)
+                      const Conversion *conversion, GPtrArray *pending, GError **error)
 {
     Checkout *checkout = writer->checkout;
     g_autofree char *path = g_strconcat(prefix, source->path, NULL);
@@ -136,23 +151,77 @@ static bool add_entry(Writer *writer, View *view, const char *prefix, const Tree
     }
     const CheckoutFile *old =
         checkout->parent ? g_tree_lookup(checkout->parent->files, path) : NULL;
-    bool same = old != NULL && old->mode == source->mode && object_id_equal(&old->id, &source->id);
+    const CheckoutFile fresh = {NULL, source->id, source->mode, *conversion};
+    bool same = checkout_files_equal(old, &fresh);
     CheckoutFile *file = g_new(CheckoutFile, 1);
-    *file = same ? *old : (CheckoutFile){.id = source->id, .mode = source->mode};
+    *file = same ? *old : fresh;
     file->path = g_steal_pointer(&path);
     file->in_submodule = !text_empty(prefix);
     string_map_put(checkout->files, file->path, file);
     if (same)
         return true;
     g_ptr_array_add(pending, file);
-    return view_size(view, source, &file->size, error) &&
-           ((writer->bytes += file->size) <= CHECKOUT_TOTAL_LIMIT ||
-            fail(error, GATE_ERROR_LIMIT, "the tree is larger than the limit of %zu GiB",
-                 CHECKOUT_TOTAL_LIMIT / GIB));
+    return view_size(view, source, &file->size, error) && count_bytes(writer, file->size, error);
 }
 
-static bool add_tree(Writer *writer, View *view, const GPtrArray *files, const char *prefix,
-                     unsigned depth, GError **error);
+static bool is_attributes_file(const char *path)
+{
+    return text_equal(path_name(path), ".gitattributes");
+}
+
+static bool asks_for_conversion(View *view, const GPtrArray *files)
+{
+    FOR_EACH(const TreeFile, file, files) {
+        if (!is_attributes_file(file->path))
+            continue;
+        g_autoptr(Blob) text = view_load(view, file, MIB, NULL);
+        if (text == NULL || conversion_may_be_asked(text))
+            return true;
+    }
+    return false;
+}
+
+/* Then the files that the parent has need not be looked up again. */
+static bool has_same_attributes(const Checkout *parent, const GPtrArray *files)
+{
+    size_t count = 0;
+    FOR_EACH(const TreeFile, file, files) {
+        if (!is_attributes_file(file->path))
+            continue;
+        const CheckoutFile *old = g_tree_lookup(parent->files, file->path);
+        if (old == NULL || old->mode != file->mode || !object_id_equal(&old->id, &file->id))
+            return false;
+        count++;
+    }
+    FOR_EACH_NODE(node, parent->files) {
+        const CheckoutFile *old = g_tree_node_value(node);
+        count -= !old->in_submodule && is_attributes_file(old->path);
+    }
+    return count == 0;
+}
+
+static bool find_conversions(const Writer *writer, View *view, const ObjectId *commit,
+                             const GPtrArray *files, Conversion *conversions, GError **error)
+{
+    if (!asks_for_conversion(view, files))
+        return true;
+    const Checkout *parent = writer->checkout->parent;
+    bool inherits = parent != NULL && view == writer->top && has_same_attributes(parent, files);
+    g_autoptr(GArray) wanted = g_array_new(FALSE, FALSE, sizeof(unsigned));
+    for (unsigned i = 0; i < files->len; i++) {
+        const TreeFile *file = files->pdata[i];
+        const CheckoutFile *old = inherits ? g_tree_lookup(parent->files, file->path) : NULL;
+        if (old != NULL && old->mode == file->mode && !old->in_submodule)
+            conversions[i] = old->conversion;
+        else if (tree_file_is_regular(file))
+            g_array_append_val(wanted, i);
+    }
+    return wanted->len == 0 ||
+           writer->finder.find(writer->finder.data, view, commit, wanted, conversions, error);
+}
+
+static bool add_tree(Writer *writer, View *view, const ObjectId *commit, const GPtrArray *files,
+                     const char *prefix, unsigned depth, GError **error);
 
 static bool add_submodule(Writer *writer, const char *path, const ObjectId *commit, unsigned depth,
                           GError **error)
@@ -173,15 +242,18 @@ static bool add_submodule(Writer *writer, const char *path, const ObjectId *comm
         return true;
     }
     g_autofree char *prefix = g_strconcat(path, "/", NULL);
-    return add_tree(writer, view, files, prefix, depth + 1, error);
+    return add_tree(writer, view, &present, files, prefix, depth + 1, error);
 }
 
-static bool add_tree(Writer *writer, View *view, const GPtrArray *files, const char *prefix,
-                     unsigned depth, GError **error)
+static bool add_tree(Writer *writer, View *view, const ObjectId *commit, const GPtrArray *files,
+                     const char *prefix, unsigned depth, GError **error)
 {
+    g_autofree Conversion *conversions = g_new0(Conversion, files->len);
+    if (!find_conversions(writer, view, commit, files, conversions, error))
+        return false;
     g_autoptr(GPtrArray) pending = g_ptr_array_new();
-    FOR_EACH(const TreeFile, file, files) {
-        if (!add_entry(writer, view, prefix, file, pending, error))
+    for (unsigned i = 0; i < files->len; i++) {
+        if (!add_entry(writer, view, prefix, files->pdata[i], &conversions[i], pending, error))
             return false;
     }
     FOR_EACH(CheckoutFile, file, pending) {
@@ -212,7 +284,7 @@ static void note_removed(Checkout *checkout, const char *path)
 }
 
 Checkout *checkout_create(View *view, const ObjectId *commit, const Checkout *parent,
-                          GError **error)
+                          ConversionFinder finder, GError **error)
 {
     g_autoptr(Checkout) checkout = g_new(Checkout, 1);
     *checkout = (Checkout){*commit,
@@ -222,10 +294,10 @@ Checkout *checkout_create(View *view, const ObjectId *commit, const Checkout *pa
                            .files = string_map_new(checkout_file_free),
                            .missing_submodules = paths_new(),
                            .substituted_submodules = paths_new()};
-    g_auto(Writer) writer = {checkout, view, .open_folder = -1};
+    g_auto(Writer) writer = {checkout, view, finder, .open_folder = -1};
     g_autoptr(GPtrArray) files = tree_list(view, commit, error);
     if (files == NULL || (checkout->folder = scratch_folder("tree", error)) == NULL ||
-        !add_tree(&writer, view, files, "", 0, error) ||
+        !add_tree(&writer, view, commit, files, "", 0, error) ||
         !clean_repository_write(view, checkout, error))
         return NULL;
     if (parent != NULL) {

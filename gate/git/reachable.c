@@ -4,6 +4,7 @@
 
 #include "gate/base/file.h"
 #include "gate/base/scratch.h"
+#include "gate/base/text.h"
 #include "gate/git/libgit2.h"
 #include "gate/git/program.h"
 

@@ -93,6 +93,9 @@ GStrv wording_caveats(const Report *report)
         g_ptr_array_add(lines,
                         g_strdup("The change conflicts with the base, so commands ran on its "
                                  "head alone, not on what would land."));
+    if (report->change.uncommitted_left_out)
+        g_ptr_array_add(lines, g_strdup("Your uncommitted work was left out; commit it, or give "
+                                        "`--worktree`."));
     if (report->agent != NULL)
         g_ptr_array_add(
             lines, g_strdup_printf("The stricter rules for AI authors apply (%s).", report->agent));

@@ -53,8 +53,7 @@ static GStrv list_differences(const Checkout *head, const Checkout *base)
     }
     FOR_EACH_NODE(node, head->files) {
         const CheckoutFile *file = g_tree_node_value(node);
-        const CheckoutFile *other = g_tree_lookup(base->files, file->path);
-        if (other != NULL && other->mode == file->mode && object_id_equal(&other->id, &file->id))
+        if (checkout_files_equal(g_tree_lookup(base->files, file->path), file))
             continue;
         if (file->mode == FILE_LINK || ++count > WATCH_LIMIT)
             return NULL;

@@ -1,6 +1,7 @@
 #include "stages/exec/trees.h"
 
 #include "gate/base/path.h"
+#include "stages/exec/conversions.h"
 
 #define PATH_WITHOUT_CHECKOUT "/workspace"
 
@@ -43,7 +44,7 @@ const Checkout *trees_over(Run *run, const Checkout *parent, const ObjectId *com
         if (known->parent == parent && object_id_equal(&known->commit, commit))
             return known;
     }
-    Checkout *made = checkout_create(run->view, commit, parent, error);
+    Checkout *made = checkout_create(run->view, commit, parent, conversions_finder(run), error);
     if (made != NULL)
         g_ptr_array_add(trees->checkouts, made);
     return made;

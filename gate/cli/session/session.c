@@ -6,6 +6,8 @@
 #include "gate/cli/output.h"
 #include "gate/cli/policy_source.h"
 #include "gate/cli/session/progress.h"
+#include "gate/git/worktree.h"
+#include "gate/render/escape.h"
 #include "stages/dependencies/sbom.h"
 #include "stages/engine/evidence_files.h"
 #include "stages/engine/pipeline.h"
@@ -120,12 +122,28 @@ static bool attach_prompt(const Session *session, GError **error)
     return prompt != NULL;
 }
 
+/* In CI, what is uncommitted is what earlier steps left behind. */
+static void note_uncommitted(const Session *session)
+{
+    ObjectId checked_out;
+    if (session->options->worktree || session->options->post || !text_empty(g_getenv("CI")) ||
+        view_checkout(session->view) == NULL ||
+        !view_resolve(session->view, "HEAD", &checked_out, NULL) ||
+        !object_id_equal(&checked_out, &session->change->head))
+        return;
+    g_autoptr(GError) cause = NULL;
+    if (!worktree_differs(session->view, &checked_out,
+                          &session->run->report->change.uncommitted_left_out, &cause))
+        terminal_say("any uncommitted work is left out: %s", cause->message);
+}
+
 static bool reach_verdict(Session *session, ChangeKind kind, GError **error)
 {
     const Options *options = session->options;
     if ((options->out != NULL && !evidence_check_target(options->out, error)) ||
         !load(session, kind, error) || !attach_prompt(session, error))
         return false;
+    note_uncommitted(session);
     hosting_withdraw_pass(session->hosting, session->policy);
     if (!session_run_stages(session->run, error))
         return false;
