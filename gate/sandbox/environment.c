@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "gate/base/path.h"
+#include "gate/sandbox/plan/credentials.h"
 #include "gate/sandbox/planner.h"
 #include "gate/sandbox/toolchains.h"
 
@@ -73,6 +74,17 @@ static void put_folders(GStrv *env, const Plan *plan)
     put(env, "PWD", plan->dir);
 }
 
+static void put_second_names(GStrv *env, const Plan *plan)
+{
+    for (const Credential *credential = credentials; credential->path != NULL; credential++) {
+        if (credential->variable == NULL)
+            continue;
+        g_autofree char *path = g_strconcat(plan->prefix, SECOND_NAMES "/", credential->path, NULL);
+        g_autofree char *folder = g_path_get_dirname(path);
+        put(env, credential->variable, credential->variable_names_folder ? folder : path);
+    }
+}
+
 /* Loopback is the command's own, unless the policy lists it without a port: that means the host's.
  */
 static void put_proxy_exceptions(GStrv *env, Strings network)
@@ -136,6 +148,8 @@ GStrv environment_build(const SandboxJob *job, const Plan *plan)
         put_all(&env, (Strings)homes);
     }
     put_folders(&env, plan);
+    if (plan->observe)
+        put_second_names(&env, plan);
     put_search_path(&env, job, plan);
     if (plan->online)
         put_proxy(&env, job->settings->network);

@@ -7,6 +7,7 @@
 #include "gate/base/token.h"
 #include "gate/sandbox/environment.h"
 #include "gate/sandbox/network/address.h"
+#include "gate/sandbox/tool_settings.h"
 #include "gate/sandbox/toolchains.h"
 
 /* /etc holds tokens and keys, so only what programs need of it is named. */
@@ -49,10 +50,6 @@ static const char *const system_paths[] = {
 static const char *const account_files[] = {"/etc/passwd", "/etc/group", "/etc/hosts",
                                             "/etc/nsswitch.conf", NULL};
 
-/* Machine-wide settings that lie among programs, and may hold a registry's token. */
-static const char *const settings_among_programs[] = {"/usr/etc/npmrc", "/usr/local/etc/npmrc",
-                                                      "/usr/pip.conf", "/usr/local/pip.conf", NULL};
-
 static void add_existing(GPtrArray *list, Strings paths)
 {
     FOR_EACH_STRING(path, paths) {
@@ -64,7 +61,6 @@ static void add_existing(GPtrArray *list, Strings paths)
 static void show_system(Plan *plan)
 {
     add_existing(plan->shown, system_paths);
-    add_existing(plan->hidden, settings_among_programs);
     if (plan->method == METHOD_LANDLOCK)
         add_existing(plan->shown, account_files);
     glob_t versioned = {0};
@@ -76,7 +72,7 @@ static void show_system(Plan *plan)
 static void show_toolchains(Plan *plan, const SandboxJob *job)
 {
     const char *workspace = plan_workspace(plan)->path;
-    toolchains_of_caller(workspace, plan->shown);
+    toolchains_of_caller(workspace, job->argv, plan->shown);
     FOR_EACH_STRING(program_folder, job->program_folders) {
         g_autofree char *parent = g_path_get_dirname(program_folder);
         g_autofree char *folder = g_build_filename(workspace, parent, NULL);
@@ -191,6 +187,8 @@ Plan *planner_plan(const SandboxJob *job, Method method, const char *prefix, GEr
     } else {
         show_system(plan);
         show_toolchains(plan, job);
+        drop_nested(plan->shown);
+        tool_settings_find(plan->shown, plan->hidden);
     }
     if (job->on_demand != NULL)
         g_ptr_array_add(plan->shown, g_strdup(on_demand_folder(job->on_demand)));

@@ -7,6 +7,7 @@
 #include "gate/base/file.h"
 #include "gate/base/glob.h"
 #include "gate/base/path.h"
+#include "gate/sandbox/personal_scripts.h"
 
 enum { LINK_LIMIT = 8 };
 
@@ -14,6 +15,7 @@ typedef struct {
     const char *workspace;
     GPtrArray *shown;
     GTree *visited;
+    GTree *called; /* the names of the programs that the command runs */
 } ToolchainSearch;
 
 /* A manager is shown when its `program` is on the PATH. */
@@ -120,9 +122,30 @@ static void show_prefix(ToolchainSearch *search, const char *prefix)
     show_parts(search, prefix, STRINGS("share"));
     g_autoptr(GPtrArray) names = has_any(real, installation_markers) ? file_list(real, NULL) : NULL;
     FOR_EACH(const char, name, names) {
-        if (name[0] != '.' && !strings_contain(installation_extras, name))
+        if (text_equal(name, "conf") && path_exists(real, "conf/settings.xml"))
+            show_parts(search, prefix, STRINGS("conf/logging"));
+        else if (name[0] != '.' && !strings_contain(installation_extras, name))
             show_parts(search, prefix, STRINGS(name));
     }
+}
+
+static void show_folder(ToolchainSearch *search, const char *folder)
+{
+    g_autofree char *real = realpath(folder, NULL);
+    bool is_personal = real != NULL && personal_scripts_lie_in(folder) && !is_private(search, real);
+    g_autoptr(GPtrArray) names = is_personal ? file_list(folder, NULL) : NULL;
+    g_autoptr(GPtrArray) fit = paths_new();
+    FOR_EACH(const char, name, names) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (personal_scripts_may_show(path, search->called))
+            g_ptr_array_add(fit, g_steal_pointer(&path));
+    }
+    if (!is_personal || (names != NULL && fit->len == names->len)) {
+        show(search, folder);
+        return;
+    }
+    FOR_EACH(const char, path, fit)
+        show(search, path);
 }
 
 static void show_interpreter(ToolchainSearch *search, const char *environment);
@@ -140,7 +163,7 @@ static bool show_programs(ToolchainSearch *search, const char *folder)
         return false;
     if (first_visit(search, "programs", folder)) {
         g_autofree char *prefix = g_path_get_dirname(folder);
-        show(search, folder);
+        show_folder(search, folder);
         show_prefix(search, prefix);
         show_interpreter(search, prefix);
     }
@@ -185,7 +208,7 @@ static void follow_link(ToolchainSearch *search, const char *link)
         if (!is_same_file(path, &status))
             return;
         if (!is_system(path) && !text_equal(from, to) && !passes_through(path, search->workspace) &&
-            !show_programs(search, to))
+            (!show_programs(search, to) || personal_scripts_lie_in(to)))
             show(search, path);
     }
 }
@@ -204,10 +227,12 @@ static void follow_links(ToolchainSearch *search, const char *folder)
     DIR *stream = opendir(folder);
     if (stream == NULL)
         return;
+    bool is_personal = personal_scripts_lie_in(folder);
     for (const struct dirent *entry; (entry = readdir(stream)) != NULL;) {
         if (entry->d_type == DT_LNK || entry->d_type == DT_UNKNOWN) {
             g_autofree char *link = g_build_filename(folder, entry->d_name, NULL);
-            follow_link(search, link);
+            if (!is_personal || personal_scripts_may_show(link, search->called))
+                follow_link(search, link);
         }
     }
     closedir(stream);
@@ -220,7 +245,7 @@ static void show_search_path_entry(ToolchainSearch *search, const char *folder)
     if (!first_visit(search, "entry", folder))
         return;
     if (!is_system(folder) && !show_programs(search, folder))
-        show(search, folder);
+        show_folder(search, folder);
     if (!is_system(folder) || path_within(folder, "/usr/local"))
         follow_links(search, folder);
 }
@@ -239,10 +264,11 @@ static char *manager_home(size_t index)
     return used ? g_steal_pointer(&home) : NULL;
 }
 
-void toolchains_of_caller(const char *workspace, GPtrArray *shown)
+void toolchains_of_caller(const char *workspace, Strings argv, GPtrArray *shown)
 {
     g_autoptr(GTree) visited = string_map_new(NULL);
-    ToolchainSearch search = {workspace, shown, visited};
+    g_autoptr(GTree) called = personal_scripts_called_by(argv);
+    ToolchainSearch search = {workspace, shown, visited, called};
     g_auto(GStrv) entries = g_strsplit(g_getenv("PATH") != NULL ? g_getenv("PATH") : "", ":", -1);
     FOR_EACH_STRING(entry, entries) {
         g_autofree char *folder = g_canonicalize_filename(entry, "/");
@@ -265,7 +291,8 @@ void toolchains_of_caller(const char *workspace, GPtrArray *shown)
 void toolchains_of_virtual_environment(const char *folder, const char *workspace, GPtrArray *shown)
 {
     g_autoptr(GTree) visited = string_map_new(NULL);
-    ToolchainSearch search = {workspace, shown, visited};
+    g_autoptr(GTree) called = string_map_new(NULL);
+    ToolchainSearch search = {workspace, shown, visited, called};
     show_interpreter(&search, folder);
 }
 

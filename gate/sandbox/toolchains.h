@@ -2,10 +2,10 @@
  * anything else, such as a home, is never among it. */
 #pragma once
 
-#include <glib.h>
+#include "gate/base/list.h"
 
 /* Each adds paths to `shown`, none of them in the `workspace`. */
-void toolchains_of_caller(const char *workspace, GPtrArray *shown);
+void toolchains_of_caller(const char *workspace, Strings argv, GPtrArray *shown);
 /* The interpreter that a Python virtual environment at `folder`, if there is one, was made from. */
 void toolchains_of_virtual_environment(const char *folder, const char *workspace, GPtrArray *shown);
 

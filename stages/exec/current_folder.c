@@ -7,6 +7,8 @@
 #include "gate/base/scratch.h"
 #include "gate/git/clean_repository.h"
 #include "gate/git/index.h"
+#include "stages/exec/installed.h"
+#include "stages/exec/installed_settings.h"
 
 /* In a linked worktree or a submodule, the index lies elsewhere. */
 static bool keep_only_index(const View *view, Layer *layer, GError **error)
@@ -58,7 +60,10 @@ bool current_folder_add(CurrentFolder *folder, Volumes *volumes, GError **error)
                     here);
     Volume *workspace = volumes_add(volumes, here, VOLUME_WORKSPACE);
     volume_push_folder(workspace, here);
-    return !path_exists(here, ".git") || replace_repository(folder, workspace, error);
+    g_autoptr(GPtrArray) installed = paths_new();
+    installed_find_usual(here, "", installed);
+    return installed_settings_cover(workspace, installed, error) &&
+           (!path_exists(here, ".git") || replace_repository(folder, workspace, error));
 }
 
 void current_folder_clear(CurrentFolder *folder)

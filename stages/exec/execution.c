@@ -5,9 +5,11 @@
 #include "stages/exec/build_cache.h"
 #include "stages/exec/git_objects.h"
 #include "stages/exec/installed.h"
+#include "stages/exec/installed_settings.h"
 #include "stages/exec/log.h"
 #include "stages/exec/package_caches.h"
 #include "stages/exec/trees.h"
+#include "stages/exec/version_files.h"
 
 typedef struct {
     GMutex lock;
@@ -22,7 +24,7 @@ typedef struct {
     Volumes *volumes;
     Volume *workspace;
     CommandResult *result;
-    const GPtrArray *installed; /* or NULL */
+    const GPtrArray *installed, *generated; /* or NULL */
     const GitObjects *objects;
 } Execution;
 
@@ -77,18 +79,33 @@ static bool find_trees(Execution *self, const SetupLayers *setup_layers, GError 
     return (self->tree = trees_over(run, setup_layers->tree, commit, error)) != NULL;
 }
 
+static GPtrArray *find_installed(Execution *self)
+{
+    const char *top = view_checkout(self->run->view);
+    if (top == NULL)
+        return NULL;
+    GPtrArray *installed = installed_find(top, self->command->sandbox->keep, self->head, self->base);
+    if (self->command->sandbox->keep == NULL)
+        self->generated = version_files_find(self->run, self->head);
+    FOR_EACH(const char, path, self->generated)
+        g_ptr_array_add(installed, g_strdup(path));
+    return installed;
+}
+
 static Layer *made_by_setup(const SetupLayers *setup_layers, const Volume *volume)
 {
     return setup_layers->layers != NULL ? g_tree_lookup(setup_layers->layers, volume->path) : NULL;
 }
 
 /* Files that differ from what `setup` saw lie above what it made, and are newer than that. */
-static void stack_volumes(Execution *self, const SetupLayers *setup_layers)
+static bool stack_volumes(Execution *self, const SetupLayers *setup_layers, GError **error)
 {
     Volume *workspace = volumes_add(self->volumes, trees_path(self->run), VOLUME_WORKSPACE);
     self->workspace = workspace;
     if (list_length(self->installed) > 0)
-        installed_push(workspace, workspace->path, self->installed, self->head, self->base);
+        installed_push(workspace, workspace->path, self->installed, self->generated, self->head, self->base);
+    if (!installed_settings_cover(workspace, self->installed, error))
+        return false;
     if (setup_layers->tree->parent != NULL)
         trees_push(workspace, setup_layers->tree->parent, NULL, NULL);
     trees_push(workspace, setup_layers->tree, self->installed, NULL);
@@ -99,6 +116,7 @@ static void stack_volumes(Execution *self, const SetupLayers *setup_layers)
     }
     if (self->tree != setup_layers->tree)
         trees_push(workspace, self->tree, self->installed, made_by_setup(setup_layers, workspace));
+    return true;
 }
 
 static bool copy_out_into(const Execution *self, Volume *volume, CopyOut copy_out, const char *name,
@@ -207,14 +225,11 @@ CommandResult *execution_run(Run *run, const Command *command, const SetupLayers
     if (!find_trees(&self, setup_layers, error) ||
         !(result->folder = scratch_folder("command", error)))
         return NULL;
-    const char *top = view_checkout(run->view);
-    g_autoptr(GPtrArray) installed =
-        top != NULL ? installed_find(top, command->sandbox->keep, self.head, self.base) : NULL;
+    g_autoptr(GPtrArray) installed = find_installed(&self);
     self.installed = installed;
-    stack_volumes(&self, setup_layers);
     g_auto(GitObjects) objects = {trees_packs(run), self.tree->commit};
     self.objects = &objects;
-    if (!git_objects_push(&objects, self.workspace, error) || !plan_exchange(&self, error) ||
+    if (!stack_volumes(&self, setup_layers, error) || !git_objects_push(&objects, self.workspace, error) || !plan_exchange(&self, error) ||
         (made != NULL && !plan_layers(&self, made, error)))
         return NULL;
     if (made == NULL)

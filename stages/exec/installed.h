@@ -9,10 +9,13 @@
 GPtrArray *installed_find(const char *top, Strings patterns, const Checkout *head,
                           const Checkout *base);
 
+/* Adds the usual ones of the project in `folder`. */
+void installed_find_usual(const char *top, const char *folder, GPtrArray *installed);
+
 /* Lays the checkout under the workspace, with all hidden but those paths. Tracked files stay
- * hidden there too: the checkout has only one side's. */
+ * hidden there too: the checkout has only one side's. `generated` are among `installed`. */
 void installed_push(Volume *workspace, const char *top, const GPtrArray *installed,
-                    const Checkout *head, const Checkout *base);
+                    const GPtrArray *generated, const Checkout *head, const Checkout *base);
 
 /* Where installers put programs for a command that runs in `dir`, the nearest first. Folders that
  * the head tracks are left out, or a change could bring its own linter. `head` may be NULL. */

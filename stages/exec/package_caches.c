@@ -1,6 +1,9 @@
 #include "stages/exec/package_caches.h"
 
+#include <stdlib.h>
+
 #include "checks/project/managers/manager.h"
+#include "stages/exec/path_patterns.h"
 
 /* A row that has the folder of the next one only says how a variable moves it. */
 static char *locate(const PackageCache *cache)
@@ -11,6 +14,16 @@ static char *locate(const PackageCache *cache)
     return g_strcmp0(cache->folder, cache[1].folder) != 0
                ? g_build_filename(g_get_home_dir(), cache->folder, NULL)
                : NULL;
+}
+
+static void add_cache(Volumes *volumes, const PackageCache *cache, const char *inside, const char *outside)
+{
+    Volume *volume = volumes_add(volumes, inside, cache->holds_builds ? VOLUME_BUILD_CACHE : VOLUME_CACHE);
+    g_autofree char *real = realpath(outside, NULL);
+    g_autoptr(Layer) mask = layer_new(NULL);
+    path_patterns_expand(real ?: outside, "", cache->settings, mask->removed);
+    volume_push_folder(volume, outside);
+    volume_push(volume, mask);
 }
 
 Volumes *volumes_new_standard(void)
@@ -25,10 +38,7 @@ Volumes *volumes_new_standard(void)
             g_autofree char *inside = g_build_filename(SANDBOX_HOME, cache->folder, NULL);
             if (outside != NULL && g_file_test(outside, G_FILE_TEST_IS_DIR) &&
                 volumes_find(volumes, inside) == NULL)
-                volume_push_folder(
-                    volumes_add(volumes, inside,
-                                cache->holds_builds ? VOLUME_BUILD_CACHE : VOLUME_CACHE),
-                    outside);
+                add_cache(volumes, cache, inside, outside);
         }
     }
     return volumes;

@@ -2,7 +2,7 @@
 
 const PackageManager manager_composer = {
     .programs = STRINGS("composer"),
-    .source = &(PackageSource){.installed = STRINGS("vendor")},
+    .source = &(PackageSource){.installed = STRINGS("vendor"), .settings = STRINGS("*/*/.git"), .records = STRINGS("composer/installed.json")},
     .manifests = STRINGS("composer.json"),
     .lockfiles = STRINGS("composer.lock"),
 };

@@ -1,5 +1,7 @@
 #include "checks/project/managers/manager.h"
 
+#define CLONES STRINGS("cache/vcs")
+
 static const PackageSource source = {
     .installed = STRINGS("vendor"),
     .hosts = STRINGS("proxy.golang.org", "sum.golang.org"),
@@ -12,6 +14,6 @@ const PackageManager manager_go = {
     .source = &source,
     .manifests = STRINGS("go.mod"),
     .installs = INSTALLS({"go.sum", "go mod download", true}),
-    .caches = CACHES({"go/pkg/mod", "GOMODCACHE"}, {"go/pkg/mod", "GOPATH", "pkg/mod"},
+    .caches = CACHES({"go/pkg/mod", "GOMODCACHE", .settings = CLONES}, {"go/pkg/mod", "GOPATH", "pkg/mod", .settings = CLONES},
                      {".cache/go-build", "GOCACHE", .holds_builds = true}),
 };

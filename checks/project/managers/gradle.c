@@ -5,5 +5,5 @@ const PackageManager manager_gradle = {
     .source = &source_maven,
     .manifests = STRINGS("build.gradle", "build.gradle.kts"),
     .caches = CACHES({".gradle/caches/modules-2", "GRADLE_USER_HOME", "caches/modules-2"},
-                     {".gradle/wrapper", "GRADLE_USER_HOME", "wrapper"}),
+                     {".gradle/wrapper", "GRADLE_USER_HOME", "wrapper", .settings = STRINGS("dists/*/*/*/init.d", "dists/*/*/*/gradle.properties")}),
 };

@@ -13,11 +13,12 @@ typedef struct {
     bool certain; /* whether the file tells all that the tests need */
 } Install;
 
-/* Downloads or content-addressed build results: never a folder that holds settings or tokens. */
+/* Downloads or content-addressed build results. */
 typedef struct {
     const char *folder;                    /* below the home, unless the variable moves it */
     const char *variable, *below_variable; /* may be NULL */
     bool holds_builds;                     /* and so is worth carrying from command to command */
+    Strings settings;                      /* globs of what is left out, as it may hold a password */
 } PackageCache;
 
 /* Where packages come from and where they go, which several managers may have in common. */
@@ -27,6 +28,9 @@ typedef struct {
     Strings hosts;           /* of the usual registry */
     Strings ask_registry;    /* a command that prints the caller's registry, or NULL */
     Strings variables;       /* name another registry; the caller's first comes before asking */
+    /* Globs within an `installed` folder: of what may hold a password and is left out, and of
+     * files that say from which URLs the packages came. */
+    Strings settings, records;
 } PackageSource;
 
 /* Any member but `programs` and `source` may be NULL. Lists of structs end with a zero row. */

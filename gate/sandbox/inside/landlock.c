@@ -36,20 +36,6 @@ static bool allow(int rules, const char *path, guint64 access, GError **error)
            fail_errno(error, "cannot allow %s", path);
 }
 
-static bool allow_volumes(const Inside *inside, int rules, GError **error)
-{
-    FOR_EACH(const Store, store, inside->stores) {
-        const Volume *volume = store->volume;
-        const char *cache = store_linked_cache(inside, volume);
-        guint64 access = volume->kind == VOLUME_READ_ONLY ? ACCESS_READ : ACCESS_ALL;
-        if (cache != NULL && !allow(rules, cache, ACCESS_READ, error))
-            return false;
-        if (!volume_is_cache(volume) && !allow(rules, store->path, access, error))
-            return false;
-    }
-    return true;
-}
-
 /* Landlock can only grant, so a folder that holds something `closed` is granted piece by piece.
  * All paths are real. */
 static bool allow_around(int rules, const char *path, const GPtrArray *closed, GError **error)
@@ -68,6 +54,33 @@ static bool allow_around(int rules, const char *path, const GPtrArray *closed, G
             return false;
     }
     return allow(rules, path, whole ? ACCESS_READ : LANDLOCK_ACCESS_FS_READ_DIR, error);
+}
+
+static bool allow_cache(int rules, const Volume *volume, const char *cache, GError **error)
+{
+    g_autofree char *real = realpath(cache, NULL);
+    if (real == NULL)
+        return true;
+    g_autoptr(GPtrArray) closed = paths_new();
+    FOR_EACH(const Layer, layer, volume->layers) {
+        FOR_EACH(const char, path, layer->removed)
+            g_ptr_array_add(closed, g_build_filename(real, path, NULL));
+    }
+    return allow_around(rules, real, closed, error);
+}
+
+static bool allow_volumes(const Inside *inside, int rules, GError **error)
+{
+    FOR_EACH(const Store, store, inside->stores) {
+        const Volume *volume = store->volume;
+        const char *cache = store_linked_cache(inside, volume);
+        guint64 access = volume->kind == VOLUME_READ_ONLY ? ACCESS_READ : ACCESS_ALL;
+        if (cache != NULL && !allow_cache(rules, volume, cache, error))
+            return false;
+        if (!volume_is_cache(volume) && !allow(rules, store->path, access, error))
+            return false;
+    }
+    return true;
 }
 
 static void add_real(GPtrArray *paths, const char *path)

@@ -6,31 +6,24 @@
 
 #include "gate/base/path.h"
 #include "gate/sandbox/inside/files/layer_stack.h"
-
-typedef struct {
-    const char *path; /* below a home */
-    const char *text; /* valid, so that no tool trips over it, and holding nothing */
-    bool routine;     /* ordinary tools open it whenever they start */
-} Credential;
-
-static const Credential credentials[] = {
-    {".ssh/id_rsa", "\n"},
-    {".ssh/id_ed25519", "\n"},
-    {".aws/credentials", "\n"},
-    {".git-credentials", "\n"},
-    {".config/gh/hosts.yml", "{}\n"},
-    {".docker/config.json", "{}\n"},
-    {".kube/config", "{}\n"},
-    {".pypirc", "\n"},
-    {".npmrc", "\n", true},
-    {".netrc", "\n", true},
-};
+#include "gate/sandbox/plan/credentials.h"
 
 typedef struct {
     const Credential *credential;
     int watch;
     int folder;
+    int second_folder; /* the one with its second name, or -1 */
 } Decoy;
+
+/* A second name for the same file. A watch on a folder sees only the opens made through it. */
+static int add_second_name(const Inside *inside, int top, int folder, const Credential *credential)
+{
+    g_autofree char *path = g_build_filename(SECOND_NAMES, credential->path, NULL);
+    g_autofree char *above = g_path_get_dirname(path);
+    int second_folder = folder_make(inside, top, above, false);
+    linkat(folder, path_name(path), second_folder, path_name(path), 0);
+    return second_folder;
+}
 
 static void create_one(Decoys *decoys, const Inside *inside, int top, const char *home,
                        const Credential *credential)
@@ -39,14 +32,16 @@ static void create_one(Decoys *decoys, const Inside *inside, int top, const char
     g_autofree char *above = g_path_get_dirname(path);
     g_auto(Fd) folder = folder_make(inside, top, above, false);
     int file = openat(folder, path_name(path), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    bool has_second = credential->variable != NULL && text_equal(home, SANDBOX_HOME);
+    g_auto(Fd) second_folder = has_second ? add_second_name(inside, top, folder, credential) : -1;
     if (file < 0)
         return;
     bool ready = fd_write_all(file, credential->text, strlen(credential->text)) &&
                  fchown(file, inside->uid, inside->gid) == 0;
     close(file);
-    g_autofree char *located = plan_locate(inside->plan, path);
+    g_autofree char *located = plan_locate(inside->plan, has_second ? above : path);
     Decoy decoy = {credential, ready ? inotify_add_watch(decoys->events, located, IN_OPEN) : -1,
-                   g_steal_fd(&folder)};
+                   g_steal_fd(&folder), g_steal_fd(&second_folder)};
     g_ptr_array_add(decoys->created, g_memdup2(&decoy, sizeof decoy));
 }
 
@@ -54,10 +49,10 @@ static void create_in_home(Decoys *decoys, const Inside *inside, const char *hom
 {
     g_auto(Fd) top =
         folder_open(AT_FDCWD, inside_has_namespaces(inside) ? "/" : inside->plan->prefix);
-    for (size_t i = 0; i < G_N_ELEMENTS(credentials); i++) {
+    for (const Credential *credential = credentials; credential->path != NULL; credential++) {
         /* Tools look in $HOME, so the caller's home needs no routine decoys. */
-        if (!credentials[i].routine || text_equal(home, SANDBOX_HOME))
-            create_one(decoys, inside, top, home, &credentials[i]);
+        if (!credential->routine || text_equal(home, SANDBOX_HOME))
+            create_one(decoys, inside, top, home, credential);
     }
 }
 
@@ -101,6 +96,8 @@ static void report_event(const Decoys *decoys, Inside *inside, const struct inot
         return;
     FOR_EACH(const Decoy, decoy, decoys->created) {
         if (decoy->watch == event->wd && event->wd >= 0) {
+            if (decoy->second_folder >= 0 && (event->len == 0 || !text_equal(event->name, path_name(decoy->credential->path))))
+                return;
             g_autofree char *subject = g_strconcat("~/", decoy->credential->path, NULL);
             inside_report(inside, ATTEMPT_CREDENTIAL, decoy->credential->routine, subject);
             return;
@@ -120,14 +117,20 @@ void decoys_check(const Decoys *decoys, Inside *inside)
     }
 }
 
+/* One that `setup` has filled in is a real file now. */
+static void remove_if_empty(int folder, const Credential *credential)
+{
+    const char *name = path_name(credential->path);
+    struct stat status;
+    if (fstatat(folder, name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+        (size_t)status.st_size == strlen(credential->text))
+        unlinkat(folder, name, 0);
+}
+
 void decoys_remove(const Decoys *decoys)
 {
     FOR_EACH(const Decoy, decoy, decoys->created) {
-        const char *name = path_name(decoy->credential->path);
-        struct stat status;
-        /* One that `setup` has filled in is a real file now. */
-        if (fstatat(decoy->folder, name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
-            (size_t)status.st_size == strlen(decoy->credential->text))
-            unlinkat(decoy->folder, name, 0);
+        remove_if_empty(decoy->folder, decoy->credential);
+        remove_if_empty(decoy->second_folder, decoy->credential);
     }
 }
