@@ -11,13 +11,13 @@
 /* All of it is borrowed. */
 typedef struct {
     const SandboxSettings *settings;
-    /* NULL, or a shorter time limit that another thread may set at any time; 0 until then. */
-    const _Atomic guint64 *lowered_timeout_ms;
     const Image *image; /* NULL for the host's system and toolchains */
     Strings argv;
     Strings env;      /* more variables, each NAME=value */
     const char *dir;  /* within the workspace; NULL for its top */
     Volumes *volumes; /* one of them is the workspace; their `copied` is filled in */
+    /* NULL, or a shorter time limit that another thread may set at any time; 0 until then. */
+    const _Atomic guint64 *lowered_timeout_ms;
     /* Those of the workspace, such as `.venv/bin`. They come first on PATH. */
     Strings program_folders;
     /* Files of the workspace, for `opened_watched`. */
