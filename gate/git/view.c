@@ -246,6 +246,17 @@ GStrv view_shallow_commits(const View *view)
     return list != NULL ? g_strsplit(list->bytes, "\n", -1) : NULL;
 }
 
+bool view_has_content(View *view, const Blob *content, ObjectId *id)
+{
+    git_oid oid = {0};
+    g_autoptr(git_odb) objects = NULL;
+    bool stored = git_odb_hash(&oid, content->bytes, content->size, GIT_OBJECT_BLOB) == 0 &&
+                  git_repository_odb(&objects, view->repository) == 0 &&
+                  git_odb_exists_ext(objects, &oid, GIT_ODB_LOOKUP_NO_REFRESH);
+    *id = object_id_of(&oid);
+    return stored;
+}
+
 bool view_store(View *view, const Blob *content, ObjectId *id, GError **error)
 {
     git_oid oid = {0};

@@ -40,5 +40,7 @@ Blob *view_load(View *view, const TreeFile *file, size_t limit, GError **error);
 bool view_size(View *view, const TreeFile *file, size_t *size, GError **error);
 /* The regular file at `path` in `commit`; GATE_ERROR_NOT_FOUND if there is none. */
 Blob *view_read(View *view, const ObjectId *commit, const char *path, size_t limit, GError **error);
+/* Whether a file with this content is stored, in any commit. Sets `id` either way. */
+bool view_has_content(View *view, const Blob *content, ObjectId *id);
 /* Puts a file's content into the view, for commit_with_files to use. */
 bool view_store(View *view, const Blob *content, ObjectId *id, GError **error);

@@ -59,6 +59,15 @@ static void compare_limits(const CommandResult *head, const CommandResult *base,
     finding_identify(finding, STRINGS(identity));
 }
 
+static void raise_stale(const CommandResult *head, GTree *raised, FindingList *findings)
+{
+    if (head->stale == NULL || !string_map_add(raised, head->stale))
+        return;
+    Finding *finding = finding_add_incomplete(findings, NULL, "%s", head->stale);
+    text_set(&finding->remedy, "Build and install the project in `setup`, or in the test command.");
+    finding_identify(finding, STRINGS("stale", head->stale));
+}
+
 bool command_needs_base(Run *run, const CommandResult *head)
 {
     g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&run->lock);
@@ -77,6 +86,7 @@ bool command_compare_events(Run *run, const CommandResult *head, const CommandRe
     g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&run->lock);
     GTree *raised = run_state(run, &raised_state);
     compare_limits(head, base, raised, findings);
+    raise_stale(head, raised, findings);
     sandbox_events_compare(head->events->outcome->events,
                            base != NULL ? base->events->outcome->events : NULL, head->events->actor,
                            raised, findings);

@@ -49,6 +49,8 @@ typedef struct {
     char *denial;
     /* It ran on the base, but with dependencies or submodules that are the head's and differ. */
     bool borrowed_dependencies;
+    /* Why the tests did not run the tree's own code, or NULL. */
+    char *stale;
     GStrv deleted;         /* with `collect_changes`: the files that it deleted */
     CommandEvents *events; /* what it attempted */
 } CommandResult;
@@ -62,7 +64,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(CommandResult, command_result_free)
 
 /* Adds the `sandbox/` findings for what `head` attempted, or the limit it hit, where the base does
  * not. Call it for each run on the head. If there is something to compare and `base` is NULL, it
- * runs `on_base` itself. A run raises each finding once. */
+ * runs `on_base` itself. A `stale` head is `gate/incomplete`. A run raises each finding once. */
 bool command_compare_events(Run *run, const CommandResult *head, const CommandResult *base,
                             const Command *on_base, FindingList *findings, GError **error);
 /* Whether command_compare_events has anything to compare with the base. */

@@ -3,6 +3,8 @@
 #include "gate/base/cancel.h"
 #include "gate/base/scratch.h"
 #include "stages/exec/build_cache.h"
+#include "stages/exec/copies/link.h"
+#include "stages/exec/copies/stale_build.h"
 #include "stages/exec/git_objects.h"
 #include "stages/exec/installed.h"
 #include "stages/exec/installed_settings.h"
@@ -64,6 +66,7 @@ void command_result_free(CommandResult *result)
     g_free(result->workspace);
     g_free(result->folder);
     g_free(result->denial);
+    g_free(result->stale);
     g_strfreev(result->deleted);
     g_free(result);
 }
@@ -97,6 +100,18 @@ static Layer *made_by_setup(const SetupLayers *setup_layers, const Volume *volum
     return setup_layers->layers != NULL ? g_tree_lookup(setup_layers->layers, volume->path) : NULL;
 }
 
+/* Linters must not get their plugins from the change, and `setup` installs over the copies. */
+static bool runs_tests(const Command *command)
+{
+    return command->stage == STAGE_FOCUSED || command->stage == STAGE_BROAD;
+}
+
+static bool link_copies(const Execution *self, const SetupLayers *setup_layers, GError **error)
+{
+    const CopyContext context = {self->run, self->head, self->base, self->command->sandbox, self->installed, setup_layers};
+    return !runs_tests(self->command) || copies_link(&context, self->volumes, &self->result->stale, error);
+}
+
 /* Files that differ from what `setup` saw lie above what it made, and are newer than that. */
 static bool stack_volumes(Execution *self, const SetupLayers *setup_layers, GError **error)
 {
@@ -104,7 +119,7 @@ static bool stack_volumes(Execution *self, const SetupLayers *setup_layers, GErr
     self->workspace = workspace;
     if (list_length(self->installed) > 0)
         installed_push(workspace, workspace->path, self->installed, self->generated, self->head, self->base);
-    if (!installed_settings_cover(workspace, self->installed, error))
+    if (!installed_settings_cover(workspace, self->installed, error) || !link_copies(self, setup_layers, error))
         return false;
     if (setup_layers->tree->parent != NULL)
         trees_push(workspace, setup_layers->tree->parent, NULL, NULL);
@@ -238,12 +253,18 @@ CommandResult *execution_run(Run *run, const Command *command, const SetupLayers
     SandboxSettings settings = *command->sandbox;
     if (command->timeout_ms > 0)
         settings.timeout_ms = command->timeout_ms;
+    g_auto(KeptBuilds) builds = {0};
+    if (runs_tests(command) && settings.keep != NULL && settings.observe) {
+        kept_builds_find(&builds, run, installed, made_by_setup(setup_layers, self.workspace));
+        watched = (Strings)builds.watched->pdata;
+    }
     g_autoptr(CommandLog) command_log = command_log_new(run);
     SandboxOutcome *outcome = run_script(&self, &settings, watched, command_log, error);
     if (outcome == NULL)
         return NULL;
     settings.timeout_ms = outcome->timeout_ms;
     fill_result(&self, &settings, outcome);
+    result->stale = result->stale ?: kept_builds_describe_use(&builds, outcome);
     if (made == NULL)
         build_cache_save(run, command, volumes);
     bool needs_all = made != NULL || command->collect_changes;

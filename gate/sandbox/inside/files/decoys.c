@@ -21,7 +21,8 @@ static int add_second_name(const Inside *inside, int top, int folder, const Cred
     g_autofree char *path = g_build_filename(SECOND_NAMES, credential->path, NULL);
     g_autofree char *above = g_path_get_dirname(path);
     int second_folder = folder_make(inside, top, above, false);
-    linkat(folder, path_name(path), second_folder, path_name(path), 0);
+    /* It is there already if `setup` filled it in. */
+    G_GNUC_UNUSED int linked = linkat(folder, path_name(path), second_folder, path_name(path), 0);
     return second_folder;
 }
 
