@@ -5,22 +5,24 @@
 #include "gate/core/sandbox_events.h"
 #include "gate/core/sandbox_settings.h"
 #include "gate/sandbox/image.h"
+#include "gate/sandbox/on_demand.h"
 #include "gate/sandbox/plan/volume.h"
 
 /* All of it is borrowed. */
 typedef struct {
     const SandboxSettings *settings;
-    /* NULL, or a shorter time limit that another thread may set at any time; 0 until then. */
-    const _Atomic guint64 *lowered_timeout_ms;
     const Image *image; /* NULL for the host's system and toolchains */
     Strings argv;
     Strings env;      /* more variables, each NAME=value */
     const char *dir;  /* within the workspace; NULL for its top */
     Volumes *volumes; /* one of them is the workspace; their `copied` is filled in */
+    /* NULL, or a shorter time limit that another thread may set at any time; 0 until then. */
+    const _Atomic guint64 *lowered_timeout_ms;
     /* Those of the workspace, such as `.venv/bin`. They come first on PATH. */
     Strings program_folders;
     /* Files of the workspace, for `opened_watched`. */
     Strings watched;
+    OnDemand *on_demand; /* shown at its own path, or NULL */
 
     /* Takes what it prints on descriptor 1 or 2; false ends the command. */
     bool (*print)(void *data, int stream, const char *bytes, size_t size);

@@ -3,10 +3,15 @@
 #include "gate/base/cancel.h"
 #include "gate/base/scratch.h"
 #include "stages/exec/build_cache.h"
+#include "stages/exec/copies/link.h"
+#include "stages/exec/copies/stale_build.h"
+#include "stages/exec/git_objects.h"
 #include "stages/exec/installed.h"
+#include "stages/exec/installed_settings.h"
 #include "stages/exec/log.h"
 #include "stages/exec/package_caches.h"
 #include "stages/exec/trees.h"
+#include "stages/exec/version_files.h"
 
 typedef struct {
     GMutex lock;
@@ -21,7 +26,8 @@ typedef struct {
     Volumes *volumes;
     Volume *workspace;
     CommandResult *result;
-    const GPtrArray *installed; /* or NULL */
+    const GPtrArray *installed, *generated; /* or NULL */
+    const GitObjects *objects;
 } Execution;
 
 static void *slots_create(G_GNUC_UNUSED Run *run)
@@ -60,6 +66,7 @@ void command_result_free(CommandResult *result)
     g_free(result->workspace);
     g_free(result->folder);
     g_free(result->denial);
+    g_free(result->stale);
     g_strfreev(result->deleted);
     g_free(result);
 }
@@ -75,18 +82,45 @@ static bool find_trees(Execution *self, const SetupLayers *setup_layers, GError 
     return (self->tree = trees_over(run, setup_layers->tree, commit, error)) != NULL;
 }
 
+static GPtrArray *find_installed(Execution *self)
+{
+    const char *top = view_checkout(self->run->view);
+    if (top == NULL)
+        return NULL;
+    GPtrArray *installed = installed_find(top, self->command->sandbox->keep, self->head, self->base);
+    if (self->command->sandbox->keep == NULL)
+        self->generated = version_files_find(self->run, self->head);
+    FOR_EACH(const char, path, self->generated)
+        g_ptr_array_add(installed, g_strdup(path));
+    return installed;
+}
+
 static Layer *made_by_setup(const SetupLayers *setup_layers, const Volume *volume)
 {
     return setup_layers->layers != NULL ? g_tree_lookup(setup_layers->layers, volume->path) : NULL;
 }
 
+/* Linters must not get their plugins from the change, and `setup` installs over the copies. */
+static bool runs_tests(const Command *command)
+{
+    return command->stage == STAGE_FOCUSED || command->stage == STAGE_BROAD;
+}
+
+static bool link_copies(const Execution *self, const SetupLayers *setup_layers, GError **error)
+{
+    const CopyContext context = {self->run, self->head, self->base, self->command->sandbox, self->installed, setup_layers};
+    return !runs_tests(self->command) || copies_link(&context, self->volumes, &self->result->stale, error);
+}
+
 /* Files that differ from what `setup` saw lie above what it made, and are newer than that. */
-static void stack_volumes(Execution *self, const SetupLayers *setup_layers)
+static bool stack_volumes(Execution *self, const SetupLayers *setup_layers, GError **error)
 {
     Volume *workspace = volumes_add(self->volumes, trees_path(self->run), VOLUME_WORKSPACE);
     self->workspace = workspace;
     if (list_length(self->installed) > 0)
-        installed_push(workspace, workspace->path, self->installed, self->head, self->base);
+        installed_push(workspace, workspace->path, self->installed, self->generated, self->head, self->base);
+    if (!installed_settings_cover(workspace, self->installed, error) || !link_copies(self, setup_layers, error))
+        return false;
     if (setup_layers->tree->parent != NULL)
         trees_push(workspace, setup_layers->tree->parent, NULL, NULL);
     trees_push(workspace, setup_layers->tree, self->installed, NULL);
@@ -97,7 +131,7 @@ static void stack_volumes(Execution *self, const SetupLayers *setup_layers)
     }
     if (self->tree != setup_layers->tree)
         trees_push(workspace, self->tree, self->installed, made_by_setup(setup_layers, workspace));
-    trees_add_objects(self->run, self->volumes);
+    return true;
 }
 
 static bool copy_out_into(const Execution *self, Volume *volume, CopyOut copy_out, const char *name,
@@ -160,6 +194,7 @@ static SandboxOutcome *run_script(const Execution *self, const SandboxSettings *
         .volumes = self->volumes,
         .program_folders = (Strings)program_folders,
         .watched = watched,
+        .on_demand = self->objects->folder,
         .print = command_log_print,
         .print_data = command_log,
     };
@@ -179,6 +214,8 @@ static void fill_result(const Execution *self, const SandboxSettings *settings,
     result->isolation = isolation_names[outcome->isolation];
     result->workspace = g_strdup(outcome->workspace);
     result->denial = outcome->limit == NULL ? trees_describe_gap(self->tree) : NULL;
+    if (result->denial == NULL)
+        result->denial = git_objects_describe_gap(self->objects);
     if (result->denial == NULL)
         result->denial = sandbox_describe_denial(settings, outcome);
     bool installs_are_heads = self->run->policy->setup.run == NULL &&
@@ -203,12 +240,12 @@ CommandResult *execution_run(Run *run, const Command *command, const SetupLayers
     if (!find_trees(&self, setup_layers, error) ||
         !(result->folder = scratch_folder("command", error)))
         return NULL;
-    const char *top = view_checkout(run->view);
-    g_autoptr(GPtrArray) installed =
-        top != NULL ? installed_find(top, command->sandbox->keep, self.head, self.base) : NULL;
+    g_autoptr(GPtrArray) installed = find_installed(&self);
     self.installed = installed;
-    stack_volumes(&self, setup_layers);
-    if (!plan_exchange(&self, error) || (made != NULL && !plan_layers(&self, made, error)))
+    g_auto(GitObjects) objects = {trees_packs(run), self.tree->commit};
+    self.objects = &objects;
+    if (!stack_volumes(&self, setup_layers, error) || !git_objects_push(&objects, self.workspace, error) || !plan_exchange(&self, error) ||
+        (made != NULL && !plan_layers(&self, made, error)))
         return NULL;
     if (made == NULL)
         build_cache_mount(run, command, volumes);
@@ -216,12 +253,18 @@ CommandResult *execution_run(Run *run, const Command *command, const SetupLayers
     SandboxSettings settings = *command->sandbox;
     if (command->timeout_ms > 0)
         settings.timeout_ms = command->timeout_ms;
+    g_auto(KeptBuilds) builds = {0};
+    if (runs_tests(command) && settings.keep != NULL && settings.observe) {
+        kept_builds_find(&builds, run, installed, made_by_setup(setup_layers, self.workspace));
+        watched = (Strings)builds.watched->pdata;
+    }
     g_autoptr(CommandLog) command_log = command_log_new(run);
     SandboxOutcome *outcome = run_script(&self, &settings, watched, command_log, error);
     if (outcome == NULL)
         return NULL;
     settings.timeout_ms = outcome->timeout_ms;
     fill_result(&self, &settings, outcome);
+    result->stale = result->stale ?: kept_builds_describe_use(&builds, outcome);
     if (made == NULL)
         build_cache_save(run, command, volumes);
     bool needs_all = made != NULL || command->collect_changes;
