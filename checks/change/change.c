@@ -3,6 +3,7 @@
 #include "checks/change/added_suppressions.h"
 #include "checks/change/checks_config.h"
 #include "checks/change/executable.h"
+#include "checks/change/submodules.h"
 #include "checks/project/generated.h"
 #include "gate/base/glob.h"
 #include "gate/base/path.h"
@@ -128,6 +129,7 @@ static bool run(const CheckInput *input, CheckOutput *output, GError **error)
             check_content(&check, file);
     }
     check_size(&check);
+    submodules_report(input, output->findings);
     return true;
 }
 

@@ -3,6 +3,8 @@
 #include "checks/check.h"
 
 #define RULE_CHECKS_CONFIG "change/checks-config"
+#define RULE_ACTION_VERSION "change/action-version"
+#define RULE_SUBMODULE "change/submodule"
 #define RULE_SENSITIVE_PATH "change/sensitive-path"
 #define RULE_LARGE "change/large"
 #define RULE_BINARY "change/binary"

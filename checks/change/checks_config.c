@@ -3,6 +3,7 @@
 #include "checks/change/change.h"
 #include "checks/change/control_files.h"
 #include "checks/change/settings_edit.h"
+#include "checks/change/workflow_edit.h"
 #include "checks/lint/linters/linter.h"
 #include "checks/project/command_line.h"
 #include "checks/project/managers/manager.h"
@@ -121,13 +122,16 @@ bool checks_config_control(const CheckInput *input, const ChangedFile *file, con
     bool is_new_policy = file->after.mode != FILE_ABSENT && is_policy(input, file->after.path);
     if (kind == NULL && (kind = control_kind(input, &file->before)) == NULL)
         return false;
+    unsigned line = 0;
+    if (edit != NULL && !is_new_policy && workflow_edit_is_harmless(edit, findings, &line))
+        return true;
     g_autofree char *how = edit_describe(file);
     Finding *finding =
         finding_add(findings, RULE_CHECKS_CONFIG, SEVERITY_MEDIUM, "%s %s", kind, how);
     finding_place(finding, file->path, 0);
     identify(finding, file);
     if (edit != NULL)
-        edit_show(edit, 0, finding);
+        edit_show(edit, line, finding);
     if (edit != NULL && is_new_policy)
         validate_policy(input, edit->after, finding);
     return true;

@@ -14,6 +14,27 @@ static const Rule table[] = {
         .many = "check settings changed",
     },
     {
+        .id = RULE_ACTION_VERSION,
+        .title = "An action's version changes",
+        .actions = ALWAYS(ACTION_NOTE),
+        .explanation = "A workflow changes only in the versions of actions that it already used. A "
+                       "new commit id counts only if the forge confirms that it is a tag of that "
+                       "action, because a fork's commits can be named in the same way.",
+        .remedy = "Read the action's release notes.",
+        .one = "action updated",
+        .many = "actions updated",
+    },
+    {
+        .id = RULE_SUBMODULE,
+        .title = "A submodule brings in unchecked code",
+        .actions = ALWAYS(ACTION_REVIEW),
+        .explanation = "A submodule is added or moves to another URL, or its new commit was not "
+                       "checked. The diff shows a commit id, and none of the code behind it.",
+        .remedy = "Check who controls the repository, and read what the commit brings.",
+        .one = "submodule changed",
+        .many = "submodules changed",
+    },
+    {
         .id = RULE_SENSITIVE_PATH,
         .title = "A sensitive path changes",
         .actions = ALWAYS(ACTION_REVIEW),

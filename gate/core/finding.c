@@ -29,6 +29,7 @@ const FindingText finding_texts[] = {
     {"package", "ecosystem", AT(package.ecosystem)},
     {"package", "name", AT(package.name)},
     {"package", "version", AT(package.version)},
+    {"package", "commit", AT(package.commit)},
     {"allowed", "by", AT(allowed.by)},
     {"allowed", "reason", AT(allowed.reason)},
     {"allowed", "at", AT(allowed.at)},

@@ -30,6 +30,7 @@ typedef struct {
     char *test, *reproduce;
     struct {
         char *ecosystem, *name, *version;
+        char *commit; /* of its own repository, where it is pinned to one */
     } package;
     GStrv advisories;
 

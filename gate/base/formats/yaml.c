@@ -2,6 +2,8 @@
 
 #include <yaml.h>
 
+#include "gate/base/regex.h"
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(yaml_parser_t, yaml_parser_delete)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(yaml_event_t, yaml_event_delete)
 
@@ -244,4 +246,41 @@ const char *yaml_text(const YamlNode *scalar)
 const char *yaml_get_text(const YamlNode *map, const char *key)
 {
     return yaml_text(yaml_get(map, key));
+}
+
+/* Quotes matter only around what would otherwise be a number, a truth value or null. */
+static bool scalars_equal(const YamlNode *left, const YamlNode *right)
+{
+    return text_equal(left->text, right->text) &&
+           (left->plain == right->plain ||
+            !regex_finds(REGEX("(?i)^([-+.]?\\d.*|true|false|yes|no|on|off|null|~|)$"),
+                         left->text));
+}
+
+GTree *yaml_index(const YamlNode *map)
+{
+    GTree *values = string_map_new(NULL);
+    for (size_t i = 0; map != NULL && i < list_length(map->keys); i++)
+        string_map_put(values, yaml_text(map->keys->pdata[i]), map->items->pdata[i]);
+    return values;
+}
+
+bool yaml_equal(const YamlNode *left, const YamlNode *right)
+{
+    if (left == NULL || right == NULL)
+        return left == right;
+    if (left->kind != right->kind || !text_equal(left->tag, right->tag) ||
+        list_length(left->items) != list_length(right->items))
+        return false;
+    if (left->kind == YAML_SCALAR)
+        return scalars_equal(left, right);
+    g_autoptr(GTree) values = yaml_index(right);
+    for (size_t i = 0; i < list_length(left->items); i++) {
+        const YamlNode *other = left->kind == YAML_MAP
+                                    ? g_tree_lookup(values, yaml_text(left->keys->pdata[i]))
+                                    : right->items->pdata[i];
+        if (!yaml_equal(left->items->pdata[i], other))
+            return false;
+    }
+    return true;
 }

@@ -38,6 +38,12 @@ const YamlNode *yaml_get(const YamlNode *map, const char *key);
 const char *yaml_text(const YamlNode *scalar);
 const char *yaml_get_text(const YamlNode *map, const char *key);
 
+/* A string map of a map's values, for many look-ups; empty for any other node. The caller frees it.
+ */
+GTree *yaml_index(const YamlNode *map);
+/* Whether two trees say the same, whatever their layout and the order of their keys. */
+bool yaml_equal(const YamlNode *left, const YamlNode *right);
+
 static inline bool yaml_is_null(const YamlNode *node)
 {
     return node == NULL ||
