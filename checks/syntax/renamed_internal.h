@@ -1,0 +1,17 @@
+/* What renamed_detect.c finds and renamed_follow.c uses. */
+#pragma once
+
+#include "checks/syntax/renamed.h"
+#include "gate/base/list.h"
+
+/* What one side's names are on the other. Each map leads from a name to a set of words. */
+typedef struct {
+    GTree *symbols;    /* of a module or a declaration, to its new names */
+    GTree *parameters; /* the same; too short and common to be replaced everywhere */
+    /* From the name of something that moves, to the parts of the paths that it leaves and takes. */
+    GTree *left, *taken;
+} NameMaps;
+
+struct Renamed {
+    NameMaps maps[RENAMED_BACKWARDS + 1];
+};
