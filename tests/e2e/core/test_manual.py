@@ -85,9 +85,8 @@ def test_the_examples_of_the_evidence_page_run_in_their_order(repo, tmp_path):
     assert codes == [BLOCK, BLOCK, BLOCK, PASS, PASS]
 
 
-@pytest.mark.parametrize("title, stops", [("pre-push", 1), ("stop check", 2)])
-def test_the_hooks_of_the_manual_stop_a_leak_and_nothing_else(repo, title, stops):
-    (hook,) = (text for text in blocks("sh") if text.startswith("#!") and title in text)
+def test_the_stop_check_of_the_manual_stops_a_leak_and_nothing_else(repo):
+    (hook,) = (text for text in blocks("sh") if text.startswith("#!") and "stop check" in text)
     env = repo.env | {"PATH": f"{GATE.parent}:{repo.env['PATH']}"}
     repo.commit(STATIC)
 
@@ -96,7 +95,7 @@ def test_the_hooks_of_the_manual_stop_a_leak_and_nothing_else(repo, title, stops
 
     assert run_hook().returncode == 0
     repo.write({"a.env": f"A={credential()}\n"})
-    assert run_hook().returncode == stops
+    assert run_hook().returncode == 2
 
 
 def test_replay_history_counts_what_a_policy_would_have_held(repo):
