@@ -5,6 +5,7 @@
 /* A run is written as words. The test under study is `t` in the unit `a`:
  *   pass fail skip   its outcome; `fail:module`, `fail:tool` and `fail:sandbox` give a cause
  *   unit command     its unit does not load, or the command fails; they take a cause too
+ *   fail:KeyError    a cause with a capital is the kind of the error
  *   +pass +fail      another unit's test, or with a cause, `+fail:module`
  *   cut limit        the report ends early, or a limit stopped the run
  *   denied borrowed  the sandbox denied something; it had the head's dependencies
@@ -16,10 +17,12 @@ typedef struct {
     const char *alone, *together, *base_alone, *base_together, *base_whole;
     FailureClass class;
     Doubt doubt;
-    const char *asked; /* A, T, B and W for each NextScenario, in order */
+    const char *asked; /* A, T, B, W and R for each NextScenario, in order */
     const char *count; /* "failures/runs", where it matters */
     bool focused, cannot_narrow, no_retries;
     enum { SAME_NAME, RENAMED, RENAMED_FAILING } renamed;
+    unsigned samples;
+    const char *base_again; /* what every rerun of the base gives */
 } Row;
 
 #define FAILS .head = "fail", .alone = "fail,fail"
@@ -46,11 +49,16 @@ static const Row rows[] = {
     {"passes in every rerun of the whole", "fail", "pass,pass", BASE("pass"), .class = FAILURE_FLAKY, .asked = "A", "1/3", .cannot_narrow = true},
     {"passes alone, and then together", "fail", "pass,pass", "pass", BASE("pass"), .class = FAILURE_FLAKY, .asked = "AT", "1/2"},
     {"passes together only the second time", "fail", "pass,pass", "fail,pass", BASE("pass"), .class = FAILURE_FLAKY, .asked = "ATT", "2/3"},
+    {"often fails here and never on the base", "fail", "pass,fail,pass,fail", BASE("pass"), .class = FAILURE_MADE_FLAKY, .asked = "AAR", "3/5", .samples = 5, .base_again = "pass"},
+    {"often fails here and on the base", "fail", "pass,fail,pass,fail", BASE("pass"), .class = FAILURE_FLAKY, .asked = "AAR", "3/5", .samples = 5, .base_again = "fail"},
+    {"seldom fails", "fail", "fail,pass,pass,pass,pass,pass,pass", BASE("pass"), .class = FAILURE_FLAKY, .asked = "AA", "2/8", .samples = 8},
     {"is broken by another test", "fail", "pass,pass", "fail,fail", BASE("pass"), .class = FAILURE_BROKEN, .asked = "ATTB", "3/3"},
     {"is broken by another test on the base too", "fail", "pass,pass", "fail,fail", "pass", "fail +pass", .class = FAILURE_PREEXISTING, .asked = "ATTB"},
     {"passes alone after a limit", "fail limit", "pass,pass", BASE("pass"), .class = FAILURE_BROKEN, .asked = "AB", "1/1"},
 
     {"fails on the base", FAILS, BASE("fail"), .class = FAILURE_PREEXISTING, .asked = "AB"},
+    {"fails on the base with the same error", FAILS_FOR("KeyError"), BASE("fail:KeyError"), .class = FAILURE_PREEXISTING, .asked = "AB"},
+    {"fails on the base with another error", FAILS_FOR("KeyError"), BASE("fail:AssertionError"), .class = FAILURE_DIFFERENT, .asked = "AB"},
     {"is among a few failures of a sound suite", FAILS, .base_alone = "fail", "fail", "fail +pass +pass", .class = FAILURE_PREEXISTING, .asked = "ABW"},
     {"failed under its old name", FAILS, BASE(""), .class = FAILURE_PREEXISTING, .asked = "AB", .renamed = RENAMED_FAILING},
     {"passed under its old name", FAILS, BASE(""), .class = FAILURE_BROKEN, .asked = "AB", .renamed = RENAMED},
@@ -91,6 +99,10 @@ static void add_case(TestResults *results, const char *word)
         test_results_add(results, is_command ? NULL : unit, is_whole ? NULL : "t", outcome, NULL);
     if (parts[1] == NULL)
         return;
+    if (g_ascii_isupper(*parts[1])) {
+        text_set(&test->failure->kind, parts[1]);
+        return;
+    }
     test->failure->subject = g_strdup(parts[1]);
     test->failure->cause = text_equal(parts[1], "module") ? CAUSE_MISSING_MODULE
                            : text_equal(parts[1], "tool") ? CAUSE_MISSING_TOOL
@@ -145,6 +157,9 @@ static void answer(TestHistory *history, const Decision *decision, const Row *ro
         history->base_together = add_run(owner, row, row->base_together);
         if (row->renamed == RENAMED_FAILING)
             history->old_failure = list_at(add_run(owner, row, "+fail")->results->cases, 0);
+    } else if (decision->next == NEXT_BASE_AGAIN) {
+        while (history->base_reruns_alone->len < decision->reruns)
+            add_run(history->base_reruns_alone, row, row->base_again);
     } else {
         history->base_whole = add_run(owner, row, row->base_whole);
     }
@@ -155,6 +170,7 @@ static void check(const Row *row)
     g_autoptr(GPtrArray) owner = g_ptr_array_new_with_free_func(written_run_free);
     g_autoptr(GPtrArray) alone = g_ptr_array_new_with_free_func(written_run_free);
     g_autoptr(GPtrArray) together = g_ptr_array_new_with_free_func(written_run_free);
+    g_autoptr(GPtrArray) base_reruns = g_ptr_array_new_with_free_func(written_run_free);
     const TestRun *head = add_run(owner, row, row->head);
     TestHistory history = {list_at(head->results->cases, 0),
                            head,
@@ -163,12 +179,15 @@ static void check(const Row *row)
                            !row->focused,
                            alone,
                            together,
-                           .renamed = row->renamed != SAME_NAME};
+                           .renamed = row->renamed != SAME_NAME,
+                           .samples = row->samples,
+                           .base_reruns_alone = base_reruns,
+                           .base_reruns_together = base_reruns};
     g_autoptr(GString) asked = g_string_new(NULL);
     Decision decision;
     while ((decision = test_classify(&history)).next != NEXT_NONE && asked->len < 10) {
         cr_expect_eq(decision.class, FAILURE_UNDECIDED, "a test that %s", row->name);
-        g_string_append_c(asked, " ATBW"[decision.next]);
+        g_string_append_c(asked, " ATBWR"[decision.next]);
         answer(&history, &decision, row, owner);
     }
     g_autofree char *count = g_strdup_printf("%u/%u", decision.failures, decision.runs);

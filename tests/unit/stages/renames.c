@@ -67,7 +67,7 @@ Test(renames, a_test_lives_on_only_in_one_that_runs_and_that_no_other_has_claime
         size_t claimed;
     } cases[] = {
         {"a.py:test_old", "a.py:test_new", 1},         {"a.py:test_old", "a.py:test_new=skip", 0},
-        {"a.py:test_gone", "b.py:test_gone", 1},       {"a.py:test_gone", "a.py:test_added", 0},
+        {"a.py:test_gone", "b.py:test_gone", 0},       {"a.py:test_gone", "a.py:test_added", 0},
         {"a.py:test_inlined", "a.py:row_1", 1},        {"a.py:test_inlined", "a.py:test_added", 0},
         {"a.py:made_1 a.py:made_2", "a.py:made_3", 1},
     };

@@ -11,11 +11,13 @@ static json_t *whole_plan(void)
 {
     g_autofree char *text = g_strdup(
         "{'idle': ['web'], 'deleted': [], 'edits': {"
-        "  'present': [{'path': 'api/test_a.py', 'name': 'test_one', 'line': 3, 'touched': true}],"
+        "  'present': [{'path': 'api/test_a.py', 'name': 'test_one', 'line': 3, 'touched': true,"
+        "   'is_new': true, 'name_may_vary': false}],"
         "  'gone': [{'path': 'api/test_a.py', 'name': 'test_old', 'words_remain': false}]},"
         " 'suites': [{'index': -1, 'name': 'api', 'run': 'pytest -q', 'dir': 'api',"
         "  'head': " INVOCATION ", 'base': " INVOCATION ","
         "  'units': ['test_a.py'], 'to_base': {}, 'to_head': {},"
+        "  'checked': ['api/a.py'], 'test_files': {},"
         "  'focus': [{'unit': 'test_a.py', 'reason': 'edited', 'edited': true}],"
         "  'old_tests': [{'path': 'api/test_a.py', 'mode': 33188, 'text': ''}], 'new_tests': [],"
         "  'mixes': true, 'tests_dropped': true, 'source_changed': false}]}");
