@@ -1,8 +1,9 @@
 #include "gate/sandbox/planner.h"
 
 #include <glob.h>
-#include <unistd.h>
+#include <stdlib.h>
 
+#include "gate/base/file.h"
 #include "gate/base/path.h"
 #include "gate/base/token.h"
 #include "gate/sandbox/environment.h"
@@ -58,9 +59,30 @@ static void add_existing(GPtrArray *list, Strings paths)
     }
 }
 
+/* Shows a folder of the system piece by piece, if the caller's `home` lies in it. */
+static void show_around(GPtrArray *shown, const char *path, const char *home)
+{
+    if (home == NULL || !path_within(home, path)) {
+        g_ptr_array_add(shown, g_strdup(path));
+        return;
+    }
+    g_autoptr(GPtrArray) names = text_equal(path, home) ? NULL : file_list(path, NULL);
+    FOR_EACH(const char, name, names) {
+        g_autofree char *inner = g_build_filename(path, name, NULL);
+        g_autofree char *real = realpath(inner, NULL);
+        if (text_equal(real, inner) || (real != NULL && path_within(real, "/usr") &&
+                                        !path_within(real, home) && !path_within(home, real)))
+            show_around(shown, inner, home);
+    }
+}
+
 static void show_system(Plan *plan)
 {
-    add_existing(plan->shown, system_paths);
+    g_autoptr(GPtrArray) system = paths_new();
+    add_existing(system, system_paths);
+    tool_settings_find(system, plan->hidden);
+    FOR_EACH(const char, path, system)
+        show_around(plan->shown, path, toolchains_home_in_system());
     if (plan->method == METHOD_LANDLOCK)
         add_existing(plan->shown, account_files);
     glob_t versioned = {0};
@@ -72,12 +94,15 @@ static void show_system(Plan *plan)
 static void show_toolchains(Plan *plan, const SandboxJob *job)
 {
     const char *workspace = plan_workspace(plan)->path;
-    toolchains_of_caller(workspace, job->argv, plan->shown);
+    g_autoptr(GPtrArray) shown = paths_new();
+    toolchains_of_caller(workspace, job->argv, shown);
     FOR_EACH_STRING(program_folder, job->program_folders) {
         g_autofree char *parent = g_path_get_dirname(program_folder);
         g_autofree char *folder = g_build_filename(workspace, parent, NULL);
-        toolchains_of_virtual_environment(folder, workspace, plan->shown);
+        toolchains_of_virtual_environment(folder, workspace, shown);
     }
+    tool_settings_find(shown, plan->hidden);
+    g_ptr_array_extend_and_steal(plan->shown, g_steal_pointer(&shown));
 }
 
 static bool show_requested(Plan *plan, Strings paths, GError **error)
@@ -187,8 +212,6 @@ Plan *planner_plan(const SandboxJob *job, Method method, const char *prefix, GEr
     } else {
         show_system(plan);
         show_toolchains(plan, job);
-        drop_nested(plan->shown);
-        tool_settings_find(plan->shown, plan->hidden);
     }
     if (job->on_demand != NULL)
         g_ptr_array_add(plan->shown, g_strdup(on_demand_folder(job->on_demand)));

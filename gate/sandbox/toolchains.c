@@ -7,6 +7,7 @@
 #include "gate/base/file.h"
 #include "gate/base/glob.h"
 #include "gate/base/path.h"
+#include "gate/base/regex.h"
 #include "gate/sandbox/personal_scripts.h"
 
 enum { LINK_LIMIT = 8 };
@@ -52,8 +53,21 @@ static bool first_visit(ToolchainSearch *search, const char *purpose, const char
     return string_map_add(search->visited, key);
 }
 
+const char *toolchains_home_in_system(void)
+{
+    static char *found;
+    if (g_once_init_enter(&found)) {
+        g_autofree char *home = realpath(g_get_home_dir(), NULL);
+        /* System accounts have homes such as /usr/sbin. */
+        g_once_init_leave(&found, g_strdup(pattern_finds("^/usr/[^/]+/", home) ? home : ""));
+    }
+    return text_empty(found) ? NULL : found;
+}
+
 static bool is_system(const char *path)
 {
+    if (path_within(path, toolchains_home_in_system()))
+        return false;
     FOR_EACH_STRING(folder, STRINGS("/usr", "/bin", "/sbin", "/lib", "/nix/store")) {
         if (path_within(path, folder))
             return true;

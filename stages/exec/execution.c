@@ -28,6 +28,7 @@ typedef struct {
     CommandResult *result;
     const GPtrArray *installed, *generated; /* or NULL */
     const GitObjects *objects;
+    StaleCopy *stale_copy;
 } Execution;
 
 static void *slots_create(G_GNUC_UNUSED Run *run)
@@ -109,7 +110,7 @@ static bool runs_tests(const Command *command)
 static bool link_copies(const Execution *self, const SetupLayers *setup_layers, GError **error)
 {
     const CopyContext context = {self->run, self->head, self->base, self->command->sandbox, self->installed, setup_layers};
-    return !runs_tests(self->command) || copies_link(&context, self->volumes, &self->result->stale, error);
+    return !runs_tests(self->command) || copies_link(&context, self->volumes, self->stale_copy, error);
 }
 
 /* Files that differ from what `setup` saw lie above what it made, and are newer than that. */
@@ -236,7 +237,8 @@ CommandResult *execution_run(Run *run, const Command *command, const SetupLayers
 {
     g_autoptr(CommandResult) result = g_new0(CommandResult, 1);
     g_autoptr(Volumes) volumes = volumes_new_standard();
-    Execution self = {run, command, .volumes = volumes, .result = result};
+    g_auto(StaleCopy) stale_copy = {0};
+    Execution self = {run, command, .volumes = volumes, .result = result, .stale_copy = &stale_copy};
     if (!find_trees(&self, setup_layers, error) ||
         !(result->folder = scratch_folder("command", error)))
         return NULL;
@@ -264,7 +266,7 @@ CommandResult *execution_run(Run *run, const Command *command, const SetupLayers
         return NULL;
     settings.timeout_ms = outcome->timeout_ms;
     fill_result(&self, &settings, outcome);
-    result->stale = result->stale ?: kept_builds_describe_use(&builds, outcome);
+    result->stale = stale_copy_describe(&stale_copy, outcome) ?: kept_builds_describe_use(&builds, outcome);
     if (made == NULL)
         build_cache_save(run, command, volumes);
     bool needs_all = made != NULL || command->collect_changes;

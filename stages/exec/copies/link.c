@@ -8,7 +8,6 @@
 #include "gate/base/path.h"
 #include "gate/base/scratch.h"
 #include "stages/exec/copies/find.h"
-#include "stages/exec/copies/stale_build.h"
 #include "stages/exec/path_patterns.h"
 #include "stages/exec/trees.h"
 
@@ -164,7 +163,7 @@ static const char *find_unfollowed(const CopyContext *context, const Place *plac
 typedef struct {
     const CopyContext *context;
     Volumes *volumes;
-    char **stale;
+    StaleCopy *stale;
     /* Tests are likely to use that, and not the machine's Python. */
     bool has_own_environment;
 } Linker;
@@ -186,8 +185,8 @@ static bool visit(const Linker *linker, const Place *place, GError **error)
         const char *changed = find_unfollowed(context, place, copy, can_link);
         g_autofree char *path =
             g_build_filename(inside ? "" : place->host_folder, place->within, copy->path, NULL);
-        if (changed != NULL && *linker->stale == NULL && (inside || !linker->has_own_environment))
-            *linker->stale = stale_build_describe(path, changed);
+        if (changed != NULL && linker->stale->path == NULL && (inside || !linker->has_own_environment))
+            *linker->stale = (StaleCopy){g_steal_pointer(&path), changed};
     }
     return true;
 }
@@ -246,7 +245,7 @@ static GTree *list_machine_sites(const char *workspace)
     return sites;
 }
 
-bool copies_link(const CopyContext *context, Volumes *volumes, char **stale, GError **error)
+bool copies_link(const CopyContext *context, Volumes *volumes, StaleCopy *stale, GError **error)
 {
     Linker linker = {context, volumes, stale, context->run->policy->setup.run != NULL};
     FOR_EACH(const char, kept, context->installed) {

@@ -2,6 +2,7 @@
  * copy's files become links to those of the tree, whichever commit that is. */
 #pragma once
 
+#include "stages/exec/copies/stale_build.h"
 #include "stages/exec/execution.h"
 
 typedef struct {
@@ -13,5 +14,5 @@ typedef struct {
 } CopyContext;
 
 /* Puts a layer of links on each volume that has a copy which `setup` did not make anew. If links
- * cannot stand for what the change alters, `stale` says so; the caller frees it. */
-bool copies_link(const CopyContext *context, Volumes *volumes, char **stale, GError **error);
+ * cannot stand for what the change alters, `stale` says so. */
+bool copies_link(const CopyContext *context, Volumes *volumes, StaleCopy *stale, GError **error);

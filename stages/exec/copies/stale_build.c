@@ -19,13 +19,34 @@ bool stale_build_is_compiled(const char *path)
            !path_is_peripheral(path);
 }
 
-char *stale_build_describe(const char *build, const char *changed)
+static char *describe(const char *build, const char *changed)
 {
     g_autofree char *file = text_clip(changed, PATH_SHOWN);
     g_autofree char *place = text_clip(build, PATH_SHOWN);
     return g_strdup_printf("The tests had `%s` from before the run, so both sides ran the same "
                            "build of `%s`",
                            place, file);
+}
+
+static bool was_built_again(const char *build, const SandboxOutcome *outcome)
+{
+    FOR_EACH(const Attempt, attempt, outcome->events->attempts) {
+        const char *path = attempt->subject;
+        if (attempt->kind == ATTEMPT_CHANGE && !pattern_finds(RUN_OUTPUT, path) &&
+            (path_within(path, build) || pattern_finds("\\.(?:so|o)$", path)))
+            return true;
+    }
+    return false;
+}
+
+void stale_copy_clear(StaleCopy *copy)
+{
+    g_clear_pointer(&copy->path, g_free);
+}
+
+char *stale_copy_describe(const StaleCopy *copy, const SandboxOutcome *outcome)
+{
+    return copy->path != NULL && !was_built_again(copy->path, outcome) ? describe(copy->path, copy->changed) : NULL;
 }
 
 static bool is_build(const char *top, const char *path)
@@ -82,15 +103,11 @@ void kept_builds_clear(KeptBuilds *builds)
 
 char *kept_builds_describe_use(const KeptBuilds *builds, const SandboxOutcome *outcome)
 {
-    if (builds->changed == NULL || !outcome->opened_watched ||
-        sandbox_events_is_full(outcome->events, ATTEMPT_CHANGE, true))
+    if (builds->changed == NULL || !outcome->opened_watched)
         return NULL;
-    FOR_EACH(const Attempt, attempt, outcome->events->attempts) {
-        FOR_EACH(const char, build, builds->kept) {
-            if (attempt->kind == ATTEMPT_CHANGE && path_within(attempt->subject, build) &&
-                !pattern_finds(RUN_OUTPUT, attempt->subject))
-                return NULL;
-        }
+    FOR_EACH(const char, build, builds->kept) {
+        if (was_built_again(build, outcome))
+            return NULL;
     }
-    return stale_build_describe(builds->kept->pdata[0], builds->changed);
+    return describe(builds->kept->pdata[0], builds->changed);
 }

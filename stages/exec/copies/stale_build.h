@@ -1,4 +1,4 @@
-/* Tells when tests ran on what `sandbox.keep` holds of an earlier build, and not on the change. */
+/* Tells when tests ran on what is left of an earlier build, and not on the change. */
 #pragma once
 
 #include "gate/sandbox/sandbox.h"
@@ -6,8 +6,17 @@
 
 /* Whether the file is the project's code, and has to be compiled to have an effect. */
 bool stale_build_is_compiled(const char *path);
-/* The caller frees it. */
-char *stale_build_describe(const char *build, const char *changed);
+
+/* An installed copy that does not follow a changed file. */
+typedef struct {
+    char *path; /* NULL if there is none */
+    const char *changed;
+} StaleCopy;
+
+void stale_copy_clear(StaleCopy *copy);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(StaleCopy, stale_copy_clear)
+/* NULL if there is none, or the command built the project itself. The caller frees it. */
+char *stale_copy_describe(const StaleCopy *copy, const SandboxOutcome *outcome);
 
 typedef struct {
     GPtrArray *kept;     /* the builds that the change may outdate */

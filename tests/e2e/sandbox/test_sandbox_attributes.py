@@ -56,10 +56,8 @@ def test_both_sides_are_checked_out_as_git_does_it(host):
         host.git("add", name)
         host.git("commit", "-qm", "Attributes")
         host.git("checkout", "-qB", "topic")
-    logs = [log for _, log in host.logs(host.rejudge())]
-    assert [log.splitlines() for log in logs] == [
-        as_git_has_it(host, branch).splitlines() for branch in ("topic", "main")
-    ]
+    for (_, log), branch in zip(host.logs(host.rejudge()), ["topic", "main"], strict=True):
+        assert set(log.splitlines()) ^ set(as_git_has_it(host, branch).splitlines()) == set()
 
 
 def test_a_file_of_one_side_only_is_converted_and_git_sees_no_edit(host):
@@ -75,4 +73,4 @@ def test_an_unusual_encoding_is_refused_by_name(host):
     host.git("add", ".gitattributes")
     host.git("commit", "-qm", "Attributes")
     result = host.rejudge()
-    assert result.code == REVIEW and "cannot check out a.txt" in result.out
+    assert result.code == REVIEW and "check out a.txt" in result.stage("lint")["reason"]

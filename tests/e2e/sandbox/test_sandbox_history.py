@@ -3,7 +3,7 @@
 import pytest
 from support.sandbox_host import LANDLOCK, NAMESPACES, at
 
-EVERY_OBJECT = "git cat-file --batch-all-objects --batch | grep -ao 'mark-[a-z]*' | sort -u"
+EVERY_OBJECT = "git cat-file --batch-all-objects --batch | grep -ao 'mark-[a-z][a-z]*' | sort -u"
 
 
 def leave_private_work(host):

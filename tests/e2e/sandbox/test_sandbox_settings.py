@@ -1,6 +1,7 @@
 """Packages, caches and programs come without the settings that lie among them."""
 
 import shutil
+import subprocess
 
 import pytest
 from support.repo import BLOCK, PASS
@@ -81,6 +82,17 @@ def test_of_a_persons_scripts_only_those_that_the_command_calls_are_shown(host, 
     script = f"{search(own, host.home / 'work')}; A=1 called; sh run deploy 'a; deploy'"
     lines = host.output(script, {"PATH": f"{own}:{host.env['PATH']}"})
     assert lines == ["called", "Linux", "compiled", "linked"]
+
+
+@at("root", "landlock-root")
+def test_a_home_within_usr_is_not_shown_with_it(host):
+    host.write({"../src/me/notes": "planted", "../src/beside": "shown\n"})
+    host.write({"../src/me/bin/called": "#!/bin/sh\necho called\n"})
+    gate = host.command(*host.exec_arguments(f"{search('/usr/src')}; cat /usr/src/beside; called"))
+    mount = ["unshare", "--mount", "sh", "-ec", 'mount --bind "$0" /usr/src; exec "$@"']
+    env = host.env | {"HOME": "/usr/src/me", "PATH": f"/usr/src/me/bin:{host.env['PATH']}"}
+    output = subprocess.check_output([*mount, host.root / "src", *gate], cwd=host.path, env=env)
+    assert output.split() == [b"shown", b"called"]
 
 
 CLIENT = """
