@@ -109,7 +109,7 @@ static bool runs_tests(const Command *command)
 
 static bool link_copies(const Execution *self, const SetupLayers *setup_layers, GError **error)
 {
-    const CopyContext context = {self->run, self->head, self->base, self->command->sandbox, self->installed, setup_layers};
+    const CopyContext context = {self->run, trees_path(self->run), self->head, self->base, self->command->sandbox, self->installed, setup_layers->layers};
     return !runs_tests(self->command) || copies_link(&context, self->volumes, self->stale_copy, error);
 }
 

@@ -2,7 +2,7 @@
 
 #include "checks/project/managers/manager.h"
 #include "gate/base/path.h"
-#include "stages/exec/path_patterns.h"
+#include "gate/base/path_patterns.h"
 
 bool installed_depend_on(const GPtrArray *installed, const Change *change)
 {

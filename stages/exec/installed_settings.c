@@ -5,7 +5,7 @@
 #include "gate/base/path.h"
 #include "gate/base/regex.h"
 #include "gate/base/scratch.h"
-#include "stages/exec/path_patterns.h"
+#include "gate/base/path_patterns.h"
 
 #define RECORD_SIZE_LIMIT (64 * MIB)
 #define URL_WITH_LOGIN "(?i)(https?:\\\\?/\\\\?/)[^/\\s\"'@]++@"

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "checks/project/managers/manager.h"
-#include "stages/exec/path_patterns.h"
+#include "gate/base/path_patterns.h"
 
 /* A row that has the folder of the next one only says how a variable moves it. */
 static char *locate(const PackageCache *cache)

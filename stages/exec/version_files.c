@@ -4,7 +4,7 @@
 #include "gate/base/path.h"
 #include "gate/base/regex.h"
 #include "gate/git/worktree.h"
-#include "stages/exec/path_patterns.h"
+#include "gate/base/path_patterns.h"
 
 #define VERSION_FILE                                                                               \
     "(?i)^(?:\\w*[_.-])?version(?:[_.-]\\w*)?\\.(?:pyi?|[cm]?[jt]s|go|rb|rs|php|h|hpp|txt)$|"      \

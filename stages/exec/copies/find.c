@@ -3,7 +3,7 @@
 #include "checks/project/path_kind.h"
 #include "gate/base/file.h"
 #include "gate/base/path.h"
-#include "stages/exec/path_patterns.h"
+#include "gate/base/path_patterns.h"
 
 enum {
     /* A shorter file could be anybody's. */

@@ -8,8 +8,7 @@
 #include "gate/base/path.h"
 #include "gate/base/scratch.h"
 #include "stages/exec/copies/find.h"
-#include "stages/exec/path_patterns.h"
-#include "stages/exec/trees.h"
+#include "gate/base/path_patterns.h"
 
 #define USER_LIBRARIES SANDBOX_HOME "/.local/lib"
 
@@ -43,7 +42,7 @@ static const RunState linked_state = {linked_create, (GDestroyNotify)g_tree_unre
 
 static bool is_in_workspace(const CopyContext *context, const Place *place)
 {
-    return text_equal(place->volume, trees_path(context->run));
+    return text_equal(place->volume, context->workspace);
 }
 
 /* Within the workspace it is relative, as that may be shown at another path. */
@@ -51,7 +50,7 @@ static char *link_target(const CopyContext *context, const Place *place, const c
                          const char *file)
 {
     if (!is_in_workspace(context, place))
-        return g_build_filename(trees_path(context->run), file, NULL);
+        return g_build_filename(context->workspace, file, NULL);
     GString *target = g_string_new(file);
     for (const char *slash = link; (slash = strchr(slash + 1, '/')) != NULL;)
         g_string_prepend(target, "../");
@@ -128,7 +127,7 @@ static const Linked *find_linked(const CopyContext *context, const Place *place,
 {
     g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&context->run->lock);
     GTree *known = run_state(context->run, &linked_state);
-    GTree *layers = context->setup_layers->layers;
+    GTree *layers = context->setup_layers;
     const Layer *made = layers != NULL ? g_tree_lookup(layers, place->volume) : NULL;
     g_autofree char *key =
         g_strjoin("\n", place->volume, place->within, made != NULL ? made->folder : NULL, NULL);
@@ -193,7 +192,7 @@ static bool visit(const Linker *linker, const Place *place, GError **error)
 
 static bool visit_kept(Linker *linker, const char *kept, GError **error)
 {
-    const char *top = trees_path(linker->context->run);
+    const char *top = linker->context->workspace;
     if (strings_contain(STRINGS("node_modules", "vendor"), path_name(kept)))
         return visit(linker, &(Place){top, top, kept, find_package_copies}, error);
     g_autoptr(GPtrArray) sites = paths_new();
@@ -254,7 +253,7 @@ bool copies_link(const CopyContext *context, Volumes *volumes, StaleCopy *stale,
     }
     if (context->settings->image != NULL)
         return true;
-    g_autoptr(GTree) sites = list_machine_sites(trees_path(context->run));
+    g_autoptr(GTree) sites = list_machine_sites(context->workspace);
     FOR_EACH_NODE(node, sites) {
         const char *site = g_tree_node_key(node);
         if (!visit(&linker, &(Place){site, site, "", find_python_copies}, error))

@@ -2,15 +2,17 @@
  * copy's files become links to those of the tree, whichever commit that is. */
 #pragma once
 
+#include "gate/git/checkout.h"
+#include "gate/sandbox/plan/volume.h"
 #include "stages/exec/copies/stale_build.h"
-#include "stages/exec/execution.h"
 
 typedef struct {
     Run *run;
+    const char *workspace;
     const Checkout *head, *base;
     const SandboxSettings *settings;
     const GPtrArray *installed; /* or NULL */
-    const SetupLayers *setup_layers;
+    GTree *setup_layers; /* a volume's path to the Layer that `setup` made of it, or NULL */
 } CopyContext;
 
 /* Puts a layer of links on each volume that has a copy which `setup` did not make anew. If links

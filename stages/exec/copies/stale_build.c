@@ -3,7 +3,7 @@
 #include "checks/project/path_kind.h"
 #include "gate/base/path.h"
 #include "gate/base/regex.h"
-#include "stages/exec/path_patterns.h"
+#include "gate/base/path_patterns.h"
 
 #define COMPILED_SOURCE                                                                            \
     "(?<!\\.d)\\.(?:c|cc|cpp|cxx|h|hh|hpp|cu|pyx|pxd|rs|go|f90|zig|java|kt|scala|cs|swift|tsx?)$"

@@ -78,7 +78,7 @@ bool failure_is_within(const Failure *failure, const Failure *old)
 {
     /* Past a limit, failures are only counted. */
     if (text_empty(failure->text) && text_empty(old->text))
-        return true;
+        return text_equal(failure->kind, old->kind);
     if (!text_equal(failure->kind, old->kind) || !lines_are_within(failure->lines, old->lines))
         return false;
     return failure->kind != NULL || failure->lines->len > 0 ||

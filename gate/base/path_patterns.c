@@ -1,4 +1,4 @@
-#include "stages/exec/path_patterns.h"
+#include "gate/base/path_patterns.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
