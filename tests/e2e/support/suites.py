@@ -1,6 +1,9 @@
 """Small projects with real test suites."""
 
+import contextlib
+import socketserver
 import textwrap
+import threading
 
 CART = "def total(prices):\n    return sum(prices)\n"
 BROKEN_CART = "def total(prices):\n    return sum(prices[:1])\n"
@@ -24,6 +27,9 @@ CART_TESTS = textwrap.dedent("""\
         def test_empty(self):
             self.assertEqual(total([]), 0)
     """)
+
+
+HARMLESS = {"cart.py": CART + "\n\nCURRENCY = 'EUR'\n"}
 
 
 def unit_test(body, name="test_other"):
@@ -59,3 +65,29 @@ def count_run(result):
 
 def labels(result):
     return [command["label"] for command in result.report["commands"]]
+
+
+@contextlib.contextmanager
+def luck():
+    """A server that decides whether a test passes, as runs in a sandbox share nothing else.
+
+    Its `ask` is code for a test's body. It fails where `answers`, an iterator, gives False.
+    """
+
+    class Answer(socketserver.BaseRequestHandler):
+        def handle(self):
+            self.request.sendall(b"ok" if next(server.answers, True) else b"bad")
+
+    with socketserver.TCPServer(("127.0.0.1", 0), Answer) as server:
+        port = server.server_address[1]
+        server.answers = iter([])
+        server.policy = {".gate.yml": f"sandbox: {{ports: [{port}]}}\n"}
+        server.ask = (
+            f"with __import__('socket').create_connection(('127.0.0.1', {port})) as peer: "
+            "assert peer.recv(9) == b'ok'"
+        )
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()

@@ -1,8 +1,5 @@
 """Whose failure it is, with real runs. The classifier's own cases are in tests/unit/stages."""
 
-import socketserver
-import threading
-
 import pytest
 from support.repo import BLOCK, PASS, REVIEW
 from support.suites import (
@@ -10,6 +7,7 @@ from support.suites import (
     CART,
     CART_TESTS,
     ENDLESS_CART,
+    HARMLESS,
     OUTPUT_LIMIT,
     branch,
     count_run,
@@ -18,8 +16,6 @@ from support.suites import (
     shop,
     unit_test,
 )
-
-HARMLESS = {"cart.py": CART + "\n\nCURRENCY = 'EUR'\n"}
 
 
 def test_a_broken_focused_test_skips_the_broad_stage_unless_told_to_keep_going(repo):
@@ -45,7 +41,7 @@ def test_an_ordinary_change_never_runs_the_base(repo):
     assert result.code == PASS
     assert [finding["rule"] for finding in result.findings()] == ["test/unproven"]
     assert labels(result) == ["unittest", "unittest"]
-    assert result.stage("broad")["remark"] == "No test was removed, skipped or weakened."
+    assert result.stage("broad")["remark"] is None
 
 
 def test_a_failure_of_the_base_is_a_note_even_in_a_renamed_file(repo):
@@ -85,32 +81,6 @@ def test_an_import_error_of_the_change_is_broken(repo):
     repo.change(shop(), {"cart.py": "import absent_module\n" + CART})
     broken = judge(repo).finding("test/broken")
     assert "absent_module" in broken["excerpt"] and broken["test"] == "tests/test_cart.py"
-
-
-def test_an_old_flaky_test_is_a_note_and_a_new_one_needs_review(repo):
-    # Runs share nothing, so what makes the first one differ is a server that counts them.
-    class Counter(socketserver.BaseRequestHandler):
-        def handle(self):
-            self.request.sendall(b"bad" if answers and answers.pop() else b"ok")
-
-    with socketserver.TCPServer(("127.0.0.1", 0), Counter) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        port = server.server_address[1]
-        flaky = unit_test(f"""
-            import socket
-            with socket.create_connection(("127.0.0.1", {port})) as peer:
-                self.assertEqual(peer.recv(9), b"ok")
-            """)
-        policy = {".gate.yml": f"sandbox: {{ports: [{port}]}}\n"}
-        repo.change(shop(test_luck=flaky) | policy, HARMLESS)
-        answers = [True]
-        old = judge(repo)
-        branch(repo, {"tests/test_new_luck.py": flaky.replace("test_other", "test_new")})
-        answers = [True]
-        new = judge(repo)
-        server.shutdown()
-    assert (old.code, old.finding("test/flaky")["action"]) == (PASS, "note"), old
-    assert (new.code, new.blocking_or_review()) == (REVIEW, ["test/flaky"]), new
 
 
 def test_a_test_that_only_fails_in_the_suite_is_not_called_flaky(repo):

@@ -391,3 +391,18 @@ def test_a_package_script_with_a_hook_keeps_its_command_to_repeat_one_test(repo)
     install(repo, "mocha")
     repo.change(files(project, "+", THREE), files(project, "*", THREE))
     assert judge(repo).finding("test/broken")["reproduce"] == "npx mocha --fgrep three"
+
+
+@pytest.mark.parametrize("runner", ["jest", "mocha"])
+def test_the_tests_do_not_see_the_options_that_gate_adds(repo, runner):
+    (repo.path / "node_modules").symlink_to(node_modules("tests"))
+    test = """
+        it('has no options', () => {
+          const options = process.argv.slice(2).filter((word) => word.startsWith('--'));
+          require('assert').deepEqual(options, []);
+        });
+        """
+    base = {"package.json": json.dumps({"scripts": {"test": runner}}), ".gitignore": "node_modules"}
+    repo.change(base | {"test/old.test.js": "it('runs', () => {});\n"}, {"test/a.test.js": test})
+    result = judge(repo)
+    assert (result.code, count_run(result)) == (PASS, 2), result

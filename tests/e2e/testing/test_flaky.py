@@ -1,0 +1,56 @@
+"""Tests that fail only at times, and whose doing that is."""
+
+import itertools
+
+from support.repo import BLOCK, PASS, REVIEW
+from support.suites import CART, HARMLESS, branch, judge, luck, shop, unit_test
+
+
+def test_an_old_flaky_test_is_a_note_and_a_new_one_needs_review(repo):
+    with luck() as server:
+        repo.change(shop(test_luck=unit_test(server.ask)) | server.policy, HARMLESS)
+        server.answers = iter([False])
+        old = judge(repo)
+        branch(repo, {"tests/test_new_luck.py": unit_test(server.ask, "test_new")})
+        server.answers = iter([False])
+        new = judge(repo)
+    assert (old.code, old.finding("test/flaky")["action"]) == (PASS, "note"), old
+    assert (new.code, new.blocking_or_review()) == (REVIEW, ["test/flaky"]), new
+
+
+def test_a_race_that_the_change_brings_needs_review(repo):
+    with luck() as server:
+        racy = CART.replace("    return", f"    if prices[1:]:\n        {server.ask}\n    return")
+        repo.change(shop() | server.policy, {"cart.py": racy})
+        server.answers = itertools.cycle([False, True, False])
+        result = judge(repo, "--jobs", "1", only="focused")
+    assert (result.code, result.blocking_or_review()) == (REVIEW, ["test/flaky"]), result
+    assert "and none of" in result.finding("test/flaky")["message"]
+
+
+def test_a_test_that_was_flaky_in_the_focused_stage_is_judged_again(repo):
+    with luck() as server:
+        shy = f"""
+            import sys
+            def total(prices):
+                if prices[1:]:
+                    assert "tests.test_other" not in sys.modules
+                    {server.ask}
+                return sum(prices)
+            """
+        repo.change(shop() | server.policy, {"cart.py": shy})
+        server.answers = iter([False])
+        result = judge(repo)
+    assert (result.code, result.finding("test/broken")["stage"]) == (BLOCK, "broad"), result
+
+
+def test_a_pass_that_took_the_runner_a_second_try_is_flaky(repo):
+    def report(*cases):
+        return {"made.xml": f"<testsuite name='shop'>{''.join(cases)}</testsuite>"}
+
+    steady = "<testcase classname='Cart' name='adds'/>"
+    retried = "<testcase classname='Cart' name='waits'><flakyError type='Late'/></testcase>"
+    policy = {".gate.yml": "test: cp made.xml {report}\n"}
+    repo.change(report(steady) | policy, report(steady, retried))
+    flaky = judge(repo).finding("test/flaky")
+    assert "waits" in flaky["message"] and "tried it again" in flaky["message"]
