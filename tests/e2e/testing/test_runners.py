@@ -395,7 +395,7 @@ def test_a_package_script_with_a_hook_keeps_its_command_to_repeat_one_test(repo)
 
 @pytest.mark.parametrize("runner", ["jest", "mocha"])
 def test_the_tests_do_not_see_the_options_that_gate_adds(repo, runner):
-    (repo.path / "node_modules").symlink_to(node_modules("tests"))
+    link_or_copy(node_modules("tests"), repo.path / "node_modules")
     test = """
         it('has no options', () => {
           const options = process.argv.slice(2).filter((word) => word.startsWith('--'));
