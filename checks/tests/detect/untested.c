@@ -62,14 +62,12 @@ static GTree *test_extensions(const Project *project)
 }
 
 /* Python's tests may well reach a module in C, but not a language that has tests of its own. */
-static bool may_reach(Attribution *attribution, const FoundSuite *suite, const char *path)
+static bool is_for_others(Attribution *attribution, const FoundSuite *suite, const char *path)
 {
-    if (suite_takes_language(suite, path))
-        return true;
-    if (!path_is_code(path) || path_below(suite->dir, path) == NULL)
+    if (suite_takes_language(suite, path) || !path_is_code(path))
         return false;
     attribution->extensions = attribution->extensions ?: test_extensions(attribution->base);
-    return !string_map_has(attribution->extensions, strrchr(path, '.'));
+    return string_map_has(attribution->extensions, strrchr(path, '.'));
 }
 
 static bool checks(Attribution *attribution, const FoundSuite *suite, const ChangedFile *file)
@@ -78,12 +76,14 @@ static bool checks(Attribution *attribution, const FoundSuite *suite, const Chan
         return !path_is_inert(file->path) || suite_owns(suite, file->path);
     if (suite_includes(suite, attribution->head, file->path))
         return true;
+    if (is_for_others(attribution, suite, file->path))
+        return false;
     const GPtrArray *tests = g_tree_lookup(attribution->related, file->path);
     FOR_EACH(const char, test, tests) {
         if (suite_includes(suite, attribution->head, test))
             return true;
     }
-    return tests == NULL && may_reach(attribution, suite, file->path);
+    return tests == NULL && (suite_takes_language(suite, file->path) || (path_is_code(file->path) && path_below(suite->dir, file->path) != NULL));
 }
 
 json_t *attribution_list(Attribution *attribution, const FoundSuite *suite)
@@ -132,12 +132,22 @@ static char *advise(const Policy *policy, const Project *base, const Project *he
     return g_strdup("test: YOUR COMMAND");
 }
 
+static const char *find_unrun(const Attribution *attribution, const char *path)
+{
+    const GPtrArray *tests = g_tree_lookup(attribution->related, path);
+    FOR_EACH(const char, test, tests) {
+        if (!any_includes(attribution, test))
+            return test;
+    }
+    return NULL;
+}
+
 /* Where the policy lists the suites, code without any tests is the project's own choice. */
 void attribution_describe_untested(Attribution *attribution, json_t *facts)
 {
     const Policy *policy = attribution->input->policy;
     FOR_EACH(const ChangedFile, file, attribution->input->change->files) {
-        const char *unrun = list_at(g_tree_lookup(attribution->related, file->path), 0);
+        const char *unrun = find_unrun(attribution, file->path);
         bool needs_tests =
             policy->test == NULL && path_is_code(file->path) && !path_is_prose(file->path);
         if ((unrun == NULL && !needs_tests) || is_checked(attribution, file))

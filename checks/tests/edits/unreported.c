@@ -36,7 +36,8 @@ struct Unreported {
     FindingList *findings;
     unsigned count;
     GPtrArray *losses;
-    long balance; /* of the checks that all files gain and lose */
+    long balance;       /* of the checks that all files gain and lose */
+    long value_balance; /* the same, of their numbers and strings */
     GTree *words; /* of the new versions of all files */
 };
 
@@ -169,6 +170,8 @@ static void count_checks(Unreported *unreported, const char *path, const char *o
     Loss loss = {NULL, count_matches(REGEX(CHECK_LINE), old),
                  count_matches(REGEX(CHECK_LINE), new)};
     unreported->balance += (long)loss.after - (long)loss.before;
+    const GRegex *value = REGEX("\\b\\d\\w*+|\"[^\"\\n]*+\"|'[^'\\n]*+'");
+    unreported->value_balance += (long)count_matches(value, new) - (long)count_matches(value, old);
     if (loss.after >= loss.before)
         return;
     g_autoptr(GString) lines = g_string_new(NULL);
@@ -204,10 +207,10 @@ void unreported_conclude(Unreported *unreported, const GPtrArray *gone)
         if (finding != NULL)
             text_setf(&finding->test, "%s::%s", test->path, test->name);
     }
-    /* Checks that moved to another file, or into a table, leave their words behind. */
+    /* Checks that moved to another file, or into a table, leave their words and values behind. */
     FOR_EACH(const Loss, loss, unreported->losses) {
         if ((unreported->balance < 0 || loss->after == 0) &&
-            !test_words_remain(loss->words, unreported->words))
+            (unreported->value_balance < 0 || !test_words_remain(loss->words, unreported->words)))
             report(unreported, "test/removed", loss->path, 0,
                    g_strdup_printf("This test file had %u check%s, and has %u left", loss->before,
                                    plural(loss->before), loss->after));

@@ -72,12 +72,12 @@ static char *read_log_tail(const Collection *collection)
 }
 
 /* A failed test explains the exit status, but not what else the command found wrong. */
-static bool misses_coverage(const Collection *collection)
+static void add_low_coverage(const Collection *collection)
 {
     g_autofree char *log = read_log_tail(collection);
-    g_autofree char *subject = NULL;
-    return collection->status != 0 && !collection->partial &&
-           failure_cause(log, &subject) == CAUSE_LOW_COVERAGE;
+    g_autofree char *line = failure_of_coverage(log);
+    if (line != NULL)
+        test_results_add(collection->results, NULL, NULL, OUTCOME_FAILED, line);
 }
 
 /* The exit status counts where the report does not explain it. */
@@ -87,9 +87,13 @@ static void add_command_outcome(const Collection *collection)
     bool ran_through = results->cases->len > 0 && results->cut_short == NULL;
     bool found_none =
         results->cases->len == 0 && collection->status == collection->runner->no_tests_status;
-    if (collection->stopped || (ran_through && collection->partial) ||
-        (results->counts[OUTCOME_FAILED] > 0 && !(ran_through && misses_coverage(collection))))
+    if (collection->stopped || (ran_through && collection->partial))
         return;
+    if (results->counts[OUTCOME_FAILED] > 0) {
+        if (ran_through && collection->status != 0)
+            add_low_coverage(collection);
+        return;
+    }
     if (collection->status != 0 && !found_none)
         test_results_add(results, NULL, NULL, OUTCOME_FAILED, NULL);
     else if (collection->runner->read == NULL)

@@ -5,14 +5,16 @@
 
 enum { EXCERPT_LINES = 6, PLACE_ATTEMPTS = 64 };
 
+#define LOW_COVERAGE \
+    "Required test coverage of \\S+ not reached|Coverage failure: total|" \
+    "coverage threshold for .{1,40} not met|Coverage for .{1,40} does not meet|" \
+    "below the expected minimum coverage|Coverage checks have not been met"
+
 static const struct {
     Cause cause;
     const char *pattern; /* its one group, if it has one, is the subject */
 } causes[] = {
-    {CAUSE_LOW_COVERAGE,
-     "Required test coverage of \\S+ not reached|Coverage failure: total|"
-     "coverage threshold for .{1,40} not met|Coverage for .{1,40} does not meet|"
-     "below the expected minimum coverage|Coverage checks have not been met"},
+    {CAUSE_LOW_COVERAGE, LOW_COVERAGE},
     {CAUSE_SANDBOX, "(?i)connection ?refused|ECONNREFUSED|network is unreachable|ENETUNREACH|"
                     "EAI_AGAIN|\\bENOTFOUND|failure in name resolution|name or service not known|"
                     "could not resolve host|no such host|read-only file system|\\bEROFS"},
@@ -189,11 +191,16 @@ static void list_test_lines(const TestCase *test, const FailureContext *context,
     }
 }
 
+char *failure_of_coverage(const char *log)
+{
+    return regex_capture(REGEX("(?m)^(.*?(?:" LOW_COVERAGE ").*)"), log);
+}
+
 char *failure_kind(const char *text)
 {
     /* Only where a runner names an error, as the text also quotes the test's source. */
     const GRegex *named =
-        REGEX("(?m)(?|^(?:E +|\\s*+|\\S+:\\d+: |Caused by: )(?:[\\w$]++[.:\\\\]++)*+"
+        REGEX("(?m)(?|^(?:E +|\\s*+|\\S+:\\d+: |Caused by: )(?:[\\w$]++(?:[.\\\\]|::))*+"
               "(\\w*(?:Error|Exception|Failure|Failed|Exit|Interrupt|Timeout))(?::|$| \\[)|"
               "^(panic): |\\b(SIG(?:SEGV|ABRT|BUS|FPE|ILL)|SegFault|Segmentation fault)\\b)");
     g_autoptr(GTree) kinds = string_map_new(NULL);

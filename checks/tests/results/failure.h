@@ -17,6 +17,8 @@ void failure_summarise(const TestCase *test, const FailureContext *context);
 
 /* The few lines of `text` that say what went wrong. The caller frees it. */
 char *failure_excerpt(const char *text);
+/* The line of `log` that says that coverage is too low, or NULL. The caller frees it. */
+char *failure_of_coverage(const char *log);
 /* The names of the errors that `text` tells of, or NULL. The caller frees it. */
 char *failure_kind(const char *text);
 /* Sets `subject`, which the caller frees, where the text names one. */

@@ -19,7 +19,7 @@ def test_each_file_has_its_checks_or_a_reason(repo):
         "cart.py": "code",
         "logo.png": "asset",
     }
-    assert files["cart.py"]["checks"] == ["unittest"] and files["cart.py"]["reason"] is None
+    assert files["cart.py"]["checks"] == ["unittest"] and "reason" not in files["cart.py"]
     assert files["README.md"]["reason"] == "it is prose"
 
 

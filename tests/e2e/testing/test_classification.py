@@ -41,7 +41,7 @@ def test_an_ordinary_change_never_runs_the_base(repo):
     assert result.code == PASS
     assert [finding["rule"] for finding in result.findings()] == ["test/unproven"]
     assert labels(result) == ["unittest", "unittest"]
-    assert result.stage("broad")["remark"] is None
+    assert "remark" not in result.stage("broad")
 
 
 def test_a_failure_of_the_base_is_a_note_even_in_a_renamed_file(repo):

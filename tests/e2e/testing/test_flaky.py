@@ -31,14 +31,15 @@ def test_a_race_that_the_change_brings_needs_review(repo):
 def test_a_test_that_was_flaky_in_the_focused_stage_is_judged_again(repo):
     with luck() as server:
         shy = f"""
-            import sys
+            import os
             def total(prices):
                 if prices[1:]:
-                    assert "tests.test_other" not in sys.modules
+                    assert "LEFT" not in os.environ
                     {server.ask}
                 return sum(prices)
             """
-        repo.change(shop() | server.policy, {"cart.py": shy})
+        leaves = unit_test("import os\nos.environ['LEFT'] = '1'")
+        repo.change(shop(test_a=leaves) | server.policy, {"cart.py": shy})
         server.answers = iter([False])
         result = judge(repo)
     assert (result.code, result.finding("test/broken")["stage"]) == (BLOCK, "broad"), result

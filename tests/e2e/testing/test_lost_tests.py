@@ -19,7 +19,7 @@ def test_a_namesake_in_another_file_is_not_the_test_that_went(repo):
 
 def test_no_loss_is_claimed_only_after_a_comparison(repo):
     repo.change(shop(), HARMLESS)
-    assert judge(repo).stage("broad")["remark"] is None
+    assert "remark" not in judge(repo).stage("broad")
     branch(repo, {"tests/test_cart.py": CART_TESTS.replace("[1, 2]", "[2, 1]")})
     assert "weaken" in judge(repo).stage("broad")["remark"]
 
@@ -78,6 +78,9 @@ def test_a_program_of_ctest_may_not_lose_its_checks(repo):
         """
     repo.change(program("-1 < 0", "1 > 0") | {"CMakeLists.txt": build}, program("1 > 0"))
     assert "had 2 checks, and has 1 left" in judge(repo).finding("test/removed")["message"]
+    table = "for (int i = 0; i < 2; i++) assert((int[]){-1 < 0, 1 > 0}[i]"
+    branch(repo, {"tests/signs.c": f"#include <assert.h>\nint main(void) {{ {table}); }}\n"})
+    assert judge(repo).code == PASS
 
 
 def renamed(text):
@@ -89,8 +92,9 @@ def rename(repo):
     def commit(source=CART, tests=CART_TESTS):
         tests = renamed(tests).replace("import total", "import amount")
         tests = tests.replace("test_amount", "test_total")
-        files = {"cart.py": None, "basket.py": renamed(source), "tests/test_cart.py": tests}
-        repo.change(shop(), files)
+        rest = "\n\ndef count(prices):\n    return len(prices)\n"
+        files = {"cart.py": None, "basket.py": renamed(source) + rest, "tests/test_cart.py": tests}
+        repo.change(shop() | {"cart.py": CART + rest}, files)
         return judge(repo)
 
     return commit

@@ -270,7 +270,8 @@ def test_a_new_test_that_the_command_leaves_out_breaks_nothing(repo, runner, set
     install(repo, runner)
     repo.change(files(PROJECTS[runner], "+", TWO) | settings, left_out)
     result = judge(repo)
-    assert (result.code, count_run(result)) == (PASS, 1), result
+    assert result.blocking_or_review() == ["test/not-run"] * (runner == "jest"), result
+    assert count_run(result) == 1
 
 
 def test_tests_that_leave_with_a_workspaces_member_are_removed(repo):
