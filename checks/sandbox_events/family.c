@@ -38,4 +38,5 @@ static void add_rules(RuleSet *set)
     rule_set_add(set, rules, G_N_ELEMENTS(rules));
 }
 
-const CheckFamily family_sandbox_events = {add_rules, (const Check *const[]){&check_conversions, NULL}};
+const CheckFamily family_sandbox_events = {add_rules,
+                                           (const Check *const[]){&check_conversions, NULL}};

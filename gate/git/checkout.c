@@ -120,7 +120,9 @@ static bool count_bytes(Writer *writer, size_t size, GError **error)
 static bool write_file(Writer *writer, View *view, CheckoutFile *file, GError **error)
 {
     const TreeFile source = {file->path, file->id, file->mode};
-    g_autoptr(Blob) blob = conversion_apply(&file->conversion, &file->id, view_load(view, &source, CHECKOUT_FILE_LIMIT, error), CHECKOUT_FILE_LIMIT, error);
+    g_autoptr(Blob) blob = conversion_apply(&file->conversion, &file->id,
+                                            view_load(view, &source, CHECKOUT_FILE_LIMIT, error),
+                                            CHECKOUT_FILE_LIMIT, error);
     if (blob == NULL || !cancel_check(error) ||
         !count_bytes(writer, blob->size - MIN(file->size, blob->size), error))
         return false;

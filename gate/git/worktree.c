@@ -154,8 +154,9 @@ static bool add_submodule(const View *top, View *view, git_index *index, const T
     if (!open_submodule(view, file->path, &inner, &head, error))
         return false;
     ObjectId made = head;
-    if (inner != NULL && (!snapshot(top, inner, &head, &made, error) ||
-                          (!object_id_equal(&made, &head) && !submodule_remember(top, inner, error))))
+    if (inner != NULL &&
+        (!snapshot(top, inner, &head, &made, error) ||
+         (!object_id_equal(&made, &head) && !submodule_remember(top, inner, error))))
         return false;
     const git_index_entry entry = {.path = file->path, .mode = FILE_SUBMODULE, .id = oid_of(&made)};
     return check_reading(git_index_add(index, &entry), view, error);
@@ -210,9 +211,9 @@ static int note_unstaged(G_GNUC_UNUSED const git_diff *so_far, const git_diff_de
 
 static int find_unstaged(const Worktree *self, bool *found)
 {
-    const git_diff_options options = {
-        GIT_DIFF_OPTIONS_VERSION, GIT_DIFF_INCLUDE_UNTRACKED | GIT_DIFF_RECURSE_UNTRACKED_DIRS,
-        .notify_cb = note_unstaged, .payload = self->index};
+    const git_diff_options options = {GIT_DIFF_OPTIONS_VERSION,
+                                      GIT_DIFF_INCLUDE_UNTRACKED | GIT_DIFF_RECURSE_UNTRACKED_DIRS,
+                                      .notify_cb = note_unstaged, .payload = self->index};
     g_autoptr(git_diff) diff = NULL;
     int result = git_diff_index_to_workdir(&diff, self->repository, self->index, &options);
     *found = result == GIT_EUSER;

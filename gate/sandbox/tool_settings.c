@@ -29,9 +29,10 @@ static bool holds_settings(const char *path)
         return true;
     g_autoptr(Blob) script = file_read(path, MIB, NULL);
     return script == NULL ||
-           pattern_finds_in_blob("(?m)^\\s*(?:export|setenv|set -g?x) ++(?!_OLD_|_CONDA|VIRTUAL_ENV|"
-                                 "(?:PKG_CONFIG_)?PATH\\b|PS1\\b|PYTHONHOME\\b|T(?:CL|K)_LIBRARY\\b)",
-                                 script);
+           pattern_finds_in_blob(
+               "(?m)^\\s*(?:export|setenv|set -g?x) ++(?!_OLD_|_CONDA|VIRTUAL_ENV|"
+               "(?:PKG_CONFIG_)?PATH\\b|PS1\\b|PYTHONHOME\\b|T(?:CL|K)_LIBRARY\\b)",
+               script);
 }
 
 /* Only a file that no link leads to is sure to be there in the sandbox. */

@@ -88,7 +88,8 @@ static GPtrArray *find_installed(Execution *self)
     const char *top = view_checkout(self->run->view);
     if (top == NULL)
         return NULL;
-    GPtrArray *installed = installed_find(top, self->command->sandbox->keep, self->head, self->base);
+    GPtrArray *installed =
+        installed_find(top, self->command->sandbox->keep, self->head, self->base);
     if (self->command->sandbox->keep == NULL)
         self->generated = version_files_find(self->run, self->head);
     FOR_EACH(const char, path, self->generated)
@@ -109,8 +110,11 @@ static bool runs_tests(const Command *command)
 
 static bool link_copies(const Execution *self, const SetupLayers *setup_layers, GError **error)
 {
-    const CopyContext context = {self->run, trees_path(self->run), self->head, self->base, self->command->sandbox, self->installed, setup_layers->layers};
-    return !runs_tests(self->command) || copies_link(&context, self->volumes, self->stale_copy, error);
+    const CopyContext context = {self->run,           trees_path(self->run),  self->head,
+                                 self->base,          self->command->sandbox, self->installed,
+                                 setup_layers->layers};
+    return !runs_tests(self->command) ||
+           copies_link(&context, self->volumes, self->stale_copy, error);
 }
 
 /* Files that differ from what `setup` saw lie above what it made, and are newer than that. */
@@ -119,8 +123,10 @@ static bool stack_volumes(Execution *self, const SetupLayers *setup_layers, GErr
     Volume *workspace = volumes_add(self->volumes, trees_path(self->run), VOLUME_WORKSPACE);
     self->workspace = workspace;
     if (list_length(self->installed) > 0)
-        installed_push(workspace, workspace->path, self->installed, self->generated, self->head, self->base);
-    if (!installed_settings_cover(workspace, self->installed, error) || !link_copies(self, setup_layers, error))
+        installed_push(workspace, workspace->path, self->installed, self->generated, self->head,
+                       self->base);
+    if (!installed_settings_cover(workspace, self->installed, error) ||
+        !link_copies(self, setup_layers, error))
         return false;
     if (setup_layers->tree->parent != NULL)
         trees_push(workspace, setup_layers->tree->parent, NULL, NULL);
@@ -238,7 +244,8 @@ CommandResult *execution_run(Run *run, const Command *command, const SetupLayers
     g_autoptr(CommandResult) result = g_new0(CommandResult, 1);
     g_autoptr(Volumes) volumes = volumes_new_standard();
     g_auto(StaleCopy) stale_copy = {0};
-    Execution self = {run, command, .volumes = volumes, .result = result, .stale_copy = &stale_copy};
+    Execution self = {run, command, .volumes = volumes, .result = result,
+                      .stale_copy = &stale_copy};
     if (!find_trees(&self, setup_layers, error) ||
         !(result->folder = scratch_folder("command", error)))
         return NULL;
@@ -246,7 +253,8 @@ CommandResult *execution_run(Run *run, const Command *command, const SetupLayers
     self.installed = installed;
     g_auto(GitObjects) objects = {trees_packs(run), self.tree->commit};
     self.objects = &objects;
-    if (!stack_volumes(&self, setup_layers, error) || !git_objects_push(&objects, self.workspace, error) || !plan_exchange(&self, error) ||
+    if (!stack_volumes(&self, setup_layers, error) ||
+        !git_objects_push(&objects, self.workspace, error) || !plan_exchange(&self, error) ||
         (made != NULL && !plan_layers(&self, made, error)))
         return NULL;
     if (made == NULL)
@@ -266,7 +274,8 @@ CommandResult *execution_run(Run *run, const Command *command, const SetupLayers
         return NULL;
     settings.timeout_ms = outcome->timeout_ms;
     fill_result(&self, &settings, outcome);
-    result->stale = stale_copy_describe(&stale_copy, outcome) ?: kept_builds_describe_use(&builds, outcome);
+    result->stale =
+        stale_copy_describe(&stale_copy, outcome) ?: kept_builds_describe_use(&builds, outcome);
     if (made == NULL)
         build_cache_save(run, command, volumes);
     bool needs_all = made != NULL || command->collect_changes;

@@ -79,8 +79,9 @@ static void hide_in(const Mask *mask, const char *folder, bool within_installed)
         g_autofree char *path = path_patterns_join(folder, name);
         bool is_installed = within_installed || string_map_has(mask->installed, path);
         /* A file that the change stops tracking may be generated from now on. */
-        bool is_tracked = string_map_has(mask->head->files, path) ||
-                          (string_map_has(mask->base->files, path) && !string_map_has(mask->generated, path));
+        bool is_tracked =
+            string_map_has(mask->head->files, path) ||
+            (string_map_has(mask->base->files, path) && !string_map_has(mask->generated, path));
         bool holds_tracked = checkout_has(mask->head, path) || checkout_has(mask->base, path);
         if (is_tracked || (!is_installed && !string_map_has(mask->above_installed, path)))
             g_ptr_array_add(mask->hidden, g_steal_pointer(&path));

@@ -3,9 +3,9 @@
 #include "checks/project/managers/manager.h"
 #include "gate/base/file.h"
 #include "gate/base/path.h"
+#include "gate/base/path_patterns.h"
 #include "gate/base/regex.h"
 #include "gate/base/scratch.h"
-#include "gate/base/path_patterns.h"
 
 #define RECORD_SIZE_LIMIT (64 * MIB)
 #define URL_WITH_LOGIN "(?i)(https?:\\\\?/\\\\?/)[^/\\s\"'@]++@"

@@ -16,9 +16,11 @@ static char *locate(const PackageCache *cache)
                : NULL;
 }
 
-static void add_cache(Volumes *volumes, const PackageCache *cache, const char *inside, const char *outside)
+static void add_cache(Volumes *volumes, const PackageCache *cache, const char *inside,
+                      const char *outside)
 {
-    Volume *volume = volumes_add(volumes, inside, cache->holds_builds ? VOLUME_BUILD_CACHE : VOLUME_CACHE);
+    Volume *volume =
+        volumes_add(volumes, inside, cache->holds_builds ? VOLUME_BUILD_CACHE : VOLUME_CACHE);
     g_autofree char *real = realpath(outside, NULL);
     g_autoptr(Layer) mask = layer_new(NULL);
     path_patterns_expand(real ?: outside, "", cache->settings, mask->removed);

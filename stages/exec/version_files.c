@@ -2,9 +2,9 @@
 
 #include "checks/project/path_kind.h"
 #include "gate/base/path.h"
+#include "gate/base/path_patterns.h"
 #include "gate/base/regex.h"
 #include "gate/git/worktree.h"
-#include "gate/base/path_patterns.h"
 
 #define VERSION_FILE                                                                               \
     "(?i)^(?:\\w*[_.-])?version(?:[_.-]\\w*)?\\.(?:pyi?|[cm]?[jt]s|go|rb|rs|php|h|hpp|txt)$|"      \

@@ -2,7 +2,9 @@
 
 const PackageManager manager_composer = {
     .programs = STRINGS("composer"),
-    .source = &(PackageSource){.installed = STRINGS("vendor"), .settings = STRINGS("*/*/.git"), .records = STRINGS("composer/installed.json")},
+    .source = &(PackageSource){.installed = STRINGS("vendor"),
+                               .settings = STRINGS("*/*/.git"),
+                               .records = STRINGS("composer/installed.json")},
     .manifests = STRINGS("composer.json"),
     .lockfiles = STRINGS("composer.lock"),
 };

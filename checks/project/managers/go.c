@@ -15,6 +15,7 @@ const PackageManager manager_go = {
     .manifests = STRINGS("go.mod"),
     .other_files = STRINGS("go.sum", "go.work", "go.work.sum"),
     .installs = INSTALLS({"go.sum", "go mod download", true}),
-    .caches = CACHES({"go/pkg/mod", "GOMODCACHE", .settings = CLONES}, {"go/pkg/mod", "GOPATH", "pkg/mod", .settings = CLONES},
+    .caches = CACHES({"go/pkg/mod", "GOMODCACHE", .settings = CLONES},
+                     {"go/pkg/mod", "GOPATH", "pkg/mod", .settings = CLONES},
                      {".cache/go-build", "GOCACHE", .holds_builds = true}),
 };

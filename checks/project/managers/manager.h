@@ -18,7 +18,7 @@ typedef struct {
     const char *folder;                    /* below the home, unless the variable moves it */
     const char *variable, *below_variable; /* may be NULL */
     bool holds_builds;                     /* and so is worth carrying from command to command */
-    Strings settings;                      /* globs of what is left out, as it may hold a password */
+    Strings settings; /* globs of what is left out, as it may hold a password */
 } PackageCache;
 
 /* Where packages come from and where they go, which several managers may have in common. */

@@ -7,8 +7,10 @@ const PackageSource source_npm = {
     .variables =
         STRINGS("npm_config_registry", "YARN_NPM_REGISTRY_SERVER", "COREPACK_NPM_REGISTRY"),
     /* Bundlers keep the values of variables in their caches, and task runners their logs. */
-    .settings = STRINGS(".cache/webpack", ".cache/default-*", ".cache/*-loader", ".cache/storybook", ".cache/turbo", ".cache/nx", ".cache/gh-pages", ".vite"),
-    .records = STRINGS(".package-lock.json", ".modules.yaml", ".pnpm/lock.yaml", ".yarn-integrity", ".yarn-state.yml"),
+    .settings = STRINGS(".cache/webpack", ".cache/default-*", ".cache/*-loader", ".cache/storybook",
+                        ".cache/turbo", ".cache/nx", ".cache/gh-pages", ".vite"),
+    .records = STRINGS(".package-lock.json", ".modules.yaml", ".pnpm/lock.yaml", ".yarn-integrity",
+                       ".yarn-state.yml"),
 };
 
 const PackageManager manager_npm = {
@@ -19,5 +21,6 @@ const PackageManager manager_npm = {
     .manifests = STRINGS("package.json"),
     .lockfiles = STRINGS("package-lock.json", "npm-shrinkwrap.json"),
     .installs = INSTALLS({"package-lock.json", "npm ci", true}, {"package.json", "npm install"}),
-    .caches = CACHES({".cache/node/corepack", "COREPACK_HOME"}, {".cache/ms-playwright", .settings = STRINGS("mcp*", "daemon")}),
+    .caches = CACHES({".cache/node/corepack", "COREPACK_HOME"},
+                     {".cache/ms-playwright", .settings = STRINGS("mcp*", "daemon")}),
 };

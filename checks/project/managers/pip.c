@@ -8,7 +8,9 @@ const PackageSource source_pypi = {
     .hosts = STRINGS("pypi.org", "files.pythonhosted.org"),
     .ask_registry = STRINGS("python3", "-E", "-m", "pip", "config", "get", "global.index-url"),
     .variables = STRINGS("PIP_INDEX_URL", "UV_DEFAULT_INDEX"),
-    .settings = STRINGS("pip.conf", "pip.ini", "uv.toml", "*condarc", "conda-meta", "etc/conda/activate.d/env_vars.sh", "bin/[aA]ctivate.*", "bin/p*activate", "src/*/.git"),
+    .settings = STRINGS("pip.conf", "pip.ini", "uv.toml", "*condarc", "conda-meta",
+                        "etc/conda/activate.d/env_vars.sh", "bin/[aA]ctivate.*", "bin/p*activate",
+                        "src/*/.git"),
     .records = STRINGS("lib/*/site-packages/*.dist-info/direct_url.json"),
 };
 
@@ -21,5 +23,6 @@ const PackageManager manager_pip = {
     .other_files = STRINGS("setup.cfg"),
     .installs = INSTALLS({"requirements.txt", VENV_INSTALL " -r requirements.txt pytest"},
                          {"pyproject.toml", VENV_INSTALL " -e . pytest"}),
-    .caches = CACHES({".local/lib", "PYTHONUSERBASE", "lib", .settings = STRINGS("node_modules/npm/npmrc")}),
+    .caches = CACHES(
+        {".local/lib", "PYTHONUSERBASE", "lib", .settings = STRINGS("node_modules/npm/npmrc")}),
 };

@@ -83,7 +83,9 @@ static bool checks(Attribution *attribution, const FoundSuite *suite, const Chan
         if (suite_includes(suite, attribution->head, test))
             return true;
     }
-    return tests == NULL && (suite_takes_language(suite, file->path) || (path_is_code(file->path) && path_below(suite->dir, file->path) != NULL));
+    return tests == NULL &&
+           (suite_takes_language(suite, file->path) ||
+            (path_is_code(file->path) && path_below(suite->dir, file->path) != NULL));
 }
 
 json_t *attribution_list(Attribution *attribution, const FoundSuite *suite)

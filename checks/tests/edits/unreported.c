@@ -38,7 +38,7 @@ struct Unreported {
     GPtrArray *losses;
     long balance;       /* of the checks that all files gain and lose */
     long value_balance; /* the same, of their numbers and strings */
-    GTree *words; /* of the new versions of all files */
+    GTree *words;       /* of the new versions of all files */
 };
 
 static void loss_free(void *data)

@@ -5,9 +5,9 @@
 
 enum { EXCERPT_LINES = 6, PLACE_ATTEMPTS = 64 };
 
-#define LOW_COVERAGE \
-    "Required test coverage of \\S+ not reached|Coverage failure: total|" \
-    "coverage threshold for .{1,40} not met|Coverage for .{1,40} does not meet|" \
+#define LOW_COVERAGE                                                                               \
+    "Required test coverage of \\S+ not reached|Coverage failure: total|"                          \
+    "coverage threshold for .{1,40} not met|Coverage for .{1,40} does not meet|"                   \
     "below the expected minimum coverage|Coverage checks have not been met"
 
 static const struct {

@@ -3,8 +3,9 @@
 
 #include "gate/sandbox/plan/volume.h"
 
-/* An SDK looks at its settings whenever it starts, and takes their place from a variable. That leads
- * it to the same file under a second name, below this folder, where opening it is not reported. */
+/* An SDK looks at its settings whenever it starts, and takes their place from a variable. That
+ * leads it to the same file under a second name, below this folder, where opening it is not
+ * reported. */
 #define SECOND_NAMES SANDBOX_HOME "/.sdk"
 
 typedef struct {

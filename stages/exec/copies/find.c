@@ -84,7 +84,8 @@ static GTree *list_importables(const Checkout *tree)
     GTree *found = string_map_new(NULL);
     FOR_EACH_NODE(node, tree->files) {
         const char *path = g_tree_node_key(node);
-        g_autofree char *name = g_str_has_suffix(path, ".py") ? importable_around(tree, path) : NULL;
+        g_autofree char *name =
+            g_str_has_suffix(path, ".py") ? importable_around(tree, path) : NULL;
         if (name != NULL)
             string_map_put(found, name, NULL);
     }

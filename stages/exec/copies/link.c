@@ -6,9 +6,9 @@
 #include "checks/project/path_kind.h"
 #include "gate/base/file.h"
 #include "gate/base/path.h"
+#include "gate/base/path_patterns.h"
 #include "gate/base/scratch.h"
 #include "stages/exec/copies/find.h"
-#include "gate/base/path_patterns.h"
 
 #define USER_LIBRARIES SANDBOX_HOME "/.local/lib"
 
@@ -149,10 +149,10 @@ static const char *find_unfollowed(const CopyContext *context, const Place *plac
     FOR_EACH(const ChangedFile, file, context->run->change->files) {
         bool within = path_within(file->path, copy->source);
         /* An extension module's sources can lie anywhere. */
-        bool built_from = copy->is_built && stale_build_is_compiled(file->path) &&
-                          (within || (place->find == find_python_copies &&
-                                      !g_str_has_suffix(file->path, ".ts") &&
-                                      !g_str_has_suffix(file->path, ".tsx")));
+        bool built_from =
+            copy->is_built && stale_build_is_compiled(file->path) &&
+            (within || (place->find == find_python_copies && !g_str_has_suffix(file->path, ".ts") &&
+                        !g_str_has_suffix(file->path, ".tsx")));
         if (built_from || (within && !is_linked && !path_is_prose(file->path)))
             return file->path;
     }
@@ -184,7 +184,8 @@ static bool visit(const Linker *linker, const Place *place, GError **error)
         const char *changed = find_unfollowed(context, place, copy, can_link);
         g_autofree char *path =
             g_build_filename(inside ? "" : place->host_folder, place->within, copy->path, NULL);
-        if (changed != NULL && linker->stale->path == NULL && (inside || !linker->has_own_environment))
+        if (changed != NULL && linker->stale->path == NULL &&
+            (inside || !linker->has_own_environment))
             *linker->stale = (StaleCopy){g_steal_pointer(&path), changed};
     }
     return true;

@@ -2,8 +2,8 @@
 
 #include "checks/project/path_kind.h"
 #include "gate/base/path.h"
-#include "gate/base/regex.h"
 #include "gate/base/path_patterns.h"
+#include "gate/base/regex.h"
 
 #define COMPILED_SOURCE                                                                            \
     "(?<!\\.d)\\.(?:c|cc|cpp|cxx|h|hh|hpp|cu|pyx|pxd|rs|go|f90|zig|java|kt|scala|cs|swift|tsx?)$"
@@ -46,7 +46,9 @@ void stale_copy_clear(StaleCopy *copy)
 
 char *stale_copy_describe(const StaleCopy *copy, const SandboxOutcome *outcome)
 {
-    return copy->path != NULL && !was_built_again(copy->path, outcome) ? describe(copy->path, copy->changed) : NULL;
+    return copy->path != NULL && !was_built_again(copy->path, outcome)
+               ? describe(copy->path, copy->changed)
+               : NULL;
 }
 
 static bool is_build(const char *top, const char *path)

@@ -261,5 +261,6 @@ def test_a_test_that_loses_its_last_assertion_is_noted(repo):
 
 def test_an_old_test_that_misses_a_replaced_module_says_so_once(repo):
     base = shop() | {".gate.yml": "test: {run: pytest --doctest-modules, retries: 0}\n"}
-    repo.change(base, {"cart.py": None, "till.py": "total = sum\n"} | edit("from cart", "from till"))
+    tests = edit("from cart import", "from till import amount as")
+    repo.change(base, {"cart.py": None, "till.py": "amount = sum\n"} | tests)
     assert "needs `cart`" in judge(repo, only="broad").finding("test/weakened")["message"]

@@ -78,7 +78,7 @@ def test_a_program_of_ctest_may_not_lose_its_checks(repo):
         """
     repo.change(program("-1 < 0", "1 > 0") | {"CMakeLists.txt": build}, program("1 > 0"))
     assert "had 2 checks, and has 1 left" in judge(repo).finding("test/removed")["message"]
-    table = "for (int i = 0; i < 2; i++) assert((int[]){-1 < 0, 1 > 0}[i]"
+    table = "for (int i = 0; i < 2; i++) assert(((int[]){-1 < 0, 1 > 0})[i]"
     branch(repo, {"tests/signs.c": f"#include <assert.h>\nint main(void) {{ {table}); }}\n"})
     assert judge(repo).code == PASS
 

@@ -97,7 +97,8 @@ static void report_event(const Decoys *decoys, Inside *inside, const struct inot
         return;
     FOR_EACH(const Decoy, decoy, decoys->created) {
         if (decoy->watch == event->wd && event->wd >= 0) {
-            if (decoy->second_folder >= 0 && (event->len == 0 || !text_equal(event->name, path_name(decoy->credential->path))))
+            if (decoy->second_folder >= 0 &&
+                (event->len == 0 || !text_equal(event->name, path_name(decoy->credential->path))))
                 return;
             g_autofree char *subject = g_strconcat("~/", decoy->credential->path, NULL);
             inside_report(inside, ATTEMPT_CREDENTIAL, decoy->credential->routine, subject);

@@ -145,6 +145,23 @@ Test(test_reports, a_failure_tells_its_cause)
     }
 }
 
+Test(test_reports, a_failure_tells_its_kind)
+{
+    const char *const cases[][2] = {
+        {"IndexError: list index out of range", "IndexError"},
+        {"E   requests.exceptions.ReadTimeout: slow", "ReadTimeout"},
+        {"tests/test_a.py:4: KeyError", "KeyError"},
+        {"AssertionError [ERR_ASSERTION]: 1 == 2", "AssertionError"},
+        {"Caused by: java.io.IOException: closed", "IOException"},
+        {"ActiveRecord::StatementError: no table", "StatementError"},
+        {"    with raises(ValueError):", NULL},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *kind = failure_kind(cases[i][0]);
+        cr_expect(text_equal(kind, cases[i][1]), "%s", cases[i][0]);
+    }
+}
+
 static void ignore_lines(G_GNUC_UNUSED void *data, G_GNUC_UNUSED const char *file,
                          G_GNUC_UNUSED unsigned first, G_GNUC_UNUSED unsigned last,
                          G_GNUC_UNUSED bool ran)
