@@ -19,9 +19,9 @@ static const Section registries_section = {sizeof(RegistrySettings), registry_fi
 
 static const Field license_fields[] = {
     {"allow", FIELD_TEXTS, offsetof(LicenseSettings, allow),
-     "SPDX ids, or globs of them; any other licence raises `dependency/license`."},
+     "SPDX ids, globs of them or expressions; any other licence raises `dependency/license`."},
     {"deny", FIELD_TEXTS, offsetof(LicenseSettings, deny),
-     "SPDX ids, or globs of them, that raise `dependency/license`."},
+     "SPDX ids, globs of them or expressions that raise `dependency/license`."},
     {NULL},
 };
 static const Section licenses_section = {sizeof(LicenseSettings), license_fields};
