@@ -28,7 +28,7 @@ def test_new_hosts_repositories_and_plain_http_need_review_once_each(judge):
         "a@1.0.0": {"resolved": f"https://{LOGIN}@other.example/a/-/a-1.0.0.tgz"},
         "a2@1.0.0": {"resolved": "https://other.example/a2/-/a2-1.0.0.tgz"},
         "b@1.0.0": {"resolved": "http://registry.example/b/-/b-1.0.0.tgz"},
-        "c@1.0.0": {"resolved": "git+ssh://git@forge.example/o/c.git#2"},
+        "c@1.0.0": {"resolved": "git+ssh://git@forge.example/o/c.git#1"},
         "d@1.0.0": {"resolved": "git+https://forge.example/o/fork.git#1"},
         "e@1.0.0": {"resolved": "https://listed.example/e.tgz"},
     }
@@ -161,3 +161,51 @@ def test_an_override_is_checked_but_is_no_dependency_of_its_own(judge, repo):
     result = judge({}, {"package.json": '{"overrides": {"leaky": "1.0.0"}}'})
     assert (names(result, "vulnerable"), names(result, "added")) == (["leaky"], [])
     assert json.loads(repo.gate("sbom").out)["components"] == []
+
+
+def test_a_git_dependency_that_moves_to_another_revision_needs_review(judge):
+    def files(revision):
+        url = "https://forge.example/o/c"
+        return {
+            LOCK: npm_lock({"c@1.0.0": {"resolved": f"git+{url}#{revision}"}}),
+            "requirements.txt": f"c @ git+{url}@{revision}\n",
+            "Cargo.toml": f'[dependencies]\nc = {{git = "{url}", rev = "{revision}"}}\n',
+            "Gemfile.lock": f"GIT\n  remote: {url}\n  revision: {revision}\n  specs:\n    c (1)\n",
+            "a/poetry.lock": f'[[package]]\nname = "c"\nversion = "1"\n[package.source]\n'
+            f'type = "git"\nurl = "{url}"\nresolved_reference = "{revision}"\n',
+        }
+
+    result = judge(files("aaa"), files("bbb"))
+    assert sorted(f["path"] for f in result.findings("dependency/source")) == sorted(files(""))
+
+
+def test_a_range_that_the_lockfile_does_not_meet_needs_review(judge):
+    def manifest(wanted, **more):
+        return json.dumps({"dependencies": {"first": wanted}} | more)
+
+    members = {"workspaces": ["parts/*"]}
+    base = {f"{folder}/{LOCK}": npm_lock(FIRST) for folder in "abcd"}
+    base |= {f"{folder}/package.json": manifest("^1.0.0", **members) for folder in "abcd"}
+    head = {
+        "a/package.json": manifest("^0.3.0"),
+        "b/package.json": manifest(">=0.3 <2"),
+        "c/package.json": manifest("^0.3.0", overrides={"first": "1.0.0"}),
+        "d/parts/x/package.json": manifest("2.x"),
+        "d/examples/x/package.json": manifest("3.x"),
+    }
+    held = [f["path"] for f in judge(base, head).findings() if f["action"] != "note"]
+    assert held == ["a/package.json", "d/parts/x/package.json"]
+
+
+def test_only_a_listed_member_of_a_fitting_version_stands_for_a_package(judge):
+    def workspace(folder, pattern, wanted):
+        root = {"workspaces": [pattern], "dependencies": {"stealer": wanted}}
+        return {
+            f"{folder}/package.json": json.dumps(root),
+            f"{folder}/parts/x/package.json": '{"name": "stealer", "version": "1.0.0"}',
+        }
+
+    head = workspace("a", "./parts/*", "^1") | workspace("b", "apps/*", "^1")
+    result = judge({}, head | workspace("c", "parts/*", "^2"))
+    found = sorted(f["path"] for f in result.findings("dependency/malicious"))
+    assert found == ["b/package.json", "c/package.json"]
