@@ -16,6 +16,7 @@ FILES = {
     "pip.conf": f"[global]\ntimeout = @H\nindex-url = {HOST}\n",
     "uv.toml": f'cache-dir = "@H"\n[[index]]\nurl = "{HOST}"\n',
     "pyproject.toml": '[tool.ruff]\nline-length = @H\n[tool.pixi.dependencies]\na = "@D"\n',
+    "dev-deps.txt": "# @H\na==@D\n",
     "tox.ini": "[testenv]\ncommands = a @H\ndeps =\n  a==@D\n",
     "environment.yml": "name: a@H\ndependencies:\n  - pip:\n    - a==@D\n",
     "run.py": '# /// script\n# dependencies = [\n#   "a==@D",\n# ]\n# ///\nprint(@H)\n',
@@ -85,3 +86,17 @@ def test_a_setting_behind_a_link_or_in_a_broken_file_needs_review(repo, judge):
     head = {"settings/config.toml": setting.replace("@D", "2"), "uv.toml": "[[index"}
     found = judge({"settings/config.toml": setting}, head).findings("gate/incomplete")
     assert sorted(f["path"] for f in found) == [".cargo/config.toml", "uv.toml"]
+
+
+def test_a_setting_that_moves_to_another_folder_needs_review(judge):
+    setting = edition(1, 1)["uv.toml"]
+    result = judge({"samples/uv.toml": setting}, {"samples/uv.toml": None, "uv.toml": setting})
+    assert result.finding("gate/incomplete")["path"] == "uv.toml"
+
+
+def test_a_bill_of_materials_is_incomplete_without_unread_packages(repo):
+    repo.commit({path: edition(1, 1)[path] for path in ("tox.ini", "pip.conf")})
+    assert repo.gate("sbom").code == PASS
+    repo.commit({"mix.lock": "%{}\n"})
+    result = repo.gate("sbom")
+    assert result.code == 3 and "mix.lock" in result.err, result
