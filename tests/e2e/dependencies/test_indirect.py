@@ -94,7 +94,8 @@ def move(repo, judge, files, version):
             (repo.path / path).parent.mkdir(parents=True, exist_ok=True)
             (repo.path / path).symlink_to(text[2:])
     plain = {path: text for path, text in files.items() if not text.startswith("->")}
-    return judge(*({p: text.replace("@V", v) for p, text in plain.items()} for v in ("2.1", version)))
+    base = {path: text.replace("@V", "2.1") for path, text in plain.items()}
+    return judge(base, {path: text.replace("@V", version) for path, text in plain.items()})
 
 
 @pytest.mark.parametrize("name", PROJECTS)

@@ -22,7 +22,7 @@ FILES = {
     "run.py": '# /// script\n# dependencies = [\n#   "a==@D",\n# ]\n# ///\nprint(@H)\n',
     "Run.java": "//DEPS g:a:@D\nclass A@H {}\n",
     ".cargo/config.toml": f'[build]\njobs = @H\n[source.a]\nregistry = "{HOST}"\n',
-    "Cargo.toml": '[package]\nname = "a@H"\n[dependencies]\na = {version = "1", registry = "r@D"}\n',
+    "Cargo.toml": '[package]\nname = "a@H"\n[dependencies]\na = {registry = "r@D"}\n',
     ".bundle/config": f'BUNDLE_JOBS: "@H"\nBUNDLE_MIRROR__ALL: "{HOST}"\n',
     "Gemfile": 'ruby "3.@H"\n%w[a@D].each { |name| gem name }\n',
     "NuGet.Config": f'<configuration><!-- @H --><packageSources><add key="a" value="{HOST}"/>'
