@@ -21,6 +21,7 @@ void report_free(Report *report)
     g_free(report->pull.project);
     g_free(report->policy_source);
     g_free(report->agent);
+    g_free(report->variant.name);
     g_strfreev(report->review.owners);
     g_free(report->review.deadline);
     g_ptr_array_unref(report->stages);

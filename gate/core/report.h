@@ -39,6 +39,10 @@ typedef struct {
     struct {
         unsigned index, count; /* 1 of 1 unless the tests were split */
     } shard;
+    struct {
+        char *name;     /* NULL unless this is one job of a matrix */
+        unsigned count; /* of its jobs */
+    } variant;
 
     struct {
         GStrv owners;

@@ -61,6 +61,11 @@ static void write_circumstances(json_t *json, const Report *report)
     json_t *shard = add_object(json, "shard");
     json_put_int(shard, "index", report->shard.index);
     json_put_int(shard, "count", report->shard.count);
+    if (report->variant.name != NULL) {
+        json_t *variant = add_object(json, "variant");
+        json_put_text(variant, "name", report->variant.name);
+        json_put_int(variant, "count", report->variant.count);
+    }
     if (report->review.owners != NULL || report->review.deadline != NULL) {
         json_t *review = add_object(json, "review");
         json_put_strings(review, "owners", (Strings)report->review.owners);
@@ -150,6 +155,9 @@ static void read_circumstances(Report *report, const json_t *json)
     const json_t *shard = json_object_get(json, "shard");
     report->shard.index = MAX(get_count(shard, "index"), 1);
     report->shard.count = MAX(get_count(shard, "count"), 1);
+    const json_t *variant = json_object_get(json, "variant");
+    report->variant.name = dup_text(variant, "name");
+    report->variant.count = get_count(variant, "count");
     const json_t *review = json_object_get(json, "review");
     report->review.owners = json_dup_strings(review, "owners");
     report->review.deadline = dup_text(review, "deadline");
