@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "gate/core/variant.h"
+
 enum { JOBS_LIMIT = 256, SHARD_LIMIT = 1024 };
 
 /* Options that are given as text and kept in another form. */
@@ -75,6 +77,10 @@ static void add_entries(GOptionContext *context, OptionGroups groups, Options *o
         {OPTIONS_OUT, TEXT("out", &options->out, "DIR", "Keep the evidence in this folder")},
         {OPTIONS_POST, FLAG("post", &options->post,
                             "Post the comment and the status, with GATE_TOKEN or GITHUB_TOKEN")},
+        {OPTIONS_VARIANT, TEXT("variant", &options->variant, "NAME",
+                               "This job of a matrix; it posts the status gate/NAME")},
+        {OPTIONS_VARIANT, NUMBER("variants", &options->variants,
+                                 "The matrix's jobs, all of which the status gate waits for")},
         {OPTIONS_FORGE, TEXT("forge", &options->forge, "NAME",
                              "github, gitea or gitlab (default: from the CI environment)")},
         {OPTIONS_FORGE, TEXT("api-url", &options->api_url, "URL", "The forge's API")},
@@ -147,7 +153,9 @@ static bool check_values(const Options *options, GError **error)
         return fail(error, GATE_ERROR_INPUT,
                     "--worktree judges work that is not committed, so it cannot go with --head, "
                     "--pr or --post");
-    return true;
+    if (options->variant == NULL && options->variants != 0)
+        return fail(error, GATE_ERROR_INPUT, "--variants needs --variant, the name of this job");
+    return options->variant == NULL || variant_check(options->variant, options->variants, error);
 }
 
 static bool take_arguments(Options *options, const Subcommand *command, GStrv left, GError **error)
@@ -210,7 +218,8 @@ void options_clear(Options *options)
     char *const texts[] = {options->repo,   options->base,       options->head,
                            options->policy, options->seed,       options->policy_path,
                            options->prompt, options->advisories, options->out,
-                           options->forge,  options->api_url,    options->project};
+                           options->forge,  options->api_url,    options->project,
+                           options->variant};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     g_strfreev(options->arguments);

@@ -15,6 +15,7 @@ typedef enum {
     OPTIONS_POST = 1 << 8,         /* --post */
     OPTIONS_FORGE = 1 << 9,        /* --forge --api-url --project */
     OPTIONS_DATA_FORMAT = 1 << 10, /* --format, of text and json only */
+    OPTIONS_VARIANT = 1 << 15,     /* --variant --variants */
 } OptionGroups;
 
 typedef enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_MARKDOWN, FORMAT_SARIF } OutputFormat;
@@ -29,6 +30,8 @@ typedef struct {
     int jobs;
     gboolean keep_going;
     unsigned shard_index, shard_count;
+    char *variant;
+    int variants;
     char *seed, *prompt;
     char *advisories;
     OutputFormat format;

@@ -7,6 +7,7 @@ static void approval_free(void *data)
     g_free(approval->at);
     g_free(approval->fingerprint);
     g_free(approval->reason);
+    g_tree_unref(approval->accepts);
     g_free(approval);
 }
 
@@ -15,13 +16,19 @@ ApprovalList *approval_list_new(void)
     return g_ptr_array_new_with_free_func(approval_free);
 }
 
-void approval_add(ApprovalList *list, const char *by, const char *at, const char *fingerprint,
-                  const char *reason)
+Approval *approval_add(ApprovalList *list, const char *by, const char *at, const char *fingerprint,
+                       const char *reason)
 {
     Approval *approval = g_new(Approval, 1);
-    *approval = (Approval){g_strdup(by), g_strdup(at != NULL ? at : ""), g_strdup(fingerprint),
-                           g_strdup(reason != NULL ? reason : "approved")};
+    *approval = (Approval){
+        .by = g_strdup(by),
+        .at = g_strdup(at ?: ""),
+        .reason = g_strdup(reason ?: "approved"),
+        .fingerprint = g_strdup(fingerprint),
+        .accepts = string_map_new(NULL),
+    };
     g_ptr_array_add(list, approval);
+    return approval;
 }
 
 /* An override is preferred to a plain approval, because it carries a reason. */
@@ -29,7 +36,7 @@ static const Approval *find_lifting(const ApprovalList *approvals, const Finding
 {
     const Approval *accepting = NULL;
     FOR_EACH(const Approval, approval, approvals) {
-        if (approval->fingerprint == NULL && accepting == NULL)
+        if (accepting == NULL && string_map_has(approval->accepts, finding->fingerprint ?: ""))
             accepting = approval;
         if (approval->fingerprint != NULL &&
             text_equal(approval->fingerprint, finding->fingerprint))

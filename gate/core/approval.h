@@ -6,17 +6,20 @@
 typedef struct {
     char *by;
     char *at; /* ISO 8601 */
-    /* NULL accepts all that needs review; otherwise this one finding is lifted, even a block. */
-    char *fingerprint;
     char *reason;
+    /* An override lifts this one finding, even a block. NULL for a plain approval. */
+    char *fingerprint;
+    /* A plain approval accepts, of the findings that need review, those with these fingerprints. */
+    GTree *accepts;
 } Approval;
 
 /* A GPtrArray that owns its approvals. */
 typedef GPtrArray ApprovalList;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ApprovalList, g_ptr_array_unref)
 ApprovalList *approval_list_new(void);
-void approval_add(ApprovalList *list, const char *by, const char *at, const char *fingerprint,
-                  const char *reason);
+/* Returns it, borrowed. A plain one accepts nothing yet. */
+Approval *approval_add(ApprovalList *list, const char *by, const char *at, const char *fingerprint,
+                       const char *reason);
 
 /* Undoes what earlier approvals lifted, then turns into notes the findings that these lift. */
 void approvals_apply(const ApprovalList *approvals, FindingList *findings);

@@ -1,5 +1,6 @@
 #include "gate/forge/api.h"
 
+#include "gate/base/formats/json_loop.h"
 #include "gate/base/regex.h"
 #include "gate/net/http.h"
 #include "gate/net/url.h"
@@ -81,7 +82,7 @@ json_t *api_send(Forge *forge, ApiVerb verb, const json_t *body, GError **error,
 
 /* Only the query of a link is used, so that no link can lead the token to another host. Some of
  * Gitea's lists have no links, and give a total instead. */
-static char *next_query(const Forge *forge, const HttpResponse *response, size_t count,
+static char *next_query(const char *first, const HttpResponse *response, size_t count,
                         unsigned page)
 {
     char *linked =
@@ -89,17 +90,19 @@ static char *next_query(const Forge *forge, const HttpResponse *response, size_t
     if (linked != NULL)
         return linked;
     if (count < g_ascii_strtoull(http_header(response, "x-total-count") ?: "", NULL, 10))
-        return g_strdup_printf("%s&page=%u", forge->kind->page_size, page + 1);
+        return g_strdup_printf("%s&page=%u", first, page + 1);
     return NULL;
 }
 
 json_t *api_list(Forge *forge, GError **error, const char *path, ...)
 {
     g_autofree char *list = FORMATTED(path);
-    g_autofree char *query = g_strdup_printf("%s&page=1", forge->kind->page_size);
+    g_auto(GStrv) parts = g_strsplit(list, "?", 2);
+    g_autofree char *first = g_strjoin("&", forge->kind->page_size, parts[1], NULL);
+    g_autofree char *query = g_strconcat(first, "&page=1", NULL);
     g_autoptr(json_t) all = json_array();
     for (unsigned page = 1; page <= PAGE_LIMIT; page++) {
-        g_autofree char *paged = g_strconcat(list, "?", query, NULL);
+        g_autofree char *paged = g_strconcat(parts[0], "?", query, NULL);
         g_autoptr(HttpResponse) response = call(forge, API_SET("GET"), paged, NULL, error);
         g_autoptr(json_t) items = response != NULL ? json_parse(response->body, error) : NULL;
         if (items == NULL)
@@ -108,7 +111,7 @@ json_t *api_list(Forge *forge, GError **error, const char *path, ...)
             return fail_null(error, GATE_ERROR_INPUT, "%s: expected a JSON array",
                              response->body->path);
         g_free(query);
-        query = next_query(forge, response, json_array_size(all), page);
+        query = next_query(first, response, json_array_size(all), page);
         if (query == NULL || json_array_size(items) == 0)
             return g_steal_pointer(&all);
     }
@@ -134,7 +137,8 @@ Person api_read_person(const json_t *user)
     return (Person){
         .login = g_strdup(login_of(user)),
         .id = json_get_int(user, "id"),
-        .is_bot = text_equal(json_get_text(user, "type"), "Bot"),
+        /* Gitea gives its Actions a user with a negative id. */
+        .is_bot = text_equal(json_get_text(user, "type"), "Bot") || json_get_int(user, "id") < 0,
     };
 }
 
@@ -147,6 +151,42 @@ void api_read_comment(const json_t *item, const char *author_key, CommentList *c
     comment->at = g_strdup(json_get_text(item, "created_at"));
     comment->edited = !text_equal(comment->at, json_get_text(item, "updated_at"));
     g_ptr_array_add(comments, comment);
+}
+
+static CommitState read_state(const json_t *status)
+{
+    const char *word = json_get_text(status, "state") ?: json_get_text(status, "status");
+    if (text_equal(word, "success"))
+        return STATE_SUCCESS;
+    if (strings_contain(STRINGS("failure", "failed"), word))
+        return STATE_FAILURE;
+    return text_equal(word, "pending") ? STATE_PENDING : STATE_ERROR;
+}
+
+static int compare_newest_first(const void *left, const void *right)
+{
+    return THREE_WAY((*(PostedStatus *const *)right)->id, (*(PostedStatus *const *)left)->id);
+}
+
+StatusList *api_read_statuses(const json_t *items, const char *name_key, const char *creator_key)
+{
+    StatusList *statuses = status_list_new();
+    FOR_EACH_ITEM(item, items) {
+        PostedStatus *status = g_new(PostedStatus, 1);
+        *status = (PostedStatus){
+            .id = json_get_int(item, "id"),
+            .name = g_strdup(json_get_text(item, name_key) ?: ""),
+            .description = g_strdup(json_get_text(item, "description") ?: ""),
+            .state = read_state(item),
+            .url = g_strdup(json_get_text(item, "target_url")),
+            .creator = g_strdup(login_of(json_object_get(item, creator_key))),
+            .at = g_strdup(json_get_text(item, "created_at")),
+        };
+        g_ptr_array_add(statuses, status);
+    }
+    /* Gitea orders them by the second, and GitLab has the oldest first. */
+    g_ptr_array_sort(statuses, compare_newest_first);
+    return statuses;
 }
 
 Blob *api_read_content(const json_t *file, const char *path, GError **error)

@@ -7,7 +7,7 @@
 
 json_t *api_get(Forge *forge, GError **error, const char *path, ...) G_GNUC_PRINTF(3, 4);
 
-/* The items of every page, as one array. */
+/* The items of every page, as one array. The path may have a query. */
 json_t *api_list(Forge *forge, GError **error, const char *path, ...) G_GNUC_PRINTF(3, 4);
 
 typedef struct {
@@ -30,6 +30,7 @@ bool api_allow_absence(GError *cause, GError **error);
 /* Readers for the parts that all forges shape alike. */
 Person api_read_person(const json_t *user);
 void api_read_comment(const json_t *item, const char *author_key, CommentList *comments);
+StatusList *api_read_statuses(const json_t *items, const char *name_key, const char *creator_key);
 Blob *api_read_content(const json_t *file, const char *path, GError **error);
 bool api_read_tip(const json_t *branch, const char *name, ObjectId *tip, GError **error);
 /* Remembers `user`, which may be NULL, as the owner of the token. */

@@ -37,34 +37,59 @@ static char *encode(const json_t *state)
     return g_strconcat(OPENING, encoded, CLOSING "\n", NULL);
 }
 
-GDateTime *comment_state_since(const CommentState *earlier, const Report *report)
+GDateTime *comment_state_since(const CommentState *earlier, const ObjectId *head)
 {
     gint64 moment = g_get_real_time();
-    if (earlier != NULL && object_id_equal(&earlier->head, &report->change.head) &&
+    if (earlier != NULL && object_id_equal(&earlier->head, head) &&
         timestamp_parse(earlier->since) > 0)
         moment = MIN(moment, timestamp_parse(earlier->since));
     return g_date_time_new_from_unix_utc(moment / G_USEC_PER_SEC);
 }
 
-char *comment_state_format(const Report *report, const char *status_name,
-                           const CommentState *earlier)
+CommentState *comment_state_new(const char *status_name, const ObjectId *head,
+                                const CommentState *earlier)
 {
-    g_autoptr(GDateTime) first_judged = comment_state_since(earlier, report);
-    g_autofree char *since = g_date_time_format_iso8601(first_judged);
+    g_autoptr(GDateTime) first_judged = comment_state_since(earlier, head);
+    CommentState *comment_state = g_new(CommentState, 1);
+    *comment_state = (CommentState){
+        .status_name = g_strdup(status_name),
+        .head = *head,
+        .first_head = earlier != NULL ? earlier->first_head : *head,
+        .since = g_date_time_format_iso8601(first_judged),
+    };
+    return comment_state;
+}
+
+void comment_state_remember(CommentState *comment_state, const Report *report)
+{
+    comment_state->findings = remember_findings(report);
+    comment_state->fixed = g_strdupv(report->fixed);
+}
+
+char *comment_state_format(const CommentState *comment_state, size_t limit)
+{
     g_autoptr(json_t) state = json_object();
-    json_put_text(state, "status", status_name);
-    json_put_text(state, "head", report->change.head.hex);
-    json_put_text(state, "first_head",
-                  earlier != NULL ? earlier->first_head.hex : report->change.head.hex);
-    json_put_text(state, "since", since);
-    json_object_set_new(state, "findings", remember_findings(report));
-    json_put_strings(state, "fixed", (Strings)report->fixed);
-    g_autofree char *line = encode(state);
-    if (strlen(line) <= COMMENT_STATE_SIZE_LIMIT)
-        return g_steal_pointer(&line);
-    json_object_del(state, "findings");
-    json_object_del(state, "fixed");
+    json_put_text(state, "status", comment_state->status_name);
+    json_put_text(state, "head", comment_state->head.hex);
+    json_put_text(state, "first_head", comment_state->first_head.hex);
+    json_put_text(state, "since", comment_state->since);
+    json_put_text(state, "ticket", comment_state->ticket);
+    json_object_set(state, "findings", comment_state->findings);
+    json_put_strings(state, "fixed", (Strings)comment_state->fixed);
+    json_object_set(state, "shown", comment_state->shown);
+    FOR_EACH_STRING(spare, STRINGS("fixed", "findings", "shown")) {
+        g_autofree char *line = encode(state);
+        if (strlen(line) <= limit)
+            return g_steal_pointer(&line);
+        json_object_del(state, spare);
+    }
     return encode(state);
+}
+
+const char *comment_state_find_next(const char *text)
+{
+    const char *found = strstr(text, "\n" OPENING);
+    return found != NULL ? found + 1 : NULL;
 }
 
 bool comment_state_is_in(const char *body)
@@ -101,7 +126,10 @@ CommentState *comment_state_parse(const char *body)
         .since = g_strdup(json_get_text(state, "since")),
         .findings = json_incref(json_object_get(state, "findings")),
         .fixed = json_dup_strings(state, "fixed"),
+        .ticket = g_strdup(json_get_text(state, "ticket")),
     };
+    if (json_is_object(json_array_get(json_object_get(state, "shown"), 0)))
+        comment_state->shown = json_incref(json_object_get(state, "shown"));
     return comment_state;
 }
 
@@ -111,6 +139,8 @@ void comment_state_free(CommentState *comment_state)
     g_free(comment_state->since);
     json_decref(comment_state->findings);
     g_strfreev(comment_state->fixed);
+    json_decref(comment_state->shown);
+    g_free(comment_state->ticket);
     g_free(comment_state);
 }
 

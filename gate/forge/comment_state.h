@@ -1,8 +1,9 @@
-/* The hidden first line of gate's comment. It marks the comment as gate's and remembers enough to
- * say what the next push fixed. Anyone who can write can edit it, so it is only ever displayed. */
+/* The hidden first line of gate's comment, and of each variant's part of it. It marks the comment
+ * as gate's and remembers enough to say what the next push fixed. Anyone who can write can edit it,
+ * so it is only ever displayed, apart from `shown`, which a status seals. */
 #pragma once
 
-#include "gate/core/report.h"
+#include "gate/forge/review/shown.h"
 
 /* The line takes at most this many bytes. */
 enum { COMMENT_STATE_SIZE_LIMIT = 12000 };
@@ -14,16 +15,24 @@ typedef struct {
     char *since;         /* when this head was first judged, ISO 8601 */
     json_t *findings;    /* objects with `id`, `stage` and `title` */
     GStrv fixed;
+    Shown *shown; /* or NULL */
+    char *ticket; /* of a variant's part; otherwise NULL */
 } CommentState;
 
-/* The line, with its newline, that replaces `earlier` (or NULL). The caller frees it. */
-char *comment_state_format(const Report *report, const char *status_name,
-                           const CommentState *earlier);
+/* The state that replaces `earlier` (or NULL). It remembers no findings yet. */
+CommentState *comment_state_new(const char *status_name, const ObjectId *head,
+                                const CommentState *earlier);
+void comment_state_remember(CommentState *comment_state, const Report *report);
+/* The line, with its newline. To fit `limit` it forgets titles, then `shown`. The caller frees it.
+ */
+char *comment_state_format(const CommentState *comment_state, size_t limit);
 
-/* When the report's head was first judged: now, unless `earlier` (or NULL) knows better. */
-GDateTime *comment_state_since(const CommentState *earlier, const Report *report);
+/* When `head` was first judged: now, unless `earlier` (or NULL) knows better. */
+GDateTime *comment_state_since(const CommentState *earlier, const ObjectId *head);
 
 bool comment_state_is_in(const char *body);
+/* The next such line after the first line of `text`, or NULL. */
+const char *comment_state_find_next(const char *text);
 /* NULL unless `body` starts with such a line. */
 CommentState *comment_state_parse(const char *body);
 void comment_state_free(CommentState *comment_state);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "gate/base/formats/json.h"
+#include "gate/forge/authors.h"
 #include "gate/forge/records.h"
 
 typedef struct ForgeKind ForgeKind;
@@ -36,6 +37,7 @@ struct ForgeKind {
     Strings codeowners; /* where that file may be; the first one found counts */
     bool codeowners_use_regex;
     const char *override_place; /* where an approver writes an override */
+    bool writers_edit_comments; /* anyone with write access can edit gate's */
 
     bool (*load_pull)(Forge *forge, unsigned number, Pull *pull, GError **error);
     /* GATE_ERROR_NOT_FOUND if there is no such file, or the token may not see it. */
@@ -48,11 +50,12 @@ struct ForgeKind {
                           GError **error);
     /* Learns `login` from the answer. */
     bool (*post_status)(Forge *forge, const CommitStatus *status, GError **error);
-    bool (*has_posted_status)(Forge *forge, const char *commit, const char *name,
-                              const char *login);
+    StatusList *(*list_statuses)(Forge *forge, const char *commit, GError **error);
 
     ReviewList *(*list_reviews)(Forge *forge, const Pull *pull, GError **error);
-    /* Whether someone else was the last to edit its text. NULL if list_reviews never gives such. */
+    /* Adds whoever wrote or pushed a commit of the pull request, or asked a bot for it. */
+    bool (*find_authors)(Forge *forge, const Pull *pull, Authors *authors, GError **error);
+    /* Whether someone else has edited its text. NULL if list_reviews never gives such. */
     bool (*find_foreign_edit)(Forge *forge, const Review *review, bool *edited, GError **error);
     bool (*find_access)(Forge *forge, const Person *person, Access *access, GError **error);
     /* Sets `error` only if the forge would not say. `team` has no @. */

@@ -6,11 +6,11 @@
 
 enum { DESCRIPTION_LIMIT = 140 };
 
-static GStrv read_labels(const json_t *labels)
+static GStrv read_names(const json_t *items, const char *key)
 {
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
-    for (size_t i = 0; i < json_array_size(labels); i++)
-        g_strv_builder_add(names, json_get_text(json_array_get(labels, i), "name") ?: "");
+    FOR_EACH_ITEM(item, items)
+        g_strv_builder_add(names, json_get_text(item, key) ?: "");
     return g_strv_builder_end(names);
 }
 
@@ -30,7 +30,9 @@ void github_read_pull(const json_t *json, Pull *pull)
     pull->branch = g_strdup(json_get_text(head, "ref"));
     pull->base_branch = g_strdup(json_get_text(base, "ref"));
     pull->author = api_read_person(json_object_get(json, "user"));
-    pull->labels = read_labels(json_object_get(json, "labels"));
+    pull->labels = read_names(json_object_get(json, "labels"), "name");
+    pull->assignees = read_names(json_object_get(json, "assignees"), "login");
+    pull->source = g_strdup(repository_of(head));
     /* A fork that was deleted has no name. */
     pull->from_fork = !login_equal(repository_of(head), repository_of(base));
     pull->closed = text_equal(json_get_text(json, "state"), "closed");
@@ -57,6 +59,9 @@ bool github_load_pull(Forge *forge, unsigned number, Pull *pull, GError **error)
     g_autoptr(json_t) json = api_get(forge, error, "pulls/%u", number);
     if (json == NULL)
         return false;
+    if (json_object_get(json, "labels") == NULL)
+        return fail(error, GATE_ERROR_INPUT, "the answer about pull request %u has no labels",
+                    number);
     github_read_pull(json, pull);
     pull->number = number;
     return true;
@@ -105,15 +110,15 @@ bool github_write_comment(Forge *forge, unsigned number, gint64 id, const char *
 }
 
 /* GitHub refuses a description with a character of four bytes. */
-static char *fit_description(const char *text)
+static char *fit_description(const CommitStatus *status)
 {
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    g_autoptr(GString) narrow = g_string_new(NULL);
+    g_autofree char *valid = commit_status_describe(status, DESCRIPTION_LIMIT);
+    GString *narrow = g_string_new(NULL);
     for (const char *at = valid; *at != '\0'; at = g_utf8_next_char(at)) {
         gunichar character = g_utf8_get_char(at);
         g_string_append_unichar(narrow, character > G_MAXUINT16 ? '?' : character);
     }
-    return text_clip(narrow->str, DESCRIPTION_LIMIT);
+    return g_string_free(narrow, FALSE);
 }
 
 bool github_post_status(Forge *forge, const CommitStatus *status, GError **error)
@@ -124,7 +129,7 @@ bool github_post_status(Forge *forge, const CommitStatus *status, GError **error
         [STATE_PENDING] = "pending",
         [STATE_SUCCESS] = "success",
     };
-    g_autofree char *description = fit_description(status->description);
+    g_autofree char *description = fit_description(status);
     g_autoptr(json_t) request = json_object();
     json_put_text(request, "state", states[status->state]);
     json_put_text(request, "context", status->name);
@@ -136,15 +141,10 @@ bool github_post_status(Forge *forge, const CommitStatus *status, GError **error
     return answer != NULL;
 }
 
-bool github_has_posted_status(Forge *forge, const char *commit, const char *name, const char *login)
+StatusList *github_list_statuses(Forge *forge, const char *commit, GError **error)
 {
-    g_autoptr(json_t) items = api_list(forge, NULL, "commits/%s/statuses", commit);
-    FOR_EACH_ITEM(item, items) {
-        if (text_equal(json_get_text(item, "context"), name) &&
-            login_equal(json_get_text(json_object_get(item, "creator"), "login"), login))
-            return true;
-    }
-    return false;
+    g_autoptr(json_t) items = api_list(forge, error, "commits/%s/statuses", commit);
+    return items != NULL ? api_read_statuses(items, "context", "creator") : NULL;
 }
 
 ReviewList *github_list_reviews(Forge *forge, const Pull *pull, GError **error)
@@ -159,6 +159,7 @@ ReviewList *github_list_reviews(Forge *forge, const Pull *pull, GError **error)
             continue;
         Review *review =
             review_add(reviews, json_get_text(item, "body"), json_get_text(item, "submitted_at"));
+        review->id = json_get_int(item, "id");
         review->node = g_strdup(json_get_text(item, "node_id"));
         review->author = api_read_person(json_object_get(item, "user"));
         review->approves = text_equal(state, "APPROVED") && !json_get_bool(item, "dismissed");
@@ -168,11 +169,19 @@ ReviewList *github_list_reviews(Forge *forge, const Pull *pull, GError **error)
     return reviews;
 }
 
+static bool is_foreign(const json_t *edit, const Review *review)
+{
+    return !login_equal(json_get_text(json_object_get(edit, "editor"), "login"),
+                        review->author.login);
+}
+
 /* The REST API gives the edited text, and no sign of the edit. */
 static bool find_foreign_edit(Forge *forge, const Review *review, bool *edited, GError **error)
 {
     static const char query[] = "query($id: ID!) { node(id: $id) { "
-                                "... on PullRequestReview { lastEditedAt editor { login } } } }";
+                                "... on PullRequestReview { lastEditedAt editor { login } } "
+                                "... on Comment { userContentEdits(first: 100) { "
+                                "pageInfo { hasNextPage } nodes { editor { login } } } } } }";
     g_autoptr(json_t) request =
         json_pack("{s:s,s:{s:s?}}", "query", query, "variables", "id", review->node);
     g_autoptr(json_t) answer = api_send(forge, API_SET("POST"), request, error, API_GRAPHQL);
@@ -184,9 +193,11 @@ static bool find_foreign_edit(Forge *forge, const Review *review, bool *edited, 
         return fail(error, GATE_ERROR_INPUT, "GitHub does not say who edited %s's review: %s",
                     review->author.login, json_get_text(first, "message") ?: "it is not found");
     }
-    const char *editor = json_get_text(json_object_get(node, "editor"), "login");
-    *edited =
-        json_get_text(node, "lastEditedAt") != NULL && !login_equal(editor, review->author.login);
+    const json_t *edits = json_object_get(node, "userContentEdits");
+    *edited = (json_get_text(node, "lastEditedAt") != NULL && is_foreign(node, review)) ||
+              json_get_bool(json_object_get(edits, "pageInfo"), "hasNextPage");
+    FOR_EACH_ITEM(edit, json_object_get(edits, "nodes"))
+        *edited = *edited || is_foreign(edit, review);
     return true;
 }
 
@@ -233,14 +244,16 @@ const ForgeKind forge_github = {
     .token_needs = "the permissions `statuses: write` and `pull-requests: write`",
     .codeowners = STRINGS(".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS"),
     .override_place = "in the approval",
+    .writers_edit_comments = true,
     .load_pull = github_load_pull,
     .read_file = github_read_file,
     .find_branch = github_find_branch,
     .list_comments = github_list_comments,
     .write_comment = github_write_comment,
     .post_status = github_post_status,
-    .has_posted_status = github_has_posted_status,
+    .list_statuses = github_list_statuses,
     .list_reviews = github_list_reviews,
+    .find_authors = github_find_authors,
     .find_foreign_edit = find_foreign_edit,
     .find_access = github_find_access,
     .is_member = is_member,

@@ -14,7 +14,9 @@ CommentList *github_list_comments(Forge *forge, unsigned number, GError **error)
 bool github_write_comment(Forge *forge, unsigned number, gint64 id, const char *body,
                           GError **error);
 bool github_post_status(Forge *forge, const CommitStatus *status, GError **error);
-bool github_has_posted_status(Forge *forge, const char *commit, const char *name,
-                              const char *login);
+StatusList *github_list_statuses(Forge *forge, const char *commit, GError **error);
 ReviewList *github_list_reviews(Forge *forge, const Pull *pull, GError **error);
 bool github_find_access(Forge *forge, const Person *person, Access *access, GError **error);
+
+bool github_find_authors(Forge *forge, const Pull *pull, Authors *authors, GError **error);
+bool gitea_find_authors(Forge *forge, const Pull *pull, Authors *authors, GError **error);

@@ -75,6 +75,24 @@ static bool write_comment(Forge *forge, unsigned number, gint64 id, const char *
     return answer != NULL;
 }
 
+static bool send_status(Forge *forge, const CommitStatus *status, const char *state, GError **error)
+{
+    g_autofree char *description = commit_status_describe(status, DESCRIPTION_LIMIT);
+    g_autoptr(json_t) request = json_object();
+    json_put_text(request, "state", state);
+    json_put_text(request, "name", status->name);
+    json_put_text(request, "description", description);
+    if (status->url != NULL && strlen(status->url) <= DESCRIPTION_LIMIT)
+        json_put_text(request, "target_url", status->url);
+    if (status->pipeline != NULL)
+        json_put_int(request, "pipeline_id", g_ascii_strtoll(status->pipeline, NULL, 10));
+
+    g_autoptr(json_t) answer =
+        api_send(forge, API_SET("POST"), request, error, "statuses/%s", status->commit);
+    api_note_login(forge, json_object_get(answer, "author"));
+    return answer != NULL;
+}
+
 static bool post_status(Forge *forge, const CommitStatus *status, GError **error)
 {
     static const char *const states[] = {
@@ -83,35 +101,21 @@ static bool post_status(Forge *forge, const CommitStatus *status, GError **error
         [STATE_PENDING] = "pending",
         [STATE_SUCCESS] = "success",
     };
-    g_autofree char *description = text_clip(status->description, DESCRIPTION_LIMIT);
-    g_autoptr(json_t) request = json_object();
-    json_put_text(request, "state", states[status->state]);
-    json_put_text(request, "name", status->name);
-    json_put_text(request, "description", description);
-    if (status->url != NULL && strlen(status->url) <= DESCRIPTION_LIMIT)
-        json_put_text(request, "target_url", status->url);
-    if (status->pipeline != NULL)
-        json_put_int(request, "pipeline_id", g_ascii_strtoll(status->pipeline, NULL, 10));
-
     g_autoptr(GError) cause = NULL;
-    g_autoptr(json_t) answer =
-        api_send(forge, API_SET("POST"), request, &cause, "statuses/%s", status->commit);
-    api_note_login(forge, json_object_get(answer, "author"));
-    /* GitLab refuses to make a pending status pending again. */
-    if (answer != NULL || strstr(cause->message, "via :enqueue from :pending") != NULL)
+    if (send_status(forge, status, states[status->state], &cause))
         return true;
-    return fail_with(error, &cause);
+    /* GitLab refuses to make a pending status pending again, and keeps its description. */
+    if (strstr(cause->message, "via :enqueue from :pending") == NULL)
+        return fail_with(error, &cause);
+    return !status->is_read_back || (send_status(forge, status, "canceled", error) &&
+                                     send_status(forge, status, states[status->state], error));
 }
 
-static bool has_posted_status(Forge *forge, const char *commit, const char *name, const char *login)
+static StatusList *list_statuses(Forge *forge, const char *commit, GError **error)
 {
-    g_autoptr(json_t) items = api_list(forge, NULL, "repository/commits/%s/statuses", commit);
-    FOR_EACH_ITEM(item, items) {
-        if (text_equal(json_get_text(item, "name"), name) &&
-            login_equal(json_get_text(json_object_get(item, "author"), "username"), login))
-            return true;
-    }
-    return false;
+    g_autoptr(json_t) items =
+        api_list(forge, error, "repository/commits/%s/statuses?all=true", commit);
+    return items != NULL ? api_read_statuses(items, "name", "author") : NULL;
 }
 
 /* When `head` became the head, from versions that come newest first; never, if it is not. */
@@ -186,6 +190,8 @@ static ReviewList *list_reviews(Forge *forge, const Pull *pull, GError **error)
     if (state == NULL)
         return NULL;
     const json_t *approvals = json_object_get(state, "approved_by");
+    if (!json_is_array(approvals))
+        return fail_null(error, GATE_ERROR_INPUT, "the answer about the approvals has no list");
     if (json_array_size(approvals) == 0)
         return review_list_new();
     g_autoptr(json_t) versions = api_list(forge, error, "merge_requests/%u/versions", pull->number);
@@ -194,6 +200,25 @@ static ReviewList *list_reviews(Forge *forge, const Pull *pull, GError **error)
     if (notes == NULL)
         return NULL;
     return read_approvals(approvals, notes, pushed_at(versions, &pull->head), &pull->head);
+}
+
+/* GitLab notes each push in the name of whoever made it. */
+static bool find_authors(Forge *forge, const Pull *pull, Authors *authors, GError **error)
+{
+    g_autoptr(json_t) notes = api_list(forge, error, "merge_requests/%u/notes", pull->number);
+    if (notes == NULL)
+        return false;
+    FOR_EACH_ITEM(note, notes) {
+        if (json_get_bool(note, "system") &&
+            regex_finds(REGEX("^added \\d+ (?:new )?commit"), json_get_text(note, "body")))
+            authors_add(authors, json_get_text(json_object_get(note, "author"), "username"),
+                        HAND_PUSHED);
+    }
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(json_t) commits = api_list(forge, &cause, "merge_requests/%u/commits", pull->number);
+    FOR_EACH_ITEM(commit, commits)
+        authors_add_co_authors(authors, json_get_text(commit, "message"));
+    return api_allow_absence(cause, error);
 }
 
 static bool find_access(Forge *forge, const Person *person, Access *access, GError **error)
@@ -240,8 +265,9 @@ const ForgeKind forge_gitlab = {
     .list_comments = list_comments,
     .write_comment = write_comment,
     .post_status = post_status,
-    .has_posted_status = has_posted_status,
+    .list_statuses = list_statuses,
     .list_reviews = list_reviews,
+    .find_authors = find_authors,
     .find_access = find_access,
     .is_member = is_member,
 };

@@ -1,11 +1,15 @@
 #include "gate/forge/records.h"
 
+#include "gate/base/text.h"
+
 void pull_clear(Pull *pull)
 {
     g_free(pull->branch);
     g_free(pull->base_branch);
     g_free(pull->author.login);
+    g_free(pull->source);
     g_strfreev(pull->labels);
+    g_strfreev(pull->assignees);
     *pull = (Pull){0};
 }
 
@@ -55,6 +59,29 @@ Review *review_add(ReviewList *list, const char *body, const char *at)
     review->at = g_strdup(at);
     g_ptr_array_add(list, review);
     return review;
+}
+
+char *commit_status_describe(const CommitStatus *status, size_t limit)
+{
+    const char *tag = status->tag ?: "";
+    g_autofree char *text = text_clip(status->description, limit - strlen(tag));
+    return g_strconcat(text, tag, NULL);
+}
+
+static void posted_status_free(void *data)
+{
+    PostedStatus *status = data;
+    g_free(status->name);
+    g_free(status->description);
+    g_free(status->url);
+    g_free(status->creator);
+    g_free(status->at);
+    g_free(status);
+}
+
+StatusList *status_list_new(void)
+{
+    return g_ptr_array_new_with_free_func(posted_status_free);
 }
 
 bool login_equal(const char *left, const char *right)

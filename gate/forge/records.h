@@ -17,8 +17,9 @@ typedef struct {
     unsigned number;
     ObjectId head, base;
     char *branch, *base_branch;
+    char *source; /* the project that holds `branch` */
     Person author;
-    GStrv labels;
+    GStrv labels, assignees;
     bool from_fork;
     bool closed;
 } Pull;
@@ -43,7 +44,8 @@ CommentList *comment_list_new(void);
 
 /* A review that takes a side. One that only comments is left out. */
 typedef struct {
-    char *node; /* GitHub's id for it, or NULL */
+    gint64 id;  /* 0 on GitLab */
+    char *node; /* GitHub's other id for it, or NULL */
     Person author;
     char *body; /* never NULL */
     char *at;
@@ -60,15 +62,33 @@ Review *review_add(ReviewList *list, const char *body, const char *at);
 
 typedef enum { STATE_ERROR, STATE_FAILURE, STATE_PENDING, STATE_SUCCESS } CommitState;
 
-/* All of it is borrowed. */
+/* What is posted. All of it is borrowed. */
 typedef struct {
     const char *name;
     const char *commit;
     CommitState state;
     const char *description;
+    const char *tag;      /* follows the description, and is never cut; or NULL */
     const char *url;      /* or NULL */
     const char *pipeline; /* the GitLab pipeline that it joins, or NULL */
+    bool is_read_back;    /* so its tag must arrive, even if the state stays the same */
 } CommitStatus;
+
+/* The description and the tag in at most `limit` bytes. The caller frees it. */
+char *commit_status_describe(const CommitStatus *status, size_t limit);
+
+/* What the forge has of a status. */
+typedef struct {
+    gint64 id;
+    char *name, *description; /* never NULL */
+    CommitState state;
+    char *url, *creator, *at;
+} PostedStatus;
+
+/* A GPtrArray that owns its statuses, the newest first. */
+typedef GPtrArray StatusList;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(StatusList, g_ptr_array_unref)
+StatusList *status_list_new(void);
 
 /* Forges ignore the case of a login. NULL is nobody. */
 bool login_equal(const char *left, const char *right);

@@ -27,6 +27,17 @@ static const Comment *find_by_login(const CommentList *comments, const StickyPla
     return NULL;
 }
 
+static bool has_posted_status(Forge *forge, const ObjectId *commit, const char *name,
+                              const char *login)
+{
+    g_autoptr(StatusList) statuses = forge->kind->list_statuses(forge, commit->hex, NULL);
+    FOR_EACH(const PostedStatus, status, statuses) {
+        if (text_equal(status->name, name) && login_equal(status->creator, login))
+            return true;
+    }
+    return false;
+}
+
 /* Anyone can copy the marker. gate under another token shows by the status that went with it. */
 static const Comment *find_by_status(Forge *forge, const CommentList *comments,
                                      const StickyPlace *place)
@@ -35,8 +46,8 @@ static const Comment *find_by_status(Forge *forge, const CommentList *comments,
     FOR_EACH(const Comment, comment, comments) {
         g_autoptr(CommentState) comment_state = comment_state_for(comment, place);
         if (comment_state != NULL && asked++ < OTHER_AUTHOR_LIMIT &&
-            forge->kind->has_posted_status(forge, comment_state->first_head.hex, place->status_name,
-                                           comment->author.login))
+            has_posted_status(forge, &comment_state->first_head, place->status_name,
+                              comment->author.login))
             return comment;
     }
     return NULL;
@@ -64,11 +75,12 @@ static const Comment *find(Forge *forge, const CommentList *comments, const Stic
     return found == NULL && login == NULL ? find_by_bot(comments, place) : found;
 }
 
-CommentState *sticky_read_state(Forge *forge, const StickyPlace *place)
+bool sticky_read(Forge *forge, const StickyPlace *place, char **body, GError **error)
 {
-    g_autoptr(CommentList) comments = forge->kind->list_comments(forge, place->number, NULL);
+    g_autoptr(CommentList) comments = forge->kind->list_comments(forge, place->number, error);
     const Comment *comment = find(forge, comments, place);
-    return comment != NULL ? comment_state_parse(comment->body) : NULL;
+    *body = comment != NULL ? g_strdup(comment->body) : NULL;
+    return comments != NULL;
 }
 
 /* False if a new comment is needed: there is none, it is gone, or it is another token's and this
@@ -89,8 +101,8 @@ static bool edit(Forge *forge, const Comment *comment, unsigned number, const ch
 }
 
 /* `unsure` is set if a new comment got no answer, so that it may or may not be there. */
-static void write_once(Forge *forge, const StickyPlace *place, const char *body, bool *outdated,
-                       bool *unsure, GError **error)
+static void write_once(Forge *forge, const StickyPlace *place, const StickyText *text,
+                       bool *outdated, bool *unsure, GError **error)
 {
     g_autoptr(CommentList) comments = forge->kind->list_comments(forge, place->number, error);
     const Comment *comment = find(forge, comments, place);
@@ -98,19 +110,22 @@ static void write_once(Forge *forge, const StickyPlace *place, const char *body,
     if (comments == NULL || !forge->kind->load_pull(forge, place->number, &now, error))
         return;
     *outdated = !object_id_equal(&now.head, place->head);
-    if (*outdated || edit(forge, comment, place->number, body, error))
+    if (*outdated)
+        return;
+    g_autofree char *body = text->compose(comment != NULL ? comment->body : NULL, text->data);
+    if (edit(forge, comment, place->number, body, error))
         return;
     *unsure = !forge->kind->write_comment(forge, place->number, 0, body, error) &&
               error_is(*error, GATE_ERROR_NETWORK);
 }
 
-bool sticky_write(Forge *forge, const StickyPlace *place, const char *body, bool *outdated,
+bool sticky_write(Forge *forge, const StickyPlace *place, const StickyText *text, bool *outdated,
                   GError **error)
 {
     for (unsigned attempt = 1;; attempt++) {
         g_autoptr(GError) cause = NULL;
         bool unsure = false;
-        write_once(forge, place, body, outdated, &unsure, &cause);
+        write_once(forge, place, text, outdated, &unsure, &cause);
         if (cause == NULL)
             return true;
         if (!unsure || attempt == ATTEMPT_LIMIT)

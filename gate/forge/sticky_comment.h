@@ -10,10 +10,19 @@ typedef struct {
     const ObjectId *head;
 } StickyPlace;
 
-/* What the comment remembers, or NULL if there is none or the forge does not answer. */
-CommentState *sticky_read_state(Forge *forge, const StickyPlace *place);
+/* GitHub's, the smallest of the forges'. */
+enum { COMMENT_SIZE_LIMIT = 65536 };
+
+/* Sets `body`, which the caller frees, or leaves it NULL if there is no comment. */
+bool sticky_read(Forge *forge, const StickyPlace *place, char **body, GError **error);
+
+typedef struct {
+    /* The new body, which is freed, from the present one or NULL. */
+    char *(*compose)(const char *present, void *data);
+    void *data;
+} StickyText;
 
 /* Edits the comment, or adds it. If the pull request has another head by now, it writes nothing
  * and sets `outdated`. */
-bool sticky_write(Forge *forge, const StickyPlace *place, const char *body, bool *outdated,
+bool sticky_write(Forge *forge, const StickyPlace *place, const StickyText *text, bool *outdated,
                   GError **error);

@@ -7,6 +7,9 @@
 
 static bool check_pair(const Evidence *one, const Evidence *other, GError **error)
 {
+    if (!text_equal(one->report->variant.name, other->report->variant.name))
+        return fail(error, GATE_ERROR_INPUT,
+                    "they are different variants of a matrix; give each to `gate post`");
     return shards_check_pair(one->report, other->report, error) &&
            (g_bytes_equal(g_tree_lookup(one->files, EVIDENCE_POLICY),
                           g_tree_lookup(other->files, EVIDENCE_POLICY)) ||

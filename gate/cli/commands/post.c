@@ -11,8 +11,9 @@ static bool parse(Options *options, const Subcommand *self, char **argv, GError 
          "A clone or a URL that shows which project is meant", "PATH|URL"},
         {NULL},
     };
-    if (!options_parse(options, self, OPTIONS_POLICY | OPTIONS_FORMAT | OPTIONS_OUT | OPTIONS_FORGE,
-                       own, argv, error))
+    const OptionGroups groups =
+        OPTIONS_POLICY | OPTIONS_FORMAT | OPTIONS_OUT | OPTIONS_FORGE | OPTIONS_VARIANT;
+    if (!options_parse(options, self, groups, own, argv, error))
         return false;
     options->post = TRUE;
     if (options->pr < 0)

@@ -4,7 +4,8 @@ static int run(const Subcommand *self, char **argv, GError **error)
 {
     const OptionGroups groups = OPTIONS_REPOSITORY | OPTIONS_CHANGE | OPTIONS_POLICY |
                                 OPTIONS_STAGES | OPTIONS_TESTS | OPTIONS_ADVISORIES |
-                                OPTIONS_FORMAT | OPTIONS_OUT | OPTIONS_POST | OPTIONS_FORGE;
+                                OPTIONS_FORMAT | OPTIONS_OUT | OPTIONS_POST | OPTIONS_FORGE |
+                                OPTIONS_VARIANT;
     g_auto(Options) options = {0};
     if (!options_parse(&options, self, groups, NULL, argv, error))
         return EXIT_NO_VERDICT;
@@ -18,6 +19,7 @@ const Subcommand command_run_change = {
         "  gate run --base main\n"
         "  gate run --worktree --only lint,secrets\n"
         "  gate run --base main --format json --out evidence\n"
+        "  gate run --post --variant py3.12 --variants 3\n"
         "  gate run --repo https://git.example.com/team/shop.git --forge gitea --pr 12 --post\n",
     .run = run,
 };

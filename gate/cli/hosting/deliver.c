@@ -1,47 +1,7 @@
-/* The status and the comment. */
-#include "gate/cli/hosting/state.h"
+/* Hands the verdict to the CI runner and the forge, and says what became of that. */
+#include "gate/cli/hosting/status.h"
 #include "gate/forge/ci/job_output.h"
-#include "gate/forge/sticky_comment.h"
 #include "gate/render/escape.h"
-
-/* GitHub's, the smallest of the forges'. */
-enum { COMMENT_SIZE_LIMIT = 65536 };
-
-/* `selected` is NULL for all the stages. */
-static char *name_status(const Hosting *hosting, const bool *selected, unsigned shard,
-                         unsigned shards)
-{
-    EventKind kind = hosting->event.kind;
-    GString *name = g_string_new(kind == EVENT_PULL || kind == EVENT_QUEUE ? "gate" : "gate/push");
-    if (selected != NULL)
-        g_string_append(name, "/only");
-    for (StageId id = 0; selected != NULL && id < STAGE_COUNT; id++) {
-        if (selected[id] && id != STAGE_SETUP)
-            g_string_append_printf(name, "-%s", stage_names[id]);
-    }
-    if (shards > 1)
-        g_string_append_printf(name, "/shard-%u-of-%u", shard, shards);
-    return g_string_free(name, FALSE);
-}
-
-static bool was_left_out(const StageResult *stage)
-{
-    return stage == NULL || stage->not_run == NOT_RUN_LEFT_OUT;
-}
-
-char *hosting_status_name(const Hosting *hosting, const Report *report)
-{
-    bool selected[STAGE_COUNT];
-    for (StageId id = 0; id < STAGE_COUNT; id++)
-        selected[id] = !was_left_out(report_stage(report, id));
-    return name_status(hosting, report->partial ? selected : NULL, report->shard.index,
-                       report->shard.count);
-}
-
-bool hosting_has_comment(const Hosting *hosting, const Report *report)
-{
-    return hosting->event.kind == EVENT_PULL && report->shard.count <= 1;
-}
 
 static CommitState state_of(const Hosting *hosting, const Report *report)
 {
@@ -52,53 +12,19 @@ static CommitState state_of(const Hosting *hosting, const Report *report)
     return report->verdict == VERDICT_REVIEW && can_be_approved ? STATE_PENDING : STATE_FAILURE;
 }
 
-static bool post_status(Hosting *hosting, const char *name, CommitState state,
-                        const char *description, GError **error)
-{
-    const Event *event = &hosting->event;
-    g_autoptr(GString) line = g_string_new(NULL);
-    terminal_append_text(line, description);
-    const CommitStatus status = {name,      event->pull.head.hex, state,
-                                 line->str, event->run_url,       event->pipeline};
-    return hosting->forge->kind->post_status(hosting->forge, &status, error);
-}
-
-static bool post_comment(Hosting *hosting, const Report *report, const char *name, GError **error)
-{
-    MarkdownOptions options = hosting_markdown_options(hosting);
-    options.size_limit = COMMENT_SIZE_LIMIT - COMMENT_STATE_SIZE_LIMIT;
-    g_autofree char *comment_state = comment_state_format(report, name, hosting->comment_state);
-    g_autofree char *markdown = render_markdown(report, &options);
-    g_autofree char *body = g_strconcat(comment_state, markdown, NULL);
-    const StickyPlace place = {hosting->event.pull.number, name, &report->change.head};
-    bool outdated = false;
-    if (!sticky_write(hosting->forge, &place, body, &outdated, error))
-        return false;
-    if (outdated)
-        terminal_say("pull request %u has a newer head, so its comment is left alone",
-                     place.number);
-    return true;
-}
-
-/* The status goes first: it is what holds the merge, and its answer tells whose the token is. */
 static bool post(Hosting *hosting, const Report *report, GError **error)
 {
     if (hosting_forge(hosting, error) == NULL)
         return false;
     if (hosting->token == NULL)
         return fail(error, GATE_ERROR_DENIED, "GATE_TOKEN is not set");
-    if (!hosting->is_stored && hosting_target_has_changed(hosting))
-        return true;
-    g_autofree char *name = hosting_status_name(hosting, report);
     g_autofree char *verdict = render_verdict_line(report);
-    g_autoptr(GError) cause = NULL;
-    bool posted = post_status(hosting, name, state_of(hosting, report), verdict, &cause);
+    const Notice notice = {report, state_of(hosting, report), verdict};
+    bool posted = false;
+    bool whole = hosting_post(hosting, &notice, &posted, error);
     if (posted)
         job_output_set("posted", "true");
-    if (hosting_has_comment(hosting, report) && !error_is(cause, GATE_ERROR_NETWORK) &&
-        !post_comment(hosting, report, name, posted ? &cause : NULL) && posted)
-        g_prefix_error(&cause, "the status is posted, but not the comment: ");
-    return cause == NULL || fail_with(error, &cause);
+    return whole;
 }
 
 static bool is_refusal(const GError *cause)
@@ -141,6 +67,29 @@ static bool would_hide_a_fuller_run(const Hosting *hosting, const Report *report
     return false;
 }
 
+/* A hold is worth posting whatever the forge would have said. A pass is not. */
+static bool check_still_holds(Hosting *hosting, const Report *report, bool *may_post,
+                              GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    TargetCheck target = hosting_check_target(hosting, report, &cause);
+    *may_post = target != TARGET_CHANGED;
+    if (target == TARGET_SAME)
+        return true;
+    if (report_exit_status(report) != EXIT_PASS) {
+        if (target == TARGET_CHANGED)
+            terminal_say("%s", cause->message);
+        return true;
+    }
+    if (target == TARGET_CHANGED)
+        return fail_with(error, &cause);
+    g_prefix_error(&cause, "cannot confirm the pull request's target and labels: ");
+    hosting_deliver_failure(hosting, cause);
+    const char *out = hosting->options->out;
+    return fail(error, cause->code, "%s\nRun gate again, or %s`gate post %s`.", cause->message,
+                out != NULL ? "" : "with --out DIR, ", out ?: "DIR");
+}
+
 ExitStatus hosting_deliver(Hosting *hosting, const Report *report, GError **error)
 {
     if (would_hide_a_fuller_run(hosting, report)) {
@@ -149,11 +98,14 @@ ExitStatus hosting_deliver(Hosting *hosting, const Report *report, GError **erro
              "was posted, so run the pull request's own job again");
         return EXIT_NO_VERDICT;
     }
+    bool may_post = false;
+    if (!check_still_holds(hosting, report, &may_post, error))
+        return EXIT_NO_VERDICT;
     const MarkdownOptions markdown = hosting_markdown_options(hosting);
     job_output_show(report, &markdown);
     job_output_set("verdict", verdict_names[report->verdict]);
     g_autoptr(GError) cause = NULL;
-    if (!hosting->options->post || post(hosting, report, &cause))
+    if (!hosting->options->post || !may_post || post(hosting, report, &cause))
         return report_exit_status(report);
     g_autofree char *explanation = explain_failure(hosting, cause);
     if (hosting->is_stored && !is_expected_refusal(&hosting->event, cause)) {
@@ -171,9 +123,8 @@ static bool post_without_verdict(Hosting *hosting, CommitState state, const char
     if (!options->post || hosting->is_stored || hosting->token == NULL ||
         !object_id_is_set(&hosting->event.pull.head) || hosting_forge(hosting, NULL) == NULL)
         return true;
-    g_autofree char *name = name_status(hosting, options->only_given ? options->selected : NULL,
-                                        options->shard_index, options->shard_count);
-    return post_status(hosting, name, state, description, error);
+    bool posted = false;
+    return hosting_post(hosting, &(Notice){NULL, state, description}, &posted, error);
 }
 
 /* If this fails, so will the verdict's own status, and that one says why. */
@@ -188,5 +139,5 @@ void hosting_deliver_failure(Hosting *hosting, const GError *cause)
     g_autofree char *description = g_strconcat("No verdict: ", cause->message, NULL);
     g_autoptr(GError) refusal = NULL;
     if (!post_without_verdict(hosting, STATE_ERROR, description, &refusal))
-        terminal_say("could not post the status: %s", refusal->message);
+        terminal_say("could not post: %s", refusal->message);
 }

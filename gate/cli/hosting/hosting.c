@@ -60,6 +60,7 @@ Hosting *hosting_open(const Options *options, GError **error)
     g_autoptr(Hosting) hosting = g_new0(Hosting, 1);
     hosting->options = options;
     hosting->token = read_token();
+    hosting->authors = authors_new();
     if ((options->forge != NULL && forge_kind_find(options->forge, error) == NULL) ||
         !event_read(&hosting->event, error))
         return NULL;
@@ -83,6 +84,10 @@ void hosting_free(Hosting *hosting)
     g_free(hosting->repository_url);
     g_clear_pointer(&hosting->early_approvals, g_ptr_array_unref);
     g_clear_pointer(&hosting->comment_state, comment_state_free);
+    authors_free(hosting->authors);
+    json_decref(hosting->shown);
+    g_free(hosting->outrun_by);
+    g_free(hosting->doubt);
     g_free(hosting->file_url);
     g_free(hosting->how_to_accept);
     g_free(hosting->refusal);
@@ -163,6 +168,7 @@ bool hosting_load_pull(Hosting *hosting, unsigned number, GError **error)
 void hosting_fill_run_options(Hosting *hosting, const Policy *policy, RunOptions *options)
 {
     const Event *event = &hosting->event;
+    hosting->policy = policy;
     options->token = hosting->token;
     options->approvals = hosting_early_approvals(hosting, policy);
     options->branch = event->pull.branch;

@@ -37,8 +37,8 @@ bool hosting_verify_stored(Hosting *hosting, Report *report, GError **error);
 MarkdownOptions hosting_markdown_options(Hosting *hosting);
 
 /* After the evidence is written: tells the CI runner, and posts under --post. A forge that fails
- * costs a warning and not the verdict, unless the report is a stored one, read only to be posted.
- */
+ * costs a warning and not the verdict, unless the report is a stored one, read only to be posted,
+ * or the verdict is a pass whose target and labels the forge does not confirm. */
 ExitStatus hosting_deliver(Hosting *hosting, const Report *report, GError **error);
 /* There is no verdict: under --post, says so in the status. */
 void hosting_deliver_failure(Hosting *hosting, const GError *cause);

@@ -2,6 +2,7 @@
 #include "gate/cli/hosting/revisions.h"
 #include "gate/cli/hosting/upstream.h"
 #include "gate/forge/github.h"
+#include "gate/git/commit.h"
 #include "gate/git/completeness.h"
 #include "gate/git/history.h"
 #include "gate/git/worktree.h"
@@ -15,6 +16,7 @@ typedef struct {
     View *view;
     ChangeKind kind;
     Revision base, head;
+    bool lacks_tip; /* the base is a branch, and no fetch has said where it is */
 } Load;
 
 static void load_clear(Load *load)
@@ -137,6 +139,7 @@ static bool fetch_sides(Load *load, const Remote *remote, int depth, GError **er
                             {load->base.ref, load->base.commit}};
     bool fetched = fetch_commits(load->view, remote, wanted, G_N_ELEMENTS(wanted), depth, error);
     load->head.commit = wanted[0].commit;
+    load->lacks_tip = load->lacks_tip && !(fetched && object_id_is_set(&wanted[1].commit));
     load->base.commit = wanted[1].commit;
     return fetched;
 }
@@ -185,8 +188,8 @@ static Change *load_change(Load *load, GError **error)
     g_auto(Upstream) upstream = upstream_of(load->hosting);
     if (upstream.url == NULL)
         return load_from_view(load, error);
-    bool seeks_tip = load->base.ref != NULL && !object_id_is_set(&load->base.commit);
-    g_autoptr(Change) change = seeks_tip ? NULL : load_from_view(load, NULL);
+    load->lacks_tip = load->base.ref != NULL && !object_id_is_set(&load->base.commit);
+    g_autoptr(Change) change = load->lacks_tip ? NULL : load_from_view(load, NULL);
     if (change != NULL && (!partial || view_has_all_files(load->view, change)))
         return g_steal_pointer(&change);
     return load_from_remote(load, &upstream.remote, error);
@@ -222,6 +225,17 @@ static void note_head(Load *load)
                                                                  : g_strdup(load->head.name);
 }
 
+/* A bot names whoever asked for the change in its commits. */
+static void note_co_authors(const Load *load, const Change *change)
+{
+    for (unsigned i = 0; i < change->commits->len; i++) {
+        g_autoptr(Commit) commit =
+            commit_load(load->view, &g_array_index(change->commits, ObjectId, i), NULL);
+        if (commit != NULL)
+            authors_add_co_authors(load->hosting->authors, commit->message);
+    }
+}
+
 Change *hosting_load_change(Hosting *hosting, View *view, ChangeKind kind, GError **error)
 {
     g_auto(Load) load = {hosting, view, kind, .head = revision_of_head(hosting, view)};
@@ -229,5 +243,11 @@ Change *hosting_load_change(Hosting *hosting, View *view, ChangeKind kind, GErro
         load.base = revision_of_base(hosting, view);
     Change *change = load_change(&load, error);
     note_head(&load);
+    if (change == NULL || hosting->event.kind != EVENT_PULL)
+        return change;
+    if (load.lacks_tip && hosting->options->base == NULL)
+        hosting_confirm_target_tip(hosting, &change->base);
+    if (hosting->event.pull.author.is_bot)
+        note_co_authors(&load, change);
     return change;
 }

@@ -1,10 +1,7 @@
-/* Who has to decide, by when, and what they have decided. */
+/* Who has to decide, by when, and how. */
 #include "gate/cli/hosting/state.h"
 #include "gate/cli/policy_source.h"
-#include "gate/forge/review/approvals.h"
 #include "gate/forge/review/codeowners.h"
-#include "gate/forge/sticky_comment.h"
-#include "gate/render/escape.h"
 
 #define CODEOWNERS_SIZE_LIMIT (3 * MIB)
 enum { OWNED_PATH_LIMIT = 200 };
@@ -61,97 +58,14 @@ static GStrv find_owners(const BaseFiles *base, const Policy *policy, const Repo
 /* Running again on the same head does not put it off. */
 static char *find_deadline(const Hosting *hosting, const Report *report, guint64 allowed_ms)
 {
-    g_autoptr(GDateTime) since = comment_state_since(hosting->comment_state, report);
+    g_autoptr(GDateTime) since = comment_state_since(hosting->comment_state, &report->change.head);
     g_autoptr(GDateTime) due = g_date_time_add_seconds(since, (double)allowed_ms / 1000);
     return allowed_ms > 0 && due != NULL ? g_date_time_format(due, "%F") : NULL;
 }
 
-static void read_last_comment(Hosting *hosting, Report *report)
+static char *explain_acceptance(const Hosting *hosting, const Policy *policy, const Report *report)
 {
-    g_clear_pointer(&report->fixed, g_strfreev);
-    if (!hosting->options->post || hosting->token == NULL || hosting->forge == NULL ||
-        !hosting_has_comment(hosting, report))
-        return;
-    g_autofree char *name = hosting_status_name(hosting, report);
-    const StickyPlace place = {hosting->event.pull.number, name, &report->change.head};
-    hosting->comment_state = sticky_read_state(hosting->forge, &place);
-    if (hosting->comment_state != NULL)
-        report->fixed = comment_state_find_fixed(hosting->comment_state, report);
-}
-
-static bool collect_approvals(Hosting *hosting, const Policy *policy, ApprovalList *approvals,
-                              GPtrArray *remarks, GError **error)
-{
-    const Event *event = &hosting->event;
-    Forge *forge = hosting_forge(hosting, error);
-    /* The queue's event, and GitLab's, do not name the author. */
-    bool complete = event->kind == EVENT_PULL && event->pull.author.login != NULL;
-    g_auto(Pull) loaded = {0};
-    if (forge == NULL ||
-        (!complete && !forge->kind->load_pull(forge, event->pull.number, &loaded, error)))
-        return false;
-    /* A push takes a pull request out of the queue, so there its present head is the queued one. */
-    if (event->kind == EVENT_PULL)
-        loaded.head = event->pull.head;
-
-    const Approvers approvers = {policy->review.owners, policy->review.self};
-    return approvals_collect(forge, complete ? &event->pull : &loaded, &approvers, approvals,
-                             remarks, error);
-}
-
-static void warn_of_unused_overrides(const ApprovalList *approvals, const Report *report)
-{
-    FOR_EACH(const Approval, approval, approvals) {
-        bool used = approval->fingerprint == NULL;
-        FOR_EACH(const Finding, finding, report->findings)
-            used = used || text_equal(finding->fingerprint, approval->fingerprint);
-        if (!used)
-            terminal_say("%s's override does nothing: no finding has the fingerprint %s",
-                         approval->by, approval->fingerprint);
-    }
-}
-
-static bool has_pull(const Hosting *hosting)
-{
-    EventKind kind = hosting->event.kind;
-    return (kind == EVENT_PULL || kind == EVENT_QUEUE) && hosting->event.pull.number > 0;
-}
-
-static bool can_ask_for_approvals(const Hosting *hosting)
-{
-    return has_pull(hosting) && hosting->token != NULL;
-}
-
-const ApprovalList *hosting_early_approvals(Hosting *hosting, const Policy *policy)
-{
-    if (hosting->early_approvals == NULL && can_ask_for_approvals(hosting)) {
-        g_autoptr(GPtrArray) remarks = g_ptr_array_new_with_free_func(g_free);
-        hosting->early_approvals = approval_list_new();
-        collect_approvals(hosting, policy, hosting->early_approvals, remarks, NULL);
-    }
-    return hosting->early_approvals;
-}
-
-/* They are asked for again: one may have been given or withdrawn while the tests ran. */
-static void apply_approvals(Hosting *hosting, const Policy *policy, Report *report)
-{
-    g_autoptr(ApprovalList) approvals = approval_list_new();
-    g_autoptr(GPtrArray) remarks = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GError) cause = NULL;
-    approvals_apply(approvals, report->findings);
-    if (can_ask_for_approvals(hosting) && verdict_of(report->findings) != VERDICT_PASS &&
-        !collect_approvals(hosting, policy, approvals, remarks, &cause))
-        terminal_say("cannot read all the approvals, so some may not count yet: %s",
-                     cause->message);
-    FOR_EACH(const char, remark, remarks)
-        terminal_say("%s", remark);
-    approvals_apply(approvals, report->findings);
-    warn_of_unused_overrides(approvals, report);
-    report_conclude(report, policy->known_rules);
-}
-
-static char *explain_acceptance(const ForgeKind *kind, const Policy *policy, const Report *report)
-{
+    const ForgeKind *kind = hosting->forge->kind;
     bool blocked = report->verdict == VERDICT_BLOCK;
     GString *text = g_string_new(NULL);
     if (blocked)
@@ -159,6 +73,11 @@ static char *explain_acceptance(const ForgeKind *kind, const Policy *policy, con
                                "If a finding is wrong, someone else with write access can approve "
                                "this commit with `gate: override FINGERPRINT REASON` %s.",
                                kind->override_place);
+    else if (hosting->outrun_by != NULL)
+        g_string_append_printf(text,
+                               "`%s` approved before this was posted. To accept it, approve this "
+                               "commit again.",
+                               hosting->outrun_by);
     else
         g_string_append(text, "To accept, approve this commit (write access, not the author).");
     if (policy->review.self)
@@ -173,9 +92,12 @@ void hosting_review_report(const BaseFiles *base, const Policy *policy, Report *
     Hosting *hosting = base->hosting;
     const Forge *forge = hosting_named_forge(hosting);
     text_set(&report->pull.project, forge != NULL ? forge->project : NULL);
-    report->pull.number = has_pull(hosting) ? hosting->event.pull.number : 0;
-    apply_approvals(hosting, policy, report);
-    read_last_comment(hosting, report);
+    report->pull.number = hosting_has_pull(hosting) ? hosting->event.pull.number : 0;
+    if (hosting->options->variant != NULL) {
+        text_set(&report->variant.name, hosting->options->variant);
+        report->variant.count = (unsigned)hosting->options->variants;
+    }
+    hosting_apply_approvals(hosting, policy, report);
 
     g_clear_pointer(&report->review.owners, g_strfreev);
     g_clear_pointer(&report->review.deadline, g_free);
@@ -183,12 +105,13 @@ void hosting_review_report(const BaseFiles *base, const Policy *policy, Report *
         return;
     report->review.owners = find_owners(base, policy, report);
     report->review.deadline = find_deadline(hosting, report, policy->review.deadline_ms);
-    if (forge != NULL && hosting->event.kind == EVENT_PULL)
-        hosting->how_to_accept = explain_acceptance(forge->kind, policy, report);
+    if (forge != NULL && hosting->event.kind == EVENT_PULL && hosting->doubt == NULL)
+        hosting->how_to_accept = explain_acceptance(hosting, policy, report);
 }
 
 void hosting_review(Hosting *hosting, Run *run)
 {
     const BaseFiles base = {hosting, run->view, run->change->base};
+    hosting_report_doubt(hosting, run->report);
     hosting_review_report(&base, run->policy, run->report);
 }

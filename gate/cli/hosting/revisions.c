@@ -1,7 +1,5 @@
 #include "gate/cli/hosting/revisions.h"
 
-#include "gate/render/escape.h"
-
 #define ORIGIN "origin/"
 
 void revision_clear(Revision *side)
@@ -110,7 +108,7 @@ static void prefer_newer_base(Hosting *hosting, View *view, ObjectId *base)
         return;
     g_autoptr(GError) cause = NULL;
     if (!hosting_find_target_tip(hosting, base, &cause))
-        terminal_say("%s; going on with the base of the last push", cause->message);
+        hosting_doubt_target(hosting, cause);
 }
 
 static Revision revision_of_target_branch(Hosting *hosting, View *view)

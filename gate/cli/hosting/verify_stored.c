@@ -3,6 +3,7 @@
 #include "checks/catalogue.h"
 #include "gate/cli/hosting/state.h"
 #include "gate/cli/policy_source.h"
+#include "gate/core/variant.h"
 
 static bool check_head(const Report *report, const ObjectId *head, const char *whose,
                        GError **error)
@@ -31,6 +32,11 @@ static bool check_report(const Report *report, const Forge *forge, GError **erro
     if (report->pull.project != NULL && !login_equal(report->pull.project, forge->project))
         return fail(error, GATE_ERROR_INPUT, "the stored result is about %s, not %s",
                     report->pull.project, forge->project);
+    if (report->variant.name != NULL &&
+        !variant_check(report->variant.name, report->variant.count, error)) {
+        g_prefix_error(error, "the stored result has a variant that gate does not make: ");
+        return false;
+    }
     return object_id_is_set(&report->change.head) ||
            fail(error, GATE_ERROR_INPUT, "the stored result names no head commit");
 }
@@ -119,7 +125,8 @@ bool hosting_verify_stored(Hosting *hosting, Report *report, GError **error)
     if (view != NULL && !fetch_is_partial(view) && fetch_has_commit(view, &base.commit))
         base.view = view;
     g_autoptr(Policy) policy = load_policy(&base, error);
-    if (policy == NULL)
+    if (policy == NULL ||
+        hosting_labels_outdate((Strings)hosting->event.pull.labels, policy, report, error))
         return false;
     report->report_only = policy->mode == MODE_REPORT;
     if (hosting->event.pull.base_branch != NULL)

@@ -1,15 +1,8 @@
 #include "gate/forge/review/approvals.h"
 
+#include "gate/base/timestamp.h"
 #include "gate/forge/comment_state.h"
 #include "gate/forge/review/directive.h"
-
-typedef struct {
-    Forge *forge;
-    const Pull *pull;
-    const Approvers *approvers;
-    ApprovalList *approvals;
-    GPtrArray *remarks;
-} ApprovalSearch;
 
 #define remark(search, ...) g_ptr_array_add((search)->remarks, g_strdup_printf(__VA_ARGS__))
 
@@ -34,7 +27,7 @@ static const char *without_at(const char *owner)
 
 static bool is_named(const ApprovalSearch *search, const Person *person)
 {
-    FOR_EACH_STRING(owner, search->approvers->owners) {
+    FOR_EACH_STRING(owner, search->approvers.owners) {
         if (login_equal(without_at(owner), person->login))
             return true;
     }
@@ -43,9 +36,9 @@ static bool is_named(const ApprovalSearch *search, const Person *person)
 
 static bool is_owner(ApprovalSearch *search, const Person *person)
 {
-    if (strings_empty(search->approvers->owners) || is_named(search, person))
+    if (strings_empty(search->approvers.owners) || is_named(search, person))
         return true;
-    FOR_EACH_STRING(owner, search->approvers->owners) {
+    FOR_EACH_STRING(owner, search->approvers.owners) {
         g_autoptr(GError) cause = NULL;
         if (search->forge->kind->is_member(search->forge, without_at(owner), person, &cause))
             return true;
@@ -65,6 +58,44 @@ static bool find_reviewer_access(ApprovalSearch *search, const Review *review, A
         return true;
     *access = review->official ? ACCESS_WRITE : ACCESS_NONE;
     return error_is(cause, GATE_ERROR_DENIED) || fail_with(error, &cause);
+}
+
+/* `why` stays NULL for someone who is no author. */
+static bool find_authorship(ApprovalSearch *search, const Person *person, const char **why,
+                            GError **error)
+{
+    Forge *forge = search->forge;
+    if (!search->has_authors && authors_explain(search->authors, person->login) == NULL) {
+        if (!forge->kind->find_authors(forge, search->pull, search->authors, error))
+            return false;
+        search->has_authors = true;
+    }
+    *why = authors_explain(search->authors, person->login);
+    return true;
+}
+
+static char *key_of(const Person *person, gint64 id, const char *node, const char *at)
+{
+    g_autofree char *number = g_strdup_printf("%" G_GINT64_FORMAT, id);
+    return shown_approval_key(STRINGS(person->login ?: "", number, node ?: "", at ?: ""));
+}
+
+static char *key_of_review(const Review *review)
+{
+    return key_of(&review->author, review->id, review->node, review->at);
+}
+
+static char *key_of_comment(const Comment *comment)
+{
+    return key_of(&comment->author, comment->id, "comment", comment->at);
+}
+
+static void add_acceptance(ApprovalSearch *search, const char *key, const char *by, const char *at,
+                           const char *reason)
+{
+    Approval *approval = approval_add(search->approvals, by, at, NULL, reason);
+    if (search->shown != NULL)
+        shown_find_accepted(*search->shown, key, search->findings, approval->accepts);
 }
 
 static bool ignore_review(ApprovalSearch *search, const Review *review, const char *why)
@@ -108,26 +139,31 @@ static bool check_approval(ApprovalSearch *search, const Review *review, GError 
     if (!is_owner(search, &review->author))
         return ignore_review(search, review, "they are not known to be among `review.owners`");
 
-    approval_add(search->approvals, review->author.login, review->at, NULL, NULL);
+    const char *authorship = NULL;
+    if (!find_authorship(search, &review->author, &authorship, error))
+        return false;
+    if (authorship != NULL && !(search->approvers.self && access == ACCESS_ADMIN))
+        return ignore_review(search, review, authorship);
+
+    g_autofree char *key = key_of_review(review);
+    add_acceptance(search, key, review->author.login, review->at, NULL);
     return check_overrides(search, review, error);
 }
 
-/* Each person's last word stands. */
-static bool collect_reviews(ApprovalSearch *search, GError **error)
+/* Each person's last word stands. The result borrows from `reviews`. */
+static GPtrArray *list_standing(const ReviewList *reviews)
 {
-    g_autoptr(ReviewList) reviews =
-        search->forge->kind->list_reviews(search->forge, search->pull, error);
     g_autoptr(GTree) latest = string_map_new(NULL);
     FOR_EACH(Review, review, reviews) {
         if (review->author.login != NULL)
             string_map_put(latest, review->author.login, review);
     }
-    FOR_EACH(const Review, review, reviews) {
-        if (review->approves && g_tree_lookup(latest, review->author.login ?: "") == review &&
-            !check_approval(search, review, error))
-            return false;
+    GPtrArray *standing = g_ptr_array_new();
+    FOR_EACH(Review, review, reviews) {
+        if (review->approves && g_tree_lookup(latest, review->author.login ?: "") == review)
+            g_ptr_array_add(standing, review);
     }
-    return reviews != NULL;
+    return standing;
 }
 
 static const Directive *find_acceptance(const GPtrArray *directives, const ObjectId *head)
@@ -150,7 +186,10 @@ static bool ignore_comment(ApprovalSearch *search, const Comment *comment, const
 static bool check_own_comment(ApprovalSearch *search, const Comment *comment, GError **error)
 {
     g_autoptr(GPtrArray) directives = directives_parse(comment->body);
-    if (directives->len == 0)
+    const char *authorship = NULL;
+    if (!find_authorship(search, &comment->author, &authorship, error))
+        return false;
+    if (authorship == NULL)
         return true;
     if (strcasestr(comment->body, search->pull->head.hex) == NULL)
         return ignore_comment(search, comment, "it does not name the head commit in full");
@@ -163,33 +202,81 @@ static bool check_own_comment(ApprovalSearch *search, const Comment *comment, GE
         return ignore_comment(search, comment, "only an admin may accept their own change");
 
     const Directive *acceptance = find_acceptance(directives, &search->pull->head);
+    g_autofree char *key = key_of_comment(comment);
     if (acceptance != NULL)
-        approval_add(search->approvals, comment->author.login, comment->at, NULL,
-                     text_empty(acceptance->reason) ? "accepted their own change"
-                                                    : acceptance->reason);
+        add_acceptance(search, key, comment->author.login, comment->at,
+                       text_empty(acceptance->reason) ? "accepted their own change"
+                                                      : acceptance->reason);
     add_overrides(search, directives, comment->author.login, comment->at);
     return true;
 }
 
-static bool collect_own_comments(ApprovalSearch *search, GError **error)
+/* The comments that address gate. The result borrows from `comments`. */
+static GPtrArray *list_directed(const CommentList *comments)
 {
-    g_autoptr(CommentList) comments =
-        search->forge->kind->list_comments(search->forge, search->pull->number, error);
-    FOR_EACH(const Comment, comment, comments) {
+    GPtrArray *directed = g_ptr_array_new();
+    FOR_EACH(Comment, comment, comments) {
+        g_autoptr(GPtrArray) directives = directives_parse(comment->body);
         /* Under the author's own token, gate's comment is theirs too. */
-        if (login_equal(comment->author.login, search->pull->author.login) &&
-            !comment_state_is_in(comment->body) && !check_own_comment(search, comment, error))
-            return false;
+        if (directives->len > 0 && !comment_state_is_in(comment->body))
+            g_ptr_array_add(directed, comment);
     }
-    return comments != NULL;
+    return directed;
 }
 
-bool approvals_collect(Forge *forge, const Pull *pull, const Approvers *approvers,
-                       ApprovalList *approvals, GPtrArray *remarks, GError **error)
+static void note_approval(const ApprovalSearch *search, const char *key, const char *at)
 {
+    if (search->shown != NULL)
+        shown_note_approval(search->shown, key, timestamp_parse(at) < search->shown_since);
+}
+
+/* Those that do not count are noted too, or one that comes to count would seem to be new. */
+static void note_approvals(ApprovalSearch *search, const GPtrArray *reviews,
+                           const GPtrArray *comments)
+{
+    FOR_EACH(const Review, review, reviews) {
+        g_autofree char *key = key_of_review(review);
+        note_approval(search, key, review->at);
+    }
+    FOR_EACH(const Comment, comment, comments) {
+        g_autofree char *key = key_of_comment(comment);
+        if (strcasestr(comment->body, search->pull->head.hex) != NULL)
+            note_approval(search, key, comment->at);
+    }
+    search->listed = true;
+}
+
+static bool check_all(ApprovalSearch *search, const GPtrArray *reviews, const GPtrArray *comments,
+                      GError **error)
+{
+    FOR_EACH(const Review, review, reviews) {
+        if (!check_approval(search, review, error))
+            return false;
+    }
+    FOR_EACH(const Comment, comment, comments) {
+        if (!check_own_comment(search, comment, error))
+            return false;
+    }
+    return true;
+}
+
+bool approvals_collect(ApprovalSearch *search, GError **error)
+{
+    Forge *forge = search->forge;
+    const Pull *pull = search->pull;
     if (pull->author.login == NULL)
         return fail(error, GATE_ERROR_INPUT, "the forge does not say who wrote #%u", pull->number);
-    ApprovalSearch search = {forge, pull, approvers, approvals, remarks};
-    return collect_reviews(&search, error) &&
-           (!approvers->self || collect_own_comments(&search, error));
+    authors_add(search->authors, pull->author.login, HAND_OPENED);
+    g_autoptr(ReviewList) reviews = forge->kind->list_reviews(forge, pull, error);
+    if (reviews == NULL)
+        return false;
+    g_autoptr(CommentList) comments = search->approvers.self
+                                          ? forge->kind->list_comments(forge, pull->number, error)
+                                          : comment_list_new();
+    if (comments == NULL)
+        return false;
+    g_autoptr(GPtrArray) standing = list_standing(reviews);
+    g_autoptr(GPtrArray) directed = list_directed(comments);
+    note_approvals(search, standing, directed);
+    return check_all(search, standing, directed, error);
 }

@@ -118,7 +118,11 @@ Test(approval, a_plain_one_lifts_reviews_an_override_lifts_a_block_and_both_can_
     add(report, "blocking", ACTION_BLOCK);
     add(report, "doubtful", ACTION_REVIEW);
     g_autoptr(ApprovalList) approvals = approval_list_new();
-    approval_add(approvals, "owner", "2030-01-01T00:00:00Z", NULL, NULL);
+    Approval *plain = approval_add(approvals, "owner", "2030-01-01T00:00:00Z", NULL, NULL);
+    string_map_add(plain->accepts, "blocking");
+    approvals_apply(approvals, report->findings);
+    cr_expect(report_count(report, ACTION_BLOCK) == 1 && report_count(report, ACTION_REVIEW) == 1);
+    string_map_add(plain->accepts, "doubtful");
     approvals_apply(approvals, report->findings);
     cr_expect(verdict_of(report->findings) == VERDICT_BLOCK &&
               report_count(report, ACTION_REVIEW) == 0);

@@ -118,6 +118,13 @@ static StageResult *add_stage(Report *report, StageId id, StageStatus status)
     return stage;
 }
 
+static char *state_line_of(const Report *report)
+{
+    g_autoptr(CommentState) comment_state = comment_state_new("gate", &report->change.head, NULL);
+    comment_state_remember(comment_state, report);
+    return comment_state_format(comment_state, COMMENT_STATE_SIZE_LIMIT);
+}
+
 Test(comment_state, calls_fixed_only_what_was_looked_for_and_is_gone)
 {
     g_autoptr(Report) before = report_at('a');
@@ -125,7 +132,7 @@ Test(comment_state, calls_fixed_only_what_was_looked_for_and_is_gone)
     add_finding(before, STAGE_LINT, "still there");
     add_finding(before, STAGE_SECRETS, "its stage crashed");
     add_finding(before, STAGE_BROAD, "its stage did not run");
-    g_autofree char *line = comment_state_format(before, "gate", NULL);
+    g_autofree char *line = state_line_of(before);
     cr_assert_str_eq(strstr(line, "-->"), "-->\n");
 
     g_autoptr(Report) after = report_at('b');
@@ -137,7 +144,7 @@ Test(comment_state, calls_fixed_only_what_was_looked_for_and_is_gone)
     after->fixed = comment_state_find_fixed(comment_state, after);
     cr_assert(g_strv_equal((Strings)after->fixed, STRINGS("gone --> for good")));
 
-    g_autofree char *next_line = comment_state_format(after, "gate", NULL);
+    g_autofree char *next_line = state_line_of(after);
     g_autoptr(CommentState) next = comment_state_parse(next_line);
     g_auto(GStrv) again = comment_state_find_fixed(next, after);
     cr_assert(g_strv_equal((Strings)again, (Strings)after->fixed), "a second run forgot it");
@@ -149,7 +156,7 @@ Test(comment_state, stays_within_its_limit_whatever_the_titles)
     g_autofree char *title = g_strnfill(500, '\x01');
     for (int i = 0; i < 100; i++)
         add_finding(report, STAGE_LINT, title);
-    g_autofree char *line = comment_state_format(report, "gate", NULL);
+    g_autofree char *line = state_line_of(report);
     g_autoptr(CommentState) comment_state = comment_state_parse(line);
     cr_assert(strlen(line) <= COMMENT_STATE_SIZE_LIMIT && comment_state != NULL);
 }
@@ -157,7 +164,7 @@ Test(comment_state, stays_within_its_limit_whatever_the_titles)
 Test(comment_state, is_not_read_from_a_quotation_or_from_damage)
 {
     g_autoptr(Report) report = report_at('a');
-    g_autofree char *line = comment_state_format(report, "gate", NULL);
+    g_autofree char *line = state_line_of(report);
     g_autofree char *quoted = g_strconcat("> ", line, NULL);
     FOR_EACH_STRING(body, STRINGS(quoted, "", "<!-- gate:comment -->", "<!-- gate:comment ! -->",
                                   "<!-- gate:comment e30= -->", "<!-- gate:comment e30="))

@@ -1,0 +1,270 @@
+#include "gate/cli/hosting/status.h"
+
+#include "gate/forge/shared_comment.h"
+#include "gate/render/escape.h"
+
+/* The part of a hidden line that its record of shown findings may take, before base64. */
+enum { SHOWN_SHARE = 2 };
+
+static bool is_selected(const Hosting *hosting, const Report *report, StageId id)
+{
+    if (report == NULL)
+        return hosting->options->selected[id];
+    const StageResult *stage = report_stage(report, id);
+    return stage != NULL && stage->not_run != NOT_RUN_LEFT_OUT;
+}
+
+static char *name_whole(const Hosting *hosting, const Report *report)
+{
+    EventKind kind = hosting->event.kind;
+    GString *name = g_string_new(kind == EVENT_PULL || kind == EVENT_QUEUE ? "gate" : "gate/push");
+    bool partial = report != NULL ? report->partial : hosting->options->only_given;
+    if (partial)
+        g_string_append(name, "/only");
+    for (StageId id = 0; partial && id < STAGE_COUNT; id++) {
+        if (is_selected(hosting, report, id) && id != STAGE_SETUP)
+            g_string_append_printf(name, "-%s", stage_names[id]);
+    }
+    return g_string_free(name, FALSE);
+}
+
+StatusNames status_names_of(const Hosting *hosting, const Report *report)
+{
+    const Options *options = hosting->options;
+    const char *variant = report != NULL ? report->variant.name : options->variant;
+    unsigned shard = report != NULL ? report->shard.index : options->shard_index;
+    unsigned shards = report != NULL ? report->shard.count : options->shard_count;
+    StatusNames names = {.whole = name_whole(hosting, report)};
+    if (variant != NULL)
+        names.variant = g_strconcat(names.whole, "/", variant, NULL);
+    if (variant != NULL && shards <= 1)
+        names.variants = report != NULL ? report->variant.count : (unsigned)options->variants;
+    const char *above = names.variant ?: names.whole;
+    names.own =
+        shards > 1 ? g_strdup_printf("%s/shard-%u-of-%u", above, shard, shards) : g_strdup(above);
+    return names;
+}
+
+void status_names_clear(StatusNames *names)
+{
+    g_free(names->whole);
+    g_free(names->variant);
+    g_free(names->own);
+}
+
+bool hosting_has_comment(const Hosting *hosting, const Report *report)
+{
+    return hosting->event.kind == EVENT_PULL &&
+           (report != NULL ? report->shard.count : hosting->options->shard_count) <= 1;
+}
+
+static bool send_status(Forge *forge, CommitStatus status, const StatusTag *tag, GError **error)
+{
+    g_autofree char *suffix = status_tag_format(tag);
+    status.tag = suffix;
+    return forge->kind->post_status(forge, &status, error);
+}
+
+static bool holds(const PostedStatus *status, const StatusTag *tag)
+{
+    return status->state != STATE_SUCCESS && !(tag->has_verdict && tag->verdict == VERDICT_PASS);
+}
+
+/* A status belongs to a commit. Sets `other` to another open pull request that has this head, and
+ * has not passed. */
+static bool find_other_hold(Hosting *hosting, const StatusList *statuses, const char *name,
+                            unsigned *other, GError **error)
+{
+    const Pull *own = &hosting->event.pull;
+    g_autoptr(GTree) seen = string_map_new(NULL);
+    FOR_EACH(const PostedStatus, status, statuses) {
+        const StatusTag tag = status_tag_of(status);
+        g_autofree char *key = g_strdup_printf("%u", tag.pull);
+        if (!text_equal(status->name, name) || tag.pull == 0 || tag.pull == own->number ||
+            !string_map_add(seen, key) || !holds(status, &tag))
+            continue;
+        g_auto(Pull) pull = {0};
+        g_autoptr(GError) cause = NULL;
+        hosting->forge->kind->load_pull(hosting->forge, tag.pull, &pull, &cause);
+        if (cause != NULL && !error_is(cause, GATE_ERROR_NOT_FOUND))
+            return fail_with(error, &cause);
+        if (!pull.closed && object_id_equal(&pull.head, &own->head))
+            *other = tag.pull;
+    }
+    return true;
+}
+
+/* A run that is no part of a matrix must not pass over what a variant found. */
+static bool check_no_variant_holds(const StatusList *statuses, const char *name, unsigned pull,
+                                   GError **error)
+{
+    g_autofree char *prefix = g_strconcat(name, "/", NULL);
+    g_autoptr(GTree) seen = string_map_new(NULL);
+    FOR_EACH(const PostedStatus, status, statuses) {
+        const StatusTag tag = status_tag_of(status);
+        if (tag.pull == pull && g_str_has_prefix(status->name, prefix) &&
+            !g_str_has_prefix(status->name + strlen(prefix), "only-") &&
+            string_map_add(seen, status->name) && !text_empty(tag.matrix) && holds(status, &tag))
+            return fail(error, GATE_ERROR_INPUT,
+                        "a matrix judges this commit, and `%s` has not passed; run that job again",
+                        status->name);
+    }
+    return true;
+}
+
+/* For the status that a protected branch requires. */
+static bool send_whole(Hosting *hosting, CommitStatus status, const StatusTag *tag, bool of_matrix,
+                       GError **error)
+{
+    Forge *forge = hosting->forge;
+    if (status.state != STATE_SUCCESS || hosting->event.kind != EVENT_PULL)
+        return send_status(forge, status, tag, error);
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(StatusList) statuses = forge->kind->list_statuses(forge, status.commit, &cause);
+    unsigned other = 0;
+    if (cause != NULL && !error_is(cause, GATE_ERROR_NOT_FOUND))
+        return fail_with(error, &cause);
+    if ((!of_matrix && !check_no_variant_holds(statuses, status.name, tag->pull, error)) ||
+        !find_other_hold(hosting, statuses, status.name, &other, error))
+        return false;
+    if (other == 0)
+        return send_status(forge, status, tag, error);
+    g_autofree char *description =
+        g_strdup_printf("Pull request %u has the same head, and has not passed", other);
+    terminal_say("%s, so the status stays pending; close it, and run gate again", description);
+    StatusTag passed = *tag;
+    passed.has_verdict = true;
+    passed.verdict = VERDICT_PASS;
+    status.state = STATE_PENDING;
+    status.description = description;
+    return send_status(forge, status, &passed, error);
+}
+
+static CommitState state_of_matrix(const Hosting *hosting, const Matrix *matrix,
+                                   const VariantList *variants)
+{
+    CommitState worst = matrix_worst_state(variants);
+    /* All behind it in the queue would wait for jobs that a failure may have cancelled. */
+    bool is_final = matrix_is_complete(matrix, variants) ||
+                    (hosting->event.kind == EVENT_QUEUE && worst != STATE_SUCCESS);
+    return is_final ? worst : STATE_PENDING;
+}
+
+static bool send_worst(Hosting *hosting, const Matrix *matrix, CommitState state,
+                       const char *description, GError **error)
+{
+    CommitStatus status = *matrix->own;
+    status.name = matrix->status_name;
+    status.state = state;
+    status.description = description;
+    status.is_read_back = false;
+    return send_whole(hosting, status, &(StatusTag){.pull = matrix->tag->pull}, true, error);
+}
+
+/* Each job looks again after it has posted, so whichever posts last has seen all the others. */
+static VariantList *settle_matrix(Hosting *hosting, const Matrix *matrix, GError **error)
+{
+    g_autofree char *sent = NULL;
+    for (;;) {
+        g_autoptr(VariantList) variants = matrix_read(matrix, error);
+        if (variants == NULL) {
+            send_worst(hosting, matrix, STATE_ERROR,
+                       "No verdict: the other variants' statuses cannot be read", NULL);
+            return NULL;
+        }
+        CommitState state = state_of_matrix(hosting, matrix, variants);
+        g_autofree char *line = render_variants_line(variants, matrix->count);
+        g_autofree char *news = g_strdup_printf("%u %s", (unsigned)state, line);
+        if (text_equal(news, sent))
+            return g_steal_pointer(&variants);
+        if (!send_worst(hosting, matrix, state, line, error))
+            return NULL;
+        text_set(&sent, news);
+    }
+}
+
+static bool writes_comment(const Hosting *hosting, const Notice *notice, const StatusNames *names)
+{
+    return hosting_has_comment(hosting, notice->report) &&
+           (notice->report != NULL || (names->variants > 0 && notice->state != STATE_PENDING));
+}
+
+static StatusTag make_tag(Hosting *hosting, const Notice *notice, const StatusNames *names)
+{
+    const Event *event = &hosting->event;
+    StatusTag tag = {.pull = hosting_has_pull(hosting) ? event->pull.number : 0};
+    bool comments = writes_comment(hosting, notice, names);
+    if (comments && notice->report != NULL && hosting->shown_is_current) {
+        size_t room = shared_comment_state_limit(MAX(names->variants, 1)) / SHOWN_SHARE;
+        shown_add_round(&hosting->shown, notice->report, room);
+        if (hosting->forge->kind->writers_edit_comments)
+            shown_seal(hosting->shown, &tag);
+    }
+    if (names->variants == 0)
+        return tag;
+    matrix_identify(&tag, names->whole, names->variants, event->pull.base_branch);
+    tag.has_verdict = notice->report != NULL;
+    tag.verdict = tag.has_verdict ? notice->report->verdict : VERDICT_BLOCK;
+    if (comments)
+        g_snprintf(tag.ticket, sizeof tag.ticket, "%08x", g_random_int());
+    return tag;
+}
+
+static bool post_variant(Hosting *hosting, const Notice *notice, const StatusNames *names,
+                         const Matrix *matrix, bool *posted, GError **error)
+{
+    if (!send_status(hosting->forge, *matrix->own, matrix->tag, error)) {
+        /* Or an earlier pass of this variant would stand. */
+        send_worst(hosting, matrix, STATE_ERROR, "No verdict: a variant could not post its status",
+                   NULL);
+        return false;
+    }
+    g_autoptr(VariantList) variants = settle_matrix(hosting, matrix, error);
+    *posted = variants != NULL;
+    return *posted && (!writes_comment(hosting, notice, names) ||
+                       hosting_post_comment(hosting, notice, names, matrix, variants, error));
+}
+
+static bool post_alone(Hosting *hosting, const Notice *notice, const StatusNames *names,
+                       const CommitStatus *status, const StatusTag *tag, bool *posted,
+                       GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    *posted = send_whole(hosting, *status, tag, false, &cause);
+    /* A token that may not post statuses may still comment. */
+    bool goes_on =
+        *posted || error_is(cause, GATE_ERROR_DENIED) || error_is(cause, GATE_ERROR_NOT_FOUND);
+    if (goes_on && writes_comment(hosting, notice, names)) {
+        hosting->shown_is_current = hosting->shown_is_current && *posted;
+        hosting_post_comment(hosting, notice, names, NULL, NULL, *posted ? &cause : NULL);
+    }
+    return cause == NULL || fail_with(error, &cause);
+}
+
+/* The status goes first: it is what holds the merge, and its answer tells whose the token is. */
+bool hosting_post(Hosting *hosting, const Notice *notice, bool *posted, GError **error)
+{
+    const Event *event = &hosting->event;
+    g_auto(StatusNames) names = status_names_of(hosting, notice->report);
+    const StatusTag tag = make_tag(hosting, notice, &names);
+    g_autoptr(GString) line = g_string_new(NULL);
+    terminal_append_text(line, notice->description);
+    const CommitStatus status = {
+        .name = names.own,
+        .commit = event->pull.head.hex,
+        .state = notice->state,
+        .description = line->str,
+        .url = event->run_url,
+        .pipeline = event->pipeline,
+        .is_read_back = names.variants > 0,
+    };
+    const Matrix matrix = {hosting->forge, names.whole, names.variants,
+                           &status,        &tag,        event->invalidates_pass};
+    g_autoptr(GError) cause = NULL;
+    if (names.variants > 0 ? post_variant(hosting, notice, &names, &matrix, posted, &cause)
+                           : post_alone(hosting, notice, &names, &status, &tag, posted, &cause))
+        return true;
+    if (*posted)
+        g_prefix_error(&cause, "the status is posted, but not the comment: ");
+    return fail_with(error, &cause);
+}

@@ -1,0 +1,52 @@
+#include "gate/forge/authors.h"
+
+#include "gate/base/regex.h"
+
+struct Authors {
+    GTree *hands; /* by login, in lower case */
+};
+
+Authors *authors_new(void)
+{
+    Authors *authors = g_new(Authors, 1);
+    authors->hands = string_map_new(NULL);
+    return authors;
+}
+
+void authors_free(Authors *authors)
+{
+    g_tree_unref(authors->hands);
+    g_free(authors);
+}
+
+void authors_add(Authors *authors, const char *login, Hand hand)
+{
+    g_autofree char *key = g_ascii_strdown(login ?: "", -1);
+    if (!text_empty(key) && !string_map_has(authors->hands, key))
+        string_map_put(authors->hands, key, GUINT_TO_POINTER(hand));
+}
+
+/* A trailer has no login, but the address that a forge gives its users holds one: `12+dana@`. */
+void authors_add_co_authors(Authors *authors, const char *message)
+{
+    const GRegex *trailer =
+        REGEX("(?im)^co-authored-by:([^<\\n]{0,200}+)<(?:\\d++[+-])?([^@>\\n]{0,200}+)@");
+    FOR_EACH_MATCH(match, trailer, message ?: "") {
+        g_autofree char *name = g_match_info_fetch(match, 1);
+        g_autofree char *mailbox = g_match_info_fetch(match, 2);
+        authors_add(authors, g_strstrip(name), HAND_WROTE);
+        authors_add(authors, mailbox, HAND_WROTE);
+    }
+}
+
+const char *authors_explain(const Authors *authors, const char *login)
+{
+    static const char *const reasons[] = {
+        [HAND_OPENED] = "they are the author",
+        [HAND_PUSHED] = "they pushed to the change, which makes them an author",
+        [HAND_WROTE] = "a commit of the change names them as an author",
+        [HAND_ASKED] = "they asked a bot for the change, which makes them an author",
+    };
+    g_autofree char *key = g_ascii_strdown(login ?: "", -1);
+    return reasons[GPOINTER_TO_UINT(g_tree_lookup(authors->hands, key))];
+}

@@ -1,0 +1,20 @@
+/* Who had a hand in a change, and so cannot approve it. */
+#pragma once
+
+#include "gate/forge/records.h"
+
+typedef struct Authors Authors;
+
+Authors *authors_new(void);
+void authors_free(Authors *authors);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Authors, authors_free)
+
+typedef enum { HAND_NONE, HAND_OPENED, HAND_PUSHED, HAND_WROTE, HAND_ASKED } Hand;
+
+/* `login` may be NULL. */
+void authors_add(Authors *authors, const char *login, Hand hand);
+/* Those that a commit's message names as `Co-authored-by`, which is how a bot says who asked. */
+void authors_add_co_authors(Authors *authors, const char *message);
+
+/* "they pushed to it", or NULL for someone who is not an author. */
+const char *authors_explain(const Authors *authors, const char *login);
