@@ -17,6 +17,10 @@ inputs:
     description: Run just these stages, such as "lint,secrets". The status gets a name of its own.
   shard:
     description: This job's part of the tests, such as "2/4".
+  variant:
+    description: This job's name among those of a matrix. By default it is made of the matrix's values.
+  variants:
+    description: How many of the matrix's jobs run gate. By default all of them.
   fail-on:
     description: The least verdict that fails the step (block or review).
     default: block
@@ -25,7 +29,7 @@ inputs:
   results:
     description: >-
       Run nothing, and deliver the stored result in this folder. A folder of such folders is joined
-      as shards first.
+      as shards first, or posted one by one if they are the variants of a matrix.
 
 outputs:
   verdict:
@@ -56,5 +60,9 @@ runs:
         GATE_INPUT_POLICY: ${{ inputs.policy }}
         GATE_INPUT_ONLY: ${{ inputs.only }}
         GATE_INPUT_SHARD: ${{ inputs.shard }}
+        GATE_INPUT_VARIANT: ${{ inputs.variant }}
+        GATE_INPUT_VARIANTS: ${{ inputs.variants }}
+        GATE_MATRIX: ${{ toJSON(matrix) }}
+        GATE_MATRIX_JOBS: ${{ strategy.job-total }}
         GATE_INPUT_FAIL_ON: ${{ inputs.fail-on }}
         GATE_INPUT_RESULTS: ${{ inputs.results }}

@@ -142,6 +142,14 @@ Person api_read_person(const json_t *user)
     };
 }
 
+GStrv api_read_names(const json_t *items, const char *key)
+{
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    FOR_EACH_ITEM(item, items)
+        g_strv_builder_add(names, json_get_text(item, key) ?: "");
+    return g_strv_builder_end(names);
+}
+
 void api_read_comment(const json_t *item, const char *author_key, CommentList *comments)
 {
     Comment *comment = g_new(Comment, 1);

@@ -29,6 +29,7 @@ bool api_allow_absence(GError *cause, GError **error);
 
 /* Readers for the parts that all forges shape alike. */
 Person api_read_person(const json_t *user);
+GStrv api_read_names(const json_t *items, const char *key);
 void api_read_comment(const json_t *item, const char *author_key, CommentList *comments);
 StatusList *api_read_statuses(const json_t *items, const char *name_key, const char *creator_key);
 Blob *api_read_content(const json_t *file, const char *path, GError **error);

@@ -39,6 +39,29 @@ void authors_add_co_authors(Authors *authors, const char *message)
     }
 }
 
+/* These work unasked. They assign their reviewers, and quote other projects' release notes. */
+static bool is_routine_bot(const char *login)
+{
+    return regex_finds(REGEX("(?i)dependabot|renovate|depfu|snyk|scala-steward|pre-commit-ci|"
+                             "release-please|^(?:github|gitea)-actions"),
+                       login);
+}
+
+void authors_add_opener(Authors *authors, const Pull *pull)
+{
+    authors_add(authors, pull->author.login, HAND_OPENED);
+    if (!person_seems_a_bot(&pull->author) || is_routine_bot(pull->author.login))
+        return;
+    FOR_EACH_STRING(login, pull->assignees)
+        authors_add(authors, login, HAND_ASKED);
+    const GRegex *credit = REGEX("(?i)\\b(?:(?:requested|started|triggered|initiated) by|"
+                                 "on behalf of)[:*\\s\\[(]{0,8}+[^@\\n]{0,60}+@([\\w.-]*\\w)");
+    FOR_EACH_MATCH(match, credit, pull->description ?: "") {
+        g_autofree char *login = g_match_info_fetch(match, 1);
+        authors_add(authors, login, HAND_ASKED);
+    }
+}
+
 const char *authors_explain(const Authors *authors, const char *login)
 {
     static const char *const reasons[] = {

@@ -13,6 +13,8 @@ typedef enum { HAND_NONE, HAND_OPENED, HAND_PUSHED, HAND_WROTE, HAND_ASKED } Han
 
 /* `login` may be NULL. */
 void authors_add(Authors *authors, const char *login, Hand hand);
+/* Its author and, if that is a bot, whom it assigns or its description credits with asking. */
+void authors_add_opener(Authors *authors, const Pull *pull);
 /* Those that a commit's message names as `Co-authored-by`, which is how a bot says who asked. */
 void authors_add_co_authors(Authors *authors, const char *message);
 

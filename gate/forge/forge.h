@@ -38,6 +38,7 @@ struct ForgeKind {
     bool codeowners_use_regex;
     const char *override_place; /* where an approver writes an override */
     bool writers_edit_comments; /* anyone with write access can edit gate's */
+    bool hosts_actions;
 
     bool (*load_pull)(Forge *forge, unsigned number, Pull *pull, GError **error);
     /* GATE_ERROR_NOT_FOUND if there is no such file, or the token may not see it. */
@@ -53,7 +54,7 @@ struct ForgeKind {
     StatusList *(*list_statuses)(Forge *forge, const char *commit, GError **error);
 
     ReviewList *(*list_reviews)(Forge *forge, const Pull *pull, GError **error);
-    /* Adds whoever wrote or pushed a commit of the pull request, or asked a bot for it. */
+    /* Adds whoever wrote or pushed a commit of the pull request, or set a bot to work on it. */
     bool (*find_authors)(Forge *forge, const Pull *pull, Authors *authors, GError **error);
     /* Whether someone else has edited its text. NULL if list_reviews never gives such. */
     bool (*find_foreign_edit)(Forge *forge, const Review *review, bool *edited, GError **error);

@@ -55,6 +55,7 @@ const ForgeKind forge_gitea = {
     .codeowners_use_regex = true,
     .override_place = "in the approval",
     .writers_edit_comments = true,
+    .hosts_actions = true,
     .load_pull = github_load_pull,
     .read_file = github_read_file,
     .find_branch = github_find_branch,

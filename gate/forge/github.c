@@ -6,14 +6,6 @@
 
 enum { DESCRIPTION_LIMIT = 140 };
 
-static GStrv read_names(const json_t *items, const char *key)
-{
-    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
-    FOR_EACH_ITEM(item, items)
-        g_strv_builder_add(names, json_get_text(item, key) ?: "");
-    return g_strv_builder_end(names);
-}
-
 static const char *repository_of(const json_t *side)
 {
     return json_get_text(json_object_get(side, "repo"), "full_name");
@@ -30,8 +22,9 @@ void github_read_pull(const json_t *json, Pull *pull)
     pull->branch = g_strdup(json_get_text(head, "ref"));
     pull->base_branch = g_strdup(json_get_text(base, "ref"));
     pull->author = api_read_person(json_object_get(json, "user"));
-    pull->labels = read_names(json_object_get(json, "labels"), "name");
-    pull->assignees = read_names(json_object_get(json, "assignees"), "login");
+    pull->labels = api_read_names(json_object_get(json, "labels"), "name");
+    pull->assignees = api_read_names(json_object_get(json, "assignees"), "login");
+    pull->description = g_strdup(json_get_text(json, "body"));
     pull->source = g_strdup(repository_of(head));
     /* A fork that was deleted has no name. */
     pull->from_fork = !login_equal(repository_of(head), repository_of(base));
@@ -245,6 +238,7 @@ const ForgeKind forge_github = {
     .codeowners = STRINGS(".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS"),
     .override_place = "in the approval",
     .writers_edit_comments = true,
+    .hosts_actions = true,
     .load_pull = github_load_pull,
     .read_file = github_read_file,
     .find_branch = github_find_branch,

@@ -75,10 +75,6 @@ static bool read_timeline(Forge *forge, const Pull *pull, Authors *authors, GErr
 
 bool github_find_authors(Forge *forge, const Pull *pull, Authors *authors, GError **error)
 {
-    /* Copilot assigns whoever asked. The bots that update dependencies assign their reviewers. */
-    bool by_copilot = pull->author.is_bot && strcasestr(pull->author.login, "copilot") != NULL;
-    FOR_EACH_STRING(login, by_copilot ? pull->assignees : NULL)
-        authors_add(authors, login, HAND_ASKED);
     if (!read_timeline(forge, pull, authors, error))
         return false;
     g_autoptr(GTree) commits = read_commits(forge, pull, "", authors, error);

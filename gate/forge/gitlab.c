@@ -12,6 +12,9 @@ static bool load_pull(Forge *forge, unsigned number, Pull *pull, GError **error)
     g_autoptr(json_t) json = api_get(forge, error, "merge_requests/%u", number);
     if (json == NULL)
         return false;
+    if (json_object_get(json, "labels") == NULL)
+        return fail(error, GATE_ERROR_INPUT, "the answer about merge request %u has no labels",
+                    number);
     pull_clear(pull);
     pull->number = number;
     object_id_parse(&pull->head, json_get_text(json, "sha"));
@@ -19,6 +22,8 @@ static bool load_pull(Forge *forge, unsigned number, Pull *pull, GError **error)
     pull->branch = g_strdup(json_get_text(json, "source_branch"));
     pull->base_branch = g_strdup(json_get_text(json, "target_branch"));
     pull->author = api_read_person(json_object_get(json, "author"));
+    pull->description = g_strdup(json_get_text(json, "description"));
+    pull->assignees = api_read_names(json_object_get(json, "assignees"), "username");
     pull->labels = json_dup_strings(json, "labels");
     pull->from_fork =
         json_get_int(json, "source_project_id") != json_get_int(json, "target_project_id");
@@ -159,12 +164,6 @@ static char *written_since(const CommentList *comments, const char *login, gint6
     return g_string_free(text, FALSE);
 }
 
-/* Only the name says so here. It is the one that GitLab gives the user behind an access token. */
-static bool is_bot(const char *login)
-{
-    return regex_finds(REGEX("^(?:(?:project|group)_\\d+_bot|service_account_)"), login ?: "");
-}
-
 /* An approval names no commit. It is about the head if it was given after the head was pushed. */
 static ReviewList *read_approvals(const json_t *approvals, const json_t *notes, gint64 pushed,
                                   const ObjectId *head)
@@ -176,7 +175,6 @@ static ReviewList *read_approvals(const json_t *approvals, const json_t *notes, 
         g_autofree char *body = written_since(comments, author.login, pushed);
         Review *review = review_add(reviews, body, approved_at(approval, author.login, notes));
         review->author = author;
-        review->author.is_bot = is_bot(author.login);
         review->approves = true;
         if (timestamp_parse(review->at) > pushed)
             review->commit = *head;

@@ -1,6 +1,15 @@
 #include "gate/forge/records.h"
 
+#include "gate/base/regex.h"
 #include "gate/base/text.h"
+
+bool person_seems_a_bot(const Person *person)
+{
+    return person->is_bot ||
+           regex_finds(REGEX("(?i)^(?:(?:project|group)_\\d+_bot|service_account_|renovate\\z)|"
+                             "(?:^|[-_.])bot\\z"),
+                       person->login ?: "");
+}
 
 void pull_clear(Pull *pull)
 {
@@ -8,6 +17,7 @@ void pull_clear(Pull *pull)
     g_free(pull->base_branch);
     g_free(pull->author.login);
     g_free(pull->source);
+    g_free(pull->description);
     g_strfreev(pull->labels);
     g_strfreev(pull->assignees);
     *pull = (Pull){0};

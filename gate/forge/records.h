@@ -10,6 +10,9 @@ typedef struct {
     bool is_bot;
 } Person;
 
+/* Only GitHub says who is a bot, and only of apps. Others are known by their usual names. */
+bool person_seems_a_bot(const Person *person);
+
 typedef enum { ACCESS_NONE, ACCESS_WRITE, ACCESS_ADMIN } Access;
 
 /* A pull request or merge request. Whatever is not known is zero. */
@@ -19,6 +22,7 @@ typedef struct {
     char *branch, *base_branch;
     char *source; /* the project that holds `branch` */
     Person author;
+    char *description;
     GStrv labels, assignees;
     bool from_fork;
     bool closed;

@@ -5,6 +5,7 @@
 #include "gate/core/report.h"
 #include "gate/git/view.h"
 #include "gate/policy/policy.h"
+#include "stages/engine/action_host.h"
 
 /* Told when a stage starts, does something worth a live line, and ends. Called from any thread. */
 typedef struct {
@@ -30,6 +31,7 @@ typedef struct {
     const ApprovalList *approvals;
     /* For a command that the policy does not name, so that its variables are scrubbed too. */
     const SandboxSettings *extra_sandbox;
+    ActionHost action_host;
     RunObserver observer;
 } RunOptions;
 

@@ -4,6 +4,7 @@
 #include "checks/risky/risky.h"
 #include "gate/base/parallel.h"
 #include "stages/engine/worker.h"
+#include "stages/lint/action_tags.h"
 #include "stages/lint/linters.h"
 
 enum { EXEMPT_NAMED = 3 };
@@ -67,6 +68,7 @@ static bool inspect(Run *run, StageResult *result, GError **error)
     Inspection *inspections[] = {&risky, &change};
     size_t count = run->change->kind == CHANGE_PULL ? G_N_ELEMENTS(inspections) : 1;
     parallel_for(count, count, inspect_at, inspections);
+    action_tags_confirm(run, change.findings);
 
     g_ptr_array_extend_and_steal(result->findings, g_steal_pointer(&risky.findings));
     g_ptr_array_extend_and_steal(result->findings, g_steal_pointer(&change.findings));

@@ -1,5 +1,6 @@
 #include "gate/base/path.h"
 #include "gate/cli/hosting/state.h"
+#include "gate/forge/actions.h"
 #include "gate/net/url.h"
 
 static char *read_token(void)
@@ -165,12 +166,25 @@ bool hosting_load_pull(Hosting *hosting, unsigned number, GError **error)
                 forge->api_url, number);
 }
 
+static GStrv find_action_tags(void *forge, const char *action, const char *commit, GError **error)
+{
+    return actions_find_tags(forge, action, commit, error);
+}
+
+static char *spell_action(void *forge, const char *action)
+{
+    return actions_spell(forge, action);
+}
+
 void hosting_fill_run_options(Hosting *hosting, const Policy *policy, RunOptions *options)
 {
     const Event *event = &hosting->event;
     hosting->policy = policy;
     options->token = hosting->token;
     options->approvals = hosting_early_approvals(hosting, policy);
+    Forge *forge = hosting_named_forge(hosting);
+    if (forge != NULL && forge->kind->hosts_actions)
+        options->action_host = (ActionHost){find_action_tags, spell_action, forge};
     options->branch = event->pull.branch;
     options->labels = (Strings)event->pull.labels;
     if (event->privileged && event->pull.from_fork && !policy->review.run_forks) {

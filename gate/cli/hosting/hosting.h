@@ -20,7 +20,7 @@ View *hosting_open_view(Hosting *hosting, GError **error);
 /* Finds both sides (for a snapshot only the head), fetches what the view lacks and loads them. */
 Change *hosting_load_change(Hosting *hosting, View *view, ChangeKind kind, GError **error);
 
-/* Sets `token`, `branch`, `labels` and `commands_refused`, borrowed from `hosting`. */
+/* Sets what the event, the token and the forge give a run. It is borrowed from `hosting`. */
 void hosting_fill_run_options(Hosting *hosting, const Policy *policy, RunOptions *options);
 
 /* Before the stages: under --post, a pass that the event casts doubt on must not outlast them. */

@@ -247,7 +247,7 @@ Change *hosting_load_change(Hosting *hosting, View *view, ChangeKind kind, GErro
         return change;
     if (load.lacks_tip && hosting->options->base == NULL)
         hosting_confirm_target_tip(hosting, &change->base);
-    if (hosting->event.pull.author.is_bot)
+    if (person_seems_a_bot(&hosting->event.pull.author))
         note_co_authors(&load, change);
     return change;
 }

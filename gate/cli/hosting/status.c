@@ -1,5 +1,6 @@
 #include "gate/cli/hosting/status.h"
 
+#include "gate/forge/api.h"
 #include "gate/forge/shared_comment.h"
 #include "gate/render/escape.h"
 
@@ -94,9 +95,8 @@ static bool find_other_hold(Hosting *hosting, const StatusList *statuses, const 
     return true;
 }
 
-/* A run that is no part of a matrix must not pass over what a variant found. */
-static bool check_no_variant_holds(const StatusList *statuses, const char *name, unsigned pull,
-                                   GError **error)
+/* The name of a variant's status that has not passed, or NULL. It may be of another matrix. */
+static const char *find_held_variant(const StatusList *statuses, const char *name, unsigned pull)
 {
     g_autofree char *prefix = g_strconcat(name, "/", NULL);
     g_autoptr(GTree) seen = string_map_new(NULL);
@@ -105,16 +105,22 @@ static bool check_no_variant_holds(const StatusList *statuses, const char *name,
         if (tag.pull == pull && g_str_has_prefix(status->name, prefix) &&
             !g_str_has_prefix(status->name + strlen(prefix), "only-") &&
             string_map_add(seen, status->name) && !text_empty(tag.matrix) && holds(status, &tag))
-            return fail(error, GATE_ERROR_INPUT,
-                        "a matrix judges this commit, and `%s` has not passed; run that job again",
-                        status->name);
+            return status->name;
     }
-    return true;
+    return NULL;
 }
 
-/* For the status that a protected branch requires. */
-static bool send_whole(Hosting *hosting, CommitStatus status, const StatusTag *tag, bool of_matrix,
-                       GError **error)
+static bool send_withheld(Forge *forge, CommitStatus status, const StatusTag *tag,
+                          const char *reason, const char *remedy, GError **error)
+{
+    terminal_say("the status `%s` stays pending. %s; %s", status.name, reason, remedy);
+    status.state = STATE_PENDING;
+    status.description = reason;
+    return send_status(forge, status, tag, error);
+}
+
+/* For the status that a protected branch requires. A pass must not hide another run's hold. */
+static bool send_whole(Hosting *hosting, CommitStatus status, const StatusTag *tag, GError **error)
 {
     Forge *forge = hosting->forge;
     if (status.state != STATE_SUCCESS || hosting->event.kind != EVENT_PULL)
@@ -122,22 +128,22 @@ static bool send_whole(Hosting *hosting, CommitStatus status, const StatusTag *t
     g_autoptr(GError) cause = NULL;
     g_autoptr(StatusList) statuses = forge->kind->list_statuses(forge, status.commit, &cause);
     unsigned other = 0;
-    if (cause != NULL && !error_is(cause, GATE_ERROR_NOT_FOUND))
-        return fail_with(error, &cause);
-    if ((!of_matrix && !check_no_variant_holds(statuses, status.name, tag->pull, error)) ||
+    if (!api_allow_absence(cause, error) ||
         !find_other_hold(hosting, statuses, status.name, &other, error))
         return false;
+    const char *variant = find_held_variant(statuses, status.name, tag->pull);
+    g_autofree char *reason = NULL;
+    if (variant != NULL) {
+        reason = g_strdup_printf("`%s` has not passed", variant);
+        return send_withheld(forge, status, tag, reason, "run that job again", error);
+    }
     if (other == 0)
         return send_status(forge, status, tag, error);
-    g_autofree char *description =
-        g_strdup_printf("Pull request %u has the same head, and has not passed", other);
-    terminal_say("%s, so the status stays pending; close it, and run gate again", description);
     StatusTag passed = *tag;
     passed.has_verdict = true;
     passed.verdict = VERDICT_PASS;
-    status.state = STATE_PENDING;
-    status.description = description;
-    return send_status(forge, status, &passed, error);
+    reason = g_strdup_printf("Pull request %u has the same head, and has not passed", other);
+    return send_withheld(forge, status, &passed, reason, "close it, and run gate again", error);
 }
 
 static CommitState state_of_matrix(const Hosting *hosting, const Matrix *matrix,
@@ -158,7 +164,7 @@ static bool send_worst(Hosting *hosting, const Matrix *matrix, CommitState state
     status.state = state;
     status.description = description;
     status.is_read_back = false;
-    return send_whole(hosting, status, &(StatusTag){.pull = matrix->tag->pull}, true, error);
+    return send_whole(hosting, status, &(StatusTag){.pull = matrix->tag->pull}, error);
 }
 
 /* Each job looks again after it has posted, so whichever posts last has seen all the others. */
@@ -230,7 +236,7 @@ static bool post_alone(Hosting *hosting, const Notice *notice, const StatusNames
                        GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    *posted = send_whole(hosting, *status, tag, false, &cause);
+    *posted = send_whole(hosting, *status, tag, &cause);
     /* A token that may not post statuses may still comment. */
     bool goes_on =
         *posted || error_is(cause, GATE_ERROR_DENIED) || error_is(cause, GATE_ERROR_NOT_FOUND);

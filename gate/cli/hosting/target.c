@@ -45,8 +45,7 @@ void hosting_refresh_pull(Hosting *hosting)
         g_strfreev(pull->labels);
         pull->labels = g_steal_pointer(&now.labels);
     }
-    g_strfreev(pull->assignees);
-    pull->assignees = g_steal_pointer(&now.assignees);
+    authors_add_opener(hosting->authors, &now);
     hosting->retargeted = !text_equal(now.base_branch, pull->base_branch);
     if (hosting->retargeted) {
         text_set(&pull->base_branch, now.base_branch);

@@ -129,7 +129,7 @@ static bool check_approval(ApprovalSearch *search, const Review *review, GError 
     if (login_equal(review->author.login, search->pull->author.login))
         return ignore_review(search, review, "they are the author");
     /* Any workflow of the change could have given it. */
-    if (review->author.is_bot && !is_named(search, &review->author))
+    if (person_seems_a_bot(&review->author) && !is_named(search, &review->author))
         return ignore_review(search, review, "it is a bot that `review.owners` does not name");
     Access access = ACCESS_NONE;
     if (!find_reviewer_access(search, review, &access, error))
@@ -266,7 +266,7 @@ bool approvals_collect(ApprovalSearch *search, GError **error)
     const Pull *pull = search->pull;
     if (pull->author.login == NULL)
         return fail(error, GATE_ERROR_INPUT, "the forge does not say who wrote #%u", pull->number);
-    authors_add(search->authors, pull->author.login, HAND_OPENED);
+    authors_add_opener(search->authors, pull);
     g_autoptr(ReviewList) reviews = forge->kind->list_reviews(forge, pull, error);
     if (reviews == NULL)
         return false;
