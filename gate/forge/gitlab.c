@@ -12,9 +12,6 @@ static bool load_pull(Forge *forge, unsigned number, Pull *pull, GError **error)
     g_autoptr(json_t) json = api_get(forge, error, "merge_requests/%u", number);
     if (json == NULL)
         return false;
-    if (json_object_get(json, "labels") == NULL)
-        return fail(error, GATE_ERROR_INPUT, "the answer about merge request %u has no labels",
-                    number);
     pull_clear(pull);
     pull->number = number;
     object_id_parse(&pull->head, json_get_text(json, "sha"));
