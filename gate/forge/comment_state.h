@@ -3,7 +3,7 @@
  * so it is only ever displayed, apart from `shown`, which a status seals. */
 #pragma once
 
-#include "gate/forge/review/shown.h"
+#include "gate/forge/shown.h"
 
 /* The line takes at most this many bytes. */
 enum { COMMENT_STATE_SIZE_LIMIT = 12000 };

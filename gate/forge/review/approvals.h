@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gate/forge/forge.h"
-#include "gate/forge/review/shown.h"
+#include "gate/forge/shown.h"
 
 /* From the policy at the base. */
 typedef struct {

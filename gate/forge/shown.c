@@ -1,4 +1,4 @@
-#include "gate/forge/review/shown.h"
+#include "gate/forge/shown.h"
 
 #include <stdlib.h>
 
