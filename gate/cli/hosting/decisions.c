@@ -166,7 +166,8 @@ static void explain_early_approvals(Hosting *hosting, const ApprovalList *approv
         if (count == 0 || approval->fingerprint != NULL)
             continue;
         terminal_say("%s's approval does not accept %zu finding%s that had not been posted when "
-                     "it was given; approve again, or override each by its fingerprint",
+                     "it was given; approve again once gate's comment shows them, or override "
+"each by its fingerprint",
                      approval->by, count, plural(count));
         text_set(&hosting->outrun_by, approval->by);
     }

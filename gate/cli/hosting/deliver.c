@@ -54,15 +54,18 @@ static char *explain_failure(const Hosting *hosting, const GError *cause)
         out != NULL ? "" : "with --out DIR, ", out ?: "DIR");
 }
 
-/* The author can write a comment at will. With an approval standing, the run that it starts would
- * replace the failure of a run that had the tests with a pass that has none. */
+/* The author can write a comment at will. The run that it starts has no tests, so it must not pass,
+ * nor soften what a run that had them has posted. */
 static bool would_hide_a_fuller_run(const Hosting *hosting, const Report *report)
 {
     if (hosting->refusal == NULL || !text_equal(hosting->event.name, "issue_comment"))
         return false;
+    const CommentState *last = hosting->comment_state;
+    bool is_judged = last != NULL && object_id_equal(&last->head, &report->change.head);
     FOR_EACH(const StageResult, stage, report->stages) {
         if (stage->status == STATUS_ERROR)
-            return report->verdict == VERDICT_PASS;
+            return report->verdict == VERDICT_PASS ||
+                   (report->verdict == VERDICT_REVIEW && is_judged);
     }
     return false;
 }

@@ -3,7 +3,8 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from support.osv import Api, Registry, npm_lock
+from support.github import GitHub
+from support.osv import CRITICAL, Api, Registry, npm_lock, record
 from support.repo import BLOCK, PASS, REVIEW
 
 HITS = {("holey-pkg", "1.0"): ["GHSA-py", "PYSEC-1"], ("stealer", None): ["PYSEC-2", "MAL-1"]}
@@ -52,6 +53,9 @@ def test_through_the_api_old_flaws_are_quiet_and_fixes_are_credited(repo):
         ("POST", (503, {}, NOW)),
         ("POST", (200, {"results": []})),
         ("POST", (200, {"results": [{"next_page_token": "again"}]})),
+        ("POST", (200, {"results": [{"error": {"code": 13}}]})),
+        ("POST", (200, {"results": [{"message": "Try later"}]})),
+        ("POST", (200, {"results": [{}], "error": "partial"})),
         ("GET", (404, {})),
         ("GET", (200, {"id": "another"})),
     ],
@@ -63,6 +67,57 @@ def test_a_failing_api_is_never_a_pass(repo, method, answer):
         result = repo.run("--only", "sca")
     assert (result.code, result.stage("sca")["status"]) == (REVIEW, "error")
     assert "OSV API" in result.finding("gate/incomplete")["message"]
+
+
+def test_a_record_that_does_not_say_what_it_affects_is_neither_clean_nor_kept(repo):
+    with Api({("stealer", "1.0"): ["MAL-1"]}) as api:
+        repo.change(policy(api), {"requirements.txt": "stealer==1.0\n"})
+        elsewhere = api.records["MAL-2"]["affected"]
+        for fields in ({}, {"affected": []}, {"affected": [{}]}, {"affected": elsewhere}):
+            api.fail("GET", "vulns", (200, {"id": "MAL-1"} | fields))
+            assert "`affected`" in repo.run("--only", "sca").finding("gate/incomplete")["message"]
+        assert list(repo.home.glob(".cache/gate/osv/*")) == []
+        assert repo.run("--only", "sca").code == BLOCK
+
+        [kept] = repo.home.glob(".cache/gate/osv/*")
+        kept.write_text(kept.read_text().replace('"affected"', '"lost"'))
+        assert repo.run("--only", "sca").code == BLOCK
+
+
+def csproj(*names):
+    references = "".join(f'<PackageReference Include="{n}" Version="[1.0.0]" />' for n in names)
+    return {"a.csproj": f"<Project>{references}</Project>"}
+
+
+def know(api, ecosystem, name, version):
+    api.records[name] = record(name, ecosystem, name, "2.0.0", severity=CRITICAL)
+    api.hits[name, version] = [name]
+
+
+def test_a_nuget_name_in_the_wrong_case_is_matched_or_held(repo):
+    with Api({}) as api:
+        know(api, "NuGet", "Acme.Json", "1.0.0")
+        know(api, "NuGet", "Acme.SqlClient", "1.0.0")
+        repo.change(policy(api), csproj("acme.json", "acme.sqlclient", "xunit.core", "Acme.Fine"))
+        result = repo.run("--only", "sca")
+    assert result.finding("dependency/vulnerable")["package"]["name"] == "acme.json"
+    assert "`acme.sqlclient`" in result.finding("gate/incomplete")["message"]
+
+
+def test_the_registry_and_the_forge_say_how_a_name_is_spelled(repo):
+    pages = {
+        "acme.sqlclient/index.json": {"versions": ["1.0.0"]},
+        "acme.sqlclient/1.0.0/acme.sqlclient.nuspec": b"<package><id>Acme.SqlClient</id></package>",
+    }
+    with Registry(pages) as api, GitHub(repo) as github:
+        know(api, "NuGet", "Acme.SqlClient", "1.0.0")
+        know(api, "GitHub Actions", "AcmeLabs/Scan", None)
+        github.actions["AcmeLabs/Scan"] = {}
+        action = {"action.yml": "runs: {steps: [{uses: acmelabs/scan@v1.0.0}]}"}
+        base = policy(api, f"registries: {{nuget: '{api.url}/registry'}}")
+        repo.change(base, csproj("ACME.sqlclient") | action)
+        result = repo.run("--only", "sca", env=github.job())
+    assert result.blocking_or_review() == ["dependency/vulnerable"] * 2, result
 
 
 def test_actions_are_matched_here_and_a_failing_api_is_only_a_note_for_them(repo):

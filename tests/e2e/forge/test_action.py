@@ -1,6 +1,7 @@
 """The Action's scripts, the Action under act, and the workflows that the manual offers."""
 
 import hashlib
+import json
 import os
 import platform
 import re
@@ -77,6 +78,58 @@ def test_shards_are_joined_and_posted_as_one_verdict(repo, github, tmp_path):
     assert (failed, outputs["verdict"]) == (False, "pass"), "a fork's token is not meant to post"
 
 
+def in_matrix(github, values, jobs=2, **job):
+    matrix = {"GATE_MATRIX": json.dumps(values, indent=2), "GATE_MATRIX_JOBS": str(jobs)}
+    return github.job(**job) | matrix
+
+
+def test_the_jobs_of_a_matrix_name_themselves(repo, github):
+    repo.change(BASE, HARMLESS)
+    jobs = [
+        {"os": "ubuntu-24.04", "tool": {"python": 3.12, "flags": []}},
+        {"name": "a `b` \U0001f600"},
+        {"name": "a 'b' \U0001f600"},
+        {"name": "x" * 80},
+        {"name": "push"},
+    ]
+    for values in jobs:
+        assert github.statuses().get("gate", "pending") == "pending"
+        assert not judge(repo, in_matrix(github, values, len(jobs)))[0]
+    statuses = github.statuses()
+    assert list(statuses.values()) == ["success"] * 6 and "gate/ubuntu-24.04,3.12" in statuses
+
+
+@pytest.mark.parametrize(
+    "values, jobs, inputs, names",
+    [
+        (None, 1, {}, {"gate"}),
+        (None, "", {}, {"gate"}),
+        ({"py": "3.9"}, 3, {"variants": 1}, {"gate"}),
+        ({"py": "3.9"}, "", {"variants": 2}, {"gate", "gate/3.9"}),
+        (None, 1, {"variant": "arm", "variants": 2}, {"gate", "gate/arm"}),
+        ({"part": 1}, 2, {"shard": "1/2"}, {"gate/shard-1-of-2"}),
+        ({"stage": "lint"}, 2, {"only": "lint"}, {"gate/only-lint"}),
+        ({"py": "3.9"}, 2, {"only": "lint"}, {"gate/only-lint", "gate/only-lint/3.9"}),
+        ({"py": "3.9", "stage": "lint"}, 4, {"only": "lint"}, set()),
+        ({"py": "3.9"}, "", {}, set()),
+    ],
+)
+def test_which_jobs_are_variants(repo, github, values, jobs, inputs, names):
+    repo.change(BASE, HARMLESS)
+    failed, _ = judge(repo, in_matrix(github, values, jobs), **inputs)
+    assert (github.statuses().keys(), failed) == (names, not names)
+
+
+def test_the_stored_variants_of_a_fork_are_posted_one_by_one(repo, github, tmp_path):
+    repo.change(BASE | {"lenient.yml": "lint: []\ntest: []\nrules: {risky: off}\n"}, BLOCKED)
+    for name, policy in (("a", ""), ("b", "lenient.yml")):
+        _, outputs = judge(repo, in_matrix(github, {"n": name}, token="fork-token"), policy=policy)
+        shutil.copytree(outputs["evidence"], tmp_path / "results" / name)
+    failed, outputs = judge(repo, github.job(), results=tmp_path / "results")
+    assert (failed, outputs["verdict"]) == (True, "block")
+    assert github.statuses() == {"gate": "failure", "gate/a": "failure", "gate/b": "success"}
+
+
 @pytest.mark.parametrize("event", ["schedule", "workflow_dispatch"])
 def test_a_job_that_names_no_change_scans(repo, github, event):
     repo.commit(BASE | BLOCKED)
@@ -149,11 +202,12 @@ WORKFLOW = """
     jobs:
       judge:
         runs-on: ubuntu-latest
+        strategy: {matrix: {python: ["3.12"]}}
         steps:
           - uses: actions/checkout@v6
           - uses: ./gate
             id: gate
-            with: {binary: "%s"}
+            with: {binary: "%s", variants: 2}
           - if: always()
             run: |
               echo "verdict is ${{ steps.gate.outputs.verdict }}"
@@ -194,7 +248,8 @@ def test_the_action_runs_under_act(repo, request):
     )
     assert done.returncode == 1 and "verdict is block" in done.stdout, done.stdout + done.stderr
     assert "report.sarif" in done.stdout and "::error file=run.py,line=5" in done.stdout
-    assert (github.statuses(), len(github.comments)) == ({"gate": "failure"}, 1)
+    assert github.statuses() == {"gate": "pending", "gate/3.12": "failure"}
+    assert len(github.comments) == 1
 
 
 def documented_files():

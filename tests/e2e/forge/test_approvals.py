@@ -66,11 +66,13 @@ def test_an_override_lifts_one_finding_and_needs_a_reason(stored, github):
 def test_an_override_that_someone_else_wrote_into_an_approval_does_not_count(stored, github):
     post = stored(BASE, BLOCKED)
     line = f"gate: override {post.first.finding('risky/shell')['fingerprint']} ours"
-    github.review("reviewer", body=line, editor="author")
+    github.review("reviewer", body=line, editors=["author"])
     result = post()
     assert result.code == BLOCK and "someone else edited" in result.err, result
+    github.review("reviewer", body=line, editors=["author", "reviewer"])
+    assert post().code == BLOCK
 
-    github.review("reviewer", body=line, editor="reviewer")
+    github.review("reviewer", body=line, editors=["reviewer"])
     github.fail("POST", "/graphql", (200, {"data": {"node": None}, "errors": [{"message": "No"}]}))
     assert post().code == BLOCK
     assert post().code == PASS
@@ -82,6 +84,7 @@ def test_who_may_approve_comes_from_the_base_and_not_from_the_result(stored, git
     post = stored(
         base_with("review: {owners: ['@acme/security']}\n"), DOUBTFUL, "--policy", lenient
     )
+    post()
     github.review("reviewer")
     github.teams["security"] = {"reviewer": "pending"}
     assert post().code == REVIEW
@@ -99,17 +102,13 @@ def test_a_policy_that_the_token_cannot_see_is_not_the_default_one(stored, githu
     assert github.posted == []
 
 
-def test_an_approval_that_was_stored_is_not_believed(stored, github, repo):
-    github.reviews = [{"user": {"login": "reviewer"}, "state": "APPROVED", "submitted_at": "x"}]
-    github.fail(
-        "GET",
-        "/reviews",
-        lambda _: (200, [github.reviews[0] | {"commit_id": repo.git("rev-parse", "topic")}]),
-        times=2,
-    )
-    post = stored(BASE, DOUBTFUL)
-    assert post.first.code == PASS
-    assert post().code == REVIEW
+def test_an_approval_that_was_stored_is_not_believed(github, repo, tmp_path):
+    repo.change(BASE, DOUBTFUL)
+    repo.run("--post", env=github.job())
+    github.review("reviewer")
+    assert repo.run("--out", tmp_path / "out", env=github.job()).code == PASS
+    github.reviews.clear()
+    assert repo.gate("post", tmp_path / "out", env=github.job()).code == REVIEW
 
 
 def test_a_result_about_anything_else_is_not_posted(stored, github, repo):
@@ -128,6 +127,7 @@ def test_a_stored_partial_result_stays_partial(stored, github):
 
 def test_an_author_accepts_only_as_an_admin_under_review_self(stored, github, repo):
     post = stored(BASE, DOUBTFUL)
+    post()
     github.comment("author", f"gate: accept {repo.git('rev-parse', 'topic')}")
     github.permissions["author"] = "admin"
     assert post().code == REVIEW

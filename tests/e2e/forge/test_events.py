@@ -68,6 +68,7 @@ def test_a_push_and_a_schedule_post_under_their_own_name(repo, github):
 
 def test_the_queue_honours_the_pull_requests_approval_and_never_waits(repo, github):
     repo.change(BASE, DOUBTFUL)
+    judge(repo, github.job())
     base = repo.git("rev-parse", "main")
     repo.git("checkout", "-q", "-b", "queue", "main")
     squashed = repo.commit(DOUBTFUL, "Squashed")
@@ -80,7 +81,11 @@ def test_the_queue_honours_the_pull_requests_approval_and_never_waits(repo, gith
     github.review("reviewer")
     assert judge(repo, job).code == PASS
     assert github.statuses("queue") == {"gate": "success"}
-    assert (github.statuses("topic"), github.comments) == ({}, [])
+    assert (github.statuses("topic"), len(github.comments)) == ({"gate": "pending"}, 1)
+
+    group["head_sha"] = repo.commit({"unseen.py": "eval(x)\n"})
+    payload = {"merge_group": group | {"base_sha": base, "base_ref": "refs/heads/main"}}
+    assert judge(repo, github.job("merge_group", payload)).blocking_or_review() == ["risky/eval"]
 
 
 @pytest.mark.parametrize("event", ["pull_request_target", "workflow_run", "issue_comment"])

@@ -115,9 +115,29 @@ def test_an_owner_overrides_a_block_and_a_stored_result_is_posted_later(gitea, r
     assert project.statuses() == {}
 
 
+def test_whoever_pushed_to_the_change_cannot_approve_it(gitea, repo):
+    project = Project(gitea, repo, BASE)
+    project.propose(HARMLESS)
+    project.login_url = project.url.replace("://", f"://reviewer:{project.reviewer.token}@")
+    project.propose(DOUBTFUL)
+    timeline = f"{project.api}/issues/{project.number}/timeline"
+
+    def actors():
+        return [event["user"]["login"] for event in project.owner.call("GET", timeline)]
+
+    wait_for(lambda: "reviewer" in actors(), "the push to be noted")
+    project.judge()
+    project.review(project.reviewer)
+    result = project.judge()
+    assert result.code == REVIEW and "they pushed to the change" in result.err, result
+    project.review(project.owner)
+    assert project.judge().code == PASS
+
+
 def test_a_team_owns_the_review(gitea, repo):
     project = Project(gitea, repo, base_with('review:\n  owners: ["@acme/Security"]\n'))
     project.propose(DOUBTFUL)
+    project.judge()
     project.review(project.reviewer)
     project.owner.call("POST", "/orgs", {"username": "acme"})
     team = {"name": "security", "permission": "read", "units": ["repo.code"]}
@@ -177,6 +197,7 @@ def test_there_is_one_comment_whatever_the_token_and_a_copy_is_left_alone(gitea,
 def test_an_approval_beyond_the_first_page_counts(gitea, repo):
     project = Project(gitea, repo, BASE)
     project.propose(DOUBTFUL)
+    project.judge()
     for _ in range(51):
         project.review(project.reader, "Hm.", event="COMMENT")
     project.review(project.reviewer)

@@ -65,6 +65,9 @@ class GitHub(MockServer):
         self.permissions = {"author": "write", "reviewer": "write", "reader": "read"}
         self.teams, self.comments, self.reviews, self.posted = {}, [], [], []
         self.target, self.bases, self.editors = "main", {}, {}
+        self.assignees, self.description = [], ""
+        self.commits, self.timeline, self.activity = [], [], []
+        self.actions = {}  # the tags of other repositories, each with its commit
 
     def pull(self):
         def side(branch, project):
@@ -79,6 +82,8 @@ class GitHub(MockServer):
             "state": "open",
             "user": user(self.author),
             "labels": [{"name": name} for name in self.labels],
+            "assignees": [user(login) for login in self.assignees],
+            "body": self.description,
             "head": head,
             "base": base,
         }
@@ -104,10 +109,10 @@ class GitHub(MockServer):
             "GITHUB_TOKEN": token,
         }
 
-    def review(self, login, state="APPROVED", body="", editor=None):
-        review = {"user": user(login), "state": state, "body": body, "submitted_at": NOW}
+    def review(self, login, state="APPROVED", body="", editors=(), at=NOW):
+        review = {"user": user(login), "state": state, "body": body, "submitted_at": at}
         review["node_id"] = f"PRR_{len(self.reviews)}"
-        self.editors[review["node_id"]] = editor
+        self.editors[review["node_id"]] = editors
         self.reviews.append(review | {"commit_id": self.repo.git("rev-parse", "topic")})
 
     def comment(self, login, body):
@@ -152,9 +157,29 @@ class GitHub(MockServer):
     @route("POST", GRAPHQL)
     def get_last_edit(self, request):
         assert "on PullRequestReview { lastEditedAt editor { login } }" in request.body["query"]
-        editor = self.editors[request.body["variables"]["id"]]
-        edit = {"lastEditedAt": editor and NOW, "editor": editor and {"login": editor}}
-        return 200, {"data": {"node": edit}}
+        edits = [{"editor": {"login": by}} for by in self.editors[request.body["variables"]["id"]]]
+        last = {"lastEditedAt": NOW} | edits[-1] if edits else {"lastEditedAt": None}
+        return 200, {"data": {"node": last | {"userContentEdits": {"nodes": edits}}}}
+
+    @route("GET", PROJECT + "/pulls/7/commits")
+    def list_commits(self, request):
+        return self.page(request, self.commits)
+
+    @route("GET", PROJECT + "/issues/7/timeline")
+    def list_timeline(self, request):
+        return self.page(request, self.timeline)
+
+    @route("GET", API + "/repos/[^/]+/shop/activity")
+    def list_activity(self, request):
+        return self.page(request, self.activity)
+
+    @route("GET", API + "/repos/(?!acme/shop)([^/]+/[^/]+)(/tags)?")
+    def get_action(self, request, wanted, tags):
+        name = next((name for name in self.actions if name.lower() == wanted.lower()), None)
+        if name is None:
+            return 404, {"message": "Not Found"}
+        listed = [{"name": tag, "commit": {"sha": at}} for tag, at in self.actions[name].items()]
+        return self.page(request, listed) if tags else (200, {"full_name": name})
 
     @route("GET", PROJECT + "/collaborators/([^/]+)/permission")
     def get_permission(self, _, login):
@@ -198,7 +223,8 @@ class GitHub(MockServer):
     def add_status(self, request, commit):
         text = request.body["description"]
         assert len(text) <= 140 and max(text) <= "\uffff"
-        self.posted.append(request.body | {"sha": commit, "creator": user(self.caller(request))})
+        status = {"id": len(self.posted) + 1, "sha": commit, "created_at": NOW}
+        self.posted.append(request.body | status | {"creator": user(self.caller(request))})
         return 201, self.posted[-1]
 
     @route("GET", PROJECT + "/commits/([0-9a-f]{40})/statuses")

@@ -24,7 +24,7 @@ class Handler(BaseHTTPRequestHandler):
         if answer is HANG_UP:
             return
         status, content, *headers = answer
-        encoded = json.dumps(content).encode()
+        encoded = content if isinstance(content, bytes) else json.dumps(content).encode()
         self.send_response(status)
         for name, value in (headers[0] if headers else {}).items():
             self.send_header(name, value)

@@ -95,7 +95,7 @@ class Api(MockServer):
 
     @route("GET", "/v1/vulns/(.*)")
     def get_record(self, _, id):
-        return 200, self.records[id]
+        return 200, self.records[unquote(id)]
 
 
 class Registry(Api):
