@@ -30,6 +30,13 @@ inputs:
     description: >-
       Run nothing, and deliver the stored result in this folder. A folder of such folders is joined
       as shards first, or posted one by one if they are the variants of a matrix.
+  # Some runners show the matrix to an input's default, and not to the steps below.
+  matrix:
+    description: How the Action learns the matrix's values. Leave it alone.
+    default: ${{ toJSON(matrix) }}
+  matrix-jobs:
+    description: How the Action learns the matrix's size. Leave it alone.
+    default: ${{ strategy.job-total }}
 
 outputs:
   verdict:
@@ -62,7 +69,7 @@ runs:
         GATE_INPUT_SHARD: ${{ inputs.shard }}
         GATE_INPUT_VARIANT: ${{ inputs.variant }}
         GATE_INPUT_VARIANTS: ${{ inputs.variants }}
-        GATE_MATRIX: ${{ toJSON(matrix) }}
-        GATE_MATRIX_JOBS: ${{ strategy.job-total }}
+        GATE_MATRIX: ${{ inputs.matrix }}
+        GATE_MATRIX_JOBS: ${{ inputs.matrix-jobs }}
         GATE_INPUT_FAIL_ON: ${{ inputs.fail-on }}
         GATE_INPUT_RESULTS: ${{ inputs.results }}

@@ -99,7 +99,7 @@ json_t *api_list(Forge *forge, GError **error, const char *path, ...)
     g_autofree char *list = FORMATTED(path);
     g_auto(GStrv) parts = g_strsplit(list, "?", 2);
     g_autofree char *first = g_strjoin("&", forge->kind->page_size, parts[1], NULL);
-    g_autofree char *query = g_strconcat(first, "&page=1", NULL);
+    g_autofree char *query = g_strconcat(first, forge->kind->first_page, NULL);
     g_autoptr(json_t) all = json_array();
     for (unsigned page = 1; page <= PAGE_LIMIT; page++) {
         g_autofree char *paged = g_strconcat(parts[0], "?", query, NULL);

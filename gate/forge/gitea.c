@@ -48,6 +48,7 @@ const ForgeKind forge_gitea = {
     .pull_refs = "refs/pull/",
     .credential = "Authorization: Bearer ",
     .page_size = "limit=50",
+    .first_page = "&page=1",
     .git_user = "x-access-token",
     .token_needs = "write access, with the scopes `write:repository` and `write:issue`",
     .codeowners =

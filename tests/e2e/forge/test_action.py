@@ -121,7 +121,7 @@ def test_which_jobs_are_variants(repo, github, values, jobs, inputs, names):
 
 
 def test_the_stored_variants_of_a_fork_are_posted_one_by_one(repo, github, tmp_path):
-    repo.change(BASE | {"lenient.yml": "lint: []\ntest: []\nrules: {risky: off}\n"}, BLOCKED)
+    repo.change(BASE | {"lenient.yml": "lint: []\ntest: []\nrules: {risky/shell: off}\n"}, BLOCKED)
     for name, policy in (("a", ""), ("b", "lenient.yml")):
         _, outputs = judge(repo, in_matrix(github, {"n": name}, token="fork-token"), policy=policy)
         shutil.copytree(outputs["evidence"], tmp_path / "results" / name)
@@ -207,7 +207,7 @@ WORKFLOW = """
           - uses: actions/checkout@v6
           - uses: ./gate
             id: gate
-            with: {binary: "%s", variants: 2}
+            with: {binary: "%s"}
           - if: always()
             run: |
               echo "verdict is ${{ steps.gate.outputs.verdict }}"

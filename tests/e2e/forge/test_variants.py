@@ -13,7 +13,7 @@ from support.repo import BLOCK, NO_VERDICT, PASS, REVIEW
 def lenient(tmp_path):
     """The options of a job in which the change passes."""
     policy = tmp_path / "lenient.yml"
-    policy.write_text("lint: []\ntest: []\nrules: {risky: off}\n")
+    policy.write_text("lint: []\ntest: []\nrules: {risky/shell: off}\n")
     return "--policy", policy
 
 
