@@ -207,7 +207,7 @@ WORKFLOW = """
           - uses: actions/checkout@v6
           - uses: ./gate
             id: gate
-            with: {binary: "%s"}
+            with: {binary: "%s", variants: 2} # act does not give the number of jobs
           - if: always()
             run: |
               echo "verdict is ${{ steps.gate.outputs.verdict }}"

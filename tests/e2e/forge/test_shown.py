@@ -8,6 +8,7 @@ from support.osv import Api
 from support.repo import BLOCK, PASS, REVIEW
 
 DOWN = 503, {}, {"Retry-After": 0}
+TLS = "import requests\n\nrequests.get(url, verify=False)\n"
 
 
 def judge(repo, github):
@@ -56,9 +57,6 @@ def test_what_was_accepted_stays_so_when_a_later_run_finds_more(repo, github):
     repo.commit(base_with("  risky/tls: review\n"))
     repo.git("checkout", "-q", "topic")
     assert judge(repo, github).blocking_or_review() == ["risky/tls"]
-
-
-TLS = "import requests\n\nrequests.get(url, verify=False)\n"
 
 
 def test_an_edit_of_the_comment_accepts_nothing(repo, github):
