@@ -30,9 +30,9 @@ struct ForgeKind {
 
     const char *credential; /* the header, up to the token */
     Strings headers;
-    const char *page_size; /* a query that asks for the largest page */
+    const char *page_size;  /* a query that asks for the largest page */
     const char *first_page; /* follows it, where a list is not paged otherwise; or NULL */
-    const char *git_user;  /* goes with the token in a fetch */
+    const char *git_user;   /* goes with the token in a fetch */
     const char *token_needs;
 
     Strings codeowners; /* where that file may be; the first one found counts */

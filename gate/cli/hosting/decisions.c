@@ -167,7 +167,7 @@ static void explain_early_approvals(Hosting *hosting, const ApprovalList *approv
             continue;
         terminal_say("%s's approval does not accept %zu finding%s that had not been posted when "
                      "it was given; approve again once gate's comment shows them, or override "
-"each by its fingerprint",
+                     "each by its fingerprint",
                      approval->by, count, plural(count));
         text_set(&hosting->outrun_by, approval->by);
     }

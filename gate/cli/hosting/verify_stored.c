@@ -64,7 +64,7 @@ static bool find_pull(Hosting *hosting, const Report *report, GError **error)
 
 /* A forge says "not found" for a file that the token may not see, too. Taking that for the default
  * policy would let anyone approve. */
-static Blob *read_policy_at_base(const BaseFiles *base, GError **error)
+static Blob *read_policy_at_base(const BaseFiles *base, const Report *report, GError **error)
 {
     Hosting *hosting = base->hosting;
     const char *path = hosting->options->policy_path;
@@ -78,6 +78,10 @@ static Blob *read_policy_at_base(const BaseFiles *base, GError **error)
         g_propagate_error(error, g_steal_pointer(&cause));
         return NULL;
     }
+    if (report->policy_from_base)
+        return fail_null(error, GATE_ERROR_NOT_FOUND,
+                         "the stored result was judged under one, and the forge now finds none at "
+                         "the base; check that the token can read files, and run gate again");
     const char *branch = hosting->event.pull.base_branch ?: hosting->event.default_branch;
     if (base->view == NULL && branch != NULL &&
         !hosting->forge->kind->find_branch(hosting->forge, branch, &(ObjectId){0}, error))
@@ -85,12 +89,12 @@ static Blob *read_policy_at_base(const BaseFiles *base, GError **error)
     return blob_new_take(POLICY_DEFAULTS, g_strdup(""), 0);
 }
 
-static Policy *load_policy(const BaseFiles *base, GError **error)
+static Policy *load_policy(const BaseFiles *base, const Report *report, GError **error)
 {
     const Options *options = base->hosting->options;
     if (base->view != NULL || options->policy != NULL)
         return policy_source_load(base->view, &base->commit, options, error);
-    g_autoptr(Blob) file = read_policy_at_base(base, error);
+    g_autoptr(Blob) file = read_policy_at_base(base, report, error);
     if (file == NULL) {
         g_prefix_error(error, "cannot read the policy: ");
         return NULL;
@@ -124,7 +128,7 @@ bool hosting_verify_stored(Hosting *hosting, Report *report, GError **error)
         return fail(error, GATE_ERROR_INPUT, "the forge does not name the base; try again");
     if (view != NULL && !fetch_is_partial(view) && fetch_has_commit(view, &base.commit))
         base.view = view;
-    g_autoptr(Policy) policy = load_policy(&base, error);
+    g_autoptr(Policy) policy = load_policy(&base, report, error);
     if (policy == NULL ||
         hosting_labels_outdate((Strings)hosting->event.pull.labels, policy, report, error))
         return false;

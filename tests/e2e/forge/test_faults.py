@@ -88,9 +88,8 @@ def each_fault(repo, github, arguments, job, faults):
 )
 def test_no_fault_at_any_request_ends_in_a_pass(repo, github, situation):
     arguments, job = situation(repo, github)
-    # "Not found" is a true answer about a policy file, and about a list that a server lacks.
-    is_ambiguous = situation in (stored_and_approved_by_no_owner, approved_by_who_pushed)
-    faults = [REFUSED, EMPTY] + [ABSENT] * (not is_ambiguous)
+    # "Not found" is a true answer about a list of pushes, which older servers lack.
+    faults = [REFUSED, EMPTY] + [ABSENT] * (situation is not approved_by_who_pushed)
     for result, where in each_fault(repo, github, arguments, job, faults):
         assert result.code != PASS, (where, result)
         assert "success" not in [status["state"] for status in github.posted], where

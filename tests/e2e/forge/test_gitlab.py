@@ -112,14 +112,18 @@ class GitLab(MockServer):
 
     @route("POST", PROJECT + "/statuses/([0-9a-f]{40})")
     def add_status(self, request, commit):
-        status = request.body | {"sha": commit, "author": user("bot")}
+        status = request.body | {"sha": commit, "author": user("bot"), "id": len(self.posted)}
         assert status["state"] in ("pending", "running", "success", "failed", "canceled")
         assert len(status["description"]) <= 255 and len(status["target_url"]) <= 255
-        last = self.posted[-1] if self.posted else {}
+        last = next((s for s in reversed(self.posted) if s["name"] == status["name"]), {})
         if last.get("sha") == commit and last["state"] == status["state"] == "pending":
             return 400, {"message": "Cannot transition status via :enqueue from :pending"}
         self.posted.append(status)
         return 201, status
+
+    @route("GET", PROJECT + "/repository/commits/([0-9a-f]{40})/statuses")
+    def list_statuses(self, request, commit):
+        return self.page(request, [status for status in self.posted if status["sha"] == commit])
 
 
 @pytest.fixture
@@ -167,6 +171,30 @@ def test_an_approval_counts_only_if_it_came_after_the_push(repo, gitlab):
     repo.commit(HARMLESS)
     assert judge(repo, gitlab).code == REVIEW
     assert [status["state"] for status in gitlab.posted] == ["pending", "success", "pending"]
+
+
+def test_whoever_pushed_approves_nothing(repo, gitlab):
+    repo.change(BASE, DOUBTFUL)
+    gitlab.note("reviewer", "added 1 commit\n\n<ul></ul>", system=True)
+    judge(repo, gitlab)
+    gitlab.approve("reviewer")
+    result = judge(repo, gitlab)
+    assert result.code == REVIEW and "they pushed" in result.err, result
+
+
+def test_variants_share_a_note_and_pass_together(repo, gitlab):
+    repo.change(BASE, DOUBTFUL)
+
+    def judge_all():
+        for name in "aab":
+            judge(repo, gitlab, "--variant", name, "--variants", 2)
+        return [status["state"] for status in gitlab.posted if status["name"] == "gate"]
+
+    assert judge_all() == ["pending"]
+    [note] = gitlab.notes
+    assert "Needs review in 2 of 2 variants" in note["body"]
+    gitlab.approve("reviewer")
+    assert judge_all() == ["pending", "success"]
 
 
 def test_a_tokens_own_user_approves_nothing(repo, gitlab):
