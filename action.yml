@@ -17,6 +17,10 @@ inputs:
     description: Run just these stages, such as "lint,secrets". The status gets a name of its own.
   shard:
     description: This job's part of the tests, such as "2/4".
+  variant:
+    description: This job's name among those of a matrix. By default it is made of the matrix's values.
+  variants:
+    description: How many of the matrix's jobs run gate. By default all of them.
   fail-on:
     description: The least verdict that fails the step (block or review).
     default: block
@@ -25,7 +29,14 @@ inputs:
   results:
     description: >-
       Run nothing, and deliver the stored result in this folder. A folder of such folders is joined
-      as shards first.
+      as shards first, or posted one by one if they are the variants of a matrix.
+  # Some runners show the matrix to an input's default, and not to the steps below.
+  matrix:
+    description: How the Action learns the matrix's values. Leave it alone.
+    default: ${{ toJSON(matrix) }}
+  matrix-jobs:
+    description: How the Action learns the matrix's size. Leave it alone.
+    default: ${{ strategy.job-total }}
 
 outputs:
   verdict:
@@ -56,5 +67,9 @@ runs:
         GATE_INPUT_POLICY: ${{ inputs.policy }}
         GATE_INPUT_ONLY: ${{ inputs.only }}
         GATE_INPUT_SHARD: ${{ inputs.shard }}
+        GATE_INPUT_VARIANT: ${{ inputs.variant }}
+        GATE_INPUT_VARIANTS: ${{ inputs.variants }}
+        GATE_MATRIX: ${{ inputs.matrix }}
+        GATE_MATRIX_JOBS: ${{ inputs.matrix-jobs }}
         GATE_INPUT_FAIL_ON: ${{ inputs.fail-on }}
         GATE_INPUT_RESULTS: ${{ inputs.results }}

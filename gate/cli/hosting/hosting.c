@@ -1,5 +1,6 @@
 #include "gate/base/path.h"
 #include "gate/cli/hosting/state.h"
+#include "gate/forge/actions.h"
 #include "gate/net/url.h"
 
 static char *read_token(void)
@@ -60,6 +61,7 @@ Hosting *hosting_open(const Options *options, GError **error)
     g_autoptr(Hosting) hosting = g_new0(Hosting, 1);
     hosting->options = options;
     hosting->token = read_token();
+    hosting->authors = authors_new();
     if ((options->forge != NULL && forge_kind_find(options->forge, error) == NULL) ||
         !event_read(&hosting->event, error))
         return NULL;
@@ -83,6 +85,10 @@ void hosting_free(Hosting *hosting)
     g_free(hosting->repository_url);
     g_clear_pointer(&hosting->early_approvals, g_ptr_array_unref);
     g_clear_pointer(&hosting->comment_state, comment_state_free);
+    authors_free(hosting->authors);
+    json_decref(hosting->shown);
+    g_free(hosting->outrun_by);
+    g_free(hosting->doubt);
     g_free(hosting->file_url);
     g_free(hosting->how_to_accept);
     g_free(hosting->refusal);
@@ -160,11 +166,25 @@ bool hosting_load_pull(Hosting *hosting, unsigned number, GError **error)
                 forge->api_url, number);
 }
 
+static GStrv find_action_tags(void *forge, const char *action, const char *commit, GError **error)
+{
+    return actions_find_tags(forge, action, commit, error);
+}
+
+static char *spell_action(void *forge, const char *action)
+{
+    return actions_spell(forge, action);
+}
+
 void hosting_fill_run_options(Hosting *hosting, const Policy *policy, RunOptions *options)
 {
     const Event *event = &hosting->event;
+    hosting->policy = policy;
     options->token = hosting->token;
     options->approvals = hosting_early_approvals(hosting, policy);
+    Forge *forge = hosting_named_forge(hosting);
+    if (forge != NULL && forge->kind->hosts_actions)
+        options->action_host = (ActionHost){find_action_tags, spell_action, forge};
     options->branch = event->pull.branch;
     options->labels = (Strings)event->pull.labels;
     if (event->privileged && event->pull.from_fork && !policy->review.run_forks) {

@@ -20,7 +20,7 @@ View *hosting_open_view(Hosting *hosting, GError **error);
 /* Finds both sides (for a snapshot only the head), fetches what the view lacks and loads them. */
 Change *hosting_load_change(Hosting *hosting, View *view, ChangeKind kind, GError **error);
 
-/* Sets `token`, `branch`, `labels` and `commands_refused`, borrowed from `hosting`. */
+/* Sets what the event, the token and the forge give a run. It is borrowed from `hosting`. */
 void hosting_fill_run_options(Hosting *hosting, const Policy *policy, RunOptions *options);
 
 /* Before the stages: under --post, a pass that the event casts doubt on must not outlast them. */
@@ -37,8 +37,8 @@ bool hosting_verify_stored(Hosting *hosting, Report *report, GError **error);
 MarkdownOptions hosting_markdown_options(Hosting *hosting);
 
 /* After the evidence is written: tells the CI runner, and posts under --post. A forge that fails
- * costs a warning and not the verdict, unless the report is a stored one, read only to be posted.
- */
+ * costs a warning and not the verdict, unless the report is a stored one, read only to be posted,
+ * or the verdict is a pass whose target and labels the forge does not confirm. */
 ExitStatus hosting_deliver(Hosting *hosting, const Report *report, GError **error);
 /* There is no verdict: under --post, says so in the status. */
 void hosting_deliver_failure(Hosting *hosting, const GError *cause);

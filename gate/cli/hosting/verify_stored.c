@@ -3,6 +3,7 @@
 #include "checks/catalogue.h"
 #include "gate/cli/hosting/state.h"
 #include "gate/cli/policy_source.h"
+#include "gate/core/variant.h"
 
 static bool check_head(const Report *report, const ObjectId *head, const char *whose,
                        GError **error)
@@ -31,6 +32,11 @@ static bool check_report(const Report *report, const Forge *forge, GError **erro
     if (report->pull.project != NULL && !login_equal(report->pull.project, forge->project))
         return fail(error, GATE_ERROR_INPUT, "the stored result is about %s, not %s",
                     report->pull.project, forge->project);
+    if (report->variant.name != NULL &&
+        !variant_check(report->variant.name, report->variant.count, error)) {
+        g_prefix_error(error, "the stored result has a variant that gate does not make: ");
+        return false;
+    }
     return object_id_is_set(&report->change.head) ||
            fail(error, GATE_ERROR_INPUT, "the stored result names no head commit");
 }
@@ -58,7 +64,7 @@ static bool find_pull(Hosting *hosting, const Report *report, GError **error)
 
 /* A forge says "not found" for a file that the token may not see, too. Taking that for the default
  * policy would let anyone approve. */
-static Blob *read_policy_at_base(const BaseFiles *base, GError **error)
+static Blob *read_policy_at_base(const BaseFiles *base, const Report *report, GError **error)
 {
     Hosting *hosting = base->hosting;
     const char *path = hosting->options->policy_path;
@@ -72,6 +78,10 @@ static Blob *read_policy_at_base(const BaseFiles *base, GError **error)
         g_propagate_error(error, g_steal_pointer(&cause));
         return NULL;
     }
+    if (report->policy_from_base)
+        return fail_null(error, GATE_ERROR_NOT_FOUND,
+                         "the stored result was judged under one, and the forge now finds none at "
+                         "the base; check that the token can read files, and run gate again");
     const char *branch = hosting->event.pull.base_branch ?: hosting->event.default_branch;
     if (base->view == NULL && branch != NULL &&
         !hosting->forge->kind->find_branch(hosting->forge, branch, &(ObjectId){0}, error))
@@ -79,12 +89,12 @@ static Blob *read_policy_at_base(const BaseFiles *base, GError **error)
     return blob_new_take(POLICY_DEFAULTS, g_strdup(""), 0);
 }
 
-static Policy *load_policy(const BaseFiles *base, GError **error)
+static Policy *load_policy(const BaseFiles *base, const Report *report, GError **error)
 {
     const Options *options = base->hosting->options;
     if (base->view != NULL || options->policy != NULL)
         return policy_source_load(base->view, &base->commit, options, error);
-    g_autoptr(Blob) file = read_policy_at_base(base, error);
+    g_autoptr(Blob) file = read_policy_at_base(base, report, error);
     if (file == NULL) {
         g_prefix_error(error, "cannot read the policy: ");
         return NULL;
@@ -118,8 +128,9 @@ bool hosting_verify_stored(Hosting *hosting, Report *report, GError **error)
         return fail(error, GATE_ERROR_INPUT, "the forge does not name the base; try again");
     if (view != NULL && !fetch_is_partial(view) && fetch_has_commit(view, &base.commit))
         base.view = view;
-    g_autoptr(Policy) policy = load_policy(&base, error);
-    if (policy == NULL)
+    g_autoptr(Policy) policy = load_policy(&base, report, error);
+    if (policy == NULL ||
+        hosting_labels_outdate((Strings)hosting->event.pull.labels, policy, report, error))
         return false;
     report->report_only = policy->mode == MODE_REPORT;
     if (hosting->event.pull.base_branch != NULL)
