@@ -158,7 +158,8 @@ char *renamed_follow(const Renamed *renamed, RenameDirection direction, const ch
                      const char *to)
 {
     const NameMaps *maps = &renamed->maps[direction];
-    g_auto(Tokens) old = tokens_read(from);
+    g_autofree char *regrouped = renamed_regroup_imports(maps, from, to);
+    g_auto(Tokens) old = tokens_read(regrouped);
     g_auto(Tokens) new = tokens_read(to);
     const Blob before = {"", old.lines->str, old.lines->len};
     const Blob after = {"", new.lines->str, new.lines->len};

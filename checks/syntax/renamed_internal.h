@@ -15,3 +15,6 @@ typedef struct {
 struct Renamed {
     NameMaps maps[RENAMED_BACKWARDS + 1];
 };
+
+/* `from` with the import statements of `to`, where they only follow a move. The caller frees it. */
+char *renamed_regroup_imports(const NameMaps *maps, const char *from, const char *to);

@@ -109,3 +109,16 @@ def test_a_rename_hides_no_new_expectation(rename):
     result = rename(CART.replace("(prices)\n", "(prices) or 9\n"), CART_TESTS.replace("0)", "9)"))
     weakened = result.finding("test/weakened")
     assert "test_empty" in weakened["message"] and "ImportError" not in result.out
+
+
+@pytest.mark.parametrize(("rate", "code"), [(19, PASS), (7, REVIEW)])
+def test_the_old_tests_follow_a_symbol_that_leaves_its_module(repo, rate, code):
+    def tests(imports, rate):
+        body = f"self.assertEqual(total([RATE]), {rate})"
+        return {"tests/test_tax.py": imports + unit_test(body)}
+
+    base = shop() | {"cart.py": CART + "RATE = 19\n"} | tests("from cart import RATE, total\n", 19)
+    split = tests("from cart import total\nfrom tax import RATE\n", rate)
+    repo.change(base, {"cart.py": CART, "tax.py": f"RATE = {rate}\n"} | split)
+    result = judge(repo)
+    assert result.code == code and "ImportError" not in result.out, result
