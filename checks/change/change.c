@@ -15,7 +15,9 @@ typedef struct {
     const CheckInput *input;
     FindingList *findings;
     json_t *exempt, *settings, *scripts; /* lists of paths */
-    guint64 lines, files;                /* that a reviewer has to read */
+    const LinkNames *links;
+    const Reach *reach;
+    guint64 lines, files; /* that a reviewer has to read */
 } ChangeCheck;
 
 static void check_sensitive(const ChangeCheck *check, const ChangedFile *file)
@@ -80,18 +82,27 @@ static void check_size(const ChangeCheck *check)
     finding_identify(finding, STRINGS("size"));
 }
 
+/* `edit` is NULL for a file that is exempt or cannot be read. */
+static void check_guarded(const ChangeCheck *check, const ChangedFile *file, const Edit *edit)
+{
+    if (checks_config_control(check->input, file, edit, check->findings))
+        return;
+    if (edit != NULL && checks_config_settings(edit, check->findings))
+        json_array_append_new(check->settings, json_text(file->path));
+    else if (!checks_config_linked(check->input, check->links, file, edit, check->findings))
+        checks_config_reached(check->reach, file, edit, check->findings);
+}
+
 static void check_content(ChangeCheck *check, const ChangedFile *file)
 {
     g_autoptr(GError) why = NULL;
     g_autoptr(Edit) edit = edit_load(check->input->view, file, &why);
-    bool controls = checks_config_control(check->input, file, edit, check->findings);
+    check_guarded(check, file, edit);
     if (edit == NULL) {
         if (file->after.mode != FILE_ABSENT || !error_is(why, GATE_ERROR_LIMIT))
             finding_add_incomplete(check->findings, file->path, "%s", why->message);
         return;
     }
-    if (!controls && checks_config_settings(edit, check->findings))
-        json_array_append_new(check->settings, json_text(file->path));
     note_script(check, &file->before, edit->before);
     note_script(check, &file->after, edit->after);
     count_size(check, edit);
@@ -115,16 +126,23 @@ static json_t *add_list(json_t *facts, const char *key)
 static bool run(const CheckInput *input, CheckOutput *output, GError **error)
 {
     g_autoptr(Exemptions) exemptions = exemptions_load(input, error);
-    if (exemptions == NULL)
+    g_autoptr(LinkNames) links = exemptions != NULL ? link_names_find(input, error) : NULL;
+    if (links == NULL)
         return false;
-    ChangeCheck check = {input, output->findings, add_list(output->facts, "exempt"),
-                         add_list(output->facts, "settings"), add_list(output->facts, "scripts")};
+    g_autoptr(Reach) reach = reach_find(input);
+    ChangeCheck check = {input,
+                         output->findings,
+                         add_list(output->facts, "exempt"),
+                         add_list(output->facts, "settings"),
+                         add_list(output->facts, "scripts"),
+                         links,
+                         reach};
     FOR_EACH(const ChangedFile, file, input->change->files) {
         check_sensitive(&check, file);
         if (exemptions_cover(exemptions, file->path))
             json_array_append_new(check.exempt, json_text(file->path));
         if (is_exempt(exemptions, &file->before) && is_exempt(exemptions, &file->after))
-            checks_config_control(input, file, NULL, output->findings);
+            check_guarded(&check, file, NULL);
         else
             check_content(&check, file);
     }

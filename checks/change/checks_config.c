@@ -2,16 +2,13 @@
 
 #include "checks/change/change.h"
 #include "checks/change/control_files.h"
+#include "checks/change/reach/tool_settings.h"
 #include "checks/change/settings_edit.h"
 #include "checks/change/workflow_edit.h"
-#include "checks/lint/linters/linter.h"
-#include "checks/project/command_line.h"
 #include "checks/project/managers/manager.h"
 #include "checks/project/path_kind.h"
-#include "checks/tests/runners/runner.h"
 #include "gate/base/glob.h"
 #include "gate/base/path.h"
-#include "gate/base/regex.h"
 
 /* A decision about one version of the file must not hold for the next. */
 static void identify(Finding *finding, const ChangedFile *file)
@@ -23,53 +20,6 @@ static bool is_policy(const CheckInput *input, const char *path)
 {
     return text_equal(path, json_get_text(input->arguments, "policy_path")) ||
            strings_contain(STRINGS(".gate.yml", ".gate.yaml"), path);
-}
-
-static bool starts_file(const CommandLine *line, const char *dir, const char *path,
-                        const GRegex *interpreters)
-{
-    FOR_EACH(const SimpleCommand, command, line->commands) {
-        size_t at = command->program;
-        if (regex_finds(interpreters, command_word(command, at))) {
-            while (regex_finds(REGEX("^-(?!m$)"), command_word(command, ++at)))
-                continue;
-        }
-        g_autofree char *word = shell_unquote(command_word(command, at) ?: "");
-        g_autofree char *script = path_join(dir ?: ".", word);
-        if (word[0] != '/' && text_equal(script, path))
-            return true;
-    }
-    return false;
-}
-
-/* Whether a line starts this file as a program, directly or through one of the `interpreters`. */
-static bool runs_script(const char *text, const char *dir, const char *path,
-                        const GRegex *interpreters)
-{
-    if (strstr(text, path_name(path)) == NULL)
-        return false;
-    /* What is substituted, or is quoted for `sh -c` or `eval`, is looked at as lines of its own. */
-    g_autofree char *opened =
-        regex_replace(REGEX("[$<]\\(|`|(?:\\s-\\w*c|\\beval)\\s++['\"]"), text, "\n");
-    g_autofree char *unquoted = regex_remove(REGEX("[()'\"]"), opened);
-    g_autoptr(CommandLine) line = command_line_parse(text);
-    g_autoptr(CommandLine) inner = command_line_parse(unquoted);
-    return line->has_errors || starts_file(line, dir, path, interpreters) ||
-           starts_file(inner, dir, path, interpreters);
-}
-
-/* A linter has no tests to be named on its command line, so any script there is the linter. */
-static bool is_lint_script(const LintCommand *lint, const char *path)
-{
-    return runs_script(lint->run, lint->dir, path,
-                       REGEX("^((ba)?sh|python[\\d.]*|node|ruby|perl)$"));
-}
-
-/* Where there is a report, a script that runs fewer tests shows as tests that are gone. */
-static bool is_trusted_test_script(const TestSuite *suite, const char *path)
-{
-    bool reports = suite->format == TEST_FORMAT_TAP || strstr(suite->run, "{report}") != NULL;
-    return !reports && runs_script(suite->run, suite->dir, path, REGEX("^(ba)?sh$"));
 }
 
 static const char *control_kind(const CheckInput *input, const TreeFile *file)
@@ -88,14 +38,6 @@ static const char *control_kind(const CheckInput *input, const TreeFile *file)
             if ((at == file->path || at[-1] == '/') && at[strlen(folder)] == '/')
                 return "An installed program";
         }
-    }
-    FOR_EACH(const LintCommand, lint, input->policy->lint) {
-        if (is_lint_script(lint, file->path))
-            return "A script that the policy runs as a linter";
-    }
-    FOR_EACH(const TestSuite, suite, input->policy->test) {
-        if (is_trusted_test_script(suite, file->path))
-            return "The script that runs the tests";
     }
     return NULL;
 }
@@ -186,16 +128,74 @@ static bool check_row(const char *tool, const SettingsFile *row, const Edit *edi
 
 bool checks_config_settings(const Edit *edit, FindingList *findings)
 {
-    for (const Linter *linter = linters; linter->name != NULL; linter++) {
-        for (const SettingsFile *row = linter->settings; row->file != NULL; row++) {
-            if (check_row(linter->name, row, edit, findings))
-                return true;
-        }
-    }
-    for (const SettingsFile *row = test_settings(); row->file != NULL; row++) {
-        bool needs_review = row->role != SETTINGS_TEST_DATA && row->role != SETTINGS_MEMBERS;
-        if (needs_review && check_row(row->tool, row, edit, findings))
+    const ChangedFile *file = edit->file;
+    if (!tool_settings_may_be_in(file->path) &&
+        (file->before.mode == FILE_ABSENT || !tool_settings_may_be_in(file->before.path)))
+        return false;
+    for (const ToolSettings *found = tool_settings(); found->row != NULL; found++) {
+        if (check_row(found->tool, found->row, edit, findings))
             return true;
     }
     return false;
+}
+
+static void check_under_name(const CheckInput *input, const ChangedFile *file, const Edit *edit,
+                             char *name, FindingList *findings)
+{
+    /* To whoever opens the link, a file that moves away is deleted. */
+    bool stays = file->after.mode != FILE_ABSENT &&
+                 (file->before.mode == FILE_ABSENT || edit_is_in_place(file));
+    const ChangedFile linked = {name,
+                                {name, file->before.id, file->before.mode},
+                                {name, file->after.id, stays ? file->after.mode : FILE_ABSENT}};
+    if (edit == NULL) {
+        checks_config_control(input, &linked, NULL, findings);
+        return;
+    }
+    Blob before = {name, edit->before->bytes, edit->before->size};
+    Blob after = {name, edit->after->bytes, edit->after->size};
+    const Edit seen = {&linked, &before, &after, edit->hunks};
+    if (!checks_config_control(input, &linked, &seen, findings))
+        checks_config_settings(&seen, findings);
+}
+
+bool checks_config_linked(const CheckInput *input, const LinkNames *links, const ChangedFile *file,
+                          const Edit *edit, FindingList *findings)
+{
+    guint first = findings->len;
+    g_autoptr(GPtrArray) names =
+        link_names_of(links, file->before.mode != FILE_ABSENT ? file->before.path : file->path);
+    FOR_EACH(char, name, names) {
+        check_under_name(input, file, edit, name, findings);
+        for (guint i = first; i < findings->len; i++) {
+            Finding *finding = findings->pdata[i];
+            text_setf(&finding->message, "%s (`%s` links to this file)", finding->message, name);
+            finding_place(finding, file->path, finding->line);
+        }
+        if (findings->len > first)
+            return true;
+    }
+    return false;
+}
+
+void checks_config_reached(const Reach *reach, const ChangedFile *file, const Edit *edit,
+                           FindingList *findings)
+{
+    const Reached *reached = reach_lookup(reach, file->path);
+    if (reached == NULL && (reached = reach_lookup(reach, file->before.path)) == NULL)
+        return;
+    if (reached->how != REACHED_SCRIPT && reached->how != REACHED_PART && edit != NULL &&
+        edit_is_in_place(file) && tree_file_is_regular(&file->after)) {
+        g_autoptr(SettingsEdit) found =
+            settings_edit_find(&(SettingsFile){0}, edit->before, edit->after);
+        if (found == NULL)
+            return;
+    }
+    g_autofree char *how = reached->how == REACHED_PART ? g_strdup("changes") : edit_describe(file);
+    Finding *finding =
+        finding_add(findings, RULE_CHECKS_CONFIG, SEVERITY_MEDIUM, "%s %s", reached->what, how);
+    finding_place(finding, file->path, 0);
+    identify(finding, file);
+    if (edit != NULL)
+        edit_show(edit, reached->line, finding);
 }

@@ -41,6 +41,14 @@ static size_t match_launcher(const SimpleCommand *command, size_t index)
     return count;
 }
 
+size_t command_skip_starters(const SimpleCommand *command)
+{
+    size_t at = command->program;
+    for (size_t skipped = 1; skipped > 0 && at < LAUNCHER_WORDS; at += skipped)
+        skipped = match_launcher(command, at) ?: match_words(command, at, wrappers);
+    return at;
+}
+
 size_t command_find_tool(const SimpleCommand *command, const char *words)
 {
     for (size_t at = command->program, skipped = 1; skipped > 0 && at < LAUNCHER_WORDS;

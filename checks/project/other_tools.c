@@ -1,7 +1,5 @@
 #include "checks/project/settings.h"
 
-#define CHECK_TARGET "(?:tests?|check|lint|vet|typecheck|(?:unit-?|run-)tests?|test-(?:all|unit))"
-
 static const TestLines make_test_lines = {"^[^\\s#:=]*(?i:test|check)[^\\s:=]*\\s*[:+?]?[:=]",
                                           .next = "^[^\\s#]"};
 
@@ -52,11 +50,7 @@ const SettingsFile other_tool_settings[] = {
      .passages = "(?m)^[ \\t]*+include(.*+)",
      .role = SETTINGS_MEMBERS},
     {.tool = "rubocop", .file = ".rubocop*.yml"},
-    {.tool = "make",
-     .file = "*[Mm]akefile",
-     .passages = SETTINGS_BLOCK(CHECK_TARGET "[ \\t]*+:(?!=)"),
-     .role = SETTINGS_COMMANDS,
-     &make_test_lines},
+    {.tool = "make", .file = "*[Mm]akefile", .role = SETTINGS_TEST_DATA, &make_test_lines},
     {.tool = "make", .file = "*.mk", .role = SETTINGS_TEST_DATA, &make_test_lines},
     {.tool = "pre-commit",
      .file = ".pre-commit-config.y*ml",

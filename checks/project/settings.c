@@ -23,7 +23,7 @@ static json_t *parse_commented_json(const Blob *blob)
 json_t *settings_parse(const Blob *blob)
 {
     const char *name = path_name(blob->path);
-    if (g_str_has_suffix(name, ".toml"))
+    if (g_str_has_suffix(name, ".toml") || text_equal(name, "Pipfile"))
         return toml_parse(blob, NULL);
     if (glob_match_path("*.{json,jsonc}", name))
         return parse_commented_json(blob);

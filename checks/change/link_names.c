@@ -1,0 +1,71 @@
+#include "checks/change/link_names.h"
+
+#include "checks/change/reach/tool_settings.h"
+#include "checks/project/symlinks.h"
+#include "gate/base/path.h"
+
+/* A link to a folder above itself gives endless names. */
+enum { NAME_LIMIT = 256 };
+
+struct LinkNames {
+    GTree *by_target; /* a path, to a list of the links that point at it */
+};
+
+void link_names_free(LinkNames *links)
+{
+    g_tree_unref(links->by_target);
+    g_free(links);
+}
+
+static bool may_change_settings(const Change *change)
+{
+    FOR_EACH(const ChangedFile, file, change->files) {
+        if (tool_settings_may_be_in(file->path))
+            return true;
+    }
+    return false;
+}
+
+LinkNames *link_names_find(const CheckInput *input, GError **error)
+{
+    /* To list every folder is dear, so a change of plain source gets the links at the top. */
+    const ObjectId *base = &input->change->base;
+    g_autoptr(GPtrArray) files = may_change_settings(input->change)
+                                     ? tree_list(input->view, base, error)
+                                     : tree_list_folder(input->view, base, ".", error);
+    if (files == NULL)
+        return NULL;
+    LinkNames *links = g_new(LinkNames, 1);
+    links->by_target = string_map_new((GDestroyNotify)g_ptr_array_unref);
+    FOR_EACH(const TreeFile, file, files) {
+        g_autofree char *target =
+            file->mode == FILE_LINK ? symlink_target(input->view, file) : NULL;
+        if (target == NULL)
+            continue;
+        if (!string_map_has(links->by_target, target))
+            string_map_put(links->by_target, target, paths_new());
+        g_ptr_array_add(g_tree_lookup(links->by_target, target), g_strdup(file->path));
+    }
+    return links;
+}
+
+static void add_names(const LinkNames *links, const char *path, GPtrArray *names)
+{
+    g_autofree char *target = g_strdup(path);
+    do {
+        const GPtrArray *pointing = g_tree_lookup(links->by_target, target);
+        FOR_EACH(const char, link, pointing) {
+            if (names->len < NAME_LIMIT)
+                g_ptr_array_add(names, g_strconcat(link, path + strlen(target), NULL));
+        }
+    } while (path_go_up(target));
+}
+
+GPtrArray *link_names_of(const LinkNames *links, const char *path)
+{
+    GPtrArray *names = paths_new();
+    add_names(links, path, names);
+    FOR_EACH(const char, name, names)
+        add_names(links, name, names);
+    return names;
+}
