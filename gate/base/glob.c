@@ -3,6 +3,14 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#include "gate/base/regex.h"
+
+/* A folder such as `[id]` is typed as it is named. */
+static bool match_segment(const char *pattern, const char *name)
+{
+    return fnmatch(pattern, name, 0) == 0 || strcmp(pattern, name) == 0;
+}
+
 static bool match_segments(char **patterns, char **names)
 {
     /* Only the latest `**` is ever retried, so the time is bounded by the product of lengths. */
@@ -14,7 +22,7 @@ static bool match_segments(char **patterns, char **names)
             retry = names;
             if (*patterns == NULL)
                 return *names != NULL;
-        } else if (*names != NULL && fnmatch(*patterns, *names, 0) == 0) {
+        } else if (*names != NULL && match_segment(*patterns, *names)) {
             patterns++;
             names++;
         } else if (after_stars != NULL && *retry != NULL) {
@@ -77,15 +85,56 @@ bool glob_match_path(const char *pattern, const char *path)
     return false;
 }
 
-bool glob_match_paths(Strings patterns, const char *path)
+GStrv glob_split(const char *text)
 {
-    bool matched = false;
+    g_autoptr(GStrvBuilder) items = g_strv_builder_new();
+    FOR_EACH_MATCH(match, REGEX("(?:(\\{(?:[^{}]++|(?1))*+})|\\[[^]\\n]*+]|\\\\,|[^,\\n])++"), text) {
+        g_autofree char *item = g_strstrip(g_match_info_fetch(match, 0));
+        if (item[0] != '\0')
+            g_strv_builder_add(items, item);
+    }
+    return g_strv_builder_end(items);
+}
+
+static char *composed(const char *text)
+{
+    return g_utf8_normalize(text, -1, G_NORMALIZE_NFC) ?: g_strdup(text);
+}
+
+/* The pattern as someone meant it who separates folders as Windows does, writes accents as macOS
+ * does, or puts spaces between alternatives. */
+static bool match_as_meant(const char *pattern, const char *path)
+{
+    if (strpbrk(pattern, "\\ ") == NULL && g_str_is_ascii(pattern))
+        return false;
+    g_autofree char *slashed =
+        regex_replace(REGEX("\\\\++(?![] {},]|\\[[^]]*\\\\])"), pattern, "/");
+    g_autofree char *tight = regex_remove(REGEX("(?<=[{,]) ++| ++(?=[,}])"), slashed);
+    g_autofree char *meant = composed(tight);
+    g_autofree char *name = g_utf8_validate(path, -1, NULL) ? composed(path) : g_strdup(path);
+    return glob_match_path(meant, name);
+}
+
+static bool match_in_turn(Strings patterns, const char *path, bool matched, bool may_split)
+{
     FOR_EACH_STRING(pattern, patterns) {
         bool negated = pattern[0] == '!';
-        if (negated == matched && glob_match_path(pattern + negated, path))
+        if (negated == matched &&
+            (glob_match_path(pattern + negated, path) || match_as_meant(pattern + negated, path))) {
             matched = !negated;
+        } else if (may_split && (strchr(pattern, '\n') || strstr(pattern, ", ") ||
+                                 strcspn(pattern, ",") < strcspn(pattern, "{") ||
+                                 strstr(pattern, "},"))) {
+            g_auto(GStrv) items = glob_split(pattern);
+            matched = match_in_turn((Strings)items, path, matched, false);
+        }
     }
     return matched;
+}
+
+bool glob_match_paths(Strings patterns, const char *path)
+{
+    return match_in_turn(patterns, path, false, true);
 }
 
 bool glob_match_name(const char *pattern, const char *name)

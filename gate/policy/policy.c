@@ -25,7 +25,7 @@ static const Field fields[] = {
     {"test", FIELD_SECTIONS, AT(test), "The test suites; detected if absent, none if `[]`.",
      .section = &test_section},
     {"secrets", FIELD_SECTION, AT(secrets), "The secrets stage.", .section = &secrets_section},
-    {"redact", FIELD_TEXTS, AT(redact), "More patterns to scrub from logs and excerpts.",
+    {"redact", FIELD_TEXTS, AT(redact), "More patterns to scrub from logs and excerpts.", .keeps_commas = true,
      .check = schema_check_pattern},
     {"dependencies", FIELD_SECTION, AT(dependencies), "The dependency stage.",
      .section = &dependencies_section},

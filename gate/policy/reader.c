@@ -1,5 +1,6 @@
 #include "gate/policy/reader.h"
 
+#include "gate/base/glob.h"
 #include "gate/policy/quantity.h"
 
 bool refuse(const Policy *policy, const YamlNode *node, GError **error, const char *format, ...)
@@ -58,16 +59,34 @@ static const YamlNode *item_at(const YamlNode *node, size_t index)
     return node->kind == YAML_LIST ? node->items->pdata[index] : node;
 }
 
+/* `a, b` without its brackets is one text to YAML, and would match nothing. */
+static bool read_split(Policy *policy, const Field *field, const YamlNode *node, GPtrArray *texts,
+                       GError **error)
+{
+    bool splits = !field->keeps_commas && node->kind == YAML_SCALAR;
+    g_auto(GStrv) items = splits ? glob_split(node->text) : NULL;
+    YamlNode item = *node;
+    size_t count = items != NULL ? g_strv_length(items) : 0;
+    for (size_t i = 0; i < MAX(count, 1); i++) {
+        item.text = count > 0 ? items[i] : node->text;
+        const char *text = read_text(policy, field, &item, error);
+        if (text == NULL)
+            return false;
+        g_ptr_array_add(texts, (char *)text);
+    }
+    return true;
+}
+
 static bool read_texts(Policy *policy, const Field *field, const YamlNode *node, Strings *out,
                        GError **error)
 {
-    const char **texts = policy_keep(policy, g_new0(const char *, item_count(node) + 1));
-    *out = texts;
+    g_autoptr(GPtrArray) texts = g_ptr_array_new();
     for (size_t i = 0; i < item_count(node); i++) {
-        texts[i] = read_text(policy, field, item_at(node, i), error);
-        if (texts[i] == NULL)
+        if (!read_split(policy, field, item_at(node, i), texts, error))
             return false;
     }
+    g_ptr_array_add(texts, NULL);
+    *out = policy_keep(policy, g_ptr_array_steal(texts, NULL));
     return true;
 }
 

@@ -158,7 +158,7 @@ static void compare_diagnostics(LintComparison *comparison)
                                                             comparison->sources, SOURCE_BEFORE);
     g_autoptr(PlacedDiagnostics) after =
         diagnostics_place(comparison->head->diagnostics, comparison->sources, SOURCE_AFTER);
-    diagnostics_pair(before, after);
+    diagnostics_pair(before, after, comparison->sources);
     const Diagnostic *unreported_fatal = NULL;
     FOR_EACH(const PlacedDiagnostic, placed, after) {
         bool concerned = concerns_change(comparison, placed);

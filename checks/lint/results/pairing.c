@@ -98,8 +98,36 @@ static void pair_by(PlacedDiagnostics *base, PlacedDiagnostics *head, PairingKey
     }
 }
 
-void diagnostics_pair(PlacedDiagnostics *base, PlacedDiagnostics *head)
+static bool any_unpaired(const PlacedDiagnostics *list)
 {
+    FOR_EACH(const PlacedDiagnostic, placed, list) {
+        if (!placed->paired)
+            return true;
+    }
+    return false;
+}
+
+static void follow_renames(PlacedDiagnostic *old, Sources *sources)
+{
+    Diagnostic renamed = *old->diagnostic;
+    g_autofree char *message = sources_rename(sources, renamed.message);
+    renamed.message = message;
+    g_free(old->stable_message);
+    g_free(old->place.text);
+    old->stable_message = diagnostic_stable_message(&renamed);
+    old->place.text = sources_renamed_line(sources, renamed.path, renamed.line);
+}
+
+void diagnostics_pair(PlacedDiagnostics *base, PlacedDiagnostics *head, Sources *sources)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(pairing_keys); i++)
+        pair_by(base, head, pairing_keys[i]);
+    if (!any_unpaired(head))
+        return;
+    FOR_EACH(PlacedDiagnostic, old, base) {
+        if (!old->paired)
+            follow_renames(old, sources);
+    }
     for (size_t i = 0; i < G_N_ELEMENTS(pairing_keys); i++)
         pair_by(base, head, pairing_keys[i]);
 }

@@ -18,6 +18,5 @@ PlacedDiagnostics *diagnostics_place(const DiagnosticList *diagnostics, Sources 
                                      SourceSide side);
 
 /* Each of the base's pairs with at most one of the head's, so a second copy of an old problem is
- * new.
- */
-void diagnostics_pair(PlacedDiagnostics *base, PlacedDiagnostics *head);
+ * new. What is left of the base's is tried again under the names that the change gives. */
+void diagnostics_pair(PlacedDiagnostics *base, PlacedDiagnostics *head, Sources *sources);

@@ -1,5 +1,6 @@
 #include "checks/lint/results/sources.h"
 
+#include "checks/syntax/renamed.h"
 #include "gate/git/merged_diff.h"
 
 /* Lines that agree this far are the same line, for a minified file with many findings. */
@@ -18,6 +19,7 @@ struct Sources {
     GPtrArray *files; /* ChangedFile */
     GPtrArray *all;   /* SourceFile */
     GTree *by_path[SOURCE_SIDES];
+    Renamed *renamed; /* NULL until it is asked for */
     GTree *to_head; /* a path, to the Hunks from its tested version to the head's */
 };
 
@@ -68,6 +70,7 @@ void sources_free(Sources *sources)
     g_tree_unref(sources->by_path[SOURCE_BEFORE]);
     g_tree_unref(sources->by_path[SOURCE_AFTER]);
     g_tree_unref(sources->to_head);
+    g_clear_pointer(&sources->renamed, renamed_free);
     g_ptr_array_unref(sources->all);
     g_ptr_array_unref(sources->files);
     g_free(sources);
@@ -94,14 +97,17 @@ static void source_load(SourceFile *source, View *view)
     source->hunks = hunks_or_rewrite(source->blobs[SOURCE_BEFORE], source->blobs[SOURCE_AFTER]);
 }
 
-static char *line_text(const GArray *lines, unsigned number)
+static char *line_text(Sources *sources, const GArray *lines, unsigned number, bool renames)
 {
     GString *text = g_string_new(NULL);
-    const Line *line =
-        number >= 1 && number <= lines->len ? &g_array_index(lines, Line, number - 1) : NULL;
-    for (size_t i = 0; line != NULL && i < MIN(line->length, TEXT_LIMIT); i++) {
-        if (line->start[i] != '\0' && !g_ascii_isspace(line->start[i]))
-            g_string_append_c(text, line->start[i]);
+    if (lines == NULL || number < 1 || number > lines->len)
+        return g_string_free(text, FALSE);
+    const Line *line = &g_array_index(lines, Line, number - 1);
+    g_autofree char *written = g_strndup(line->start, MIN(line->length, TEXT_LIMIT));
+    g_autofree char *renamed = renames ? sources_rename(sources, written) : NULL;
+    for (const char *at = renamed ?: written; *at != '\0'; at++) {
+        if (!g_ascii_isspace(*at))
+            g_string_append_c(text, *at);
     }
     return g_string_free(text, FALSE);
 }
@@ -120,8 +126,21 @@ SourcePlace sources_locate(Sources *sources, SourceSide side, const char *path, 
         .added = source->file->before.mode == FILE_ABSENT,
         .line = follows ? hunks_follow_line(source->hunks, line) : line,
         .hunk = hunks_find(source->hunks, line, side == SOURCE_BEFORE),
-        .text = line_text(source->lines[side], line),
+        .text = line_text(sources, source->lines[side], line, false),
     };
+}
+
+char *sources_rename(Sources *sources, const char *text)
+{
+    if (sources->renamed == NULL)
+        sources->renamed = renamed_detect(sources->input->view, sources->files);
+    return renamed_apply(sources->renamed, text);
+}
+
+char *sources_renamed_line(Sources *sources, const char *path, unsigned line)
+{
+    const SourceFile *source = g_tree_lookup(sources->by_path[SOURCE_BEFORE], path ?: "");
+    return line_text(sources, source != NULL ? source->lines[SOURCE_BEFORE] : NULL, line, true);
 }
 
 unsigned sources_head_line(Sources *sources, const char *path, unsigned line)

@@ -24,5 +24,10 @@ typedef struct {
 } SourcePlace;
 SourcePlace sources_locate(Sources *sources, SourceSide side, const char *path, unsigned line);
 
+/* A text of the base with the new names of the modules and symbols that the change renames, and the
+ * same for the `text` of a line that has been located. The caller frees them. */
+char *sources_rename(Sources *sources, const char *text);
+char *sources_renamed_line(Sources *sources, const char *path, unsigned line);
+
 /* The line of the head that became this line of the tested commit, or 0. */
 unsigned sources_head_line(Sources *sources, const char *path, unsigned line);

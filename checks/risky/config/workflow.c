@@ -1,5 +1,6 @@
 /* Workflows and actions of GitHub, Gitea and Forgejo. */
 #include "checks/risky/config/document.h"
+#include "checks/risky/config/expression.h"
 #include "checks/risky/shell/shell.h"
 #include "gate/base/regex.h"
 
@@ -32,43 +33,15 @@ typedef struct {
     GError *error;
 } Workflow;
 
-/* "github['event'] . x" as "github.event.x", without the tests that give only true or false. */
-static char *plain_expression(const char *start, size_t length)
-{
-    const GRegex *steps[] = {
-        REGEX("\\s+|'?\\]"),
-        REGEX("\\['?"),
-        REGEX("(?i)\\b(contains|startsWith|endsWith)\\([^()]*\\)|(?<![\\w.*])[\\w.*]++[=!]=|[=!]=["
-              "\\w.*]+"),
-    };
-    const char *replacements[] = {"", ".", " "};
-    char *text = g_strndup(start, length);
-    for (size_t i = 0; i < G_N_ELEMENTS(steps); i++) {
-        g_autofree char *replaced = regex_replace(steps[i], text, replacements[i]);
-        text_set(&text, replaced);
-    }
-    return text;
-}
-
-/* Finds the next `${{ ... }}` from `*at` on, and moves past it. */
-static bool next_expression(const char **at, Blob *expression)
-{
-    const char *start = strstr(*at, "${{");
-    const char *end = start != NULL ? strstr(start, "}}") : NULL;
-    if (end == NULL)
-        return false;
-    *at = end + strlen("}}");
-    *expression = (Blob){"", start, *at - start};
-    return true;
-}
-
 static bool is_untrusted(const Workflow *workflow, const Blob *expression)
 {
-    g_autofree char *plain =
-        plain_expression(expression->bytes + strlen("${{"), expression->size - strlen("${{}}"));
-    return pattern_finds(UNTRUSTED, plain) ||
-           (g_str_has_prefix(plain, "env.") &&
-            string_map_has(workflow->tainted, plain + strlen("env.")));
+    g_autofree char *sources = expression_sources(expression);
+    FOR_EACH_MATCH(match, REGEX("(?i)(?<![\\w.])env\\.([\\w-]++)"), sources) {
+        g_autofree char *name = g_match_info_fetch(match, 1);
+        if (string_map_has(workflow->tainted, name))
+            return true;
+    }
+    return pattern_finds(UNTRUSTED, sources);
 }
 
 static void note_tainted(const Entry *entry, void *data)
@@ -79,7 +52,7 @@ static void note_tainted(const Entry *entry, void *data)
     for (size_t i = 0; i < list_length(entry->value->keys); i++) {
         const YamlNode *name = entry->value->keys->pdata[i];
         const char *at = ((YamlNode *)entry->value->items->pdata[i])->text;
-        for (Blob expression; next_expression(&at, &expression);) {
+        for (Blob expression; expression_next(&at, &expression);) {
             if (is_untrusted(workflow, &expression))
                 string_map_put(workflow->tainted, name->text, workflow);
         }
@@ -111,7 +84,7 @@ static char *check_expressions(Workflow *workflow, const YamlNode *script)
     unsigned line = first_text_line(workflow, script);
     const char *counted = script->text;
     const char *at = script->text;
-    for (Blob expression; next_expression(&at, &expression);) {
+    for (Blob expression; expression_next(&at, &expression);) {
         line += count_newlines(counted, expression.bytes);
         counted = expression.bytes;
         g_autofree char *subject = g_strndup(expression.bytes, expression.size);

@@ -20,7 +20,7 @@ static const Field fields[] = {
      .required = true, .check = check_run},
     {"format", FIELD_CHOICE, AT(format), "How it reports findings.", "auto",
      .choices = STRINGS("auto", "sarif", "gnu", "exit")},
-    {"files", FIELD_TEXTS, AT(files), "Globs, from the top of the repository, of its files."},
+    {"files", FIELD_TEXTS, AT(files), "Globs, from the top of the repository, of its files.", .keeps_commas = true},
     {"dir", FIELD_TEXT, AT(dir), "The folder that it runs in.", ".", .check = schema_check_inside},
     {"timeout", FIELD_DURATION, AT(timeout_ms), "Wall time for one run."},
     {"sandbox", FIELD_SANDBOX, AT(sandbox), "Settings for this command alone."},

@@ -3,9 +3,9 @@
 #define MATCH(member) offsetof(AgentMatch, member)
 static const Field match_fields[] = {
     {"branches", FIELD_TEXTS, MATCH(branches), "Globs of the head's branch."},
-    {"labels", FIELD_TEXTS, MATCH(labels), "Globs of the pull request's labels."},
-    {"trailers", FIELD_TEXTS, MATCH(trailers), "Globs of a commit trailer, as `Key: value`."},
-    {"authors", FIELD_TEXTS, MATCH(authors), "Globs of a commit's author, as `Name <address>`."},
+    {"labels", FIELD_TEXTS, MATCH(labels), "Globs of the pull request's labels.", .keeps_commas = true},
+    {"trailers", FIELD_TEXTS, MATCH(trailers), "Globs of a commit trailer, as `Key: value`.", .keeps_commas = true},
+    {"authors", FIELD_TEXTS, MATCH(authors), "Globs of a commit's author, as `Name <address>`.", .keeps_commas = true},
     {NULL},
 };
 static const Section match_section = {sizeof(AgentMatch), match_fields};
@@ -47,7 +47,7 @@ static const Field allow_fields[] = {
     {"fingerprint", FIELD_TEXT, ALLOW(fingerprint), "One finding's fingerprint."},
     {"advisory", FIELD_TEXT, ALLOW(advisory), "An advisory's id, or any alias of it."},
     {"package", FIELD_TEXT, ALLOW(package), "A glob of a package's name."},
-    {"path", FIELD_TEXTS, ALLOW(path), "Globs of the finding's file."},
+    {"path", FIELD_TEXTS, ALLOW(path), "Globs of the finding's file.", .keeps_commas = true},
     {"reason", FIELD_TEXT, ALLOW(reason), "Why it is acceptable.", .required = true},
     {"until", FIELD_TEXT, ALLOW(until), "The last day on which it holds, as YYYY-MM-DD (UTC).",
      .check = schema_check_date},
