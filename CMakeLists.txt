@@ -22,7 +22,7 @@ pkg_check_modules(PCRE2 REQUIRED IMPORTED_TARGET libpcre2-8)
 pkg_check_modules(GIT2 REQUIRED IMPORTED_TARGET libgit2>=1.5)
 pkg_check_modules(SECCOMP REQUIRED IMPORTED_TARGET libseccomp)
 pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3)
-pkg_check_modules(ZIP REQUIRED IMPORTED_TARGET libzip)
+pkg_check_modules(ZIP REQUIRED IMPORTED_TARGET libzip zlib)
 pkg_check_modules(CURL REQUIRED libcurl)
 
 gate_layer(gate/base LINKS PkgConfig::GLIB PkgConfig::JANSSON PkgConfig::YAML PkgConfig::EXPAT

@@ -3,6 +3,7 @@
 #include "checks/change/added_suppressions.h"
 #include "checks/change/checks_config.h"
 #include "checks/change/executable.h"
+#include "checks/change/parsing/parses.h"
 #include "checks/change/submodules.h"
 #include "checks/project/generated.h"
 #include "gate/base/glob.h"
@@ -137,16 +138,20 @@ static bool run(const CheckInput *input, CheckOutput *output, GError **error)
                          add_list(output->facts, "scripts"),
                          links,
                          reach};
-    FOR_EACH(const ChangedFile, file, input->change->files) {
+    g_autoptr(GPtrArray) own_files = g_ptr_array_new();
+    FOR_EACH(ChangedFile, file, input->change->files) {
         check_sensitive(&check, file);
         if (exemptions_cover(exemptions, file->path))
             json_array_append_new(check.exempt, json_text(file->path));
+        else
+            g_ptr_array_add(own_files, file);
         if (is_exempt(exemptions, &file->before) && is_exempt(exemptions, &file->after))
             check_guarded(&check, file, NULL);
         else
             check_content(&check, file);
     }
     check_size(&check);
+    parses_report(input->view, own_files, output->findings);
     submodules_report(input, output->findings);
     return true;
 }

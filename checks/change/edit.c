@@ -1,5 +1,7 @@
 #include "checks/change/edit.h"
 
+#include "checks/project/media.h"
+
 enum {
     BINARY_PROBE_SIZE = 8000, /* as far as Git looks for a NUL */
     EXCERPT_LINES = 4,        /* of each side */
@@ -8,7 +10,7 @@ enum {
 
 static Blob *load_version(View *view, const TreeFile *file, GError **error)
 {
-    g_autoptr(Blob) blob = view_load(view, file, EDIT_SIZE_LIMIT, error);
+    g_autoptr(Blob) blob = media_load(view, file, EDIT_SIZE_LIMIT, error);
     Blob *decoded = blob != NULL && text_is_utf16(blob) ? text_decode(blob, NULL) : NULL;
     return decoded != NULL ? decoded : g_steal_pointer(&blob);
 }

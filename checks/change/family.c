@@ -35,6 +35,17 @@ static const Rule table[] = {
         .many = "submodules changed",
     },
     {
+        .id = RULE_SYNTAX,
+        .title = "A file does not parse",
+        .actions = ALWAYS(ACTION_REVIEW),
+        .explanation = "The change leaves code or data malformed that was well formed or absent "
+                       "before. Whatever reads the file will fail, even if no test does.",
+        .remedy = "Fix the syntax. If it is valid and only newer than gate, or is broken on "
+                  "purpose, have a reviewer accept it.",
+        .one = "file does not parse",
+        .many = "files do not parse",
+    },
+    {
         .id = RULE_SENSITIVE_PATH,
         .title = "A sensitive path changes",
         .actions = ALWAYS(ACTION_REVIEW),

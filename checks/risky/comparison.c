@@ -1,7 +1,9 @@
 #include "checks/risky/comparison.h"
 
+#include "checks/project/embedded.h"
 #include "checks/risky/scan.h"
 #include "gate/base/pairing.h"
+#include "gate/base/regex.h"
 
 static void add_hit(Unpaired *unpaired, Hit *hit)
 {
@@ -15,11 +17,26 @@ static Hit *take_equal_hit(Unpaired *unpaired, const Hit *hit)
     return unpaired_take(unpaired, identity);
 }
 
+static bool version_scan_embedded(FileVersion *version, const Blob *saved, GError **error)
+{
+    g_auto(RegexScope) scope = regex_scope_enter();
+    g_autoptr(Blob) text = text_decode(saved, error);
+    g_autoptr(Embedded) embedded = text != NULL ? embedded_read(text, error) : NULL;
+    if (embedded == NULL)
+        return false;
+    bool complete = regex_check(error) && scan_embedded(embedded, version->hits, error);
+    version->text = g_steal_pointer(&embedded->text);
+    version->file_lines = g_steal_pointer(&embedded->lines);
+    return complete;
+}
+
 static bool version_scan(FileVersion *version, View *view, const TreeFile *file, GError **error)
 {
     g_autoptr(Blob) saved = view_load(view, file, SCAN_READ_LIMIT, error);
     if (saved == NULL)
         return false;
+    if (embedded_may_be_in(file->path))
+        return version_scan_embedded(version, saved, error);
     bool complete = scan_file(saved, version->hits, error);
     version->text = text_decode_take(g_steal_pointer(&saved), NULL);
     return complete;
@@ -38,6 +55,7 @@ static void version_drop_text(FileVersion *version)
 {
     g_clear_pointer(&version->text, blob_free);
     g_clear_pointer(&version->lines, g_array_unref);
+    g_clear_pointer(&version->file_lines, g_array_unref);
 }
 
 const Line *version_line(const FileVersion *version, unsigned number)

@@ -10,6 +10,7 @@ typedef struct {
     Hits *hits;    /* those that have no equal on the other side */
     Blob *text;    /* decoded; kept only while there are hits to report */
     GArray *lines; /* Line, of `text` */
+    GArray *file_lines; /* of a notebook, whose `text` is its cells; see `embedded_file_line` */
 } FileVersion;
 
 typedef struct {

@@ -14,7 +14,7 @@ bool scan_wants(const char *path)
         if (scanners[i]->wants(path))
             return true;
     }
-    return false;
+    return embedded_may_be_in(path);
 }
 
 bool scan_reads_alike(const char *path, const char *other)
@@ -48,7 +48,7 @@ static Blob *plain_text(const Blob *file, GError **error)
     return blob_new_take(file->path, g_string_free(plain, FALSE), size);
 }
 
-bool scan_file(const Blob *file, Hits *hits, GError **error)
+static bool scan_text(const Blob *file, const Scanner *only, const Scanner *except, Hits *hits, GError **error)
 {
     g_autoptr(Blob) text = plain_text(file, error);
     if (text == NULL)
@@ -57,7 +57,8 @@ bool scan_file(const Blob *file, Hits *hits, GError **error)
     Scan scan = {text, hits, parser_deadline()};
     bool complete = true;
     for (size_t i = 0; i < G_N_ELEMENTS(scanners); i++) {
-        if (scanners[i]->wants(text->path) && !scanners[i]->scan(&scan, complete ? error : NULL))
+        bool applies = only != NULL ? scanners[i] == only : scanners[i] != except && scanners[i]->wants(text->path);
+        if (applies && !scanners[i]->scan(&scan, complete ? error : NULL))
             complete = false;
     }
     complete = regex_check(complete ? error : NULL) && complete;
@@ -67,6 +68,20 @@ bool scan_file(const Blob *file, Hits *hits, GError **error)
         g_ptr_array_set_size(hits, SCAN_HIT_LIMIT);
     }
     return complete;
+}
+
+bool scan_file(const Blob *file, Hits *hits, GError **error)
+{
+    return scan_text(file, NULL, NULL, hits, error);
+}
+
+bool scan_embedded(const Embedded *embedded, Hits *hits, GError **error)
+{
+    const Scanner *unicode = &scanner_unicode;
+    bool is_code = embedded->lines != NULL || unicode->wants(embedded->text->path);
+    return (!is_code || scan_text(embedded->text, unicode, NULL, hits, error)) &&
+           scan_text(embedded->code, NULL, unicode, hits, error) &&
+           (embedded->shell == NULL || scan_text(embedded->shell, NULL, unicode, hits, error));
 }
 
 bool scan_may_continue(const Scan *scan, GError **error)

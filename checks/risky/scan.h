@@ -1,6 +1,7 @@
 /* Runs the scanners on one version of one file. */
 #pragma once
 
+#include "checks/project/embedded.h"
 #include "checks/risky/hit.h"
 #include "checks/syntax/parser.h"
 
@@ -28,6 +29,8 @@ bool scan_wants(const char *path);
 bool scan_reads_alike(const char *path, const char *other);
 /* Appends the hits in a file, as it was saved, in the order of their lines. */
 bool scan_file(const Blob *file, Hits *hits, GError **error);
+/* The same for the code inside a file. The lines are those of `embedded->text`. */
+bool scan_embedded(const Embedded *embedded, Hits *hits, GError **error);
 
 /* Refuses with GATE_ERROR_LIMIT once there are too many hits, or the deadline has passed. */
 bool scan_may_continue(const Scan *scan, GError **error);

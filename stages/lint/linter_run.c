@@ -81,6 +81,9 @@ static json_t *ask_worker(const LinterRun *lint, const LinterCall *head, const L
     json_put_bool(arguments, "takes_files", lint_job_takes_files(job));
     json_put_bool(arguments, "chains", invocation_chains_linter(job->command));
     json_put_bool(arguments, "base_has_files", !lint_job_takes_files(job) || job->base_files->len);
+    json_object_set_new(arguments, "importers", json_object());
+    FOR_EACH(const char, path, job->importers)
+        json_put_bool(json_object_get(arguments, "importers"), path, true);
     json_object_set_new(arguments, "head", call_to_json(head));
     if (base->result != NULL)
         json_object_set_new(arguments, "base", call_to_json(base));

@@ -60,6 +60,11 @@ static void start_module(const Caller *caller, const char *name)
     FOR_EACH_STRING(ending, STRINGS(".py", "/__main__.py")) {
         g_autofree char *path = g_strconcat(folder, ending, NULL);
         reach_start_file(caller, path, false);
+        /* Python looks here first, so a new file of an installed tool's name takes its place. */
+        g_autofree char *own = path_join(caller->dir, path);
+        g_autoptr(Blob) present = reach_read(caller, own);
+        if (present == NULL && strchr(name, '.') == NULL)
+            reach_mark(caller, own, REACHED_SCRIPT, "A module", "would run");
     }
 }
 

@@ -182,7 +182,7 @@ void reach_follow_settings(const Caller *outer, const char *path)
     caller.depth++;
     g_autoptr(Blob) text = reach_visit(&caller, "settings", path) ? reach_read(outer, path) : NULL;
     g_autoptr(GTree) lists = string_map_new(NULL);
-    regex_collect(REGEX("(?|\\b(?:extends?|inherit_from|includes|preset)[\"']?[ \\t]*+[:=][ \\t]*+"
+    regex_collect(REGEX("(?|\\b(?:extends?|inherit_from|includes|preset|plugins)[\"']?[ \\t]*+[:=][ \\t]*+"
                         "(\\[[^\\]]*+|(?:\\s*\\n[ \\t]*+-.*+)++|.*+)|"
                         "\\b(?:from|require|import)[ (]*+['\"](\\.[^'\"]++))"),
                   text != NULL ? text->bytes : "", lists);

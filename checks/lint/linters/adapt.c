@@ -1,5 +1,8 @@
 #include "checks/lint/linters/adapt.h"
 
+#include "gate/base/formats/json_loop.h"
+#include "gate/base/regex.h"
+
 static const json_t *tool_section(const json_t *settings, const char *tool)
 {
     const json_t *section = json_object_get(json_object_get(settings, "tool"), tool);
@@ -20,18 +23,43 @@ void adapt_ruff(LintJob *job, const json_t *settings)
         check_instead(job, "");
 }
 
+static void exclude_listed(LintJob *job, const char *list)
+{
+    g_auto(GStrv) patterns = g_strsplit_set(list ?: "", ", \t\r\n[]\"'", -1);
+    FOR_EACH_STRING(pattern, patterns) {
+        /* The star of these tools spans folders, and a first slash only starts a name. */
+        const char *more = g_str_has_prefix(pattern, "*/") ? "*" : pattern[0] == '/' ? "**" : "";
+        if (!text_empty(pattern))
+            g_ptr_array_add(job->excluded, g_strconcat(more, pattern, NULL));
+    }
+}
+
+/* Excludes what the settings list under `keys`, and the command after an `option`. */
+static void exclude(LintJob *job, const json_t *section, Strings keys, const GRegex *option)
+{
+    FOR_EACH_STRING(key, keys) {
+        exclude_listed(job, json_get_text(section, key));
+        FOR_EACH_ITEM(item, json_object_get(section, key))
+            exclude_listed(job, json_string_value(item));
+    }
+    FOR_EACH_MATCH(match, option, job->command) {
+        g_autofree char *list = g_match_info_fetch(match, 1);
+        exclude_listed(job, list);
+    }
+}
+
+#define OPTION(names) REGEX("\\s(?:" names ")[= ]++('[^']*+'|\"[^\"]*+\"|\\S++)")
+
 void adapt_flake8(LintJob *job, const json_t *settings)
 {
-    FOR_EACH_STRING(key, STRINGS("exclude", "extend-exclude", "extend_exclude")) {
-        const char *list = json_get_text(tool_section(settings, "flake8"), key);
-        g_auto(GStrv) patterns = g_strsplit_set(list != NULL ? list : "", ", \t\n", -1);
-        FOR_EACH_STRING(pattern, patterns) {
-            /* flake8's star spans folders. */
-            const char *more = g_str_has_prefix(pattern, "*/") ? "*" : "";
-            if (!text_empty(pattern))
-                g_ptr_array_add(job->excluded, g_strconcat(more, pattern, NULL));
-        }
-    }
+    exclude(job, tool_section(settings, "flake8"), STRINGS("exclude", "extend-exclude", "extend_exclude"),
+            OPTION("--(?:extend-)?exclude"));
+}
+
+void adapt_bandit(LintJob *job, const json_t *settings)
+{
+    exclude(job, tool_section(settings, "bandit") ?: settings, STRINGS("exclude", "exclude_dirs"),
+            OPTION("-x|--exclude"));
 }
 
 void adapt_mypy(LintJob *job, const json_t *settings)
@@ -41,7 +69,7 @@ void adapt_mypy(LintJob *job, const json_t *settings)
         if (json_object_get(section, key) != NULL)
             check_instead(job, "");
     }
-    if (json_object_get(section, "exclude") != NULL)
+    if (json_object_get(section, "exclude") != NULL || regex_finds(OPTION("--exclude"), job->command))
         check_instead(job, ".");
 }
 

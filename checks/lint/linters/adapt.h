@@ -6,5 +6,6 @@
 
 void adapt_ruff(LintJob *job, const json_t *settings);
 void adapt_flake8(LintJob *job, const json_t *settings);
+void adapt_bandit(LintJob *job, const json_t *settings);
 void adapt_mypy(LintJob *job, const json_t *settings);
 void adapt_tsc(LintJob *job, const json_t *settings);

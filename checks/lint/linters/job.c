@@ -10,6 +10,7 @@ static void lint_job_free(void *data)
     g_ptr_array_unref(job->excluded);
     g_ptr_array_unref(job->head_files);
     g_ptr_array_unref(job->base_files);
+    g_ptr_array_unref(job->importers);
     g_free(job);
 }
 
@@ -27,6 +28,7 @@ LintJob *lint_jobs_add(LintJobs *jobs, const char *name, const char *dir, const 
     job->excluded = g_ptr_array_new_with_free_func(g_free);
     job->head_files = g_ptr_array_new();
     job->base_files = g_ptr_array_new();
+    job->importers = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(jobs, job);
     return job;
 }

@@ -15,6 +15,7 @@ struct LintJob {
 
     /* The changed files that concern it, from the top of the tree. The paths are borrowed. */
     GPtrArray *head_files, *base_files;
+    GPtrArray *importers; /* unchanged files that are among both, as they import changed ones */
 };
 
 /* A GPtrArray that owns its jobs. */

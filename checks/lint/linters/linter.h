@@ -20,6 +20,7 @@ typedef struct {
     bool shell_scripts;      /* and files without an extension that start as a shell script does */
     bool whole_project;      /* it cannot be given files */
     bool prefers_stubs;      /* it refuses a module that is named beside its `.pyi` file */
+    bool follows_imports;    /* a change can give it findings in the files that import it */
     Strings path_options;    /* options whose value is a path, which is then not one to check */
     Strings operand_options; /* options that say what to check */
 

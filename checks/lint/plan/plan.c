@@ -2,6 +2,7 @@
 
 #include "checks/lint/linters/invocation.h"
 #include "checks/lint/plan/detect.h"
+#include "checks/lint/plan/importers.h"
 #include "checks/project/generated.h"
 #include "gate/base/glob.h"
 #include "gate/base/path.h"
@@ -16,8 +17,8 @@ typedef struct {
 
 static void adapt(LintJob *job, const FoundSettings *settings)
 {
-    if (settings != NULL && job->linter->adapt != NULL)
-        job->linter->adapt(job, settings->document);
+    if (job->linter->adapt != NULL)
+        job->linter->adapt(job, settings != NULL ? settings->document : NULL);
 }
 
 static LintJob *add_detected(LintJobs *jobs, const Linter *linter, const FoundSettings *settings)
@@ -194,6 +195,8 @@ LintJobs *lint_plan(const CheckInput *input, const GPtrArray *files, GTree *scri
     FOR_EACH(const ChangedFile, file, files)
         assign(&planner, exemptions, file);
     FOR_EACH(LintJob, job, jobs) {
+        if (job->linter != NULL && job->linter->follows_imports && lint_job_takes_files(job))
+            importers_add(job, input, files, exemptions);
         if (job->linter != NULL && job->linter->prefers_stubs) {
             drop_stubbed_modules(job->head_files);
             drop_stubbed_modules(job->base_files);

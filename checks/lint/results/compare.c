@@ -127,7 +127,8 @@ static bool concerns_change(LintComparison *comparison, const PlacedDiagnostic *
         return true;
     bool only_changed =
         comparison->linter != NULL && json_get_bool(comparison->input->arguments, "takes_files");
-    return (placed->place.changed || !only_changed) &&
+    const json_t *importers = json_object_get(comparison->input->arguments, "importers");
+    return (placed->place.changed || !only_changed || json_get_bool(importers, path)) &&
            !exemptions_cover(comparison->exemptions, path);
 }
 

@@ -65,12 +65,10 @@ static char *plain_value(const ManifestReader *reader, const char *written)
     return g_strchomp(g_string_free(context_decode_base64(written, strlen(written)), FALSE));
 }
 
-static void read_entry(const ManifestReader *reader, const Line *line, Matches *matches)
+/* The groups of `info`, a match that starts from `subject`, are a key and its value. */
+static void add_entry(const ManifestReader *reader, const char *subject, const GMatchInfo *info,
+                      Matches *matches)
 {
-    const GRegex *entry = REGEX("^ +[\"']?([\\w.-]++)[\"']?: +[\"']?+([^\\s\"'#{|>][^\\s\"']*+)");
-    g_autoptr(GMatchInfo) info = NULL;
-    if (!regex_match_in(entry, line->start, line->length, &info))
-        return;
     g_autofree char *key = g_match_info_fetch(info, 1);
     g_autofree char *written = g_match_info_fetch(info, 2);
     g_autofree char *value = plain_value(reader, written);
@@ -80,11 +78,56 @@ static void read_entry(const ManifestReader *reader, const Line *line, Matches *
     int end = 0;
     g_match_info_fetch_pos(info, 2, &start, &end);
     SecretMatch match = reader->anchor->match;
-    match.start = (size_t)(line->start - reader->anchor->text->bytes) + start;
+    match.start = (size_t)(subject - reader->anchor->text->bytes) + start;
     match.end = match.start + (end - start);
     match.name = g_steal_pointer(&key);
     match.value = g_steal_pointer(&value);
     g_array_append_val(matches, match);
+}
+
+/* A block scalar counts if it starts with a line of one word. Else it is a file of its own. */
+static void read_entry(const ManifestReader *reader, const Line *line, Matches *matches)
+{
+    const GRegex *entry = REGEX("^ +[\"']?([\\w.-]++)[\"']?: +(?|[\"']?+([^\\s\"'#{|>][^\\s\"']*+)|"
+                                "[|>][-+]?+ *+\\r?\\n ++([^\\s\"'#{\\[<-]\\S*+)(?<!:)\\r?(?:\\n|\\z))");
+    const Blob *text = reader->anchor->text;
+    size_t rest = (size_t)(text->bytes + text->size - line->start);
+    g_autoptr(GMatchInfo) info = NULL;
+    if (regex_match_in(entry, line->start, MIN(rest, line->length + DOCUMENT_REACH), &info))
+        add_entry(reader, line->start, info, matches);
+}
+
+static void read_json_data(ManifestReader *reader, const char *start, const char *end,
+                           Matches *matches)
+{
+    g_autoptr(GMatchInfo) data = NULL;
+    if (!regex_match_in(REGEX("^\"(?:data|stringData)\"\\s*+:\\s*+\\{[^{}]*+"), start, end - start, &data))
+        return;
+    int length = 0;
+    g_match_info_fetch_pos(data, 0, NULL, &length);
+    reader->section = start[1] == 'd' ? IN_DATA : IN_STRING_DATA;
+    g_autoptr(GMatchInfo) entry = NULL;
+    for (regex_match_in(REGEX("\"([\\w.-]++)\"\\s*+:\\s*+\"([^\\s\"]++)\""), start, length, &entry);
+         g_match_info_matches(entry); regex_next(entry))
+        add_entry(reader, start, entry, matches);
+}
+
+/* Reads the members of the object that the anchor is one of, and gives the object's end. */
+static const char *read_json(ManifestReader *reader, const Blob *document, const char *kind,
+                             Matches *matches)
+{
+    const char *at = kind;
+    for (int depth = 0; at > document->bytes && depth >= 0;) {
+        at--;
+        depth += (*at == '}') - (*at == '{');
+    }
+    const char *end = document->bytes + document->size;
+    for (int depth = 1; depth > 0 && ++at < end;) {
+        depth += (*at == '{') - (*at == '}');
+        if (depth == 1 && *at == '"')
+            read_json_data(reader, at, end, matches);
+    }
+    return MIN(at, end);
 }
 
 static void read_line(ManifestReader *reader, const Line *line, Matches *matches)
@@ -116,6 +159,8 @@ size_t find_kubernetes_values(const Candidate *anchor, size_t floor, Matches *ma
     const char *newline = memrchr(document.bytes, '\n', (size_t)(kind - document.bytes));
     ManifestReader reader = {anchor,
                              (size_t)(kind - (newline != NULL ? newline + 1 : document.bytes))};
+    if (*kind == '"')
+        return (size_t)(read_json(&reader, &document, kind, matches) - text->bytes);
     for (Line line = {0}; text_next_line(&document, &line);)
         read_line(&reader, &line, matches);
     return (size_t)(document.bytes - text->bytes) + document.size;

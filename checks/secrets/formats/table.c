@@ -321,8 +321,8 @@ const SecretFormat secret_formats[] = {
     {"http-auth-header", NULL, MEDIUM,
      INTRODUCED("_auth", " ?= ?\"?\\K" B64(8, 2000) PADDING), validate_basic_login, PASSWORD},
     {"k8s-secret", "Value in a Kubernetes Secret", MEDIUM,
-     SHAPE_DOCUMENT, "kind: Secret|kind: \"Secret\"|kind: 'Secret'", PASSWORD, .find =
-         find_kubernetes_values},
+     SHAPE_DOCUMENT, "kind: Secret|kind: \"Secret\"|kind: 'Secret'|"
+         "\"kind\": \"Secret\"|\"kind\":\"Secret\"", PASSWORD, .find = find_kubernetes_values},
     {"generic", "Possible secret", MEDIUM,
      INTRODUCED("pass|pwd|secret|token" KEY_NAMED("api") KEY_NAMED("access") KEY_NAMED("private")
          KEY_NAMED("signing") KEY_NAMED("encryption") KEY_NAMED("master"), ASSIGNED_VALUE),

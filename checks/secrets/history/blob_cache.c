@@ -1,5 +1,6 @@
 #include "checks/secrets/history/blob_cache.h"
 
+#include "checks/project/media.h"
 #include "gate/git/parallel_read.h"
 
 struct BlobCache {
@@ -56,7 +57,7 @@ const BlobScan *blob_cache_request(BlobCache *cache, const TreeFile *file)
 static void scan_blob(void *item, View *view, const void *scanner)
 {
     BlobScan *scan = item;
-    g_autoptr(Blob) blob = view_load(view, &scan->file, SECRETS_BLOB_LIMIT, &scan->problem);
+    g_autoptr(Blob) blob = media_load(view, &scan->file, SECRETS_BLOB_LIMIT, &scan->problem);
     if (blob == NULL)
         return;
     scan->size = blob->size;

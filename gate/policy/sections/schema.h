@@ -34,6 +34,7 @@ typedef struct {
     const char *help;     /* one sentence, for editors and the manual */
     const char *fallback; /* the default, as a user would write it */
     bool required;
+    bool keeps_commas; /* a comma may be part of a text, so `a, b` is not read as a list */
     Strings choices;
     const Section *section;
     /* Validates each text. The error says what is wrong; the reader adds the place. */

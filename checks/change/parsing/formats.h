@@ -1,0 +1,14 @@
+/* Whether a text is well formed. Each function fails with GATE_ERROR_INPUT and a message that
+ * starts with "path:line:" if it is not, and with another error if it cannot tell. */
+#pragma once
+
+#include "gate/base/text.h"
+
+typedef bool FormatTest(const Blob *text, GError **error);
+
+FormatTest format_json, format_commented_json, format_yaml, format_toml, format_xml,
+    format_notebook, format_terraform;
+/* By the grammar of the file's language. */
+FormatTest format_grammar;
+/* Only that the brackets pair, in a language that writes strings and comments as C does. */
+FormatTest format_brackets;
