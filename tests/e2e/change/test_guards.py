@@ -1,0 +1,126 @@
+"""What the commands of the checks name or call, and the settings of common tools."""
+
+import unicodedata
+
+from support.repo import PASS, REVIEW
+
+
+def held(repo, base, head, rule="change/checks-config"):
+    repo.change({".gate.yml": "lint: []\n"} | base, head)
+    result = repo.run("--only", "lint")
+    return sorted(f["path"] for f in result.findings(rule) if f["action"] == "review")
+
+
+def link(repo, name, target):
+    (repo.path / name).symlink_to(target)
+
+
+def test_what_a_make_target_uses_is_guarded(repo):
+    base = {
+        "variable/Makefile": "ALL = tests\ntest:\n\tpytest $(ALL)\n",
+        "nested/Makefile": "A = $(B)\nB = tests\ncheck:\n\tpytest ${A}\n",
+        "include/Makefile": "include flags.mk\nlint:\n\tflake8 $(FLAGS)\n",
+        "include/flags.mk": "FLAGS = src\n",
+        "needs/Makefile": "test: unit\nunit:\n\tpytest\n",
+        "shell/Makefile": "test:\n\tpytest\n",
+        "script/Makefile": "test:\n\tsh bin/ci.sh\n",
+        "script/bin/ci.sh": ". bin/steps.sh\n",
+        "script/bin/steps.sh": "pytest\n",
+    }
+    head = {
+        "variable/Makefile": base["variable/Makefile"].replace("= tests", "= tests/a.py"),
+        "nested/Makefile": base["nested/Makefile"].replace("= tests", "= --version"),
+        "include/flags.mk": "FLAGS = --exit-zero\n",
+        "needs/Makefile": "test: unit\nunit:\n\t-pytest\n",
+        "shell/Makefile": "SHELL = true\ntest:\n\tpytest\n",
+        "script/bin/steps.sh": "pytest || true\n",
+    }
+    assert held(repo, base, head) == sorted(head)
+
+
+def test_the_rest_of_a_makefile_and_the_code_under_test_are_not(repo):
+    make = "PORT = 80\nserve:\n\tsh serve.sh $(PORT)\ntest:\n\tpytest tests/test_a.py\n"
+    base = {"Makefile": make, "serve.sh": "a\n", "tests/test_a.py": "a = 1\n"}
+    head = {
+        "Makefile": make.replace("80", "81") + "docs:\n\tmkdocs build\n",
+        "serve.sh": "b\n",
+        "tests/test_a.py": "a = 2\n",
+    }
+    assert held(repo, base, head) == []
+
+
+def test_what_a_packages_script_calls_is_guarded(repo):
+    manifest = '{"scripts": {"test": "npm run unit", "unit": "node tools/run.js", "dev": "a"}}'
+    base = {f"{name}/package.json": manifest for name in ("called", "hook", "file", "other")}
+    head = {
+        "called/package.json": manifest.replace("node tools/run.js", "true"),
+        "hook/package.json": manifest.replace('"dev"', '"preunit"'),
+        "file/tools/run.js": "process.exit(0);\n",
+    }
+    other = {"other/package.json": manifest.replace('"a"', '"b"')}
+    assert held(repo, base | {"file/tools/run.js": "run();\n"}, head | other) == sorted(head)
+
+
+def test_what_the_policys_commands_name_is_guarded(repo):
+    policy = """
+        lint: [{run: "phpstan -c ci/strict.neon {files}", files: ["*.php"]}]
+        test: python3 -m pytest
+    """
+    base = {".gate.yml": policy, "ci/strict.neon": "includes:\n  - more.neon\n"}
+    head = {"ci/more.neon": "level: 0\n", "pytest.py": "pass\n"}
+    assert held(repo, base | {"ci/more.neon": "level: 9\n"}, head) == sorted(head)
+
+
+def test_settings_are_guarded_behind_a_link_and_in_any_spelling(repo):
+    link(repo, "ruff.toml", "cfg/lint.toml")
+    base = {"cfg/lint.toml": "lint.select = ['F']\n", "pyproject.toml": "[project]\n"}
+    head = {
+        "cfg/lint.toml": "lint.select = []\n",
+        "pyproject.toml": "[project]\n[tool.\"pytest\".ini_options]\naddopts = '-k a'\n",
+    }
+    assert held(repo, base, head) == sorted(head)
+
+
+def test_settings_of_tools_that_gate_does_not_run_are_guarded(repo):
+    names = ".stylelintrc.json .prettierignore .c8rc.json .codecov.yml psalm.xml.dist noxfile.py"
+    head = dict.fromkeys(names.split(), '{"limit": 1}\n')
+    assert held(repo, dict.fromkeys(head, '{"limit": 9}\n'), head) == sorted(head)
+
+
+def test_a_glob_is_read_as_it_was_meant(repo):
+    decomposed = unicodedata.normalize("NFD", "clés")
+    policy = f"""
+        lint: []
+        paths:
+          review:
+            - 'src\\auth\\**'
+            - 'ops\\*.txt'
+            - {decomposed}/
+            - données/
+            - "one/**, two/**, !two/free.txt"
+            - "*.{{pem, crt}}"
+            - app/[id]/
+            - terms, old.txt
+    """
+    meant = ["src/auth/a", "ops/a.txt", "clés/a", unicodedata.normalize("NFD", "données/a")]
+    meant += ["one/a", "two/a", "a.crt", "app/[id]/a", "terms, old.txt"]
+    head = dict.fromkeys([*meant, "src/a", "two/free.txt", "ops/deep/a.txt"], "a\n")
+    assert held(repo, {".gate.yml": policy}, head, "change/sensitive-path") == sorted(meant)
+
+
+def test_a_list_of_names_without_its_brackets_is_a_list(repo):
+    repo.commit({".gate.yml": "dependencies:\n  licenses:\n    deny: GPL-*, AGPL-*\n"})
+    listed = repo.gate("policy", ".gate.yml").out
+    repo.commit({".gate.yml": "dependencies:\n  licenses:\n    deny: [GPL-*, AGPL-*]\n"})
+    assert "AGPL" in listed
+    assert repo.gate("policy", ".gate.yml").out == listed
+
+
+def test_large_media_passes_and_large_text_under_such_a_name_does_not(repo):
+    size = 65 * 2**20
+    repo.change({".gate.yml": "lint: []\n"}, {"film.mp4": b"\0\0\0\x18ftypmp42" + bytes(2 * size)})
+    assert repo.run("--only", "lint,secrets").code == PASS
+
+    repo.commit({"film.mp4": None, "text.mp4": b"a\n" * (size // 2)})
+    result = repo.run("--only", "lint")
+    assert (result.code, result.finding("gate/incomplete")["path"]) == (REVIEW, "text.mp4")

@@ -1,0 +1,56 @@
+"""A file that no longer parses needs review."""
+
+from support.notebooks import notebook
+from support.repo import PASS, REVIEW
+
+# The well-formed text, and one that is not.
+TEXTS = {
+    "a.tf": ('variable "a" {\n  default = "${f("}")}"\n}\nb = <<E\n{\nE\n', 'variable "a" {\n'),
+    "b.tf": ("a = [\n  1,\n]\n", "a =\n"),
+    "c.tf": ("a {}\n", "some words\n"),
+    "a.json": ('{"a": 1, "a": 1e999}', '{"a": 1,}'),
+    "tsconfig.json": ("{/* a */}", "{"),
+    "a.yml": ("a: !Ref b\n---\nc: d\n", "a: [\n"),
+    "a.toml": ("a = 1\n", "a = \n"),
+    "a.xml": ("<a/>", "<a>"),
+    "a.py": ("def a():\n    pass\n", "def a()\n    pass\n"),
+    "a.go": ("package a\n", "package a\nfunc {\n"),
+    "a.ts": ("let a: B<C> = 1;\n", "let a = (;\n"),
+    "a.rb": ("def a\nend\n", "def a(\n"),
+    "run": ("#!/bin/sh\nif a; then b; fi\n", "#!/bin/sh\nif a; then b\n"),
+    "a.c": ("#if A\nint a() {\n#else\nint b() {\n#endif\nEACH(a) b('{'); }\n", "int a() {\n"),
+    "a.ipynb": (notebook("%cd a\n!ls\nb = !ls\nb?", "%%sql\nselect 1"), notebook("a = (")),
+}
+GOOD = {name: good for name, (good, _) in TEXTS.items()}
+BAD = {name: bad for name, (_, bad) in TEXTS.items()}
+
+
+def judge(repo, base, head):
+    repo.change({".gate.yml": "lint: []\nrules: {change/checks-config: note}\n"} | base, head)
+    return repo.run("--only", "lint")
+
+
+def test_each_kind_of_file_that_the_change_breaks_is_named(repo):
+    result = judge(repo, GOOD, BAD | {"new.tf": "a = 1\n}\n"})
+
+    found = {finding["path"]: finding for finding in result.findings("change/syntax")}
+    assert (result.code, sorted(found)) == (REVIEW, sorted([*BAD, "new.tf"]))
+    assert found["a.json"]["message"] == "This file no longer parses: it is not valid JSON"
+    assert found["new.tf"]["line"] == 2
+
+
+def test_well_formed_files_pass_however_they_are_saved(repo):
+    saved = {
+        f"windows/{name}": ("\ufeff" + text.replace("\n", "\r\n")).encode()
+        for name, text in GOOD.items()
+    }
+    assert judge(repo, {}, GOOD | saved).blocking_or_review == []
+
+
+def test_what_was_broken_before_or_is_not_meant_to_parse_passes(repo):
+    head = {
+        "old.py": "def b(\n",
+        "tests/cases/broken.json": "{",
+        "chart/a.yaml": "{{- if .a }}\na: {{ .b }}\n{{- end }}\n",
+    }
+    assert judge(repo, {"old.py": "def a(\n"}, head).code == PASS
