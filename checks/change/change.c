@@ -3,7 +3,7 @@
 #include "checks/change/added_suppressions.h"
 #include "checks/change/checks_config.h"
 #include "checks/change/executable.h"
-#include "checks/change/parsing/parses.h"
+#include "checks/change/parses.h"
 #include "checks/change/submodules.h"
 #include "checks/project/generated.h"
 #include "gate/base/glob.h"

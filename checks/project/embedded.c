@@ -64,10 +64,11 @@ static void add_line(NotebookReader *reader, const char *line, bool is_shell, bo
 {
     g_auto(GStrv) escape =
         regex_groups(REGEX("^(\\s*+)(?:[\\w, ]++=\\s*+)?(?:!!?+(?!=)|%s[xc] |%system )(.*)"), line);
-    g_autofree char *timed =
-        regex_replace(REGEX("^(\\s*+)%%?(?:time(?:it)?|prun)(?: ++-\\w ?\\d*+)*+(?: ++|$)"), line, "\\1");
-    g_autofree char *code = regex_replace(
-        REGEX("^(\\s*+)(?:(?:[\\w, ]++=\\s*+)?%%?[a-z].*|\\?.*|[\\w.]++\\?++\\s*+$)"), timed, "\\1pass");
+    g_autofree char *timed = regex_replace(
+        REGEX("^(\\s*+)%%?(?:time(?:it)?|prun)(?: ++-\\w ?\\d*+)*+(?: ++|$)"), line, "\\1");
+    g_autofree char *code =
+        regex_replace(REGEX("^(\\s*+)(?:(?:[\\w, ]++=\\s*+)?%%?[a-z].*|\\?.*|[\\w.]++\\?++\\s*+$)"),
+                      timed, "\\1pass");
     g_string_append_printf(reader->text, "%s\n", line);
     g_string_append_printf(reader->shell, "%s\n", is_shell ? line : escape ? escape[2] : "");
     if (is_code && escape != NULL)
@@ -90,7 +91,7 @@ static void add_piece(NotebookReader *reader, const json_t *piece, GString *sour
     }
 }
 
-static void add_cell(NotebookReader *reader, const json_t *cell)
+static void add_cell(NotebookReader *reader, const json_t *cell, bool wants_foreign)
 {
     const char *key = json_object_get(cell, "source") != NULL ? "source" : "input";
     g_autofree char *written = g_strdup_printf("\"%s\"", key);
@@ -102,15 +103,32 @@ static void add_cell(NotebookReader *reader, const json_t *cell)
     add_piece(reader, json_object_get(cell, key), source);
     FOR_EACH_ITEM(piece, json_object_get(cell, key))
         add_piece(reader, piece, source);
+    g_array_append_val(reader->lines, reader->line);
+    bool is_foreign =
+        regex_finds(REGEX("^\\s*+%%(?!time|capture|prun|debug|python|pypy|ipytest)"), source->str);
     bool is_shell = regex_finds(REGEX("^\\s*+%%(?:script ++)?(?:ba|z)?sh\\b"), source->str);
-    bool is_code = !regex_finds(
-        REGEX("^\\s*+%%(?!time|capture|prun|debug|python|(?:write)?file .*\\.py\\b)"), source->str);
-    g_auto(GStrv) lines = g_strsplit(source->str, "\n", -1);
-    size_t count = g_strv_length(lines);
-    count -= count > 0 && text_empty(lines[count - 1]);
-    g_array_set_size(reader->lines, first + count);
-    for (size_t i = 0; i < count; i++)
-        add_line(reader, lines[i], is_shell, is_code);
+    bool is_code =
+        !is_foreign || regex_finds(REGEX("^\\s*+%%(?:write)?file .*\\.py\\b"), source->str);
+    g_string_append_c(source, '\n');
+    Blob text = {"", source->str, is_foreign == wants_foreign ? source->len : 0};
+    Line line = {0};
+    while (text_next_line(&text, &line)) {
+        g_autofree char *typed = g_strndup(line.start, line.length);
+        add_line(reader, typed, is_shell, is_code);
+    }
+    g_array_set_size(reader->lines, first + line.number);
+}
+
+static void add_cells(NotebookReader *reader, const json_t *notebook, bool wants_foreign)
+{
+    reader->cursor = reader->file->bytes;
+    reader->line = 1;
+    FOR_EACH_ITEM(cell, json_object_get(notebook, "cells"))
+        add_cell(reader, cell, wants_foreign);
+    FOR_EACH_ITEM(sheet, json_object_get(notebook, "worksheets")) {
+        FOR_EACH_ITEM(cell, json_object_get(sheet, "cells"))
+            add_cell(reader, cell, wants_foreign);
+    }
 }
 
 static const char *notebook_extension(const json_t *notebook)
@@ -131,13 +149,10 @@ static Embedded *read_notebook(const Blob *file, GError **error)
     if (notebook == NULL)
         return NULL;
     NotebookReader reader = {file, g_string_new(NULL), g_string_new(NULL), g_string_new(NULL),
-                             g_array_new(false, true, sizeof(unsigned)), file->bytes, 1};
-    FOR_EACH_ITEM(cell, json_object_get(notebook, "cells"))
-        add_cell(&reader, cell);
-    FOR_EACH_ITEM(sheet, json_object_get(notebook, "worksheets")) {
-        FOR_EACH_ITEM(cell, json_object_get(sheet, "cells"))
-            add_cell(&reader, cell);
-    }
+                             g_array_new(false, true, sizeof(unsigned))};
+    /* Cells in another language come last, so the others' lines are numbered as ruff does it. */
+    add_cells(&reader, notebook, false);
+    add_cells(&reader, notebook, true);
     Embedded *embedded = g_new(Embedded, 1);
     *embedded = (Embedded){take_text(reader.text, file->path, ""),
                            take_text(reader.code, file->path, notebook_extension(notebook)),
@@ -155,10 +170,11 @@ static void append_line_ends(GString *code, const char *start, const char *end)
 
 static Embedded *read_page(const Blob *file)
 {
-    const GRegex *script = REGEX(
-        "(?is)<!--(?:[^-]++|-(?!->))*+(*SKIP)(*FAIL)|(?|\\A---\\r?\\n((?:(?!---)[^\\n]*+\\n)*+)(?=---)|"
-        "<script\\b(?![^>]*\\btype=[\"']?+(?!module|[\\w/-]*(?:script|babel|jsx)))[^>]*+>"
-        "((?:[^<]++|<(?!/script))*+))");
+    const GRegex *script =
+        REGEX("(?is)<!--(?:[^-]++|-(?!->))*+(*SKIP)(*FAIL)|(?|\\A---\\r?\\n((?:(?!---)[^\\n]*+\\n)*"
+              "+)(?=---)|"
+              "<script\\b(?![^>]*\\btype=[\"']?+(?!module|[\\w/-]*(?:script|babel|jsx)))[^>]*+>"
+              "((?:[^<]++|<(?!/script))*+))");
     GString *code = g_string_new(NULL);
     g_autoptr(GMatchInfo) match = NULL;
     int done = 0;

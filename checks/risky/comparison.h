@@ -7,9 +7,9 @@
 
 /* One version of the file. */
 typedef struct {
-    Hits *hits;    /* those that have no equal on the other side */
-    Blob *text;    /* decoded; kept only while there are hits to report */
-    GArray *lines; /* Line, of `text` */
+    Hits *hits;         /* those that have no equal on the other side */
+    Blob *text;         /* decoded; kept only while there are hits to report */
+    GArray *lines;      /* Line, of `text` */
     GArray *file_lines; /* of a notebook, whose `text` is its cells; see `embedded_file_line` */
 } FileVersion;
 

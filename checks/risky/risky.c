@@ -64,7 +64,9 @@ static Finding *report_hit(FindingList *findings, const FileComparison *comparis
         finding_add(findings, risk_rules[hazard->risk].id, risk_severity(hazard->risk), "`%s` %s",
                     hit->subject, hazard->problem);
     g_autofree char *identity = hit_identity(hit);
-    finding_place(finding, comparison->file->path, embedded_file_line(comparison->head.file_lines, comparison_place(comparison, hit)));
+    finding_place(
+        finding, comparison->file->path,
+        embedded_file_line(comparison->head.file_lines, comparison_place(comparison, hit)));
     finding_identify(finding, STRINGS(comparison->file->path, identity));
     text_set(&finding->remedy, hazard->remedy);
     if (comparison->is_test)

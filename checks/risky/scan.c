@@ -48,7 +48,8 @@ static Blob *plain_text(const Blob *file, GError **error)
     return blob_new_take(file->path, g_string_free(plain, FALSE), size);
 }
 
-static bool scan_text(const Blob *file, const Scanner *only, const Scanner *except, Hits *hits, GError **error)
+static bool scan_text(const Blob *file, const Scanner *only, const Scanner *except, Hits *hits,
+                      GError **error)
 {
     g_autoptr(Blob) text = plain_text(file, error);
     if (text == NULL)
@@ -57,7 +58,8 @@ static bool scan_text(const Blob *file, const Scanner *only, const Scanner *exce
     Scan scan = {text, hits, parser_deadline()};
     bool complete = true;
     for (size_t i = 0; i < G_N_ELEMENTS(scanners); i++) {
-        bool applies = only != NULL ? scanners[i] == only : scanners[i] != except && scanners[i]->wants(text->path);
+        bool applies = only != NULL ? scanners[i] == only
+                                    : scanners[i] != except && scanners[i]->wants(text->path);
         if (applies && !scanners[i]->scan(&scan, complete ? error : NULL))
             complete = false;
     }

@@ -88,7 +88,8 @@ bool glob_match_path(const char *pattern, const char *path)
 GStrv glob_split(const char *text)
 {
     g_autoptr(GStrvBuilder) items = g_strv_builder_new();
-    FOR_EACH_MATCH(match, REGEX("(?:(\\{(?:[^{}]++|(?1))*+})|\\[[^]\\n]*+]|\\\\,|[^,\\n])++"), text) {
+    FOR_EACH_MATCH(match, REGEX("(?:(\\{(?:[^{}]++|(?1))*+})|\\[[^]\\n]*+]|\\\\,|[^,\\n])++"),
+                   text) {
         g_autofree char *item = g_strstrip(g_match_info_fetch(match, 0));
         if (item[0] != '\0')
             g_strv_builder_add(items, item);
@@ -122,9 +123,9 @@ static bool match_in_turn(Strings patterns, const char *path, bool matched, bool
         if (negated == matched &&
             (glob_match_path(pattern + negated, path) || match_as_meant(pattern + negated, path))) {
             matched = !negated;
-        } else if (may_split && (strchr(pattern, '\n') || strstr(pattern, ", ") ||
-                                 strcspn(pattern, ",") < strcspn(pattern, "{") ||
-                                 strstr(pattern, "},"))) {
+        } else if (may_split &&
+                   (strchr(pattern, '\n') || strstr(pattern, ", ") ||
+                    strcspn(pattern, ",") < strcspn(pattern, "{") || strstr(pattern, "},"))) {
             g_auto(GStrv) items = glob_split(pattern);
             matched = match_in_turn((Strings)items, path, matched, false);
         }

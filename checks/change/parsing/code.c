@@ -39,7 +39,12 @@ static bool pair_bracket(GArray *open, char sign, unsigned line, const Blob *tex
 {
     const char *opener = strchr("([{", sign);
     if (opener != NULL) {
-        g_array_append_vals(open, &(OpenBracket){sign == '(' ? ')' : sign == '[' ? ']' : '}', line}, 1);
+        g_array_append_vals(open,
+                            &(OpenBracket){sign == '('   ? ')'
+                                           : sign == '[' ? ']'
+                                                         : '}',
+                                           line},
+                            1);
         return true;
     }
     if (open->len == 0 || g_array_index(open, OpenBracket, open->len - 1).closer != sign)
@@ -63,7 +68,8 @@ bool format_brackets(const Blob *text, GError **error)
         "(?<!\\d)'(?:[^'\\\\\\n]++|\\\\.)*+'|"
         "^[ \\t]*+#[ \\t]*+(?:el(?:se|if)|if 0)\\b(?<rest>(?:.*+\\n(?![ \\t]*+#[ \\t]*+(?:end)?if)|"
         ".*+\\n[ \\t]*+#[ \\t]*+if(?&rest))*+.*+\\n?.*+)|"
-        "^[ \\t]*+#[ \\t]*+(?:define|error|warning|pragma|region)\\b(?:[^\\\\\\n]++|\\\\\\r?(?s:.))*+"
+        "^[ \\t]*+#[ "
+        "\\t]*+(?:define|error|warning|pragma|region)\\b(?:[^\\\\\\n]++|\\\\\\r?(?s:.))*+"
         ")(*SKIP)(*FAIL)|[][(){}]");
     g_autoptr(GArray) open = g_array_new(false, false, sizeof(OpenBracket));
     g_autoptr(GMatchInfo) match = NULL;
@@ -103,7 +109,8 @@ bool format_terraform(const Blob *text, GError **error)
         bool ends = token.kind == TOKEN_NEWLINE || token.kind == TOKEN_END;
         if (cannot_follow(&last, &token, open->len == 0, starts) || (ends && !is_statement) ||
             (token_is_sign(&last, "=") && token_is_sign(&token, "}")))
-            return fail(error, GATE_ERROR_INPUT, "%s:%u: it has a syntax error", text->path, token.line);
+            return fail(error, GATE_ERROR_INPUT, "%s:%u: it has a syntax error", text->path,
+                        token.line);
         /* The lexer does not follow an interpolation over lines. */
         if (token.kind == TOKEN_STRING && token.start[token.length] != '"')
             return true;

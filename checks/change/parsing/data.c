@@ -57,7 +57,8 @@ bool format_notebook(const Blob *text, GError **error)
 {
     g_autoptr(Embedded) embedded = embedded_read(text, error);
     g_autoptr(GError) why = NULL;
-    if (embedded == NULL || format_grammar(embedded->code, &why) || !error_is(why, GATE_ERROR_INPUT))
+    if (embedded == NULL || format_grammar(embedded->code, &why) ||
+        !error_is(why, GATE_ERROR_INPUT))
         return embedded != NULL;
     guint64 line = g_ascii_strtoull(why->message + strlen(embedded->code->path) + 1, NULL, 10);
     return fail(error, GATE_ERROR_INPUT, "%s:%u: a cell has a syntax error", text->path,

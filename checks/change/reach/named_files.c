@@ -182,10 +182,11 @@ void reach_follow_settings(const Caller *outer, const char *path)
     caller.depth++;
     g_autoptr(Blob) text = reach_visit(&caller, "settings", path) ? reach_read(outer, path) : NULL;
     g_autoptr(GTree) lists = string_map_new(NULL);
-    regex_collect(REGEX("(?|\\b(?:extends?|inherit_from|includes|preset|plugins)[\"']?[ \\t]*+[:=][ \\t]*+"
-                        "(\\[[^\\]]*+|(?:\\s*\\n[ \\t]*+-.*+)++|.*+)|"
-                        "\\b(?:from|require|import)[ (]*+['\"](\\.[^'\"]++))"),
-                  text != NULL ? text->bytes : "", lists);
+    regex_collect(
+        REGEX("(?|\\b(?:extends?|inherit_from|includes|preset|plugins)[\"']?[ \\t]*+[:=][ \\t]*+"
+              "(\\[[^\\]]*+|(?:\\s*\\n[ \\t]*+-.*+)++|.*+)|"
+              "\\b(?:from|require|import)[ (]*+['\"](\\.[^'\"]++))"),
+        text != NULL ? text->bytes : "", lists);
     g_autoptr(GTree) names = string_map_new(NULL);
     FOR_EACH_NODE(list, lists)
         regex_collect(REGEX("([\\w.][\\w./-]*+)"), g_tree_node_key(list), names);

@@ -52,7 +52,8 @@ static void exclude(LintJob *job, const json_t *section, Strings keys, const GRe
 
 void adapt_flake8(LintJob *job, const json_t *settings)
 {
-    exclude(job, tool_section(settings, "flake8"), STRINGS("exclude", "extend-exclude", "extend_exclude"),
+    exclude(job, tool_section(settings, "flake8"),
+            STRINGS("exclude", "extend-exclude", "extend_exclude"),
             OPTION("--(?:extend-)?exclude"));
 }
 
@@ -69,7 +70,8 @@ void adapt_mypy(LintJob *job, const json_t *settings)
         if (json_object_get(section, key) != NULL)
             check_instead(job, "");
     }
-    if (json_object_get(section, "exclude") != NULL || regex_finds(OPTION("--exclude"), job->command))
+    if (json_object_get(section, "exclude") != NULL ||
+        regex_finds(OPTION("--exclude"), job->command))
         check_instead(job, ".");
 }
 

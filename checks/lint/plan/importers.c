@@ -54,7 +54,8 @@ static bool is_candidate(const LintJob *job, const TreeFile *file, Exemptions *e
            g_str_has_prefix(file->path, job->dir) && !exemptions_cover(exemptions, file->path) &&
            (globs != NULL ? glob_match_paths(globs, file->path)
                           : !path_resembles_test(file->path) && !path_is_peripheral(file->path)) &&
-           regex_finds(REGEX("(^|/)\\w++/\\w++\\.py\\z|^\\w++\\.py\\z"), file->path + strlen(job->dir));
+           regex_finds(REGEX("(^|/)\\w++/\\w++\\.py\\z|^\\w++\\.py\\z"),
+                       file->path + strlen(job->dir));
 }
 
 void importers_add(LintJob *job, const CheckInput *input, const GPtrArray *changed,

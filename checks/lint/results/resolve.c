@@ -1,5 +1,7 @@
 #include "checks/lint/results/resolve.h"
 
+#include "checks/lint/results/sources.h"
+#include "checks/project/embedded.h"
 #include "gate/git/tree.h"
 
 static bool exists(const LintOutput *run, const char *path)
@@ -32,9 +34,25 @@ static void shorten_paths(char **message, const char *workspace)
     *message = g_string_free(text, FALSE);
 }
 
+/* A linter counts the lines of a notebook's cells, and the diff those of its file. */
+static void place_in_notebook(Diagnostic *diagnostic, const LintOutput *run, GTree *notebooks)
+{
+    if (!string_map_has(notebooks, diagnostic->path)) {
+        g_autoptr(Blob) file =
+            view_read(run->view, run->commit, diagnostic->path, LINT_SOURCE_LIMIT, NULL);
+        g_autoptr(Embedded) cells = file != NULL ? embedded_read(file, NULL) : NULL;
+        string_map_put(notebooks, diagnostic->path,
+                       cells != NULL ? g_steal_pointer(&cells->lines)
+                                     : g_array_new(false, false, sizeof(unsigned)));
+    }
+    diagnostic->line =
+        embedded_file_line(g_tree_lookup(notebooks, diagnostic->path), diagnostic->line);
+}
+
 void diagnostics_resolve(DiagnosticList *diagnostics, const LintOutput *run)
 {
     g_autoptr(GTree) known = string_map_new(g_free);
+    g_autoptr(GTree) notebooks = string_map_new((GDestroyNotify)g_array_unref);
     FOR_EACH(Diagnostic, diagnostic, diagnostics) {
         g_autofree char *written = g_steal_pointer(&diagnostic->path);
         if (written != NULL && !string_map_has(known, written))
@@ -45,6 +63,8 @@ void diagnostics_resolve(DiagnosticList *diagnostics, const LintOutput *run)
             text_setf(&diagnostic->message, "%s (in %s)", diagnostic->message, written);
         if (diagnostic->path == NULL)
             diagnostic->line = diagnostic->column = 0;
+        else if (run->linter != NULL && embedded_is_notebook(diagnostic->path))
+            place_in_notebook(diagnostic, run, notebooks);
         shorten_paths(&diagnostic->message, run->workspace);
     }
 }

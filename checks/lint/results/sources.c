@@ -20,7 +20,7 @@ struct Sources {
     GPtrArray *all;   /* SourceFile */
     GTree *by_path[SOURCE_SIDES];
     Renamed *renamed; /* NULL until it is asked for */
-    GTree *to_head; /* a path, to the Hunks from its tested version to the head's */
+    GTree *to_head;   /* a path, to the Hunks from its tested version to the head's */
 };
 
 static void source_free(void *data)

@@ -47,12 +47,16 @@ static Token read_string(Lexer *lexer)
 {
     advance(lexer, 1);
     Token token = {TOKEN_STRING, lexer->at, 0, lexer->line};
-    for (unsigned open = 0; lexer->at < lexer->end && *lexer->at != '\n';) {
-        if (*lexer->at == '"' && open == 0)
-            break;
-        open += looking_at(lexer, "${");
-        open -= open > 0 && *lexer->at == '}';
-        advance(lexer, *lexer->at == '\\' ? 2 : 1);
+    g_autoptr(GString) open = g_string_new(NULL); /* the quotes and braces within it */
+    while (lexer->at < lexer->end && *lexer->at != '\n' && (*lexer->at != '"' || open->len > 0)) {
+        bool in_text = open->len == 0 || open->str[open->len - 1] == '"';
+        bool is_pair = *lexer->at == '\\' || looking_at(lexer, "$$") || looking_at(lexer, "%%");
+        bool interpolates = in_text && (looking_at(lexer, "${") || looking_at(lexer, "%{"));
+        if (*lexer->at == (in_text ? '"' : '}'))
+            g_string_truncate(open, open->len - 1);
+        else if (interpolates || (!in_text && (*lexer->at == '"' || *lexer->at == '{')))
+            g_string_append_c(open, *lexer->at);
+        advance(lexer, is_pair || interpolates ? 2 : 1);
     }
     token.length = lexer->at - token.start;
     advance(lexer, looking_at(lexer, "\"") ? 1 : 0);

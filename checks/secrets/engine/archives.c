@@ -20,7 +20,8 @@ static bool add_member(Reader *read, void *source, size_t *budget, GPtrArray *me
     if (size + MEMBER_COST > *budget)
         return fail(error, GATE_ERROR_LIMIT, "it is an archive that unpacks to too much");
     *budget -= size + MEMBER_COST;
-    g_ptr_array_add(members, blob_new_take("", g_string_free(g_steal_pointer(&content), false), size));
+    g_ptr_array_add(members,
+                    blob_new_take("", g_string_free(g_steal_pointer(&content), false), size));
     return true;
 }
 
@@ -74,5 +75,6 @@ bool archive_unpack(const Blob *blob, size_t *budget, GPtrArray *members, GError
 {
     if (g_str_has_prefix(blob->bytes, "PK\3\4"))
         return unpack_zip(blob, budget, members, error);
-    return !g_str_has_prefix(blob->bytes, "\x1f\x8b\x08") || unpack_gzip(blob, budget, members, error);
+    return !g_str_has_prefix(blob->bytes, "\x1f\x8b\x08") ||
+           unpack_gzip(blob, budget, members, error);
 }

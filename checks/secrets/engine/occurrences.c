@@ -69,8 +69,7 @@ bool occurrences_depend_on_path(const char *path)
 /* A text file with such a name is a pointer to the real one, or a placeholder. */
 static void collect_keystore(const Blob *blob, Occurrences *occurrences)
 {
-    if (!is_keystore(blob->path) ||
-        g_utf8_validate_len(blob->bytes, blob->size, NULL))
+    if (!is_keystore(blob->path) || g_utf8_validate_len(blob->bytes, blob->size, NULL))
         return;
     const SecretFormat *format = secret_format_find("keystore-file");
     SecretMatch match = {format, .severity = format->severity};
@@ -98,7 +97,8 @@ static Blob *narrow_unmarked(const Blob *blob)
 {
     size_t low = blob->bytes[0] == '\0';
     for (size_t i = 0; i < UTF16_PROBE; i += 2) {
-        if (blob->size < UTF16_PROBE || blob->bytes[i + low] == '\0' || blob->bytes[i + !low] != '\0')
+        if (blob->size < UTF16_PROBE || blob->bytes[i + low] == '\0' ||
+            blob->bytes[i + !low] != '\0')
             return NULL;
     }
     char *text = g_malloc0(blob->size / 2 + 1);

@@ -88,8 +88,9 @@ static void add_entry(const ManifestReader *reader, const char *subject, const G
 /* A block scalar counts if it starts with a line of one word. Else it is a file of its own. */
 static void read_entry(const ManifestReader *reader, const Line *line, Matches *matches)
 {
-    const GRegex *entry = REGEX("^ +[\"']?([\\w.-]++)[\"']?: +(?|[\"']?+([^\\s\"'#{|>][^\\s\"']*+)|"
-                                "[|>][-+]?+ *+\\r?\\n ++([^\\s\"'#{\\[<-]\\S*+)(?<!:)\\r?(?:\\n|\\z))");
+    const GRegex *entry =
+        REGEX("^ +[\"']?([\\w.-]++)[\"']?: +(?|[\"']?+([^\\s\"'#{|>][^\\s\"']*+)|"
+              "[|>][-+]?+ *+\\r?\\n ++([^\\s\"'#{\\[<-]\\S*+)(?<!:)\\r?(?:\\n|\\z))");
     const Blob *text = reader->anchor->text;
     size_t rest = (size_t)(text->bytes + text->size - line->start);
     g_autoptr(GMatchInfo) info = NULL;
@@ -101,7 +102,8 @@ static void read_json_data(ManifestReader *reader, const char *start, const char
                            Matches *matches)
 {
     g_autoptr(GMatchInfo) data = NULL;
-    if (!regex_match_in(REGEX("^\"(?:data|stringData)\"\\s*+:\\s*+\\{[^{}]*+"), start, end - start, &data))
+    if (!regex_match_in(REGEX("^\"(?:data|stringData)\"\\s*+:\\s*+\\{[^{}]*+"), start, end - start,
+                        &data))
         return;
     int length = 0;
     g_match_info_fetch_pos(data, 0, NULL, &length);

@@ -1,9 +1,10 @@
 #include "gate/policy/sections/change.h"
 
 static const Field paths_fields[] = {
-    {"review", FIELD_TEXTS, offsetof(PathSettings, review), "Globs that a person must look at.", .keeps_commas = true},
-    {"ignore", FIELD_TEXTS, offsetof(PathSettings, ignore),
-     "Globs that the lint stage leaves out.", .keeps_commas = true},
+    {"review", FIELD_TEXTS, offsetof(PathSettings, review), "Globs that a person must look at.",
+     .keeps_commas = true},
+    {"ignore", FIELD_TEXTS, offsetof(PathSettings, ignore), "Globs that the lint stage leaves out.",
+     .keeps_commas = true},
     {NULL},
 };
 const Section paths_section = {sizeof(PathSettings), paths_fields};

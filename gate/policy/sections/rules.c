@@ -3,9 +3,12 @@
 #define MATCH(member) offsetof(AgentMatch, member)
 static const Field match_fields[] = {
     {"branches", FIELD_TEXTS, MATCH(branches), "Globs of the head's branch."},
-    {"labels", FIELD_TEXTS, MATCH(labels), "Globs of the pull request's labels.", .keeps_commas = true},
-    {"trailers", FIELD_TEXTS, MATCH(trailers), "Globs of a commit trailer, as `Key: value`.", .keeps_commas = true},
-    {"authors", FIELD_TEXTS, MATCH(authors), "Globs of a commit's author, as `Name <address>`.", .keeps_commas = true},
+    {"labels", FIELD_TEXTS, MATCH(labels), "Globs of the pull request's labels.",
+     .keeps_commas = true},
+    {"trailers", FIELD_TEXTS, MATCH(trailers), "Globs of a commit trailer, as `Key: value`.",
+     .keeps_commas = true},
+    {"authors", FIELD_TEXTS, MATCH(authors), "Globs of a commit's author, as `Name <address>`.",
+     .keeps_commas = true},
     {NULL},
 };
 static const Section match_section = {sizeof(AgentMatch), match_fields};

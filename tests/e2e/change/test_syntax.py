@@ -44,7 +44,7 @@ def test_well_formed_files_pass_however_they_are_saved(repo):
         f"windows/{name}": ("\ufeff" + text.replace("\n", "\r\n")).encode()
         for name, text in GOOD.items()
     }
-    assert judge(repo, {}, GOOD | saved).blocking_or_review == []
+    assert [f["path"] for f in judge(repo, {}, GOOD | saved).findings("change/syntax")] == []
 
 
 def test_what_was_broken_before_or_is_not_meant_to_parse_passes(repo):

@@ -59,7 +59,7 @@ def test_mypy_sees_what_a_change_breaks_in_the_files_that_import_it(repo):
 
 def test_ruff_lints_a_notebooks_cells(repo):
     base = {"ruff.toml": "lint.select = ['F']\n", "a.ipynb": notebook("print(old)")}
-    text = notebook("a = 1\nb = 2", "print(old)", "c = 3\nprint(gone)")
+    text = notebook("a = 1\nb = 2\n", "", "%%bash\nls", "print(old)", "c = 3\nprint(gone)")
 
     finding = judge(repo, "ruff", base, {"a.ipynb": text}).finding("lint/ruff")
 

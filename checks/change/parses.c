@@ -1,4 +1,4 @@
-#include "checks/change/parsing/parses.h"
+#include "checks/change/parses.h"
 
 #include "checks/change/change.h"
 #include "checks/change/parsing/formats.h"
@@ -16,7 +16,9 @@ typedef struct {
     bool needs_base;
 } Format;
 
-#define COMMENTED_JSON "(\\.jsonc|(^|/)(\\.[^/]*/.*|\\.[^/]*|[^/]*(config|lint|rc|settings)[^/]*|deno|turbo|nx|rush|typedoc)\\.json)\\z"
+#define COMMENTED_JSON                                                                             \
+    "(\\.jsonc|(^|/)(\\.[^/]*/.*|\\.[^/]*|[^/]*(config|lint|rc|settings)[^/"                       \
+    "]*|deno|turbo|nx|rush|typedoc)\\.json)\\z"
 
 static const Format formats[] = {
     {"\\.jsonc?\\z", format_commented_json},
@@ -77,12 +79,12 @@ static void report(const Parsed *parsed, FindingList *findings)
 {
     const ChangedFile *file = parsed->file;
     const char *message = parsed->fault->message;
-    g_auto(GStrv) parts =
-        regex_groups(REGEX("(?s)^(?::(\\d++))?(?::\\d++)?:? ?(.*)"),
-                     g_str_has_prefix(message, file->path) ? message + strlen(file->path) : message);
-    Finding *finding =
-        finding_add(findings, RULE_SYNTAX, SEVERITY_MEDIUM, "This file %s: %s",
-                    file->before.mode == FILE_ABSENT ? "does not parse" : "no longer parses", parts[2]);
+    g_auto(GStrv) parts = regex_groups(
+        REGEX("(?s)^(?::(\\d++))?(?::\\d++)?:? ?(.*)"),
+        g_str_has_prefix(message, file->path) ? message + strlen(file->path) : message);
+    Finding *finding = finding_add(
+        findings, RULE_SYNTAX, SEVERITY_MEDIUM, "This file %s: %s",
+        file->before.mode == FILE_ABSENT ? "does not parse" : "no longer parses", parts[2]);
     finding_place(finding, file->path, g_ascii_strtoull(parts[1], NULL, 10));
     finding_identify(finding, STRINGS(file->path, file->after.id.hex));
 }
