@@ -170,9 +170,9 @@ def test_new_marks_are_notes_and_old_or_quoted_ones_are_nothing(repo):
         "a.py": ["a = 1  # noqa: E501", "b = 1  # type: ignore[misc]", "c = '#'  #NOQA", "# nosec"],
         "a.ts": ["// eslint-disable-next-line no-x", "/* eslint no-x: off */", "// @ts-ignore"],
         "a.c": ["int a; // NOLINT(misc)", '#pragma GCC diagnostic ignored "-Wall"'],
-        "a.go": ["//nolint:errcheck", "// #nosec G101"],
+        "a.go": ["//nolint:errcheck", "package a // #nosec G101"],
         "a.rs": ["#[allow(dead_code)]", "fn a<'a>(b: &'a u8) {} // gate:allow it's fine"],
-        "A.java": ['@SuppressWarnings("unchecked")'],
+        "A.java": ['@SuppressWarnings("unchecked") class A {}'],
         "a.sh": ["# shellcheck disable=SC2086"],
     }
     edits = {path: (None, "\n".join(lines) + "\n") for path, lines in marks.items()} | {

@@ -24,7 +24,7 @@ def paths(result):
     ("linter", "settings"),
     [
         ("bandit", {".bandit": "[bandit]\nexclude = ./old,/other\n"}),
-        ("bandit", {"pyproject.toml": "[tool.bandit]\nexclude_dirs = ['./old']\n"}),
+        ("bandit", {"bandit.yaml": "exclude_dirs: [./old]\n"}),
         ("flake8", {".gate.yml": "lint: flake8 --extend-exclude=old\n"}),
     ],
 )

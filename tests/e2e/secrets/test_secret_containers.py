@@ -35,7 +35,7 @@ def test_archives_and_unmarked_utf16_are_searched(repo):
     rng = random.Random(2)
 
     def leak():
-        return f"{'# padding ' * 50}\nuse {token('github-token', rng)}\n"
+        return f"{'# padding ' * 50}\nuse {token('github-pat', rng)}\n"
 
     head = {
         "a.zip": zipped(leak()),
