@@ -28,7 +28,10 @@ static const Format formats[] = {
     {"\\.(xml|xsd|xslt?|xaml|resx|(cs|fs|vb|vcx)proj|props|targets)\\z", format_xml},
     {"\\.ipynb\\z", format_notebook},
     {"\\.(tf|tofu|tfvars|hcl)\\z", format_terraform},
-    {"\\.(pyi?|go|java|rs|rb|php|[cm]?[jt]sx?|(ba)?sh|cs|kts?)\\z|(^|/)[^./]+\\z", format_grammar},
+    {"\\.(pyi?|go|java|rs|rb|php|[cm]?js|(ba)?sh)\\z|(^|/)[^./]+\\z", format_grammar},
+    /* These grammars refuse some valid code. */
+    {"\\.([cm]?tsx?|jsx|cs|kts?)\\z", format_grammar, true},
+    {"\\.([cm]?tsx?|jsx|cs|kts?)\\z", format_grammar_or_brackets},
     {"\\.(c|cc|cpp|cxx|h|hh|hpp|m|mm|proto|s?css|less)\\z", format_brackets},
     {"\\.(swift|scala|dart|groovy|gradle|sol|zig)\\z", format_brackets, true},
 };

@@ -1,5 +1,6 @@
 #include "checks/change/settings_edit.h"
 
+#include "checks/change/loosening.h"
 #include "gate/base/glob.h"
 #include "gate/base/path.h"
 #include "gate/base/regex.h"
@@ -64,6 +65,8 @@ static SettingsEdit *compare_documents(const SettingsFile *row, const json_t *be
     g_autoptr(json_t) new_parts = settings_select(after, parts);
     if (row->role == SETTINGS_COMMANDS ? differing_key(old_parts, new_parts) == NULL
                                        : json_equal(old_parts, new_parts))
+        return NULL;
+    if (text != NULL && !settings_may_loosen(text->path, old_parts, new_parts))
         return NULL;
     g_autofree char *path = path_to_difference(old_parts, new_parts);
     g_auto(GStrv) keys = g_strsplit(path, "/", -1);
@@ -141,6 +144,15 @@ static bool has_hash_comments(const Blob *blob)
                            path_name(blob->path));
 }
 
+/* Our tree of YAML has no types, so what differs only in those must not count as the same. */
+static bool only_tightens_yaml(const Blob *before, const Blob *after)
+{
+    g_autoptr(json_t) old = settings_parse_yaml(before);
+    g_autoptr(json_t) new = settings_parse_yaml(after);
+    return old != NULL && new != NULL && !json_equal(old, new) &&
+           !settings_may_loosen(after->path, old, new);
+}
+
 SettingsEdit *settings_edit_find(const SettingsFile *row, const Blob *before, const Blob *after)
 {
     if (!is_readable(before) || !is_readable(after))
@@ -150,6 +162,8 @@ SettingsEdit *settings_edit_find(const SettingsFile *row, const Blob *before, co
     /* Even an empty file takes the place of the settings in the folders above. */
     if (row->parts == NULL && (before == NULL || after == NULL))
         return g_new0(SettingsEdit, 1);
+    if (row->parts == NULL && only_tightens_yaml(before, after))
+        return NULL;
     if (row->parts == NULL && has_hash_comments(after))
         return compare_passages(&(SettingsFile){.passages = SETTINGS_LINE_BUT("#")}, before, after);
     g_autoptr(json_t) old = before != NULL ? settings_parse(before) : json_object();

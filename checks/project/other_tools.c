@@ -54,7 +54,7 @@ const SettingsFile other_tool_settings[] = {
     {.tool = "make", .file = "*.mk", .role = SETTINGS_TEST_DATA, &make_test_lines},
     {.tool = "pre-commit",
      .file = ".pre-commit-config.y*ml",
-     .passages = SETTINGS_LINE_BUT("#|rev:")},
+     .passages = SETTINGS_LINE_BUT("#|rev:|ci:(?=\\s*$)|autoupdate_")},
     {.tool = "semgrep", .file = ".semgrep*"},
     {.tool = "gate",
      .file = ".gitattributes",

@@ -2,6 +2,7 @@
 
 #include "gate/base/formats/ini.h"
 #include "gate/base/formats/toml.h"
+#include "gate/base/formats/yaml.h"
 #include "gate/base/glob.h"
 #include "gate/base/path.h"
 
@@ -30,6 +31,28 @@ json_t *settings_parse(const Blob *blob)
     if (glob_match_path("{*.ini,*.cfg,.flake8,.bandit,.coveragerc}", name))
         return ini_parse(blob);
     return NULL;
+}
+
+static json_t *from_yaml(const YamlNode *node)
+{
+    if (node->kind == YAML_SCALAR)
+        return json_text(node->text);
+    json_t *value = node->kind == YAML_MAP ? json_object() : json_array();
+    for (size_t i = 0; i < list_length(node->items); i++) {
+        json_t *item = from_yaml(node->items->pdata[i]);
+        if (node->kind == YAML_MAP)
+            json_object_set_new(value, yaml_text(node->keys->pdata[i]), item);
+        else
+            json_array_append_new(value, item);
+    }
+    return value;
+}
+
+json_t *settings_parse_yaml(const Blob *blob)
+{
+    g_autoptr(YamlFile) file =
+        glob_match_name("*.y*ml", path_name(blob->path)) ? yaml_file_parse(blob, NULL) : NULL;
+    return file != NULL && file->documents->len == 1 ? from_yaml(file->documents->pdata[0]) : NULL;
 }
 
 static void select_below(json_t *selected, const json_t *value, const char *path, Strings keys)

@@ -56,5 +56,7 @@ bool settings_file_matches(const SettingsFile *settings, const char *path);
 /* Reads TOML, JSON with comments or INI, as the name says. NULL if it is none of those, or is
  * malformed. The caller owns it. */
 json_t *settings_parse(const Blob *blob);
+/* The same for a file that is named as YAML. Each scalar becomes a string. */
+json_t *settings_parse_yaml(const Blob *blob);
 /* An object that maps the path of each part that is present to its value. The caller owns it. */
 json_t *settings_select(const json_t *document, Strings parts);

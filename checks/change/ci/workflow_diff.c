@@ -69,6 +69,15 @@ static bool renames_step(G_GNUC_UNUSED Comparison *comparison, G_GNUC_UNUSED con
     return new == NULL || (new->kind == YAML_SCALAR &&strstr(new->text, "${{") == NULL);
 }
 
+/* Two daily builds, such as 2.0.0-canary-1a2b3c4d-20250101, on the way to one version. */
+static bool is_other_snapshot(const char *old, const char *new)
+{
+    const GRegex *snapshot = REGEX("^(\\d++\\.\\d++\\.\\d++-[a-z]++)[-.][-.0-9a-f]{8,}+\\z");
+    g_autofree char *from = regex_capture(snapshot, old);
+    g_autofree char *to = regex_capture(snapshot, new);
+    return from != NULL && text_equal(from, to);
+}
+
 /* A value of the matrix is pasted into scripts, so only a version number is taken as harmless. */
 static bool adds_versions(G_GNUC_UNUSED Comparison *comparison, const YamlNode *old,
                           const YamlNode *new)
@@ -77,7 +86,8 @@ static bool adds_versions(G_GNUC_UNUSED Comparison *comparison, const YamlNode *
         return false;
     size_t kept = 0;
     FOR_EACH(const YamlNode, value, new->items) {
-        if (yaml_equal(list_at(old->items, kept), value))
+        const YamlNode *next = list_at(old->items, kept);
+        if (yaml_equal(next, value) || is_other_snapshot(yaml_text(next), yaml_text(value)))
             kept++;
         else if (!regex_finds(REGEX("^" VERSION "(\\.x|t)?\\z"), yaml_text(value)))
             return false;

@@ -19,7 +19,7 @@ static TSNode first_error(TSNode node)
 bool format_grammar(const Blob *text, GError **error)
 {
     const Language *language = language_of_file(text);
-    if (language == NULL)
+    if (language == NULL || regex_finds(REGEX("\\A#!.*\\bzsh\\b"), text->bytes))
         return true;
     g_autoptr(Syntax) syntax = parser_check_size(text, error)
                                    ? syntax_parse(language, text, parser_deadline(), error)
@@ -85,6 +85,11 @@ bool format_brackets(const Blob *text, GError **error)
             return false;
     }
     return all_closed(open, text, error);
+}
+
+bool format_grammar_or_brackets(const Blob *text, GError **error)
+{
+    return format_brackets(text, NULL) || format_grammar(text, error);
 }
 
 static bool cannot_follow(const Token *last, const Token *token, bool at_top, bool starts)

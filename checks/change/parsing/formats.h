@@ -12,3 +12,5 @@ FormatTest format_json, format_commented_json, format_yaml, format_toml, format_
 FormatTest format_grammar;
 /* Only that the brackets pair, in a language that writes strings and comments as C does. */
 FormatTest format_brackets;
+/* Fails only if both of those do. */
+FormatTest format_grammar_or_brackets;

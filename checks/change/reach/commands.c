@@ -32,7 +32,9 @@ static void follow_task_runner(const Caller *caller, const char *program)
         FOR_EACH_STRING(name, text_equal(program, task_runners[i].program) ? task_runners[i].files
                                                                            : NULL) {
             g_autofree char *path = path_join(caller->dir, name);
-            reach_mark(caller, path, REACHED_SETTINGS, "A file of tasks", "runs");
+            /* Its own row knows that a hook's new version is no edit. */
+            if (!text_equal(program, "pre-commit"))
+                reach_mark(caller, path, REACHED_SETTINGS, "A file of tasks", "runs");
             g_autoptr(Blob) text = reach_read(caller, path);
             if (text != NULL)
                 reach_follow_mentions(caller, text->bytes);

@@ -1,7 +1,6 @@
 #include "checks/lint/plan/detect.h"
 
 #include "checks/project/path_kind.h"
-#include "gate/base/formats/yaml.h"
 #include "gate/base/glob.h"
 #include "gate/base/path.h"
 #include "gate/git/tree.h"
@@ -27,22 +26,6 @@ static void found_settings_free(void *data)
     g_free(found->file);
     json_decref(found->document);
     g_free(found);
-}
-
-/* The lists of words at the top of a YAML file, which is where excludes stand. */
-static json_t *yaml_lists(const Blob *blob)
-{
-    g_autoptr(YamlFile) file =
-        glob_match_name("*.y*ml", blob->path) ? yaml_file_parse(blob, NULL) : NULL;
-    const YamlNode *root = file != NULL ? list_at(file->documents, 0) : NULL;
-    json_t *lists = json_object();
-    for (size_t i = 0; root != NULL && i < list_length(root->keys); i++) {
-        json_t *words = json_array();
-        FOR_EACH(const YamlNode, word, ((const YamlNode *)root->items->pdata[i])->items)
-            json_array_append_new(words, json_text(word->text));
-        json_object_set_new(lists, yaml_text(root->keys->pdata[i]), words);
-    }
-    return lists;
 }
 
 static void folder_free(void *data)
@@ -105,7 +88,8 @@ static FoundSettings *read_row(Detector *detector, const char *dir, const Settin
         return NULL;
     g_autoptr(Blob) blob =
         view_load(detector->view, file, SETTINGS_SIZE_LIMIT, error_slot(detector));
-    g_autoptr(json_t) document = blob != NULL ? settings_parse(blob) ?: yaml_lists(blob) : NULL;
+    g_autoptr(json_t) document =
+        blob != NULL ? settings_parse(blob) ?: settings_parse_yaml(blob) : NULL;
     g_autoptr(json_t) parts = settings_select(document, row->parts);
     if (row->parts != NULL && json_object_size(parts) == 0)
         return NULL;

@@ -44,13 +44,24 @@ bool is_built(const Site *site, TSNode operand, UNUSED const char *regex)
     return is_dynamic(site, operand, NULL) && value_matches(site, operand, "[^" HOLE "\\s]");
 }
 
+/* Python refuses to add a number to a text. */
+static bool is_python_number(const Site *site, TSNode hole)
+{
+    TSNode sum = node_is(hole, "binary_operator") ? hole : ts_node_parent(hole);
+    if (!node_is(sum, "binary_operator"))
+        return false;
+    g_autofree char *source = node_text(sum, site->syntax->text);
+    return pattern_finds("^[\\w.]++ *+[-+] *+\\d++$", source);
+}
+
 /* A piece that is called SQL was built somewhere else, like a statement that is passed whole. */
 static bool has_pasted_value(const Site *site, TSNode operand)
 {
     g_auto(Value) value = value_of(site->syntax, operand);
     FOR_EACH_TS_NODE(hole, value.holes) {
         g_autofree char *source = node_text(hole, site->syntax->text);
-        if (!pattern_finds("^(?!req)([\\w.]*(_sql|Sql|SQL)|sql)(\\(|$)", source))
+        if (!pattern_finds("^(?!req)([\\w.]*([_.]sql|Sql|SQL)|sql)(\\(|$)", source) &&
+            !is_python_number(site, hole))
             return true;
     }
     return false;

@@ -87,6 +87,27 @@ def test_settings_of_tools_that_gate_does_not_run_are_guarded(repo):
     assert held(repo, dict.fromkeys(head, '{"limit": 9}\n'), head) == sorted(head)
 
 
+def test_an_edit_that_cannot_loosen_a_tool_passes(repo):
+    ruff, go = "[lint]\nselect = {}\nignore = {}\n", "linters:\n  enable: [{}]\n"
+    hooks = "repos:\n  - repo: a\n    rev: v{}\n"
+    harmless = {
+        "a/ruff.toml": (ruff.format(["F"], ["F1", "F2"]), ruff.format(["E", "F"], ["F2"])),
+        "a/.golangci.yml": (go.format("a"), go.format("a, b")),
+        "a/tsconfig.json": ('{"compilerOptions": {}}', '{"compilerOptions": {"types": ["a"]}}'),
+        "a/.pre-commit-config.yaml": (hooks.format(1), hooks.format(2)),
+    }
+    loosening = {
+        "b/ruff.toml": (ruff.format(["F"], []), ruff.format(["E", "F"], ["F2"])),
+        "c/ruff.toml": ("[lint]\n", "[lint]\nselect = ['W']\n"),
+        "b/.golangci.yml": (go.format("a"), go.format("b, c")),
+        "b/tsconfig.json": ('{"compilerOptions": {}}', '{"compilerOptions": {"noCheck": true}}'),
+    }
+    base, head = ({k: v[side] for k, v in (harmless | loosening).items()} for side in (0, 1))
+    base["a/Makefile"] = "lint:\n\tpre-commit run\n"
+    head["examples/new/tsconfig.json"] = "{}"
+    assert held(repo, base, head) == sorted(loosening)
+
+
 def test_a_glob_is_read_as_it_was_meant(repo):
     decomposed = unicodedata.normalize("NFD", "clés")
     policy = f"""

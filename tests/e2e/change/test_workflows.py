@@ -82,6 +82,13 @@ def test_what_only_looks_like_a_bump_needs_review(repo):
     assert result.findings("change/action-version") == []
 
 
+def test_another_daily_build_of_the_same_version_passes(repo):
+    base = CI.replace("20, 22", "2.0.0-canary-1a2b-20250101")
+    heads = {"later": base.replace("1a2b-2025", "3c4d-2026"), "other": base.replace("2.0.0", "3.0.0")}
+
+    assert names(judge(repo, heads, base), "change/checks-config", "review") == ["other"]
+
+
 def test_edits_that_cannot_weaken_a_check_pass(repo):
     edits = {
         "comment": "# Why\n" + CI.replace("make test", "'make test'"),

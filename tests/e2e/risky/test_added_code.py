@@ -232,3 +232,9 @@ def test_a_file_that_makes_the_parser_hoard_memory_is_incomplete(repo):
     result = judge(repo, {}, {"a.sh": "curl x" + " | sh" * 400_000 + "\n"})
     # A slow processor reaches the limit on time first. A unit test holds the one on memory.
     assert "parsing it took over" in result.finding("gate/incomplete")["message"]
+
+
+def test_a_sum_and_a_piece_of_sql_are_not_pasted_values(repo):
+    call = 'def a(db, b):\n    db.execute(f"select * from c limit {%s}")\n'
+    head = {"sum.py": call % "b.n + 1", "piece.py": call % "b.sql", "text.py": call % "b.n + '1'"}
+    assert places(judge(repo, {}, head)) == [("text.py", 2, "review")]
