@@ -9,6 +9,7 @@
 #include "gate/base/glob.h"
 #include "gate/base/path.h"
 #include "gate/base/regex.h"
+#include "gate/git/tree.h"
 
 enum { SHEBANG_LIMIT = 256 };
 
@@ -83,10 +84,23 @@ static void check_size(const ChangeCheck *check)
     finding_identify(finding, STRINGS("size"));
 }
 
+/* An example or a benchmark comes and goes with its own settings. */
+static bool is_whole_example(const CheckInput *input, const ChangedFile *file)
+{
+    g_autofree char *folder = regex_capture(
+        REGEX("^((?:examples?|samples?|demos?|bench(?:marks?|es)?)/[^/]++)/"), file->path);
+    if (folder == NULL || (file->before.mode != FILE_ABSENT && file->after.mode != FILE_ABSENT))
+        return false;
+    const Change *change = input->change;
+    return !tree_has_folder(
+        input->view, file->after.mode == FILE_ABSENT ? &change->head : &change->base, folder);
+}
+
 /* `edit` is NULL for a file that is exempt or cannot be read. */
 static void check_guarded(const ChangeCheck *check, const ChangedFile *file, const Edit *edit)
 {
-    if (checks_config_control(check->input, file, edit, check->findings))
+    if (checks_config_control(check->input, file, edit, check->findings) ||
+        is_whole_example(check->input, file))
         return;
     if (edit != NULL && checks_config_settings(edit, check->findings))
         json_array_append_new(check->settings, json_text(file->path));

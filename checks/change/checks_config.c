@@ -9,7 +9,6 @@
 #include "checks/project/path_kind.h"
 #include "gate/base/glob.h"
 #include "gate/base/path.h"
-#include "gate/base/regex.h"
 
 /* A decision about one version of the file must not hold for the next. */
 static void identify(Finding *finding, const ChangedFile *file)
@@ -93,10 +92,6 @@ static SettingsEdit *find_edit(const SettingsFile *row, const Edit *edit)
     const Blob *after = holds_settings(row, &file->after) ? edit->after : NULL;
     if ((before == NULL && after == NULL) ||
         (row->role == SETTINGS_MANIFEST && edit_is_in_place(file)))
-        return NULL;
-    /* An example or a benchmark comes and goes with its own settings. */
-    if ((file->before.mode == FILE_ABSENT || file->after.mode == FILE_ABSENT) &&
-        regex_finds(REGEX("^(examples?|samples?|demos?|bench(marks?|es)?)/[^/]++/"), file->path))
         return NULL;
     /* A link shows us a path, and the tool the settings that are there. */
     if (after != NULL && file->after.mode == FILE_LINK)

@@ -26,7 +26,7 @@ json_t *settings_parse(const Blob *blob)
     const char *name = path_name(blob->path);
     if (g_str_has_suffix(name, ".toml") || text_equal(name, "Pipfile"))
         return toml_parse(blob, NULL);
-    if (glob_match_path("*.{json,jsonc}", name))
+    if (glob_match_path("{*.json,*.jsonc,brakeman.ignore}", name))
         return parse_commented_json(blob);
     if (glob_match_path("{*.ini,*.cfg,.flake8,.bandit,.coveragerc}", name))
         return ini_parse(blob);

@@ -188,6 +188,14 @@ GPtrArray *tree_list_folder(View *view, const ObjectId *commit, const char *fold
     return files;
 }
 
+bool tree_has_folder(View *view, const ObjectId *commit, const char *folder)
+{
+    g_autoptr(git_tree) tree = view_lookup_tree(view, commit, NULL);
+    g_autoptr(git_tree_entry) entry = NULL;
+    return tree == NULL || !find_entry(view, tree, folder, &entry, NULL) ||
+           (entry != NULL && is_folder(entry));
+}
+
 TreeFile *tree_find(View *view, const ObjectId *commit, const char *path, GError **error)
 {
     g_autoptr(git_tree) tree = view_lookup_tree(view, commit, error);

@@ -8,6 +8,8 @@ enum { TREE_DEPTH_LIMIT = 256, TREE_FILE_LIMIT = 2000000 };
 GPtrArray *tree_list(View *view, const ObjectId *commit, GError **error);
 /* The files directly in one folder ("." is the top); none if it is absent. */
 GPtrArray *tree_list_folder(View *view, const ObjectId *commit, const char *folder, GError **error);
+/* True also if that cannot be read. */
+bool tree_has_folder(View *view, const ObjectId *commit, const char *folder);
 
 /* The file at `path`, which the caller frees; GATE_ERROR_NOT_FOUND if there is none. */
 TreeFile *tree_find(View *view, const ObjectId *commit, const char *path, GError **error);

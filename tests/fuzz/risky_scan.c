@@ -10,5 +10,9 @@ void fuzz_one(const Blob *input)
     g_autofree char *path = g_strndup(first.start, first.length);
     Blob file = {path, input->bytes + first.next, input->size - first.next};
     g_autoptr(Hits) hits = hits_new();
-    scan_file(&file, hits, NULL);
+    g_autoptr(Embedded) embedded = embedded_may_be_in(path) ? embedded_read(&file, NULL) : NULL;
+    if (embedded != NULL)
+        scan_embedded(embedded, hits, NULL);
+    else
+        scan_file(&file, hits, NULL);
 }

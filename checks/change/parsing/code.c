@@ -63,7 +63,8 @@ bool format_brackets(const Blob *text, GError **error)
 {
     /* Each branch of a condition may open the same block, so only the first is read. */
     const GRegex *bracket = REGEX(
-        "(?m)(?:url\\([^()\\n]*+\\)|//.*+|/\\*(?:[^*]++|\\*(?!/))*+|R\"(\\w*+)\\((?s:.*?)\\)\\1\"|"
+        "(*LF)(?m)(?:`[^`]*+`|"
+        "url\\([^()\\n]*+\\)|//.*+|/\\*(?:[^*]++|\\*(?!/))*+|R\"(\\w*+)\\((?s:.*?)\\)\\1\"|"
         "(\"\"\"|'{3})(?s:.*?)\\2|@\"(?:[^\"]++|\"\")*+\"|\"(?:[^\"\\\\\\n]++|\\\\(?s:.))*+\"|"
         "(?<!\\d)'(?:[^'\\\\\\n]++|\\\\.)*+'|"
         "^[ \\t]*+#[ \\t]*+(?:el(?:se|if)|if 0)\\b(?<rest>(?:.*+\\n(?![ \\t]*+#[ \\t]*+(?:end)?if)|"

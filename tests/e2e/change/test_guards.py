@@ -90,13 +90,19 @@ def test_settings_of_tools_that_gate_does_not_run_are_guarded(repo):
 def test_an_edit_that_cannot_loosen_a_tool_passes(repo):
     ruff, go = "[lint]\nselect = {}\nignore = {}\n", "linters:\n  enable: [{}]\n"
     hooks = "repos:\n  - repo: a\n    rev: v{}\n"
+    mypy = "[tool.mypy]\nstrict = true\n"
+    override = mypy + "[[tool.mypy.overrides]]\nmodule = 'a'\n{} = true\n"
     harmless = {
+        "a/pyproject.toml": (override.format("ignore_errors"), mypy),
+        "a/brakeman.ignore": ('{"ignored_warnings": [1, 2]}', '{"ignored_warnings": [2]}'),
         "a/ruff.toml": (ruff.format(["F"], ["F1", "F2"]), ruff.format(["E", "F"], ["F2"])),
         "a/.golangci.yml": (go.format("a"), go.format("a, b")),
         "a/tsconfig.json": ('{"compilerOptions": {}}', '{"compilerOptions": {"types": ["a"]}}'),
         "a/.pre-commit-config.yaml": (hooks.format(1), hooks.format(2)),
     }
     loosening = {
+        "b/pyproject.toml": (override.format("warn_unreachable"), mypy),
+        "b/brakeman.ignore": ('{"ignored_warnings": [1, 2]}', '{"ignored_warnings": [3]}'),
         "b/ruff.toml": (ruff.format(["F"], []), ruff.format(["E", "F"], ["F2"])),
         "c/ruff.toml": ("[lint]\n", "[lint]\nselect = ['W']\n"),
         "b/.golangci.yml": (go.format("a"), go.format("b, c")),
@@ -105,7 +111,8 @@ def test_an_edit_that_cannot_loosen_a_tool_passes(repo):
     base, head = ({k: v[side] for k, v in (harmless | loosening).items()} for side in (0, 1))
     base["a/Makefile"] = "lint:\n\tpre-commit run\n"
     head["examples/new/tsconfig.json"] = "{}"
-    assert held(repo, base, head) == sorted(loosening)
+    base["examples/old/a.txt"] = head["examples/old/tsconfig.json"] = "{}"
+    assert held(repo, base, head) == sorted([*loosening, "examples/old/tsconfig.json"])
 
 
 def test_a_glob_is_read_as_it_was_meant(repo):
