@@ -26,7 +26,7 @@ static const Field fields[] = {
      .section = &test_section},
     {"secrets", FIELD_SECTION, AT(secrets), "The secrets stage.", .section = &secrets_section},
     {"redact", FIELD_TEXTS, AT(redact), "More patterns to scrub from logs and excerpts.",
-     .check = schema_check_pattern},
+     .check = schema_check_pattern, .keeps_commas = true},
     {"dependencies", FIELD_SECTION, AT(dependencies), "The dependency stage.",
      .section = &dependencies_section},
     {"paths", FIELD_SECTION, AT(paths), "Paths that get more or less attention.",

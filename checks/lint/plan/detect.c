@@ -88,7 +88,8 @@ static FoundSettings *read_row(Detector *detector, const char *dir, const Settin
         return NULL;
     g_autoptr(Blob) blob =
         view_load(detector->view, file, SETTINGS_SIZE_LIMIT, error_slot(detector));
-    g_autoptr(json_t) document = blob != NULL ? settings_parse(blob) : NULL;
+    g_autoptr(json_t) document =
+        blob != NULL ? settings_parse(blob) ?: settings_parse_yaml(blob) : NULL;
     g_autoptr(json_t) parts = settings_select(document, row->parts);
     if (row->parts != NULL && json_object_size(parts) == 0)
         return NULL;

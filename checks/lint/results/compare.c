@@ -127,7 +127,8 @@ static bool concerns_change(LintComparison *comparison, const PlacedDiagnostic *
         return true;
     bool only_changed =
         comparison->linter != NULL && json_get_bool(comparison->input->arguments, "takes_files");
-    return (placed->place.changed || !only_changed) &&
+    const json_t *importers = json_object_get(comparison->input->arguments, "importers");
+    return (placed->place.changed || !only_changed || json_get_bool(importers, path)) &&
            !exemptions_cover(comparison->exemptions, path);
 }
 
@@ -158,7 +159,7 @@ static void compare_diagnostics(LintComparison *comparison)
                                                             comparison->sources, SOURCE_BEFORE);
     g_autoptr(PlacedDiagnostics) after =
         diagnostics_place(comparison->head->diagnostics, comparison->sources, SOURCE_AFTER);
-    diagnostics_pair(before, after);
+    diagnostics_pair(before, after, comparison->sources);
     const Diagnostic *unreported_fatal = NULL;
     FOR_EACH(const PlacedDiagnostic, placed, after) {
         bool concerned = concerns_change(comparison, placed);
