@@ -111,15 +111,19 @@ static void report_error(FindingList *findings, const FileComparison *comparison
 static void put_facts(json_t *facts, const GPtrArray *comparisons, Exemptions *exemptions)
 {
     json_t *exempt = json_array();
+    json_t *read = json_object();
     json_int_t checked = 0;
     FOR_EACH(const FileComparison, comparison, comparisons) {
         const TreeFile *file = &comparison->file->after;
+        if (comparison->head_counts && comparison->error == NULL)
+            json_put_bool(read, file->path, true);
         if (comparison->head_counts)
             checked++;
         else if (tree_file_is_regular(file) && exemptions_cover(exemptions, file->path))
             json_array_append_new(exempt, json_text(file->path));
     }
     json_put_int(facts, "files", checked);
+    json_object_set_new(facts, "read", read);
     json_object_set_new(facts, "exempt", exempt);
 }
 

@@ -64,6 +64,17 @@ static bool read_commits(SecretsCheck *check, GError **error)
     return true;
 }
 
+static json_t *list_searched(const SecretsCheck *check)
+{
+    json_t *searched = json_object();
+    FOR_EACH(const ChangedFile, file, check->input->change->files) {
+        const BlobScan *scan = blob_cache_request(check->cache, &file->after);
+        if (scan->file.path != NULL && scan->problem == NULL)
+            json_put_bool(searched, file->path, true);
+    }
+    return searched;
+}
+
 static void scan_files(SecretsCheck *check)
 {
     FOR_EACH(const ChangedFile, file, check->input->change->files)
@@ -78,6 +89,7 @@ static void scan_files(SecretsCheck *check)
             finding_add_incomplete(check->output->findings, scan->file.path,
                                    "Not searched for secrets: %s", scan->problem->message);
     }
+    json_object_set_new(check->output->facts, "read", list_searched(check));
     json_put_int(check->output->facts, "files", scans->len);
     json_put_int(check->output->facts, "bytes", (json_int_t)bytes);
 }

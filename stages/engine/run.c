@@ -1,5 +1,6 @@
 #include "stages/engine/run.h"
 
+#include "gate/base/formats/json_loop.h"
 #include "gate/git/commit.h"
 
 typedef struct {
@@ -158,6 +159,13 @@ void run_record_check(Run *run, const char *path, const char *check, bool judges
     FileAccount *account = file_accounts_find(run->report->files, path);
     if (account != NULL)
         file_account_add_check(account, check, judges_code);
+}
+
+void run_record_read(Run *run, const json_t *facts, const char *check)
+{
+    const json_t *read = json_object_get(facts, "read");
+    FOR_EACH_MEMBER(path, value, read)
+        run_record_check(run, path, check, false);
 }
 
 void *run_state(Run *run, const RunState *kind)

@@ -73,6 +73,8 @@ void run_record_command(Run *run, json_t *value);
 /* Notes that `check` has read or run the changed file at `path`. `judges_code` if it is a linter or
  * a test suite, which can tell that the code is wrong. Any other path is ignored. */
 void run_record_check(Run *run, const char *path, const char *check, bool judges_code);
+/* The same for a built-in check, and each key of `read` among its facts, which may be NULL. */
+void run_record_read(Run *run, const json_t *facts, const char *check);
 
 /* State that one module keeps for the length of a run, such as the results that the focused stage
  * leaves for the broad one. `kind` is a static constant of that module. */

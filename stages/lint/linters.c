@@ -92,6 +92,9 @@ static bool gather(GArray *runs, StageResult *result, GError **error)
     for (guint i = 0; i < runs->len; i++) {
         LinterRun *lint = &g_array_index(runs, LinterRun, i);
         describe(lint, result);
+        const GPtrArray *read = lint->complete ? lint->job->head_files : NULL;
+        FOR_EACH(const char, path, read)
+            run_record_check(lint->run, path, lint->job->name, true);
         json_array_append_new(details, linter_to_json(lint));
         findings_move_unseen(result->findings, lint->findings, seen);
         if (lint->isolation != NULL)

@@ -73,6 +73,7 @@ static bool inspect(Run *run, StageResult *result, GError **error)
     g_ptr_array_extend_and_steal(result->findings, g_steal_pointer(&risky.findings));
     g_ptr_array_extend_and_steal(result->findings, g_steal_pointer(&change.findings));
     json_object_update(run_state(run, &change_facts), change.facts);
+    run_record_read(run, risky.facts, "risky");
     size_t files = json_get_int(risky.facts, "files");
     if (risky.facts != NULL)
         stage_result_say(result, "%zu file%s checked for risky code", files, plural(files));

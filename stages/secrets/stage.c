@@ -21,6 +21,7 @@ static bool inspect(Run *run, StageResult *result, GError **error)
     g_autoptr(json_t) facts = worker_run(run, &check_secrets, arguments, result->findings, error);
     if (facts == NULL)
         return false;
+    run_record_read(run, facts, "secrets");
     summarise(run->change, facts, result);
     return true;
 }

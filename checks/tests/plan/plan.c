@@ -5,7 +5,7 @@
 #include "checks/tests/overlay/inline_tests.h"
 #include "checks/tests/overlay/overlay.h"
 #include "checks/tests/plan/ranking.h"
-#include "checks/tests/plan/reach.h"
+#include "checks/tests/plan/suite_reach.h"
 
 typedef struct {
     const CheckInput *input;
@@ -140,11 +140,11 @@ static bool has_folder(const Project *project, const char *folder)
 /* Returns the suites that the change concerns, and lists the others as `idle`. */
 static GPtrArray *choose_suites(const GPtrArray *suites, const Sides *sides, json_t *facts)
 {
-    g_autoptr(Reach) reach = reach_new(sides->input->change, &sides->head);
+    g_autoptr(SuiteReach) reach = suite_reach_new(sides->input->change, &sides->head);
     GPtrArray *wanted = g_ptr_array_new();
     json_object_set_new(facts, "idle", json_array());
     FOR_EACH(FoundSuite, suite, suites) {
-        if (reach_includes(reach, suite))
+        if (suite_reach_includes(reach, suite))
             g_ptr_array_add(wanted, suite);
         else
             json_array_append_new(json_object_get(facts, "idle"), json_text(suite->name));

@@ -23,6 +23,14 @@ def test_each_file_has_its_checks_or_a_reason(repo):
     assert files["README.md"]["reason"] == "it is prose"
 
 
+def test_a_linter_and_the_built_in_checks_are_listed(repo):
+    policy = "test: []\nlint: [{run: 'sh -n {files}', name: parse, format: exit, files: ['*.sh']}]\n"
+    repo.change({".gate.yml": policy}, {"a.sh": "true\n", "b.lua": "return 1\n"})
+    files = accounts(repo.run())
+    assert sorted(files["a.sh"]["checks"]) == ["parse", "risky", "secrets"]
+    assert "parse" not in files["b.lua"]["checks"] and "`test: []`" in files["b.lua"]["reason"]
+
+
 def test_unchecked_code_is_named_before_the_comment_folds(repo):
     repo.change({".gate.yml": "test: []\n"}, {"deploy.lua": "return 1\n"})
     result = repo.gate("run", "--base", "main", "--format", "markdown")

@@ -1,4 +1,4 @@
-#include "checks/tests/plan/reach.h"
+#include "checks/tests/plan/suite_reach.h"
 
 #include "checks/project/path_kind.h"
 #include "gate/base/glob.h"
@@ -6,18 +6,18 @@
 enum { LINK_DEPTH = 8, ALIASES_LIMIT = 100000 };
 #define LINK_LIMIT (4 * KIB)
 
-struct Reach {
+struct SuiteReach {
     const Change *change;
     const Project *head;
     GPtrArray *aliases; /* the changed files' other paths, through links; NULL until needed */
 };
 
-Reach *reach_new(const Change *change, const Project *head)
+SuiteReach *suite_reach_new(const Change *change, const Project *head)
 {
-    return g_memdup2(&(Reach){change, head}, sizeof(Reach));
+    return g_memdup2(&(SuiteReach){change, head}, sizeof(SuiteReach));
 }
 
-void reach_free(Reach *reach)
+void suite_reach_free(SuiteReach *reach)
 {
     g_clear_pointer(&reach->aliases, g_ptr_array_unref);
     g_free(reach);
@@ -56,7 +56,7 @@ static void add_aliases(GPtrArray *aliases, GTree *links, const char *path, unsi
     } while (path_go_up(target));
 }
 
-static bool is_reached_by_link(Reach *reach, Strings when)
+static bool is_reached_by_link(SuiteReach *reach, Strings when)
 {
     if (reach->aliases == NULL) {
         reach->aliases = paths_new();
@@ -148,7 +148,7 @@ static bool may_matter(const FoundSuite *suite, const char *path)
     return path != NULL && (path_below(suite->dir, path) != NULL || !path_is_inert(path));
 }
 
-bool reach_includes(Reach *reach, const FoundSuite *suite)
+bool suite_reach_includes(SuiteReach *reach, const FoundSuite *suite)
 {
     Strings when = suite->settings.when;
     if (when == NULL ? suite->index >= 0 : change_touches(reach->change, when))
