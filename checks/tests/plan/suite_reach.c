@@ -1,10 +1,10 @@
 #include "checks/tests/plan/suite_reach.h"
 
 #include "checks/project/path_kind.h"
+#include "checks/project/symlinks.h"
 #include "gate/base/glob.h"
 
 enum { LINK_DEPTH = 8, ALIASES_LIMIT = 100000 };
-#define LINK_LIMIT (4 * KIB)
 
 struct SuiteReach {
     const Change *change;
@@ -28,10 +28,8 @@ static GTree *list_links(const Project *project)
 {
     GTree *links = string_map_new((GDestroyNotify)g_ptr_array_unref);
     FOR_EACH(const TreeFile, file, project->files) {
-        g_autoptr(Blob) blob =
-            file->mode == FILE_LINK ? view_load(project->view, file, LINK_LIMIT, NULL) : NULL;
-        g_autofree char *written = blob != NULL ? g_strndup(blob->bytes, blob->size) : NULL;
-        g_autofree char *target = written != NULL ? path_resolve(file->path, written) : NULL;
+        g_autofree char *target =
+            file->mode == FILE_LINK ? symlink_target(project->view, file) : NULL;
         if (target == NULL)
             continue;
         if (!string_map_has(links, target))
