@@ -71,6 +71,8 @@ static void parse_file(void *item, View *view, G_GNUC_UNUSED const void *unused)
             continue;
         if (after == NULL && (after = load_text(view, &file->after)) == NULL)
             return;
+        if (g_str_has_prefix(after->bytes, "version https://git-lfs."))
+            return;
         g_autoptr(GError) why = NULL;
         if (!formats[i].test(after, &why) && error_is(why, GATE_ERROR_INPUT) &&
             was_well_formed(view, file, &formats[i]))
@@ -97,7 +99,7 @@ void parses_report(View *view, const GPtrArray *files, FindingList *findings)
     g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func(parsed_free);
     FOR_EACH(const ChangedFile, file, files) {
         if (tree_file_is_regular(&file->after) && !path_is_fixture(file->path) &&
-            !object_id_equal(&file->before.id, &file->after.id))
+            strstr(file->path, "{{") == NULL && !object_id_equal(&file->before.id, &file->after.id))
             g_ptr_array_add(all, g_memdup2(&(Parsed){file}, sizeof(Parsed)));
     }
     view_read_in_parallel(view, all, 0, parse_file, NULL);

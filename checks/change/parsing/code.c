@@ -4,6 +4,8 @@
 #include "checks/syntax/parser.h"
 #include "gate/base/regex.h"
 
+extern const Language language_python;
+
 static TSNode first_error(TSNode node)
 {
     for (uint32_t i = 0; !ts_node_is_error(node) && i < MIN(ts_node_child_count(node), 4 * KIB);) {
@@ -16,18 +18,48 @@ static TSNode first_error(TSNode node)
     return node;
 }
 
+/* Python's grammar takes an empty block, and statements at any depth. */
+static bool find_misindented(Trail trail, void *data)
+{
+    unsigned *line = data;
+    TSNode block = trail_up(trail, 0);
+    if (*line != 0 || !(node_is(block, "block") || node_is(block, "module")))
+        return *line == 0 && !node_is(block, "expression_statement");
+    g_autoptr(Nodes) statements = node_children(block);
+    TSNode first = NO_NODE;
+    TSNode last = NO_NODE;
+    FOR_EACH_TS_NODE(statement, statements) {
+        if (ts_node_is_extra(statement))
+            continue;
+        if (!node_exists(first))
+            first = statement;
+        else if (*line == 0 && ts_node_start_point(statement).row > ts_node_end_point(last).row &&
+                 ts_node_start_point(statement).column != ts_node_start_point(first).column)
+            *line = node_first_line(statement);
+        last = statement;
+    }
+    if (!node_exists(first) && node_is(block, "block"))
+        *line = node_first_line(block);
+    return true;
+}
+
 bool format_grammar(const Blob *text, GError **error)
 {
     const Language *language = language_of_file(text);
-    if (language == NULL || regex_finds(REGEX("\\A#!.*\\bzsh\\b"), text->bytes))
+    if (language == NULL || regex_finds(REGEX("\\A#!.*\\bzsh\\b|@flow\\b"), text->bytes))
         return true;
     g_autoptr(Syntax) syntax = parser_check_size(text, error)
                                    ? syntax_parse(language, text, parser_deadline(), error)
                                    : NULL;
-    if (syntax == NULL || !ts_node_has_error(syntax_root(syntax)))
-        return syntax != NULL;
-    return fail(error, GATE_ERROR_INPUT, "%s:%u: it has a syntax error", text->path,
-                node_first_line(first_error(syntax_root(syntax))));
+    if (syntax == NULL)
+        return false;
+    unsigned line = 0;
+    if (ts_node_has_error(syntax_root(syntax)))
+        line = node_first_line(first_error(syntax_root(syntax)));
+    else if (language == &language_python && !syntax_walk(syntax, find_misindented, &line, error))
+        return false;
+    return line == 0 ||
+           fail(error, GATE_ERROR_INPUT, "%s:%u: it has a syntax error", text->path, line);
 }
 
 typedef struct {

@@ -20,15 +20,20 @@ bool format_json(const Blob *text, GError **error)
 bool format_commented_json(const Blob *text, GError **error)
 {
     g_autoptr(Blob) strict = json_blank_comments(text);
-    return format_json(strict, error);
+    /* Or one value on each line. */
+    return pattern_finds_in_blob("\\A\\{.*}\\r?\\n\\{.*}\\r?(\\n|\\z)", strict) ||
+           format_json(strict, error);
 }
 
 bool format_yaml(const Blob *text, GError **error)
 {
     if (pattern_finds_in_blob("(?<!\\$)\\{\\{|\\{%|<%", text))
         return true; /* a template */
-    g_autoptr(YamlFile) file = yaml_file_parse(text, error);
-    return file != NULL;
+    g_autoptr(GError) why = NULL;
+    g_autoptr(YamlFile) file = yaml_file_parse(text, &why);
+    /* Our reader also refuses what is valid and rare, such as a list for a key. */
+    return file != NULL || !regex_finds(REGEX("not valid YAML|repeated"), why->message) ||
+           fail_with(error, &why);
 }
 
 bool format_toml(const Blob *text, GError **error)

@@ -54,6 +54,21 @@ static void compare(const Caller *caller, const MakeCall *call, const MakeRun *o
                     is_placed ? edit.new->line : 0);
 }
 
+/* make does nothing for a target that is not phony once a file or a folder has its name. */
+static void guard_goal_names(const Caller *caller, const MakeCall *call, const MakeRun *run)
+{
+    const CheckInput *input = caller->reach->input;
+    FOR_EACH_STRING(goal, call->goals) {
+        g_autofree char *path = path_join(call->dir, goal);
+        g_autoptr(TreeFile) file = tree_find(input->view, &input->change->base, path, NULL);
+        if (regex_finds(REGEX("^" CHECK_TASK "$"), goal) && string_map_has(run->targets, goal) &&
+            !string_map_has(run->phony, goal) && file == NULL &&
+            !tree_has_folder(input->view, &input->change->base, path))
+            reach_mark(caller, path, REACHED_FOLDER, "A path",
+                       "would take for its finished target");
+    }
+}
+
 static void follow_call(const Caller *outer, const MakeCall *call)
 {
     Caller caller = *outer;
@@ -67,6 +82,7 @@ static void follow_call(const Caller *outer, const MakeCall *call)
     const CheckInput *input = caller.reach->input;
     g_autoptr(MakeRun) run = make_run_read(input->view, &input->change->base, call);
     compare(&caller, call, run);
+    guard_goal_names(&caller, call, run);
     FOR_EACH(const char, command, run->commands)
         reach_follow_line(&caller, command);
 }

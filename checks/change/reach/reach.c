@@ -119,6 +119,18 @@ static void follow_tasks(const Caller *outer, const char *path, const ToolSettin
     }
 }
 
+/* In any task runner's file, a task is its name and the lines indented below it. */
+static void follow_task_blocks(const Caller *caller, const char *path)
+{
+    g_autoptr(Blob) text = reach_read(caller, path);
+    FOR_EACH_MATCH(match,
+                   REGEX("(*LF)" SETTINGS_BLOCK("(?:@|def |task[ (]:?)?" CHECK_TASK "[ :(]")),
+                   text != NULL ? text->bytes : "") {
+        g_autofree char *block = g_match_info_fetch(match, 0);
+        reach_follow_mentions(caller, block);
+    }
+}
+
 static void follow_usual_checks(Reach *reach, const char *dir, const char *path)
 {
     Caller caller = {reach, path_name(path), dir};
@@ -128,6 +140,8 @@ static void follow_usual_checks(Reach *reach, const char *dir, const char *path)
         if (!settings_file_matches(found->row, path))
             continue;
         caller.origin = found->tool;
+        if (strings_contain(STRINGS("just", "task", "rake", "nox"), found->tool))
+            follow_task_blocks(&caller, path);
         if (found->row->role == SETTINGS_COMMANDS && found->row->parts != NULL)
             follow_tasks(&caller, path, found);
         else if (found->row->passages == NULL)

@@ -136,6 +136,8 @@ static const SettingsFile shared_files[] = {
     PART("deno", "deno.json*", "lint", "fmt", "test"),
     PART("bun", "bunfig.toml", "test"),
     PART("cargo", ".cargo/config.toml", "alias", "target/*/runner"),
+    {.tool = "tox", .file = "tox.ini", .passages = "PYTEST_(?:ADDOPTS|PLUGINS).*+"},
+    {.tool = "npm", .file = ".npmrc", .passages = "(?im)^[ \\t]*+(?:script.shell|node.options).*+"},
     TASKS("composer", "composer.json", CHECKS_IN("scripts")),
     TASKS("deno", "deno.json*", CHECKS_IN("tasks")),
     TASKS("poe", "pyproject.toml", CHECKS_IN("tool/poe/tasks")),

@@ -7,18 +7,18 @@
 #include "gate/base/regex.h"
 #include "gate/git/hunks.h"
 
-static const TestLines *test_lines_of(const char *path)
+static const SettingsFile *row_of(const char *path)
 {
     for (const SettingsFile *row = test_settings(); row->file != NULL; row++) {
         if (row->test_lines != NULL && settings_file_matches(row, path))
-            return row->test_lines;
+            return row;
     }
     return NULL;
 }
 
 bool splice_applies(const char *path)
 {
-    return text_equal(path_name(path), "package.json") || test_lines_of(path) != NULL ||
+    return text_equal(path_name(path), "package.json") || row_of(path) != NULL ||
            inline_tests_apply(path);
 }
 
@@ -117,12 +117,30 @@ static char *splice_lines(const TestLines *kind, const char *path, const char *c
     return hunks != NULL ? splice_in_place(hunks, code_lines, tests_lines) : g_strdup(tests);
 }
 
+static json_t *test_part(const SettingsFile *row, const char *path, const char *text)
+{
+    const Blob blob = blob_of_string(path, text);
+    g_autoptr(json_t) document = settings_parse(&blob);
+    return settings_select(document, row->parts);
+}
+
+/* Settings can be spelled in ways that no line shows, such as quoted or dotted keys. So the parser
+ * has the last word, and where it disagrees the whole file changes sides. */
+static char *splice_settings(const SettingsFile *row, const char *path, const char *code,
+                             const char *tests)
+{
+    g_autofree char *spliced = splice_lines(row->test_lines, path, code, tests);
+    g_autoptr(json_t) present = test_part(row, path, spliced ?: code);
+    g_autoptr(json_t) wanted = test_part(row, path, tests);
+    return json_equal(present, wanted) ? g_steal_pointer(&spliced) : g_strdup(tests);
+}
+
 char *splice_tests(const char *path, const char *code, const char *tests)
 {
     if (text_equal(path_name(path), "package.json"))
         return npm_mix_manifests(code, tests);
-    const TestLines *kind = test_lines_of(path);
-    if (kind != NULL)
-        return splice_lines(kind, path, code, tests);
+    const SettingsFile *row = row_of(path);
+    if (row != NULL)
+        return splice_settings(row, path, code, tests);
     return inline_tests_swap(path, code, tests);
 }

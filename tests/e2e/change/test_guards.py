@@ -38,6 +38,25 @@ def test_what_a_make_target_uses_is_guarded(repo):
     assert held(repo, base, head) == sorted(head)
 
 
+def test_what_other_task_runners_call_or_obey_is_guarded(repo):
+    base = {
+        "just/justfile": "test:\n  sh ci/a.sh\nship:\n  sh ci/b.sh\n",
+        "just/ci/a.sh": "pytest\n",
+        "just/ci/b.sh": "a\n",
+        "tox/tox.ini": "[testenv]\ncommands = pytest\n",
+        "make/Makefile": "test:\n\tpytest\n",
+        "phony/Makefile": ".PHONY: test\ntest:\n\tpytest\n",
+    }
+    head = {
+        "just/ci/a.sh": "true\n",
+        "tox/tox.ini": base["tox/tox.ini"] + "setenv = PYTEST_ADDOPTS=-k a\n",
+        "make/test/a.txt": "a\n",
+        ".npmrc": "script-shell=/bin/true\n",
+    }
+    harmless = {"just/ci/b.sh": "b\n", "phony/test/a.txt": "a\n"}
+    assert held(repo, base, head | harmless) == sorted(head)
+
+
 def test_the_rest_of_a_makefile_and_the_code_under_test_are_not(repo):
     make = "PORT = 80\nserve:\n\tsh serve.sh $(PORT)\ntest:\n\tpytest tests/test_a.py\n"
     base = {"Makefile": make, "serve.sh": "a\n", "tests/test_a.py": "a = 1\n"}

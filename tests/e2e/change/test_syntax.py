@@ -14,6 +14,8 @@ TEXTS = {
     "a.toml": ("a = 1\n", "a = \n"),
     "a.xml": ("<a/>", "<a>"),
     "a.py": ("def a():\n    pass\n", "def a()\n    pass\n"),
+    "b.py": ("if a:\n    # Why\n    b; c\n  # Odd\n    d\n", "if a:\nb\n"),
+    "c.py": ("a = 1\nb = 2\n", "a = 1\n  b = 2\n"),
     "a.go": ("package a\n", "package a\nfunc {\n"),
     "a.ts": ("let a: B<C> = 1;\n", "let a = (;\n"),
     "a.rb": ("def a\nend\n", "def a(\n"),
@@ -50,6 +52,11 @@ def test_well_formed_files_pass_however_they_are_saved(repo):
 def test_what_was_broken_before_or_is_not_meant_to_parse_passes(repo):
     head = {
         "old.py": "def b(\n",
+        "pointer.json": "version https://git-lfs.github.com/spec/v1\n",
+        "lines.json": '{"a": 1}\n{"a": 2}\n',
+        "keys.yml": "? [a, b]\n: c\n",
+        "typed.js": "// @flow\nlet a: number = 1;\n",
+        "{{name}}/a.py": "{% if a %}\n",
         "tests/cases/broken.json": "{",
         "chart/a.yaml": "{{- if .a }}\na: {{ .b }}\n{{- end }}\n",
     }
