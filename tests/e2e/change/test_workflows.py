@@ -84,7 +84,7 @@ def test_what_only_looks_like_a_bump_needs_review(repo):
 
 def test_another_daily_build_of_the_same_version_passes(repo):
     base = CI.replace("20, 22", "2.0.0-canary-1a2b-20250101")
-    heads = {"later": base.replace("1a2b-2025", "3c4d-2026"), "other": base.replace("2.0.0", "3.0.0")}
+    heads = {"later": base.replace("1a2b", "3c4d"), "other": base.replace("2.0.0", "3.0.0")}
 
     assert names(judge(repo, heads, base), "change/checks-config", "review") == ["other"]
 
