@@ -39,10 +39,10 @@ Blob *reach_read(const Caller *caller, const char *path);
 /* Each of these marks what it finds, and follows it in turn. */
 void reach_follow_line(const Caller *caller, const char *text);
 void reach_follow_make(const Caller *caller, Strings arguments);
-void reach_follow_make_checks(const Caller *caller, const char *path);
+void reach_follow_make_checks(const Caller *outer, const char *path);
 /* `words` start with the program. */
 void reach_follow_package_call(const Caller *caller, Strings words);
-void reach_follow_package_script(const Caller *caller, const char *manifest, const char *name);
+void reach_follow_package_script(const Caller *outer, const char *manifest, const char *name);
 
 /* A file that a command starts, and one that it is given after `option`, which may be NULL. */
 void reach_start_file(const Caller *caller, const char *word, bool by_shell);
@@ -50,4 +50,4 @@ void reach_name_file(const Caller *caller, const char *word, const char *option)
 /* The scripts that a file of no known form mentions. */
 void reach_follow_mentions(const Caller *caller, const char *text);
 /* The files that a tool's settings extend or import. */
-void reach_follow_settings(const Caller *caller, const char *path);
+void reach_follow_settings(const Caller *outer, const char *path);
