@@ -7,6 +7,7 @@ from support.repo import PASS, Repo
 MORE = [
     record("GHSA-jvm", "Maven", "org.holey:core", "2.0", severity=CRITICAL),
     record("GHSA-net", "NuGet", "Holey.Core", "2.0", severity=CRITICAL),
+    record("GHSA-map", "npm", "@holey/core", "2.0.0", severity=CRITICAL),
     record("GHSA-rb", "RubyGems", "holey", "2.0", severity=CRITICAL),
 ]
 PIP = "holey-pkg==@V\n"
@@ -31,6 +32,10 @@ def pom(name, body, parent=None, place=""):
 # Each is a project in which @V is a version of a package with a flaw before 2.0. "->" makes a link.
 PROJECTS = {
     "link": {"requirements.txt": "->cfg/one", "cfg/one": "->two.md", "cfg/two.md": PIP},
+    "import-map": {
+        "importmap.php": "<?php\nreturn [\n'@holey/core/a.css' => [\n'version' => '@V.0',\n],\n];",
+        "package-lock.json": '{"lockfileVersion": 3, "packages": {"": {}}}',
+    },
     "link-to-folder": {"requirements": "->lists", "lists/prod.txt": PIP},
     "include": {"app/requirements.txt": "-r ../cfg/a.list\n", "cfg/a.list": PIP},
     "include-link": {"requirements.txt": "-r cfg/a\n", "cfg": "->real", "real/a": PIP},
