@@ -21,6 +21,8 @@ typedef struct {
     "]*|deno|turbo|nx|rush|typedoc)\\.json)\\z"
 
 static const Format formats[] = {
+    /* Prose and patches may show such markers. */
+    {"(?i)^(?!.*\\.(mdx?|rst|adoc|txt|patch|diff|snap)\\z)", format_merged},
     {"\\.jsonc?\\z", format_commented_json},
     {"^(?!.*" COMMENTED_JSON ").*\\.json\\z", format_json, true},
     {"\\.ya?ml\\z", format_yaml},
@@ -99,7 +101,8 @@ void parses_report(View *view, const GPtrArray *files, FindingList *findings)
     g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func(parsed_free);
     FOR_EACH(const ChangedFile, file, files) {
         if (tree_file_is_regular(&file->after) && !path_is_fixture(file->path) &&
-            strstr(file->path, "{{") == NULL && !object_id_equal(&file->before.id, &file->after.id))
+            file_kind_of(&file->after) != KIND_ASSET && strstr(file->path, "{{") == NULL &&
+            !object_id_equal(&file->before.id, &file->after.id))
             g_ptr_array_add(all, g_memdup2(&(Parsed){file}, sizeof(Parsed)));
     }
     view_read_in_parallel(view, all, 0, parse_file, NULL);

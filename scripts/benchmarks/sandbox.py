@@ -53,7 +53,9 @@ def fill_large(repo: Path) -> None:
 def compare_with_large(small: Path) -> Iterator[Figure]:
     with repository() as large:
         fill_large(large)
-        starts = (repeated(["env", "-C", repo, GATE, "exec", "--", "true"]) for repo in (large, small))
+        starts = (
+            repeated(["env", "-C", repo, GATE, "exec", "--", "true"]) for repo in (large, small)
+        )
         costs = measure(*starts, runs=7)
         yield Figure(
             "`gate exec -- true` in a large repository against a small one",

@@ -1,10 +1,11 @@
 #include "checks/change/parsing/formats.h"
 
+#include "checks/change/parsing/grammar_gaps.h"
 #include "checks/risky/config/hcl_tokens.h"
 #include "checks/syntax/parser.h"
 #include "gate/base/regex.h"
 
-extern const Language language_python;
+extern const Language language_bash, language_python;
 
 static TSNode first_error(TSNode node)
 {
@@ -43,11 +44,8 @@ static bool find_misindented(Trail trail, void *data)
     return true;
 }
 
-bool format_grammar(const Blob *text, GError **error)
+static bool parses(const Language *language, const Blob *text, GError **error)
 {
-    const Language *language = language_of_file(text);
-    if (language == NULL || regex_finds(REGEX("\\A#!.*\\bzsh\\b|@flow\\b"), text->bytes))
-        return true;
     g_autoptr(Syntax) syntax = parser_check_size(text, error)
                                    ? syntax_parse(language, text, parser_deadline(), error)
                                    : NULL;
@@ -60,6 +58,35 @@ bool format_grammar(const Blob *text, GError **error)
         return false;
     return line == 0 ||
            fail(error, GATE_ERROR_INPUT, "%s:%u: it has a syntax error", text->path, line);
+}
+
+bool format_grammar(const Blob *text, GError **error)
+{
+    const Language *language = language_of_file(text);
+    g_autoptr(GError) why = NULL;
+    if (language == NULL || regex_finds(REGEX("\\A#!.*\\bzsh\\b|@flow\\b"), text->bytes) ||
+        parses(language, text, &why))
+        return true;
+    if (!error_is(why, GATE_ERROR_INPUT))
+        return fail_with(error, &why);
+    if (language == &language_bash)
+        return grammar_gaps_shell_is_balanced(text) || fail_with(error, &why);
+    g_autofree char *filled = grammar_gaps_fill(text);
+    return parses(language, &(Blob){text->path, filled, strlen(filled)}, error);
+}
+
+bool format_merged(const Blob *text, GError **error)
+{
+    const char *start = memmem(text->bytes, text->size, "<<<<<<< ", strlen("<<<<<<< "));
+    unsigned opened = 0;
+    for (Line line = {0}; start != NULL && text_next_line(text, &line);) {
+        if (g_str_has_prefix(line.start, "<<<<<<< "))
+            opened = line.number;
+        else if (opened != 0 && g_str_has_prefix(line.start, ">>>>>>> "))
+            return fail(error, GATE_ERROR_INPUT, "%s:%u: it has the markers of a merge conflict",
+                        text->path, opened);
+    }
+    return true;
 }
 
 typedef struct {

@@ -8,6 +8,8 @@ typedef bool FormatTest(const Blob *text, GError **error);
 
 FormatTest format_json, format_commented_json, format_yaml, format_toml, format_xml,
     format_notebook, format_terraform;
+/* That no merge conflict is left in it. */
+FormatTest format_merged;
 /* By the grammar of the file's language. */
 FormatTest format_grammar;
 /* Only that the brackets pair, in a language that writes strings and comments as C does. */

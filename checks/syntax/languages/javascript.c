@@ -79,6 +79,8 @@ static const Shape shapes[] = {
 
 #define TEST_FUNCTION "[xf]?(it|test)(\\.(?!describe|step|use|extend|before|after)\\w+)*"
 
+enum { IMPORTS_SEARCHED = 64 };
+
 static void read_import(const Syntax *syntax, TSNode statement, GPtrArray *imports)
 {
     TSNode clause = node_first_child(statement);
@@ -107,6 +109,20 @@ static void read_import(const Syntax *syntax, TSNode statement, GPtrArray *impor
         imports_add(imports, statement, g_steal_pointer(&module), NULL, NULL);
 }
 
+/* `node:test` is itself the function that declares a test, under whatever name it is given. */
+static bool is_node_test(const Outliner *outliner, const char *callee)
+{
+    g_autofree char *name =
+        regex_capture(REGEX("^([\\w$]++)(?:\\.(?:skip|todo|only|test|it))?\\z"), callee);
+    const GPtrArray *imports = name != NULL ? outliner->outline->imports : NULL;
+    for (size_t i = 0; i < MIN(list_length(imports), IMPORTS_SEARCHED); i++) {
+        const Import *import = imports->pdata[i];
+        if (text_equal(import->module, "node:test") && text_equal(import->local, name))
+            return strings_contain(STRINGS("default", "test", "it"), import->name ?: "default");
+    }
+    return false;
+}
+
 static void read_call(Outliner *outliner, Trail trail)
 {
     const Syntax *syntax = outliner->syntax;
@@ -122,10 +138,17 @@ static void read_call(Outliner *outliner, Trail trail)
     /* `it.each(rows)` gives the function that declares the test. */
     g_autofree char *name = node_text(
         node_is(callee, "call_expression") ? syntax_first(syntax, callee) : callee, syntax->text);
-    if (strings_contain(STRINGS("require", "import"), name))
-        imports_add(outliner->outline->imports, call, node_unquoted(title, syntax->text), NULL,
-                    NULL);
-    else if (pattern_finds("^" TEST_FUNCTION "$", name))
+    TSNode parent = trail_up(trail, 1);
+    if (node_is(callee, "call_expression") && text_equal(name, "require")) {
+        g_autofree char *whole = node_text(callee, syntax->text);
+        text_set(&name, strstr(whole, "node:test") != NULL ? "test" : "");
+    }
+    if (strings_contain(STRINGS("require", "import"), name)) {
+        char *module = node_unquoted(title, syntax->text);
+        bool is_named = text_equal(module, "node:test") && node_is(parent, "variable_declarator");
+        imports_add(outliner->outline->imports, call, module, NULL,
+                    is_named ? node_text(node_field(parent, "name"), syntax->text) : NULL);
+    } else if (pattern_finds("^" TEST_FUNCTION "$", name) || is_node_test(outliner, name))
         outliner_add_test_call(outliner, trail, title,
                                syntax_child(syntax, syntax_second(syntax, call), ROLE_METHOD));
 }

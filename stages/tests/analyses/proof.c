@@ -56,7 +56,7 @@ static Strength strength_of(const Suite *suite, const TestRun *proof, const Test
     if (there == NULL && text_equal(proof->results->unfinished, test->id))
         return suite_plan_touches(suite->plan, test) ? PROOF_NEW_TEST : PROOF_OLD_TEST;
     if (there == NULL)
-        return suite_plan_touches(suite->plan, test) ? PROOF_OF_ABSENCE : PROOF_NONE;
+        return suite_plan_touches(suite->plan, test) ? PROOF_OF_ABSENCE : PROOF_INDIRECT;
     if (there->outcome != OUTCOME_FAILED || there->failure->cause == CAUSE_SANDBOX ||
         there->failure->cause == CAUSE_MISSING_TOOL)
         return PROOF_NONE;

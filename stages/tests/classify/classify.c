@@ -138,14 +138,18 @@ static bool fails_as_on_base(const Decision *decision, const TestHistory *histor
 {
     const Failure *failure = decision->test->failure;
     const Failure *old = decision->on_base->failure;
+    bool is_steady = false;
     FOR_EACH(const TestRun, rerun, history->alone) {
         const TestCase *again = look_up_reached(history, rerun);
+        is_steady |=
+            test_case_is(again, OUTCOME_FAILED) && text_equal(again->failure->text, failure->text);
         /* A failure that is another one in each run cannot be held against the change. */
         if (test_case_is(again, OUTCOME_FAILED) && !failure_is_within(failure, again->failure) &&
             (failure->kind == NULL || failure_is_within(again->failure, old)))
             return true;
     }
-    return failure_is_within(failure, old);
+    return failure_is_within(failure, old) &&
+           !(is_steady && failures_differ_in_input(failure, old));
 }
 
 static Decision blame_base(Decision decision, const TestHistory *history)

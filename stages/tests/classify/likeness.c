@@ -1,5 +1,7 @@
 #include "stages/tests/classify/likeness.h"
 
+#include "gate/base/regex.h"
+
 /* Skips a word with a digit in it, such as an id, a time or a port. */
 static const char *skip_figure(const char *text)
 {
@@ -83,4 +85,27 @@ bool failure_is_within(const Failure *failure, const Failure *old)
         return false;
     return failure->kind != NULL || failure->lines->len > 0 ||
            differ_only_in_figures(failure->text, old->text, "");
+}
+
+static GStrv list_values(const char *text)
+{
+    g_autofree char *values =
+        regex_remove(REGEX("(?:\\.\\w++:|line )\\d++(?::\\d++)?|\\b0x\\w++"), text ?: "");
+    return g_strsplit_set(values, " \n,()[]{}", -1);
+}
+
+bool failures_differ_in_input(const Failure *one, const Failure *other)
+{
+    g_auto(GStrv) here = list_values(one->text);
+    g_auto(GStrv) there = list_values(other->text);
+    const char *first = NULL;
+    bool is_aligned = g_strv_length(here) == g_strv_length(there);
+    for (size_t i = 0; is_aligned && here[i] != NULL; i++) {
+        if (text_equal(here[i], there[i]))
+            continue;
+        if (first != NULL && !text_equal(first, there[i]))
+            return true;
+        first = there[i];
+    }
+    return false;
 }

@@ -8,5 +8,9 @@
 const TestCase *find_counterpart(const TestResults *own, const TestCase *test,
                                  const TestResults *other);
 
+/* Whether two failures at one place are about different inputs, as rows of a table are: more than
+ * one value differs, and so not just the one that the code gave. */
+bool failures_differ_in_input(const Failure *one, const Failure *other);
+
 /* Whether `failure` is of the kind of `old`, and at no other place in the tests. */
 bool failure_is_within(const Failure *failure, const Failure *old);

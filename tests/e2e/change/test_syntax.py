@@ -20,6 +20,12 @@ TEXTS = {
     "a.ts": ("let a: B<C> = 1;\n", "let a = (;\n"),
     "a.rb": ("def a\nend\n", "def a(\n"),
     "run": ("#!/bin/sh\nif a; then b; fi\n", "#!/bin/sh\nif a; then b\n"),
+    "b.sh": ("for a do b <<E | c; d\nif\nE\ndone; exec 3<>e\n", "for a do b 'c\ndone\n"),
+    "a.tsx": ('let a = <a href="?b&c">d & e</a>;\n', "let a = <a>b & c;\n"),
+    "b.ts": ("export type * from 'a';\ninterface B<in out C> {}\n", "export * from;\n"),
+    "d.py": ("class A[B = list[int]]:\n    pass\n", "class A[B = int]\n    pass\n"),
+    "a.rs": ('unsafe extern "C" { pub safe fn a(); }\n', "fn a( {}\n"),
+    "a.sql": ("select 1;\n", "<<<<<<< HEAD\nselect 1;\n=======\nselect 2;\n>>>>>>> main\n"),
     "a.c": ("#if A\nint a() {\n#else\nint b() {\n#endif\nEACH(a) b('{'); }\n", "int a() {\n"),
     "a.ipynb": (notebook("%cd a\n!ls\nb = !ls\nb?", "%%sql\nselect 1"), notebook("a = (")),
 }

@@ -36,6 +36,7 @@ FILES = {
     "mix.exs": 'version: "1.@H.0",\n{:a, "~> @D"}\n',
     "pubspec.yaml": "version: 1.@H.0\ndependencies:\n  a: ^@D.0.0\n",
     "Package.swift": '.target(name: "A@H"),\n.package(url: "a", from: "@D.0.0"),\n',
+    "main.tf": 'module "a" {\n  source = "git::https://@D.example/a"\n  count = @H\n}\n',
     "Podfile": "# @H\npod 'A', '@D'\n",
     "deno.json": '{"tasks": {"a": "@H"}, "imports": {"a": "npm:a@@D"}}',
     "CMakeLists.txt": "project(a@H)\nFetchContent_Declare(a\n  GIT_TAG v@D)\n",

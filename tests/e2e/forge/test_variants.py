@@ -39,7 +39,7 @@ def test_on_gitea_a_block_stands_whichever_job_finishes_last(gitea, repo, lenien
     assert not project.merges()
 
     assert project.judge(*jobs["old"], *lenient).code == PASS
-    assert "run.py" not in project.comments()[0]["body"]
+    assert "Blocked" not in project.comments()[0]["body"]
     assert project.merges()
 
 

@@ -46,7 +46,7 @@ def test_both_sides_are_checked_out_as_git_does_it(host):
     library = Repo(host.root, "library")
     library.commit({".gitattributes": "*.txt eol=crlf\n", "a.txt": "a\n", "a.csv": "a\n"})
     host.git("-c", "protocol.file.allow=always", "submodule", "-q", "add", library.path, "lib")
-    kinds = "csv auto bare raw old id wide utf16 latin bin".split()
+    kinds = ["csv", "auto", "bare", "raw", "old", "id", "wide", "utf16", "latin", "bin"]
     files = {f"{name}.{kind}": text for name, text in CONTENTS.items() for kind in kinds}
     names = ["with space.txt", "top/a.txt", "top/b/a.txt", "a/deep/b/c", "sub/a.csv", "sub/b.md"]
     host.commit(on_both_sides(host) | files | dict.fromkeys(names, b"a\n"))

@@ -25,7 +25,8 @@ def leave_private_work(host):
 def test_each_side_gets_the_objects_that_its_commit_and_the_tags_reach(host):
     host.commit({"code": "mark-old"})
     host.git("tag", "-am", "mark-tag", "v1")
-    script = f"{EVERY_OBJECT}; git describe --abbrev=0; git fsck --no-dangling 2>&1 | grep -v ^notice"
+    script = f"{EVERY_OBJECT}; git describe --abbrev=0"
+    script += "; git fsck --no-dangling 2>&1 | grep -v ^notice"
     linter = {"name": "show", "run": f"{script}; exit 1", "format": "exit"}
     policy = host.policy(lint=linter, test=[])
     host.change({".gate.yml": policy, "code": "mark-base"}, {"code": "mark-head"})

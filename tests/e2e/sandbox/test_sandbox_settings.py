@@ -30,7 +30,8 @@ def test_installed_packages_come_without_their_settings(host, keep):
     settings += [".venv/src/a/.git/config", "vendor/a/b/.git/config", "node_modules/.npmrc"]
     settings += ["node_modules/.package-lock.json", "node_modules/.cache/webpack/0.pack"]
     host.write(dict.fromkeys(settings, URL) | {".venv/pyvenv.cfg": "", "vendor/a/b/c": "code\n"})
-    script = f"{search('.venv node_modules vendor')}; . .venv/bin/activate; cat vendor/a/b/c {record}"
+    script = search(".venv node_modules vendor")
+    script += f"; . .venv/bin/activate; cat vendor/a/b/c {record}"
     expected = ["code", "https://registry.example/a"]
     assert host.output(script) == expected
     result = host.judge({}, {"a": ""}, {"keep": keep} if keep else {}, setup=script)

@@ -24,11 +24,11 @@ def test_each_file_has_its_checks_or_a_reason(repo):
 
 
 def test_a_linter_and_the_built_in_checks_are_listed(repo):
-    policy = "test: []\nlint: [{run: 'sh -n {files}', name: parse, format: exit, files: ['*.sh']}]\n"
+    policy = "test: []\nlint: [{run: 'sh -n {files}', name: sh, format: exit, files: ['*.sh']}]\n"
     repo.change({".gate.yml": policy}, {"a.sh": "true\n", "b.lua": "return 1\n"})
     files = accounts(repo.run())
-    assert sorted(files["a.sh"]["checks"]) == ["parse", "risky", "secrets"]
-    assert "parse" not in files["b.lua"]["checks"] and "`test: []`" in files["b.lua"]["reason"]
+    assert sorted(files["a.sh"]["checks"]) == ["risky", "secrets", "sh"]
+    assert "sh" not in files["b.lua"]["checks"] and "`test: []`" in files["b.lua"]["reason"]
 
 
 def test_unchecked_code_is_named_before_the_comment_folds(repo):
@@ -38,7 +38,10 @@ def test_unchecked_code_is_named_before_the_comment_folds(repo):
 
 
 def test_code_whose_tests_nothing_runs_needs_review(repo):
-    scripts = {"bin/greet.sh": "echo hello\n", "tests/greet.bats": "@test 'a' { sh bin/greet.sh; }\n"}
+    scripts = {
+        "bin/greet.sh": "echo hello\n",
+        "tests/greet.bats": "@test 'a' { sh bin/greet.sh; }\n",
+    }
     repo.change(shop() | scripts, {"bin/greet.sh": "echo bye\n"})
     result = judge(repo)
     assert result.code == REVIEW and "greet.bats" in result.finding("gate/")["message"], result

@@ -122,3 +122,17 @@ def test_the_old_tests_follow_a_symbol_that_leaves_its_module(repo, rate, code):
     repo.change(base, {"cart.py": CART, "tax.py": f"RATE = {rate}\n"} | split)
     result = judge(repo)
     assert result.code == code and "ImportError" not in result.out, result
+
+
+@pytest.mark.outside_tools
+def test_a_skipped_test_of_node_is_seen_under_any_name_of_its_function(repo):
+    rest = "('later', {skip: true}, () => {});\n"
+    tests = {
+        "test/a.cjs": f"const check = require('node:test');\ncheck{rest}",
+        "test/b.cjs": f"require('node:test'){rest}",
+        "test/c.mjs": f"import {{test as check}} from 'node:test';\ncheck{rest}",
+    }
+    base = {"package.json": '{"scripts": {"test": "node --test"}}'}
+    repo.change(base | {"test/old.cjs": "require('node:test')('runs', () => {});\n"}, tests)
+    found = judge(repo, only="broad").findings("test/not-run")
+    assert sorted(finding["path"] for finding in found) == sorted(tests)

@@ -24,6 +24,18 @@ def test_another_failure_of_the_same_test_needs_review(repo, change):
     assert "too, but in another way" in result.finding("test/broken")["message"]
 
 
+def test_another_row_of_a_table_is_another_failure_and_another_result_is_not(repo):
+    table = unit_test("""
+        from cart import total
+        for prices, expected in [([4, 4], 8), ([3], 7)]:
+            self.assertEqual(total(prices), expected)
+        """)
+    repo.change(shop(test_table=table), NO_TWINS)
+    assert judge(repo, only="broad").blocking_or_review() == ["test/broken"]
+    branch(repo, {"cart.py": CART.replace("sum(prices)", "sum(prices) + (prices == [3])")})
+    assert judge(repo, only="broad").code == PASS
+
+
 def test_the_same_failure_may_move_and_is_never_counted_as_passed(repo):
     moved = {"tests/test_sums.py": "# Sums.\n\n" + TWO_CHECKS}
     repo.change(shop(test_sums=TWO_CHECKS), HARMLESS | moved)
