@@ -113,8 +113,8 @@ static void add_present(Edits *edits, const Version *before, const Item *old, co
     json_put_text(entry, "name", new->name);
     json_put_int(entry, "line", new->line);
     json_put_bool(entry, "touched", touched);
-    json_put_bool(entry, "is_new",
-                  old == NULL && !is_in_function(new) && !checks_nothing(new, after));
+    json_put_bool(entry, "is_new", old == NULL && !is_in_function(new));
+    json_put_bool(entry, "checks_nothing", checks_nothing(new, after));
     json_put_bool(entry, "name_may_vary", !is_plain_name(new));
     json_put_text(entry, "diff", diff);
     json_array_append_new(edits->present, entry);

@@ -24,6 +24,7 @@ static bool decode_present(json_t *json, void *item, GError **error)
                        JSON_INT("line", &test->line), JSON_BOOL("touched", &test->touched),
                        JSON_BOOL("is_new", &test->is_new),
                        JSON_BOOL("name_may_vary", &test->name_may_vary),
+                       JSON_BOOL("checks_nothing", &test->checks_nothing),
                        JSON_OPTIONAL_TEXT("diff", &test->diff));
 }
 

@@ -150,7 +150,9 @@ static void conclude(const GPtrArray *suites, StageResult *result)
             if (fate < FATE_UNKNOWN)
                 fate = MAX(fate, is_elsewhere ? FATE_UNKNOWN : fate_in(index, declared));
         }
-        if (fate > FATE_FOREIGN && fate < FATE_UNKNOWN && counts[fate]++ < FINDINGS_LIMIT)
+        /* What checks nothing and is not collected is likelier a helper than a test. */
+        Fate least = declared->checks_nothing ? FATE_SKIPPED : FATE_SET_ASIDE;
+        if (fate >= least && fate < FATE_UNKNOWN && counts[fate]++ < FINDINGS_LIMIT)
             report(declared, fate, result);
     }
 }
