@@ -154,7 +154,7 @@ static bool add_entry(Writer *writer, View *view, const char *prefix, const Tree
     const CheckoutFile *old =
         checkout->parent ? g_tree_lookup(checkout->parent->files, path) : NULL;
     const CheckoutFile fresh = {NULL, source->id, source->mode, *conversion};
-    bool same = checkout_files_equal(old, &fresh);
+    bool same = old != NULL && checkout_files_equal(old, &fresh);
     CheckoutFile *file = g_new(CheckoutFile, 1);
     *file = same ? *old : fresh;
     file->path = g_steal_pointer(&path);

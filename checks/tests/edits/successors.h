@@ -19,7 +19,7 @@ typedef struct TestEdit {
 
 /* Adds one to `edits`, which must free them with test_edit_free. */
 TestEdit *test_edit_add(GPtrArray *edits, const char *path, const Item *test, const char *text);
-void test_edit_free(void *edit);
+void test_edit_free(void *data);
 
 /* The words of some code that tell one test from another. The caller frees the set. */
 GTree *test_words(const char *text);

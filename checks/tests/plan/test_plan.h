@@ -10,7 +10,7 @@ typedef struct {
     /* For one that the head has: */
     int line;
     bool touched;       /* it is new or edited */
-    bool is_new;        /* it is no older test under another name, and checks something */
+    bool is_new;        /* it is no older test under another name */
     bool name_may_vary; /* the runner may make another name of it */
     bool checks_nothing;
     const char *diff; /* the most relevant part of the edit, or NULL */

@@ -177,15 +177,14 @@ static void list_test_lines(const TestCase *test, const FailureContext *context,
                             const GArray *places)
 {
     g_autofree char *own = path_join(context->dir, test->unit);
-    const Place *earlier = NULL;
+    Place earlier = {0};
     unsigned line = 0;
     for (size_t i = 0; i < places->len; i++) {
-        const Place *place = &g_array_index(places, Place, i);
-        if (!text_equal(place->path, own) && !path_is_test_by_convention(place->path))
+        const Place place = g_array_index(places, Place, i);
+        if (!text_equal(place.path, own) && !path_is_test_by_convention(place.path))
             continue;
-        if (earlier == NULL || earlier->line != place->line ||
-            !text_equal(earlier->path, place->path))
-            line = project_follow_line(context->project, context->head, place->path, place->line);
+        if (earlier.line != place.line || !text_equal(earlier.path, place.path))
+            line = project_follow_line(context->project, context->head, place.path, place.line);
         g_array_append_val(test->failure->lines, line);
         earlier = place;
     }
@@ -220,6 +219,7 @@ static void place_failure(const TestCase *test, const FailureContext *context, c
     /* Warnings, and the lines of tests that passed, may come before the error. */
     g_autoptr(GArray) quoted = find_places(test, context, excerpt);
     const GArray *likeliest = quoted->len > 0 ? quoted : places;
+    list_test_lines(test, context, places);
     const Place *place = *test->name != '\0' ? first_place_in(places, own) : NULL;
     if (place == NULL && likeliest->len > 0)
         place = &g_array_index(likeliest, Place, 0);
@@ -228,7 +228,6 @@ static void place_failure(const TestCase *test, const FailureContext *context, c
         failure->line =
             project_follow_line(context->project, context->head, place->path, place->line);
     }
-    list_test_lines(test, context, places);
     /* A name that the code itself stumbles over is a bug, and no sign of a missing feature. */
     if (failure->cause == CAUSE_MISSING_NAME && *test->name != '\0' && reaches_source(places))
         failure->cause = CAUSE_OTHER;

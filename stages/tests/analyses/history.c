@@ -39,9 +39,8 @@ static Decision *classify(const Suite *suite, TestHistory history, const TestCas
     return g_memdup2(&decision, sizeof decision);
 }
 
-static void queue_rerun(Suite *suite, const TestRun *run, Selection *selection, GPtrArray *reruns)
+static void queue_rerun(Suite *suite, Scenario again, Selection *selection, GPtrArray *reruns)
 {
-    Scenario again = run->scenario;
     again.selection = selection;
     again.attempt = ++suite->attempts;
     g_ptr_array_add(reruns, (void *)suite_queue(suite, again));
@@ -55,17 +54,17 @@ static void queue_next(Suite *suite, TestHistory *history, const Decision *decis
     if (decision->next == NEXT_ALONE) {
         history->base_alone = suite_queue(suite, suite_on_base(suite, alone));
         while (history->alone->len < decision->reruns)
-            queue_rerun(suite, history->run, alone, history->alone);
+            queue_rerun(suite, history->run->scenario, alone, history->alone);
     } else if (decision->next == NEXT_TOGETHER) {
-        queue_rerun(suite, history->run, together, history->together);
+        queue_rerun(suite, history->run->scenario, together, history->together);
     } else if (decision->next == NEXT_BASE_TOGETHER) {
         history->base_together = suite_queue(suite, suite_on_base(suite, together));
     } else if (decision->next == NEXT_BASE_AGAIN) {
         GPtrArray *reruns =
             decision->passes_alone ? history->base_reruns_together : history->base_reruns_alone;
         while (reruns->len < decision->reruns)
-            queue_rerun(suite, history->base_alone, decision->passes_alone ? together : alone,
-                        reruns);
+            queue_rerun(suite, suite_on_base(suite, alone),
+                        decision->passes_alone ? together : alone, reruns);
     } else {
         history->base_whole = suite_queue(suite, suite_on_base(suite, whole));
     }

@@ -203,7 +203,7 @@ static bool judge(Suite *suite, const TestRun *old, GError **error)
     bool has_base = base != NULL && test_run_finished(base);
     bool has_old = old != NULL && test_run_finished(old);
     suite->compared = has_base ? COMPARED_BASE : has_old ? COMPARED_OLD_TESTS : COMPARED_NOTHING;
-    if (needs_whole_base(suite, old) && !has_base && !has_old && !suite->is_broken)
+    if (base != NULL && needs_whole_base(suite, old) && !has_base && !has_old && !suite->is_broken)
         report_not_compared(suite, base);
 
     g_auto(RemovedTests) removed = removed_tests_suspect(suite, old, base);

@@ -12,7 +12,7 @@ static json_t *whole_plan(void)
     g_autofree char *text = g_strdup(
         "{'idle': ['web'], 'deleted': [], 'edits': {"
         "  'present': [{'path': 'api/test_a.py', 'name': 'test_one', 'line': 3, 'touched': true,"
-        "   'is_new': true, 'name_may_vary': false}],"
+        "   'is_new': true, 'name_may_vary': false, 'checks_nothing': false}],"
         "  'gone': [{'path': 'api/test_a.py', 'name': 'test_old', 'words_remain': false}]},"
         " 'suites': [{'index': -1, 'name': 'api', 'run': 'pytest -q', 'dir': 'api',"
         "  'head': " INVOCATION ", 'base': " INVOCATION ","
