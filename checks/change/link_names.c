@@ -36,16 +36,7 @@ LinkNames *link_names_find(const CheckInput *input, GError **error)
     if (files == NULL)
         return NULL;
     LinkNames *links = g_new(LinkNames, 1);
-    links->by_target = string_map_new((GDestroyNotify)g_ptr_array_unref);
-    FOR_EACH(const TreeFile, file, files) {
-        g_autofree char *target =
-            file->mode == FILE_LINK ? symlink_target(input->view, file) : NULL;
-        if (target == NULL)
-            continue;
-        if (!string_map_has(links->by_target, target))
-            string_map_put(links->by_target, target, paths_new());
-        g_ptr_array_add(g_tree_lookup(links->by_target, target), g_strdup(file->path));
-    }
+    links->by_target = symlinks_by_target(input->view, files);
     return links;
 }
 

@@ -48,3 +48,17 @@ Blob *symlinks_read(View *view, const ObjectId *commit, const char *path, size_t
     return text != NULL ? blob_new(path, text->bytes, text->size, (GDestroyNotify)blob_free, text)
                         : NULL;
 }
+
+GTree *symlinks_by_target(View *view, const GPtrArray *files)
+{
+    GTree *links = string_map_new((GDestroyNotify)g_ptr_array_unref);
+    FOR_EACH(const TreeFile, file, files) {
+        g_autofree char *target = file->mode == FILE_LINK ? symlink_target(view, file) : NULL;
+        if (target == NULL)
+            continue;
+        if (!string_map_has(links, target))
+            string_map_put(links, target, paths_new());
+        g_ptr_array_add(g_tree_lookup(links, target), g_strdup(file->path));
+    }
+    return links;
+}

@@ -9,6 +9,10 @@ enum { SYMLINK_CHAIN_LIMIT = 40 };
 /* The path that a link points at, or NULL if it leaves the repository. The caller frees it. */
 char *symlink_target(View *view, const TreeFile *link);
 
+/* Maps each path that a link among these TreeFile points at to a list of those links' paths. The
+ * caller frees it. */
+GTree *symlinks_by_target(View *view, const GPtrArray *files);
+
 /* Where `path` leads once every link in it is followed, whether or not a file is there. NULL if it
  * leaves the repository or loops. The links on the way go into the string map `passed`, which may
  * be NULL. The caller frees it. */

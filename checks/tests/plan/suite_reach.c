@@ -23,22 +23,6 @@ void suite_reach_free(SuiteReach *reach)
     g_free(reach);
 }
 
-/* Maps each target to the paths of the links that lead there. */
-static GTree *list_links(const Project *project)
-{
-    GTree *links = string_map_new((GDestroyNotify)g_ptr_array_unref);
-    FOR_EACH(const TreeFile, file, project->files) {
-        g_autofree char *target =
-            file->mode == FILE_LINK ? symlink_target(project->view, file) : NULL;
-        if (target == NULL)
-            continue;
-        if (!string_map_has(links, target))
-            string_map_put(links, target, g_ptr_array_new());
-        g_ptr_array_add(g_tree_lookup(links, target), file->path);
-    }
-    return links;
-}
-
 static void add_aliases(GPtrArray *aliases, GTree *links, const char *path, unsigned depth)
 {
     g_autofree char *target = g_strdup(path);
@@ -58,7 +42,7 @@ static bool is_reached_by_link(SuiteReach *reach, Strings when)
 {
     if (reach->aliases == NULL) {
         reach->aliases = paths_new();
-        g_autoptr(GTree) links = list_links(reach->head);
+        g_autoptr(GTree) links = symlinks_by_target(reach->head->view, reach->head->files);
         FOR_EACH(const ChangedFile, file, reach->change->files)
             add_aliases(reach->aliases, links, file->path, 0);
     }
