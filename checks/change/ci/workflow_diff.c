@@ -106,43 +106,36 @@ static const struct {
      "adds versions to its matrix"},
 };
 
-static bool compare(Comparison *comparison, const char *place, const YamlNode *old,
+static void compare(Comparison *comparison, const char *place, const YamlNode *old,
                     const YamlNode *new);
 
-static bool compare_below(Comparison *comparison, const char *place, const char *key,
+static void compare_below(Comparison *comparison, const char *place, const char *key,
                           const YamlNode *old, const YamlNode *new)
 {
     g_autofree char *part = g_strdelimit(g_strndup(key, KIB), "/", '_');
     g_autofree char *below = g_strconcat(place, "/", part, NULL);
-    return compare(comparison, below, old, new);
+    compare(comparison, below, old, new);
 }
 
-static bool compare_maps(Comparison *comparison, const char *place, const YamlNode *old,
+static void compare_maps(Comparison *comparison, const char *place, const YamlNode *old,
                          const YamlNode *new)
 {
     g_autoptr(GTree) olds = yaml_index(old);
-    bool harmless = true;
     FOR_EACH_ENTRY(key, value, new) {
-        harmless &=
-            compare_below(comparison, place, key->text, g_tree_lookup(olds, key->text), value);
+        compare_below(comparison, place, key->text, g_tree_lookup(olds, key->text), value);
         g_tree_remove(olds, key->text);
     }
     FOR_EACH_NODE(gone, olds)
-        harmless &=
-            compare_below(comparison, place, g_tree_node_key(gone), g_tree_node_value(gone), NULL);
-    return harmless;
+        compare_below(comparison, place, g_tree_node_key(gone), g_tree_node_value(gone), NULL);
 }
 
-static bool compare_lists(Comparison *comparison, const char *place, const YamlNode *old,
+static void compare_lists(Comparison *comparison, const char *place, const YamlNode *old,
                           const YamlNode *new)
 {
-    bool harmless = true;
     for (guint i = 0; i < MAX(list_length(old->items), list_length(new->items)); i++) {
         g_autofree char *index = g_strdup_printf("%u", i);
-        harmless &=
-            compare_below(comparison, place, index, list_at(old->items, i), list_at(new->items, i));
+        compare_below(comparison, place, index, list_at(old->items, i), list_at(new->items, i));
     }
-    return harmless;
 }
 
 static void note_edit(WorkflowDiff *diff, const char *harmless, const YamlNode *new)
@@ -154,25 +147,25 @@ static void note_edit(WorkflowDiff *diff, const char *harmless, const YamlNode *
     }
 }
 
-static bool compare(Comparison *comparison, const char *place, const YamlNode *old,
+static void compare(Comparison *comparison, const char *place, const YamlNode *old,
                     const YamlNode *new)
 {
     if (yaml_equal(old, new))
-        return true;
+        return;
     for (size_t i = 0; i < G_N_ELEMENTS(harmless_edits); i++) {
         if (!pattern_finds(harmless_edits[i].place, place) ||
             !harmless_edits[i].is_harmless(comparison, old, new))
             continue;
         if (harmless_edits[i].what != NULL)
             note_edit(comparison->diff, harmless_edits[i].what, new);
-        return true;
+        return;
     }
     if (old == NULL || new == NULL || old->kind != new->kind || new->kind == YAML_SCALAR ||
         !text_equal(old->tag, new->tag)) {
         note_edit(comparison->diff, NULL, new);
-        return false;
+        return;
     }
-    return (new->kind == YAML_MAP ? compare_maps : compare_lists)(comparison, place, old, new);
+    (new->kind == YAML_MAP ? compare_maps : compare_lists)(comparison, place, old, new);
 }
 
 /* Parsers disagree about merge keys and about the rarer ends of a line. */
