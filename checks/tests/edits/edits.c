@@ -108,13 +108,14 @@ static void add_present(Edits *edits, const Version *before, const Item *old, co
     bool touched = !text_equal(old_text, new_text);
     g_autofree char *diff =
         touched && old != NULL ? describe_difference(edits, old_text, new_text) : NULL;
+    bool is_empty = touched && checks_nothing(new, after);
     json_t *entry = json_object();
     json_put_text(entry, "path", after->path);
     json_put_text(entry, "name", new->name);
     json_put_int(entry, "line", new->line);
     json_put_bool(entry, "touched", touched);
     json_put_bool(entry, "is_new", old == NULL && !is_in_function(new));
-    json_put_bool(entry, "checks_nothing", checks_nothing(new, after));
+    json_put_bool(entry, "checks_nothing", is_empty);
     json_put_bool(entry, "name_may_vary", !is_plain_name(new));
     json_put_text(entry, "diff", diff);
     json_array_append_new(edits->present, entry);
@@ -125,7 +126,7 @@ static void add_present(Edits *edits, const Version *before, const Item *old, co
     edit->entry = entry;
     if (edits->notes >= NOTES_LIMIT)
         return;
-    if (checks_nothing(new, after) && (old == NULL || !checks_nothing(old, before)))
+    if (is_empty && (old == NULL || !checks_nothing(old, before)))
         add_note(edits, "test/no-assertion", after->path, new,
                  old == NULL ? "is new and checks nothing" : "no longer checks anything");
     if (old != NULL && declaration_count_waits(new_text) > declaration_count_waits(old_text))

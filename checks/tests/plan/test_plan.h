@@ -9,11 +9,11 @@ typedef struct {
     const char *path, *name;
     /* For one that the head has: */
     int line;
-    bool touched;       /* it is new or edited */
-    bool is_new;        /* it is no older test under another name */
-    bool name_may_vary; /* the runner may make another name of it */
-    bool checks_nothing;
-    const char *diff; /* the most relevant part of the edit, or NULL */
+    bool touched;        /* it is new or edited */
+    bool is_new;         /* it is no older test under another name */
+    bool name_may_vary;  /* the runner may make another name of it */
+    bool checks_nothing; /* known only if it is touched */
+    const char *diff;    /* the most relevant part of the edit, or NULL */
     /* For one that only the base has: */
     const char *successor; /* the name of a test much like it, or NULL */
     bool words_remain;     /* its calls and values are still in its file */
