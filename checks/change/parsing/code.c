@@ -72,6 +72,8 @@ bool format_grammar(const Blob *text, GError **error)
     if (language == &language_bash)
         return grammar_gaps_shell_is_balanced(text) || fail_with(error, &why);
     g_autofree char *filled = grammar_gaps_fill(text);
+    if (strlen(filled) == text->size && text_equal(filled, text->bytes))
+        return fail_with(error, &why);
     return parses(language, &(Blob){text->path, filled, strlen(filled)}, error);
 }
 
