@@ -10,6 +10,7 @@ typedef struct {
 // clang-format off
 #define BY_SEVERITY(critical, high, medium, low, unknown) {{critical, high, medium, low, unknown}}
 #define ALWAYS(action) BY_SEVERITY(action, action, action, action, action)
+#define FOR_AGENTS(...) .for_agents = &(const ActionMap)__VA_ARGS__
 // clang-format on
 
 typedef struct {
@@ -21,6 +22,8 @@ typedef struct {
     const char *remedy;      /* for a finding that brings none of its own */
     const char *one, *many;  /* for the headline: "test broken", "tests broken" */
     unsigned cwe;            /* 0 if none fits */
+    /* The default for a change that declares an AI author; NULL if it is the same. */
+    const ActionMap *for_agents;
 } Rule;
 
 /* Every rule that a build knows, as a GPtrArray of const Rule. */
