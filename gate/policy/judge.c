@@ -111,26 +111,3 @@ void policy_judge(const Policy *policy, const JudgingContext *judging_context,
         judge(policy, judging_context, finding);
     finding_list_keep(findings, is_on, NULL);
 }
-
-char *policy_find_agent(const Policy *policy, const Authorship *authorship)
-{
-    const AgentMatch *match = &policy->agents.match;
-    const struct {
-        const char *what;
-        Strings patterns, values;
-    } signs[] = {
-        {"branch", match->branches, STRINGS(authorship->branch)},
-        {"label", match->labels, authorship->labels},
-        {"trailer", match->trailers, authorship->trailers},
-        {"author", match->authors, authorship->authors},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++) {
-        FOR_EACH_STRING(pattern, signs[i].patterns) {
-            FOR_EACH_STRING(value, signs[i].values) {
-                if (text_equal(pattern, value) || glob_match_any_case(pattern, value))
-                    return g_strdup_printf("%s `%s`", signs[i].what, value);
-            }
-        }
-    }
-    return NULL;
-}

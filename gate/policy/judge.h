@@ -16,11 +16,3 @@ Action policy_action(const Policy *policy, const char *rule, Severity severity);
  * twice changes nothing. verdict_of then gives the verdict. */
 void policy_judge(const Policy *policy, const JudgingContext *judging_context,
                   FindingList *findings);
-
-typedef struct {
-    const char *branch;
-    Strings labels, trailers, authors;
-} Authorship;
-
-/* What declares an AI author, such as "label ai", or NULL. The caller frees it. */
-char *policy_find_agent(const Policy *policy, const Authorship *authorship);

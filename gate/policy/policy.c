@@ -1,5 +1,6 @@
 #include "gate/policy/policy.h"
 
+#include "gate/policy/agents.h"
 #include "gate/policy/reader.h"
 
 static bool check_version(const char *text, GError **error)
@@ -87,6 +88,7 @@ Policy *policy_parse(const Blob *file, const RuleSet *known_rules, GError **erro
     const YamlNode *root = yaml != NULL ? only_document(policy, yaml, error) : NULL;
     if (root == NULL || !read_section(policy, &policy_section, root, policy, error))
         return NULL;
+    policy_add_agent_defaults(policy);
     return g_steal_pointer(&policy);
 }
 

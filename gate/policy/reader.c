@@ -266,6 +266,8 @@ static bool read_entries(Policy *policy, const Section *section, const YamlNode 
         if (!read)
             return false;
     }
+    if (yaml_is_null(node) && section->when_absent != NULL)
+        section->when_absent(value);
     return yaml_is_null(node) || section->check == NULL || section->check(value, error) ||
            place(policy, node, error);
 }

@@ -106,7 +106,9 @@ static json_t *section_to_json(const Policy *policy, const Section *section, con
             json_object_clear(json);
             break;
         }
-        if (member != NULL && (!json_is_object(member) || json_object_size(member) > 0))
+        /* An empty `agents.rules` says something: that the defaults are dropped. */
+        if (member != NULL && (!json_is_object(member) || json_object_size(member) > 0 ||
+                               field->type == FIELD_STRICTER_RULES))
             json_object_set(json, field->key, member);
     }
     return json;

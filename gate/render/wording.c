@@ -117,7 +117,8 @@ GStrv wording_caveats(const Report *report)
                                         "`--worktree`."));
     if (report->agent != NULL)
         g_ptr_array_add(
-            lines, g_strdup_printf("The stricter rules for AI authors apply (%s).", report->agent));
+            lines, g_strdup_printf("An AI author is declared by the %s, so stricter rules apply.",
+                                   report->agent));
     if (report->report_only && report->verdict != VERDICT_PASS)
         g_ptr_array_add(lines, g_strdup("The policy has `mode: report`, so this fails nothing."));
     g_ptr_array_add(lines, NULL);

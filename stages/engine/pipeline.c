@@ -7,6 +7,7 @@
 #include "gate/base/regex.h"
 #include "gate/core/conclusion.h"
 #include "gate/git/commit.h"
+#include "gate/policy/agents.h"
 #include "gate/policy/judge.h"
 #include "stages/engine/accounting.h"
 #include "stages/engine/scrub_report.h"
@@ -188,22 +189,39 @@ static void select_stages(Pipeline *pipeline)
     }
 }
 
+/* Git looks only in the last paragraph, and a squash leaves trailers in the others. */
+static void add_trailers(GStrvBuilder *trailers, const Commit *commit)
+{
+    FOR_EACH_STRING(trailer, commit->trailers) {
+        g_autofree char *line = g_strdup(trailer);
+        g_strv_builder_add(trailers, g_strchomp(line));
+    }
+    FOR_EACH_MATCH(match, REGEX("(?m)^[ \\t]*+(\\w++-[\\w-]++)[ \\t]*+:[ \\t]*+(.++)"),
+                   commit->message) {
+        g_autofree char *line = g_match_info_expand_references(match, "\\1: \\2", NULL);
+        g_strv_builder_add(trailers, g_strchomp(line));
+    }
+}
+
 static char *find_agent(const Run *run)
 {
     if (run->change->kind != CHANGE_PULL || list_length(run->policy->agents.rules) == 0)
         return NULL;
-    const Authorship declared = {run->options.branch, run->options.labels};
-    char *sign = policy_find_agent(run->policy, &declared);
-    for (unsigned i = 0; sign == NULL && i < run->change->commits->len; i++) {
+    g_autoptr(GStrvBuilder) trailers = g_strv_builder_new();
+    g_autoptr(GStrvBuilder) authors = g_strv_builder_new();
+    for (unsigned i = 0; i < run->change->commits->len; i++) {
         const ObjectId *id = &g_array_index(run->change->commits, ObjectId, i);
         g_autoptr(Commit) commit = commit_load(run->view, id, NULL);
         if (commit == NULL)
-            return g_strdup_printf("commit `%.7s` cannot be read", id->hex);
-        const Authorship written = {.trailers = (Strings)commit->trailers,
-                                    .authors = STRINGS(commit->author)};
-        sign = policy_find_agent(run->policy, &written);
+            return g_strdup_printf("commit `%.7s`, which cannot be read", id->hex);
+        add_trailers(trailers, commit);
+        g_strv_builder_add(authors, commit->author);
     }
-    return sign;
+    g_auto(GStrv) all_trailers = g_strv_builder_end(trailers);
+    g_auto(GStrv) all_authors = g_strv_builder_end(authors);
+    return policy_find_agent(run->policy,
+                             &(Authorship){run->options.branch, run->options.labels,
+                                           (Strings)all_trailers, (Strings)all_authors});
 }
 
 static void record_environment(Run *run)

@@ -6,9 +6,9 @@
 enum { WRAP_COLUMN = 80 };
 
 /* "review", or "critical, high: block; other: review". */
-static char *describe_default(const Rule *rule)
+static char *describe_actions(const ActionMap *map)
 {
-    const Action *actions = rule->actions.of;
+    const Action *actions = map->of;
     GString *text = g_string_new(NULL);
     for (Severity severity = 0; severity < SEVERITY_UNKNOWN; severity++) {
         if (actions[severity] == actions[SEVERITY_UNKNOWN])
@@ -22,6 +22,11 @@ static char *describe_default(const Rule *rule)
     g_string_append_printf(text, "%s%s", text->len > 0 ? "other: " : "",
                            action_names[actions[SEVERITY_UNKNOWN]]);
     return g_string_free(text, FALSE);
+}
+
+static char *describe_for_agents(const Rule *rule)
+{
+    return describe_actions(rule->for_agents ?: &rule->actions);
 }
 
 static void append_wrapped(GString *out, const char *heading, const char *text)
@@ -42,9 +47,12 @@ static void append_wrapped(GString *out, const char *heading, const char *text)
 
 static char *explain_rule(const Rule *rule, const char *id)
 {
-    g_autofree char *usual = describe_default(rule);
+    g_autofree char *usual = describe_actions(&rule->actions);
     GString *out = g_string_new(NULL);
     g_string_printf(out, "%s: %s\nDefault: %s\n", id, rule->title, usual);
+    g_autofree char *for_agents = describe_for_agents(rule);
+    if (!text_equal(for_agents, usual))
+        g_string_append_printf(out, "For an AI author: %s\n", for_agents);
     if (rule->cwe != 0)
         g_string_append_printf(out, "Weakness: CWE-%u\n", rule->cwe);
     append_wrapped(out, "Why", rule->explanation);
@@ -63,10 +71,12 @@ static char *explain_rule(const Rule *rule, const char *id)
 
 static json_t *rule_to_json(const Rule *rule)
 {
-    g_autofree char *usual = describe_default(rule);
+    g_autofree char *usual = describe_actions(&rule->actions);
     json_t *json =
         json_pack("{s:s,s:s,s:s,s:s,s:s}", "id", rule->id, "title", rule->title, "default", usual,
                   "explanation", rule->explanation, "remedy", rule->remedy);
+    g_autofree char *for_agents = describe_for_agents(rule);
+    json_put_text(json, "for_agents", for_agents);
     if (rule->cwe != 0)
         json_put_int(json, "cwe", rule->cwe);
     return json;
@@ -77,8 +87,12 @@ static char *list_rules(const RuleSet *rules, OutputFormat format)
     g_autoptr(json_t) json = json_array();
     g_autoptr(GString) out = g_string_new(NULL);
     FOR_EACH(const Rule, rule, rules) {
-        g_autofree char *usual = describe_default(rule);
-        g_string_append_printf(out, "%-30s %s (%s)\n", rule->id, rule->title, usual);
+        g_autofree char *usual = describe_actions(&rule->actions);
+        g_autofree char *for_agents = describe_for_agents(rule);
+        g_string_append_printf(out, "%-30s %s (%s)", rule->id, rule->title, usual);
+        if (!text_equal(for_agents, usual))
+            g_string_append_printf(out, " (AI author: %s)", for_agents);
+        g_string_append_c(out, '\n');
         json_array_append_new(json, rule_to_json(rule));
     }
     return format == FORMAT_JSON ? json_format(json) : g_strdup(out->str);

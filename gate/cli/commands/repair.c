@@ -180,7 +180,7 @@ static int run(const Subcommand *self, char **argv, GError **error)
 const Subcommand command_repair = {
     .name = "repair",
     .arguments = "-- CMD...",
-    .summary = "Let a coding assistant fix a blocked change, within bounds",
+    .summary = "Let a coding assistant fix a change and test it, within bounds",
     .examples = "  gate repair --base main --out repair -- my-assistant --edit\n"
                 "  gate repair --attempts 2 --path 'src/**' --network api.example.com \\\n"
                 "      --env ASSISTANT_KEY -- my-assistant --edit\n",

@@ -2,7 +2,7 @@
  * last push. The forge knows what holds now; if it does not say, an older policy may be in use. */
 #include "gate/cli/hosting/state.h"
 #include "gate/core/rule.h"
-#include "gate/policy/judge.h"
+#include "gate/policy/agents.h"
 
 #define DOUBT_IDENTITY "the target"
 
@@ -105,7 +105,7 @@ bool hosting_is_doubt(const Finding *finding)
 bool hosting_labels_outdate(Strings labels, const Policy *policy, const Report *report,
                             GError **error)
 {
-    if (report->agent != NULL || list_length(policy->agents.rules) == 0)
+    if (report->agent != NULL)
         return false;
     g_autofree char *sign = policy_find_agent(policy, &(Authorship){.labels = labels});
     if (sign != NULL)

@@ -2,6 +2,8 @@
 
 #define MATCH(member) offsetof(AgentMatch, member)
 static const Field match_fields[] = {
+    {"builtin", FIELD_FLAG, MATCH(builtin),
+     "Whether the common assistants are recognised; true if there is no `match`."},
     {"branches", FIELD_TEXTS, MATCH(branches), "Globs of the head's branch."},
     {"labels", FIELD_TEXTS, MATCH(labels), "Globs of the pull request's labels.",
      .keeps_commas = true},
@@ -11,25 +13,36 @@ static const Field match_fields[] = {
      .keeps_commas = true},
     {NULL},
 };
-static const Section match_section = {sizeof(AgentMatch), match_fields};
+
+static void match_common_assistants(void *value)
+{
+    ((AgentMatch *)value)->builtin = true;
+}
+
+static const Section match_section = {sizeof(AgentMatch), match_fields,
+                                      .when_absent = match_common_assistants};
+
+bool agent_match_is_possible(const AgentMatch *match)
+{
+    return match->builtin || !strings_empty(match->branches) || !strings_empty(match->labels) ||
+           !strings_empty(match->trailers) || !strings_empty(match->authors);
+}
 
 static bool check_agents(const void *value, GError **error)
 {
     const AgentSettings *agents = value;
-    const AgentMatch *match = &agents->match;
-    bool can_match = !strings_empty(match->branches) || !strings_empty(match->labels) ||
-                     !strings_empty(match->trailers) || !strings_empty(match->authors);
-    return can_match || list_length(agents->rules) == 0 ||
+    return agent_match_is_possible(&agents->match) || list_length(agents->rules) == 0 ||
            fail(error, GATE_ERROR_INPUT,
-                "these rules would never apply; add `match` with branches, labels, trailers or "
-                "authors");
+                "these rules would never apply; remove `match`, or give it branches, labels, "
+                "trailers or authors");
 }
 
 static const Field agents_fields[] = {
     {"match", FIELD_SECTION, offsetof(AgentSettings, match),
-     "How a change declares an AI author; one match is enough.", .section = &match_section},
+     "How a change declares an AI author; one match is enough. `{}` recognises none.",
+     .section = &match_section},
     {"rules", FIELD_STRICTER_RULES, offsetof(AgentSettings, rules),
-     "Like `rules`, for such changes; they only tighten."},
+     "Like `rules`, for such changes; they only tighten. `{}` drops the stricter defaults."},
     {NULL},
 };
 const Section agents_section = {sizeof(AgentSettings), agents_fields, .check = check_agents};

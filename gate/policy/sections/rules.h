@@ -11,13 +11,16 @@ typedef struct {
 } RuleSetting;
 
 typedef struct {
+    bool builtin;
     Strings branches, labels, trailers, authors;
 } AgentMatch;
 
 typedef struct {
     AgentMatch match;
-    GPtrArray *rules; /* RuleSetting; they only ever tighten */
+    GPtrArray *rules; /* RuleSetting, with the rules' own defaults; they only ever tighten */
 } AgentSettings;
+
+bool agent_match_is_possible(const AgentMatch *match);
 
 typedef struct {
     const char *rule, *fingerprint, *advisory, *package;

@@ -47,6 +47,8 @@ struct Section {
     const char *shorthand; /* the key that a bare string stands for, or NULL */
     /* Validates the whole once it is read. */
     bool (*check)(const void *value, GError **error);
+    /* Sets the defaults that hold only where the policy does not have the section at all. */
+    void (*when_absent)(void *value);
 };
 
 typedef struct {

@@ -52,7 +52,7 @@ Test(policy, a_mistake_is_refused_with_its_place_and_the_way_out)
         {"mode: report\n---\nmode: enforce\n", "second document"},
         {"- pytest\n", "expected `key: value`"},
         {"agents: {match: {labels: ai}, rules: {risky/eval: note}}\n", "may only tighten"},
-        {"agents: {rules: {risky/eval: block}}\n", "would never apply"},
+        {"agents: {match: {}, rules: {risky/eval: block}}\n", "would never apply"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(GError) error = NULL;
