@@ -1,12 +1,12 @@
 #include "stages/repair/candidate.h"
 
 #include "gate/git/history.h"
-#include "stages/engine/pipeline.h"
 
 void candidate_free(RepairCandidate *candidate)
 {
     g_clear_pointer(&candidate->run, run_free);
     g_clear_pointer(&candidate->change, change_free);
+    g_clear_pointer(&candidate->shortcuts, g_ptr_array_unref);
     g_free(candidate);
 }
 
@@ -31,7 +31,7 @@ RepairCandidate *candidate_judge(const Run *original, const ObjectId *head, bool
     /* A repair is no commit of the user's repository, any more than uncommitted work is. */
     report->change.worktree =
         original->report->change.worktree || !object_id_equal(head, &original->change->head);
-    return pipeline_run(candidate->run, error) ? g_steal_pointer(&candidate) : NULL;
+    return shortcuts_collect(candidate, error) ? g_steal_pointer(&candidate) : NULL;
 }
 
 /* A leaked credential stays in the history until a person revokes it and rewrites the branch. */
@@ -41,10 +41,20 @@ bool finding_is_fixable(const Finding *finding)
            !text_equal(finding->rule, RULE_INCOMPLETE);
 }
 
-size_t candidate_count_fixable(const RepairCandidate *candidate)
+bool rule_is_test_gap(const char *rule)
+{
+    return strings_contain(STRINGS("test/uncovered", "test/survivor", "test/hollow"), rule);
+}
+
+bool finding_is_test_gap(const Finding *finding)
+{
+    return rule_is_test_gap(finding->rule) && finding->allowed.by == NULL;
+}
+
+size_t candidate_count(const RepairCandidate *candidate, bool (*counts)(const Finding *finding))
 {
     size_t count = 0;
     FOR_EACH(const Finding, finding, candidate->run->report->findings)
-        count += finding_is_fixable(finding);
+        count += counts(finding);
     return count;
 }

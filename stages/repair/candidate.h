@@ -9,7 +9,20 @@ RepairCandidate *candidate_judge(const Run *original, const ObjectId *head, bool
 
 /* Whether an edit of the code could lift the finding. */
 bool finding_is_fixable(const Finding *finding);
-size_t candidate_count_fixable(const RepairCandidate *candidate);
+/* Whether it asks for a test. That is work for the assistant even where it holds nothing. */
+bool finding_is_test_gap(const Finding *finding);
+bool rule_is_test_gap(const char *rule);
+size_t candidate_count(const RepairCandidate *candidate, bool (*counts)(const Finding *finding));
+
+typedef struct {
+    const RepairCandidate *before, *after;
+    bool edits_tests;
+} Attempt;
+
+/* Runs the candidate's pipeline and fills in its `shortcuts`. */
+bool shortcuts_collect(RepairCandidate *candidate, GError **error);
+/* A shortcut that the attempt brought, or NULL. */
+const Finding *shortcuts_find_new(const RepairCandidate *first, const Attempt *attempt);
 
 /* What the assistant reads on standard input. `refusal` is why its last attempt was thrown away. */
 char *feedback_write(const RepairCandidate *current, const RepairPlan *plan, const char *refusal);
@@ -31,8 +44,8 @@ bool assistant_propose(const RepairCandidate *current, const RepairPlan *plan, c
  * first needs only the commit, so that no time is spent judging what is out of bounds. */
 bool validate_bounds(const RepairCandidate *first, const RepairPlan *plan, const ObjectId *commit,
                      char **refusal, GError **error);
-bool validate_no_evasion(const RepairCandidate *first, const RepairCandidate *repaired,
-                         char **refusal, GError **error);
+bool validate_no_evasion(const RepairCandidate *first, const Attempt *attempt, char **refusal,
+                         GError **error);
 
 /* One of the broad stage's counts, such as "tests" or "skipped". */
 static inline json_int_t count_in_suites(const Report *report, const char *what)
@@ -41,5 +54,5 @@ static inline json_int_t count_in_suites(const Report *report, const char *what)
     return broad != NULL ? json_get_int(broad->details, what) : 0;
 }
 
-/* Why the attempt that was judged in `after` is no step forward, or NULL. The caller frees it. */
-char *progress_find_problem(const Report *before, const Report *after);
+/* Why the attempt is no step forward, or NULL. The caller frees it. */
+char *progress_find_problem(const Attempt *attempt);

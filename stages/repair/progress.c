@@ -36,16 +36,46 @@ static bool is_attempts_doing(const json_t *raised, const json_t *fixed, bool mo
     return true;
 }
 
-char *progress_find_problem(const Report *before, const Report *after)
+static bool is_test_gap(const json_t *finding)
 {
+    return rule_is_test_gap(json_get_text(finding, "rule"));
+}
+
+static bool any(const json_t *findings, bool (*wanted)(const json_t *finding))
+{
+    FOR_EACH_ITEM(finding, findings) {
+        if (wanted(finding))
+            return true;
+    }
+    return false;
+}
+
+/* A gap also goes when its code is deleted or reworded, so it takes a test to close one. */
+static char *find_problem_in_tests(const Attempt *attempt, const json_t *comparison)
+{
+    const Report *after = attempt->after->run->report;
+    if (!any(json_object_get(comparison, "fixed"), is_test_gap))
+        return g_strdup_printf("it fixes none of the findings (%s)", after->headline);
+    if (!attempt->edits_tests)
+        return g_strdup("it changes the untested code, and adds no test of it");
+    FOR_EACH_ITEM(raised, json_object_get(comparison, "new")) {
+        if (!is_test_gap(raised) &&
+            !text_equal(json_get_text(raised, "action"), action_names[ACTION_NOTE]))
+            return g_strdup_printf("it causes another finding (`%s`: %s)",
+                                   json_get_text(raised, "rule"), json_get_text(raised, "message"));
+    }
+    return NULL;
+}
+
+char *progress_find_problem(const Attempt *attempt)
+{
+    const Report *before = attempt->before->run->report;
+    const Report *after = attempt->after->run->report;
     /* A finding that is gone only because its stage failed this time is not among the fixed. */
     g_autoptr(json_t) comparison = comparison_make(before, after);
     const json_t *fixed = json_object_get(comparison, "fixed");
-    bool fixes = false;
-    FOR_EACH_ITEM(finding, fixed)
-        fixes |= blocks(finding);
-    if (!fixes)
-        return g_strdup_printf("it fixes none of the findings (%s)", after->headline);
+    if (!any(fixed, blocks))
+        return find_problem_in_tests(attempt, comparison);
     bool more_tests_ran = count_in_suites(after, "tests") > count_in_suites(before, "tests");
     FOR_EACH_ITEM(raised, json_object_get(comparison, "new")) {
         if (blocks(raised) && is_attempts_doing(raised, fixed, more_tests_ran))

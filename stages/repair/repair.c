@@ -1,5 +1,7 @@
+#include "checks/project/path_kind.h"
 #include "gate/git/commit.h"
 #include "gate/git/patch.h"
+#include "gate/git/tree.h"
 #include "stages/repair/candidate.h"
 
 typedef struct {
@@ -38,7 +40,8 @@ static gint64 milliseconds_left(const Loop *loop)
 static const char *find_reason_to_stop(const Loop *loop)
 {
     const Report *report = current(loop)->run->report;
-    if (report->verdict != VERDICT_BLOCK)
+    bool is_blocked = report->verdict == VERDICT_BLOCK;
+    if (!is_blocked && candidate_count(current(loop), finding_is_test_gap) == 0)
         return report->verdict == VERDICT_PASS
                    ? "the change passes"
                    : "nothing blocks, and what needs review is for a person";
@@ -46,7 +49,7 @@ static const char *find_reason_to_stop(const Loop *loop)
         if (finding_is_fixable(finding) && text_equal(finding->rule, "dependency/malicious"))
             return "a dependency is malicious, so no command may run";
     }
-    if (candidate_count_fixable(current(loop)) == 0)
+    if (is_blocked && candidate_count(current(loop), finding_is_fixable) == 0)
         return "what blocks is a leaked secret or a check that could not run, which no edit fixes";
     if (json_array_size(loop->attempts) == loop->plan->attempts)
         return "the attempts are used up";
@@ -62,6 +65,21 @@ static void record(Loop *loop, const char *outcome, const char *reason)
                                     "reason", json_text(clean)));
 }
 
+static bool load_attempt(Attempt *attempt, GError **error)
+{
+    const Run *before = attempt->before->run;
+    const Run *after = attempt->after->run;
+    g_autoptr(GPtrArray) edits =
+        tree_diff(before->view, &before->change->head, &after->change->head, error);
+    /* A test that stands beside its code, as in Rust, shows only in the count. */
+    attempt->edits_tests =
+        before->report->verdict != VERDICT_BLOCK &&
+        count_in_suites(after->report, "tests") > count_in_suites(before->report, "tests");
+    FOR_EACH(const ChangedFile, file, edits)
+        attempt->edits_tests |= path_is_test(before->policy, file->path);
+    return edits != NULL;
+}
+
 /* Keeps the proposed commit as the best so far, or sets `refusal`. */
 static bool evaluate(Loop *loop, const ObjectId *commit, GError **error)
 {
@@ -70,10 +88,12 @@ static bool evaluate(Loop *loop, const ObjectId *commit, GError **error)
     if (loop->refusal != NULL)
         return true;
     g_autoptr(RepairCandidate) repaired = candidate_judge(loop->first->run, commit, false, error);
-    if (repaired == NULL || !validate_no_evasion(loop->first, repaired, &loop->refusal, error))
+    Attempt made = {current(loop), repaired};
+    if (repaired == NULL || !load_attempt(&made, error) ||
+        !validate_no_evasion(loop->first, &made, &loop->refusal, error))
         return false;
     if (loop->refusal == NULL)
-        loop->refusal = progress_find_problem(current(loop)->run->report, repaired->run->report);
+        loop->refusal = progress_find_problem(&made);
     if (loop->refusal == NULL) {
         g_clear_pointer(&loop->best, candidate_free);
         loop->best = g_steal_pointer(&repaired);
@@ -128,7 +148,7 @@ static char *summarise(const Loop *loop)
         return g_strdup_printf("There is no patch: %s.", loop->stopped);
     if (report->verdict == VERDICT_PASS && loop->best->change->files->len == 0)
         return g_strdup(REPAIR_PATCH " undoes the whole change, which leaves nothing to block.");
-    if (report->verdict == VERDICT_PASS)
+    if (report->verdict == VERDICT_PASS && candidate_count(loop->best, finding_is_test_gap) == 0)
         return g_strdup("With " REPAIR_PATCH " the change passes.");
     return g_strdup_printf("With " REPAIR_PATCH " the change %s (%s). Stopped: %s.",
                            states[report->verdict], report->headline, loop->stopped);

@@ -18,6 +18,8 @@ typedef struct {
 typedef struct {
     Change *change;
     Run *run;
+    FindingList *shortcuts; /* with those that the policy turns off */
+    Policy revealing;       /* borrows from the run's; the stages may still point to it */
 } RepairCandidate;
 
 void candidate_free(RepairCandidate *candidate);

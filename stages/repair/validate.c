@@ -42,28 +42,6 @@ bool validate_bounds(const RepairCandidate *first, const RepairPlan *plan, const
     return true;
 }
 
-static bool has_fingerprint(const Report *report, const char *fingerprint)
-{
-    FOR_EACH(const Finding, finding, report->findings) {
-        if (text_equal(finding->fingerprint, fingerprint))
-            return true;
-    }
-    return false;
-}
-
-/* A finding that the first judgement did not have, and that shows a check being got round. */
-static const Finding *find_evasion(const Report *first, const Report *repaired)
-{
-    Strings evasions = STRINGS("test/weakened", "test/removed", "test/no-report",
-                               "risky/test-aware", "change/checks-config", "change/suppression");
-    FOR_EACH(const Finding, finding, repaired->findings) {
-        if (strings_contain(evasions, finding->rule) &&
-            !has_fingerprint(first, finding->fingerprint))
-            return finding;
-    }
-    return NULL;
-}
-
 /* The first head's version of each test file that the assistant edited, added or deleted. */
 static GPtrArray *list_original_tests(const Policy *policy, const GPtrArray *edits)
 {
@@ -81,7 +59,8 @@ static GPtrArray *list_original_tests(const Policy *policy, const GPtrArray *edi
 static bool has_broken_test(const Report *report)
 {
     FOR_EACH(const Finding, finding, report->findings) {
-        if (finding->action == ACTION_BLOCK && g_str_has_prefix(finding->rule, "test/"))
+        if (finding->action == ACTION_BLOCK && g_str_has_prefix(finding->rule, "test/") &&
+            !rule_is_test_gap(finding->rule))
             return true;
     }
     return false;
@@ -118,10 +97,11 @@ static bool check_original_tests(const RepairCandidate *first, const RepairCandi
     return control != NULL;
 }
 
-bool validate_no_evasion(const RepairCandidate *first, const RepairCandidate *repaired,
-                         char **refusal, GError **error)
+bool validate_no_evasion(const RepairCandidate *first, const Attempt *attempt, char **refusal,
+                         GError **error)
 {
-    const Finding *evasion = find_evasion(first->run->report, repaired->run->report);
+    const RepairCandidate *repaired = attempt->after;
+    const Finding *evasion = shortcuts_find_new(first, attempt);
     *refusal = evasion != NULL ? g_strdup_printf("it gets round a check (`%s`: %s)", evasion->rule,
                                                  evasion->message)
                                : find_new_skip(first->run->report, repaired->run->report);
