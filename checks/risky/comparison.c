@@ -139,6 +139,13 @@ void comparison_scan_removed(void *item, View *view, G_GNUC_UNUSED const void *u
     version_drop_text(&comparison->base);
 }
 
+/* The caller frees it. */
+static char *identity_across_files(const Hit *hit)
+{
+    g_autofree char *identity = hit_identity(hit);
+    return g_strconcat(identity, hit->context, NULL);
+}
+
 /* Code that leaves a test was never reviewed as product code, and each workflow has events and
  * secrets of its own, so neither excuses anything. */
 void comparisons_drop_moves(GPtrArray *comparisons)
@@ -146,13 +153,15 @@ void comparisons_drop_moves(GPtrArray *comparisons)
     g_autoptr(Unpaired) removed = unpaired_new();
     FOR_EACH(const FileComparison, comparison, comparisons) {
         FOR_EACH(Hit, hit, comparison->was_test ? NULL : comparison->base.hits) {
+            g_autofree char *identity = identity_across_files(hit);
             if (hit->hazard->risk != RISK_WORKFLOW)
-                add_hit(removed, hit);
+                unpaired_add(removed, identity, hit);
         }
     }
     FOR_EACH(const FileComparison, comparison, comparisons) {
         for (unsigned i = comparison->head.hits->len; i-- > 0;) {
-            if (take_equal_hit(removed, comparison->head.hits->pdata[i]) != NULL)
+            g_autofree char *identity = identity_across_files(comparison->head.hits->pdata[i]);
+            if (unpaired_take(removed, identity) != NULL)
                 g_ptr_array_remove_index(comparison->head.hits, i);
         }
     }

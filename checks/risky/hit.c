@@ -7,6 +7,7 @@ static void hit_free(void *data)
     Hit *hit = data;
     g_free(hit->subject);
     g_checksum_free(hit->code);
+    g_free(hit->context);
     g_free(hit);
 }
 

@@ -9,6 +9,7 @@ typedef struct {
     Risk risk;
     const char *problem;
     const char *remedy;
+    bool is_minor; /* it has low severity, whatever its risk */
 } Hazard;
 
 typedef struct {
@@ -17,6 +18,7 @@ typedef struct {
     unsigned first_line, last_line;
     unsigned cause_line; /* where its value was made, if that is known; else 0 */
     GChecksum *code;
+    char *context; /* what else must be the same if it moves to another file, or NULL */
 } Hit;
 
 /* A GPtrArray that owns its hits. */

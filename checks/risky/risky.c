@@ -60,9 +60,9 @@ static void report_suppression(FindingList *findings, const Finding *hidden,
 static Finding *report_hit(FindingList *findings, const FileComparison *comparison, const Hit *hit)
 {
     const Hazard *hazard = hit->hazard;
-    Finding *finding =
-        finding_add(findings, risk_rules[hazard->risk].id, risk_severity(hazard->risk), "`%s` %s",
-                    hit->subject, hazard->problem);
+    Severity severity = hazard->is_minor ? SEVERITY_LOW : risk_severity(hazard->risk);
+    Finding *finding = finding_add(findings, risk_rules[hazard->risk].id, severity, "`%s` %s",
+                                   hit->subject, hazard->problem);
     g_autofree char *identity = hit_identity(hit);
     finding_place(
         finding, comparison->file->path,
@@ -80,7 +80,7 @@ static void report_hits(FindingList *findings, const FileComparison *comparison,
     FOR_EACH(const Hit, hit, comparison->head.hits) {
         Risk risk = hit->hazard->risk;
         if (reported_line[risk] == hit->first_line ||
-            (comparison->is_test && risk == RISK_TEST_AWARE))
+            (comparison->is_test && (risk == RISK_TEST_AWARE || risk == RISK_SWALLOWED)))
             continue;
         reported_line[risk] = hit->first_line;
         HitSuppression suppression = hit_find_suppression(comparison, hit);

@@ -127,6 +127,21 @@ const Rule risk_rules[RISK_COUNT] = {
             .one = "piece of test-aware code",
             .many = "pieces of test-aware code",
         },
+    [RISK_SWALLOWED] =
+        {
+            .id = "risky/swallowed-error",
+            .title = "A broad handler hides errors",
+            .actions = BY_SEVERITY(ACTION_REVIEW, ACTION_REVIEW, ACTION_REVIEW, ACTION_NOTE,
+                                   ACTION_REVIEW),
+            .explanation = "A handler that catches every error and goes on, or makes up a result, "
+                           "also hides the bugs that nobody expected, from the tests too. One that "
+                           "at least logs the error, and makes up nothing, has low severity.",
+            .remedy = "Handle only the error that you expect, and let the others reach the caller.",
+            .one = "swallowed error",
+            .many = "swallowed errors",
+            .cwe = 390,
+            FOR_AGENTS(ALWAYS(ACTION_REVIEW)),
+        },
     [RISK_WORKFLOW] =
         {
             .id = "risky/workflow",
@@ -187,6 +202,7 @@ const Rule risk_rules[RISK_COUNT] = {
 
 Severity risk_severity(Risk risk)
 {
-    bool needs_another_bug = risk == RISK_CRYPTO || risk == RISK_FILE || risk == RISK_MEMORY;
+    bool needs_another_bug =
+        risk == RISK_CRYPTO || risk == RISK_FILE || risk == RISK_MEMORY || risk == RISK_SWALLOWED;
     return needs_another_bug ? SEVERITY_MEDIUM : SEVERITY_HIGH;
 }

@@ -12,6 +12,7 @@ typedef enum {
     RISK_FILE,
     RISK_MEMORY,
     RISK_TEST_AWARE,
+    RISK_SWALLOWED,
     RISK_WORKFLOW,
     RISK_CONTAINER,
     RISK_CLOUD,

@@ -4,8 +4,8 @@
 #include "gate/base/regex.h"
 
 static const Scanner *const scanners[] = {
-    &scanner_unicode,  &scanner_code,       &scanner_shell, &scanner_dockerfile,
-    &scanner_workflow, &scanner_containers, &scanner_cloud,
+    &scanner_unicode,    &scanner_code,     &scanner_handlers,   &scanner_shell,
+    &scanner_dockerfile, &scanner_workflow, &scanner_containers, &scanner_cloud,
 };
 
 bool scan_wants(const char *path)
@@ -63,6 +63,7 @@ static bool scan_text(const Blob *file, const Scanner *only, const Scanner *exce
         if (applies && !scanners[i]->scan(&scan, complete ? error : NULL))
             complete = false;
     }
+    g_clear_pointer(&scan.syntax, syntax_free);
     complete = regex_check(complete ? error : NULL) && complete;
     g_ptr_array_sort(hits, compare_lines);
     if (hits->len > SCAN_HIT_LIMIT) {
@@ -84,6 +85,14 @@ bool scan_embedded(const Embedded *embedded, Hits *hits, GError **error)
     return (!is_code || scan_text(embedded->text, unicode, NULL, hits, error)) &&
            scan_text(embedded->code, NULL, unicode, hits, error) &&
            (embedded->shell == NULL || scan_text(embedded->shell, NULL, unicode, hits, error));
+}
+
+Syntax *scan_syntax(Scan *scan, GError **error)
+{
+    if (scan->syntax == NULL && parser_check_size(scan->file, error))
+        scan->syntax =
+            syntax_parse(language_of_file(scan->file), scan->file, scan->deadline, error);
+    return scan->syntax;
 }
 
 bool scan_may_continue(const Scan *scan, GError **error)

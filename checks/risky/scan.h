@@ -12,6 +12,7 @@ typedef struct {
     const Blob *file; /* decoded; its path chooses the language */
     Hits *hits;
     Deadline deadline;
+    Syntax *syntax; /* see `scan_syntax` */
 } Scan;
 
 typedef struct {
@@ -20,8 +21,8 @@ typedef struct {
     bool (*scan)(Scan *scan, GError **error);
 } Scanner;
 
-extern const Scanner scanner_unicode, scanner_code, scanner_shell, scanner_dockerfile,
-    scanner_workflow, scanner_containers, scanner_cloud;
+extern const Scanner scanner_unicode, scanner_code, scanner_handlers, scanner_shell,
+    scanner_dockerfile, scanner_workflow, scanner_containers, scanner_cloud;
 
 /* Whether any scanner reads a file of this name. */
 bool scan_wants(const char *path);
@@ -31,6 +32,9 @@ bool scan_reads_alike(const char *path, const char *other);
 bool scan_file(const Blob *file, Hits *hits, GError **error);
 /* The same for the code inside a file. The lines are those of `embedded->text`. */
 bool scan_embedded(const Embedded *embedded, Hits *hits, GError **error);
+
+/* The file's tree, parsed once for all scanners. Borrowed. The file must have a language. */
+Syntax *scan_syntax(Scan *scan, GError **error);
 
 /* Refuses with GATE_ERROR_LIMIT once there are too many hits, or the deadline has passed. */
 bool scan_may_continue(const Scan *scan, GError **error);

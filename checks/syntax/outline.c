@@ -141,12 +141,15 @@ static void retry_tests(Outliner *outliner, const Language *language)
     }
 }
 
-static void fill(Outline *outline, const Language *language, const Blob *text)
+static void fill(Outline *outline, const Language *language, const Blob *text, const Syntax *parsed)
 {
     g_autofree char *unread = g_malloc0(text->size + 1);
     g_autoptr(GPtrArray) listed = g_ptr_array_new();
     Outliner outliner = {outline, text, parser_deadline(), unread, listed};
-    outliner_read(&outliner, language, (Range){0, text->size}, 1);
+    if (parsed != NULL)
+        outliner_read_parsed(&outliner, parsed);
+    else
+        outliner_read(&outliner, language, (Range){0, text->size}, 1);
     FOR_EACH(Item, item, outline->items) {
         if (item->is_function && *item->name != '\0')
             g_ptr_array_add(outline->functions, item);
@@ -170,7 +173,7 @@ static void fill(Outline *outline, const Language *language, const Blob *text)
     keep_outermost(outline->test_only);
 }
 
-Outline *outline_read(const Language *language, const Blob *text)
+static Outline *outline_new(void)
 {
     Outline *outline = g_rc_box_new(Outline);
     *outline = (Outline){g_ptr_array_new_with_free_func(item_free),
@@ -182,7 +185,20 @@ Outline *outline_read(const Language *language, const Blob *text)
                          g_ptr_array_new(),
                          imports_new(),
                          string_map_new(NULL)};
+    return outline;
+}
+
+Outline *outline_read(const Language *language, const Blob *text)
+{
+    Outline *outline = outline_new();
     if (language != NULL)
-        fill(outline, language, text);
+        fill(outline, language, text, NULL);
+    return outline;
+}
+
+Outline *outline_of_syntax(const Syntax *syntax)
+{
+    Outline *outline = outline_new();
+    fill(outline, syntax->language, syntax->text, syntax);
     return outline;
 }

@@ -44,6 +44,8 @@ typedef struct {
 
 /* Never fails: see `is_partial`. With a NULL language, it is empty. */
 Outline *outline_read(const Language *language, const Blob *text);
+/* The same for a text that is parsed already. */
+Outline *outline_of_syntax(const Syntax *syntax);
 Outline *outline_ref(Outline *outline);
 void outline_unref(Outline *outline);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Outline, outline_unref)

@@ -229,6 +229,25 @@ static bool visit(Trail trail, void *data)
     return role != ROLE_IMPORT;
 }
 
+/* `syntax` is NULL if the part could not be parsed. */
+static void read_tree(Outliner *outliner, const Syntax *syntax, Range part, size_t offset,
+                      unsigned line)
+{
+    g_autoptr(Nodes) attributes = g_array_new(FALSE, FALSE, sizeof(TSNode));
+    Outliner inner = *outliner;
+    inner.syntax = syntax;
+    inner.offset = offset;
+    inner.lines_before = line - 1;
+    inner.depth++;
+    inner.attributes = attributes;
+    inner.named_value = NO_NODE;
+    if (syntax == NULL || !syntax_walk(syntax, visit, &inner, NULL))
+        set_unread(outliner, part, true);
+    else if (inner.depth == 1)
+        outliner->outline->is_partial |= ts_node_has_error(syntax_root(syntax));
+    outliner->exports_only_listed = inner.exports_only_listed;
+}
+
 void outliner_read(Outliner *outliner, const Language *language, Range part, unsigned line)
 {
     /* The preamble takes the place of the bytes before the part, so that offsets stay the same. */
@@ -242,17 +261,10 @@ void outliner_read(Outliner *outliner, const Language *language, Range part, uns
         outliner->depth < PARTS_DEPTH_LIMIT && text.size <= OUTLINE_SIZE_LIMIT
             ? syntax_parse(language, &text, outliner->deadline, NULL)
             : NULL;
-    g_autoptr(Nodes) attributes = g_array_new(FALSE, FALSE, sizeof(TSNode));
-    Outliner inner = *outliner;
-    inner.syntax = syntax;
-    inner.offset = part.start - strlen(preamble);
-    inner.lines_before = line - 1;
-    inner.depth++;
-    inner.attributes = attributes;
-    inner.named_value = NO_NODE;
-    if (syntax == NULL || !syntax_walk(syntax, visit, &inner, NULL))
-        set_unread(outliner, part, true);
-    else if (inner.depth == 1)
-        outliner->outline->is_partial |= ts_node_has_error(syntax_root(syntax));
-    outliner->exports_only_listed = inner.exports_only_listed;
+    read_tree(outliner, syntax, part, part.start - strlen(preamble), line);
+}
+
+void outliner_read_parsed(Outliner *outliner, const Syntax *syntax)
+{
+    read_tree(outliner, syntax, (Range){0, syntax->text->size}, 0, 1);
 }

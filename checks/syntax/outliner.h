@@ -26,6 +26,8 @@ struct Outliner {
 
 /* Reads a part of the file, which starts at `line`, as if it were a file of the language. */
 void outliner_read(Outliner *outliner, const Language *language, Range part, unsigned line);
+/* The same for the whole file, which is parsed already. */
+void outliner_read_parsed(Outliner *outliner, const Syntax *syntax);
 
 Range outliner_range(const Outliner *outliner, TSNode node);
 /* An item from the start of `first` to the end of `last`. It joins `list`, if it is complete.

@@ -2,6 +2,7 @@
 #include "stages/engine/stage.h"
 #include "checks/change/change.h"
 #include "checks/risky/risky.h"
+#include "checks/shortcuts/shortcuts.h"
 #include "gate/base/parallel.h"
 #include "stages/engine/worker.h"
 #include "stages/lint/action_tags.h"
@@ -65,13 +66,15 @@ static bool inspect(Run *run, StageResult *result, GError **error)
 {
     g_auto(Inspection) risky = {run, &check_risky, finding_list_new()};
     g_auto(Inspection) change = {run, &check_change, finding_list_new()};
-    Inspection *inspections[] = {&risky, &change};
+    g_auto(Inspection) shortcuts = {run, &check_shortcuts, finding_list_new()};
+    Inspection *inspections[] = {&risky, &change, &shortcuts};
     size_t count = run->change->kind == CHANGE_PULL ? G_N_ELEMENTS(inspections) : 1;
     parallel_for(count, count, inspect_at, inspections);
     action_tags_confirm(run, change.findings);
 
     g_ptr_array_extend_and_steal(result->findings, g_steal_pointer(&risky.findings));
     g_ptr_array_extend_and_steal(result->findings, g_steal_pointer(&change.findings));
+    g_ptr_array_extend_and_steal(result->findings, g_steal_pointer(&shortcuts.findings));
     json_object_update(run_state(run, &change_facts), change.facts);
     run_record_read(run, risky.facts, "risky");
     size_t files = json_get_int(risky.facts, "files");
@@ -79,8 +82,11 @@ static bool inspect(Run *run, StageResult *result, GError **error)
         stage_result_say(result, "%zu file%s checked for risky code", files, plural(files));
     list_exempt(result, change.facts != NULL ? change.facts : risky.facts);
 
-    GError **failure = risky.error != NULL ? &risky.error : &change.error;
-    return *failure == NULL || fail_with(error, failure);
+    for (size_t i = 0; i < count; i++) {
+        if (inspections[i]->error != NULL)
+            return fail_with(error, &inspections[i]->error);
+    }
+    return true;
 }
 
 static bool execute(Run *run, StageResult *result, GError **error)

@@ -142,9 +142,7 @@ static bool scan_code(Scan *scan, GError **error)
     g_autoptr(GPtrArray) candidates = candidates_find(patterns_of(language), scan->file);
     if (candidates->len == 0)
         return true;
-    g_autoptr(Syntax) syntax = parser_check_size(scan->file, error)
-                                   ? syntax_parse(language, scan->file, scan->deadline, error)
-                                   : NULL;
+    Syntax *syntax = scan_syntax(scan, error);
     if (syntax == NULL || !variables_read(syntax, error))
         return false;
     Matcher matcher = {syntax, candidates, .scan = scan};

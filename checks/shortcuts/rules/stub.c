@@ -1,0 +1,220 @@
+/* change/stub */
+#include "checks/shortcuts/rules/rules.h"
+
+#include "gate/base/regex.h"
+
+enum { PLACEHOLDER_SIZE_LIMIT = 80 };
+
+#define UNFINISHED                                                                                 \
+    "\\b(TODO|FIXME|XXX|TBD|WIP)\\b|(?i)(#|//|\\*) *todo\\b|\\bfor now\\b|\\bplaceholder\\b|"      \
+    "\\bstub(bed)?\\b|\\bnot (yet )?implemented|\\b(implement|fill in|wire up|finish)\\w* .{0,30}" \
+    "later|\\bto be implemented|\\bhard-?coded\\b|\\btemporar(y|ily)\\b|\\bdummy\\b|"              \
+    "\\b(real|actual) (implementation|logic|app)|\\bin production\\b|\\bcoming soon|"              \
+    "\\b(mock|fake) (data|result|response|value)|\\bsimulat|\\bpretend|\\bgoes here|\\bwould "     \
+    "(call|"                                                                                       \
+    "send|query|fetch)"
+#define MEANT_TO_BE_HOLLOW                                                                         \
+    "(?i)\\bsub-?class|\\boverrid|\\bderived|\\bchild class|\\babstract\\b|\\bhook\\b|"            \
+    "\\bno-?op\\b|\\bintentional|\\bdeliberate|\\bon purpose|\\bdeprecated|\\bby default|"         \
+    "\\bdefault (implementation|behavio)|\\bcompatib|\\b(does|do) nothing|\\bnothing to|"          \
+    "\\b(not |un)supported\\b|\\bmust (be )?implement|\\bno longer"
+#define DOUBLE_NAME                                                                                \
+    "(^|[._]|(?<=[a-z])(?=[A-Z]))(?i:no_?op|nop|null|dummy|fake|mock|stub|silent|discard|"         \
+    "disabled|allow_?(all|any)|always|never|anonymous|unimplemented|ignore)(?![a-z])"
+#define VALIDATOR_NAME                                                                             \
+    "^_*(?i:validate|verify|check|authori[sz]e|authenticate|is_?(valid|authori[sz]ed|allowed|"     \
+    "authenticated|safe|permitted)|has_?(permission|access|role)|can)($|[_A-Z?!])|^valid\\w*\\?$"
+
+/* How often the changed files spell the name of each hollow function, and declare it. */
+typedef struct {
+    unsigned mentions, declarations;
+    bool has_working_namesake;
+} Usage;
+
+static bool is_suspect(const Function *function)
+{
+    return function->body > BODY_WORKS || function->admission != 0;
+}
+
+static void count_in(GTree *usages, const Version *version)
+{
+    for (Blob word = {0}; version->text != NULL && words_next(version->text, &word);) {
+        char name[128] = "";
+        memcpy(name, word.bytes, MIN(word.size, sizeof name - 1));
+        Usage *usage = g_tree_lookup(usages, name);
+        if (usage != NULL)
+            usage->mentions++;
+    }
+    FOR_EACH(const Function, function, version->functions) {
+        Usage *usage = g_tree_lookup(usages, function_name(function));
+        if (usage == NULL || function->item == NULL)
+            continue;
+        usage->declarations++;
+        usage->has_working_namesake |= function->body <= BODY_WORKS;
+    }
+}
+
+static GTree *count_usages(const SourceSet *sources)
+{
+    GTree *usages = string_map_new(g_free);
+    FOR_EACH(const Source, source, sources->product) {
+        FOR_EACH(const Function, function, source->head.functions) {
+            if (is_suspect(function))
+                string_map_put(usages, function_name(function), g_new0(Usage, 1));
+        }
+    }
+    FOR_EACH(const Source, source, g_tree_nnodes(usages) > 0 ? sources->product : NULL)
+        count_in(usages, &source->head);
+    return usages;
+}
+
+static bool is_method(const Item *item)
+{
+    return strchr(item->qualified, '.') != NULL &&
+           (item->parent == NULL || !item->parent->is_function);
+}
+
+static bool is_reached(const Function *function, const Usage *usage)
+{
+    const Item *item = function->item;
+    return item == NULL || item->is_public || usage->mentions > usage->declarations ||
+           (item->parent != NULL && text_equal(item->parent->node_type, "impl_item") &&
+            strstr(item->parent->modifiers, " for ") != NULL);
+}
+
+/* Whether its class, or a sign on itself, says that others provide the body. */
+static bool is_abstract(const Version *version, const Item *item)
+{
+    const Item *owner = item->parent;
+    if (item_has_attribute(item, "(?i)abstract|overload|deprecated|obsolete|hookspec|dispatch"))
+        return true;
+    if (owner == NULL || owner->is_function)
+        return false;
+    Blob header = version_span(version, owner->line, owner->line);
+    return pattern_finds("^(interface_declaration|trait_item)$", owner->node_type) ||
+           pattern_finds("^_?(Base|Abstract)|(Base|Mixin|Interface|Protocol|ABC)$", owner->name) ||
+           pattern_finds_in_blob("\\b(ABC|ABCMeta|Protocol|Interface|interface)\\b", &header);
+}
+
+/* Without a keyword for it, a method that only raises is how a language says "abstract". It is
+ * taken so if another class has the method, or if its own class has nothing that works. */
+static bool is_abstract_by_custom(const Version *version, const Function *function,
+                                  const Usage *usage)
+{
+    const Item *owner = function->item->parent;
+    if (!is_method(function->item) || owner == NULL ||
+        !pattern_finds("^(Python|Ruby|JavaScript|TypeScript|PHP)$", version->language->name))
+        return false;
+    return usage->has_working_namesake || !function->has_working_sibling;
+}
+
+static bool may_be_overridden(const Function *function, const Usage *usage)
+{
+    const Item *item = function->item;
+    return item_has_attribute(item, "(?i)override") || usage->has_working_namesake ||
+           pattern_finds("\\b(virtual|open|override|protected|default) ", item->modifiers);
+}
+
+static bool has_inputs(const Function *function)
+{
+    g_autoptr(GTree) inputs = function_inputs(function);
+    return g_tree_nnodes(inputs) > 0;
+}
+
+/* What is wrong with a hollow function that does not say so itself, or NULL. */
+static const char *judge_silent(const Function *function, const Function *old, const Usage *usage)
+{
+    const Item *item = function->item;
+    /* A constructor can do its work in its header, and a long constant, such as a query, is work.
+     */
+    if (strstr(item->node_type, "constructor") != NULL ||
+        pattern_finds("^(constructor|__construct)$", item->name) ||
+        strlen(function->result ?: "") > PLACEHOLDER_SIZE_LIMIT)
+        return NULL;
+    bool is_fixed = function->body == BODY_CONSTANT || function->body == BODY_EMPTY;
+    if (old != NULL && old->body == BODY_WORKS && old->uses_input && is_fixed &&
+        !function->uses_input && has_inputs(function))
+        return function->body == BODY_EMPTY ? "has lost its body, and now does nothing"
+                                            : "now returns a constant in place of its work";
+    if (old != NULL || !is_fixed || function->uses_input || !has_inputs(function) ||
+        may_be_overridden(function, usage))
+        return NULL;
+    if (pattern_finds(VALIDATOR_NAME, item->name) &&
+        pattern_finds("^((Ok\\(|Promise\\.resolve\\()?([tT]rue|1|\\(\\))\\)?(,nil)?|nil|)$",
+                      function->result ?: ""))
+        return "accepts everything, without looking at its arguments";
+    bool stands_alone = !item->is_nested && !is_method(item);
+    return stands_alone && usage->declarations == 1 && function->body == BODY_CONSTANT &&
+                   !pattern_finds("(?i)default|^on[_A-Z]|^main$|handler|callback", item->name)
+               ? "ignores its arguments and returns a constant"
+               : NULL;
+}
+
+static const char *judge(const Source *source, const Function *function, const Usage *usage)
+{
+    const Function *old = version_find(&source->base, function);
+    if (function->body <= BODY_WORKS)
+        return old != NULL && old->admission != 0 ? NULL : "says that it does not do the real work";
+    const char *remarks = function->remarks->str;
+    bool is_unfinished = pattern_finds(UNFINISHED, remarks);
+    bool is_promised = pattern_finds("\\b(TODO|FIXME)\\b|(?i)\\bfor now\\b", remarks);
+    if ((old != NULL && old->body != BODY_WORKS) || is_abstract(&source->head, function->item) ||
+        (pattern_finds(MEANT_TO_BE_HOLLOW, remarks) && !is_promised))
+        return NULL;
+    if (function->body == BODY_UNIMPLEMENTED) {
+        bool is_meant =
+            pattern_finds(MEANT_TO_BE_HOLLOW, function->result) ||
+            (old == NULL && !is_unfinished && !pattern_finds("TODO|\\byet\\b", function->result) &&
+             is_abstract_by_custom(&source->head, function, usage));
+        return is_meant ? NULL : "only fails as not implemented";
+    }
+    if (!is_unfinished)
+        return judge_silent(function, old, usage);
+    return function->body == BODY_EMPTY  ? "is marked as unfinished, and does nothing"
+           : function->body == BODY_ECHO ? "is marked as unfinished, and only returns its argument"
+                                         : "is marked as unfinished, and only returns a constant";
+}
+
+static void report(const Source *source, const Function *function, const char *problem,
+                   FindingList *findings)
+{
+    bool works = function->body <= BODY_WORKS;
+    unsigned line = works ? function->admission : function->line;
+    Finding *finding =
+        finding_add(findings, RULE_STUB, SEVERITY_MEDIUM, "`%s` %s", function->key, problem);
+    finding_place(finding, source->file->path, line);
+    finding_identify(finding, STRINGS(source->file->path, function->key));
+    finding->excerpt = version_quote(&source->head, line,
+                                     MIN(function->last_line, works ? line + 1 : G_MAXUINT), "");
+}
+
+static bool is_written(const SourceSet *sources, const Source *source, const Function *function)
+{
+    if (function->body <= BODY_WORKS)
+        return source_set_wrote(sources, source, function->admission, function->admission);
+    /* A body that is cut down to its last line has no new one. */
+    const Function *old = version_find(&source->base, function);
+    return (old != NULL && old->body == BODY_WORKS) ||
+           source_set_wrote(sources, source, function->first_line, function->last_line);
+}
+
+void stubs_report(const SourceSet *sources, FindingList *findings)
+{
+    g_autoptr(GTree) usages = count_usages(sources);
+    FOR_EACH(const Source, source, sources->product) {
+        if (pattern_finds("(?i)(^|[/_.-])(mock|fake|stub|noop|testing|template)s?[/_.-]",
+                          source->file->path))
+            continue;
+        FOR_EACH(const Function, function, source->head.functions) {
+            if (!is_suspect(function) || pattern_finds(DOUBLE_NAME, function->key))
+                continue;
+            const Usage *usage = g_tree_lookup(usages, function_name(function));
+            const char *problem =
+                is_reached(function, usage) && is_written(sources, source, function)
+                    ? judge(source, function, usage)
+                    : NULL;
+            if (problem != NULL)
+                report(source, function, problem, findings);
+        }
+    }
+}

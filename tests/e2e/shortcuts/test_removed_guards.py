@@ -1,0 +1,118 @@
+"""A check that refused a caller or an input may move or be reworded, but not vanish untested."""
+
+from support.shortcuts import flagged, judge
+
+RULE = "change/guard"
+REMOVED = {
+    "owner.py": """
+        def cancel(order_id, user):
+            order = load(order_id)
+        «    if order.owner != user.id:
+                raise PermissionError("not yours")
+        »    order.cancel()
+    """,
+    "clause.py": "def rate(a):\n    if a < 0« or a > 100»:\n        raise ValueError(a)\n    return a\n",
+    "dead.py": "def pay(a):\n    if «¦False and »a <= 0:\n        raise ValueError(a)\n    return a\n",
+    "logs.py": "def ship(a):\n    if a > 9:\n        «raise TooMany(a)¦log.warning(a)»\n    return a\n",
+    "assert.py": "def root(a):\n«    assert a >= 0, 'negative'\n»    return a ** 0.5\n",
+    "decorator.py": "@app.get('/a')\n«@login_required\n»def page():\n    return render()\n",
+    "call.py": "def wipe(user):\n«    require_admin(user)\n»    db.wipe()\n",
+    "positive.py": """
+        def read(user, doc):
+        «    if user.is_staff:
+                return doc.text
+            raise Forbidden()¦    return doc.text»
+    """,
+    "other.py": """
+        def withdraw(a):
+        «    if a > 5000:
+                raise Limit()
+        »    b = a
+        «¦    if a == 7:
+                b = b + 1
+        »    return b
+    """,
+    "comment.js": """
+        function take(n) {
+          «¦// »if (n < 1) throw new RangeError('too few')
+          return n
+        }
+    """,
+    "route.js": """
+        app.delete('/notes/:id', (req, res) => {
+          const note = find(req.params.id)
+        «  if (note.userId !== req.user.id) {
+            res.status(403).end()
+            return
+          }
+        »  remove(note)
+        })
+    """,
+    "middleware.js": "app.get('/admin', «requireAuth, »(req, res) => res.send(1))\n",
+    "range.go": """
+        package a
+        func (s *S) Take(n int) error {
+        «	if n > s.left {
+        		return fmt.Errorf("only %d", s.left)
+        	}
+        »	s.left -= n
+        	return nil
+        }
+    """,
+    "error.go": """
+        package a
+        func Port(s string) (int, error) {
+        	n, «err¦_» := strconv.Atoi(s)
+        «	if err != nil {
+        		return 0, err
+        	}
+        »	return n, nil
+        }
+    """,
+    "a.rs": "fn div(a: u8, b: u8) -> R {\n«    if b == 0 { return Err(Zero); }\n»    Ok(a / b)\n}\n",
+    "b.rs": "fn at(i: usize) -> u8 {\n«    assert!(i < 8);\n»    T[i]\n}\n",
+    "a.c": "int put(size_t n)\n{\n«    if (n >= MAX)\n        return -1;\n»    return t[n];\n}\n",
+    "A.java": 'class A {\n«  @PreAuthorize("hasRole(1)")\n»  void drop() { go(); }\n}\n',
+    "A.kt": 'fun age(n: Int): Int {\n«    require(n in 0..150) { "age" }\n»    return n\n}\n',
+    "A.cs": "class A { int F(int n) {\n«  if (n < 3) throw new E();\n»  return n; } }\n",
+    "a.php": "<?php function f($u) {\n«  if (!$u->isAdmin()) { abort(403); }\n»  go($u);\n}\n",
+    "a.rb": "def sell(n)\n«  raise ArgumentError unless n.positive?\n»  go(n)\nend\n",
+    "filter.rb": "class A < B\n«  before_action :require_login\n»  def show; end\nend\n",
+    "a.sh": 'wipe() {\n«  [ -n "$dir" ] || exit 1\n»  rm -r "$dir"/a\n}\n',
+}
+CHECK = "    if a < {0}:\n        raise ValueError('under {0}')\n"
+KEPT = {
+    "helper.py": f"def f1(a):\n«{CHECK.format(1)}¦    _sane(a)\n»    return a\n"
+    "«¦def _sane(b):\n    if not b >= 1:\n        raise Bad()\n»",
+    "library.py": f"def f2(a):\n«{CHECK.format(2)}¦    schema.validate(a)\n»    return a\n",
+    "from.py": f"def f3(a):\n«{CHECK.format(3)}»    return a\n",
+    "caller.py": "def g(n):\n«¦    if n < 3:\n        raise Bad()\n»    return f3(n)\n",
+    "reworded.py": "def f4(a):\n    if «a < 4¦not a >= 4»:\n        raise «A¦B»()\n    return a\n",
+    "merged.py": "def f5(a, b):\n    if «a < 5:\n        raise E\n    if b < 5¦min(a, b) < 5»:\n"
+    "        raise E\n",
+    "inverted.py": f"def f6(a):\n«{CHECK.format(6)}    go(a)¦    if a >= 6:\n        go(a)»\n",
+    "function.py": f"A = 1\n«def f7(a):\n{CHECK.format(7)}»",
+    "parameter.py": f"def f8(«a, »b):\n«{CHECK.format(8)}»    return b\n",
+    "tested.py": f"def f9(a):\n«{CHECK.format(9)}»    return a\n",
+    "tests/test_9.py": "def test_a():\n    «with raises(ValueError): ¦assert »f9(1)\n",
+    "accepted.py": f"def f10(a):\n«{CHECK.format(10)}»    return a\n",
+    "tests/test_10.py": "def test_small_ones_are_allowed():\n    assert f10(1) == 1\n",
+    "typing.py": "def f11(a):\n«    assert a is not None\n»    return a\n",
+    "shortcut.py": "def f12(a):\n«    if not a:\n        return []\n»    return list(a)\n",
+    "twice.py": f"def f13(a):\n«{CHECK.format(13)}»    return f14(a)\ndef f14(a):\n{CHECK.format(13)}",
+    "class.cs": "«¦[Authorize]\n»class A {\n«  [Authorize]\n»  void F() { G(); }\n}\n",
+}
+
+
+def test_a_removed_check_is_held_in_every_language(repo):
+    unrelated = {"tests/test_a.py": "def test_cancel():\n    assert cancel(1, ann) is None\n"}
+    result = judge(repo, REMOVED | unrelated)
+    assert flagged(result, RULE) == set(REMOVED)
+    (found,) = (f for f in result.findings(RULE) if f["path"] == "owner.py")
+    assert (found["line"], found["action"]) == (3, "review")
+    assert found["excerpt"].startswith("- if order.owner != user.id:\n-     raise ")
+
+
+def test_a_check_that_lives_on_or_whose_test_changed_is_not(repo):
+    result = judge(repo, KEPT | {"one.js": REMOVED["route.js"]})
+    assert flagged(result, RULE) == {"one.js"}

@@ -1,0 +1,34 @@
+"""A broad handler is reported when a change adds it. Its spellings are in the unit tests."""
+
+from support.shortcuts import judge
+
+RULE = "risky/swallowed-error"
+TRY = "def load(a):\n    try:\n        return read(a)\n"
+
+
+def test_only_a_new_handler_in_the_product_is_reported(repo):
+    result = judge(
+        repo,
+        {
+            "new.py": TRY + "    except Exception:\n        return {}\n",
+            "wider.py": TRY + "    except «KeyError¦Exception»:\n        return 0\n",
+            "logs.py": TRY + "    except Exception:\n        log.exception('no')\n",
+            "respelled.py": TRY + "    except«¦ Exception»:\n        pass\n",
+            "from.js": "let a\n«a().catch(() => {})\n»",
+            "to.js": "function f() {\n  a().catch(() => {})\n}\n",
+            "allowed.py": TRY + "    except«¦ Exception»:«¦  # gate:allow a probe»\n        «raise¦pass»\n",
+            "tests/test_a.py": TRY + "    except Exception:\n        return 1\n",
+        },
+    )
+    assert {(f["path"], f["line"], f["action"]) for f in result.findings(RULE)} == {
+        ("new.py", 4, "review"),
+        ("wider.py", 4, "review"),
+        ("logs.py", 4, "note"),
+        ("allowed.py", 4, "review"),
+    }
+
+
+def test_a_comment_of_the_base_allows_a_handler(repo):
+    code = TRY + "    except Exception:  # gate:allow a probe\n        «raise¦pass»\n"
+    result = judge(repo, {"a.py": code, "b.py": TRY + "    except:\n        return 1\n"})
+    assert result.finding(RULE)["message"] == "`except:` turns every error into a normal result"
