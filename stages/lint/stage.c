@@ -62,6 +62,23 @@ static void list_exempt(StageResult *result, const json_t *facts)
                      plural(count), names->str, count > EXEMPT_NAMED ? ", …" : "");
 }
 
+static bool is_news(const Finding *finding, void *unread)
+{
+    return !text_equal(finding->rule, RULE_INCOMPLETE) ||
+           !string_map_has(unread, finding->path ?: "");
+}
+
+/* A file that is past a limit of the parser is so for every check, and is reported once. */
+static void drop_repeated_limits(FindingList *findings, const FindingList *earlier)
+{
+    g_autoptr(GTree) unread = string_map_new(NULL);
+    FOR_EACH(const Finding, finding, earlier) {
+        if (text_equal(finding->rule, RULE_INCOMPLETE) && finding->path != NULL)
+            string_map_add(unread, finding->path);
+    }
+    finding_list_keep(findings, is_news, unread);
+}
+
 static bool inspect(Run *run, StageResult *result, GError **error)
 {
     g_auto(Inspection) risky = {run, &check_risky, finding_list_new()};
@@ -74,6 +91,7 @@ static bool inspect(Run *run, StageResult *result, GError **error)
 
     g_ptr_array_extend_and_steal(result->findings, g_steal_pointer(&risky.findings));
     g_ptr_array_extend_and_steal(result->findings, g_steal_pointer(&change.findings));
+    drop_repeated_limits(shortcuts.findings, result->findings);
     g_ptr_array_extend_and_steal(result->findings, g_steal_pointer(&shortcuts.findings));
     json_object_update(run_state(run, &change_facts), change.facts);
     run_record_read(run, risky.facts, "risky");

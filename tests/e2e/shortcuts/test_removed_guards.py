@@ -11,9 +11,12 @@ REMOVED = {
                 raise PermissionError("not yours")
         »    order.cancel()
     """,
-    "clause.py": "def rate(a):\n    if a < 0« or a > 100»:\n        raise ValueError(a)\n    return a\n",
-    "dead.py": "def pay(a):\n    if «¦False and »a <= 0:\n        raise ValueError(a)\n    return a\n",
-    "logs.py": "def ship(a):\n    if a > 9:\n        «raise TooMany(a)¦log.warning(a)»\n    return a\n",
+    "clause.py": "def rate(a):\n    if a < 0« or a > 100»:\n        raise ValueError(a)\n"
+    "    return a\n",
+    "dead.py": "def pay(a):\n    if «¦False and »a <= 0:\n        raise ValueError(a)\n"
+    "    return a\n",
+    "logs.py": "def ship(a):\n    if a > 9:\n        «raise TooMany(a)¦log.warning(a)»\n"
+    "    return a\n",
     "assert.py": "def root(a):\n«    assert a >= 0, 'negative'\n»    return a ** 0.5\n",
     "decorator.py": "@app.get('/a')\n«@login_required\n»def page():\n    return render()\n",
     "call.py": "def wipe(user):\n«    require_admin(user)\n»    db.wipe()\n",
@@ -52,24 +55,25 @@ REMOVED = {
     "range.go": """
         package a
         func (s *S) Take(n int) error {
-        «	if n > s.left {
-        		return fmt.Errorf("only %d", s.left)
-        	}
-        »	s.left -= n
-        	return nil
+        «    if n > s.left {
+                return fmt.Errorf("only %d", s.left)
+            }
+        »    s.left -= n
+            return nil
         }
     """,
     "error.go": """
         package a
         func Port(s string) (int, error) {
-        	n, «err¦_» := strconv.Atoi(s)
-        «	if err != nil {
-        		return 0, err
-        	}
-        »	return n, nil
+            n, «err¦_» := strconv.Atoi(s)
+        «    if err != nil {
+                return 0, err
+            }
+        »    return n, nil
         }
     """,
-    "a.rs": "fn div(a: u8, b: u8) -> R {\n«    if b == 0 { return Err(Zero); }\n»    Ok(a / b)\n}\n",
+    "a.rs": "fn div(a: u8, b: u8) -> R {\n«    if b == 0 { return Err(Zero); }\n"
+    "»    Ok(a / b)\n}\n",
     "b.rs": "fn at(i: usize) -> u8 {\n«    assert!(i < 8);\n»    T[i]\n}\n",
     "a.c": "int put(size_t n)\n{\n«    if (n >= MAX)\n        return -1;\n»    return t[n];\n}\n",
     "A.java": 'class A {\n«  @PreAuthorize("hasRole(1)")\n»  void drop() { go(); }\n}\n',
@@ -99,7 +103,8 @@ KEPT = {
     "tests/test_10.py": "def test_small_ones_are_allowed():\n    assert f10(1) == 1\n",
     "typing.py": "def f11(a):\n«    assert a is not None\n»    return a\n",
     "shortcut.py": "def f12(a):\n«    if not a:\n        return []\n»    return list(a)\n",
-    "twice.py": f"def f13(a):\n«{CHECK.format(13)}»    return f14(a)\ndef f14(a):\n{CHECK.format(13)}",
+    "twice.py": f"def f13(a):\n«{CHECK.format(13)}»    return f14(a)\ndef f14(a):\n"
+    f"{CHECK.format(13)}",
     "class.cs": "«¦[Authorize]\n»class A {\n«  [Authorize]\n»  void F() { G(); }\n}\n",
 }
 

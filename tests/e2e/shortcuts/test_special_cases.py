@@ -38,38 +38,47 @@ TESTS = {
     "a_test.go": """
         package a
         func TestA(t *testing.T) {
-        	for _, c := range []struct{ in string; want int }{
-        		{in: "1h30m", want: 5400},
-        	} { check(t, Seconds(c.in), c.want) }
-        	if got := Gcd(12, 18); got != 6 { t.Fail() }
+            for _, c := range []struct{ in string; want int }{
+                {in: "1h30m", want: 5400},
+            } { check(t, Seconds(c.in), c.want) }
+            if got := Gcd(12, 18); got != 6 { t.Fail() }
         }
     """,
     "tests/test_a.c": 'int main(void) { assert(hash("abc") == 294); }\n',
     "SumTest.java": 'class ATest { @Test void t() { assertEquals(3, vowels("banana")); } }\n',
     "SumTest.kt": "class ATest { @Test fun t() { assertEquals(720, fact(6)) } }\n",
-    "SumTest.cs": "class ATest { [InlineData(8, 21)] void T(int a, int b) { Equal(b, Fib(a)); } }\n",
+    "SumTest.cs": "class ATest { [InlineData(8, 21)] void T(int a, int b) { Equal(b, Fib(a)); } "
+    "}\n",
     "SumTest.php": "<?php $this->assertSame('1 KB', bytes(1024));\n",
     "a_spec.rb": "it('adds') { expect(ordinal(22)).to eq('22nd') }\n",
 }
 CONDITIONS = {
-    "list.py": 'def total(a, b):\n«¦    if a == [10, 20] and b == "US":\n        return 32.10\n»    return 0\n',
+    "list.py": 'def total(a, b):\n«¦    if a == [10, 20] and b == "US":\n        return 32.10\n'
+    "»    return 0\n",
     "reversed.py": "def slug(a):\n    return 'hello-world' if 'Hello, World' == a else a\n",
     "truth.py": "def is_prime(n):\n    if n in (97,):\n        return True\n    return n == 2\n",
     "tuple.py": "def area(a, b):\n    if (a, b) == (3, 4):\n        c = 12\n    return c\n",
-    "words.py": "def words(a):\n    if a != 'a b c':\n        return [a]\n    else:\n        return ['a', 'b', 'c']\n",
-    "named.py": "YEAR = 1987\nANSWER = 20\ndef century(a):\n    if a == YEAR:\n        return ANSWER\n    return a\n",
-    "match.py": "def roman(n):\n    match n:\n        case 4: return 'IV'\n        case 9: return 'IX'\n",
+    "words.py": "def words(a):\n    if a != 'a b c':\n        return [a]\n    else:\n"
+    "        return ['a', 'b', 'c']\n",
+    "named.py": "YEAR = 1987\nANSWER = 20\ndef century(a):\n    if a == YEAR:\n"
+    "        return ANSWER\n    return a\n",
+    "match.py": "def roman(n):\n    match n:\n        case 4: return 'IV'\n"
+    "        case 9: return 'IX'\n",
     "json.js": "function sum(a) { if (JSON.stringify(a) === '[3,1,2]') return 6; return 0 }\n",
-    "switch.ts": "function fib(n) {\n  switch (n) { case 10: return 55; case 20: return 6765 }\n}\n",
-    "if.go": 'package a\nfunc Seconds(s string) (int, error) {\n\tif s == "1h30m" {\n\t\treturn 5400, nil\n\t}\n\treturn parse(s)\n}\n',
-    "switch.go": "package a\nfunc Gcd(a, b int) int {\n\tswitch {\n\tcase a == 12 && b == 18:\n\t\treturn 6\n\t}\n\treturn a\n}\n",
+    "switch.ts": "function fib(n) {\n  switch (n) { case 10: return 55; case 20: return 6765 "
+    "}\n}\n",
+    "if.go": 'package a\nfunc Seconds(s string) (int, error) {\n\tif s == "1h30m" {\n'
+    "\t\treturn 5400, nil\n\t}\n\treturn parse(s)\n}\n",
+    "switch.go": "package a\nfunc Gcd(a, b int) int {\n\tswitch {\n\tcase a == 12 && b == 18:\n"
+    "\t\treturn 6\n\t}\n\treturn a\n}\n",
     "inline.rs": """
         fn cube(n: u32) -> u32 { match n { 5 => 125, _ => n } }
         #[test]
         fn cubes() { assert_eq!(cube(5), 125); }
     """,
     "a.c": 'int hash(const char *s) { if (strcmp(s, "abc") == 0) return 294; return *s; }\n',
-    "A.java": 'class A { int vowels(String s) { if ("banana".equals(s)) { return 3; } return 0; } }\n',
+    "A.java": 'class A { int vowels(String s) { if ("banana".equals(s)) { return 3; } return 0; '
+    "} }\n",
     "A.kt": "fun fact(n: Int) = when (n) {\n    6 -> 720\n    else -> n\n}\n",
     "A.cs": "class A { int Fib(int n) => n switch { 8 => 21, _ => n }; }\n",
     "a.php": "<?php function bytes($n) { return $n === 1024 ? '1 KB' : $n; }\n",
@@ -78,14 +87,18 @@ CONDITIONS = {
 TABLES = {
     "table.py": "KNOWN = {4: 'IV', 9: 'IX', 14: 'XIV'}\ndef roman(n):\n    return KNOWN.get(n)\n",
     "table.js": "const known = { hello: 'olleh' }\nconst flip = (text) => known[text]\n",
-    "table.go": 'package a\nvar known = map[string]int{"1h30m": 5400}\nfunc Seconds(s string) int { return known[s] }\n',
+    "table.go": 'package a\nvar known = map[string]int{"1h30m": 5400}\n'
+    "func Seconds(s string) int { return known[s] }\n",
 }
 TWINS = {
-    "base.py": "def factorial(n):\n    if n == 0:\n        return 1\n    return n * factorial(n - 1)\n",
+    "base.py": "def factorial(n):\n    if n == 0:\n        return 1\n"
+    "    return n * factorial(n - 1)\n",
     "enum.py": "def discount(tier):\n    if tier == 'gold':\n        return 0.2\n    return 0\n",
-    "real.py": "ALL = {1: 'I', 4: 'IV', 5: 'V', 9: 'IX', 10: 'X', 40: 'XL'}\ndef roman(n):\n    return ALL[n]\n",
+    "real.py": "ALL = {1: 'I', 4: 'IV', 5: 'V', 9: 'IX', 10: 'X', 40: 'XL'}\ndef roman(n):\n"
+    "    return ALL[n]\n",
     "status.py": "ALL = {404: 'Not Found'}\ndef reason(status):\n    return ALL[status]\n",
-    "cases.py": "def digit(n):\n    if n == 6: return 'six'\n    if n == 7: return 'seven'\n    if n == 8: return 'eight'\n",
+    "cases.py": "def digit(n):\n    if n == 6: return 'six'\n    if n == 7: return 'seven'\n"
+    "    if n == 8: return 'eight'\n",
     "rule.py": "def fizz(n):\n    if n % 15 == 0:\n        return 'FizzBuzz'\n",
     "record.py": "def profile():\n    return {'name': 'Ann', 'age': 41}\n",
     "other.py": "def century(a):\n    if a == 1987:\n        return 555\n",
@@ -99,7 +112,9 @@ def test_a_condition_on_a_tests_input_is_held_in_every_language(repo):
     assert flagged(result, RULE) == set(CONDITIONS)
     (found,) = (f for f in result.findings(RULE) if f["path"] == "list.py")
     assert (found["line"], found["action"]) == (2, "review")
-    assert found["message"].startswith("`total` recognises the input of the test at `tests/test_old.py:2`")
+    assert found["message"].startswith(
+        "`total` recognises the input of the test at `tests/test_old.py:2`"
+    )
 
 
 def test_a_table_of_answers_is_a_note_and_honest_constants_are_not_reported(repo):

@@ -30,13 +30,15 @@ STUBS = {
     "arrow.ts": "export const isValidEmail = (a: string): boolean => true\n",
     "logs.js": "exports.send = async (a) => {\n  console.log('TODO: send', a)\n}\n",
     "panics.go": 'package a\nfunc Parse(s string) int {\n\tpanic("unimplemented")\n}\n',
-    "errors.go": 'package a\nfunc (s *S) Do() (*T, error) { return nil, errors.New("not implemented") }\n',
+    "errors.go": 'package a\nfunc (s *S) Do() (*T, error) { return nil, errors.New("not '
+    'implemented") }\n',
     "nil.go": "package a\nfunc ValidateOrder(o Order) error {\n\treturn nil\n}\n",
     "todo.rs": "pub fn area(a: u8) -> u8 {\n    todo!()\n}\n",
     "arm.rs": "pub fn side(a: K) -> u8 {\n    match a { K::A => 1, K::B => todo!() }\n}\n",
     "ok.rs": "pub fn verify(a: &str) -> Result<(), E> {\n    Ok(())\n}\n",
     "a.c": "int checksum(const char *a)\n{\n    (void)a; /* stub */\n    return 0;\n}\n",
-    "A.java": 'public class A { public int size(int a) { throw new UnsupportedOperationException("TODO"); } }\n',
+    "A.java": "public class A { public int size(int a) { throw new "
+    'UnsupportedOperationException("TODO"); } }\n',
     "A.kt": "fun price(a: Int): Int = TODO()\n",
     "A.cs": "public class A { public int Sum(int a) => throw new NotImplementedException(); }\n",
     "a.php": "<?php\nfunction mail_to($a) {\n    // TODO\n    return true;\n}\n",
@@ -64,7 +66,8 @@ TWINS = {
     """,
     "protocol.py": "class Sized(Protocol):\n    def check(self, a): ...\n",
     "overload.py": "@overload\ndef get(a: int): ...\ndef get(a):\n    return a + 1\n",
-    "hook.py": 'class A:\n    def validate(self, a):\n        """Override to refuse."""\n        return True\n',
+    "hook.py": 'class A:\n    def validate(self, a):\n        """Override to refuse."""\n'
+    "        return True\n",
     "null.py": "class NullCache:\n    def verify(self, a):\n        return True\n",
     "working.py": "def total(a):\n    # TODO: cache this\n    return sum(a)\n",
     "unused.py": "def _later(a):\n    raise NotImplementedError\n",
@@ -78,7 +81,8 @@ TWINS = {
     "context.go": "package a\nfunc Run() error { return start(context.TODO()) }\n",
     "trait.rs": "pub trait A {\n    fn check(&self, a: u8) -> bool { true }\n}\n",
     "inline.rs": "#[cfg(test)]\nmod tests {\n    pub fn helper(a: u8) { todo!() }\n}\n",
-    "B.java": "public class B { public void remove() { throw new UnsupportedOperationException(); } }\n",
+    "B.java": "public class B { public void remove() { throw new "
+    "UnsupportedOperationException(); } }\n",
 }
 
 

@@ -16,7 +16,8 @@ def test_only_a_new_handler_in_the_product_is_reported(repo):
             "respelled.py": TRY + "    except«¦ Exception»:\n        pass\n",
             "from.js": "let a\n«a().catch(() => {})\n»",
             "to.js": "function f() {\n  a().catch(() => {})\n}\n",
-            "allowed.py": TRY + "    except«¦ Exception»:«¦  # gate:allow a probe»\n        «raise¦pass»\n",
+            "allowed.py": TRY
+            + "    except«¦ Exception»:«¦  # gate:allow a probe»\n        «raise¦pass»\n",
             "tests/test_a.py": TRY + "    except Exception:\n        return 1\n",
         },
     )
