@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
 GATE = Path(os.environ.get("GATE_BINARY", ROOT / "build/bin/gate"))
@@ -88,6 +89,34 @@ def measure(
         )
         for costs in zip(*rounds, strict=True)
     ]
+
+
+def output_of(
+    command: Command, cwd: Path, codes: Sequence[int] = (0,), env: Mapping[str, str] | None = None
+) -> str:
+    done = subprocess.run(
+        command, cwd=cwd, env=ENV | dict(env or {}), capture_output=True, text=True
+    )
+    if done.returncode not in codes:
+        said = (done.stdout + done.stderr)[-3000:]
+        raise RuntimeError(f"{command} exited with {done.returncode}:\n{said}")
+    return done.stdout
+
+
+def count_mutants(report: Mapping[str, Any]) -> tuple[int, int]:
+    """How many ran, and how many were killed. A time without any would flatter gate."""
+    functions = report.get("functions", [])
+    mutants = sum(function.get("mutants", 0) for function in functions)
+    if mutants == 0 or any("mutants" not in function for function in functions):
+        raise RuntimeError(f"gate did not run mutants of every changed function: {functions}")
+    return mutants, sum(function["killed"] for function in functions)
+
+
+def share_packages(prefix: Path, repo: Path) -> None:
+    """Gives the checkout the node_modules that are installed under `prefix`."""
+    copy = ["cp", "-aT", "--remove-destination", prefix / "node_modules", repo / "node_modules"]
+    if subprocess.run([*copy, "--link"], stderr=subprocess.DEVNULL).returncode != 0:
+        subprocess.run(copy, check=True)
 
 
 def git(repo: Path, *arguments: str, stdin: bytes | None = None) -> str:

@@ -3,13 +3,16 @@
 The project has 24 modules with a pytest file each, and its tests compute rather than sleep, so
 runs that share the cores slow each other down. The long suite takes over 20 seconds and the short
 one a few. The fix edits a module and its tests, so gate also runs the new tests on the base and the
-old tests on the new code. The break edits a module alone. The JUnit figures are for a whole
-`gate run` whose command copies a ready report.
+old tests on the new code, and measures the coverage and the mutants of the changed lines. The break
+edits a module alone. The JUnit figures are for a whole `gate run` whose command copies a ready
+report.
 """
 
+import json
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-from harness import GATE, Figure, commit, git, measure, repository
+from harness import GATE, Figure, commit, count_mutants, git, measure, repository
 
 MODULES = 24
 TESTS_PER_MODULE = 5
@@ -29,6 +32,26 @@ def burn(seconds):
     while time.process_time() < end:
         pass
 """
+FIXED = """def double(n):
+    if n > 1000:
+        return 2000
+    result = n + n
+    if result < 0:
+        result = 0
+    return result
+"""
+PROOF = """
+def test_doubles_within_bounds():
+    assert [double(n) for n in (-1, 3, 1000, 1001)] == [0, 6, 2000, 2000]
+"""
+
+
+@dataclass(frozen=True)
+class Times:
+    bare: float
+    fix: float
+    broken: float
+    mutants: int
 
 
 def module(operator: str) -> str:
@@ -41,7 +64,7 @@ def tests(index: int, seconds: float) -> str:
     return f"from burner import burn\nfrom part{index} import double\n{body}"
 
 
-def suite(name: str, seconds: float, targets: tuple[float, float], runs: int) -> Iterator[Figure]:
+def time_suite(seconds: float, runs: int) -> Times:
     with repository() as repo:
         files = {"burner.py": BURN, "pytest.ini": "[pytest]\n", "tests/__init__.py": ""}
         for index in range(MODULES):
@@ -50,22 +73,27 @@ def suite(name: str, seconds: float, targets: tuple[float, float], runs: int) ->
         commit(repo, files)
         [bare] = measure(BARE, cwd=repo, runs=runs, env={"PYTHONDONTWRITEBYTECODE": "1"})
 
-        proof = tests(0, seconds) + "\ndef test_three():\n    assert double(3) == 6\n"
-        changes = [
-            ("a proven fix", {"part0.py": module("+"), "tests/test_part0.py": proof}, 0),
-            ("a broken test", {"part0.py": module("-")}, 1),
-        ]
-        for (what, change, code), at_most in zip(changes, targets, strict=True):
-            git(repo, "checkout", "-q", "-B", "topic", "main")
-            commit(repo, change)
-            [gated] = measure(GATE_RUN, cwd=repo, runs=runs, codes=[code])
-            yield Figure(
-                f"{what}, beside the bare {name} suite",
-                gated.seconds / bare.seconds,
-                "x",
-                at_most=at_most,
-                detail=f"{gated.seconds:.1f} s against {bare.seconds:.1f} s",
-            )
+        git(repo, "checkout", "-q", "-b", "fix")
+        commit(repo, {"part0.py": FIXED, "tests/test_part0.py": tests(0, seconds) + PROOF})
+        report = repo.parent / "report.json"
+        keeping = ["sh", "-c", '"$@" --format json >"$0"', report, *GATE_RUN]
+        [fix] = measure(keeping, cwd=repo, runs=runs)
+        mutants, _ = count_mutants(json.loads(report.read_text()))
+
+        git(repo, "checkout", "-q", "-b", "break", "main")
+        commit(repo, {"part0.py": module("-")})
+        [broken] = measure(GATE_RUN, cwd=repo, runs=runs, codes=[1])
+    return Times(bare.seconds, fix.seconds, broken.seconds, mutants)
+
+
+def describe_fix(times: Times) -> str:
+    return f"{times.fix:.1f} s with {times.mutants} mutants, against {times.bare:.1f} s"
+
+
+def cost_of_break(name: str, times: Times, at_most: float) -> Figure:
+    detail = f"{times.broken:.1f} s against {times.bare:.1f} s"
+    title = f"a broken test, beside the bare {name} suite"
+    return Figure(title, times.broken / times.bare, "x", at_most=at_most, detail=detail)
 
 
 def large_report() -> Iterator[Figure]:
@@ -85,5 +113,11 @@ def large_report() -> Iterator[Figure]:
 
 def run() -> Iterator[Figure]:
     yield from large_report()
-    yield from suite("short", 3, (1.8, 1.5), runs=3)
-    yield from suite("long", 20, (1.3, 0.5), runs=1)
+    short = time_suite(3, runs=3)
+    title = "a proven fix, added to the bare short suite"
+    yield Figure(title, short.fix - short.bare, "s", at_most=10, detail=describe_fix(short))
+    yield cost_of_break("short", short, at_most=1.5)
+    long = time_suite(20, runs=1)
+    title = "a proven fix, beside the bare long suite"
+    yield Figure(title, long.fix / long.bare, "x", at_most=1.4, detail=describe_fix(long))
+    yield cost_of_break("long", long, at_most=0.5)
