@@ -1,6 +1,5 @@
 #include "checks/change/link_names.h"
 
-#include "checks/change/reach/tool_settings.h"
 #include "checks/project/symlinks.h"
 #include "gate/base/path.h"
 
@@ -17,22 +16,9 @@ void link_names_free(LinkNames *links)
     g_free(links);
 }
 
-static bool may_change_settings(const Change *change)
-{
-    FOR_EACH(const ChangedFile, file, change->files) {
-        if (tool_settings_may_be_in(file->path))
-            return true;
-    }
-    return false;
-}
-
 LinkNames *link_names_find(const CheckInput *input, GError **error)
 {
-    /* To list every folder is dear, so a change of plain source gets the links at the top. */
-    const ObjectId *base = &input->change->base;
-    g_autoptr(GPtrArray) files = may_change_settings(input->change)
-                                     ? tree_list(input->view, base, error)
-                                     : tree_list_folder(input->view, base, ".", error);
+    g_autoptr(GPtrArray) files = tree_list(input->view, &input->change->base, error);
     if (files == NULL)
         return NULL;
     LinkNames *links = g_new(LinkNames, 1);

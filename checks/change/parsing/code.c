@@ -5,7 +5,7 @@
 #include "checks/syntax/parser.h"
 #include "gate/base/regex.h"
 
-extern const Language language_bash, language_python;
+extern const Language language_bash, language_javascript, language_python;
 
 static TSNode first_error(TSNode node)
 {
@@ -60,12 +60,23 @@ static bool parses(const Language *language, const Blob *text, GError **error)
            fail(error, GATE_ERROR_INPUT, "%s:%u: it has a syntax error", text->path, line);
 }
 
+/* zsh and Flow share their files' names with a language whose grammar cannot read them. */
+static bool is_other_dialect(const Language *language, const Blob *text)
+{
+    if (language == &language_bash)
+        return regex_finds(REGEX("\\A#!.*\\bzsh\\b"), text->bytes);
+    if (language != &language_javascript)
+        return false;
+    g_autofree char *comments = regex_capture(
+        REGEX("\\A((?:#!.*+)?(?:\\s++|//.*+|/\\*(?:[^*]++|\\*(?!/))*+\\*/)*+)"), text->bytes);
+    return regex_finds(REGEX("[\\s/*]@flow(?![^\\s*])"), comments);
+}
+
 bool format_grammar(const Blob *text, GError **error)
 {
     const Language *language = language_of_file(text);
     g_autoptr(GError) why = NULL;
-    if (language == NULL || regex_finds(REGEX("\\A#!.*\\bzsh\\b|@flow\\b"), text->bytes) ||
-        parses(language, text, &why))
+    if (language == NULL || is_other_dialect(language, text) || parses(language, text, &why))
         return true;
     if (!error_is(why, GATE_ERROR_INPUT))
         return fail_with(error, &why);

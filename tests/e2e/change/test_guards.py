@@ -100,6 +100,15 @@ def test_settings_are_guarded_behind_a_link_and_in_any_spelling(repo):
     assert held(repo, base, head) == sorted(head)
 
 
+def test_source_that_a_link_in_any_folder_offers_as_settings_is_guarded(repo):
+    (repo.path / "web/app").mkdir(parents=True)
+    link(repo, "web/eslint.config.js", "../shared/base.js")
+    link(repo, "web/app/noxfile.py", "../../shared/tasks.py")
+    link(repo, "web/util.js", "../shared/util.js")
+    names = ["shared/base.js", "shared/tasks.py", "shared/util.js"]
+    assert held(repo, dict.fromkeys(names, "a = 1\n"), dict.fromkeys(names, "a = 2\n")) == names[:2]
+
+
 def test_settings_of_tools_that_gate_does_not_run_are_guarded(repo):
     names = ".stylelintrc.json .prettierignore .c8rc.json .codecov.yml psalm.xml.dist noxfile.py"
     head = dict.fromkeys(names.split(), '{"limit": 1}\n')

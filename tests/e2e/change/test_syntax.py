@@ -67,3 +67,21 @@ def test_what_was_broken_before_or_is_not_meant_to_parse_passes(repo):
         "chart/a.yaml": "{{- if .a }}\na: {{ .b }}\n{{- end }}\n",
     }
     assert judge(repo, {"old.py": "def a(\n"}, head).code == PASS
+
+
+def test_only_a_flow_pragma_or_a_zsh_script_is_exempt_from_the_grammar(repo):
+    typed = "let a: number = 1;\n"
+    exempt = {
+        "block.js": "#!/usr/bin/env node\n// A licence\n\n/**\n * @flow strict\n */\n" + typed,
+        "run": "#!/bin/zsh\nif a; then b\n",
+    }
+    broken = {
+        "job.py": "@flow\ndef a()\n    pass\n",
+        "job.go": "// @flow\npackage a\nfunc {\n",
+        "late.js": "let a = (;\n// @flow\n",
+        "string.js": "// A comment\nlet a = '@flow' (;\n",
+        "package.js": "// See @flow/core\nlet a = (;\n",
+        "tool": "#!/usr/bin/python3 # not zsh\ndef a(\n",
+    }
+    found = judge(repo, {}, exempt | broken).findings("change/syntax")
+    assert sorted(f["path"] for f in found) == sorted(broken)
