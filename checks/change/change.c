@@ -1,10 +1,13 @@
 #include "checks/change/change.h"
 
 #include "checks/change/added_suppressions.h"
+#include "checks/change/agent_files.h"
+#include "checks/change/api/api.h"
 #include "checks/change/checks_config.h"
 #include "checks/change/executable.h"
 #include "checks/change/parses.h"
 #include "checks/change/submodules.h"
+#include "checks/change/unresolved/unresolved.h"
 #include "checks/project/generated.h"
 #include "gate/base/glob.h"
 #include "gate/base/path.h"
@@ -96,8 +99,7 @@ static bool is_whole_example(const CheckInput *input, const ChangedFile *file)
         input->view, file->after.mode == FILE_ABSENT ? &change->head : &change->base, folder);
 }
 
-/* `edit` is NULL for a file that is exempt or cannot be read. */
-static void check_guarded(const ChangeCheck *check, const ChangedFile *file, const Edit *edit)
+static void check_settings(const ChangeCheck *check, const ChangedFile *file, const Edit *edit)
 {
     if (checks_config_control(check->input, file, edit, check->findings) ||
         is_whole_example(check->input, file))
@@ -106,6 +108,14 @@ static void check_guarded(const ChangeCheck *check, const ChangedFile *file, con
         json_array_append_new(check->settings, json_text(file->path));
     else if (!checks_config_linked(check->input, check->links, file, edit, check->findings))
         checks_config_reached(check->reach, file, edit, check->findings);
+}
+
+/* `edit` is NULL for a file that is exempt or cannot be read. */
+static void check_guarded(const ChangeCheck *check, const ChangedFile *file, const Edit *edit)
+{
+    guint known = check->findings->len;
+    check_settings(check, file, edit);
+    agent_files_report(check->links, file, edit, check->findings->len > known, check->findings);
 }
 
 static void check_content(ChangeCheck *check, const ChangedFile *file)
@@ -125,6 +135,18 @@ static void check_content(ChangeCheck *check, const ChangedFile *file)
         check_binary(check, edit);
         suppressions_report_added(edit, check->findings);
     }
+}
+
+static void check_code(const CheckInput *input, const GPtrArray *files, FindingList *findings)
+{
+    g_autoptr(Codebase) codebase = codebase_open(input, files);
+    parses_report(codebase, files, findings);
+    g_autoptr(GTree) reported = string_map_new(NULL);
+    api_report(codebase, reported, findings);
+    unresolved_report(codebase, reported, findings);
+    if (codebase->error != NULL)
+        finding_add_incomplete(findings, NULL, "Not every use of a changed name was checked: %s",
+                               codebase->error->message);
 }
 
 static bool is_exempt(Exemptions *exemptions, const TreeFile *file)
@@ -165,7 +187,7 @@ static bool run(const CheckInput *input, CheckOutput *output, GError **error)
             check_content(&check, file);
     }
     check_size(&check);
-    parses_report(input->view, own_files, output->findings);
+    check_code(input, own_files, output->findings);
     submodules_report(input, output->findings);
     return true;
 }

@@ -8,6 +8,7 @@
 #define RULE_SENSITIVE_PATH "change/sensitive-path"
 #define RULE_LARGE "change/large"
 #define RULE_SYNTAX "change/syntax"
+#define RULE_AGENT_INSTRUCTIONS "change/agent-instructions"
 #define RULE_BINARY "change/binary"
 
 /* Judges the change itself. Its argument is `policy_path`. Its facts are three lists of paths:

@@ -1,4 +1,6 @@
+#include "checks/change/api/api.h"
 #include "checks/change/change.h"
+#include "checks/change/unresolved/unresolved.h"
 #include "checks/suppression/comments.h"
 
 static const Rule table[] = {
@@ -44,6 +46,45 @@ static const Rule table[] = {
                   "purpose, have a reviewer accept it.",
         .one = "file does not parse",
         .many = "files do not parse",
+    },
+    {
+        .id = RULE_API,
+        .title = "A public name or parameter is gone or changed",
+        .actions =
+            BY_SEVERITY(ACTION_REVIEW, ACTION_REVIEW, ACTION_REVIEW, ACTION_NOTE, ACTION_NOTE),
+        .explanation =
+            "The change removes or renames something that other code can use, or changes "
+            "how it must be called. Its severity is medium if code or documentation of "
+            "the repository still uses the old form, and otherwise low.",
+        .remedy = "Update what still uses it, or keep the old form working.",
+        .one = "public API changed",
+        .many = "public APIs changed",
+    },
+    {
+        .id = RULE_UNRESOLVED,
+        .title = "New code uses something that does not exist",
+        .actions = ALWAYS(ACTION_REVIEW),
+        .explanation =
+            "A new line imports a file or a package, or uses a name, that the repository "
+            "neither has nor declares. It fails when it is reached, even if no test "
+            "reaches it, and anyone can publish a package under a made-up name.",
+        .remedy = "Define or import it, or use a name that exists.",
+        .one = "name not found",
+        .many = "names not found",
+    },
+    {
+        .id = RULE_AGENT_INSTRUCTIONS,
+        .title = "Instructions to AI assistants change",
+        .actions =
+            BY_SEVERITY(ACTION_REVIEW, ACTION_REVIEW, ACTION_REVIEW, ACTION_NOTE, ACTION_NOTE),
+        .explanation =
+            "The change edits what assistants are told or may run, or adds text that "
+            "tells a model reviewer what to do. Later changes and reviews follow it. Its "
+            "severity is low for a file of prose instructions, and otherwise medium.",
+        .remedy = "Read it as you would code: assistants will follow it.",
+        .one = "instruction to assistants changed",
+        .many = "instructions to assistants changed",
+        FOR_AGENTS(ALWAYS(ACTION_REVIEW)),
     },
     {
         .id = RULE_SENSITIVE_PATH,

@@ -63,13 +63,18 @@ static bool was_well_formed(View *view, const ChangedFile *file, const Format *f
     return before != NULL && format->test(before, NULL);
 }
 
-static void parse_file(void *item, View *view, G_GNUC_UNUSED const void *unused)
+static void parse_file(void *item, View *view, const void *codebase)
 {
     Parsed *parsed = item;
     const ChangedFile *file = parsed->file;
+    const Revision *revision = codebase_revision(codebase, file->path);
+    bool fits_grammar =
+        revision != NULL && revision->after != NULL && revision->after->is_well_formed;
     g_autoptr(Blob) after = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(formats) && parsed->fault == NULL; i++) {
-        if (!pattern_finds(formats[i].names, file->path))
+        if (!pattern_finds(formats[i].names, file->path) ||
+            (fits_grammar &&
+             (formats[i].test == format_grammar || formats[i].test == format_grammar_or_brackets)))
             continue;
         if (after == NULL && (after = load_text(view, &file->after)) == NULL)
             return;
@@ -96,7 +101,7 @@ static void report(const Parsed *parsed, FindingList *findings)
     finding_identify(finding, STRINGS(file->path, file->after.id.hex));
 }
 
-void parses_report(View *view, const GPtrArray *files, FindingList *findings)
+void parses_report(const Codebase *codebase, const GPtrArray *files, FindingList *findings)
 {
     g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func(parsed_free);
     FOR_EACH(const ChangedFile, file, files) {
@@ -105,7 +110,7 @@ void parses_report(View *view, const GPtrArray *files, FindingList *findings)
             !object_id_equal(&file->before.id, &file->after.id))
             g_ptr_array_add(all, g_memdup2(&(Parsed){file}, sizeof(Parsed)));
     }
-    view_read_in_parallel(view, all, 0, parse_file, NULL);
+    view_read_in_parallel(codebase->input->view, all, 0, parse_file, codebase);
     FOR_EACH(const Parsed, parsed, all) {
         if (parsed->fault != NULL)
             report(parsed, findings);

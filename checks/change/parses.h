@@ -1,7 +1,7 @@
 /* `change/syntax`: a file that the change leaves malformed. */
 #pragma once
 
-#include "checks/check.h"
+#include "checks/change/names/codebase.h"
 
 /* `files` are ChangedFile. */
-void parses_report(View *view, const GPtrArray *files, FindingList *findings);
+void parses_report(const Codebase *codebase, const GPtrArray *files, FindingList *findings);

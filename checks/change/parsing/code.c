@@ -44,20 +44,24 @@ static bool find_misindented(Trail trail, void *data)
     return true;
 }
 
+bool format_syntax(const Syntax *syntax, GError **error)
+{
+    unsigned line = 0;
+    if (ts_node_has_error(syntax_root(syntax)))
+        line = node_first_line(first_error(syntax_root(syntax)));
+    else if (syntax->language == &language_python &&
+             !syntax_walk(syntax, find_misindented, &line, error))
+        return false;
+    return line == 0 ||
+           fail(error, GATE_ERROR_INPUT, "%s:%u: it has a syntax error", syntax->text->path, line);
+}
+
 static bool parses(const Language *language, const Blob *text, GError **error)
 {
     g_autoptr(Syntax) syntax = parser_check_size(text, error)
                                    ? syntax_parse(language, text, parser_deadline(), error)
                                    : NULL;
-    if (syntax == NULL)
-        return false;
-    unsigned line = 0;
-    if (ts_node_has_error(syntax_root(syntax)))
-        line = node_first_line(first_error(syntax_root(syntax)));
-    else if (language == &language_python && !syntax_walk(syntax, find_misindented, &line, error))
-        return false;
-    return line == 0 ||
-           fail(error, GATE_ERROR_INPUT, "%s:%u: it has a syntax error", text->path, line);
+    return syntax != NULL && format_syntax(syntax, error);
 }
 
 /* zsh and Flow share their files' names with a language whose grammar cannot read them. */

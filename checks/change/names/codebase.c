@@ -1,0 +1,233 @@
+#include "checks/change/names/codebase.h"
+
+#include "checks/syntax/parser.h"
+#include "gate/git/parallel_read.h"
+
+/* Of the files that the change leaves alone. */
+#define PARSED_LIMIT (128 * MIB)
+
+/* After so many searches of a file, parsing it is cheaper. */
+enum { SEARCHES_LIMIT = 16 };
+
+static Blob *load(View *view, const TreeFile *file)
+{
+    if (!tree_file_is_regular(file))
+        return blob_new_take(file->path ?: "", g_strdup(""), 0);
+    return text_decode_take(view_load(view, file, PARSE_SIZE_LIMIT, NULL), NULL);
+}
+
+/* All that C can get wrong for sure is an `#include`, and no other check parses it here. */
+static bool needs_parse(const Revision *revision, const Blob *after)
+{
+    if (!hunks_add_lines(revision->hunks, 1, UINT_MAX))
+        return false;
+    if (dialect_of(revision->file->path)->family != FAMILY_C)
+        return true;
+    for (Line line = {0}; text_next_line(after, &line);) {
+        if (hunks_add_lines(revision->hunks, line.number, line.number) &&
+            memmem(line.start, line.length, "include", strlen("include")) != NULL &&
+            memchr(line.start, '"', line.length) != NULL)
+            return true;
+    }
+    return false;
+}
+
+static void read_revision(void *item, View *view, G_GNUC_UNUSED const void *unused)
+{
+    Revision *revision = item;
+    revision->before = load(view, &revision->file->before);
+    g_autoptr(Blob) after = load(view, &revision->file->after);
+    if (revision->before != NULL && after != NULL)
+        revision->hunks = hunks_between(revision->before, after, NULL);
+    if (revision->hunks != NULL && needs_parse(revision, after))
+        revision->after = source_read(g_steal_pointer(&after));
+}
+
+static void revision_free(void *data)
+{
+    Revision *revision = data;
+    g_clear_pointer(&revision->before, blob_free);
+    g_clear_pointer(&revision->hunks, g_array_unref);
+    source_free(revision->after);
+    source_free(revision->former);
+    g_free(revision);
+}
+
+Codebase *codebase_open(const CheckInput *input, const GPtrArray *files)
+{
+    Codebase *codebase = g_new(Codebase, 1);
+    *codebase = (Codebase){input,
+                           g_ptr_array_new_with_free_func(revision_free),
+                           {input->view, input->change->head},
+                           string_map_new(NULL),
+                           string_map_new((GDestroyNotify)source_free),
+                           string_map_new(NULL)};
+    FOR_EACH(const ChangedFile, file, files) {
+        if (dialect_of(file->path) == NULL)
+            continue;
+        Revision *revision = g_memdup2(&(Revision){file}, sizeof(Revision));
+        g_ptr_array_add(codebase->revisions, revision);
+        string_map_put(codebase->revision_by_path, file->path, revision);
+        if (file->before.mode != FILE_ABSENT &&
+            !string_map_has(codebase->revision_by_path, file->before.path))
+            string_map_put(codebase->revision_by_path, file->before.path, revision);
+    }
+    view_read_in_parallel(input->view, codebase->revisions, 0, read_revision, NULL);
+    return codebase;
+}
+
+void codebase_free(Codebase *codebase)
+{
+    GTree *maps[] = {codebase->revision_by_path, codebase->sources,   codebase->searches,
+                     codebase->by_stem,          codebase->manifests, codebase->modules};
+    for (size_t i = 0; i < G_N_ELEMENTS(maps); i++)
+        g_clear_pointer(&maps[i], g_tree_unref);
+    g_ptr_array_unref(codebase->revisions);
+    project_clear(&codebase->head);
+    g_clear_error(&codebase->error);
+    g_free(codebase);
+}
+
+Revision *codebase_revision(const Codebase *codebase, const char *path)
+{
+    Revision *revision = g_tree_lookup(codebase->revision_by_path, path);
+    return revision != NULL && text_equal(revision->file->path, path) ? revision : NULL;
+}
+
+static Source *read_source(Codebase *codebase, const char *path)
+{
+    const TreeFile *file = dialect_of(path) != NULL ? codebase_file(codebase, path) : NULL;
+    if (file == NULL || !tree_file_is_regular(file) || codebase->error != NULL)
+        return NULL;
+    Blob *text = load(codebase->input->view, file);
+    if (text != NULL && (codebase->bytes_parsed += text->size) > PARSED_LIMIT)
+        fail(&codebase->error, GATE_ERROR_LIMIT, "it would take parsing over %zu MiB of code",
+             PARSED_LIMIT / MIB);
+    return source_read(text);
+}
+
+Source *codebase_source(Codebase *codebase, const char *path)
+{
+    const Revision *revision = codebase_revision(codebase, path);
+    if (revision != NULL && revision->after != NULL)
+        return revision->after;
+    if (!string_map_has(codebase->sources, path))
+        string_map_put(codebase->sources, path, read_source(codebase, path));
+    return g_tree_lookup(codebase->sources, path);
+}
+
+bool codebase_may_hold(Codebase *codebase, const TreeFile *file, const char *text)
+{
+    size_t count = GPOINTER_TO_SIZE(g_tree_lookup(codebase->searches, file->path));
+    if (count == SEARCHES_LIMIT || string_map_has(codebase->sources, file->path))
+        return true;
+    string_map_put(codebase->searches, file->path, GSIZE_TO_POINTER(count + 1));
+    g_autoptr(Blob) content = load(codebase->input->view, file);
+    return content == NULL || strstr(content->bytes, text) != NULL;
+}
+
+Source *revision_former(Revision *revision)
+{
+    const Blob *text = revision->before;
+    if (revision->former == NULL && text != NULL && text->size > 0)
+        revision->former = source_read(text_decode(text, NULL));
+    return revision->former;
+}
+
+bool codebase_is_new(const Codebase *codebase, const char *path, unsigned first, unsigned last)
+{
+    const Revision *revision = codebase_revision(codebase, path);
+    return revision != NULL && revision->hunks != NULL &&
+           hunks_add_lines(revision->hunks, first, last);
+}
+
+const GPtrArray *codebase_files(Codebase *codebase)
+{
+    if (codebase->head.files == NULL && !project_list(&codebase->head, &codebase->error))
+        codebase->head.files = g_ptr_array_new();
+    return codebase->head.files;
+}
+
+size_t codebase_seek(Codebase *codebase, const char *prefix)
+{
+    const GPtrArray *files = codebase_files(codebase);
+    size_t low = 0;
+    for (size_t high = files->len; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (strcmp(((const TreeFile *)files->pdata[middle])->path, prefix) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+const TreeFile *codebase_file(Codebase *codebase, const char *path)
+{
+    const TreeFile *file = list_at(codebase_files(codebase), codebase_seek(codebase, path));
+    return file != NULL && text_equal(file->path, path) ? file : NULL;
+}
+
+static char *prefix_of(const char *folder)
+{
+    return text_equal(folder, ".") ? g_strdup("") : g_strconcat(folder, "/", NULL);
+}
+
+bool codebase_has_folder(Codebase *codebase, const char *folder)
+{
+    g_autofree char *prefix = prefix_of(folder);
+    const TreeFile *file = list_at(codebase_files(codebase), codebase_seek(codebase, prefix));
+    return file != NULL && g_str_has_prefix(file->path, prefix);
+}
+
+GPtrArray *codebase_folder(Codebase *codebase, const char *folder, const char *suffix)
+{
+    g_autofree char *prefix = prefix_of(folder);
+    GPtrArray *found = g_ptr_array_new();
+    size_t index = codebase_seek(codebase, prefix);
+    for (TreeFile *file; (file = list_at(codebase->head.files, index++)) != NULL &&
+                         g_str_has_prefix(file->path, prefix);) {
+        const char *slash = strchr(file->path + strlen(prefix), '/');
+        if (slash != NULL) {
+            /* `0` follows the slash, so this skips all of the folder. */
+            g_autofree char *past = g_strdup_printf("%.*s0", (int)(slash - file->path), file->path);
+            index = codebase_seek(codebase, past);
+        } else if (g_str_has_suffix(file->path, suffix)) {
+            g_ptr_array_add(found, file);
+        }
+    }
+    return found;
+}
+
+static void index_path(GTree *by_stem, GTree *seen, const char *file)
+{
+    g_autofree char *path = g_strdup(file);
+    do {
+        if (!string_map_add(seen, path))
+            return;
+        g_autofree char *stem = g_strndup(path_name(path), strcspn(path_name(path), "."));
+        if (!string_map_has(by_stem, stem))
+            string_map_put(by_stem, stem, paths_new());
+        g_ptr_array_add(g_tree_lookup(by_stem, stem), g_strdup(path));
+    } while (path_go_up(path));
+}
+
+const GPtrArray *codebase_named(Codebase *codebase, const char *stem)
+{
+    if (codebase->by_stem == NULL) {
+        codebase->by_stem = string_map_new((GDestroyNotify)g_ptr_array_unref);
+        g_autoptr(GTree) seen = string_map_new(NULL);
+        const GPtrArray *files = codebase_files(codebase);
+        FOR_EACH(const TreeFile, file, files)
+            index_path(codebase->by_stem, seen, file->path);
+        FOR_EACH_NODE(node, codebase->revision_by_path)
+            index_path(codebase->by_stem, seen, g_tree_node_key(node));
+    }
+    return g_tree_lookup(codebase->by_stem, stem);
+}
+
+bool codebase_lost(Codebase *codebase, const char *path)
+{
+    return string_map_has(codebase->revision_by_path, path) &&
+           codebase_file(codebase, path) == NULL;
+}
