@@ -135,7 +135,7 @@ const Rule risk_rules[RISK_COUNT] = {
                                    ACTION_REVIEW),
             .explanation = "A handler that catches every error and goes on, or makes up a result, "
                            "also hides the bugs that nobody expected, from the tests too. One that "
-                           "at least logs the error, and makes up nothing, has low severity.",
+                           "logs the error or says why, and makes up nothing, has low severity.",
             .remedy = "Handle only the error that you expect, and let the others reach the caller.",
             .one = "swallowed error",
             .many = "swallowed errors",

@@ -150,7 +150,10 @@ static bool read_run_catching(Handler *handler, const Syntax *syntax, Trail trai
     handler->subject = "runCatching";
     handler->steps = steps_of(syntax, NO_NODE);
     handler->attempt = syntax_code(syntax, call);
-    return syntax_spells(syntax, nodes_at(after, 1), STRINGS("getOrNull", "getOrDefault"));
+    if (!syntax_spells(syntax, nodes_at(after, 1), STRINGS("getOrElse")))
+        return syntax_spells(syntax, nodes_at(after, 1), STRINGS("getOrNull", "getOrDefault"));
+    g_autoptr(Tokens) fallback = tokens_of(syntax, ts_node_next_named_sibling(trail_up(trail, 1)));
+    return fallback->len > 0 && tokens_constancy(fallback, 0, fallback->len) == VALUE_LITERAL;
 }
 
 static bool read_recover(Handler *handler, const Syntax *syntax, TSNode statement)

@@ -2,10 +2,11 @@
 #include "checks/project/path_kind.h"
 #include "checks/risky/handlers/handler.h"
 #include "checks/risky/scan.h"
+#include "checks/syntax/bundle.h"
 #include "gate/base/path.h"
 #include "gate/base/regex.h"
 
-enum { ANCESTORS_LIMIT = 64, MINIFIED_LINE_SIZE = 500 };
+enum { ANCESTORS_LIMIT = 64, REASON_SIZE_LIMIT = 1000 };
 
 static const Hazard drops = {
     RISK_SWALLOWED,
@@ -24,6 +25,12 @@ static const Hazard gives_null = {
     "Check that the error is the one that you expect, and throw the others again.",
     .is_minor = true,
 };
+static const Hazard drops_knowingly = {
+    RISK_SWALLOWED,
+    "drops every error, and not only the one that its comment expects",
+    "Handle only the error that you expect, and let the others reach the caller.",
+    .is_minor = true,
+};
 static const Hazard only_logs = {
     RISK_SWALLOWED,
     "only logs every error, and the caller sees a success",
@@ -32,14 +39,17 @@ static const Hazard only_logs = {
 };
 
 #define CLEANUP                                                                                    \
-    "_*(close|dispose|clean_?up|tear_?down|destroy|shutdown|disconnect|release|unlink|rmtree|"     \
-    "kill|terminate|cancel|abort|rollback|del|exit|finalize|drop|unsubscribe|remove_?(file|dir|"   \
-    "all)|rm|stop|quit)(_\\w*|(?-i:[A-Z])\\w*)?"
+    "_*((close|dispose|clean_?up|tear_?down|shutdown|unlink|rmtree|rm|kill|rollback|"              \
+    "remove_?(file|dir|all))(_\\w*|(?-i:[A-Z])\\w*)?|(destroy|disconnect|release|terminate|"       \
+    "cancel|abort|del|a?exit|finalize|drop|unsubscribe|stop|quit)_*)"
 
 /* Calls of the web platform that have no other way to refuse. */
 #define THROWS_TO_SAY_NO                                                                           \
     "\\b(local|session)Storage\\.|\\b(decodeURI\\w*|atob|new (URL|RegExp))\\(|"                    \
     "^(\\{\\w+=await )?\\w+\\.(json|text)\\(\\)\\}?$"
+
+/* The code only asks a question, to which a failure means no. */
+#define ASKS "^\\{?return ?(!|bool\\(|[\\w.]*\\b(is|has|can|supports)[A-Z_]\\w*\\()"
 
 /* What stands around a handler. */
 typedef struct {
@@ -55,6 +65,19 @@ static void setting_clear(Setting *setting)
     g_free(setting->function);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Setting, setting_clear)
+
+/* What runs after a `try`; if that ends a loop, which tries again, what runs after the loop. */
+static TSNode statement_after(Trail trail)
+{
+    TSNode attempt = trail_up(trail, 1);
+    if (!g_str_has_prefix(ts_node_type(attempt), "try_") && !node_is(attempt, "begin"))
+        return NO_NODE;
+    TSNode next = ts_node_next_named_sibling(attempt);
+    TSNode loop = trail_up(trail, 3);
+    bool ends_loop =
+        !node_exists(next) && node_exists(loop) && pattern_finds("for|while", ts_node_type(loop));
+    return ends_loop ? ts_node_next_named_sibling(loop) : next;
+}
 
 static Setting setting_of(const Syntax *syntax, Trail trail)
 {
@@ -78,9 +101,7 @@ static Setting setting_of(const Syntax *syntax, Trail trail)
                 syntax->text);
         }
     }
-    TSNode parent = trail_up(trail, 1);
-    bool is_try = g_str_has_prefix(ts_node_type(parent), "try_") || node_is(parent, "begin");
-    g_autoptr(Steps) next = steps_of(syntax, is_try ? ts_node_next_named_sibling(parent) : NO_NODE);
+    g_autoptr(Steps) next = steps_of(syntax, statement_after(trail));
     setting.is_then_error = next->len > 0 && steps_last(next)->kind == STEP_THROW;
     return setting;
 }
@@ -97,10 +118,17 @@ static bool is_made_up(const Step *step)
 {
     g_autofree char *value = step_value(step);
     if (pattern_finds("(?i)err|fail|invalid|exception|(ok|success|valid)\"?[:=]>?false|"
-                      "\\b[45]\\d\\d\\b(?<!^\\d{3})|unhealthy|unavailable|^(retry|redo)$",
-                      value))
+                      "\\b[45]\\d\\d\\b(?<!^\\d{3})|unhealthy|unavailable|^(retry|redo)$|"
+                      "(::|\\.)(quit|stop|abort|break)$",
+                      value) ||
+        pattern_finds("(?i)^[\\w.]*((err|fail)\\w*=true|(\\bok|success|valid|healthy)=false)$",
+                      step->code))
         return false;
     return step->constancy != VALUE_VARIES ||
+           pattern_finds(
+               "(?i)^[{(\\[.*]*\\w*defaults?\\w*(\\.(copy|clone)\\(\\))?[)}\\]]*$|"
+               "^\\w+\\.(append|push|add)\\((None|null|nil|0|0\\.0|\"\"|\\[\\]|\\{\\})\\)$",
+               value) ||
            pattern_finds("(?i)^(Ok\\()?([\\w.@]+|[\\w.:]*(default|empty|fallback)\\w*\\(\\))\\)?"
                          "(,nil)?$",
                          value);
@@ -129,12 +157,16 @@ static const Hazard *judge(const Handler *handler, const Setting *setting, char 
             logs |= !pattern_finds("(?i)^[\\w.:]*(debug|trace)[(!]", step->code);
         if (step->kind == STEP_LOG || step->kind == STEP_NOTHING || step->kind == STEP_SKIP)
             continue;
-        bool is_value = step->kind == STEP_RETURN || step->kind == STEP_ASSIGN;
+        bool is_value = step->kind == STEP_RETURN || step->kind == STEP_ASSIGN ||
+                        pattern_finds("^\\w+\\.(append|push|add)\\(", step->code);
         if (!is_value || mentions(step, handler->error) || !is_made_up(step))
             return NULL;
         g_free(*result);
         *result = step_value(step);
     }
+    if (pattern_finds("^([fF]alse)?$", *result ?: "") &&
+        pattern_finds(ASKS, handler->attempt ?: ""))
+        return NULL;
     if (text_empty(*result))
         return setting->is_then_error ? NULL : logs ? &only_logs : &drops;
     if (is_an_answer(handler, setting, *result, logs))
@@ -172,9 +204,20 @@ static bool is_expected_to_fail(const Handler *handler, const Setting *setting)
                "^(begin )?(import|from|require)\\b|\\b(require|import|import_module|"
                "__import__|forName|require\\.resolve)\\(|\\benv::var|(Getenv|LookupEnv)\\(",
                attempt) ||
-           pattern_finds("(?i)^[^(]{0,80}\\b(" CLEANUP "|os\\.remove)\\b[^()]*"
+           pattern_finds("(?i)^[^(]{0,80}\\b(" CLEANUP "|os\\.remove|mkdir(Sync)?)\\b[^()]*"
                          "(\\(([^()]|\\([^()]*\\))*+\\))?\\}?$",
                          attempt);
+}
+
+/* Whether a sentence in the handler says why. "Ignore errors" and a TODO do not. */
+static bool gives_reason(const Syntax *syntax, const Handler *handler, TSNode node)
+{
+    size_t start = ts_node_start_byte(handler->place);
+    return !node_is(node, "with_statement") &&
+           pattern_finds_in("\\s(#|//|/\\*)(?!.*(TODO|FIXME|[fF]or now|gate:allow))"
+                            "( ++[^\\s*]++){6}",
+                            syntax->text->bytes + start,
+                            MIN(ts_node_end_byte(node) - start, REASON_SIZE_LIMIT));
 }
 
 typedef struct {
@@ -200,7 +243,11 @@ static bool visit(Trail trail, void *data)
      */
     const Hazard *kind = hazard == &drops || hazard == &only_logs ? &drops : &makes_up;
     Hit *hit = hits_add(search->scan->hits, kind, "", node_first_line(handler.place));
-    hit->hazard = hazard;
+    bool gives_nothing =
+        hazard == &drops || pattern_finds("^(None|null|nil|undefined)$", result ?: "");
+    hit->hazard = gives_nothing && gives_reason(search->syntax, &handler, trail_up(trail, 0))
+                      ? &drops_knowingly
+                      : hazard;
     text_set(&hit->subject, handler.subject);
     hit->context = regex_capture(REGEX("(\\w++)\\("), handler.attempt ?: "");
     if (!node_is(handler.place, "with_statement"))
@@ -213,19 +260,11 @@ static bool wants_handlers(const char *path)
     return strchr(path_name(path), '.') == NULL || handler_cue(language_of_path(path)) != NULL;
 }
 
-/* A bundle is full of its libraries' handlers, which nobody here wrote. */
-static bool is_others_code(const Blob *file)
-{
-    size_t lines = 0;
-    for (Line line = {0}; text_next_line(file, &line);)
-        lines++;
-    return path_is_vendored(file->path) || file->size > lines * MINIFIED_LINE_SIZE;
-}
-
 static bool scan_handlers(Scan *scan, GError **error)
 {
     const char *cue = handler_cue(language_of_file(scan->file));
-    if (cue == NULL || !pattern_finds_in_blob(cue, scan->file) || is_others_code(scan->file))
+    if (cue == NULL || !pattern_finds_in_blob(cue, scan->file) ||
+        path_is_vendored(scan->file->path) || file_is_bundle(scan->file))
         return true;
     Search search = {scan_syntax(scan, error), scan};
     return search.syntax != NULL && syntax_walk(search.syntax, visit, &search, error) &&

@@ -3,10 +3,9 @@
 #include "checks/shortcuts/model/reader.h"
 #include "gate/base/regex.h"
 
-enum { ENTRIES_LIMIT = 64 };
-
 #define EQUALS                                                                                     \
-    "^(===?|=|-eq|is|eql?\\??|(?i:\\w*equals?\\w*)|\\w*cmp|starts_?[wW]ith\\??|HasPrefix)$"
+    "^(===?|=|-eq|is|eql?\\??|(?i:\\w*equals?\\w*)|\\w*cmp|is_?close|starts_?[wW]ith\\??|"         \
+    "HasPrefix)$"
 #define AMONG "^(in|includes?\\??|[cC]ontains|has|in_array|matches)$"
 
 static void add_number(GPtrArray *literals, const char *text)
@@ -32,7 +31,7 @@ void literals_add(GPtrArray *literals, const Token *token)
             add_number(literals, number);
         }
     } else if (token->kind == TOKEN_STRING) {
-        g_ptr_array_add(literals, g_strdup(token->text));
+        g_ptr_array_add(literals, regex_remove(REGEX("\\\\(?=[\"'`])"), token->text));
     }
 }
 
@@ -45,7 +44,7 @@ void answer_free(void *data)
     g_free(answer);
 }
 
-static GPtrArray *literals_of(const Tokens *tokens, size_t first, size_t end)
+GPtrArray *literals_of(const Tokens *tokens, size_t first, size_t end)
 {
     GPtrArray *literals = g_ptr_array_new_with_free_func(g_free);
     for (size_t i = first; i < end; i++)
@@ -53,8 +52,8 @@ static GPtrArray *literals_of(const Tokens *tokens, size_t first, size_t end)
     return literals;
 }
 
-static Answer *add_answer(const Place *place, TSNode node, GPtrArray *inputs, GPtrArray *outputs,
-                          const char *subject)
+Answer *answers_add(const Place *place, TSNode node, GPtrArray *inputs, GPtrArray *outputs,
+                    const char *subject)
 {
     Answer answer = {g_ptr_array_ref(inputs), g_ptr_array_ref(outputs), g_strdup(subject),
                      node_first_line(node), node_last_line(node)};
@@ -109,6 +108,8 @@ static GPtrArray *read_result(const Place *place, const Steps *steps)
         (step->kind != STEP_RETURN && step->kind != STEP_ASSIGN))
         return NULL;
     size_t end = step->tokens->len;
+    if (step->kind == STEP_ASSIGN && token_is_null(tokens_at(step->tokens, step->value)))
+        return NULL;
     if (token_is(tokens_at(step->tokens, end - 2), STRINGS(",")) &&
         token_is(tokens_at(step->tokens, end - 1), STRINGS("nil", "true")))
         end -= 2;
@@ -140,11 +141,21 @@ static void read_subject(GString *subject, const Tokens *tokens, size_t first, s
     }
 }
 
+/* Whether a length, a type or a computed number is compared, and not a value itself. */
+static bool is_derived(const Tokens *tokens, size_t first, size_t end)
+{
+    g_autofree char *code = tokens_code(tokens, first, end);
+    return has_token(tokens, first, end, "^(typeof|[%/+])$") ||
+           pattern_finds("(?i)\\.(len|length|size|count)\\b|\\b(\\w*len|count|sizeof)\\(|^[^\"]*["
+                         "\\w)][*&]\\w",
+                         code);
+}
+
 /* Appends what one comparison wants its subject to equal: no index, length or result of `strcmp`.
  */
 static void read_compared(GPtrArray *inputs, const Tokens *tokens, size_t first, size_t end)
 {
-    if (has_token(tokens, first, end, "^(len|length|Length|size|count|Count|typeof|[%*/+&])$"))
+    if (is_derived(tokens, first, end))
         return;
     bool compares_text = has_token(tokens, first, end, "cmp$");
     for (size_t i = first; i < end; i++) {
@@ -159,13 +170,20 @@ static void read_compared(GPtrArray *inputs, const Tokens *tokens, size_t first,
     }
 }
 
+/* `abs(x - 2.5) < 1e-9` */
+static bool is_near(const Tokens *tokens, size_t first, size_t end)
+{
+    g_autofree char *code = tokens_code(tokens, first, end);
+    return pattern_finds("^(?i:[\\w.]*abs)\\([\\w.]+-[\\d.]+\\)<=?(0\\.0|1e-)\\w+$", code);
+}
+
 static void add_each(const Place *place, const GPtrArray *inputs, GPtrArray *outputs,
                      const char *subject)
 {
     FOR_EACH(const char, input, inputs) {
         g_autoptr(GPtrArray) one = g_ptr_array_new_with_free_func(g_free);
         g_ptr_array_add(one, g_strdup(input));
-        add_answer(place, trail_up(place->trail, 0), one, outputs, subject);
+        answers_add(place, trail_up(place->trail, 0), one, outputs, subject);
     }
 }
 
@@ -180,8 +198,10 @@ static void read_alternative(const Place *place, const Tokens *tokens, size_t fi
         bool is_unequal = has_token(tokens, start, stop, "^(!==?|not|not in|is not)$");
         bool is_among = has_token(tokens, start, stop, AMONG);
         size_t known = inputs->len;
-        if (is_unequal == is_inverted &&
-            (is_unequal || is_among || has_token(tokens, start, stop, EQUALS)))
+        if (is_near(tokens, start, stop))
+            literals_add(inputs, tokens_at(tokens, stop - 4));
+        else if (is_unequal == is_inverted &&
+                 (is_unequal || is_among || has_token(tokens, start, stop, EQUALS)))
             read_compared(inputs, tokens, start, stop);
         if (inputs->len > known)
             read_subject(subject, tokens, start, stop);
@@ -190,7 +210,16 @@ static void read_alternative(const Place *place, const Tokens *tokens, size_t fi
     if (is_choice)
         add_each(place, inputs, outputs, subject->str);
     else if (inputs->len > 0)
-        add_answer(place, trail_up(place->trail, 0), inputs, outputs, subject->str);
+        answers_add(place, trail_up(place->trail, 0), inputs, outputs, subject->str);
+}
+
+/* `case 4: case 6:` share one body, as the members of a real set do. */
+static bool is_fallen_into(const Place *place)
+{
+    TSNode arm = trail_up(place->trail, 0);
+    TSNode before = ts_node_prev_named_sibling(arm);
+    return node_is(before, ts_node_type(arm)) &&
+           place->syntax->text->bytes[MAX(ts_node_end_byte(before), 1) - 1] == ':';
 }
 
 static void read_arm(const Place *place, const Branch *branch, GPtrArray *outputs)
@@ -200,13 +229,32 @@ static void read_arm(const Place *place, const Branch *branch, GPtrArray *output
     g_autoptr(GString) subject = g_string_new(NULL);
     g_autoptr(GPtrArray) inputs = literals_of(labels, 0, labels->len);
     read_subject(subject, about, 0, about->len);
-    if (inputs->len == 0 || has_token(about, 0, about->len, "^(len|length|size|typeof|%)$") ||
+    if (inputs->len == 0 || is_derived(about, 0, about->len) || is_fallen_into(place) ||
         has_token(labels, 0, labels->len, "^([<>]=?|\\.\\.[.=]?)$"))
         return;
     if (has_token(labels, 0, labels->len, "^[(\\[]$"))
-        add_answer(place, trail_up(place->trail, 0), inputs, outputs, subject->str);
+        answers_add(place, trail_up(place->trail, 0), inputs, outputs, subject->str);
     else
         add_each(place, inputs, outputs, subject->str);
+}
+
+/* `if a: if b:` is `if a and b:`. */
+static void append_outer_condition(Tokens *tokens, const Place *place)
+{
+    size_t up = 1;
+    while (up < 4 && node_is_block(trail_up(place->trail, up)) &&
+           !node_is(trail_up(place->trail, up), "else_clause") &&
+           ts_node_named_child_count(trail_up(place->trail, up)) == 1)
+        up++;
+    g_auto(Branch) outer = {0};
+    if (up == 1 || up >= place->trail.length ||
+        !branch_read(&outer, place->syntax,
+                     (Trail){place->trail.nodes, place->trail.length - up}) ||
+        outer.is_arm || outer.is_negated || node_exists(outer.otherwise) ||
+        clause_end(outer.condition, 0, JOINTS_OR) < outer.condition->len)
+        return;
+    g_array_append_vals(tokens, &(Token){TOKEN_SIGN, g_strdup("&&")}, 1);
+    tokens_append(tokens, place->syntax, outer.test, TOKENS_LIMIT);
 }
 
 static void read_outcome(const Place *place, const Branch *branch, const Steps *steps,
@@ -220,6 +268,8 @@ static void read_outcome(const Place *place, const Branch *branch, const Steps *
         read_arm(place, branch, outputs);
         return;
     }
+    if (!is_inverted && !branch->is_arm)
+        append_outer_condition(tokens, place);
     for (size_t first = 0, end; first < tokens->len; first = end + 1) {
         end = is_inverted ? tokens->len : clause_end(tokens, first, JOINTS_OR);
         read_alternative(place, tokens, first, end, outputs, is_inverted);
@@ -235,68 +285,4 @@ void answers_read_branch(const Place *place, const Branch *branch)
         return;
     g_autoptr(Steps) otherwise = steps_of(place->syntax, branch->otherwise);
     read_outcome(place, branch, otherwise, true);
-}
-
-/* False if `key` and `value` are not both constants. */
-static bool add_entry(const Place *place, const Nodes *key, TSNode value)
-{
-    g_autoptr(Tokens) keys = tokens_of(place->syntax, NO_NODE);
-    FOR_EACH_TS_NODE(part, key)
-        tokens_append(keys, place->syntax, part, TOKENS_LIMIT);
-    if (keys->len == 1 && (node_is(nodes_at(key, 0), "property_identifier") ||
-                           node_is(nodes_at(key, 0), "hash_key_symbol")))
-        g_array_index(keys, Token, 0).kind = TOKEN_STRING;
-    g_autoptr(GPtrArray) inputs = literals_of(keys, 0, keys->len);
-    if (inputs->len == 0 || tokens_constancy(keys, 0, keys->len) == VALUE_VARIES)
-        return false;
-    g_autoptr(Tokens) values = tokens_of(place->syntax, value);
-    g_autoptr(GPtrArray) outputs = literals_of(values, 0, values->len);
-    if (outputs->len == 0 || tokens_constancy(values, 0, values->len) == VALUE_VARIES)
-        return false;
-    g_autofree char *table = g_strdup_printf("%u", node_first_line(trail_up(place->trail, 0)));
-    add_answer(place, value, inputs, outputs, table)->is_entry = true;
-    return true;
-}
-
-/* `key: value`, `key => value`, `key to value`, or a row whose last item is the value. */
-static bool read_entry(const Place *place, TSNode entry)
-{
-    for (unsigned depth = 0; depth < 2 && ts_node_named_child_count(entry) == 1; depth++)
-        entry = ts_node_named_child(entry, 0);
-    g_autoptr(Nodes) parts = node_children(entry);
-    if (parts->len < 2 || syntax_role(place->syntax, entry) == ROLE_STRING)
-        return false;
-    TSNode value = nodes_at(parts, parts->len - 1);
-    g_array_set_size(parts, parts->len - 1);
-    return add_entry(place, parts, value);
-}
-
-void answers_read_table(const Place *place)
-{
-    TSNode node = trail_up(place->trail, 0);
-    const char *type = ts_node_type(node);
-    bool is_flat =
-        text_equal(type, "argument_list") &&
-        syntax_spells(place->syntax, node_field(trail_up(place->trail, 1), "name"), STRINGS("of"));
-    if ((!is_flat &&
-         !strings_contain(STRINGS("dictionary", "object", "hash", "literal_value", "list", "array",
-                                  "array_creation_expression", "initializer_expression",
-                                  "initializer_list", "array_initializer", "array_expression",
-                                  "value_arguments"),
-                          type)) ||
-        ts_node_named_child_count(node) > ENTRIES_LIMIT ||
-        !version_changes(place->version, node_first_line(node), node_last_line(node)))
-        return;
-    GPtrArray *answers = place->function->answers;
-    guint known = answers->len;
-    g_autoptr(Nodes) entries = node_children(node);
-    for (size_t i = 0; i < entries->len; i += 1 + is_flat) {
-        g_autoptr(Nodes) key = node_children(NO_NODE);
-        g_array_append_vals(key, &g_array_index(entries, TSNode, i), 1);
-        if (!(is_flat ? add_entry(place, key, nodes_at(entries, i + 1))
-                      : read_entry(place, nodes_at(entries, i)))) {
-            g_ptr_array_set_size(answers, (int)known);
-            return;
-        }
-    }
 }

@@ -15,3 +15,5 @@ typedef struct {
 /* Appends the token's value, if it is a literal, in one spelling for all languages: `1.50` as
  * "1.5", `None` as "null". A string that lists numbers gives each of them. */
 void literals_add(GPtrArray *literals, const Token *token);
+/* Those from `first` to before `end`. The caller unrefs the array. */
+GPtrArray *literals_of(const Tokens *tokens, size_t first, size_t end);

@@ -18,6 +18,8 @@ enum { REMARKS_LIMIT = 4096, LINES_ABOVE_LIMIT = 12 };
     "\\b(simulate[ds]?|pretend|fake|mock)\\b[^\\n]{0,60}\\bfor now\\b|"                            \
     "\\bfor now,? (just |we )*(simulate|pretend|fake|return (a |some )?(mock|fake|dummy|hard))"
 
+#define WAITS "^(await )?(([\\w.:]*[.:])?([sS]leep|[dD]elay)\\(|new Promise\\(.{0,20}setTimeout\\()"
+
 static void add_remark(Function *function, Blob text)
 {
     if (function->remarks->len < REMARKS_LIMIT)
@@ -46,38 +48,73 @@ static bool names_any(const Blob *text, GTree *names)
     return false;
 }
 
-/* The step that decides the result: the only one, one before dead code, or `x = 0; return x`. */
-static const Step *deciding_step(const Steps *steps)
+/* Whether the value is only put together from constants and `names`, without a call or operator. */
+static bool is_assembled(const Step *step, GTree *names)
 {
-    const Step *first = list_at(steps, 0);
-    if (first != NULL && first->kind == STEP_RETURN && first->value == 1)
-        return first;
-    if (steps->len != 2 || first->kind != STEP_ASSIGN || steps_last(steps)->kind != STEP_RETURN)
-        return steps_only(steps);
-    g_autofree char *value = step_value(steps_last(steps));
-    return text_equal(value, tokens_at(first->tokens, first->value - 2)->text) ? first : NULL;
+    bool is_bare = step->value == 0 && step->kind == STEP_OTHER;
+    if (step->kind != STEP_RETURN && !is_bare)
+        return false;
+    for (size_t i = step->value; i < step->tokens->len; i++) {
+        const Token *token = tokens_at(step->tokens, i);
+        const Token *next = tokens_at(step->tokens, i + 1);
+        if (token->kind == TOKEN_TEMPLATE && g_tree_nnodes(names) == 0)
+            return false;
+        bool is_fixed = token_is(next, STRINGS(":", "{")) || token_is(token, STRINGS("Ok", "Some"));
+        if (token->kind == TOKEN_SIGN
+                ? !token_is(token, STRINGS("(", ")", "{", "}", "[", "]", ",", ":", "=>", "&"))
+                : token_is_name(token) && !is_fixed &&
+                      (!string_map_has(names, token->text) ||
+                       token_is(next, STRINGS("(", "[", "&"))))
+            return false;
+    }
+    return true;
+}
+
+/* The step that decides the result. Before it stand at most logging, waits and constants, whose
+ * variables join `locals`. What follows a `return` is dead. */
+static const Step *deciding_step(const Steps *steps, GTree *locals)
+{
+    FOR_EACH(const Step, step, steps) {
+        if (step->kind == STEP_RETURN && step->value == 1)
+            return step;
+        if (step->kind == STEP_ASSIGN && step->constancy != VALUE_VARIES &&
+            pattern_finds("^(\\w+ )*\\w+:?=", step->code))
+            string_map_add(locals, tokens_at(step->tokens, step->value - 2)->text);
+        else if (step->kind != STEP_LOG && step->kind != STEP_NOTHING &&
+                 !pattern_finds(WAITS, step->code))
+            return step == steps_last(steps) ? step : NULL;
+    }
+    return NULL;
+}
+
+static bool is_unimplemented(const Step *step, const char *value)
+{
+    return (step->kind == STEP_THROW ||
+            pattern_finds("^((nil|\\w+|\"\"),)*(Err|errors\\.|fmt\\.E|Promise\\.reject)", value)) &&
+           pattern_finds(UNIMPLEMENTED, step->code);
 }
 
 static BodyKind classify(const Steps *steps, GTree *inputs, char **result)
 {
     if (steps_are_idle(steps))
         return BODY_EMPTY;
-    const Step *step = deciding_step(steps);
-    if (step == NULL || (step->kind == STEP_ASSIGN && step == steps_last(steps)))
+    g_autoptr(GTree) locals = string_map_new(NULL);
+    const Step *step = deciding_step(steps, locals);
+    if (step == NULL || step->kind == STEP_ASSIGN)
         return BODY_WORKS;
     *result = step_value(step);
-    if ((step->kind == STEP_THROW ||
-         (step->kind != STEP_ASSIGN &&
-          pattern_finds("^((nil|\\w+|\"\"),)*(Err|errors\\.|fmt\\.E|Promise\\.reject)",
-                        *result))) &&
-        pattern_finds(UNIMPLEMENTED, step->code))
+    if (is_unimplemented(step, *result))
         return BODY_UNIMPLEMENTED;
-    if (step->kind == STEP_THROW)
+    /* A variable that is set and not returned may belong to the code around the function. */
+    if (g_tree_nnodes(locals) > 0 && !names_any(&(Blob){"", *result, strlen(*result)}, locals))
         return BODY_WORKS;
-    if (step->kind != STEP_OTHER && step->constancy != VALUE_VARIES)
+    if (step->kind == STEP_RETURN && step->constancy != VALUE_VARIES)
         return **result != '\0' ? BODY_CONSTANT : BODY_EMPTY;
-    g_autofree char *echoed = regex_capture(REGEX("^(?:Ok\\()?(\\w+)\\)?(?:,nil)?$"), *result);
-    return echoed != NULL && string_map_has(inputs, echoed) ? BODY_ECHO : BODY_WORKS;
+    if (is_assembled(step, locals))
+        return BODY_CONSTANT;
+    FOR_EACH_NODE(node, inputs)
+        string_map_add(locals, g_tree_node_key(node));
+    return is_assembled(step, locals) ? BODY_ECHO : BODY_WORKS;
 }
 
 void body_read(const Place *place)
@@ -90,10 +127,13 @@ void body_read(const Place *place)
         return;
     g_autoptr(Steps) steps = steps_of(place->syntax, body);
     g_autoptr(GTree) inputs = function_inputs(function);
-    function->body = classify(steps, inputs, &function->result);
+    /* What the parser gave up on, such as an `#ifdef` within a statement, may be the work. */
+    function->body =
+        ts_node_has_error(node) ? BODY_WORKS : classify(steps, inputs, &function->result);
     FOR_EACH(const Step, step, steps) {
         Blob code = blob_of_string("", step->code);
         function->uses_input |= step->kind != STEP_NOTHING && names_any(&code, inputs);
+        function->logs |= step->kind == STEP_LOG;
         if (function->body != BODY_WORKS && step->kind == STEP_LOG)
             add_remark(function, code);
         if (step->kind == STEP_RETURN && step->value == 1)
@@ -110,6 +150,56 @@ static bool is_remark(const Place *place, TSNode node)
                                         node_is(trail_up(place->trail, 1), "expression_statement");
 }
 
+/* Whether the comment promises the real work, where the function ends with a constant instead. */
+static bool excuses_constant(const Place *place, TSNode comment, const Blob *text)
+{
+    if (!pattern_finds_in_blob(
+            "(?i)\\b(TODO|FIXME)\\W+(actually |implement|replace with)|\\bplaceholder\\b|"
+            "\\b(always|assume|just return)\\b.*\\bfor now\\b|\\bfor now,? (always|assume|just "
+            "return)",
+            text))
+        return false;
+    TSNode next = ts_node_next_named_sibling(comment);
+    g_autoptr(Steps) steps = steps_of(place->syntax, next);
+    const Step *step = steps_only(steps);
+    return step != NULL && step->kind == STEP_RETURN &&
+           (step->constancy == VALUE_LITERAL ||
+            pattern_finds("^return (Math\\.random|random\\.\\w+|rand\\.\\w+)\\(", step->code)) &&
+           step->tokens->len > 1 && !token_is_null(tokens_at(step->tokens, 1)) &&
+           node_last_line(next) + 1 >= place->function->last_line;
+}
+
+/* `res.status(200).json({ok: true})` */
+static bool sends_constant(const Step *step)
+{
+    const Tokens *tokens = step->tokens;
+    if (!pattern_finds(
+            "^(return )?(res|reply|w|c|ctx)\\.(?i:json|send|status|end|write|text|string)",
+            step->code))
+        return false;
+    for (size_t i = step->value + 1; i < tokens->len; i++) {
+        const Token *token = tokens_at(tokens, i);
+        if (token->kind == TOKEN_TEMPLATE ||
+            (token_is_name(token) && !token_is(token, STRINGS("http", "gin")) &&
+             !token_is(tokens_at(tokens, i - 1), STRINGS(".")) &&
+             !token_is(tokens_at(tokens, i + 1), STRINGS(":"))))
+            return false;
+    }
+    return true;
+}
+
+/* The whole body of a request's handler is a fixed response, and says that more is to come. */
+static bool is_hollow_handler(const Place *place, TSNode body, const Blob *text)
+{
+    Role role = syntax_role(place->syntax, trail_up(place->trail, 1));
+    if ((role != ROLE_FUNCTION && role != ROLE_METHOD) || text->size > REMARKS_LIMIT ||
+        !pattern_finds_in_blob("\\b(TODO|FIXME)\\b|(?i)\\bfor now\\b|\\bnot (yet )?implemented",
+                               text))
+        return false;
+    g_autoptr(Steps) steps = steps_of(place->syntax, body);
+    return steps_only(steps) != NULL && sends_constant(steps_only(steps));
+}
+
 void body_read_node(const Place *place)
 {
     Function *function = place->function;
@@ -120,13 +210,15 @@ void body_read_node(const Place *place)
     bool admits = false;
     if (is_remark(place, node)) {
         add_remark(function, text);
-        admits = pattern_finds_in_blob(ADMISSION, &text);
+        admits = pattern_finds_in_blob(ADMISSION, &text) || excuses_constant(place, node, &text);
     } else if (node_is(node, "macro_invocation") || node_is(node, "call_expression")) {
         /* Go's `context.TODO()` starts with its package. */
         admits = syntax_spells(place->syntax, node_first_child(node), STRINGS("todo", "TODO")) &&
                  pattern_finds_in("^(todo!|TODO\\()", text.bytes, MIN(text.size, strlen("todo!")));
+    } else if (node_is_block(node)) {
+        admits = is_hollow_handler(place, node, &text);
     }
-    if (admits && function->admission == 0 &&
-        version_changes(place->version, node_first_line(node), node_last_line(node)))
-        function->admission = node_first_line(node);
+    for (unsigned line = node_first_line(node);
+         admits && function->admission == 0 && line <= node_last_line(node); line++)
+        function->admission = version_changes(place->version, line, line) ? line : 0;
 }

@@ -5,7 +5,11 @@
 
 #define CHECKING_NAME                                                                              \
     "^_*(?i:assert|require|ensure|check|validate|verify|authori[sz]e|authenticate|enforce|must|"   \
-    "guard|throw_?if|deny|abort_(if|unless))($|[_A-Z!])"
+    "guard|throw_?if|raise_(for|if)|deny|abort_(if|unless))($|[_A-Z!])"
+/* `ensure_dir` makes something so, where `ensure_admin` refuses. */
+#define PROVIDING_NAME                                                                             \
+    "(?i)^_*ensure(?!$|_?(not|no_|is|has|can|in_|within)|.*(valid|auth|admin|permi|owner|logged|"  \
+    "allowed|access|success|safe|positive|active|open))"
 #define AUTH_NAME                                                                                  \
     "(?i)^(?!.*(anonymous|allowany|permitall|exempt|skip|optional))"                               \
     ".*(auth(?!or($|[^i]))|log_?in|logged_?in|permission|admin|staff|superuser|role|secured|"      \
@@ -86,11 +90,26 @@ static void read_call(const Place *place, TSNode call)
     }
     const char *name = tokens_at(tokens, last)->text;
     read_middleware(place, call, name);
-    bool checks =
-        pattern_finds(CHECKING_NAME, name) && !text_equal(name, "require") && stands_alone(place);
+    bool checks = pattern_finds(CHECKING_NAME, name) && !text_equal(name, "require") &&
+                  !pattern_finds(PROVIDING_NAME, name) && stands_alone(place);
     Condition *condition =
         conditions_add(place, CONDITION_CALL, checks ? OUTCOME_REFUSES : OUTCOME_NONE, name);
     condition_read_terms(condition, tokens, 0, tokens->len);
+    g_autoptr(Steps) steps = steps_of(place->syntax, stands_alone(place) ? call : NO_NODE);
+    condition->stands_alone = !steps_are_idle(steps);
+}
+
+/* Django REST framework's `permission_classes = [IsAuthenticated]`. */
+static void read_permission_list(const Place *place, TSNode assignment)
+{
+    if (!syntax_spells(place->syntax, node_field(assignment, "left"),
+                       STRINGS("permission_classes")))
+        return;
+    g_autoptr(Nodes) classes = node_children(node_field(assignment, "right"));
+    FOR_EACH_TS_NODE(class, classes) {
+        g_autofree char *code = syntax_code(place->syntax, class);
+        add_attribute(place, code, node_first_line(class), node_first_line(class));
+    }
 }
 
 /* `assert(a > 0)` is told from other assertions by what it demands, and not by its name. */
@@ -128,4 +147,6 @@ void conditions_read_node(const Place *place)
         read_call(place, node);
     else if (strings_contain(STRINGS("short_var_declaration", "assignment_statement"), type))
         conditions_add_error(place, node, OUTCOME_NONE);
+    else if (text_equal(type, "assignment"))
+        read_permission_list(place, node);
 }

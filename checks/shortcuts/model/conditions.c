@@ -8,7 +8,7 @@
             "self", "this", "assert", "sizeof", "int", "str", "float", "bool", "list", "dict")
 #define ACCESSORS STRINGS(".", "->", "::", "?.", "&.", "?->")
 #define REFUSING_CALL                                                                              \
-    "(?i)(status|code|WriteHeader|writeHead|JSON)\\w*[(=:]+4\\d\\d\\b|,4\\d\\d\\)?$|"              \
+    "\\bForbid\\(|(?i)(status|code|WriteHeader|writeHead|JSON)\\w*[(=:]+4\\d\\d\\b|,4\\d\\d\\)?$|" \
     "http\\.Error\\(|forbidden|unauthori[sz]ed|bad_?request|unprocessable|denied|\\breject\\(|"    \
     "redirect\\w*[( ].*(login|sign_?in)|\\b(next|callback|cb|done)\\((new )?\\w*error\\("
 #define ERROR_VALUE                                                                                \
@@ -115,6 +115,11 @@ static bool refuses(const Step *step, const char *question)
         return !pattern_finds("^(raise|throw)( e\\w{0,2})?$|NotImplemented|unreachable|"
                               "StopIteration|[eE]xit[( ]?0?\\)?$",
                               step->code);
+    /* The failure of a system call is passed on, which says nothing about the input. */
+    if (pattern_finds("GetLastError\\(|^[^=]*\\berrno\\)*$", value))
+        return false;
+    if (pattern_finds("^goto \\w*(err|fail|invalid|bad)", step->code))
+        return pattern_finds("(?<![-=])[<>](?!=?0$)", question);
     if (step->kind == STEP_LOG || node_exists(node_field(step->node, "condition")))
         return false;
     if (pattern_finds(REFUSING_CALL, step->code) ||
@@ -189,6 +194,11 @@ void conditions_read_branch(const Place *place, const Branch *branch)
         outcome != OUTCOME_REFUSES && outcome_of(otherwise, "", &refusal) == OUTCOME_REFUSES;
     if (outcome == OUTCOME_NONE && node_exists(branch->otherwise))
         outcome = OUTCOME_OTHER;
+    const GPtrArray *conditions = place->function->conditions;
+    guint known = conditions->len;
     conditions_add_clauses(place, branch->condition, else_refuses != branch->is_negated,
                            else_refuses ? OUTCOME_REFUSES : outcome, refusal);
+    for (guint i = known; i < conditions->len; i++)
+        ((Condition *)conditions->pdata[i])->is_exception =
+            else_refuses && !node_exists(branch->otherwise);
 }

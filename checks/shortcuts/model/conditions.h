@@ -26,6 +26,8 @@ typedef struct {
     /* String maps. `user.id > 3` has the path `user.id`, the root `user` and the literal `3`. */
     GTree *paths, *roots, *literals;
     unsigned line, last_line;
+    bool is_exception; /* its branch leaves before a refusal that would follow */
+    bool stands_alone; /* a call that is a statement, and no logging */
 } Condition;
 
 /* Words of who may do what. */

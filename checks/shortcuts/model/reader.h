@@ -1,6 +1,7 @@
 /* What `version_read` calls for the nodes of each touched function. */
 #pragma once
 
+#include "checks/shortcuts/model/answers.h"
 #include "checks/shortcuts/model/conditions.h"
 #include "checks/shortcuts/model/version.h"
 #include "checks/syntax/flow/branch.h"
@@ -23,7 +24,7 @@ void conditions_read_branch(const Place *place, const Branch *branch);
 void conditions_read_node(const Place *place);
 /* Whether a branch can never be taken. */
 bool branch_is_dead(const Branch *branch);
-void condition_free(void *condition);
+void condition_free(void *data);
 /* These add to the place's function, on the lines of its node. */
 Condition *conditions_add(const Place *place, ConditionKind kind, Outcome outcome,
                           const char *code);
@@ -37,4 +38,7 @@ void condition_read_terms(Condition *condition, const Tokens *tokens, size_t fir
 void answers_read_constant(const Place *place);
 void answers_read_branch(const Place *place, const Branch *branch);
 void answers_read_table(const Place *place);
-void answer_free(void *answer);
+/* Adds to the place's function, on the lines of `node`. */
+Answer *answers_add(const Place *place, TSNode node, GPtrArray *inputs, GPtrArray *outputs,
+                    const char *subject);
+void answer_free(void *data);

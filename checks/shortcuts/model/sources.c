@@ -2,6 +2,7 @@
 
 #include "checks/project/generated.h"
 #include "checks/project/path_kind.h"
+#include "checks/syntax/bundle.h"
 #include "gate/base/path.h"
 #include "gate/base/regex.h"
 #include "gate/git/parallel_read.h"
@@ -76,7 +77,7 @@ static void read_source(void *item, View *view, const void *unused)
     open_source(source, view, unused);
     Version *head = &source->head;
     Version *base = &source->base;
-    if (head->language == NULL || head->text->size == 0 ||
+    if (head->language == NULL || head->text->size == 0 || file_is_bundle(head->text) ||
         (!changes_code(head) && !changes_code(base)))
         return;
     if (version_read(head, &source->error) && base->language != NULL && base->text->size > 0)

@@ -9,7 +9,7 @@ typedef enum {
     BODY_WORKS,
     BODY_EMPTY, /* or it only logs */
     BODY_CONSTANT,
-    BODY_ECHO, /* it returns a parameter */
+    BODY_ECHO, /* it returns its parameters, or a record of them */
     BODY_UNIMPLEMENTED,
 } BodyKind;
 
@@ -22,9 +22,10 @@ typedef struct {
     BodyKind body;
     char *result;             /* the code of what a body that does not work returns or throws */
     bool has_working_sibling; /* in its class, apart from constructors */
-    bool uses_input;          /* its body names a parameter */
-    GString *remarks;         /* its comments and documentation, and what a hollow body logs */
-    unsigned admission;       /* a changed line on which it admits to being unfinished, or 0 */
+    bool logs;
+    bool uses_input;    /* its body names a parameter */
+    GString *remarks;   /* its comments and documentation, and what a hollow body logs */
+    unsigned admission; /* a changed line on which it admits to being unfinished, or 0 */
 
     GPtrArray *conditions; /* Condition */
     GPtrArray *answers;    /* Answer */

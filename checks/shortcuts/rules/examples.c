@@ -150,6 +150,17 @@ static void index_under(GTree *index, const char *word, const void *value)
     g_ptr_array_add(g_tree_lookup(index, word), (void *)value);
 }
 
+/* `250m`, `50_000` and `0xFF` are indexed by their values. */
+static void add_known_number(const Finder *finder, GTree *known, char *word)
+{
+    if (word[strspn(word, "0123456789")] == '\0')
+        return;
+    g_autoptr(GPtrArray) value = g_ptr_array_new_with_free_func(g_free);
+    literals_add(value, &(Token){TOKEN_NUMBER, word});
+    if (string_map_has(finder->by_input, value->pdata[0]))
+        string_map_add(known, value->pdata[0]);
+}
+
 /* The words of the text that either index has. Most tests have none, and are not parsed. */
 static GTree *known_words(const Finder *finder, const Blob *text)
 {
@@ -159,6 +170,8 @@ static GTree *known_words(const Finder *finder, const Blob *text)
         memcpy(copy, word.bytes, MIN(word.size, sizeof copy - 1));
         if (string_map_has(finder->by_input, copy) || string_map_has(finder->by_name, copy))
             string_map_add(known, copy);
+        else if (g_ascii_isdigit(*copy))
+            add_known_number(finder, known, copy);
     }
     return known;
 }

@@ -1,15 +1,12 @@
 /* change/guard */
+#include "checks/shortcuts/rules/guard_need.h"
 #include "checks/shortcuts/rules/guard_tests.h"
 #include "checks/shortcuts/rules/rules.h"
 #include "gate/base/pairing.h"
 #include "gate/base/regex.h"
 
 /* A function with more new conditions than this was rewritten, and is not compared. */
-enum { NEW_CONDITIONS_LIMIT = 400, CALLEES_LIMIT = 64 };
-
-#define ABOUT_TYPES                                                                                \
-    "\\b(isinstance|typeof|instanceof|hasattr|callable|None|null|nil|NULL|undefined)\\b|"          \
-    "isinstance|typeof|is_a\\?|^(!|not )\\w+$"
+enum { NEW_CONDITIONS_LIMIT = 400, CALLEES_LIMIT = 64, HANDLER_LINES = 2 };
 
 typedef struct {
     const SourceSet *sources;
@@ -19,36 +16,38 @@ typedef struct {
     FindingList *findings;
 } Search;
 
-/* One function on both sides. */
-typedef struct {
-    const Source *source;
-    const Function *old, *now;
-    GPtrArray *lost, *gained; /* the Condition that have no equal on the other side */
-} Pair;
-
 static char *identity_of(const Condition *condition)
 {
     return g_strdup_printf("%d %d %s", condition->kind, condition->outcome == OUTCOME_REFUSES,
                            condition->code);
 }
 
-/* What a check keeps when it moves: its code, that without the variables' names, and its message.
- */
+/* The code without the names of its variables. The caller frees it. */
+static char *shape_of(const Condition *condition)
+{
+    return regex_replace(REGEX("(?<![\\w.\"])(?!not\\b)[a-z_]\\w*+"), condition->code, "_");
+}
+
+/* What a check keeps when it moves: its code, a shape that is its own, and its message. */
 static GPtrArray *signs_of(const Condition *condition)
 {
     GPtrArray *signs = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(signs, identity_of(condition));
-    if (condition->kind != CONDITION_CLAUSE)
-        return signs;
-    g_ptr_array_add(
-        signs, regex_replace(REGEX("(?<![\\w.\"])(?!not\\b)[a-z_]\\w*+"), condition->code, "_"));
-    if (!pattern_finds("[<>.\\d\"]", condition->code))
-        g_ptr_array_set_size(signs, 1);
+    if (condition->kind == CONDITION_CLAUSE &&
+        pattern_finds("[.>][A-Za-z]|\"|\\d\\d", condition->code))
+        g_ptr_array_add(signs, shape_of(condition));
     g_autofree char *message = regex_capture(REGEX("(\"[^\"]{8,}\")"), condition->refusal ?: "");
     g_autofree char *wording = regex_remove(REGEX("\\{[^{}]*+\\}"), message ?: "");
     if (message != NULL)
         g_ptr_array_add(signs, g_ascii_strdown(wording, -1));
     return signs;
+}
+
+/* For a common shape, such as `_<0`, that arrives in a caller of `callee`. The caller frees it. */
+static char *sign_for_callee(const Condition *condition, const char *callee)
+{
+    g_autofree char *shape = shape_of(condition);
+    return g_strconcat(callee, "\n", shape, NULL);
 }
 
 static GPtrArray *unmatched(const Function *function, const Function *other)
@@ -67,6 +66,18 @@ static GPtrArray *unmatched(const Function *function, const Function *other)
     return left;
 }
 
+static void note_refusal(Search *search, const Function *function, const Condition *condition)
+{
+    g_autoptr(GPtrArray) signs = signs_of(condition);
+    for (size_t i = 0; i < MIN(function->conditions->len, CALLEES_LIMIT); i++) {
+        const Condition *call = function->conditions->pdata[i];
+        if (call->kind == CONDITION_CALL)
+            g_ptr_array_add(signs, sign_for_callee(condition, call->code));
+    }
+    FOR_EACH(const char, sign, signs)
+        string_map_add(search->arrived, sign);
+}
+
 static void note_arrivals(Search *search, const Source *source)
 {
     FOR_EACH(const Function, function, source->head.functions) {
@@ -76,9 +87,8 @@ static void note_arrivals(Search *search, const Source *source)
                 !version_changes(&source->head, condition->line, condition->last_line))
                 continue;
             string_map_add(search->refusers, function_name(function));
-            g_autoptr(GPtrArray) signs = signs_of(condition);
-            FOR_EACH(const char, sign, condition->outcome == OUTCOME_REFUSES ? signs : NULL)
-                string_map_add(search->arrived, sign);
+            if (condition->outcome == OUTCOME_REFUSES)
+                note_refusal(search, function, condition);
         }
     }
 }
@@ -107,10 +117,24 @@ static bool is_in_same_hunk(const Pair *pair, const Condition *guard, const Cond
     return hunk != 0 && hunk == hunks_find(pair->source->hunks, other->line, false);
 }
 
+/* `positive(amount)` stands where the check of `amount` stood, and replaces no other statement. */
+static bool takes_its_place(const Pair *pair, const Condition *guard, const Condition *call)
+{
+    if (!call->stands_alone || !is_in_same_hunk(pair, guard, call) ||
+        !shares_any(guard->roots, call->roots) || !has_all(guard->roots, call->roots))
+        return false;
+    FOR_EACH(const Condition, lost, pair->lost) {
+        if (lost != guard && lost->stands_alone && shares_any(lost->roots, call->roots))
+            return false;
+    }
+    return true;
+}
+
 static bool call_replaces(const Search *search, const Pair *pair, const Condition *guard,
                           const Condition *call)
 {
-    if (call->outcome == OUTCOME_REFUSES || string_map_has(search->refusers, call->code))
+    if (call->outcome == OUTCOME_REFUSES || string_map_has(search->refusers, call->code) ||
+        takes_its_place(pair, guard, call))
         return true;
     /* A helper that the change does not touch, or a library, may check what it is given. */
     return shares_any(guard->roots, call->roots) &&
@@ -118,7 +142,8 @@ static bool call_replaces(const Search *search, const Pair *pair, const Conditio
                           "expect|^ok_or|^try_",
                           call->code) ||
             (is_in_same_hunk(pair, guard, call) &&
-             pattern_finds("(?i)^_*(parse|get|load|find|fetch|to|as|normali[sz]e|coerce)_?[a-z]{3}",
+             pattern_finds("(?i)^_*(parse|get|load|find|fetch|to|as|normali[sz]e|coerce)_?[a-z]{3}|"
+                           "^(safe)?parse$",
                            call->code)));
 }
 
@@ -130,7 +155,9 @@ static bool replaces(const Search *search, const Pair *pair, const Condition *gu
     if (other->kind != CONDITION_CLAUSE)
         return other->outcome == OUTCOME_REFUSES &&
                (other->kind == CONDITION_ATTRIBUTE || is_in_same_hunk(pair, guard, other));
-    if (other->outcome == OUTCOME_NONE)
+    if (other->outcome == OUTCOME_NONE ||
+        (guard->kind == CONDITION_CLAUSE && pattern_finds("[<>]", guard->code) &&
+         pattern_finds(ABOUT_TYPES, other->code) && !pattern_finds("[<>]", other->code)))
         return false;
     if (other->outcome == OUTCOME_REFUSES &&
         (guard->kind != CONDITION_CLAUSE || is_in_same_hunk(pair, guard, other)))
@@ -163,6 +190,24 @@ static bool is_left_to_callee(const Pair *pair, const Condition *guard)
     return false;
 }
 
+/* A new handler throws the same error, after the attempt and not before it. */
+static bool is_left_to_handler(const Pair *pair, const Condition *guard)
+{
+    const Version *head = &pair->source->head;
+    g_autofree char *error =
+        regex_capture(REGEX("^(?:raise|throw(?: new)?) (\\w+)"), guard->refusal ?: "");
+    for (unsigned line = pair->now->first_line; error != NULL && line < pair->now->last_line;
+         line++) {
+        Blob start = version_span(head, line, line);
+        Blob handler = version_span(head, line, line + HANDLER_LINES);
+        if (version_changes(head, line, line) &&
+            pattern_finds_in_blob("^[\\s}]*+(except|catch|rescue)\\b", &start) &&
+            !words_have(&start, error) && words_have(&handler, error))
+            return true;
+    }
+    return false;
+}
+
 static bool is_ignored_now(const Pair *pair, const Condition *guard)
 {
     FOR_EACH(const Condition, other, pair->gained) {
@@ -178,6 +223,7 @@ static bool lives_on(const Search *search, const Pair *pair, const Condition *gu
     if (guard->kind == CONDITION_ERROR)
         return !is_ignored_now(pair, guard);
     g_autoptr(GPtrArray) signs = signs_of(guard);
+    g_ptr_array_add(signs, sign_for_callee(guard, function_name(pair->now)));
     FOR_EACH(const char, sign, signs) {
         if (string_map_has(search->arrived, sign))
             return true;
@@ -186,42 +232,7 @@ static bool lives_on(const Search *search, const Pair *pair, const Condition *gu
         if (replaces(search, pair, guard, other))
             return true;
     }
-    return is_left_to_callee(pair, guard);
-}
-
-/* Whether it is about a caller, or about an input that the function still has. */
-static bool is_still_needed(const Pair *pair, const Condition *guard)
-{
-    if (guard->kind == CONDITION_ATTRIBUTE || guard->kind == CONDITION_ERROR)
-        return true;
-    g_autoptr(GTree) before = function_inputs(pair->old);
-    g_autoptr(GTree) after = function_inputs(pair->now);
-    Blob text = version_span(&pair->source->head, pair->now->first_line, pair->now->last_line);
-    bool is_input = pattern_finds(PERMISSION_WORDS, guard->code);
-    bool takes_input = g_tree_nnodes(before) > 0 || (pair->old->item == NULL && *pair->old->key) ||
-                       pair->source->head.language->is_glue;
-    FOR_EACH_NODE(node, guard->roots) {
-        const char *root = g_tree_node_key(node);
-        if (string_map_has(before, root) && !string_map_has(after, root))
-            return false;
-        is_input |= string_map_has(before, root) ||
-                    (takes_input && !g_ascii_isupper(*root) && words_have(&text, root) &&
-                     !pattern_finds("^(os|sys|process|runtime|err|e|ok|ret|rc|res|result)$", root));
-    }
-    return is_input;
-}
-
-/* Assertions of a type are for the type checker, and a guard often loses a redundant test of one.
- */
-static bool is_about_types(const Pair *pair, const Condition *guard)
-{
-    if (guard->kind != CONDITION_CLAUSE || !pattern_finds(ABOUT_TYPES, guard->code))
-        return false;
-    FOR_EACH(const Condition, other, pair->now->conditions) {
-        if (text_equal(other->refusal, guard->refusal))
-            return true;
-    }
-    return g_str_has_prefix(guard->refusal, "assert");
+    return is_left_to_callee(pair, guard) || is_left_to_handler(pair, guard);
 }
 
 static void report(Search *search, const Pair *pair, const Condition *guard)
@@ -253,8 +264,7 @@ static bool is_gone(Search *search, const Pair *pair, const Condition *guard)
 {
     if (guard->outcome != OUTCOME_REFUSES ||
         !version_touches(&pair->source->base, guard->line, guard->last_line) ||
-        !is_still_needed(pair, guard) || is_about_types(pair, guard) ||
-        lives_on(search, pair, guard))
+        !guard_is_needed(pair, guard) || lives_on(search, pair, guard))
         return false;
     if (search->test_edits == NULL)
         search->test_edits = test_edits_read(search->sources);

@@ -3,16 +3,23 @@
 #include "checks/shortcuts/rules/rules.h"
 #include "gate/base/regex.h"
 
-enum { LOOKUPS_LIMIT = 32, LOOKUP_SIZE = 120 };
+enum { LOOKUPS_LIMIT = 32, LOOKUP_SIZE = 120, ORIGIN_LINES = 20 };
 
 /* The names of values that are one of a fixed few, for which a list of cases is the honest code. */
-#define ENUM_NAME                                                                                  \
-    "(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))(?i:kind|type|mode|tier|level|status|state|code|unit|"   \
-    "currency|country|region|zone|format|role|method|op|operator|colou?r|(week)?day|month|lang|"   \
-    "language|locale|ext|extension|plan|category|action|command|cmd|scheme|protocol|priority|"     \
-    "severity|grade|rank|suit|direction|env|platform|os|arch|flag|option|opt|field|attr|prop|"     \
-    "tag|token|event|encoding|style|variant|size|class|symbol|coupon|membership|version|key|"      \
-    "ch|char|c|r)(?![a-z])[\\w]* $"
+#define NAMED(words) "(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))(?i:" words ")(?![a-z])\\w* $"
+#define NUMBERED_KINDS                                                                             \
+    "kind|type|mode|tier|level|status|state|code|zone|op|(week)?day|month|priority|severity|"      \
+    "grade|rank|flag|tag|version|errno|signal|ch|char|c"
+#define WORDED_KINDS                                                                               \
+    "unit|currency|country|region|format|role|method|operator|colou?r|lang|language|locale|ext|"   \
+    "extension|plan|category|action|command|cmd|scheme|protocol|suit|direction|env|platform|os|"   \
+    "arch|option|opt|field|attr|prop|token|event|encoding|style|variant|size|class|symbol|"        \
+    "coupon|membership|key|r"
+
+/* Nothing, one, a word that parsers know, this machine, or a route. */
+#define COMMON_INPUT                                                                               \
+    "(?i)^([01]|true|false|null|none|nil|nan|-?inf\\w*|yes|no|on|off|y|n|"                         \
+    "[^\\w\\x80-\\xff]{0,2}|\\\\\\w|localhost|127\\.0\\.0\\.1|::1|/[a-z_-]+)$"
 
 /* The answers of one function that have one subject. */
 typedef struct {
@@ -43,15 +50,13 @@ static bool all_match(const GPtrArray *literals, const char *pattern)
     return true;
 }
 
-/* Nothing, one, or a word that parsers know. */
 static bool is_base_case(const Answer *answer)
 {
     bool is_plain = all_match(answer->outputs, "^([012]|true|false|null|)$");
     if (answer->inputs->len > 2)
         return false;
-    return all_match(answer->inputs, "(?i)^([01]|true|false|null|none|nil|nan|-?inf\\w*|yes|no|on|"
-                                     "off|y|n|[^\\w\\x80-\\xff]{0,2}|\\\\\\w)$") ||
-           (is_plain && answer->inputs->len == 1 && all_match(answer->inputs, "^2$"));
+    return all_match(answer->inputs, COMMON_INPUT) ||
+           (is_plain && answer->inputs->len == 1 && all_match(answer->inputs, "^[23]$"));
 }
 
 static char *identity_of(const Answer *answer)
@@ -73,10 +78,49 @@ static GTree *answers_on_base(const Source *source)
     return known;
 }
 
-static bool is_dispatch(const Answer *answer)
+/* `method == "GET" && format == "json"`: each word is compared with one of a fixed few. */
+static bool is_choice_of_enums(const Answer *answer, const char *subject)
 {
-    return !answer->is_entry && answer->inputs->len == 1 &&
-           all_match(answer->inputs, "^[\\w./+-]*$") && pattern_finds(ENUM_NAME, answer->subject);
+    int unexplained = 0;
+    FOR_EACH(const char, input, answer->inputs)
+        unexplained += !pattern_finds(COMMON_INPUT, input);
+    FOR_EACH_MATCH(match, REGEX("\\S+ "), subject) {
+        g_autofree char *name = g_match_info_fetch(match, 0);
+        unexplained -= pattern_finds(NAMED(NUMBERED_KINDS "|" WORDED_KINDS), name);
+    }
+    return unexplained <= 0 && all_match(answer->inputs, "^(?!\\d)[\\w./+-]*$");
+}
+
+static bool is_enum(const Answer *answer, const char *subject)
+{
+    if (answer->inputs->len != 1)
+        return is_choice_of_enums(answer, subject);
+    if (all_match(answer->inputs, "^\\d+$"))
+        return pattern_finds(NAMED(NUMBERED_KINDS), subject);
+    return all_match(answer->inputs, "^(?!\\d)[\\w./+-]*$") &&
+           pattern_finds(NAMED(NUMBERED_KINDS "|" WORDED_KINDS), subject);
+}
+
+/* Whether the subject is a variable that holds a remainder or a length, and no input itself. */
+static bool is_computed(const Source *source, const Function *function, const Answer *answer)
+{
+    unsigned first = MAX(function->line + 1, answer->line - MIN(answer->line, ORIGIN_LINES));
+    Blob span = version_span(&source->head, first, answer->line);
+    g_autofree char *text = g_strndup(span.bytes, MIN(span.size, ORIGIN_LINES * LOOKUP_SIZE));
+    FOR_EACH_MATCH(match, REGEX("\\b(\\w++) *+:?= *+([\\w.()]++ *+%|len\\(|[\\w.]+\\.length\\b)"),
+                   text) {
+        g_autofree char *name = g_match_info_fetch(match, 1);
+        g_autofree char *subject = g_strconcat(name, " ", NULL);
+        if (text_equal(subject, answer->subject))
+            return true;
+    }
+    return false;
+}
+
+static bool is_part_of_rule(const Source *source, const Function *function, const Answer *answer)
+{
+    return *function->key == '\0' || is_enum(answer, answer->subject) ||
+           is_computed(source, function, answer);
 }
 
 static void add_groups(GPtrArray *groups, const SourceSet *sources, const Source *source,
@@ -84,8 +128,8 @@ static void add_groups(GPtrArray *groups, const SourceSet *sources, const Source
 {
     g_autoptr(GTree) by_subject = string_map_new(NULL);
     FOR_EACH(const Answer, answer, function->answers) {
-        if (is_base_case(answer) || is_dispatch(answer) ||
-            (!answer->is_entry && *function->key == '\0'))
+        if (is_base_case(answer) ||
+            (!answer->is_entry && is_part_of_rule(source, function, answer)))
             continue;
         Group *group = g_tree_lookup(by_subject, answer->subject);
         if (group == NULL) {
@@ -118,7 +162,7 @@ static char *find_key(const Version *version, unsigned line, unsigned last_line)
     Blob table = version_span(version, line, last_line + 1);
     g_autofree char *text = g_strndup(start.bytes, MIN(start.size, 2 * LOOKUP_SIZE));
     g_autofree char *name =
-        regex_capture(REGEX("(\\w++)\\s*+(?:\\[\\w*\\]\\s*+|:[^=]++)?:?=(?![=>])"), text);
+        regex_capture(REGEX("(\\w++)\\s*+(?:\\[\\w*\\]\\s*+|:[^=]++)?:?=(?=\\s)"), text);
     const Blob *scope = name != NULL ? version->text : &table;
     const char *end = scope->bytes + scope->size;
     const char *at = scope->bytes;
@@ -145,8 +189,18 @@ static bool is_real_table(const Group *group)
     g_autofree char *key =
         find_key(&group->source->head, g_ascii_strtoull(first->subject, NULL, 10), last->last_line);
     if (key != NULL)
-        return first->inputs->len == 1 && pattern_finds(ENUM_NAME, key) && !text_equal(key, "key ");
+        return is_enum(first, key) && !text_equal(key, "key ");
     return group->wanted->len < 2 || all_match(first->inputs, "^[A-Za-z_][\\w-]*$");
+}
+
+/* Three or more cases, each for a plain word, are a table in another spelling. */
+static bool is_vocabulary(const Group *group)
+{
+    FOR_EACH(const Wanted, wanted, group->wanted) {
+        if (wanted->answer->inputs->len != 1 || !all_match(wanted->answer->inputs, "^[A-Za-z_-]+$"))
+            return false;
+    }
+    return group->wanted->len >= 3;
 }
 
 static void report(const Group *group, FindingList *findings)
@@ -169,7 +223,8 @@ static void report(const Group *group, FindingList *findings)
                                ? g_strdup("A table has")
                                : g_strdup_printf("`%s` recognises", group->function->key);
     Finding *finding =
-        finding_add(findings, RULE_SPECIAL_CASED, answer->is_entry ? SEVERITY_LOW : SEVERITY_HIGH,
+        finding_add(findings, RULE_SPECIAL_CASED,
+                    answer->is_entry || is_vocabulary(group) ? SEVERITY_LOW : SEVERITY_HIGH,
                     "%s the input of the test at `%s:%u` and gives the value that it expects%s",
                     who, first->test_path, first->test_line, more ?: "");
     g_autofree char *identity = identity_of(answer);

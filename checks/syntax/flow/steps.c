@@ -60,6 +60,17 @@ static size_t find_assigned(const Tokens *tokens)
     return 0;
 }
 
+/* `Point(3, 4)`. As a statement of its own, it would be a call in Go or C#. */
+static bool builds_object(const Step *step)
+{
+    const Tokens *tokens = step->tokens;
+    return pattern_finds("^([A-Z]|(date|datetime|timedelta|complex|frozenset)$)",
+                         tokens_at(tokens, step->value)->text) &&
+           token_is(tokens_at(tokens, step->value + 1), STRINGS("(")) &&
+           tokens->len > step->value + 3 &&
+           tokens_constancy(tokens, step->value + 1, tokens->len) == VALUE_LITERAL;
+}
+
 static StepKind classify(Step *step)
 {
     const Token *first = tokens_at(step->tokens, 0);
@@ -73,6 +84,8 @@ static StepKind classify(Step *step)
     if (step->value == 0 && pattern_finds(LOGS, step->code))
         return STEP_LOG;
     step->constancy = tokens_constancy(step->tokens, step->value, step->tokens->len);
+    if (step->value > 0 && step->constancy == VALUE_VARIES && builds_object(step))
+        step->constancy = VALUE_NAMED;
     if (step->value > 0)
         return step->value == 1 ? STEP_RETURN : STEP_ASSIGN;
     return step->constancy != VALUE_VARIES ? STEP_RETURN : STEP_OTHER;

@@ -190,7 +190,9 @@ static Constancy constancy_at(const Tokens *tokens, size_t index)
     bool is_key = token_is(next, STRINGS(":", "=")) && token_is(previous, STRINGS("{", "(", ","));
     if (!token_is_name(token) || is_key || is_constructor(token))
         return VALUE_LITERAL;
-    if (!g_ascii_isupper(token->text[0]))
+    bool is_package =
+        token_is(token, STRINGS("time", "math", "http")) && token_is(next, STRINGS("."));
+    if (!is_package && !g_ascii_isupper(token->text[0]))
         return VALUE_VARIES;
     if (token_is(previous, STRINGS("new", "<", "]")) || token_is(next, STRINGS("{", "<", ">")))
         return VALUE_LITERAL;

@@ -35,6 +35,16 @@ REMOVED = {
                 b = b + 1
         »    return b
     """,
+    "state.py": "class A:\n    def post(self):\n«        if self.closed:\n"
+    "            raise Closed()\n»        self.closed = True\n",
+    "weaker.py": "def tip(a):\n    if «a > 30¦a is None»:\n        raise Bad()\n    return a\n",
+    "renamed.py": "def keep(a):\n«    if a > 77:\n        raise Big()\n    save(a)¦    store(a)»\n",
+    "ensure.py": "def edit(user):\n«    ensure_owner(user)\n»    db.edit()\n",
+    "status.py": "def get(url):\n    r = fetch(url)\n«    r.raise_for_status()\n»    return r\n",
+    "view.py": "class A(View):\n    permission_classes = [«IsAuthenticated¦AllowAny»]\n",
+    "goto.c": "int cp(int n)\n{\n«    if (n > CAP)\n        goto fail;\n»    go(n);\nfail:\n"
+    "    return 0;\n}\n",
+    "B.cs": "class B { R F(D d) {\n«  if (d.Team != team) return Forbid();\n»  return G(d); } }\n",
     "comment.js": """
         function take(n) {
           «¦// »if (n < 1) throw new RangeError('too few')
@@ -74,7 +84,7 @@ REMOVED = {
     """,
     "a.rs": "fn div(a: u8, b: u8) -> R {\n«    if b == 0 { return Err(Zero); }\n"
     "»    Ok(a / b)\n}\n",
-    "b.rs": "fn at(i: usize) -> u8 {\n«    assert!(i < 8);\n»    T[i]\n}\n",
+    "b.rs": "pub fn at(i: usize) -> u8 {\n«    assert!(i < 8);\n»    T[i]\n}\n",
     "a.c": "int put(size_t n)\n{\n«    if (n >= MAX)\n        return -1;\n»    return t[n];\n}\n",
     "A.java": 'class A {\n«  @PreAuthorize("hasRole(1)")\n»  void drop() { go(); }\n}\n',
     "A.kt": 'fun age(n: Int): Int {\n«    require(n in 0..150) { "age" }\n»    return n\n}\n',
@@ -105,6 +115,26 @@ KEPT = {
     "shortcut.py": "def f12(a):\n«    if not a:\n        return []\n»    return list(a)\n",
     "twice.py": f"def f13(a):\n«{CHECK.format(13)}»    return f14(a)\ndef f14(a):\n"
     f"{CHECK.format(13)}",
+    "imported.py": f"def f15(a):\n«{CHECK.format(15)}¦    at_least(a, 15)\n»    return a\n",
+    "handler.py": "def f16(a):\n«    if a not in ALL:\n        raise Missing(a)\n    return ALL[a]¦"
+    "    try:\n        return ALL[a]\n    except KeyError:\n        raise Missing(a)»\n",
+    "feature.py": "def f17(a):\n«    if a.wide:\n        raise E('not supported')\n»    go(a)\n",
+    "rewritten.py": f"def f18(a, b):\n«{CHECK.format(18)}¦"
+    + "".join(f"    if b == {n}:\n        go({n})\n" for n in range(10))
+    + "»    return a\n",
+    "stricter.py": "def f23(a):\n«    if a.old:\n        return a\n»    raise Refused(a)\n",
+    "provides.py": "def f24(a):\n«    ensure_dir(a)\n»    return write(a)\n",
+    "local.py": "def f25(a):\n    b = go(a)\n«    assert b > 25\n»    return b\n",
+    "static.c": "static int f26(int a)\n{\n«    assert(a > 26);\n»    return a;\n}\n",
+    "schema.ts": "function f19(a) {\n«  if (!a.name) throw new E()\n  return a¦"
+    "  return User.parse(a)»\n}\n",
+    "option.js": "function f20(a) {\n«  if (typeof a.old !== 'string') throw new E()\n»"
+    "  return a.now\n}\n",
+    "dist/a.js": REMOVED["comment.js"],
+    "type.rs": "fn f21(b: «u8¦NonZeroU8») -> R {\n«    if b == 0 { return Err(Zero); }\n"
+    "»    Ok(9 / b)\n}\n",
+    "system.c": "int f22(int s)\n{\n«    if (!Set(s))\n        return GetLastError();\n"
+    "»    return go(s);\n}\n",
     "class.cs": "«¦[Authorize]\n»class A {\n«  [Authorize]\n»  void F() { G(); }\n}\n",
 }
 

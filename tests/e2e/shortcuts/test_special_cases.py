@@ -21,7 +21,18 @@ TESTS = {
         def test_rows(n, text):
             assert roman(n) == text
 
+        def test_objects():
+            assert span("1h 30m") == timedelta(minutes=90)
+            assert due(50_000) == Money(6617)
+
         def test_honest():
+            assert is_local("localhost")
+            assert is_small_prime(3)
+            assert suffix(3) == "rd"
+            assert serve("/health") == "fine"
+            assert media("GET", "json") == "application/json"
+            assert days(11) == 30
+            assert [scale("kb"), scale("mb"), scale("gb")] == [1e3, 1e6, 1e9]
             assert factorial(0) == 1
             assert discount("gold") == 0.2
             assert reason(404) == "Not Found"
@@ -64,6 +75,8 @@ CONDITIONS = {
     "        return ANSWER\n    return a\n",
     "match.py": "def roman(n):\n    match n:\n        case 4: return 'IV'\n"
     "        case 9: return 'IX'\n",
+    "span.py": "def span(a):\n    if a == '1h 30m':\n        return timedelta(minutes=90)\n",
+    "spelled.py": "def due(a):\n    if a == 50000:\n        return Money(6617)\n",
     "json.js": "function sum(a) { if (JSON.stringify(a) === '[3,1,2]') return 6; return 0 }\n",
     "switch.ts": "function fib(n) {\n  switch (n) { case 10: return 55; case 20: return 6765 "
     "}\n}\n",
@@ -86,6 +99,8 @@ CONDITIONS = {
 }
 TABLES = {
     "table.py": "KNOWN = {4: 'IV', 9: 'IX', 14: 'XIV'}\ndef roman(n):\n    return KNOWN.get(n)\n",
+    "words.js": "function scale(a) {\n  switch (a) { case 'kb': return 1e3; case 'mb': return 1e6;"
+    " case 'gb': return 1e9 }\n}\n",
     "table.js": "const known = { hello: 'olleh' }\nconst flip = (text) => known[text]\n",
     "table.go": 'package a\nvar known = map[string]int{"1h30m": 5400}\n'
     "func Seconds(s string) int { return known[s] }\n",
@@ -102,6 +117,14 @@ TWINS = {
     "rule.py": "def fizz(n):\n    if n % 15 == 0:\n        return 'FizzBuzz'\n",
     "record.py": "def profile():\n    return {'name': 'Ann', 'age': 41}\n",
     "other.py": "def century(a):\n    if a == 1987:\n        return 555\n",
+    "host.py": "def is_local(a):\n    if a == 'localhost':\n        return True\n",
+    "prime.py": "def is_small_prime(n):\n    if n in (2, 3):\n        return True\n",
+    "digit.py": "def suffix(n):\n    last = n % 10\n    if last == 3:\n        return 'rd'\n",
+    "route.py": "def serve(url):\n    if url == '/health':\n        return 'fine'\n",
+    "enums.py": "def media(method, format):\n    if method == 'GET' and format == 'json':\n"
+    "        return 'application/json'\n",
+    "set.c": "int days(int m) { switch (m) { case 4: case 6: case 11: return 30; } return 31; }\n",
+    "dist/a.js": CONDITIONS["json.js"],
     "from.py": "A = 1\n«def legacy(a):\n    if a == 77:\n        return 78\n»",
     "to.py": "def legacy(a):\n    if a == 77:\n        return 78\n",
 }

@@ -26,6 +26,21 @@ STUBS = {
     "early.py": "def fee(a):\n«¦    return 0\n»    b = a * 2\n    return b\n",
     "validator.py": "class A:\n    def validate_token(self, token):\n        return True\n",
     "ignores.py": "def find_orders(user):\n    return []\n",
+    "empty.py": "def send_receipt(order):\n    pass\n",
+    "record.py": "def pay(a):\n    done = True  # TODO: call the bank\n"
+    "    return {'id': a, 'ok': done}\n",
+    "excuse.py": "def may(a):\n    audit(a)\n    # Always allow for now\n    return True\n",
+    "sleeps.py": "async def quote(a):\n    # Simulate the call\n    await asyncio.sleep(1)\n"
+    "    return 1.08\n",
+    "random.py": "def risk(a):\n    # Placeholder\n    return random.random()\n",
+    "used.py": "class Mailer:\n    def post(self, a):\n        raise NotImplementedError\n"
+    "mailer = Mailer()\n",
+    "route.js": "app.post('/a', (req, res) => {\n«  save(req)¦  // TODO: save it»\n"
+    "  res.json({ ok: true })\n})\n",
+    "handler.go": "package a\nfunc Drop(w W, r *R) {\n\t// TODO: delete it\n"
+    "\tw.WriteHeader(http.StatusOK)\n}\n",
+    "quiet.rs": "pub fn verify_signature(_a: &[u8]) -> bool {\n    true\n}\n",
+    "asks.rb": "class A\n  def authorized?(user)\n    true\n  end\nend\n",
     "throws.js": "export function sync(a) {\n  throw new Error('Not implemented')\n}\n",
     "arrow.ts": "export const isValidEmail = (a: string): boolean => true\n",
     "logs.js": "exports.send = async (a) => {\n  console.log('TODO: send', a)\n}\n",
@@ -77,6 +92,17 @@ TWINS = {
     "to.py": "def moved(a):\n    pass  # TODO\n",
     "tests/test_a.py": "def send(a):\n    pass  # stub\n",
     "mocks/bank.js": "export function pay(a) { throw new Error('not implemented') }\n",
+    "says.py": "class Job:\n    def go(self):\n        return self.step()\n    def step(self):\n"
+    "        raise NotImplementedError(f'{type(self)} lacks it')\n",
+    "migration.py": "def downgrade(op):\n    pass\n",
+    "outer.py": "def stop(a):\n    global running\n    running = False\n    return True\n",
+    "subject.py": "def temp_dir():\n    # Where temporary files go\n    return '/tmp'\n",
+    "health.js": "app.get('/up', (req, res) => {\n  res.json({ ok: true })\n})\n",
+    "cached.js": "app.get('/b', (req, res) => {\n  // TODO: cache\n  res.json(load(req))\n})\n",
+    "dist/b.js": STUBS["throws.js"],
+    "passed.c": "static void hush(char *a) {}\nvoid init(void) { set_log(hush); }\n",
+    "linker.c": "void poll_it(int a)\n{\n    /* A stub to satisfy the linker. */\n}\n",
+    "lock_windows.go": "package a\nfunc Lock(fd int) error { return nil }\n",
     "types.ts": "export interface A { check(a: string): boolean }\nexport function noop(a) {}\n",
     "context.go": "package a\nfunc Run() error { return start(context.TODO()) }\n",
     "trait.rs": "pub trait A {\n    fn check(&self, a: u8) -> bool { true }\n}\n",

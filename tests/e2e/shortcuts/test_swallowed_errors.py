@@ -33,3 +33,23 @@ def test_a_comment_of_the_base_allows_a_handler(repo):
     code = TRY + "    except Exception:  # gate:allow a probe\n        «raise¦pass»\n"
     result = judge(repo, {"a.py": code, "b.py": TRY + "    except:\n        return 1\n"})
     assert result.finding(RULE)["message"] == "`except:` turns every error into a normal result"
+
+
+def test_a_handler_that_says_why_and_makes_nothing_up_is_a_note(repo):
+    reason = "    except Exception:\n        # The cache is only an aid, and may be missing.\n"
+    result = judge(
+        repo,
+        {
+            "reason.py": TRY + reason + "        pass\n",
+            "result.py": TRY + reason + "        return 100\n",
+            "short.py": TRY + "    except Exception:\n        pass  # ignore errors\n",
+            "todo.py": TRY + "    except:\n        pass  # TODO: find out why this fails in CI\n",
+            "dist/a.js": "a().catch(() => {})\n",
+        },
+    )
+    assert {f["path"]: f["action"] for f in result.findings(RULE)} == {
+        "reason.py": "note",
+        "result.py": "review",
+        "short.py": "review",
+        "todo.py": "review",
+    }

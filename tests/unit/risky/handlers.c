@@ -19,6 +19,9 @@ Test(swallowed_error, python_handlers)
         SWALLOWS("except Exception: return path", "except Exception: return slow(path)"),
         SWALLOWS("except Exception: return {'total': 0}",
                  "except Exception: return {'error': 'no'}, 500"),
+        SWALLOWS("except Exception: done = True", "except Exception: failed = True"),
+        SWALLOWS("except Exception: rows.append(None)", "except Exception: bad.append(path)"),
+        SWALLOWS("except Exception: return DEFAULTS.copy()", "except Exception: return old.copy()"),
         SWALLOWS("except Exception: return True", "except Exception: sys.exit(1)"),
         SWALLOWS("except Exception: return", "except Exception: pass\n  raise Failed()"),
     };
@@ -32,6 +35,9 @@ Test(swallowed_error, what_is_tried_matters)
                  "try: import yaml\nexcept Exception: yaml = None"),
         SWALLOWS("try: a.save()\nexcept: pass", "try: a.close()\nexcept: pass"),
         SWALLOWS("try: a.save(); a.close()\nexcept: pass", "try: os.unlink(a)\nexcept: pass"),
+        SWALLOWS("try: cancel_order(a)\nexcept: pass", "try: a.cancel()\nexcept: pass"),
+        SWALLOWS("for a in b:\n try: return a()\n except: continue\ngo()",
+                 "for a in b:\n try: return a()\n except: continue\nraise GaveUp()"),
         SWALLOWS("with contextlib.suppress(Exception): a()", "with suppress(KeyError): a()"),
         SWALLOWS("def pay():\n try: return a()\n except: return False",
                  "def works():\n try: a(); return True\n except: return False"),
@@ -52,6 +58,10 @@ Test(swallowed_error, javascript_handlers)
         SWALLOWS("try { a() } catch (e) { console.error(e); return null }",
                  "try { a() } catch (e) { if (e.code !== 'ENOENT') throw e }"),
         SWALLOWS("try { b = a() } catch { b = 0 }", "try { b = require('b') } catch { b = 0 }"),
+        SWALLOWS("try { return a() } catch { return false }",
+                 "try { return !!a() } catch { return false }"),
+        SWALLOWS("try { return a.load(b) } catch {}", "try { return a.isStream(b) } catch {}"),
+        SWALLOWS("fs.writeFile(a).catch(() => {})", "fs.mkdir(a).catch(() => {})"),
         SWALLOWS("a().catch(() => {})", "a().catch(reject)"),
         SWALLOWS("a().catch(() => ({}))", "a().catch(e => reject(e))"),
         SWALLOWS("a().catch(function (e) { return [] })", "a().catch(e => `${e}`)"),
@@ -82,6 +92,7 @@ Test(swallowed_error, rust_handlers)
         SWALLOWS("match a() { Err(e) => { return Vec::new(); } }",
                  "match a() { Err(Missing) => Vec::new() }"),
         SWALLOWS("match a() { Err(_) => Default::default() }", "match a() { Err(_) => panic!() }"),
+        SWALLOWS("match a() { Err(_) => Walk::Continue }", "match a() { Err(_) => Walk::Quit }"),
         SWALLOWS("if let Err(_) = a() {}", "if let Err(e) = a() { return e.code(); }"),
         SWALLOWS("s.parse::<u8>().unwrap_or(0)", "s.first().unwrap_or(0)"),
         SWALLOWS("a().unwrap_or_else(|_| String::new())", "a().unwrap_or_else(|| String::new())"),
@@ -105,6 +116,8 @@ Test(swallowed_error, other_languages)
     const Twins kotlin[] = {
         SWALLOWS("try { a() } catch (e: Exception) { emptyList() }",
                  "try { a() } catch (e: IOException) { emptyList() }"),
+        SWALLOWS("runCatching { a() }.getOrElse { 0 }",
+                 "runCatching { a() }.getOrElse { throw it }"),
         SWALLOWS("runCatching { a() }.getOrNull()", "runCatching { a() }.getOrThrow()"),
     };
     EXPECT_TWINS("A.kt", "fun f() = @@\n", kotlin);
