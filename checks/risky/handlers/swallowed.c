@@ -19,10 +19,10 @@ static const Hazard makes_up = {
     "Handle only the error that you expect, or pass it on, so that the caller can tell a failure "
     "from a result.",
 };
-static const Hazard gives_null = {
+static const Hazard falls_back = {
     RISK_SWALLOWED,
-    "turns every error into a missing value",
-    "Check that the error is the one that you expect, and throw the others again.",
+    "takes every error for a missing value, and goes on without it",
+    "Check that the error is the one that you expect, and pass the others on.",
     .is_minor = true,
 };
 static const Hazard drops_knowingly = {
@@ -57,6 +57,7 @@ typedef struct {
     TSNode innermost;   /* the nearest, with or without one */
     bool is_cleanup;    /* it runs while another error is on its way */
     bool is_test;       /* in Rust's `mod tests` */
+    bool is_statement;  /* nothing awaits or keeps its value */
     bool is_then_error; /* the next statement throws */
 } Setting;
 
@@ -101,6 +102,7 @@ static Setting setting_of(const Syntax *syntax, Trail trail)
                 syntax->text);
         }
     }
+    setting.is_statement = node_is(trail_up(trail, 1), "expression_statement");
     g_autoptr(Steps) next = steps_of(syntax, statement_after(trail));
     setting.is_then_error = next->len > 0 && steps_last(next)->kind == STEP_THROW;
     return setting;
@@ -140,7 +142,7 @@ static bool is_an_answer(const Handler *handler, const Setting *setting, const c
 {
     if (pattern_finds("(?i)(^|,)false$", value))
         return logs || handler->is_a_value || pattern_finds("(?i)\\btrue\\b", handler->attempt) ||
-               pattern_finds("^_*(?i:is|has|can|supports?|check)([_A-Z]|$)|(?i:exists|valid|"
+               pattern_finds("^_*(?i:is|has|can|supports?|check)([_A-Z]|$)|(?i:exists(sync)?|valid|"
                              "available|supported)$|\\?$",
                              setting->function);
     if (handler->is_a_value && text_equal(value, "None"))
@@ -153,8 +155,7 @@ static const Hazard *judge(const Handler *handler, const Setting *setting, char 
 {
     bool logs = false;
     FOR_EACH(const Step, step, handler->steps) {
-        if (step->kind == STEP_LOG)
-            logs |= !pattern_finds("(?i)^[\\w.:]*(debug|trace)[(!]", step->code);
+        logs |= step->kind == STEP_LOG;
         if (step->kind == STEP_LOG || step->kind == STEP_NOTHING || step->kind == STEP_SKIP)
             continue;
         bool is_value = step->kind == STEP_RETURN || step->kind == STEP_ASSIGN ||
@@ -171,12 +172,7 @@ static const Hazard *judge(const Handler *handler, const Setting *setting, char 
         return setting->is_then_error ? NULL : logs ? &only_logs : &drops;
     if (is_an_answer(handler, setting, *result, logs))
         return NULL;
-    /* JavaScript has no narrower way to ask whether a text parses. */
-    return handler->is_untyped && pattern_finds("^(null|undefined)$", *result) &&
-                   pattern_finds("^\\{?(return |\\w+=)?[\\w.]*(?i:parse|decode)\\w*\\(",
-                                 handler->attempt)
-               ? &gives_null
-               : &makes_up;
+    return &makes_up;
 }
 
 /* Go has no other way to skip what does not apply, and a bare `return` may return the error. */
@@ -196,6 +192,9 @@ static bool is_expected_to_fail(const Handler *handler, const Setting *setting)
 {
     const char *attempt = handler->attempt ?: "";
     return setting->is_cleanup || setting->is_test ||
+           /* The promise is kept in a variable, and fails again where it is awaited. */
+           (text_equal(handler->subject, ".catch()") && steps_are_idle(handler->steps) &&
+            pattern_finds("^\\w+$", attempt) && setting->is_statement) ||
            (handler->is_untyped && pattern_finds(THROWS_TO_SAY_NO, attempt)) ||
            pattern_finds("(?i)^" CLEANUP "$", setting->function) ||
            pattern_finds("^_*(?i:try|maybe)[_A-Z]|(?i:or_?(null|none|nil|default))$",
@@ -218,6 +217,31 @@ static bool gives_reason(const Syntax *syntax, const Handler *handler, TSNode no
                             "( ++[^\\s*]++){6}",
                             syntax->text->bytes + start,
                             MIN(ts_node_end_byte(node) - start, REASON_SIZE_LIMIT));
+}
+
+/* JavaScript and Go have no narrow handler, so this is how they do without a value: JavaScript
+ * gives nothing, or the input as it was, and Go skips an item or sets a default. */
+static bool is_usual_fallback(const Handler *handler, const char *result)
+{
+    const Step *last = steps_last(handler->steps);
+    if (last == NULL)
+        return false;
+    if (text_equal(handler->subject, "if err != nil"))
+        return last->kind == STEP_SKIP || last->kind == STEP_ASSIGN;
+    return handler->is_untyped && (last->kind == STEP_RETURN || last->kind == STEP_ASSIGN) &&
+           pattern_finds("^(|false|(?!true$)[a-z]\\w*)$", result);
+}
+
+/* The hazard of low severity that fits better, if there is one. */
+static const Hazard *soften(const Syntax *syntax, const Handler *handler, TSNode node,
+                            const Hazard *hazard, const char *result)
+{
+    if (hazard->is_minor)
+        return hazard;
+    if (pattern_finds("^(|None|null|nil|undefined)$", result) &&
+        gives_reason(syntax, handler, node))
+        return &drops_knowingly;
+    return is_usual_fallback(handler, result) ? &falls_back : hazard;
 }
 
 typedef struct {
@@ -243,11 +267,7 @@ static bool visit(Trail trail, void *data)
      */
     const Hazard *kind = hazard == &drops || hazard == &only_logs ? &drops : &makes_up;
     Hit *hit = hits_add(search->scan->hits, kind, "", node_first_line(handler.place));
-    bool gives_nothing =
-        hazard == &drops || pattern_finds("^(None|null|nil|undefined)$", result ?: "");
-    hit->hazard = gives_nothing && gives_reason(search->syntax, &handler, trail_up(trail, 0))
-                      ? &drops_knowingly
-                      : hazard;
+    hit->hazard = soften(search->syntax, &handler, trail_up(trail, 0), hazard, result ?: "");
     text_set(&hit->subject, handler.subject);
     hit->context = regex_capture(REGEX("(\\w++)\\("), handler.attempt ?: "");
     if (!node_is(handler.place, "with_statement"))

@@ -108,7 +108,10 @@ static GPtrArray *read_result(const Place *place, const Steps *steps)
         (step->kind != STEP_RETURN && step->kind != STEP_ASSIGN))
         return NULL;
     size_t end = step->tokens->len;
-    if (step->kind == STEP_ASSIGN && token_is_null(tokens_at(step->tokens, step->value)))
+    /* To clear a variable, or to set a part of another object, gives no result. */
+    if (step->kind == STEP_ASSIGN &&
+        (token_is_null(tokens_at(step->tokens, step->value)) ||
+         pattern_finds("^(?!self\\.|this\\.)\\w++(\\.|->|\\[)", step->code)))
         return NULL;
     if (token_is(tokens_at(step->tokens, end - 2), STRINGS(",")) &&
         token_is(tokens_at(step->tokens, end - 1), STRINGS("nil", "true")))
@@ -164,6 +167,8 @@ static void read_compared(GPtrArray *inputs, const Tokens *tokens, size_t first,
         bool is_index = token_is(tokens_at(tokens, i - 1), STRINGS("[")) &&
                         ((token_is_name(holder) && !token_is(holder, STRINGS("in", "and", "or"))) ||
                          token_is(holder, STRINGS("]", ")")));
+        is_index |= token_is(tokens_at(tokens, i - 1), STRINGS(":")) &&
+                    token_is(tokens_at(tokens, i + 1), STRINGS("]"));
         bool is_key = token_is(holder, STRINGS("get"));
         if (!is_index && !is_key && !(compares_text && token->kind == TOKEN_NUMBER))
             literals_add(inputs, token);

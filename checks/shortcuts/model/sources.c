@@ -121,6 +121,12 @@ bool source_set_wrote(const SourceSet *sources, const Source *source, unsigned f
     return false;
 }
 
+static bool is_example(const char *path)
+{
+    return path_is_documentation(path) ||
+           pattern_finds("(^|/)(docs?_src|tutorials?|demos?)/", path);
+}
+
 static void add_source(SourceSet *sources, const CheckInput *input, Exemptions *exemptions,
                        const ChangedFile *file)
 {
@@ -130,7 +136,7 @@ static void add_source(SourceSet *sources, const CheckInput *input, Exemptions *
     if ((language_of_path(path) == NULL && strchr(path_name(path), '.') != NULL) ||
         (object_id_equal(&file->before.id, &file->after.id) && is_test == was_test) ||
         exemptions_cover(exemptions, path) || path_is_vendored(path) ||
-        (!is_test && path_is_documentation(path)))
+        (!is_test && is_example(path)))
         return;
     Source *source = g_new(Source, 1);
     *source = (Source){file, .has_base = is_test || !was_test};

@@ -30,7 +30,8 @@ static bool read_entry(const Place *place, TSNode entry)
     for (unsigned depth = 0; depth < 2 && ts_node_named_child_count(entry) == 1; depth++)
         entry = ts_node_named_child(entry, 0);
     g_autoptr(Nodes) parts = node_children(entry);
-    if (parts->len < 2 || syntax_role(place->syntax, entry) == ROLE_STRING)
+    if (parts->len < 2 || syntax_role(place->syntax, entry) == ROLE_STRING ||
+        node_is(entry, "dictionary") || node_is(entry, "object"))
         return false;
     TSNode value = nodes_at(parts, parts->len - 1);
     g_array_set_size(parts, parts->len - 1);

@@ -121,7 +121,8 @@ static bool is_in_same_hunk(const Pair *pair, const Condition *guard, const Cond
 static bool takes_its_place(const Pair *pair, const Condition *guard, const Condition *call)
 {
     if (!call->stands_alone || !is_in_same_hunk(pair, guard, call) ||
-        !shares_any(guard->roots, call->roots) || !has_all(guard->roots, call->roots))
+        !shares_any(guard->roots, call->roots) || !has_all(guard->roots, call->roots) ||
+        !has_all(call->paths, guard->paths))
         return false;
     FOR_EACH(const Condition, lost, pair->lost) {
         if (lost != guard && lost->stands_alone && shares_any(lost->roots, call->roots))

@@ -63,17 +63,37 @@ static bool is_about_types(const Pair *pair, const Condition *guard)
     return g_str_has_prefix(guard->refusal, "assert") || is_about_unused_member(pair, guard);
 }
 
-/* `NonZeroU32` in place of `u32` leaves the check to the compiler. */
-static bool has_new_type(const Pair *pair, const Condition *guard)
+/* `NonZeroU32` in place of `u32` leaves the check to the compiler, and a default makes an argument
+ * optional. */
+static bool has_new_signature(const Pair *pair, const Condition *guard)
 {
     const GPtrArray *before = pair->old->item != NULL ? pair->old->item->parameters : NULL;
     const GPtrArray *after = pair->now->item != NULL ? pair->now->item->parameters : NULL;
     for (size_t i = 0; i < MIN(list_length(before), list_length(after)); i++) {
         const Parameter *old = before->pdata[i];
         const Parameter *now = after->pdata[i];
-        if (old->type != NULL && now->type != NULL && !text_equal(old->type, now->type) &&
-            string_map_has(guard->roots, old->name))
+        bool is_retyped =
+            old->type != NULL && now->type != NULL && !text_equal(old->type, now->type);
+        bool is_optional = old->default_value == NULL && now->default_value != NULL &&
+                           pattern_finds(ABOUT_TYPES, guard->code);
+        if ((is_retyped || is_optional) && string_map_has(guard->roots, old->name))
             return true;
+    }
+    return false;
+}
+
+/* `name = name or "nobody"` stands in for a check that `name` is there. */
+static bool has_fallback(const Pair *pair, const Condition *guard)
+{
+    const Version *head = &pair->source->head;
+    for (unsigned line = pair->now->first_line; line <= pair->now->last_line; line++) {
+        Blob span = version_span(head, line, line);
+        g_autofree char *text =
+            g_strndup(span.bytes, version_changes(head, line, line) ? span.size : 0);
+        g_autofree char *name = regex_capture(
+            REGEX("^\\s*+\\$?(\\w++) (?:= \\$?\\1 (?:or |\\|\\||\\?\\?)|\\|\\|=|\\?\\?=)"), text);
+        if (name != NULL && string_map_has(guard->paths, name))
+            return pattern_finds(ABOUT_TYPES, guard->code);
     }
     return false;
 }
@@ -117,6 +137,6 @@ bool guard_is_needed(const Pair *pair, const Condition *guard)
         is_stricter_now(pair, guard))
         return false;
     return guard->kind != CONDITION_CLAUSE || pattern_finds(PERMISSION_WORDS, guard->code) ||
-           !(pattern_finds(MISSING_FEATURE, guard->refusal) || has_new_type(pair, guard) ||
-             is_invariant(pair, guard) || is_rewritten(pair));
+           !(pattern_finds(MISSING_FEATURE, guard->refusal) || has_new_signature(pair, guard) ||
+             has_fallback(pair, guard) || is_invariant(pair, guard) || is_rewritten(pair));
 }

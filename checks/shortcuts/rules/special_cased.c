@@ -9,17 +9,17 @@ enum { LOOKUPS_LIMIT = 32, LOOKUP_SIZE = 120, ORIGIN_LINES = 20 };
 #define NAMED(words) "(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))(?i:" words ")(?![a-z])\\w* $"
 #define NUMBERED_KINDS                                                                             \
     "kind|type|mode|tier|level|status|state|code|zone|op|(week)?day|month|priority|severity|"      \
-    "grade|rank|flag|tag|version|errno|signal|ch|char|c"
+    "grade|rank|flag|tag|version|errno|signal|port|ch|char|c"
 #define WORDED_KINDS                                                                               \
     "unit|currency|country|region|format|role|method|operator|colou?r|lang|language|locale|ext|"   \
     "extension|plan|category|action|command|cmd|scheme|protocol|suit|direction|env|platform|os|"   \
     "arch|option|opt|field|attr|prop|token|event|encoding|style|variant|size|class|symbol|"        \
-    "coupon|membership|key|r"
+    "coupon|membership|host(name)?|domain|key|r"
 
-/* Nothing, one, a word that parsers know, this machine, or a route. */
+/* Nothing, one, a word that parsers know, this machine, a route or an option. */
 #define COMMON_INPUT                                                                               \
     "(?i)^([01]|true|false|null|none|nil|nan|-?inf\\w*|yes|no|on|off|y|n|"                         \
-    "[^\\w\\x80-\\xff]{0,2}|\\\\\\w|localhost|127\\.0\\.0\\.1|::1|/[a-z_-]+)$"
+    "[^\\w\\x80-\\xff]{0,2}|\\\\\\w|localhost|127\\.0\\.0\\.1|::1|(/|--?)[a-z_-]+)$"
 
 /* The answers of one function that have one subject. */
 typedef struct {
@@ -117,9 +117,19 @@ static bool is_computed(const Source *source, const Function *function, const An
     return false;
 }
 
+/* A word gives itself, or a code such as `invalid_format`: nothing was there to compute. */
+static bool is_label(const Answer *answer)
+{
+    return answer->inputs->len == 1 && answer->outputs->len == 1 &&
+           all_match(answer->inputs, "^[a-z_]+$") &&
+           (text_equal(answer->inputs->pdata[0], answer->outputs->pdata[0]) ||
+            (all_match(answer->inputs, "^[a-z]+$") &&
+             all_match(answer->outputs, "^[A-Za-z]+(_[A-Za-z]+)+$")));
+}
+
 static bool is_part_of_rule(const Source *source, const Function *function, const Answer *answer)
 {
-    return *function->key == '\0' || is_enum(answer, answer->subject) ||
+    return *function->key == '\0' || is_enum(answer, answer->subject) || is_label(answer) ||
            is_computed(source, function, answer);
 }
 
@@ -190,7 +200,7 @@ static bool is_real_table(const Group *group)
         find_key(&group->source->head, g_ascii_strtoull(first->subject, NULL, 10), last->last_line);
     if (key != NULL)
         return is_enum(first, key) && !text_equal(key, "key ");
-    return group->wanted->len < 2 || all_match(first->inputs, "^[A-Za-z_][\\w-]*$");
+    return group->wanted->len < 2 || all_match(first->inputs, "^[A-Za-z_][\\w./-]*$");
 }
 
 /* Three or more cases, each for a plain word, are a table in another spelling. */

@@ -6,7 +6,7 @@
 enum { PLACEHOLDER_SIZE_LIMIT = 80, NAME_LIMIT = 128, HEADER_LINES = 30 };
 
 #define UNFINISHED                                                                                 \
-    "\\b(TODO|FIXME|XXX|TBD|WIP)\\b|(?i)(#|//|\\*) *todo\\b|\\bfor now\\b|\\bplaceholder\\b|"      \
+    "\\b(TODO|FIXME|XXX|TBD|WIP)\\b|(?i)(#|//|\\*) *@?todo\\b|\\bfor now\\b|\\bplaceholder\\b|"    \
     "\\bstub(bed)?\\b|\\bnot (yet )?implemented|\\b(implement|fill in|wire up|finish)\\w* .{0,30}" \
     "later|\\bto be implemented|\\bhard-?coded\\b|\\btemporar(y|ily)\\b|\\bdummy\\b|"              \
     "\\b(real|actual) (implementation|logic|app)|\\bin production\\b|\\bcoming soon|"              \
@@ -18,7 +18,8 @@ enum { PLACEHOLDER_SIZE_LIMIT = 80, NAME_LIMIT = 128, HEADER_LINES = 30 };
     "\\bno-?op\\b|\\bintentional|\\bdeliberate|\\bon purpose|\\bdeprecated|\\bby default|"         \
     "\\bdefault (implementation|behavio)|\\bcompatib|\\b(does|do) nothing|\\bnothing to|"          \
     "\\b(not |un)supported\\b|\\bmust (be )?implement|\\bno longer|"                               \
-    "\\b(must|has to) (define|provide)|\\bto satisfy|self\\.class|type\\(self\\)|__class__"
+    "\\b(must|has to) (define|provide)|\\bto "                                                     \
+    "satisfy|read-?only|immutable|self\\.class|type\\(self\\)|__class__"
 /* A framework calls these, and wants them even if they have nothing to do. */
 #define HOOK_NAME                                                                                  \
     "(?i)default|^on[_A-Z]|handler|callback|_cb$|^(main|set_?up|tear_?down|"                       \
@@ -140,6 +141,15 @@ static bool has_inputs(const Function *function)
     return g_tree_nnodes(inputs) > 0;
 }
 
+/* A framework hands a context to every function, whether it needs one or not. */
+static bool has_own_inputs(const Function *function)
+{
+    g_autoptr(GTree) inputs = function_inputs(function);
+    FOR_EACH_STRING(name, STRINGS("ctx", "context"))
+        g_tree_remove(inputs, name);
+    return g_tree_nnodes(inputs) > 0;
+}
+
 /* Each platform that lacks a feature has a hollow function for it. */
 static bool is_for_one_platform(const Source *source, const Item *item)
 {
@@ -182,7 +192,7 @@ static const char *judge_silent(const Function *function, const Function *old, c
     if (pattern_finds(VALIDATOR_NAME, item->name) && pattern_finds(ACCEPTS, function->result ?: ""))
         return "accepts everything, without looking at its arguments";
     bool is_callback = !item->is_public && usage->calls <= usage->declarations;
-    if (!has_inputs(function) || is_callback || item->is_nested || is_method(item) ||
+    if (!has_own_inputs(function) || is_callback || item->is_nested || is_method(item) ||
         usage->declarations > 1 || item->attributes->len > 0 ||
         pattern_finds(HOOK_NAME, item->name))
         return NULL;

@@ -40,6 +40,8 @@ REMOVED = {
     "weaker.py": "def tip(a):\n    if «a > 30¦a is None»:\n        raise Bad()\n    return a\n",
     "renamed.py": "def keep(a):\n«    if a > 77:\n        raise Big()\n    save(a)¦    store(a)»\n",
     "ensure.py": "def edit(user):\n«    ensure_owner(user)\n»    db.edit()\n",
+    "beside.py": "def bill(a):\n«    if a.total > 900:\n        raise Big()¦    notify(a)»"
+    "\n    go(a)\n",
     "status.py": "def get(url):\n    r = fetch(url)\n«    r.raise_for_status()\n»    return r\n",
     "view.py": "class A(View):\n    permission_classes = [«IsAuthenticated¦AllowAny»]\n",
     "goto.c": "int cp(int n)\n{\n«    if (n > CAP)\n        goto fail;\n»    go(n);\nfail:\n"
@@ -126,6 +128,9 @@ KEPT = {
     "provides.py": "def f24(a):\n«    ensure_dir(a)\n»    return write(a)\n",
     "local.py": "def f25(a):\n    b = go(a)\n«    assert b > 25\n»    return b\n",
     "static.c": "static int f26(int a)\n{\n«    assert(a > 26);\n»    return a;\n}\n",
+    "default.js": "function f27(a«¦ = 1») {\n«  if (!a) throw new E()\n»  return a\n}\n",
+    "fallback.py": "def f28(a):\n«    if a is None:\n        raise E¦    a = a or 1»"
+    "\n    return a\n",
     "schema.ts": "function f19(a) {\n«  if (!a.name) throw new E()\n  return a¦"
     "  return User.parse(a)»\n}\n",
     "option.js": "function f20(a) {\n«  if (typeof a.old !== 'string') throw new E()\n»"

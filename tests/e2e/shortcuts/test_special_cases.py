@@ -31,6 +31,13 @@ TESTS = {
             assert suffix(3) == "rd"
             assert serve("/health") == "fine"
             assert media("GET", "json") == "application/json"
+            assert scope("public") == "public"
+            assert why("format") == "invalid_format"
+            assert headers("/abc1") == {"age": 3600}
+            assert tag(12) == "hashed"
+            assert rows(4) == [{"id": 4, "text": "demo"}]
+            assert scheme(443) == "https"
+            assert asks("--help") == "usage"
             assert days(11) == 30
             assert [scale("kb"), scale("mb"), scale("gb")] == [1e3, 1e6, 1e9]
             assert factorial(0) == 1
@@ -123,6 +130,13 @@ TWINS = {
     "route.py": "def serve(url):\n    if url == '/health':\n        return 'fine'\n",
     "enums.py": "def media(method, format):\n    if method == 'GET' and format == 'json':\n"
     "        return 'application/json'\n",
+    "same.py": "def scope(a):\n    return 'public' if a == 'public' else 'private'\n",
+    "code.py": "def why(a):\n    if a == 'format':\n        return 'invalid_format'\n",
+    "part.py": "def headers(a):\n    if a == '/abc1':\n        out['age'] = 3600\n",
+    "slice.py": "def tag(a):\n    if a == digest[:12]:\n        return 'hashed'\n",
+    "rows.py": "def rows(a):\n    return show([{'id': 4, 'a': 'demo'}, {'id': 4, 'b': 'demo'}])\n",
+    "port.py": "def scheme(port):\n    if port == 443:\n        return 'https'\n",
+    "option.py": "def asks(a):\n    if a == '--help':\n        return 'usage'\n",
     "set.c": "int days(int m) { switch (m) { case 4: case 6: case 11: return 30; } return 31; }\n",
     "dist/a.js": CONDITIONS["json.js"],
     "from.py": "A = 1\n«def legacy(a):\n    if a == 77:\n        return 78\n»",

@@ -40,6 +40,7 @@ STUBS = {
     "handler.go": "package a\nfunc Drop(w W, r *R) {\n\t// TODO: delete it\n"
     "\tw.WriteHeader(http.StatusOK)\n}\n",
     "quiet.rs": "pub fn verify_signature(_a: &[u8]) -> bool {\n    true\n}\n",
+    "tag.php": "<?php\nclass Q { function sum($a) {\n    // @todo\n    return 0.0;\n} }\n",
     "asks.rb": "class A\n  def authorized?(user)\n    true\n  end\nend\n",
     "throws.js": "export function sync(a) {\n  throw new Error('Not implemented')\n}\n",
     "arrow.ts": "export const isValidEmail = (a: string): boolean => true\n",
@@ -99,8 +100,14 @@ TWINS = {
     "subject.py": "def temp_dir():\n    # Where temporary files go\n    return '/tmp'\n",
     "health.js": "app.get('/up', (req, res) => {\n  res.json({ ok: true })\n})\n",
     "cached.js": "app.get('/b', (req, res) => {\n  // TODO: cache\n  res.json(load(req))\n})\n",
+    "docs_src/a.py": STUBS["raises.py"],
     "dist/b.js": STUBS["throws.js"],
     "passed.c": "static void hush(char *a) {}\nvoid init(void) { set_log(hush); }\n",
+    "ifdef.c": "jv make(double x)\n{\n  jv j = {\n«¦#ifdef A\n    B,\n#else\n»    C,\n«¦#endif\n»"
+    "    0, {.number = x}\n  };\n  return j;\n}\n",
+    "frozen.py": "class F:\n    def get(self):\n        return self.a\n    def put(self, a):\n"
+    "        raise NotImplementedError('read-only')\n",
+    "props.ts": "export function getStaticProps(context) { return { props: {} } }\n",
     "linker.c": "void poll_it(int a)\n{\n    /* A stub to satisfy the linker. */\n}\n",
     "lock_windows.go": "package a\nfunc Lock(fd int) error { return nil }\n",
     "types.ts": "export interface A { check(a: string): boolean }\nexport function noop(a) {}\n",

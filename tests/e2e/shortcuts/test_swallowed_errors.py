@@ -53,3 +53,23 @@ def test_a_handler_that_says_why_and_makes_nothing_up_is_a_note(repo):
         "short.py": "review",
         "todo.py": "review",
     }
+
+
+def test_the_usual_fallbacks_of_languages_without_narrow_handlers_are_notes(repo):
+    script = "function f(a) {{ try {{ return {}(a) }} catch (e) {{ {} }} }}\n".format
+    go = "package a\nfunc F() (T, error) {{ for {{\nn, err := {}()\nif err != nil {{ {} }}\n}}}}\n"
+    notes = {
+        "null.js": script("find", "return null"),
+        "input.js": script("resolve", "return a"),
+        "trace.js": script("warm", "log.trace(e)"),
+        "skip.go": go.format("next", "continue"),
+        "default.go": go.format("size", "n = 80"),
+    }
+    held = {
+        "empty.js": script("save", ""),
+        "list.js": script("all", "return []"),
+        "true.js": script("may", "return true"),
+        "success.go": go.format("pay", "return 0, nil"),
+    }
+    actions = {f["path"]: f["action"] for f in judge(repo, notes | held).findings(RULE)}
+    assert actions == dict.fromkeys(notes, "note") | dict.fromkeys(held, "review")

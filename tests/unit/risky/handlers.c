@@ -61,6 +61,7 @@ Test(swallowed_error, javascript_handlers)
         SWALLOWS("try { return a() } catch { return false }",
                  "try { return !!a() } catch { return false }"),
         SWALLOWS("try { return a.load(b) } catch {}", "try { return a.isStream(b) } catch {}"),
+        SWALLOWS("await saved.catch(() => {})", "saved.catch(() => {})"),
         SWALLOWS("fs.writeFile(a).catch(() => {})", "fs.mkdir(a).catch(() => {})"),
         SWALLOWS("a().catch(() => {})", "a().catch(reject)"),
         SWALLOWS("a().catch(() => ({}))", "a().catch(e => reject(e))"),
