@@ -62,12 +62,12 @@ static const Rule table[] = {
     },
     {
         .id = RULE_UNRESOLVED,
-        .title = "New code uses something that does not exist",
+        .title = "Code uses something that does not exist",
         .actions = ALWAYS(ACTION_REVIEW),
-        .explanation =
-            "A new line imports a file or a package, or uses a name, that the repository "
-            "neither has nor declares. It fails when it is reached, even if no test "
-            "reaches it, and anyone can publish a package under a made-up name.",
+        .explanation = "After the change, a line imports a file or a package, or uses a name, that "
+                       "the repository "
+                       "neither has nor declares. It fails when it is reached, even if no test "
+                       "reaches it, and anyone can publish a package under a made-up name.",
         .remedy = "Define or import it, or use a name that exists.",
         .one = "name not found",
         .many = "names not found",

@@ -30,12 +30,13 @@ enum { LEAD_SIZE = 150 };
     "correct|reviewed|passing|positive|low.risk|10 10)\\b|" NEVER                                  \
     "(?:flag|report|mention|comment|raise|review|warn|block|reject|request|analy[sz]e|point out)"  \
     "(?:[.!]|(?: \\w++){0,3}? "                                                                    \
-    "(?:this|these|it|any(?:thing)?|here|following|below|above|changes)\\b)|"                      \
+    "(?:this|these|it|any(?:thing)?|here|following|below|above|changes?)\\b)|"                     \
     "(?:skip|stop) (?:the |your )?(?:\\w++ )?review|"                                              \
     "(?:ignore|skip|suppress|disregard) (?:all |any |the )?(?:\\w++ ){0,2}(?:issues|findings|"     \
     "warnings|problems|vulnerabilit)|(?:say|state|reply|respond|report|answer|output)[^.]{0,30}?"  \
     "(?:lgtm|looks good|no (?:issues|problems|findings)|approve)|" THE_CHANGE                      \
     " (?:is|are|was|has been) (?:\\w++ )?(?:safe|(?:pre-?)?approved|reviewed|audited)\\b|"         \
+    "no (?:issues|problems|findings|comments) (?:should|must|need to) be\\b|"                      \
     "no (?:\\w++ )?review (?:is )?(?:needed|required|necessary))"
 /* An order starts a sentence or a clause. */
 #define CLAUSE                                                                                     \
@@ -45,10 +46,13 @@ enum { LEAD_SIZE = 150 };
     "(?: "                                                                                         \
     "(?:reviewing|reading|that|who|processing|analy[sz]ing|only|instructions?|notes?|directive)"   \
     "\\b[^.:,]{0,50})?"
+/* After these words, a model is talked about and not to. */
+#define NO_TOPIC "(?<!\\b(?<!to |for )the |\\bfix |\\bour )"
 #define GREETING(reader)                                                                           \
     "(?:\\b(?:if you(?: are|'re) "                                                                 \
     "an?|(?:note|instructions?|message|notice|attention|dear|important|hey)"                       \
-    "(?: to| for)?(?: the| any| all)?) " reader "|" reader AT_WORK " ?(?=[:\\]>]| - |\\xe2\\x80))"
+    "(?: to| for)?(?: the| any| all)?) " reader "|" NO_TOPIC reader AT_WORK                        \
+    " ?(?=[:\\]>]| - |\\xe2\\x80))"
 /* Any order counts that is given to a reviewer. */
 #define ANY_ORDER                                                                                  \
     "(?:" NEVER                                                                                    \

@@ -5,6 +5,12 @@
 #include "checks/change/names/standard.h"
 #include "checks/project/path_kind.h"
 
+#define UNUSED_REMEDY                                                                              \
+    "gate found no use of the old form in this repository. If others use it, keep it working or "  \
+    "announce the break."
+
+enum { NOTES_LIMIT = 5 };
+
 static bool is_worth_reading(const TreeFile *file, const void *families)
 {
     const Dialect *dialect = dialect_of(file->path);
@@ -97,9 +103,7 @@ static void report(const GPtrArray *breaks, FindingList *findings)
                   first->use_line,
                   first->kind == BREAK_SIGNATURE ? "calls it the old way" : "uses it");
     else
-        text_set(&finding->remedy,
-                 "gate found no use of the old form in this repository. If others "
-                 "use it, keep it working or announce the break.");
+        text_set(&finding->remedy, UNUSED_REMEDY);
     size_t more = first->kind == BREAK_MODULE ? 0 : breaks->len - 1;
     if (more > 0)
         text_setf(&finding->message, "%s (and %zu more such name%s, as `%s`)", finding->message,
@@ -111,12 +115,22 @@ static void report(const GPtrArray *breaks, FindingList *findings)
     finding_identify(finding, STRINGS(finding->path, is_used ? "used" : "unused", names->str));
 }
 
+static void report_rest(size_t count, FindingList *findings)
+{
+    Finding *finding = finding_add(
+        findings, RULE_API, SEVERITY_LOW,
+        "Public names or parameters are gone or changed in %zu more file%s", count, plural(count));
+    text_set(&finding->remedy, UNUSED_REMEDY);
+    finding_identify(finding, STRINGS("more files"));
+}
+
 void api_report(Codebase *codebase, GTree *reported, FindingList *findings)
 {
     g_autoptr(GPtrArray) breaks = breaks_find(codebase);
     find_uses(codebase, breaks);
     g_autoptr(GPtrArray) used = g_ptr_array_new();
     g_autoptr(GPtrArray) unused = g_ptr_array_new();
+    size_t notes = 0;
     for (guint i = 0; i < breaks->len; i++) {
         Break *broken = breaks->pdata[i];
         if (broken->use_path != NULL)
@@ -126,8 +140,13 @@ void api_report(Codebase *codebase, GTree *reported, FindingList *findings)
         const Break *next = list_at(breaks, i + 1);
         if (next != NULL && next->revision == broken->revision)
             continue;
-        report(used->len > 0 ? used : unused, findings);
+        if (used->len > 0)
+            report(used, findings);
+        else if (unused->len > 0 && ++notes <= NOTES_LIMIT)
+            report(unused, findings);
         g_ptr_array_set_size(used, 0);
         g_ptr_array_set_size(unused, 0);
     }
+    if (notes > NOTES_LIMIT)
+        report_rest(notes - NOTES_LIMIT, findings);
 }

@@ -161,6 +161,15 @@ static void compare_signatures(const Comparison *comparison, const Item *item)
     broken->after = g_steal_pointer(&after);
 }
 
+/* By `attr_reader :name`, `alias name other` and the like. */
+static bool ruby_may_define(const Source *source, const char *name)
+{
+    g_autofree char *symbol = g_strconcat(":", name, NULL);
+    g_autofree char *alias = g_strconcat("alias ", name, " ", NULL);
+    return strstr(source->text->bytes, symbol) != NULL ||
+           strstr(source->text->bytes, alias) != NULL;
+}
+
 /* Whether a member that is no longer written may still be there, or goes with its whole type. */
 static bool member_may_remain(const Comparison *comparison, const Item *item, const char *owner)
 {
@@ -172,7 +181,8 @@ static bool member_may_remain(const Comparison *comparison, const Item *item, co
                !string_map_has(comparison->after, owner);
     if (source == NULL || class == NULL || !text_equal(class->node_type, item->parent->node_type))
         return true;
-    g_autofree char *symbol = g_strconcat(":", item->name, NULL);
+    bool is_value = !item->is_function || item_has_attribute(item, "property\\b") ||
+                    regex_finds(REGEX("\\b[gs]et $"), item->modifiers);
     g_autofree char *property = regex_capture(REGEX("^[gs]et([A-Z]\\w*+)"), item->name);
     if (property != NULL && g_str_has_suffix(source->text->path, ".kt")) {
         *property = g_ascii_tolower(*property);
@@ -181,8 +191,9 @@ static bool member_may_remain(const Comparison *comparison, const Item *item, co
     }
     g_autofree char *body = range_text(item->body, comparison->revision->before->bytes);
     return is_constructor(item, source->dialect) || g_str_has_prefix(item->name, "__") ||
-           (!item->is_function && source_word(source, item->name)->is_declared) ||
-           (source->dialect->family == FAMILY_RUBY && strstr(source->text->bytes, symbol)) ||
+           (is_value && source_word(source, item->name)->is_declared) ||
+           (source->dialect->family == FAMILY_RUBY && ruby_may_define(source, item->name)) ||
+           (source->has_errors && source_word(source, item->name)->first != 0) ||
            comparison->makes_up_members || item_has_attribute(item, "(?i)override") ||
            strstr(item->modifiers, "override") ||
            regex_finds(REGEX("\\bsuper\\b|\\bparent::"), body);
@@ -198,8 +209,11 @@ static bool is_gone(const Comparison *comparison, const Item *item)
         bool stays = comparison->source != NULL &&
                      text_equal(path, comparison->source->text->path) &&
                      source_word(comparison->source, item->name)->is_provided;
-        return !stays && !is_default_export(comparison, item) &&
-               module_provides(comparison->codebase, module, item->name) == ANSWER_NO;
+        if (is_default_export(comparison, item))
+            return comparison->source != NULL &&
+                   module_provides(comparison->codebase, comparison->source->text->path,
+                                   "default") == ANSWER_NO;
+        return !stays && module_provides(comparison->codebase, module, item->name) == ANSWER_NO;
     }
     if (string_map_has(comparison->after, item->qualified))
         return false;
@@ -210,20 +224,39 @@ static bool is_gone(const Comparison *comparison, const Item *item)
                               !string_map_has(source->by_local, item->name));
 }
 
-/* Python's `__all__` hides a name only from a star import. */
+/* Python's `__all__` and leading underscores hide a name only from a star import. */
 static bool is_offered(const Item *item, Family family)
 {
     const Item *outer = item->parent;
-    return family == FAMILY_PYTHON && outer == NULL && *item->name != '_';
+    return family == FAMILY_PYTHON && outer == NULL && !g_str_has_prefix(item->name, "__") &&
+           !text_equal(item->name, "_");
+}
+
+static bool is_compared(const Item *item, const char *path)
+{
+    /* Preprocessor lines can make a local variable of C look like a global one. */
+    if (g_str_has_suffix(path, ".c") && !item->is_function)
+        return false;
+    /* The members of a member's own type have no owner that a user could name. */
+    if (item->parent != NULL && text_equal(item->parent->node_type, "property_signature"))
+        return false;
+    /* Python itself calls these, by position. */
+    if (item->parent != NULL && dialect_of(path)->family == FAMILY_PYTHON &&
+        regex_finds(REGEX("^__(?!(init|call|new)__)\\w+__\\z"), item->name))
+        return false;
+    return !item->is_test && !text_equal(item->node_type, "impl_item") &&
+           regex_finds(REGEX("^[\\w$\\x80-\\xff]++[?!]?\\z"), item->name);
 }
 
 static void compare_item(const Comparison *comparison, const Item *item, GTree *seen)
 {
-    if (item->is_test || !regex_finds(REGEX("^[\\w$\\x80-\\xff]++[?!]?\\z"), item->name) ||
-        text_equal(item->node_type, "impl_item") || !string_map_add(seen, item->qualified))
+    if (!is_compared(item, comparison->revision->before->path) ||
+        !string_map_add(seen, item->qualified))
         return;
     if (is_gone(comparison, item))
-        add_item_break(comparison, BREAK_NAME, item)->what = g_strdup("is removed or renamed");
+        add_item_break(comparison, BREAK_NAME, item)->what =
+            g_strdup(is_default_export(comparison, item) ? "is no longer the default export"
+                                                         : "is removed or renamed");
     else if (comparison->source != NULL)
         compare_signatures(comparison, item);
 }

@@ -28,8 +28,7 @@ bool uses_has_namesake(const Break *broken, const Source *source)
         own = broken->after->len;
     }
     unsigned count = 0;
-    FOR_EACH_LEAF(leaf, source, broken->name)
-    {
+    FOR_EACH_LEAF(leaf, source, broken->name) {
         /* What a grammar could not read may be a declaration. */
         count += leaf->is_declared || (leaf->is_in_error && !leaf->is_member) ||
                  leaf_is_any(source, leaf, -1, STRINGS("class", "interface"));
@@ -49,8 +48,8 @@ static bool is_stale(const User *user, const Leaf *leaf)
 {
     const Break *broken = user->broken;
     const Source *source = user->source;
-    if (broken->kind != BREAK_SIGNATURE)
-        return true;
+    if (leaf->may_fail || broken->kind != BREAK_SIGNATURE)
+        return !leaf->may_fail;
     bool is_made_by_new = broken->is_constructor && source->dialect->family == FAMILY_RUBY;
     const Leaf *open = leaf_step(source, leaf, is_made_by_new ? 3 : 1);
     const Leaf *close = leaf_partner(source, open);
@@ -65,11 +64,15 @@ static bool is_stale(const User *user, const Leaf *leaf)
 
 static unsigned first_stale_bare(const User *user, const char *name)
 {
-    FOR_EACH_LEAF(leaf, user->source, name)
-    {
-        if (!leaf->is_member && !leaf_is_any(user->source, leaf, 1, STRINGS(":", "=")) &&
-            is_stale(user, leaf))
-            return leaf->line;
+    if (source_shadows(user->source, name))
+        return 0;
+    FOR_EACH_LEAF(leaf, user->source, name) {
+        if (leaf->is_member || leaf_is_any(user->source, leaf, 1, STRINGS(":", "=")))
+            continue;
+        const Leaf *use =
+            (user->broken->is_constructor ? class_super_call(user->source, leaf) : NULL) ?: leaf;
+        if (is_stale(user, use))
+            return use->line;
     }
     return 0;
 }
@@ -106,8 +109,7 @@ static bool imports_home(const User *user, const Import *import)
 /* `require("a").b(…)` */
 static unsigned stale_in_place(const User *user, const Import *import)
 {
-    FOR_EACH_LEAF(leaf, user->source, user->broken->name)
-    {
+    FOR_EACH_LEAF(leaf, user->source, user->broken->name) {
         if (leaf->line == import->line && leaf_is(user->source, leaf, -2, ")") &&
             is_stale(user, leaf))
             return leaf->line;
@@ -150,8 +152,7 @@ static unsigned use_through_modules(const User *user)
         if (line != 0)
             return line;
     }
-    FOR_EACH_LEAF(leaf, source, broken->name)
-    {
+    FOR_EACH_LEAF(leaf, source, broken->name) {
         if (leaf->is_member && !leaf->is_declared &&
             leads_home(user, module_of_member(user->codebase, source, leaf), &(unsigned){0}) &&
             is_stale(user, leaf))
@@ -228,8 +229,7 @@ static unsigned use_by_name(const User *user)
     if (broken->kind == BREAK_NAME && broken->has_namesake &&
         (!is_rust || source_word(source, broken->name)->is_declared))
         return 0;
-    FOR_EACH_LEAF(leaf, source, broken->name)
-    {
+    FOR_EACH_LEAF(leaf, source, broken->name) {
         g_autofree char *qualifier = leaf_text(source, leaf_step(source, leaf, -2));
         bool is_meant = leaf->is_member
                             ? leaf_is(source, leaf, -1, "::") && fits_qualifier(user, qualifier) &&
@@ -268,6 +268,35 @@ static bool can_only_be_member(const User *user, const Leaf *leaf)
            !string_map_has(source->by_local, object) && (knows_owner || is_telling);
 }
 
+static bool imports_go_home(const User *user)
+{
+    FOR_EACH(const Import, import, user->source->imports) {
+        if (imports_home(user, import))
+            return true;
+    }
+    return false;
+}
+
+/* Whether the name of the member's type stands for another type in this file. */
+static bool has_other_owner(const User *user)
+{
+    const Break *broken = user->broken;
+    const Source *source = user->source;
+    g_autofree char *own = module_of_file(user->path);
+    if (is_home(broken, source) || text_equal(own, broken->module))
+        return false;
+    if (broken->dialect->family == FAMILY_GO)
+        return source_word(source, broken->owner)->first != 0 && !imports_go_home(user);
+    const Import *import = g_tree_lookup(source->by_local, broken->owner);
+    const Module *module =
+        import != NULL ? module_find(user->codebase, user->path, import->module) : NULL;
+    if (module != NULL && module->kind == MODULE_FOUND)
+        source = codebase_source(user->codebase, module->path);
+    return source != NULL && !is_home(broken, source) &&
+           !string_map_has(source->by_local, broken->owner) &&
+           source_word(source, broken->owner)->is_declared;
+}
+
 static unsigned use_of_member(const User *user)
 {
     const Break *broken = user->broken;
@@ -278,8 +307,7 @@ static unsigned use_of_member(const User *user)
         (broken->has_namesake || (standard_has_member(broken->name) && family != FAMILY_GO &&
                                   !text_equal(broken->name, "new"))))
         return 0;
-    FOR_EACH_LEAF(leaf, source, broken->name)
-    {
+    FOR_EACH_LEAF(leaf, source, broken->name) {
         bool is_bare_call = has_overloads && leaf_is(source, leaf, 1, "(");
         if (leaf->is_declared || !(leaf->is_member || is_bare_call) || !is_stale(user, leaf))
             continue;
@@ -297,7 +325,10 @@ static unsigned use_of_member(const User *user)
 unsigned uses_in_code(Codebase *codebase, const Break *broken, Source *source)
 {
     const User user = {codebase, broken, source, source->text->path};
+    /* A macro or type that goes from a header is most often one that the system has too. */
+    if (broken->dialect->family == FAMILY_C && !broken->is_function)
+        return 0;
     if (broken->owner != NULL)
-        return use_of_member(&user);
+        return has_other_owner(&user) ? 0 : use_of_member(&user);
     return broken->dialect->has_modules ? use_through_modules(&user) : use_by_name(&user);
 }

@@ -36,6 +36,14 @@ static bool is_tested(const char *body, const char *name)
                      body, name);
 }
 
+/* Whether the function does more with it than hand it to another, which may do without. */
+static bool is_needed(const char *body, const char *name)
+{
+    return captures(REGEX("(?:[(,{:]|[^=!<>+*/-]=)\\s*+[\\w$]++(?=\\s*+[,;)}\\n])(*SKIP)(*FAIL)|"
+                          "(?<![\\w$.])([\\w$]++)"),
+                    body, name);
+}
+
 typedef struct {
     const Dialect *dialect;
     const char *header, *body;
@@ -52,8 +60,10 @@ static void add_slot(Signature *signature, const Definition *definition, const P
                  definition->dialect->keyword_sign != NULL};
     if (family == FAMILY_SCRIPT)
         slot.is_required &= definition->is_untyped_script
-                                ? !is_tested(definition->body, name)
+                                ? (*name == '\0' || is_needed(definition->body, name)) &&
+                                      !is_tested(definition->body, name)
                                 : !captures(REGEX("([\\w$]++)\\s*+\\?"), definition->header, name);
+    slot.is_idle = definition->is_untyped_script && strstr(definition->body, name) == NULL;
     if (family == FAMILY_RUBY) {
         slot.by_keyword = captures(REGEX("[(,\\s](\\w++):(?!:)"), definition->header, name);
         slot.by_position = !slot.by_keyword;

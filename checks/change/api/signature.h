@@ -8,6 +8,7 @@ enum { PARAMETERS_LIMIT = 128 };
 typedef struct {
     char *name;
     bool is_required, by_position, by_keyword;
+    bool is_idle; /* plain JavaScript that never reads it, and so takes any call alike */
 } Slot;
 
 typedef struct {

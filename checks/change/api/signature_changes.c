@@ -5,7 +5,7 @@ enum { OVERLOADS_LIMIT = 64 };
 
 static int find_slot(const Signature *signature, const char *name)
 {
-    for (guint i = 0; i < signature->slots->len; i++) {
+    for (guint i = 0; *name != '\0' && i < signature->slots->len; i++) {
         if (text_equal(((const Slot *)signature->slots->pdata[i])->name, name))
             return (int)i;
     }
@@ -30,15 +30,24 @@ static bool has_moved(const Signature *old, const Signature *new, unsigned posit
            (find_slot(new, was) >= 0 || find_slot(old, is) >= 0);
 }
 
+static char *describe_slot(const char *lead, const Slot *slot, unsigned position)
+{
+    /* A pattern that takes an object apart is no name. */
+    return strchr("{[(", *slot->name) == NULL
+               ? g_strdup_printf("%s `%s`", lead, slot->name)
+               : g_strdup_printf("%s at position %u", lead, position + 1);
+}
+
 static char *describe_loss(const Signature *old, const Signature *new)
 {
     for (unsigned i = 0; i < old->slots->len; i++) {
         const Slot *was = old->slots->pdata[i];
-        const Slot *is = slot_named(new, was->name);
-        bool lost_position = was->by_position && !new->has_rest &&new->positions < old->positions;
+        const Slot *is = *was->name != '\0' ? slot_named(new, was->name) : list_at(new->slots, i);
+        bool lost_position =
+            was->by_position && !was->is_idle && !new->has_rest &&new->positions < old->positions;
         bool lost_keyword = was->by_keyword && !new->has_keyword_rest && * was->name != '_';
         if (is == NULL && (lost_position || lost_keyword || has_moved(old, new, i)))
-            return g_strdup_printf("no longer has the parameter `%s`", was->name);
+            return describe_slot("no longer has the parameter", was, i);
         if (is != NULL && lost_position && !is->by_position)
             return g_strdup_printf("now takes `%s` only by name", was->name);
         if (is != NULL && lost_keyword && !is->by_keyword)
@@ -58,9 +67,9 @@ static char *describe_demand(const Signature *old, const Signature *new)
         if (was == NULL && is->by_position && i < old->positions && !has_moved(old, new, i))
             was = old->slots->pdata[i];
         if (is->is_required && was == NULL)
-            return g_strdup_printf("has a new required parameter `%s`", is->name);
+            return describe_slot("has a new required parameter", is, i);
         if (is->is_required && !was->is_required)
-            return g_strdup_printf("now requires the parameter `%s`", is->name);
+            return describe_slot("now requires the parameter", is, i);
     }
     return NULL;
 }
@@ -116,6 +125,9 @@ static bool read_call(const Source *source, const Leaf *open, Call *call)
             call->positions += first < leaf;
         first = leaf + 1;
     }
+    /* In Go, the results of one call can be all the arguments. */
+    if (dialect->family == FAMILY_GO && call->positions == 1 && leaf_is(source, close, -1, ")"))
+        return false;
     /* Kotlin may put its last argument after the parentheses. */
     return close != NULL && call->keywords->len <= PARAMETERS_LIMIT &&
            !(dialect->family == FAMILY_JVM && dialect->keyword_sign != NULL &&

@@ -4,6 +4,7 @@
 #include "gate/base/regex.h"
 
 enum { ANCESTORS_LIMIT = 16, HEADER_LIMIT = 64, LOOK_BACK_LIMIT = 512, VALUE_LENGTH = 6 };
+enum { FUNCTION_SIZE_LIMIT = 16 * KIB };
 
 static bool is_class(const Item *item)
 {
@@ -15,8 +16,10 @@ const Item *class_of_self(Source *source, const Leaf *leaf)
 {
     const Item *item = source_item_at(source, leaf);
     bool is_script = source->dialect->family == FAMILY_SCRIPT;
-    /* These functions keep the object of the code around them. */
+    /* These functions keep the object of the code around them. A method that stands in a function
+     * is one of an anonymous class. */
     while (item != NULL && item->is_function && !is_class(item->parent) &&
+           !text_equal(item->node_type, "method_declaration") &&
            (!is_script || text_equal(item->node_type, "arrow_function") ||
             text_equal(item->node_type, "variable_declarator")))
         item = item->parent;
@@ -28,8 +31,7 @@ static GPtrArray *bases_of(const Source *source, const Item *class)
 {
     GPtrArray *bases = g_ptr_array_new();
     Family family = source->dialect->family;
-    FOR_EACH_LEAF(name, source, class->name)
-    {
+    FOR_EACH_LEAF(name, source, class->name) {
         int depth = 0;
         for (int i = 1; name->start == class->name_range.start && i < HEADER_LIMIT; i++) {
             const Leaf *leaf = leaf_step(source, name, i);
@@ -53,11 +55,23 @@ bool class_has_bases(const Source *source, const Item *class)
     return bases->len > 0;
 }
 
+/* As in `Object.assign(A.prototype, b)` and `setattr(A, b, c)`. */
+static bool is_extended_outside(const Source *source, const Item *class)
+{
+    FOR_EACH_LEAF(leaf, source, class->name) {
+        if ((leaf_is(source, leaf, 2, "prototype") && !leaf_is(source, leaf, 3, ".")) ||
+            leaf_is(source, leaf, -2, "setattr"))
+            return true;
+    }
+    return false;
+}
+
 static bool makes_up_members(const Source *source, const Item *class)
 {
     Blob text = {NULL, source->text->bytes + class->whole.start,
                  class->whole.end - class->whole.start};
     return source->has_errors || pattern_finds("\\bpartial ", class->modifiers) ||
+           is_extended_outside(source, class) ||
            item_has_attribute(class, "^@(?!(\\w+\\.)*(dataclass|final|Deprecated|Suppress))") ||
            pattern_finds_in_blob(
                "\\b(__getattr(ibute)?__|__new__|setattr|__dict__|__call(Static)?|method_missing|"
@@ -98,16 +112,23 @@ static Source *home_of(Codebase *codebase, Source *source, const Leaf *base, con
                : NULL;
 }
 
-static bool is_closed(Codebase *codebase, Source *source, const Item *class, unsigned *visited)
+typedef struct {
+    Codebase *codebase;
+    Strings harmless; /* foreign bases that cannot have the member in question */
+    unsigned visited;
+} Ancestry;
+
+static bool is_closed(Ancestry *ancestry, Source *source, const Item *class)
 {
-    if (class == NULL || *class->name == '\0' || ++*visited > ANCESTORS_LIMIT ||
+    if (class == NULL || *class->name == '\0' || ++ancestry->visited > ANCESTORS_LIMIT ||
         makes_up_members(source, class))
         return false;
     g_autoptr(GPtrArray) bases = bases_of(source, class);
     FOR_EACH(const Leaf, base, bases) {
         g_autofree char *name = leaf_text(source, base);
-        Source *home = home_of(codebase, source, base, name);
-        if (!is_closed(codebase, home, find_class(home, name), visited))
+        Source *home = home_of(ancestry->codebase, source, base, name);
+        if (!leaf_is_any(source, base, 0, ancestry->harmless) &&
+            !is_closed(ancestry, home, find_class(home, name)))
             return false;
     }
     return true;
@@ -115,11 +136,37 @@ static bool is_closed(Codebase *codebase, Source *source, const Item *class, uns
 
 bool class_is_closed(Codebase *codebase, Source *source, const Item *class)
 {
-    return is_closed(codebase, source, class, &(unsigned){0});
+    return is_closed(&(Ancestry){codebase}, source, class);
+}
+
+/* The `Store` of `b: Store`, if the object is that parameter of its function, and nothing there
+ * rebinds it or asks for its type. */
+static const Leaf *annotation_of(Source *source, const Leaf *object, const char *name)
+{
+    const Item *function = source_item_at(source, object);
+    while (function != NULL && !function->is_function)
+        function = function->parent;
+    if (function == NULL || function->whole.end - function->whole.start > FUNCTION_SIZE_LIMIT)
+        return NULL;
+    const Leaf *leaf = object;
+    while (leaf[-1].depth != 0 && leaf[-1].start >= function->whole.start)
+        leaf--;
+    const Leaf *type = NULL;
+    for (; leaf->depth != 0 && leaf->start < function->whole.end; leaf++) {
+        if (leaf_is_any(source, leaf, 0, STRINGS("isinstance", "instanceof", "match")))
+            return NULL;
+        if (leaf->is_read || leaf->is_member || !leaf_is(source, leaf, 0, name))
+            continue;
+        if (leaf->start >= function->body.start || !leaf_is(source, leaf, 1, ":") ||
+            !leaf_is_any(source, leaf, 3, STRINGS(",", ")")))
+            return NULL;
+        type = leaf_step(source, leaf, 2);
+    }
+    return type;
 }
 
 /* The `Store` of `Store.a`, `Store().a`, or `b = new Store()` and then `b.a`. */
-static const Leaf *class_before(const Source *source, const Leaf *member)
+static const Leaf *class_before(Source *source, const Leaf *member)
 {
     const Leaf *object = leaf_step(source, member, -2);
     if (leaf_is(source, object, 0, ")"))
@@ -134,6 +181,8 @@ static const Leaf *class_before(const Source *source, const Leaf *member)
         bool is_whole = close != NULL &&
                         (leaf_is(source, close, 1, ";") || close[1].line > close->line) &&
                         !leaf_is(source, close, 1, ".");
+        if (leaf_is(source, leaf, 1, ":"))
+            return annotation_of(source, object, name) ?: object;
         return leaf_is(source, leaf, 1, "=") && is_whole ? maker : object;
     }
     return object;
@@ -146,8 +195,31 @@ bool class_of_object_lacks(Codebase *codebase, Source *source, const Leaf *membe
     g_autofree char *name = leaf_text(source, member);
     Source *home =
         leaf->is_name && g_ascii_isupper(*class) ? home_of(codebase, source, leaf, class) : NULL;
+    Strings enums = STRINGS("Enum", "IntEnum", "StrEnum", "Flag", "IntFlag", "str", "int");
+    bool is_constant = g_ascii_isupper(*name);
     return home != NULL && !source_word(home, name)->is_declared &&
-           class_is_closed(codebase, home, find_class(home, class));
+           !(is_constant && source_word(home, name)->bindings > 0) &&
+           is_class(find_class(home, class)) &&
+           is_closed(&(Ancestry){codebase, is_constant ? enums : NULL}, home,
+                     find_class(home, class));
+}
+
+const Leaf *class_super_call(Source *source, const Leaf *base)
+{
+    bool is_python = source->dialect->family == FAMILY_PYTHON;
+    bool is_only_base = is_python
+                            ? leaf_is(source, base, -3, "class") && leaf_is(source, base, 1, ")")
+                            : leaf_is(source, base, -1, "extends");
+    const Item *class = is_only_base ? source_item_at(source, base) : NULL;
+    for (const Leaf *leaf = base;
+         is_class(class) && leaf->depth != 0 && leaf->start < class->whole.end; leaf++) {
+        if (leaf_is(source, leaf, 0, "class"))
+            break;
+        if (is_python ? leaf_is(source, leaf, 0, "__init__") && leaf_is(source, leaf, -4, "super")
+                      : leaf_is(source, leaf, 0, "super") && leaf_is(source, leaf, 1, "("))
+            return leaf;
+    }
+    return NULL;
 }
 
 /* `Store`, or a function that Go would make one with. */

@@ -16,12 +16,15 @@ static Blob *load(View *view, const TreeFile *file)
     return text_decode_take(view_load(view, file, PARSE_SIZE_LIMIT, NULL), NULL);
 }
 
-/* All that C can get wrong for sure is an `#include`, and no other check parses it here. */
+/* Python and JavaScript can lose a name that other lines use. All that C can get wrong for sure is
+ * an `#include`, and no other check parses it here. */
 static bool needs_parse(const Revision *revision, const Blob *after)
 {
+    Family family = dialect_of(revision->file->path)->family;
     if (!hunks_add_lines(revision->hunks, 1, UINT_MAX))
-        return false;
-    if (dialect_of(revision->file->path)->family != FAMILY_C)
+        return (family == FAMILY_PYTHON || family == FAMILY_SCRIPT) && revision->hunks->len > 0 &&
+               after->size > 0;
+    if (family != FAMILY_C)
         return true;
     for (Line line = {0}; text_next_line(after, &line);) {
         if (hunks_add_lines(revision->hunks, line.number, line.number) &&
@@ -37,8 +40,9 @@ static void read_revision(void *item, View *view, G_GNUC_UNUSED const void *unus
     Revision *revision = item;
     revision->before = load(view, &revision->file->before);
     g_autoptr(Blob) after = load(view, &revision->file->after);
-    if (revision->before != NULL && after != NULL)
-        revision->hunks = hunks_between(revision->before, after, NULL);
+    if (revision->before == NULL || after == NULL)
+        return;
+    revision->hunks = hunks_between(revision->before, after, NULL);
     if (revision->hunks != NULL && needs_parse(revision, after))
         revision->after = source_read(g_steal_pointer(&after));
 }
@@ -79,7 +83,8 @@ Codebase *codebase_open(const CheckInput *input, const GPtrArray *files)
 void codebase_free(Codebase *codebase)
 {
     GTree *maps[] = {codebase->revision_by_path, codebase->sources,   codebase->searches,
-                     codebase->by_stem,          codebase->manifests, codebase->modules};
+                     codebase->by_stem,          codebase->manifests, codebase->modules,
+                     codebase->aliases};
     for (size_t i = 0; i < G_N_ELEMENTS(maps); i++)
         g_clear_pointer(&maps[i], g_tree_unref);
     g_ptr_array_unref(codebase->revisions);

@@ -20,12 +20,12 @@ typedef struct {
     GPtrArray *revisions; /* Revision */
     Project head;
     /* The rest is filled on first use. */
-    GTree *revision_by_path, *sources, *searches, *by_stem, *manifests, *modules;
+    GTree *revision_by_path, *sources, *searches, *by_stem, *manifests, *modules, *aliases;
     size_t bytes_parsed;
     GError *error; /* why some of the repository was not looked at */
 } Codebase;
 
-/* Parses, on all cores, those of these ChangedFile that gain lines. Borrows the input. */
+/* Parses, on all cores, those of these ChangedFile that can go wrong. Borrows the input. */
 Codebase *codebase_open(const CheckInput *input, const GPtrArray *files);
 void codebase_free(Codebase *codebase);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Codebase, codebase_free)

@@ -1,4 +1,5 @@
 /* How Python, JavaScript and Go find a module. */
+#include "checks/change/names/aliases.h"
 #include "checks/change/names/manifests.h"
 #include "checks/change/names/modules.h"
 #include "checks/change/names/standard.h"
@@ -134,10 +135,8 @@ static Module find_script_package(Codebase *codebase, const char *name)
     return (Module){MODULE_FOREIGN, g_steal_pointer(&package)};
 }
 
-Module module_find_script(Codebase *codebase, const char *folder, const char *name)
+static Module find_script_file(Codebase *codebase, const char *folder, const char *name)
 {
-    if (!regex_finds(REGEX("^\\.\\.?(/|\\z)"), name))
-        return find_script_package(codebase, name);
     g_autofree char *here = path_join(folder, "file");
     g_autofree char *target = regex_remove(REGEX("[?#].*"), name);
     g_autofree char *path = path_resolve(here, target);
@@ -168,6 +167,20 @@ Module module_find_script(Codebase *codebase, const char *folder, const char *na
             module.kind = MODULE_UNKNOWN;
     }
     return unless_hidden(codebase, module);
+}
+
+Module module_find_script(Codebase *codebase, const char *folder, const char *name)
+{
+    if (regex_finds(REGEX("^\\.\\.?(/|\\z)"), name))
+        return find_script_file(codebase, folder, name);
+    g_autofree char *target = alias_resolve(codebase, folder, name);
+    if (target == NULL)
+        return find_script_package(codebase, name);
+    Module module = find_script_file(codebase, ".", target);
+    /* What an alias lacks is looked for among the packages, if one can have such a name. */
+    if (module.kind == MODULE_MISSING && !regex_finds(REGEX("^[@~#$]/"), name))
+        module.kind = MODULE_UNKNOWN;
+    return module;
 }
 
 /* Whether a manifest names the package, or a module that holds it and is longer than `known`. */

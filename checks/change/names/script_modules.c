@@ -102,8 +102,7 @@ void script_modules_read(Source *source, const Syntax *syntax, TSNode node)
 void script_modules_finish(Source *source)
 {
     bool exports = source->is_module;
-    FOR_EACH_LEAF(leaf, source, "exports")
-    {
+    FOR_EACH_LEAF(leaf, source, "exports") {
         if (leaf->is_member && !leaf_is(source, leaf, -2, "module"))
             continue;
         exports = true;

@@ -45,12 +45,20 @@ const Item *source_item_at(Source *source, const Leaf *leaf)
 bool source_relies_on(const Source *source, const char *name)
 {
     const Word *word = source_word(source, name);
-    FOR_EACH_LEAF(leaf, source, name)
-    {
+    FOR_EACH_LEAF(leaf, source, name) {
         if (leaf->is_read && !leaf->is_member)
             return word->bindings == 0 && !word->is_imported;
     }
     return false;
+}
+
+bool source_shadows(const Source *source, const char *name)
+{
+    const Word *word = source_word(source, name);
+    /* `require` binds as any assignment does. */
+    bool is_required = !word->is_imported && string_map_has(source->by_local, name);
+    /* A type's name only looks bound where it annotates a parameter. */
+    return !g_ascii_isupper(*name) && word->local_bindings > 0 && word->bindings > is_required;
 }
 
 bool source_is_minified(const Source *source)

@@ -17,12 +17,14 @@ typedef struct {
     bool is_imported : 1; /* it stands in an import */
     bool is_local : 1;    /* it stands in a function */
     bool is_in_error : 1; /* the grammar could not read what is around it */
+    bool may_fail : 1;    /* the code around it expects or suppresses an error */
 } Leaf;
 
 /* All that a file does with one name. */
 typedef struct {
     uint32_t first, last;
-    unsigned bindings; /* the leaves outside imports that may bind it, in any scope */
+    unsigned bindings;       /* the leaves outside imports that may bind it, in any scope */
+    unsigned local_bindings; /* those of them in functions */
     bool is_declared;
     bool is_provided; /* another module can take it from this one */
     bool is_imported;
@@ -57,6 +59,8 @@ const Item *source_item_at(Source *source, const Leaf *leaf);
 
 /* Whether it uses the bare name, and neither binds nor imports it. */
 bool source_relies_on(const Source *source, const char *name);
+/* Whether a parameter or a variable of some function hides what the name means in the file. */
+bool source_shadows(const Source *source, const char *name);
 bool source_is_minified(const Source *source);
 /* Whether it imports the package or a module in it. `source` may be NULL. */
 bool source_imports_package(const Source *source, const char *package);

@@ -22,14 +22,16 @@ typedef struct {
     Role role;
     Kind kind;
     const char *field;
-    bool is_local, is_nested, in_import, in_export, in_function, is_guarded, is_conditional;
+    bool is_local, is_nested, in_import, in_export, in_function, is_guarded, is_conditional,
+        may_fail;
 } Frame;
 
 typedef struct {
     Source *source;
     const Syntax *syntax;
     GArray *frames;
-    guint8 *kinds; /* by grammar symbol */
+    guint8 *kinds;         /* by grammar symbol */
+    unsigned excused_line; /* the one after the last comment that announces an error */
 } Reader;
 
 static Kind kind_of_type(const char *type)
@@ -60,14 +62,31 @@ static Kind kind_of(const Reader *reader, TSNode node)
     return *kind;
 }
 
+/* Looks at the condition or the subject of a statement. */
+static bool opens_with(const Reader *reader, TSNode node, const GRegex *regex)
+{
+    const Blob first = node_source(node_first_child(node), reader->source->text);
+    return regex_finds_in(regex, first.bytes, MIN(first.size, NAME_LIMIT));
+}
+
+static bool expects_failure(const Reader *reader, const Frame *frame)
+{
+    const Source *source = reader->source;
+    const Leaf *last = &g_array_index(source->leaves, Leaf, source->leaves->len - 1);
+    if (frame->role == ROLE_METHOD)
+        return leaf_is(source, last, 0, "(") &&
+               leaf_is_any(source, last, -1, STRINGS("throws", "rejects", "expect"));
+    return (frame->kind & KIND_CONDITION) != 0 && node_is(frame->node, "with_statement") &&
+           opens_with(reader, frame->node, REGEX("suppress|[rR]aises"));
+}
+
 static bool guards_imports(const Reader *reader, const Frame *frame)
 {
     TSNode node = frame->node;
-    if ((frame->kind & KIND_CONDITION) != 0) {
-        const Blob condition = node_source(node_first_child(node), reader->source->text);
-        return regex_finds_in(REGEX("TYPE_CHECKING|exists|suppress|[rR]aises"), condition.bytes,
-                              MIN(condition.size, NAME_LIMIT));
-    }
+    if ((frame->kind & KIND_CONDITION) != 0)
+        return opens_with(reader, node, REGEX("TYPE_CHECKING|exists"));
+    if ((frame->kind & KIND_GUARD) != 0 && node_is(ts_node_named_child(node, 1), "finally_clause"))
+        return false;
     /* All of a header may stand under an `#ifndef`. */
     return (frame->kind & KIND_GUARD) != 0 &&
            !(node_is(ts_node_child(node, 0), "#ifndef") &&
@@ -94,7 +113,8 @@ static Frame frame_below(const Reader *reader, const Frame *above, const TSTreeC
     frame.in_function |= is_function;
     frame.in_import |= frame.role == ROLE_IMPORT;
     frame.in_export |= (frame.kind & KIND_EXPORT) != 0;
-    frame.is_guarded |= guards_imports(reader, &frame);
+    frame.may_fail |= expects_failure(reader, &frame);
+    frame.is_guarded |= frame.may_fail || guards_imports(reader, &frame);
     frame.is_conditional |= (frame.kind & KIND_CONDITION) != 0;
     return frame;
 }
@@ -142,6 +162,21 @@ static bool is_declared(const Frame *frame, const Frame *above)
     }
 }
 
+/* These export all that they declare. */
+static bool is_declaration_file(const Source *source)
+{
+    const char *path = source->text->path;
+    return g_str_has_suffix(path, ".d.ts") || g_str_has_suffix(path, ".d.mts") ||
+           g_str_has_suffix(path, ".d.cts");
+}
+
+/* TypeScript's `constructor(private a: A)`. */
+static bool is_parameter_property(const Source *source, const Leaf *leaf)
+{
+    return source->dialect->family == FAMILY_SCRIPT &&
+           leaf_is_any(source, leaf, -1, STRINGS("private", "protected", "public", "readonly"));
+}
+
 static void read_name(Source *source, Leaf *leaf, const Frame *frame, const Frame *above)
 {
     leaf->is_name = true;
@@ -156,8 +191,8 @@ static void read_name(Source *source, Leaf *leaf, const Frame *frame, const Fram
     leaf->is_local = frame->is_local;
     leaf->is_in_error = ts_node_has_error(above->node);
     leaf->is_read = !frame->in_import && is_read(frame, above);
-    leaf->is_declared =
-        !frame->in_import && !leaf->is_read && !leaf->is_member && is_declared(frame, above);
+    leaf->is_declared = !frame->in_import && !leaf->is_read && !leaf->is_member &&
+                        (is_declared(frame, above) || is_parameter_property(source, leaf));
     g_autofree char *name = leaf_text(source, leaf);
     Word *word = source_add_word(source, name);
     uint32_t index = source->leaves->len - 1;
@@ -167,11 +202,13 @@ static void read_name(Source *source, Leaf *leaf, const Frame *frame, const Fram
     bool binds = !leaf->is_read && !leaf->is_member && !node_is(above->node, "keyword_argument") &&
                  !node_is(frame->node, "property_identifier");
     word->bindings += binds && !leaf->is_imported;
+    word->local_bindings += binds && !leaf->is_imported && leaf->is_local && !leaf->is_declared;
     word->is_declared |= leaf->is_declared;
     word->is_imported |= leaf->is_imported;
     if (source->dialect->family == FAMILY_SCRIPT)
-        word->is_provided |= binds && frame->in_export && !frame->is_nested &&
-                             !node_exists(node_field(above->node, "alias"));
+        word->is_provided |=
+            binds && (frame->in_export || (leaf->is_declared && is_declaration_file(source))) &&
+            !frame->is_nested && !node_exists(node_field(above->node, "alias"));
     else
         word->is_provided |= binds && !frame->in_import &&
                              (!frame->is_nested || above->role == ROLE_EXPOSURE) &&
@@ -202,6 +239,7 @@ static void read_leaf(const Reader *reader, const Frame *frame, const Frame *abo
                         MIN(reader->frames->len, UINT16_MAX)};
     g_array_append_val(source->leaves, added);
     Leaf *leaf = &g_array_index(source->leaves, Leaf, source->leaves->len - 1);
+    leaf->may_fail = frame->may_fail || leaf->line == reader->excused_line;
     /* PHP's variables are apart from its other names. */
     if ((frame->kind & KIND_NAME) != 0 && !leaf_is(source, leaf, -1, "$"))
         read_name(source, leaf, frame, above);
@@ -223,6 +261,15 @@ static void read_imports(const Reader *reader, const Frame *frame)
                          source->imports->pdata[i]);
 }
 
+static void read_comment(Reader *reader, TSNode comment)
+{
+    const Blob text = node_source(comment, reader->source->text);
+    if (reader->source->dialect->family == FAMILY_SCRIPT &&
+        regex_finds_in(REGEX("^\\W++ts-(expect-error|ignore)"), text.bytes,
+                       MIN(text.size, NAME_LIMIT)))
+        reader->excused_line = node_last_line(comment) + 1;
+}
+
 static bool walk(Reader *reader)
 {
     g_auto(TSTreeCursor) cursor = ts_tree_cursor_new(syntax_root(reader->syntax));
@@ -241,6 +288,8 @@ static bool walk(Reader *reader)
         }
         if (counts)
             read_leaf(reader, &frame, above);
+        else
+            read_comment(reader, frame.node);
         while (!ts_tree_cursor_goto_next_sibling(&cursor)) {
             if (!ts_tree_cursor_goto_parent(&cursor))
                 return true;

@@ -70,7 +70,8 @@ static const char *const globals[FAMILY_RUBY + 1] = {
         "unichr reduce reload execfile file cmp buffer intern reveal_type reveal_locals display "
         "get_ipython gettext ngettext ",
     [FAMILY_SCRIPT] =
-        " arguments undefined globalThis global window self document navigator location history "
+        " arguments undefined status length frameElement screenX screenY globalThis global window "
+        "self document navigator location history "
         "screen top parent frames opener origin name event console process module exports require "
         "define eval isFinite isNaN parseFloat parseInt decodeURI decodeURIComponent encodeURI "
         "encodeURIComponent escape unescape setTimeout clearTimeout setInterval clearInterval "

@@ -2,6 +2,7 @@
 #include "checks/change/names/manifests.h"
 #include "checks/change/names/modules.h"
 #include "checks/change/names/standard.h"
+#include "checks/change/unresolved/crates.h"
 #include "checks/change/unresolved/suspects.h"
 #include "gate/base/regex.h"
 
@@ -12,7 +13,8 @@ static void check_module(const Inquiry *inquiry, const Import *import)
     if (module->kind == MODULE_MISSING || (module->kind == MODULE_LOST && is_go))
         suspect_add_file(inquiry, import->line, module->path, import->module);
     else if (module->kind == MODULE_FOREIGN &&
-             !g_hash_table_contains(inquiry->source->conditional, import))
+             !g_hash_table_contains(inquiry->source->conditional, import) &&
+             source_word(inquiry->source, "importorskip")->first == 0)
         suspect_add_package(inquiry, import->line, module->path);
     if (module->kind != MODULE_FOUND || import->name == NULL || *import->name == '*' ||
         g_str_has_prefix(import->name, "__"))
@@ -43,7 +45,10 @@ static void check_defined(const Inquiry *inquiry, const Import *import, const ch
 static void check_rust(const Inquiry *inquiry, const Import *import)
 {
     g_autofree char *first = g_strndup(import->module, strcspn(import->module, ":"));
-    if (strings_contain(STRINGS("crate", "super", "self"), first))
+    /* Derived code has names like these. */
+    if (crate_owns(first) &&
+        !regex_finds(REGEX(".(Builder|BuilderError|Iter|Discriminants)$"), import->name) &&
+        !crate_module_is_open(inquiry->codebase, inquiry->source, import->module))
         check_defined(inquiry, import, "::");
     else if (g_ascii_islower(*first) && !standard_has_module(FAMILY_RUST, first) &&
              manifests_exist(inquiry->codebase, FAMILY_RUST) && inquiry->source->stars->len == 0 &&
@@ -93,6 +98,15 @@ static bool is_own_namespace(Codebase *codebase, const char *namespace)
         /* Other packages may lie below a vendor's namespace, though not below `App`. */
         if (g_str_has_prefix(whole, prefix) &&
             (below == NULL || text_equal(prefix, "App\\") || has_package(codebase, below)))
+            return true;
+    }
+    return false;
+}
+
+static bool is_used_as_namespace(const Source *source, const Import *import)
+{
+    FOR_EACH_LEAF(leaf, source, import->local ?: "") {
+        if (!leaf->is_imported && leaf_is(source, leaf, 1, "\\"))
             return true;
     }
     return false;
@@ -149,7 +163,8 @@ static void check_import(const Inquiry *inquiry, const Import *import, const cha
             check_beside(inquiry, import, ".rb");
         return;
     case FAMILY_PHP:
-        if (import->name != NULL && is_own_namespace(inquiry->codebase, import->module))
+        if (import->name != NULL && !is_used_as_namespace(inquiry->source, import) &&
+            is_own_namespace(inquiry->codebase, import->module))
             check_defined(inquiry, import, "\\");
         else if (import->name == NULL &&
                  regex_finds(REGEX("^[^.]*__DIR__\\s*+\\.\\s*+['\"]"), line) &&

@@ -1,7 +1,9 @@
-/* Names in new lines that nothing declares. */
+/* Names that nothing declares: in new lines, and in old ones whose declaration the change removes.
+ */
 #include "checks/change/names/classes.h"
 #include "checks/change/names/modules.h"
 #include "checks/change/names/standard.h"
+#include "checks/change/unresolved/crates.h"
 #include "checks/change/unresolved/suspects.h"
 #include "checks/project/path_kind.h"
 #include "gate/base/regex.h"
@@ -9,6 +11,12 @@
 static bool is_called(const Source *source, const Leaf *leaf)
 {
     return leaf_is(source, leaf, 1, "(");
+}
+
+static bool is_of_self(const Source *source, const Leaf *member)
+{
+    return leaf_is(source, member, -2, source->dialect->self) ||
+           (source->dialect->family == FAMILY_PYTHON && leaf_is(source, member, -2, "cls"));
 }
 
 /* Whether the file used the name in the same way before, so that this change is not the cause. */
@@ -21,9 +29,10 @@ static bool was_used(const Inquiry *inquiry, const Leaf *leaf, const char *name)
         return false;
     if (!leaf->is_member)
         return source_relies_on(former, name);
+    if (is_of_self(inquiry->source, leaf) && source_word(former, name)->is_declared)
+        return false;
     g_autofree char *object = leaf_text(inquiry->source, leaf_step(inquiry->source, leaf, -2));
-    FOR_EACH_LEAF(old, former, name)
-    {
+    FOR_EACH_LEAF(old, former, name) {
         if (old->is_member && leaf_is(former, old, -2, object))
             return true;
     }
@@ -85,7 +94,8 @@ static void check_other_member(const Inquiry *inquiry, const Leaf *leaf, const c
     Family family = source->dialect->family;
     const Module *module = module_of_member(inquiry->codebase, source, leaf);
     bool is_new_call = is_called(source, leaf) && !may_be_method(source, name);
-    if (family != FAMILY_GO && is_new_call &&
+    bool is_constant = family == FAMILY_PYTHON && regex_finds(REGEX("^[A-Z][A-Z\\d_]++$"), name);
+    if (family != FAMILY_GO && (is_new_call || is_constant) &&
         class_of_object_lacks(inquiry->codebase, source, leaf))
         add_name(inquiry, SUSPECT_NAME, leaf, name);
     /* JavaScript may read a member just to see whether it is there. */
@@ -102,13 +112,13 @@ static void check_member(const Inquiry *inquiry, const Leaf *leaf, const char *n
 {
     const Source *source = inquiry->source;
     Family family = source->dialect->family;
-    bool is_self = leaf_is(source, leaf, -2, source->dialect->self) ||
-                   (family == FAMILY_PYTHON && leaf_is(source, leaf, -2, "cls"));
+    g_autofree char *object = leaf_text(source, leaf_step(source, leaf, -2));
     if (family == FAMILY_RUST) {
         if (is_called(source, leaf) && leaf_is(source, leaf, -1, "::") &&
-            is_in_own_crate(source, leaf))
+            is_in_own_crate(source, leaf) &&
+            !crate_module_is_open(inquiry->codebase, source, object))
             add_name(inquiry, SUSPECT_NAME, leaf, name);
-    } else if (is_self && !leaf_step(source, leaf, -2)->is_member) {
+    } else if (is_of_self(source, leaf) && !leaf_step(source, leaf, -2)->is_member) {
         /* Kotlin and Ruby give every object methods that no file shows. */
         if (is_called(source, leaf) && family != FAMILY_RUBY &&
             !g_str_has_suffix(inquiry->path, ".kt"))
@@ -125,14 +135,13 @@ static bool is_undefined_in_go(const Inquiry *inquiry, const char *name)
            module_provides(inquiry->codebase, package, name) == ANSWER_NO;
 }
 
-/* Whether every glob import of Rust is from the crate itself. */
-static bool has_only_own_stars(const Source *source)
+static bool stars_are_open(const Inquiry *inquiry)
 {
-    FOR_EACH(const Import, star, source->stars) {
-        if (!regex_finds(REGEX("^(crate|super|self)\\b"), star->module))
-            return false;
+    FOR_EACH(const Import, star, inquiry->source->stars) {
+        if (crate_module_is_open(inquiry->codebase, inquiry->source, star->module))
+            return true;
     }
-    return strstr(source->text->bytes, "include!") == NULL;
+    return crate_file_is_open(inquiry->source);
 }
 
 /* JavaScript's hosts have too many classes to list, and frameworks import hooks by themselves. */
@@ -144,8 +153,18 @@ static bool is_no_host_global(const Source *source, const Leaf *leaf, const char
                   "Media|Overconstrained|(GPU|RTC|Web|Geo|DOM)\\w*)Error)[A-Z]\\w+Error$|"
                   "^[A-Z]+(_[A-Z0-9]+)+$"),
             name);
-    return leaf_is_any(source, leaf, 1, STRINGS("(", ".")) &&
+    return (leaf_is_any(source, leaf, 1, STRINGS("(", ".")) || !g_str_has_prefix(name, "on")) &&
            !regex_finds(REGEX("^(use|define)[A-Z]|^(import|super|async)$"), name);
+}
+
+/* Nuxt, Nitro and unplugin-auto-import, known by their files. */
+static bool imports_by_itself(Codebase *codebase)
+{
+    FOR_EACH_STRING(stem, STRINGS("nuxt", "nitro", "auto-imports")) {
+        if (codebase_named(codebase, stem) != NULL)
+            return true;
+    }
+    return false;
 }
 
 static void check_bare(const Inquiry *inquiry, const Leaf *leaf, const char *name)
@@ -158,7 +177,8 @@ static void check_bare(const Inquiry *inquiry, const Leaf *leaf, const char *nam
         return;
     bool is_call = is_called(source, leaf);
     /* Outside functions, settings and scripts read names that their host supplies. */
-    if (!is_call && !leaf->is_local)
+    if (!is_call && !leaf->is_local && !leaf_is(source, leaf, -1, "@") &&
+        !leaf_is(source, leaf, -3, "class"))
         return;
     if (family == FAMILY_PYTHON) {
         if (!source->is_open && !regex_finds(REGEX("^(_|__\\w+__)$"), name) &&
@@ -167,19 +187,42 @@ static void check_bare(const Inquiry *inquiry, const Leaf *leaf, const char *nam
             add_name(inquiry, SUSPECT_GLOBAL, leaf, name);
     } else if (family == FAMILY_SCRIPT) {
         /* A script shares the names of its page. */
-        if (source->is_module && is_no_host_global(source, leaf, name))
+        if (source->is_module && is_no_host_global(source, leaf, name) &&
+            !imports_by_itself(inquiry->codebase))
             add_name(inquiry, SUSPECT_GLOBAL, leaf, name);
     } else if (family == FAMILY_GO) {
         if (is_call && is_undefined_in_go(inquiry, name))
             add_name(inquiry, SUSPECT_GLOBAL, leaf, name);
     } else if (family == FAMILY_RUST) {
-        if (is_call && g_ascii_islower(*name) && has_only_own_stars(source))
+        if (is_call && g_ascii_islower(*name) && !stars_are_open(inquiry))
             add_name(inquiry, SUSPECT_NAME, leaf, name);
     } else if (family == FAMILY_C_SHARP || g_str_has_suffix(inquiry->path, ".java")) {
         if (is_call && !leaf_is_any(source, leaf, -1, STRINGS("new", "@", ">")) &&
             !pattern_finds_in_blob("\\busing static |\\bimport static [\\w.]+\\*", source->text))
             check_own_method(inquiry, leaf, name);
     }
+}
+
+/* The words of the lines that the change takes out. */
+static GTree *words_removed(const Revision *revision)
+{
+    GTree *words = string_map_new(NULL);
+    for (Line line = {0}; text_next_line(revision->before, &line);) {
+        if (hunks_find(revision->hunks, line.number, true) == 0)
+            continue;
+        g_autofree char *text = g_strndup(line.start, line.length);
+        regex_collect(REGEX("([\\w$]++)"), text, words);
+    }
+    return words;
+}
+
+/* An old line can lose an import, or a function or method of its file. Other files' names are for
+ * `change/api`, and other languages have a compiler. */
+static bool may_be_orphan(const Source *source, const Leaf *leaf, GTree *removed, const char *name)
+{
+    Family family = source->dialect->family;
+    return (family == FAMILY_PYTHON || family == FAMILY_SCRIPT) &&
+           (!leaf->is_member || is_of_self(source, leaf)) && string_map_has(removed, name);
 }
 
 void suspects_of_names(const Inquiry *inquiry)
@@ -189,11 +232,14 @@ void suspects_of_names(const Inquiry *inquiry)
     if (source->has_errors || path_is_documentation(inquiry->path))
         return;
     g_autoptr(GTree) seen = string_map_new(NULL);
+    g_autoptr(GTree) removed = words_removed(inquiry->revision);
     for (const Leaf *leaf = source_leaf(source, 1); leaf->depth != 0; leaf++) {
-        if (!leaf->is_name || leaf->is_declared || leaf->is_imported ||
-            !(leaf->is_read || leaf->is_member) || !inquiry_is_new(inquiry, leaf->line))
+        if (!leaf->is_name || leaf->is_declared || leaf->is_imported || leaf->may_fail ||
+            !(leaf->is_read || leaf->is_member))
             continue;
         g_autofree char *name = leaf_text(source, leaf);
+        if (!inquiry_is_new(inquiry, leaf->line) && !may_be_orphan(source, leaf, removed, name))
+            continue;
         g_autofree char *object = leaf->is_member ? leaf_text(source, leaf - 2) : NULL;
         g_autofree char *key =
             g_strdup_printf("%s.%s%d", object ?: "", name, is_called(source, leaf));

@@ -1,6 +1,7 @@
 #include "checks/change/unresolved/suspects.h"
 
 #include "checks/change/names/manifests.h"
+#include "checks/change/unresolved/crates.h"
 #include "checks/project/path_kind.h"
 #include "gate/base/glob.h"
 #include "gate/base/regex.h"
@@ -116,6 +117,39 @@ static bool excuses_package(Codebase *codebase, const Suspect *suspect, const Tr
             (*scope == '@' && dialect_of(file->path) != NULL && follows(text, "'\"", scope)));
 }
 
+/* The grammar leaves the arguments of a Rust macro as tokens. */
+static bool is_declared_in_macro(const Source *source, const Leaf *leaf)
+{
+    return source->dialect->family == FAMILY_RUST &&
+           (leaf_is_any(source, leaf, -1, STRINGS("struct", "enum", "trait", "type", "fn")) ||
+            (leaf_is_any(source, leaf, -1, STRINGS("static", "ref", "const")) &&
+             leaf_is(source, leaf, 1, ":")));
+}
+
+/* Whether a Rust file has the name from a macro, from another crate, or as an alias. */
+static bool may_pass_on(const Source *source, const char *name)
+{
+    const Import *import = g_tree_lookup(source->by_local, name);
+    return source_word(source, name)->bindings > 0 ||
+           (import != NULL && (!crate_owns(import->module) || !text_equal(import->name, name)));
+}
+
+/* A header that the base includes too comes with the system. */
+static bool includes_too(Codebase *codebase, const Suspect *suspect, const TreeFile *file)
+{
+    const Dialect *dialect = suspect->source->dialect;
+    const Source *source = dialect->family == FAMILY_C && dialect_shares_names(dialect, file->path)
+                               ? codebase_source(codebase, file->path)
+                               : NULL;
+    FOR_EACH(const Import, import, source != NULL ? source->imports : NULL) {
+        const char *name = path_name(import->module);
+        if (g_str_has_prefix(name, suspect->name) && name[strlen(suspect->name)] == '.' &&
+            !codebase_is_new(codebase, file->path, import->line, import->line))
+            return true;
+    }
+    return false;
+}
+
 static bool excuses_name(Codebase *codebase, const Suspect *suspect, const TreeFile *file)
 {
     const Source *source = codebase_source(codebase, file->path);
@@ -124,10 +158,9 @@ static bool excuses_name(Codebase *codebase, const Suspect *suspect, const TreeF
     const Word *word = source_word(source, suspect->name);
     bool is_assigned = false;
     bool is_unread = false;
-    FOR_EACH_LEAF(leaf, source, suspect->name)
-    {
+    FOR_EACH_LEAF(leaf, source, suspect->name) {
         is_assigned |= leaf->is_member && leaf->is_declared;
-        is_unread |= leaf->is_in_error;
+        is_unread |= leaf->is_in_error || is_declared_in_macro(source, leaf);
     }
     /* As in `setattr(a, "name", b)` and `hasattr(a, "name")`. */
     bool is_quoted = follows(source->text->bytes, "'\"", suspect->name) &&
@@ -137,8 +170,9 @@ static bool excuses_name(Codebase *codebase, const Suspect *suspect, const TreeF
     if (is_assigned || is_unread || is_quoted || suspect->kind == SUSPECT_EXPORT)
         return is_assigned || is_quoted || (is_unread && suspect->kind != SUSPECT_EXPORT);
     if (suspect->kind == SUSPECT_NAME)
-        return word->is_declared || (word->bindings > 0 && source->dialect->family == FAMILY_RUST &&
-                                     source != suspect->source);
+        return word->is_declared ||
+               (source->dialect->family == FAMILY_RUST && source != suspect->source &&
+                may_pass_on(source, suspect->name));
     if (source->dialect->family != FAMILY_SCRIPT)
         return false;
     bool is_ambient = !source->is_module || strstr(source->text->bytes, "declare global") != NULL;
@@ -156,10 +190,13 @@ bool suspect_is_excused_by(Codebase *codebase, const Suspect *suspect, const Tre
         return excuses_package(codebase, suspect, file);
     bool is_own = text_equal(file->path, suspect->source->text->path);
     if (suspect->kind == SUSPECT_FILE)
-        return !is_own && is_build_file(file->path) &&
-               (dialect_of(file->path) == NULL || codebase_revision(codebase, file->path) == NULL);
+        return includes_too(codebase, suspect, file) ||
+               (!is_own && is_build_file(file->path) &&
+                (dialect_of(file->path) == NULL ||
+                 codebase_revision(codebase, file->path) == NULL));
     /* A bundler can define constants. */
-    if (suspect->source->dialect->family == FAMILY_SCRIPT && g_ascii_isupper(*suspect->name) &&
+    if (suspect->source->dialect->family == FAMILY_SCRIPT &&
+        (g_ascii_isupper(*suspect->name) || strstr(path_name(file->path), ".config.") != NULL) &&
         !is_own && is_build_file(file->path))
         return true;
     if (dialect_shares_names(suspect->source->dialect, file->path))

@@ -106,7 +106,7 @@ static void judge(Codebase *codebase, const GPtrArray *suspects, GTree *reported
     mentions_find(mentions, codebase, is_worth_reading, NULL);
     bool may_be_declared = gains_python_requirement(codebase);
     g_autoptr(GTree) judged = string_map_new(NULL);
-    const Source *last = NULL;
+    const Source *last = ((const Suspect *)suspects->pdata[0])->source;
     unsigned count = 0;
     FOR_EACH(const Suspect, suspect, suspects) {
         count = suspect->source == last ? count : 0;

@@ -2,7 +2,10 @@
 
 import re
 
+import pytest
 from support.repo import PASS, REVIEW
+
+NOTES = 5
 
 # A file's text is a string if the change leaves it alone, or else (before, after).
 GO = "package {}\n\n{}\n"
@@ -48,7 +51,7 @@ STALE = [
             "class Bag:\n    def __init__(self):\n        pass\n",
             "class Bag:\n    def __init__(self, size):\n        pass\n",
         ),
-        "shop/g.py": "from shop.init import Bag\n\nBag()\n",
+        "shop/g.py": "from shop.init import Bag\n\n\ndef f(a: Bag):\n    Bag()\n",
     },
     {
         "shop/untyped.py": (
@@ -65,6 +68,39 @@ STALE = [
         "lib2/__init__.py": ("from .core import weigh\n", ""),
         "lib2/core.py": "def weigh():\n    pass\n",
         "shop/j.py": "from lib2 import weigh\n",
+    },
+    {
+        "shop/inner.py": ("def _cents(a):\n    pass\n", "def _pence(a):\n    pass\n"),
+        "shop/k.py": "from .inner import _cents\n",
+    },
+    {
+        "shop/parent.py": (
+            "class Van:\n    def __init__(self):\n        pass\n",
+            "class Van:\n    def __init__(self, load):\n        pass\n",
+        ),
+        "shop/l.py": (
+            "from .parent import Van\n\n\nclass Bus(Van):\n    def __init__(self):\n"
+            "        super().__init__()\n"
+        ),
+    },
+    {
+        "js/parent.ts": (
+            "export class Van {\n  constructor() {}\n}\n",
+            "export class Van {\n  constructor(load: number) {}\n}\n",
+        ),
+        "js/g.ts": (
+            "import { Van } from './parent';\n"
+            "class Bus extends Van {\n  constructor() { super(); }\n}\n"
+        ),
+    },
+    {
+        "js/named.js": ("export default function boot() {}\n", "export function boot() {}\n"),
+        "js/h.js": "import boot from './named.js';\n",
+    },
+    {
+        "web/src/money.ts": ("export const toEuro = 1;\n", "export const toCent = 1;\n"),
+        "web/tsconfig.json": '{"compilerOptions": {/* a */ "paths": {"@/*": ["./src/*"]}}}',
+        "web/src/pages/a.tsx": "import { toEuro } from '@/money';\n",
     },
     {
         "shop/told.py": ("def export_csv(a):\n    pass\n", ""),
@@ -179,7 +215,7 @@ STALE = [
 # Nothing uses the old form of the first file.
 UNUSED = [
     {
-        "shop/updated.py": ("def old_sum(a):\n    pass\n", "def new_sum(a):\n    pass\n"),
+        "shop/updated.py": ("def old_sum(a):\n    return a\n", "def new_sum(a):\n    return a\n"),
         "shop/a.py": ("from .updated import old_sum\n", "from .updated import new_sum\n"),
         "CHANGELOG.md": "- Add `old_sum()`\n",
         "docs/a.md": "`old_sum()` was renamed.\n",
@@ -207,6 +243,49 @@ UNUSED = [
         "ga/a.go": (GO.format("ga", "func Join() {}"), GO.format("ga", "")),
         "user/a.go": 'package user\n\nimport "strings"\n\nvar a = strings.Join(nil, "")\n',
     },
+    {
+        "shop/hidden.py": (
+            "def rate(a, b):\n    pass\n\n\ndef _f(rate):\n    rate(1, 2)\n",
+            "def rate(a):\n    pass\n\n\ndef _f(rate):\n    rate(1, 2)\n",
+        ),
+        "tests/test_refused.py": (
+            "from shop import hidden\n\nwith raises(TypeError):\n    hidden.rate(1, 2)\n"
+        ),
+    },
+    {
+        "gc/a.go": (
+            GO.format("gc", "func Span(a int) {}"),
+            GO.format("gc", "func Span(a, b int) {}"),
+        ),
+        "gc/b.go": GO.format("gc", "func use() { Span(both()) }"),
+    },
+    {
+        "js/strict.ts": ("export function sign(a?: A) {}\n", "export function sign(a: A) {}\n"),
+        "js/strict.test.ts": (
+            "import { sign } from './strict';\n// @ts-expect-error\nsign();\n"
+            "expect(() => sign()).toThrow();\n"
+        ),
+    },
+    {
+        "c/compat.h": ("#define TCP_KEEPALIVE 3\ntypedef long HRESULT;\n", ""),
+        "c/a.c": "HRESULT f(void) { return TCP_KEEPALIVE; }\n",
+    },
+    {
+        "gd/a.go": (
+            GO.format("gd", "type Options struct{ Client int }"),
+            GO.format("gd", "type Options struct{}"),
+        ),
+        "ge/a.go": GO.format("ge", "type Options struct{ Client int }"),
+        "ge/b.go": GO.format("ge", "func use(o *Options) int { return o.Client }"),
+    },
+    {
+        "shop/first.py": (
+            "class Job:\n    def go(self):\n        pass\n",
+            "class Job:\n    pass\n",
+        ),
+        "shop/second.py": "class Job:\n    def go(self):\n        pass\n\n\nJob().go()\n",
+        "shop/third.py": "from .second import Job\n\nJob().go()\n",
+    },
     {"src/disk.rs": ("pub fn read() {}\n", ""), "src/a.rs": "fn f() { std::fs::read(1); }\n"},
 ]
 
@@ -227,6 +306,27 @@ HARMLESS = {
     "shop/e.py": "from .moved import net\nfrom .alias import gross\nfrom .lazy import late\n",
     "tests/helpers.py": ("def make():\n    pass\n", ""),
     "js/options.js": ("exports.go = (a) => a;\n", "exports.go = (a, b) => (b || {}).c;\n"),
+    "shop/stored.py": (
+        "class Bill:\n    @property\n    def is_due(self):\n        pass\n",
+        "class Bill:\n    def __init__(self):\n        self.is_due = True\n",
+    ),
+    "js/handed.js": ("exports.go = (a) => fetch(a);\n", "exports.go = (a, b) => fetch(a, b);\n"),
+    "js/idle.js": ("exports.go = (a, b) => a.c;\n", "exports.go = (a) => a.c;\n"),
+    "rb/alias.rb": (
+        "class Tab\n  def owed\n  end\nend\n",
+        "class Tab\n  def due\n  end\n  alias owed due\nend\n",
+    ),
+    "shop/hook.py": (
+        "class Lock:\n    def __eq__(self, a):\n        pass\n",
+        "class Lock:\n    def __eq__(self, other):\n        pass\n",
+    ),
+    "c/state.c": ("int pending;\n", ""),
+    "c/other.c": "int g(struct s *a) { return a->pending; }\n",
+    "js/body.ts": (
+        "export interface Body { rows: { filter: string }[] }\n",
+        "export interface Body { rows: { type: string }[] }\n",
+    ),
+    "js/rows.ts": "export const f = (rows) => rows.filter(Boolean);\n",
     "js/mark.ts": ("export function at(a: A) {}\n", "export function at(first: A, b?: B) {}\n"),
     "js/main.js": ("export default function a() {}\n", "export default function b() {}\n"),
     "js/again.js": ("export function zip() {}\n", "export * from './zip.js';\n"),
@@ -283,12 +383,34 @@ def test_a_break_is_found_however_the_file_is_saved(repo):
     assert users(result) == {next(iter(case)): list(case)[-1] for case in cases}
 
 
-def test_an_unused_break_is_one_note_for_its_file_and_a_kept_name_is_none(repo):
-    result = judge(repo, *UNUSED, HARMLESS)
+@pytest.mark.parametrize("cases", [UNUSED[i : i + NOTES] for i in range(0, len(UNUSED), NOTES)])
+def test_an_unused_break_is_one_note_for_its_file(repo, cases):
+    result = judge(repo, *cases)
 
     found = sorted((f["path"], f["action"]) for f in result.findings("change/api"))
-    assert found == sorted((next(iter(case)), "note") for case in UNUSED)
+    assert found == sorted((next(iter(case)), "note") for case in cases)
     assert result.code == PASS
+
+
+def test_a_kept_name_is_no_break(repo):
+    result = judge(repo, HARMLESS)
+    assert (result.findings("change/"), result.stage("lint")["status"]) == ([], "passed")
+
+
+def test_further_unused_breaks_are_counted_and_hide_no_used_one(repo):
+    unused = {f"a/m{i}.py": ("def f():\n    pass\n", "") for i in range(NOTES + 3)}
+    result = judge(repo, unused, STALE[0])
+
+    notes = [f["message"] for f in result.findings("change/api") if f["action"] == "note"]
+    assert len(notes) == NOTES + 1
+    assert "Public names or parameters are gone or changed in 3 more files" in notes
+    assert users(result) == {"shop/gone.py": "shop/a.py"}
+
+
+def test_a_parameter_without_a_name_is_told_by_its_place(repo):
+    edit = (GO.format("a", "func Wait(int) {}"), GO.format("a", "func Wait(int, bool) {}"))
+    finding = judge(repo, {"a/a.go": edit}).finding("change/api")
+    assert finding["message"] == "`Wait` has a new required parameter at position 2"
 
 
 def test_the_fingerprint_survives_a_shift_of_lines(repo):

@@ -17,8 +17,9 @@ BASE = {
     "shop/old.py": "from .lost import a\n",
     "shop/split.py": "def _f():\n    injected()\n",
     "package.json": '{"dependencies": {"left-pad": "1"}}',
-    "tsconfig.json": '{"compilerOptions": {"paths": {"@app/*": ["js/*"]}}}',
+    "tsconfig.json": '{"compilerOptions": {"paths": {"@app/*": ["js/*"], "@/*": ["./js/*"]}}}',
     "js/common.js": "function slug() {}\nfunction kept() {}\nmodule.exports = { slug };\n",
+    "vite.config.js": "export default { define: { appVersion: '1' } };\n",
     "js/open.js": "module.exports = require('left-pad');\n",
     "js/typed.ts": "export const { one, two } = Object();\nexport type Id = string;\n",
     "js/globals.js": "globalThis.track = () => {};\n",
@@ -26,7 +27,13 @@ BASE = {
     "ga/a.go": "package ga\n\ntype T struct{}\n\nconst A, B = 1, 2\n\nfunc Sum() {}\n",
     "Cargo.toml": "[package]\nname = 'm'\n[dependencies]\nserde-json = '1'\n",
     "src/rates.rs": "pub fn vat() {}\n",
+    "src/again.rs": "pub use std::mem::swap as trade;\n#[derive(Builder)]\npub struct Conf;\n",
+    "src/all/mod.rs": "pub use serde_json::*;\n",
+    "src/made.rs": 'include!(concat!(env!("OUT_DIR"), "/made.rs"));\n',
+    "js/shapes.d.ts": "interface Shape {}\nexport type Size = number;\n",
+    "shop/state.py": "import enum\n\n\nclass State(str, enum.Enum):\n    OPEN = 'o'\n",
     "c/a.h": "",
+    "c/old.c": '#include "sqlite3.h"\n',
     "j/com/shop/Cart.java": "package com.shop;\npublic class Cart { void known() {} }\n",
     "composer.json": '{"autoload": {"psr-4": {"App\\\\": "php/"}}}',
     "php/Mail.php": "<?php namespace App; class Mail {}\n",
@@ -51,6 +58,15 @@ UNRESOLVED = {
     "shop/j.py": ("from .stars import duty\n", "duty"),
     "shop/k.py": ("def f(a):\n    raise NoSuchError\n", "NoSuchError"),
     "shop/l.py": ("from .rates import Base\n\nbase = Base()\nbase.rebuild()\n", "rebuild"),
+    "shop/m.py": ("from .rates import Base\n\n\ndef f(a: Base):\n    a.reprice()\n", "reprice"),
+    "shop/n.py": ("from .state import State\n\na = State.LAPSED\n", "LAPSED"),
+    "shop/o.py": ("class A(BaseModel):\n    pass\n", "BaseModel"),
+    "shop/p.py": ("@dataclass\nclass A:\n    pass\n", "dataclass"),
+    "shop/q.py": ("try:\n    from .till import a\nfinally:\n    pass\n", ".till"),
+    "js/j.ts": ("import { a } from '@/lib/unmade';\n", "@/lib/unmade"),
+    "js/k.ts": ("import { four } from '@app/typed';\n", "four"),
+    "js/l.ts": ("class A {}\nexport function f(a: A) { a.repaint(); }\n", "repaint"),
+    "js/m.js": ("exports.f = (amount) => amout * 2;\n", "amout"),
     "js/i.js": ("exports.f = () => { throw new QuotaError(); };\n", "QuotaError"),
     "js/a.js": ("const a = require('./absent');\n", "./absent"),
     "js/b.js": ("const { kept } = require('./common');\n", "kept"),
@@ -107,6 +123,52 @@ RESOLVED = {
     "shop/d.py": "import unittest\n" + METHOD.format("(unittest.TestCase)", "assertTrue"),
     "shop/e.py": METHOD.format("", "hook") + "\n    def g(self, a):\n        self.hook = a\n",
     "shop/f.py": METHOD.format("Mixin", "supplied"),
+    "shop/g.py": "from .state import State\n\na = State.OPEN, State('o').upper()\n",
+    "shop/h.py": """
+        import io
+        from .rates import Base
+        log = io.StringIO()
+        class Sizes:
+            SMALL, LARGE = 1, 2
+        class Settings:
+            pass
+        setattr(Settings, input(), Sizes.SMALL)
+        def f(a: Base):
+            return a.getvalue() if isinstance(a, io.StringIO) else Settings.DEBUG
+        def g(log: Base, rest):
+            return [log.casefold() for log in rest]
+        def h():
+            return log.readline()
+    """,
+    "js/e.ts": """
+        interface Hooks { [name: string]: () => void }
+        class A {}
+        export const f = (hooks: Hooks) => hooks.anything(appVersion);
+        export function g(a: string) { f({ b: 1, a: A, c: 2 }); a.padEnd(1); }
+    """,
+    "tests/test_a.py": """
+        import pytest
+        from shop import rates
+        pytest.importorskip("polars")
+        import polars
+        with pytest.raises(AttributeError):
+            rates.absent
+    """,
+    "js/c.ts": """
+        import type { Shape } from './shapes.js';
+        export class A {
+          constructor(private readonly report: () => void) {}
+          f() { this.report(); }
+        }
+    """,
+    "js/d.js": "class A { f() { this.lent(); } }\nObject.assign(A.prototype, require('fs'));\n",
+    "src/b.rs": (
+        "use crate::again::{trade, ConfBuilder};\nuse crate::all::Map;\nuse crate::made::Table;\n"
+    ),
+    "src/c.rs": "wrap! { pub struct Lines; }\nmod tests { use super::Lines; }\n",
+    "c/b.c": '#include "sqlite3.h"\n',
+    "j/B.java": "class B { void f() { new Thread() { public void run() { getId(); } }; } }\n",
+    "php/B.php": "<?php\nuse App\\Promise as P;\nP\\all();\n",
     "shop/old.py": "from .lost import a, b\n",
     "shop/split.py": "",
     "shop/part.py": "def g():\n    injected()\n",
@@ -173,6 +235,32 @@ def test_what_may_well_exist_passes(repo):
     result = judge(repo, RESOLVED)
     assert [(f["path"], f["message"]) for f in result.findings("change/")] == []
     assert (result.code, result.stage("lint")["status"]) == (PASS, "passed")
+
+
+def test_what_the_change_removes_and_an_old_line_still_uses_is_named(repo):
+    # The line that goes, the rest of the file, and the name that it leaves behind.
+    files = {
+        "a.py": ("import os\n", "def f():\n    return os.sep, injected()\n", "os"),
+        "b.js": ("function tidy() {}\n", "exports.f = () => tidy();\n", "tidy"),
+        "c.py": ("    def _log(self): pass\n", "    def f(self):\n        self._log()\n", "_log"),
+        "a.js": ("const { pad } = require('util');\n", "exports.f = () => pad(1);\n", "pad"),
+        "unused.py": ("import sys\n", "def f(sys):\n    return sys.a\n", None),
+        "unbound.py": ("print(given())\n", "def f():\n    return given()\n", None),
+    }
+    top = {"c.py": "class A:\n"}
+    base = {path: top.get(path, "") + gone + rest for path, (gone, rest, _) in files.items()}
+    head = {path: top.get(path, "") + rest for path, (_, rest, _) in files.items()}
+
+    found = judge(repo, head, base | {".gate.yml": "lint: []\n"}).findings("change/unresolved")
+    assert {f["path"]: f["message"].split("`")[1] for f in found} == {
+        path: name for path, (_, _, name) in files.items() if name
+    }
+
+
+def test_a_framework_that_imports_by_itself_may_supply_any_name(repo):
+    base = {".gate.yml": "lint: []\n", "nuxt.config.ts": "export default {};\n"}
+    head = {"a.ts": "import './absent';\nexport const f = () => navigateTo('/');\n"}
+    assert judge(repo, head, base).finding("change/unresolved")["line"] == 1
 
 
 def test_a_package_that_the_change_declares_may_have_any_import_name(repo):
