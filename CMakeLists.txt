@@ -39,9 +39,10 @@ gate_layer(gate/forge ON gate/net gate/render)
 gate_layer(checks ON gate/policy gate/git
            LINKS PkgConfig::SQLITE PkgConfig::ZIP $<TARGET_NAME_IF_EXISTS:tree_sitter>)
 # The compiler does not report files that the assembler embeds.
-file(GLOB reporters checks/tests/runners/reporters/*.*)
-file(GLOB runners checks/tests/runners/*.c)
-set_source_files_properties(${runners} PROPERTIES OBJECT_DEPENDS "${reporters}")
+file(GLOB embedded checks/tests/runners/reporters/*.* checks/tests/logic/runtimes/*.*)
+file(GLOB embedders checks/tests/runners/*.c checks/tests/logic/dialects/*.c
+                    checks/tests/logic/logic_plan.c)
+set_source_files_properties(${embedders} PROPERTIES OBJECT_DEPENDS "${embedded}")
 gate_layer(stages ON checks gate/sandbox gate/net)
 gate_layer(gate/cli PROGRAM gate ON stages gate/forge)
 target_compile_definitions(gate PRIVATE GATE_ACTION="${GATE_REPOSITORY}@v${PROJECT_VERSION}")

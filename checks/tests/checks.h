@@ -12,9 +12,15 @@ extern const Check check_test_detect;
 /* Reads what one command left. Takes `folder`, `workspace`, `dir`, `commit`, `invocation`,
  * `selection`, `units`, `coverage` (a file that is no report), `status`, `stopped` (by a limit),
  * `collected` (its reports are in the tree) and `partial` (a bad status alone means nothing, as
- * when coverage falls short). Gives TestResults. */
+ * when coverage falls short). Gives TestResults and, for an instrumented selection, what trace.h
+ * reads. */
 extern const Check check_test_results;
 
-/* Takes `folder`, `workspace`, `dir`, `commit` and the `file` that the command wrote. Raises
- * `test/uncovered`, and gives `uncovered`: for each such path, its lines. */
+/* Takes `folder`, `workspace`, `dir`, `commit`, the suite's changed `paths` and the `file` that the
+ * command wrote. Raises `test/uncovered`, and gives `uncovered` and `covered`: for each path, its
+ * changed lines. */
 extern const Check check_test_coverage;
+
+/* Takes `commit`, `dir`, `invocation`, the changed `paths` that the suite checks, and the sandbox's
+ * `out_folder`. Gives what logic_plan_decode reads. */
+extern const Check check_test_logic;

@@ -40,10 +40,13 @@ static const Rule rules[] = {
      "Fix it in a change of its own: while it fails, it guards nothing.", "test already failing",
      "tests already failing"},
     {"test/proven", "A test proves the change", ALWAYS(ACTION_NOTE),
-     "A test of this change fails on the base's code and passes on the new code.",
+     "A test of this change fails on the base's code and passes on the new code. It does not count "
+     "if the test runs none of the changed code, as with a mock of it, or if only a name or a "
+     "comment made the difference.",
      "Nothing needs doing.", "test proves the change", "tests prove the change"},
     {"test/unproven", "No test proves the change", ALWAYS(ACTION_NOTE),
-     "Source code changed, and no test fails without the change. That is as it should be for a "
+     "Source code changed in more than names and comments, and no test fails without the change. "
+     "That is as it should be for a "
      "refactoring, but a fix or a feature could be undone without any test noticing.",
      "If behaviour changed, add a test that fails without the change.", "unproven change",
      "unproven changes"},
@@ -60,10 +63,24 @@ static const Rule rules[] = {
      "edited such a test in a source file, and otherwise low.",
      "Check that no test in the file was weakened.", "file with unread tests",
      "files with unread tests"},
-    {"test/uncovered", "Changed lines never ran", ALWAYS(ACTION_NOTE),
-     "The suite's coverage file shows that no test ran these lines of the change, or lacks their "
-     "file.",
-     "Add a test that reaches them.", "file with untested lines", "files with untested lines"},
+    {"test/uncovered", "No test runs some changed logic", ALWAYS(ACTION_NOTE),
+     "Probes in a copy of the changed functions, or the suite's coverage file, show that no test "
+     "ran these lines. Comments, logging, types and moved code do not count.",
+     "Add a test that reaches these lines and checks what they do.", "file with untested logic",
+     "files with untested logic", FOR_AGENTS(ALWAYS(ACTION_REVIEW))},
+    {"test/survivor", "A mutant of a changed line fails no test", ALWAYS(ACTION_NOTE),
+     "gate made this small change to the line, and every test that reaches it still passed. A bug "
+     "of that kind would go unnoticed, unless the mutant happens to behave the same.",
+     "Add an assertion or a case that fails with this mutant, and keep the code as it is.",
+     "surviving mutant", "surviving mutants"},
+    {"test/hollow", "Tests run a changed function without checking it",
+     BY_SEVERITY(ACTION_REVIEW, ACTION_REVIEW, ACTION_REVIEW, ACTION_NOTE, ACTION_REVIEW),
+     "Most mutants of the function's changed lines fail no test, and not only at boundaries. It is "
+     "of medium severity if the change adds or edits a test that runs the function, and otherwise "
+     "low.",
+     "Assert the value that it should return, or what it should change.",
+     "function that the tests run but do not check",
+     "functions that the tests run but do not check", FOR_AGENTS(ALWAYS(ACTION_REVIEW))},
 };
 
 static void add_rules(RuleSet *set)
@@ -74,5 +91,5 @@ static void add_rules(RuleSet *set)
 const CheckFamily family_tests = {
     add_rules,
     (const Check *const[]){&check_test_plan, &check_test_detect, &check_test_results,
-                           &check_test_coverage, NULL},
+                           &check_test_coverage, &check_test_logic, NULL},
 };

@@ -93,7 +93,11 @@ static char *describe_pass(const Report *report)
     const StageResult *broad = report_stage(report, STAGE_BROAD);
     if (stage_is(report, STAGE_BROAD, STATUS_PASSED))
         g_ptr_array_add(parts, g_strdup(broad->brief != NULL ? broad->brief : "the tests pass"));
-    describe_clean_stages(report, parts);
+    g_autofree char *unrun = function_accounts_describe_unrun(report->functions);
+    if (unrun != NULL && stage_is(report, STAGE_BROAD, STATUS_PASSED))
+        g_ptr_array_add(parts, g_strconcat("but none runs ", unrun, NULL));
+    else
+        describe_clean_stages(report, parts);
     if (broad != NULL && !report->partial && broad->status != STATUS_PASSED &&
         !stage_is(report, STAGE_FOCUSED, STATUS_PASSED))
         g_ptr_array_add(parts, g_strdup("no tests ran"));

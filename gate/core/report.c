@@ -7,6 +7,7 @@ Report *report_new(void)
     report->stages = g_ptr_array_new_with_free_func((GDestroyNotify)stage_result_free);
     report->findings = finding_list_new();
     report->files = file_accounts_new();
+    report->functions = function_accounts_new();
     report->commands = json_array();
     report->environment = json_object();
     return report;
@@ -29,6 +30,7 @@ void report_free(Report *report)
     g_ptr_array_unref(report->findings);
     g_ptr_array_unref(report->files);
     g_strfreev(report->fixed);
+    g_ptr_array_unref(report->functions);
     json_decref(report->commands);
     json_decref(report->environment);
     json_decref(report->replay);

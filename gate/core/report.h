@@ -3,6 +3,7 @@
 #include "gate/core/approval.h"
 #include "gate/core/change.h"
 #include "gate/core/file_account.h"
+#include "gate/core/function_account.h"
 #include "gate/core/stage_result.h"
 
 enum { REPORT_SCHEMA = 1 };
@@ -51,11 +52,12 @@ typedef struct {
         char *deadline; /* YYYY-MM-DD */
     } review;
 
-    GPtrArray *stages;       /* StageResult, in order; their findings have moved to `findings` */
-    FindingList *findings;   /* the worst first */
-    FileAccounts *files;     /* empty unless the change is a pull request's */
-    GStrv fixed;             /* messages of the last push's findings that are gone */
-    json_t *commands;        /* an array: each command that ran, with what it attempted */
+    GPtrArray *stages;     /* StageResult, in order; their findings have moved to `findings` */
+    FindingList *findings; /* the worst first */
+    FileAccounts *files;   /* empty unless the change is a pull request's */
+    FunctionAccounts *functions; /* empty in a shard */
+    GStrv fixed;                 /* messages of the last push's findings that are gone */
+    json_t *commands;            /* an array: each command that ran, with what it attempted */
     json_t *environment;     /* an object: versions, kernel, isolation, image, advisory source */
     json_t *replay, *repair; /* what those commands add, or NULL */
 } Report;

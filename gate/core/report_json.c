@@ -98,6 +98,7 @@ json_t *report_to_json(const Report *report)
     json_object_set_new(json, "findings", findings);
 
     json_object_set_new(json, "files", file_accounts_to_json(report->files));
+    json_object_set_new(json, "functions", function_accounts_to_json(report->functions));
     json_put_strings(json, "fixed", (Strings)report->fixed);
     json_object_set(json, "commands", report->commands);
     json_object_set(json, "environment", report->environment);
@@ -233,6 +234,7 @@ Report *report_from_json(const json_t *json, GError **error)
     read_circumstances(report, json);
     file_accounts_read(report->files, json_object_get(json, "files"));
     report->fixed = json_dup_strings(json, "fixed");
+    function_accounts_read(report->functions, json_object_get(json, "functions"));
     take_member(&report->commands, json, "commands");
     take_member(&report->environment, json, "environment");
     report->replay = json_incref(json_object_get(json, "replay"));

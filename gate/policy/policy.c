@@ -25,6 +25,8 @@ static const Field fields[] = {
      .section = &lint_section},
     {"test", FIELD_SECTIONS, AT(test), "The test suites; detected if absent, none if `[]`.",
      .section = &test_section},
+    {"strength", FIELD_SECTION, AT(strength), "Coverage and mutants of the changed lines.",
+     .section = &strength_section},
     {"secrets", FIELD_SECTION, AT(secrets), "The secrets stage.", .section = &secrets_section},
     {"redact", FIELD_TEXTS, AT(redact), "More patterns to scrub from logs and excerpts.",
      .check = schema_check_pattern, .keeps_commas = true},

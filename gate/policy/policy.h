@@ -23,7 +23,8 @@ typedef struct {
     SetupCommand setup; /* its `run` is NULL if there is none */
     GPtrArray *lint;    /* LintCommand; NULL means detect, empty means none */
     GPtrArray *test;    /* TestSuite; likewise */
-    GPtrArray *rules;   /* RuleSetting */
+    StrengthSettings strength;
+    GPtrArray *rules; /* RuleSetting */
     PathSettings paths;
     ChangeSettings change;
     SecretSettings secrets;

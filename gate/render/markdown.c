@@ -1,6 +1,7 @@
 #include "gate/render/markdown.h"
 
 #include "gate/render/escape.h"
+#include "gate/render/functions.h"
 #include "gate/render/markdown_finding.h"
 #include "gate/render/replay_repair.h"
 #include "gate/render/wording.h"
@@ -133,13 +134,23 @@ static void append_replay_repair(GString *out, const Report *report)
     }
 }
 
+/* Otherwise their table is folded away. */
+static bool shows_functions(const Report *report)
+{
+    return report->verdict != VERDICT_BLOCK && functions_have_weak_spot(report->functions);
+}
+
 static void append_remarks(GString *out, const Page *page)
 {
     const Report *report = page->report;
     if (report->verdict == VERDICT_PASS) {
         FOR_EACH(const StageResult, stage, report->stages)
             append_paragraph(out, stage->remark);
+        g_autofree char *strength = functions_describe_strength(report->functions);
+        append_paragraph(out, strength);
     }
+    if (shows_functions(report))
+        functions_append_table(out, report->functions);
     append_fixed(out, report);
     append_replay_repair(out, report);
     g_auto(GStrv) caveats = wording_caveats(report);
@@ -200,6 +211,8 @@ static void append_stages(GString *out, const Report *report)
         g_string_append_printf(out, " | %s |\n", stage->status == STATUS_SKIPPED ? "" : time);
     }
     g_string_append_c(out, '\n');
+    if (!shows_functions(report))
+        functions_append_table(out, report->functions);
 }
 
 static void append_footer(GString *out, const Page *page)

@@ -56,6 +56,12 @@ static GString *start_line(GString *out, const char *indent, bool after_block)
     return g_string_append(g_string_append(out, after_block ? "" : "  \n"), indent);
 }
 
+static void append_excerpt(GString *out, const Finding *finding, const char *indent)
+{
+    g_autofree char *excerpt = text_clip(finding->excerpt, EXCERPT_LIMIT);
+    markdown_append_block(out, excerpt, finding->excerpt_is_diff ? "diff" : "", indent);
+}
+
 void markdown_append_item(GString *out, const Report *report, const Finding *finding, size_t number,
                           const MarkdownOptions *options)
 {
@@ -69,11 +75,8 @@ void markdown_append_item(GString *out, const Report *report, const Finding *fin
     append_place(out, report, finding, options);
 
     bool after_block = !text_empty(finding->excerpt);
-    if (after_block) {
-        g_autofree char *excerpt = text_clip(finding->excerpt, EXCERPT_LIMIT);
-        markdown_append_block(g_string_append_c(out, '\n'), excerpt,
-                              finding->excerpt_is_diff ? "diff" : "", indent);
-    }
+    if (after_block)
+        append_excerpt(g_string_append_c(out, '\n'), finding, indent);
     if (!text_empty(finding->remedy)) {
         append_clipped(start_line(out, indent, after_block), finding->remedy,
                        markdown_append_prose);
@@ -99,4 +102,6 @@ void markdown_append_note(GString *out, const Report *report, const Finding *fin
     if (allowance != NULL)
         append_clipped(g_string_append(out, " · "), allowance, markdown_append_prose);
     g_string_append_c(out, '\n');
+    if (wording_needs_excerpt(finding))
+        append_excerpt(out, finding, "  ");
 }

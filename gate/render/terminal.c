@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "gate/render/escape.h"
+#include "gate/render/functions.h"
 #include "gate/render/replay_repair.h"
 #include "gate/render/wording.h"
 
@@ -78,6 +79,8 @@ static void put_note(const Screen *screen, const Finding *finding, size_t number
     if (allowance != NULL)
         put(screen, " · ", DIM, allowance);
     g_string_append_c(screen->out, '\n');
+    if (wording_needs_excerpt(finding))
+        terminal_append_lines(screen->out, finding->excerpt, "    │ ");
 }
 
 static void put_findings(const Screen *screen, const Report *report, bool notes)
@@ -104,6 +107,9 @@ static void put_sentences(const Screen *screen, const Report *report)
         if (stage->remark != NULL && report->verdict == VERDICT_PASS)
             terminal_append_lines(text, stage->remark, "");
     }
+    g_autofree char *strength = functions_describe_strength(report->functions);
+    if (strength != NULL && report->verdict == VERDICT_PASS)
+        terminal_append_lines(text, strength, "");
     FOR_EACH_STRING(fixed, report->fixed)
         terminal_append_lines(text, fixed, "Fixed: ");
     g_auto(GStrv) caveats = wording_caveats(report);

@@ -1,6 +1,7 @@
 #include "gate/render/wording.h"
 
 #include "gate/core/rule.h"
+#include "gate/render/functions.h"
 
 const char *const stage_titles[] = {"Lint",  "Secrets",       "Dependencies",
                                     "Setup", "Focused tests", "Broad tests"};
@@ -21,6 +22,12 @@ bool wording_repeats(const Finding *finding, const Finding *earlier)
            text_equal(finding->rule, RULE_INCOMPLETE) &&
            text_equal(finding->message, earlier->message) &&
            text_equal(finding->path, earlier->path);
+}
+
+bool wording_needs_excerpt(const Finding *finding)
+{
+    return !text_empty(finding->excerpt) &&
+           strings_contain(STRINGS("test/survivor", "test/hollow"), finding->rule);
 }
 
 char *wording_duration(gint64 milliseconds)
@@ -91,17 +98,24 @@ static char *describe_unchecked(const Report *report)
     return count > 0 ? g_strdup_printf("No test or linter checked %s.", names->str) : NULL;
 }
 
+static void add_if_any(GPtrArray *lines, char *line)
+{
+    if (line != NULL)
+        g_ptr_array_add(lines, line);
+}
+
 GStrv wording_caveats(const Report *report)
 {
     GPtrArray *lines = g_ptr_array_new();
     char *not_run = describe_not_run(report);
-    if (not_run != NULL)
-        g_ptr_array_add(lines, not_run);
+    add_if_any(lines, not_run);
     /* After a stage that did not run, it would only repeat the list of the changed files. */
-    char *unchecked =
-        not_run == NULL && report->shard.count == 1 ? describe_unchecked(report) : NULL;
-    if (unchecked != NULL)
-        g_ptr_array_add(lines, unchecked);
+    if (not_run == NULL && report->shard.count == 1)
+        add_if_any(lines, describe_unchecked(report));
+    if (report->verdict != VERDICT_BLOCK) {
+        add_if_any(lines, functions_describe_unmeasured(report->functions));
+        add_if_any(lines, functions_describe_untried(report->functions));
+    }
     if (report->partial)
         g_ptr_array_add(lines, g_strdup("This is a partial run, not the whole gate."));
     if (report->shard.count > 1)

@@ -12,6 +12,9 @@ bool wording_only_incomplete(const Report *report);
 /* Whether two findings read the same, as when several stages fail for one cause. */
 bool wording_repeats(const Finding *finding, const Finding *earlier);
 
+/* Whether even as a note it means little without its excerpt. */
+bool wording_needs_excerpt(const Finding *finding);
+
 char *wording_duration(gint64 milliseconds);
 /* "path:line" */
 char *wording_place(const Finding *finding);

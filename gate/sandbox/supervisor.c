@@ -5,6 +5,7 @@
 #include <poll.h>
 
 #include "gate/base/cancel.h"
+#include "gate/base/clock.h"
 #include "gate/sandbox/launch.h"
 #include "gate/sandbox/network/gateway.h"
 #include "gate/sandbox/plan/channel.h"
@@ -26,11 +27,6 @@ typedef struct {
     gint64 started_ms, deadline_ms;
     bool started, stopping, finished;
 } Supervisor;
-
-static gint64 now_ms(void)
-{
-    return g_get_monotonic_time() / G_TIME_SPAN_MILLISECOND;
-}
 
 static void close_stream(Fd *fd)
 {
@@ -90,7 +86,7 @@ static void stop(Supervisor *self, Limit limit)
         return;
     self->stopping = true;
     self->outcome->limit = limit_keys[limit];
-    self->deadline_ms = now_ms() + OVERHEAD_MS;
+    self->deadline_ms = clock_ms() + OVERHEAD_MS;
     channel_send(self->launch.channel, MESSAGE_STOP, 0, NULL);
 }
 
@@ -159,7 +155,7 @@ static bool take_message(Supervisor *self, GError **error)
         break;
     case MESSAGE_STARTED:
         self->started = true;
-        self->started_ms = now_ms();
+        self->started_ms = clock_ms();
         self->deadline_ms = self->started_ms + (gint64)self->job->settings->timeout_ms;
         break;
     case MESSAGE_ATTEMPT:
@@ -169,7 +165,7 @@ static bool take_message(Supervisor *self, GError **error)
     case MESSAGE_FINISHED:
         self->finished = true;
         self->outcome->exit_status = (int)message.number;
-        self->outcome->duration_ms = now_ms() - self->started_ms;
+        self->outcome->duration_ms = clock_ms() - self->started_ms;
         break;
     default:
         note_result(self, &message);
@@ -197,7 +193,7 @@ static void follow_lowered_timeout(Supervisor *self)
 static bool poll_once(Supervisor *self, GError **error)
 {
     follow_lowered_timeout(self);
-    gint64 left_ms = self->deadline_ms - now_ms();
+    gint64 left_ms = self->deadline_ms - clock_ms();
     if (left_ms <= 0 && (self->stopping || !self->started))
         return fail(error, GATE_ERROR_SYSTEM, "the sandbox does not answer");
     if (left_ms <= 0)
@@ -228,7 +224,7 @@ SandboxOutcome *supervisor_run(const SandboxJob *job, Plan *plan, bool *method_f
     self.outcome = g_new0(SandboxOutcome, 1);
     self.outcome->events = sandbox_events_new();
     self.outcome->timeout_ms = job->settings->timeout_ms;
-    self.deadline_ms = now_ms() + OVERHEAD_MS;
+    self.deadline_ms = clock_ms() + OVERHEAD_MS;
     bool alive = launch_start(&self.launch, plan->method, job->foreground, error) &&
                  send_plan(&self, plan, error) &&
                  (self.gateway = gateway_open(job->settings->network, error)) != NULL;

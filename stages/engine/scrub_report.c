@@ -43,6 +43,10 @@ void scrub_report(const Run *run, Report *report)
         scrub_text(run, &file->path);
     scrub_text(run, &report->change.branch);
     scrub_text(run, &report->agent);
+    FOR_EACH(FunctionAccount, function, report->functions) {
+        scrub_text(run, &function->path);
+        scrub_text(run, &function->reason);
+    }
     scrub_json(run, report->commands);
     scrub_json(run, report->environment);
 }

@@ -50,26 +50,62 @@ static GPtrArray *layers_for(Run *run, const Command *command, const Volume *cac
     return g_tree_lookup(layers, key);
 }
 
+static bool holds_builds(const Volume *volume)
+{
+    return volume->kind == VOLUME_BUILD_CACHE || volume->kind == VOLUME_WORKSPACE;
+}
+
+static void push_all(Volume *volume, const GPtrArray *layers)
+{
+    FOR_EACH(Layer, layer, layers)
+        volume_push(volume, layer);
+}
+
+static bool shares_build(const Command *command)
+{
+    return !command->collect_changes && command->build == NULL;
+}
+
 void build_cache_mount(Run *run, const Command *command, Volumes *volumes)
 {
     g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&run->lock);
-    FOR_EACH(Volume, cache, volumes) {
-        if (cache->kind != VOLUME_BUILD_CACHE)
-            continue;
-        const GPtrArray *layers = layers_for(run, command, cache);
-        FOR_EACH(Layer, layer, layers)
-            volume_push(cache, layer);
-        bool adds = !command->collect_changes && layers->len < LAYER_LIMIT;
-        g_autofree char *folder = adds ? scratch_folder("cache", NULL) : NULL;
+    FOR_EACH(Volume, volume, volumes) {
+        bool adds = command->keeps_build && volume->copy_out == COPY_OUT_NOTHING;
+        if (volume->kind == VOLUME_BUILD_CACHE) {
+            const GPtrArray *layers = layers_for(run, command, volume);
+            push_all(volume, layers);
+            adds |= shares_build(command) && layers->len < LAYER_LIMIT;
+        }
+        push_all(volume,
+                 command->build != NULL ? g_tree_lookup(command->build, volume->path) : NULL);
+        g_autofree char *folder =
+            adds && holds_builds(volume) ? scratch_folder("cache", NULL) : NULL;
         if (folder != NULL)
-            volume_set_copy_out(cache, COPY_OUT_LAYER, folder, command->sandbox->disk);
+            volume_set_copy_out(volume, COPY_OUT_LAYER, folder, command->sandbox->disk);
     }
+}
+
+GTree *build_cache_keep(const Command *command, const Volumes *volumes)
+{
+    GTree *build = layers_create(NULL);
+    FOR_EACH(const Volume, volume, volumes) {
+        GPtrArray *layers = g_ptr_array_new_with_free_func((GDestroyNotify)layer_unref);
+        FOR_EACH(Layer, layer, command->build ? g_tree_lookup(command->build, volume->path) : NULL)
+            g_ptr_array_add(layers, layer_ref(layer));
+        /* What a first build adds to a cache is shared. */
+        if (volume->copy_out == COPY_OUT_LAYER &&
+            (volume->kind == VOLUME_WORKSPACE || command->build != NULL))
+            g_ptr_array_add(layers, layer_ref(volume->copied));
+        string_map_put(build, volume->path, layers);
+    }
+    return build;
 }
 
 void build_cache_save(Run *run, const Command *command, const Volumes *volumes)
 {
     FOR_EACH(const Volume, cache, volumes) {
-        if (cache->kind != VOLUME_BUILD_CACHE || cache->copy_out == COPY_OUT_NOTHING)
+        if (cache->kind != VOLUME_BUILD_CACHE || cache->copy_out == COPY_OUT_NOTHING ||
+            command->build != NULL)
             continue;
         g_autoptr(GPtrArray) written = file_list(cache->copied->folder, NULL);
         g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&run->lock);

@@ -12,3 +12,7 @@ void build_cache_add_volumes(Volumes *volumes, const Checkout *tree);
 /* Before and after a command. */
 void build_cache_mount(Run *run, const Command *command, Volumes *volumes);
 void build_cache_save(Run *run, const Command *command, const Volumes *volumes);
+
+/* A command's own build: for the workspace and each cache, the Layer list that takes a later
+ * command to where this one ended. No other command sees it. */
+GTree *build_cache_keep(const Command *command, const Volumes *volumes);

@@ -26,6 +26,9 @@ typedef struct {
     /* `tree/` gets every regular file that it wrote, with its executable bit, and `deleted` is
      * filled in. If anything could not come back, such as a link, command_run fails. */
     bool collect_changes;
+    /* An earlier result's `build`, to start from, or NULL. With `keeps_build`, this one has one. */
+    GTree *build;
+    bool keeps_build;
 } Command;
 
 /* For all that comes back in `out/`, and again for `tree/`. */
@@ -52,6 +55,7 @@ typedef struct {
     /* Why the tests did not run the tree's own code, or NULL. */
     char *stale;
     GStrv deleted;         /* with `collect_changes`: the files that it deleted */
+    GTree *build;          /* see build_cache.h; NULL unless all of it could be kept */
     CommandEvents *events; /* what it attempted */
 } CommandResult;
 

@@ -69,6 +69,7 @@ void command_result_free(CommandResult *result)
     g_free(result->denial);
     g_free(result->stale);
     g_strfreev(result->deleted);
+    g_clear_pointer(&result->build, g_tree_unref);
     g_free(result);
 }
 
@@ -278,6 +279,8 @@ CommandResult *execution_run(Run *run, const Command *command, const SetupLayers
         stale_copy_describe(&stale_copy, outcome) ?: kept_builds_describe_use(&builds, outcome);
     if (made == NULL)
         build_cache_save(run, command, volumes);
+    if (command->keeps_build && outcome->left_behind == NULL && outcome->limit == NULL)
+        result->build = build_cache_keep(command, volumes);
     bool needs_all = made != NULL || command->collect_changes;
     if (!command_log_record(command_log, command, &self.tree->commit, result, error) ||
         (needs_all && outcome->left_behind != NULL &&

@@ -98,27 +98,34 @@ static bool is_first_of_its_kind(const Finding *finding, void *seen)
     return string_map_add(seen, finding->fingerprint);
 }
 
-static void settle_findings(Report *whole)
+static void add_judged(Report *whole, const Policy *policy, FindingList *added)
+{
+    FOR_EACH(Finding, finding, added)
+        finding->stage = STAGE_BROAD;
+    finding_list_identify(added);
+    g_autofree char *today = g_strndup(whole->started_at, strlen("YYYY-MM-DD"));
+    policy_judge(policy, &(JudgingContext){today, whole->agent != NULL}, added);
+    g_ptr_array_extend_and_steal(whole->findings, added);
+}
+
+static void settle_findings(Report *whole, const Policy *policy, bool has_all_shards)
 {
     g_autoptr(GTree) seen = string_map_new(NULL);
     finding_list_sort(whole->findings);
     finding_list_keep(whole->findings, is_first_of_its_kind, seen);
+    FindingList *added = finding_list_new();
     FOR_EACH_ANALYSIS(analysis) {
         if (analysis->merge_findings != NULL)
-            analysis->merge_findings(whole);
+            analysis->merge_findings(whole, has_all_shards, added);
     }
+    add_judged(whole, policy, added);
 }
 
 static void add_gap(Report *whole, const Policy *policy, const char *message, const char *remedy)
 {
-    g_autoptr(FindingList) added = finding_list_new();
-    Finding *finding = finding_add_incomplete(added, NULL, "%s", message);
-    text_set(&finding->remedy, remedy);
-    finding->stage = STAGE_BROAD;
-    finding_list_identify(added);
-    g_autofree char *today = g_strndup(whole->started_at, strlen("YYYY-MM-DD"));
-    policy_judge(policy, &(JudgingContext){today, whole->agent != NULL}, added);
-    g_ptr_array_extend_and_steal(whole->findings, g_steal_pointer(&added));
+    FindingList *added = finding_list_new();
+    text_set(&finding_add_incomplete(added, NULL, "%s", message)->remedy, remedy);
+    add_judged(whole, policy, added);
     StageResult *broad = report_stage(whole, STAGE_BROAD);
     if (broad != NULL) {
         broad->status = STATUS_ERROR;
@@ -192,7 +199,7 @@ void shards_join(GPtrArray *reports, const Policy *policy)
         json_array_extend(whole->commands, part->commands);
         whole->duration_ms = MAX(whole->duration_ms, part->duration_ms);
     }
-    settle_findings(whole);
+    settle_findings(whole, policy, reports->len == whole->shard.count);
     report_missing_shards(reports, policy);
     if (whole->shard.count > 1)
         report_empty_suites(whole, policy);

@@ -1,5 +1,6 @@
 #include "checks/tests/reports/reports.h"
 #include "checks/tests/results/failure.h"
+#include "checks/tests/results/trace.h"
 #include "tests/fuzz/fuzz.h"
 
 void fuzz_one(const Blob *input)
@@ -16,6 +17,10 @@ void fuzz_one(const Blob *input)
         g_autoptr(TestResults) copy = test_results_from_json(facts, NULL);
         g_assert(copy->counts[OUTCOME_FAILED] == results->counts[OUTCOME_FAILED]);
     }
+    g_autoptr(json_t) traced = json_object();
+    trace_read(input, &context, traced);
+    json_decref(trace_read_trials(input, &context));
+    json_decref(trace_read_build_errors(input));
     g_autofree char *subject = NULL;
     failure_cause(input->bytes, &subject);
     g_free(failure_excerpt(input->bytes));

@@ -7,8 +7,8 @@ typedef struct {
     CoverageVisitor *visit;
     void *data;
     char *file;
-    char *source; /* the folder that Cobertura's file names start from */
-    bool recognised;
+    char *source; /* the folder that file names start from: Cobertura's source, JaCoCo's package */
+    bool recognised, is_jacoco;
 } Reader;
 
 static unsigned number_at(const char *text)
@@ -41,10 +41,31 @@ static void read_go_line(Reader *reader, const char *line)
                       number_at(block[LAST]), number_at(block[COUNT]) > 0);
 }
 
+static void open_jacoco_element(Reader *reader, const char *name, Strings attributes)
+{
+    const char *own_name = xml_attribute(attributes, "name");
+    const char *number = xml_attribute(attributes, "nr");
+    if (text_equal(name, "package") && own_name != NULL) {
+        text_set(&reader->source, own_name);
+    } else if (text_equal(name, "sourcefile") && own_name != NULL) {
+        reader->recognised = true;
+        g_free(reader->file);
+        reader->file = g_build_filename(COVERAGE_ANY_FOLDER, reader->source ?: "", own_name, NULL);
+    } else if (text_equal(name, "line") && reader->file != NULL && number != NULL) {
+        reader->visit(reader->data, reader->file, number_at(number), number_at(number),
+                      number_at(xml_attribute(attributes, "ci") ?: "") > 0);
+    }
+}
+
 static void open_element(void *data, const char *name, Strings attributes,
                          G_GNUC_UNUSED unsigned line)
 {
     Reader *reader = data;
+    reader->is_jacoco |= reader->file == NULL && text_equal(name, "report");
+    if (reader->is_jacoco) {
+        open_jacoco_element(reader, name, attributes);
+        return;
+    }
     const char *file = xml_attribute(attributes, "filename");
     const char *number = xml_attribute(attributes, "number");
     const char *hits = xml_attribute(attributes, "hits");
@@ -87,9 +108,10 @@ bool coverage_read(const Blob *report, CoverageVisitor *visit, void *data, GErro
         is_xml ? xml_read(report, &handler, &reader, error) : read_lines(&reader, report, error);
     g_free(reader.file);
     g_free(reader.source);
-    return read && (reader.recognised ||
-                    fail(error, GATE_ERROR_INPUT,
-                         "%s has no lines in LCOV, Cobertura or Go's format", report->path));
+    return read &&
+           (reader.recognised ||
+            fail(error, GATE_ERROR_INPUT,
+                 "%s has no lines in LCOV, Cobertura, JaCoCo or Go's format", report->path));
 }
 
 char *coverage_describe(const json_t *lines)

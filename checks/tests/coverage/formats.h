@@ -1,7 +1,10 @@
-/* Line coverage from LCOV, Cobertura and Go profiles. */
+/* Line coverage from LCOV, Cobertura, JaCoCo and Go profiles. */
 #pragma once
 
 #include "gate/base/formats/json.h"
+
+/* The start of a file's name if the report does not say which source folder it is in. */
+#define COVERAGE_ANY_FOLDER "**"
 
 /* Told that the lines `first` to `last` of a file, as the report names it, ran or did not. A line
  * may be told of several times. */

@@ -4,7 +4,9 @@
 #include "checks/syntax/cache.h"
 #include "checks/tests/checks.h"
 #include "checks/tests/coverage/formats.h"
+#include "checks/tests/logic/changes.h"
 #include "checks/tests/results/output_files.h"
+#include "gate/base/formats/json_loop.h"
 #include "gate/base/regex.h"
 #include "gate/git/hunks.h"
 
@@ -19,16 +21,34 @@ typedef struct {
     GPtrArray *languages; /* of the files that it names, by their Shape, which dialects share */
 } Tally;
 
+/* The changed source file of the suite that ends so, or NULL. */
+static char *find_by_ending(const Tally *tally, const char *ending)
+{
+    FOR_EACH(const ChangedFile, file, tally->input->change->files) {
+        g_autofree char *rooted = g_strconcat("/", file->path, NULL);
+        if (g_str_has_suffix(rooted, ending) && path_below(tally->dir, file->path) != NULL &&
+            file->after.mode != FILE_ABSENT && !path_is_test(tally->input->policy, file->path))
+            return g_strdup(file->path);
+    }
+    return NULL;
+}
+
+static char *find_path(const Tally *tally, const char *file)
+{
+    if (g_str_has_prefix(file, COVERAGE_ANY_FOLDER "/"))
+        return find_by_ending(tally, file + strlen(COVERAGE_ANY_FOLDER));
+    const char *from_top = path_below(tally->workspace, file);
+    const char *in_module = tally->module != NULL ? path_below(tally->module, file) : NULL;
+    return from_top != NULL ? path_join(".", from_top) : path_join(tally->dir, in_module ?: file);
+}
+
 static GArray *resolve(Tally *tally, const char *file)
 {
     const Language *language = language_for_imports(file);
     if (language != NULL && !g_ptr_array_find(tally->languages, language->shapes, NULL))
         g_ptr_array_add(tally->languages, (void *)language->shapes);
-    const char *from_top = path_below(tally->workspace, file);
-    const char *in_module = tally->module != NULL ? path_below(tally->module, file) : NULL;
-    g_autofree char *path = from_top != NULL ? path_join(".", from_top)
-                                             : path_join(tally->dir, in_module ? in_module : file);
-    if (change_find_file(tally->input->change, path) == NULL)
+    g_autofree char *path = find_path(tally, file);
+    if (path == NULL || change_find_file(tally->input->change, path) == NULL)
         return NULL;
     if (!string_map_has(tally->lines, path))
         string_map_put(tally->lines, path, g_array_new(false, true, 1));
@@ -57,23 +77,24 @@ static Hunks *compare(const char *before, const char *after)
 }
 
 /* The tests ran on the head merged into the base, where a line may have another number. */
-static json_t *missed_lines(const Project *tested, const ChangedFile *file, const GArray *states)
+static json_t *added_lines(const Project *tested, const ChangedFile *file, const GArray *states,
+                           int state)
 {
     g_autofree char *before = project_text(tested->view, &file->before);
     g_autofree char *after = project_text(tested->view, &file->after);
     g_autofree char *merged = project_read(tested, ".", file->path);
     g_autoptr(Hunks) added = compare(before, after);
     g_autoptr(Hunks) shifts = compare(after, merged);
-    json_t *missed = json_array();
+    json_t *lines = json_array();
     for (size_t i = 0; added != NULL && shifts != NULL && i < added->len; i++) {
         const Hunk *hunk = &g_array_index(added, Hunk, i);
         for (unsigned line = hunk->new_start; line < hunk->new_start + hunk->new_count; line++) {
             unsigned there = hunks_follow_line(shifts, line);
-            if (there > 0 && there < states->len && states->data[there] == LINE_MISSED)
-                json_array_append_new(missed, json_integer(line));
+            if (there > 0 && there < states->len && states->data[there] == state)
+                json_array_append_new(lines, json_integer(line));
         }
     }
-    return missed;
+    return lines;
 }
 
 /* Whether the report would have the file if a test had run it. */
@@ -82,9 +103,7 @@ static bool is_measured(const Tally *tally, const char *path)
     const Language *language = language_for_imports(path);
     const char *inside = path_below(tally->dir, path);
     return language != NULL && g_ptr_array_find(tally->languages, language->shapes, NULL) &&
-           inside != NULL && !path_is_peripheral(inside) && !path_is_prose(inside) &&
-           !regex_finds(REGEX("(^|/)(setup\\.py|noxfile\\.py|[^/]+\\.(d\\.ts|config\\.\\w+))$"),
-                        path);
+           inside != NULL && logic_is_for_tests(inside);
 }
 
 /* The added lines that could run. Without a function or a call, a file only declares things. */
@@ -110,17 +129,41 @@ static json_t *added_logic(View *view, const ChangedFile *file)
     return lines;
 }
 
+/* Logging, types and moved code need no test. */
+static json_t *without_idle_lines(const LogicChange *logic, const ChangedFile *file,
+                                  const json_t *lines)
+{
+    g_autoptr(GHashTable) idle = NULL;
+    FOR_EACH(const SourceChange, source, logic->files) {
+        if (source->file == file)
+            idle = source_change_idle_lines(source);
+    }
+    json_t *kept = json_array();
+    FOR_EACH_ITEM(line, lines) {
+        if (idle == NULL || !g_hash_table_contains(idle, GINT_TO_POINTER(json_integer_value(line))))
+            json_array_append(kept, line);
+    }
+    return kept;
+}
+
 static void report_missed(const Tally *tally, const Project *tested, CheckOutput *output)
 {
     json_t *uncovered = json_object();
+    json_t *covered = json_object();
     json_object_set_new(output->facts, "uncovered", uncovered);
+    json_object_set_new(output->facts, "covered", covered);
+    g_auto(GStrv) paths = json_dup_strings(tally->input->arguments, "paths");
+    g_autoptr(LogicChange) logic = logic_change_read(tally->input, &tested->commit, (Strings)paths);
     FOR_EACH(const ChangedFile, file, tally->input->change->files) {
         const GArray *states = g_tree_lookup(tally->lines, file->path);
         if (path_is_test(tally->input->policy, file->path) ||
             (states == NULL && !is_measured(tally, file->path)))
             continue;
-        g_autoptr(json_t) missed =
-            states != NULL ? missed_lines(tested, file, states) : added_logic(tested->view, file);
+        if (states != NULL)
+            json_object_set_new(covered, file->path, added_lines(tested, file, states, LINE_RAN));
+        g_autoptr(json_t) unrun = states != NULL ? added_lines(tested, file, states, LINE_MISSED)
+                                                 : added_logic(tested->view, file);
+        g_autoptr(json_t) missed = without_idle_lines(logic, file, unrun);
         if (json_array_size(missed) == 0)
             continue;
         g_autofree char *message =

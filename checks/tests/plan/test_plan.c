@@ -2,20 +2,6 @@
 
 #include "checks/tests/edits/declarations.h"
 #include "gate/base/formats/json_decode.h"
-#include "gate/base/formats/json_loop.h"
-
-typedef bool Decoder(json_t *json, void *item, GError **error);
-
-static bool decode_list(json_t *array, Decoder *decode, size_t size, GPtrArray *list,
-                        GError **error)
-{
-    FOR_EACH_ITEM(json, array) {
-        g_ptr_array_add(list, g_malloc0(size));
-        if (!decode(json, list->pdata[list->len - 1], error))
-            return false;
-    }
-    return true;
-}
 
 static bool decode_present(json_t *json, void *item, GError **error)
 {
@@ -75,11 +61,11 @@ static bool decode_suite(json_t *json, void *item, GError **error)
                JSON_BOOL("source_changed", &suite->source_changed)) &&
            (suite->head = invocation_from_json(head, error)) != NULL &&
            (suite->base = invocation_from_json(base, error)) != NULL &&
-           decode_list(focus, decode_choice, sizeof(FocusChoice), suite->focus, error) &&
-           decode_list(old_tests, decode_overlay_file, sizeof(OverlayFile), suite->old_tests,
-                       error) &&
-           decode_list(new_tests, decode_overlay_file, sizeof(OverlayFile), suite->new_tests,
-                       error);
+           json_decode_list(focus, decode_choice, sizeof(FocusChoice), suite->focus, error) &&
+           json_decode_list(old_tests, decode_overlay_file, sizeof(OverlayFile), suite->old_tests,
+                            error) &&
+           json_decode_list(new_tests, decode_overlay_file, sizeof(OverlayFile), suite->new_tests,
+                            error);
 }
 
 static void suite_plan_free(void *data)
@@ -115,9 +101,9 @@ static bool decode_plan(TestPlan *plan, GError **error)
                        JSON_OPTIONAL_TEXT("unrun", &plan->unrun),
                        JSON_OPTIONAL_TEXT("advice", &plan->advice)) &&
            json_decode(edits, error, JSON_LIST("present", &present), JSON_LIST("gone", &gone)) &&
-           decode_list(suites, decode_suite, sizeof(SuitePlan), plan->suites, error) &&
-           decode_list(present, decode_present, sizeof(DeclaredTest), plan->present, error) &&
-           decode_list(gone, decode_gone, sizeof(DeclaredTest), plan->gone, error);
+           json_decode_list(suites, decode_suite, sizeof(SuitePlan), plan->suites, error) &&
+           json_decode_list(present, decode_present, sizeof(DeclaredTest), plan->present, error) &&
+           json_decode_list(gone, decode_gone, sizeof(DeclaredTest), plan->gone, error);
 }
 
 TestPlan *test_plan_decode(json_t *facts, GError **error)

@@ -9,13 +9,18 @@ static Outcome outcome_of(const char *word)
     return skipped ? OUTCOME_SKIPPED : OUTCOME_FAILED;
 }
 
+char *report_ctest_start(const char *line)
+{
+    return regex_capture(REGEX("^ ++Start ++\\d++: (.++)"), line);
+}
+
 void report_read_ctest_log(const Blob *report, G_GNUC_UNUSED const ReportContext *context,
                            TestResults *results)
 {
     g_autoptr(GTree) running = string_map_new(NULL);
     for (Line line = {0}; text_next_line(report, &line);) {
         g_autofree char *text = g_strndup(line.start, line.length);
-        g_autofree char *started = regex_capture(REGEX("^ ++Start ++\\d++: (.++)"), text);
+        g_autofree char *started = report_ctest_start(text);
         g_auto(GStrv) ended = regex_groups(
             REGEX("^ *+\\d++/\\d++ Test ++#\\d++: (.+?) \\.++[ *]{3}(.+?) ++[\\d.]++ sec$"), text);
         if (started != NULL)

@@ -35,3 +35,6 @@ json_t *report_parse_json(const char *bytes, size_t size);
 /* Records that a test began and never ended. If the command crashed, that is the test's failure. */
 void report_add_unfinished(TestResults *results, const ReportContext *context, const char *unit,
                            const char *name, const char *text);
+
+/* The test that a line of CTest's says it starts, or NULL. The caller frees it. */
+char *report_ctest_start(const char *line);

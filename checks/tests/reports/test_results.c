@@ -101,6 +101,14 @@ void test_results_cut_short(TestResults *results, const char *format, ...)
     va_end(arguments);
 }
 
+void test_results_forget_texts(const TestResults *results)
+{
+    FOR_EACH(const TestCase, test, results->cases) {
+        if (test->failure != NULL)
+            text_set(&test->failure->text, "");
+    }
+}
+
 const TestCase *test_results_find(const TestResults *results, const char *id)
 {
     return g_tree_lookup(results->by_id, id);

@@ -70,6 +70,9 @@ char *test_id(const char *unit, const char *name);
 /* Keeps the first reason. */
 void test_results_cut_short(TestResults *results, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* For results whose failures nobody will read. */
+void test_results_forget_texts(const TestResults *results);
+
 const TestCase *test_results_find(const TestResults *results, const char *id);
 
 /* What these results say of a case from another run: the same case, or else the failure or skip of

@@ -3,6 +3,7 @@
 #include "checks/tests/results/failure.h"
 #include "checks/tests/results/hidden.h"
 #include "checks/tests/results/output_files.h"
+#include "checks/tests/results/trace.h"
 #include "checks/tests/runners/invocation.h"
 #include "gate/base/formats/json_decode.h"
 
@@ -137,6 +138,32 @@ static void summarise_failures(const Collection *collection, const CheckInput *i
     }
 }
 
+static Blob *read_or_empty(const Collection *collection, const char *path)
+{
+    return output_file_read(collection->folder, path, NULL) ?: blob_new_take(path, g_strdup(""), 0);
+}
+
+static bool read_probes(const Collection *collection, json_t *facts, GError **error)
+{
+    g_autofree char *folder = g_canonicalize_filename(collection->dir, collection->workspace);
+    const ReportContext context = {folder};
+    bool has_trace = path_exists(collection->folder, TRACE_FILE);
+    g_autoptr(Blob) trace = has_trace ? output_file_read(collection->folder, TRACE_FILE, error)
+                                      : read_or_empty(collection, TRACE_FILE);
+    if (trace == NULL)
+        return false;
+    trace_read(trace, &context, facts);
+    test_results_forget_texts(collection->results);
+    if (selection_has_trials(collection->selection)) {
+        g_autoptr(Blob) report = read_or_empty(collection, REPORT_FILE);
+        json_object_set_new(facts, "trials", trace_read_trials(report, &context));
+    } else if (selection_is_traced(collection->selection) && collection->status != 0) {
+        g_autoptr(Blob) log = read_or_empty(collection, "log");
+        json_object_set_new(facts, "build_errors", trace_read_build_errors(log));
+    }
+    return true;
+}
+
 static void collection_clear(Collection *collection)
 {
     g_strfreev(collection->units);
@@ -172,13 +199,16 @@ static bool collect_results(const CheckInput *input, CheckOutput *output, GError
         return false;
     json_t *read = json_array();
     json_object_set_new(output->facts, "reports", read);
-    if (collection.runner->read != NULL)
+    bool is_instrumented = selection_is_instrumented(collection.selection);
+    if (collection.runner->read != NULL && !selection_has_trials(collection.selection))
         read_reports(&collection, read);
-    if (results->counts[OUTCOME_FAILED] > 0)
+    if (results->counts[OUTCOME_FAILED] > 0 && !is_instrumented)
         results->hidden = find_hidden(&collection);
     add_command_outcome(&collection);
-    if (results->counts[OUTCOME_FAILED] > 0)
+    if (results->counts[OUTCOME_FAILED] > 0 && !is_instrumented)
         summarise_failures(&collection, input);
+    if (is_instrumented && !read_probes(&collection, output->facts, error))
+        return false;
     test_results_to_json(results, output->facts);
     return true;
 }

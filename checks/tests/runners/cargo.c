@@ -35,7 +35,8 @@ static void add_names(GString *script, const Invocation *invocation, Strings nam
 static void write_script(GString *script, const Invocation *invocation, const Selection *selection)
 {
     g_auto(GStrv) names = selection_names(selection);
-    g_string_append_printf(script, "%s --no-fail-fast", invocation->before);
+    g_string_append_printf(script, "%s%s", invocation->before,
+                           selection_bails(selection) ? "" : " --no-fail-fast");
     script_add_arguments(script, invocation, is_in_the_way);
     add_names(script, invocation, (Strings)names);
 }
@@ -69,6 +70,7 @@ const Runner runner_cargo = {
     .settings = settings,
     .detect = detect,
     .selects_names = true,
+    .compiles = true,
     .write_script = write_script,
     .write_reproduction = reproduce,
     .read = report_read_libtest,

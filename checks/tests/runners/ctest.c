@@ -49,6 +49,11 @@ static void write_script(GString *script, const Invocation *invocation, const Se
     write_command(script, invocation);
     g_string_append(script, " --output-on-failure --output-junit " REPORT_WORD);
     add_names(script, (Strings)names);
+    if (selection_bails(selection))
+        g_string_append(script, " --stop-on-failure");
+    /* A program does not know which test it is, so CTest's `Start` lines go among the probes'. */
+    if (selection_is_traced(selection))
+        g_string_append(script, " -j 1 >>" TRACE_WORD);
 }
 
 static void reproduce(GString *command, const Invocation *invocation, const TestCase *test)
@@ -80,6 +85,7 @@ const Runner runner_ctest = {
     .settings = settings,
     .detect = detect,
     .builds_first = true,
+    .compiles = true,
     .reports_programs = true,
     .selects_names = true,
     .write_script = write_script,

@@ -93,7 +93,10 @@ static void write_script(GString *script, const Invocation *invocation, const Se
 {
     g_auto(GStrv) units = selection_units(selection);
     g_auto(GStrv) names = selection_names(selection);
-    g_string_append_printf(script, "%s -json -count=1 -failfast=false", invocation->before);
+    g_string_append_printf(script, "%s -json -count=1 -failfast=%s", invocation->before,
+                           selection_bails(selection) ? "true" : "false");
+    if (selection_is_instrumented(selection))
+        g_string_append(script, " -vet=off");
     if (selection_excludes(selection) && units[0] != NULL) {
         add_other_packages(script, invocation, (Strings)units);
     } else {
@@ -122,6 +125,7 @@ const Runner runner_go = {
     .runs_file = runs_file,
     .module_file = "go.mod",
     .excludes = true,
+    .compiles = true,
     .selects_names = true,
     .write_script = write_script,
     .write_reproduction = reproduce,

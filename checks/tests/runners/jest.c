@@ -6,6 +6,8 @@
 extern const Runner runner_jest, runner_vitest;
 
 REPORTER(reporter_jest, "gate_jest.cjs");
+REPORTER(reporter_jest_trials, "gate_jest_trials.cjs");
+REPORTER(reporter_vitest_trials, "gate_vitest_trials.mjs");
 
 /* A package's own test script comes before any runner that it merely depends on. */
 static char *detect_jest(const Project *project, const char *dir)
@@ -40,13 +42,23 @@ static bool is_bail(Strings arguments, size_t index)
             g_ascii_isdigit(*arguments[index]));
 }
 
+static bool is_bail_or_coverage(Strings arguments, size_t index)
+{
+    return is_bail(arguments, index) ||
+           regex_finds(REGEX("^--(coverage|collect-?[cC]overage)([.=].*)?$"), arguments[index]);
+}
+
 /* One failure, which may be the base's own, must not keep the other tests from running. */
 static void write_start(GString *script, const Invocation *invocation, const Selection *selection,
                         const char *reporters)
 {
     g_string_append_printf(script, "%s%s", NPM_PRELUDE, invocation->before);
-    script_add_arguments(script, invocation, is_bail);
-    g_string_append_printf(script, " %s --bail=0", reporters);
+    bool is_instrumented = selection_is_instrumented(selection);
+    script_add_arguments(script, invocation, is_instrumented ? is_bail_or_coverage : is_bail);
+    g_string_append_printf(script, " %s --bail=%d", reporters, selection_bails(selection));
+    if (is_instrumented)
+        g_string_append(script, invocation->runner == &runner_jest ? " --coverage=false"
+                                                                   : " --coverage.enabled=false");
     if (!selection_is_whole(selection))
         g_string_append(script, " --passWithNoTests");
 }
@@ -59,7 +71,9 @@ static void write_jest(GString *script, const Invocation *invocation, const Sele
     g_auto(GStrv) names = selection_names(selection);
     if (names[0] != NULL)
         script_add_choice(script, "--testNamePattern=^", (Strings)names, "$");
-    g_string_append(script, " --ci --json --outputFile=" REPORT_WORD);
+    g_string_append(script, selection_has_trials(selection)
+                                ? " --ci --runner=\"$GATE_IN/gate_jest_trials.cjs\""
+                                : " --ci --json --outputFile=" REPORT_WORD);
     g_auto(GStrv) units = selection_units(selection);
     if (units[0] == NULL)
         return;
@@ -70,8 +84,24 @@ static void write_jest(GString *script, const Invocation *invocation, const Sele
 }
 
 /* It runs whole files: its versions differ in what joins a test's name to its group's. */
+/* The worker of one file runs them all. */
+static void write_vitest_trials(GString *script, const Invocation *invocation,
+                                const Selection *selection)
+{
+    g_auto(GStrv) units = selection_units(selection);
+    g_string_append(script, "cp \"$GATE_IN/gate_vitest_trials.mjs\" . && ");
+    write_start(script, invocation, selection, "--reporter=./gate_vitest_trials.mjs");
+    g_string_append(script, " --run --no-file-parallelism");
+    if (units[0] != NULL && !selection_excludes(selection))
+        script_add_path(script, units[0]);
+}
+
 static void write_vitest(GString *script, const Invocation *invocation, const Selection *selection)
 {
+    if (selection_has_trials(selection)) {
+        write_vitest_trials(script, invocation, selection);
+        return;
+    }
     write_start(script, invocation, selection, "--reporter=verbose --reporter=json");
     g_string_append(script, " --run --outputFile.json=" REPORT_WORD);
     g_auto(GStrv) units = selection_units(selection);
@@ -114,7 +144,9 @@ const Runner runner_jest = {
     .has_own_choice = has_own_choice,
     .excludes = true,
     .selects_names = true,
-    .reporters = (const Reporter *const[]){&reporter_jest, NULL},
+    .runs_trials = true,
+    .reporters = (const Reporter *const[]){&reporter_jest, &reporter_jest_trials,
+                                           &npm_reporter_trials, NULL},
     .write_script = write_jest,
     .write_reproduction = reproduce,
     .read = report_read_jest,
@@ -133,6 +165,8 @@ const Runner runner_vitest = {
     .runs_file = npm_runs_file,
     .has_own_choice = has_own_choice,
     .excludes = true,
+    .runs_trials = true,
+    .reporters = (const Reporter *const[]){&reporter_vitest_trials, &npm_reporter_trials, NULL},
     .hidden_by_failure = hidden_in_vitest,
     .write_script = write_vitest,
     .write_reproduction = reproduce,

@@ -7,6 +7,9 @@ enum { NESTING_LIMIT = 4 };
 
 const char *const npm_sources[] = {"*.{js,jsx,cjs,mjs,ts,tsx,cts,mts,vue,svelte}", NULL};
 
+EMBED(npm_trials_text, "checks/tests/runners/reporters/gate_trials.cjs");
+const Reporter npm_reporter_trials = {"gate_trials.cjs", npm_trials_text};
+
 char *npm_detect_script(const Project *project, const char *dir)
 {
     g_autoptr(json_t) manifest = package_json_read(project, dir);

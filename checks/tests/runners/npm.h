@@ -5,6 +5,7 @@
 #include "checks/tests/runners/runner.h"
 
 extern const char *const npm_sources[];
+extern const Reporter npm_reporter_trials;
 
 /* "npm test", if the package in `dir` has such a script. The caller frees it. */
 char *npm_detect_script(const Project *project, const char *dir);

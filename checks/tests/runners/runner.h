@@ -6,10 +6,14 @@
 #include "checks/project/tree.h"
 #include "checks/tests/reports/reports.h"
 #include "checks/tests/runners/selection.h"
+#include "gate/base/embed.h"
 
 /* Where a script is to put its report, as the shell and as the host name it. */
 #define REPORT_WORD "\"$GATE_OUT/report\""
 #define REPORT_FILE "out/report"
+/* The same for what probes write. */
+#define TRACE_WORD "\"$GATE_OUT/trace\""
+#define TRACE_FILE "out/trace"
 
 /* A file of reporters/, which is built into the binary and loaded by the project's runner. */
 typedef struct {
@@ -17,11 +21,7 @@ typedef struct {
 } Reporter;
 
 #define REPORTER(symbol, file)                                                                     \
-    __asm__(".pushsection .rodata\n" #symbol "_text:\n"                                            \
-            ".incbin \"checks/tests/runners/reporters/" file "\"\n"                                \
-            ".byte 0\n"                                                                            \
-            ".popsection");                                                                        \
-    extern const char symbol##_text[];                                                             \
+    EMBED(symbol##_text, "checks/tests/runners/reporters/" file);                                  \
     static const Reporter symbol = {file, symbol##_text}
 
 typedef struct Runner Runner;
@@ -57,6 +57,8 @@ struct Runner {
     bool
         builds_first; /* its script does more than the user's command, so a person needs that too */
     bool reports_programs; /* and not the cases inside them */
+    bool compiles;         /* so a later run gains by starting from its build */
+    bool runs_trials;      /* one process can try many mutants: see selection.h */
     int no_tests_status;
     /* What it leaves undone once a test has failed. May be NULL. */
     Hidden (*hidden_by_failure)(const Invocation *invocation);

@@ -52,6 +52,26 @@ bool selection_includes(const Selection *selection, const char *unit)
     return listed != selection_excludes(selection);
 }
 
+bool selection_is_traced(const Selection *selection)
+{
+    return json_get_bool(selection, "probes");
+}
+
+bool selection_is_instrumented(const Selection *selection)
+{
+    return selection_is_traced(selection) || json_get_bool(selection, "mutants");
+}
+
+bool selection_bails(const Selection *selection)
+{
+    return json_get_bool(selection, "bail");
+}
+
+bool selection_has_trials(const Selection *selection)
+{
+    return json_object_get(selection, "trials") != NULL;
+}
+
 GStrv selection_units(const Selection *selection)
 {
     g_autoptr(GStrvBuilder) units = g_strv_builder_new();

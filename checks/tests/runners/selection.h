@@ -1,6 +1,12 @@
 /* Which tests to run. It is JSON because gate's reporters read it as it is:
  * {"excludes": false, "units": {"tests/test_a.py": ["test_one"], "tests/test_b.py": []}}
- * A unit without names is meant whole. With "excludes", all but the listed units run. */
+ * A unit without names is meant whole. With "excludes", all but the listed units run.
+ *
+ * On a tree with probes it has more. "probes": say which test is running. "mutants": only the
+ * outcomes matter. "bail": stop at the first failure. "trials": selections, each with the "mutant"
+ * to switch on, to run in turn after a `trial` event. The first has none, may take
+ * "control_ms", and sets the time limit of the others.
+ */
 #pragma once
 
 #include "gate/base/formats/json.h"
@@ -19,6 +25,12 @@ bool selection_excludes(const Selection *selection);
 bool selection_is_whole(const Selection *selection);
 bool selection_is_empty(const Selection *selection);
 bool selection_includes(const Selection *selection, const char *unit);
+
+bool selection_is_traced(const Selection *selection);
+/* Whether its tree has probes, be they traced or switches of mutants. */
+bool selection_is_instrumented(const Selection *selection);
+bool selection_bails(const Selection *selection);
+bool selection_has_trials(const Selection *selection);
 
 /* The listed units, and their names. There are no names if any unit is meant whole. The caller
  * frees both lists. */

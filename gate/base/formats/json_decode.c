@@ -39,3 +39,14 @@ bool json_decode_members(const json_t *object, const JsonMember *members, GError
     }
     return true;
 }
+
+bool json_decode_list(json_t *array, JsonDecoder *decode, size_t size, GPtrArray *list,
+                      GError **error)
+{
+    FOR_EACH_ITEM(json, array) {
+        g_ptr_array_add(list, g_malloc0(size));
+        if (!decode(json, list->pdata[list->len - 1], error))
+            return false;
+    }
+    return true;
+}

@@ -29,3 +29,9 @@ typedef struct {
 #define json_decode(object, error, ...)                                                            \
     json_decode_members(object, (const JsonMember[]){__VA_ARGS__, {NULL}}, error)
 bool json_decode_members(const json_t *object, const JsonMember *members, GError **error);
+
+/* Adds to `list` a zeroed item of `size` bytes for each of the array's, and has `decode` fill it.
+ */
+typedef bool JsonDecoder(json_t *json, void *item, GError **error);
+bool json_decode_list(json_t *array, JsonDecoder *decode, size_t size, GPtrArray *list,
+                      GError **error);

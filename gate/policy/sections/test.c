@@ -50,3 +50,14 @@ static const Field fields[] = {
     {NULL},
 };
 const Section test_section = {sizeof(TestSuite), fields, "run", check_suite};
+
+static const Field strength_fields[] = {
+    {"coverage", FIELD_FLAG, offsetof(StrengthSettings, coverage),
+     "Find out which tests run the changed functions. Mutants need it.", "on"},
+    {"mutants", FIELD_COUNT, offsetof(StrengthSettings, mutants),
+     "The most mutants to try in one suite; 0 for none.", "40"},
+    {"time", FIELD_DURATION, offsetof(StrengthSettings, time_ms),
+     "The most time to spend on one suite's mutants.", "1m"},
+    {NULL},
+};
+const Section strength_section = {sizeof(StrengthSettings), strength_fields};

@@ -26,3 +26,11 @@ bool test_suite_has_report(const TestSuite *suite);
 
 /* A suite with this command and every other setting at its default. */
 TestSuite test_suite_default(const char *run, const char *dir, const SandboxSettings *sandbox);
+
+/* How far gate goes to see whether the tests hold a change. */
+typedef struct {
+    bool coverage;
+    guint64 mutants, time_ms;
+} StrengthSettings;
+
+extern const Section strength_section;

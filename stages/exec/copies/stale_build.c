@@ -1,6 +1,7 @@
 #include "stages/exec/copies/stale_build.h"
 
 #include "checks/project/path_kind.h"
+#include "gate/base/file.h"
 #include "gate/base/path.h"
 #include "gate/base/path_patterns.h"
 #include "gate/base/regex.h"
@@ -17,6 +18,21 @@ bool stale_build_is_compiled(const char *path)
 {
     return pattern_finds(COMPILED_SOURCE, path) && !path_is_test_by_convention(path) &&
            !path_is_peripheral(path);
+}
+
+bool stale_build_may_hold(const Layer *made, const char *path)
+{
+    g_autofree char *script = regex_replace(REGEX("\\.([cm]?)tsx?$"), path_name(path), ".\\1js");
+    g_autofree char *folder = g_strdup(path);
+    while (made != NULL && made->folder != NULL && path_go_up(folder)) {
+        g_autofree char *there = g_build_filename(made->folder, folder, NULL);
+        g_autoptr(GPtrArray) names = file_list(there, NULL);
+        FOR_EACH(const char, name, names) {
+            if (pattern_finds(BUILD_FOLDER, name) || text_equal(name, script))
+                return true;
+        }
+    }
+    return false;
 }
 
 static char *describe(const char *build, const char *changed)

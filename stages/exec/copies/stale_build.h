@@ -7,6 +7,9 @@
 /* Whether the file is the project's code, and has to be compiled to have an effect. */
 bool stale_build_is_compiled(const char *path);
 
+/* Whether `setup`, which made this of the workspace, may have built the file at `path`. */
+bool stale_build_may_hold(const Layer *made, const char *path);
+
 /* An installed copy that does not follow a changed file. */
 typedef struct {
     char *path; /* NULL if there is none */

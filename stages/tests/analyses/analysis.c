@@ -1,12 +1,14 @@
 #include "stages/tests/analyses/analysis.h"
 
 extern const Analysis analysis_failures, analysis_completeness, analysis_weakening, analysis_proof,
-    analysis_unchecked, analysis_coverage, analysis_retried, analysis_not_run;
+    analysis_unchecked, analysis_coverage, analysis_retried, analysis_not_run, analysis_strength;
 
 const Analysis *const analyses[] = {
-    &analysis_failures,  &analysis_retried, &analysis_completeness,
-    &analysis_weakening, &analysis_proof,   &analysis_unchecked,
-    &analysis_coverage,  &analysis_not_run, NULL,
+    &analysis_failures,     &analysis_retried,
+    &analysis_completeness, &analysis_weakening,
+    &analysis_unchecked,    &analysis_coverage,
+    &analysis_not_run,      &analysis_strength,
+    &analysis_proof,        NULL,
 };
 
 static bool takes_part(const Analysis *analysis, const Suite *suite)
@@ -14,7 +16,7 @@ static bool takes_part(const Analysis *analysis, const Suite *suite)
     return suite->stage == STAGE_BROAD || analysis->in_focused_stage;
 }
 
-bool analyses_run(Suite *suite, Selection *selection, GError **error)
+static bool queue_and_judge(Suite *suite, Selection *selection, GError **error)
 {
     const TestRun *head =
         suite_queue(suite, suite_scenario(suite, SIDE_HEAD, SIDE_HEAD, selection));
@@ -32,4 +34,14 @@ bool analyses_run(Suite *suite, Selection *selection, GError **error)
             return false;
     }
     return true;
+}
+
+bool analyses_run(Suite *suite, Selection *selection, GError **error)
+{
+    bool judged = queue_and_judge(suite, selection, error);
+    FOR_EACH_ANALYSIS(analysis) {
+        if (analysis->release != NULL)
+            analysis->release(suite);
+    }
+    return judged;
 }

@@ -10,13 +10,15 @@ typedef struct {
     const TestRun *(*queue)(Suite *suite);
     /* Adds findings about `suite->head`. `own` is what `queue` gave; it may run more scenarios. */
     bool (*judge)(Suite *suite, const TestRun *own, GError **error);
+    /* Once all have judged, or one has failed. */
+    void (*release)(Suite *suite);
     /* After the last stage, with every Suite. */
     void (*conclude)(const GPtrArray *suites, StageResult *result);
 
     /* For `gate merge`: joins what it put in a suite's `details` in two shards, and once all are
-     * joined, corrects its findings. */
+     * joined, corrects the report. It adds to `added` what the policy has yet to judge. */
     void (*merge_details)(json_t *whole, const json_t *part);
-    void (*merge_findings)(Report *whole);
+    void (*merge_findings)(Report *whole, bool has_all_shards, FindingList *added);
 } Analysis;
 
 /* In the order in which they judge. Ends with NULL. */

@@ -5,6 +5,7 @@
 #include "gate/base/formats/json_loop.h"
 #include "stages/engine/worker.h"
 #include "stages/tests/analyses/analysis.h"
+#include "stages/tests/run/test_command.h"
 
 static bool judge(Suite *suite, G_GNUC_UNUSED const TestRun *own, G_GNUC_UNUSED GError **error)
 {
@@ -12,13 +13,16 @@ static bool judge(Suite *suite, G_GNUC_UNUSED const TestRun *own, G_GNUC_UNUSED 
         !test_run_is_complete(suite->head) || suite->is_broken || suite->could_not_run)
         return true;
     g_autofree char *file = path_join(suite->plan->dir, suite->settings.coverage);
-    g_autoptr(json_t) arguments = suite_describe_output(suite, suite->head);
+    g_autoptr(json_t) arguments =
+        test_command_describe_output(suite, suite->head->command, &suite->head->scenario.commit);
+    json_put_strings(arguments, "paths", (Strings)suite->plan->checked);
     json_put_text(arguments, "file", file);
     g_autoptr(GError) why = NULL;
     g_autoptr(json_t) facts =
         worker_run(suite->run, &check_test_coverage, arguments, suite->findings, &why);
     if (facts != NULL) {
-        json_object_set(suite->details, "uncovered", json_object_get(facts, "uncovered"));
+        FOR_EACH_STRING(key, STRINGS("uncovered", "covered"))
+            json_object_set(suite->details, key, json_object_get(facts, key));
         return true;
     }
     Finding *finding =
@@ -66,7 +70,8 @@ static bool restate(const Finding *constant, void *suites)
     return false;
 }
 
-static void merge_findings(Report *whole)
+static void merge_findings(Report *whole, G_GNUC_UNUSED bool has_all_shards,
+                           G_GNUC_UNUSED FindingList *added)
 {
     const StageResult *broad = report_stage(whole, STAGE_BROAD);
     finding_list_keep(whole->findings, restate,

@@ -1,17 +1,6 @@
 #include "stages/tests/analyses/findings.h"
 
-enum { FINDINGS_LIMIT = 50, TITLE_LIMIT = 160, EXCERPT_WIDTH = 200, EXCERPT_LINES = 16 };
-
-char *test_title(const Suite *suite, const TestCase *test)
-{
-    g_autofree char *unit = path_join(suite->plan->dir, test->unit);
-    /* The package at the top of a Go module has no folder to be named after. */
-    bool has_unit = *test->unit != '\0' && !text_equal(unit, ".");
-    const char *name = *test->name != '\0' ? test->name : has_unit ? unit : suite->plan->name;
-    g_autofree char *clean = run_scrub(suite->run, name);
-    g_autofree char *clipped = text_clip(g_strdelimit(clean, "`", '\''), TITLE_LIMIT);
-    return g_strdup_printf("`%s`", clipped);
-}
+enum { FINDINGS_LIMIT = 50, EXCERPT_WIDTH = 200, EXCERPT_LINES = 16 };
 
 const char *test_failure_verb(const TestCase *test)
 {

@@ -3,8 +3,6 @@
 
 #include "stages/tests/run/suite.h"
 
-/* "`test_total`", or for a case without a name its unit or its suite. The caller frees it. */
-char *test_title(const Suite *suite, const TestCase *test);
 /* "fails", or what else fits a case that stands for a unit. */
 const char *test_failure_verb(const TestCase *test);
 

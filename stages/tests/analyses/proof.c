@@ -2,6 +2,7 @@
  */
 #include "stages/tests/analyses/analysis.h"
 #include "stages/tests/analyses/findings.h"
+#include "stages/tests/strength/measurement.h"
 
 enum { PROOFS_SHOWN = 3, SECOND = 1000 };
 
@@ -103,14 +104,41 @@ static void report(Suite *suite, const TestRun *proof, const TestCase *test)
             finding->message);
 }
 
-static bool judge(Suite *suite, const TestRun *proof, G_GNUC_UNUSED GError **error)
+static bool misses_added_function(const LogicPlan *logic, const TestCase *there)
 {
-    if (proof == NULL)
+    FOR_EACH(const ChangedFunction, function, logic->functions) {
+        const char *dot = strrchr(function->name, '.');
+        if (function->is_added && there != NULL && there->failure != NULL &&
+            strstr(there->failure->text ?: "", dot != NULL ? dot + 1 : function->name) != NULL)
+            return true;
+    }
+    return false;
+}
+
+/* A test that runs none of the changed code may still fail for want of a name to import or mock. */
+static bool is_hollow_proof(const Suite *suite, const TestCase *test, Strength strength)
+{
+    const Measurement *measurement = suite->measurement;
+    const LogicPlan *logic = measurement != NULL ? measurement->logic : NULL;
+    if (logic == NULL || strength == PROOF_NONE || measurement_may_run_change(measurement, test))
+        return false;
+    return logic->is_only_in_functions ||
+           (!logic->changes_behavior && strength <= PROOF_OF_ABSENCE) ||
+           misses_added_function(logic, test_results_match(suite->proof_run->results, test));
+}
+
+/* Its run is early, but only the last stage knows which code each test runs. */
+static bool judge(Suite *suite, const TestRun *own, G_GNUC_UNUSED GError **error)
+{
+    const TestRun *proof = suite->proof_run = own ?: suite->proof_run;
+    if (proof == NULL || !is_last_test_stage(suite->run, suite->stage))
         return true;
     Strength best = PROOF_INDIRECT;
     g_autoptr(GPtrArray) tests = g_ptr_array_new();
     FOR_EACH(TestCase, test, suite->head->results->cases) {
         Strength strength = strength_of(suite, proof, test);
+        if (strength >= best && is_hollow_proof(suite, test, strength))
+            continue;
         if (strength > best)
             g_ptr_array_set_size(tests, 0);
         best = MAX(best, strength);
@@ -132,15 +160,15 @@ static void conclude(const GPtrArray *suites, StageResult *result)
             (result->id == STAGE_FOCUSED && is_pending(suite)) ||
             suite->run->options.shard_index > 1)
             return;
-        source_changed |= suite->plan->source_changed;
+        source_changed |= suite->plan->source_changed && !suite->is_only_reworded;
         tests_changed |= suite_tests_changed(suite);
     }
     if (!source_changed)
         return;
-    Finding *finding =
-        finding_add(result->findings, "test/unproven", SEVERITY_LOW, "%s",
-                    tests_changed ? "None of this change's tests fails without its source changes"
-                                  : "Source code changed, and no test was added or edited");
+    Finding *finding = finding_add(
+        result->findings, "test/unproven", SEVERITY_LOW, "%s",
+        tests_changed ? "None of this change's tests both runs its code and fails without it"
+                      : "Source code changed, and no test was added or edited");
     finding_identify(finding, STRINGS("the change"));
 }
 
@@ -149,10 +177,12 @@ static bool is_not_unproven(const Finding *finding, G_GNUC_UNUSED void *data)
     return !text_equal(finding->rule, "test/unproven");
 }
 
-static void merge_findings(Report *whole)
+static void merge_findings(Report *whole, G_GNUC_UNUSED bool has_all_shards,
+                           G_GNUC_UNUSED FindingList *added)
 {
     if (finding_list_has(whole->findings, STRINGS("test/proven", "test/broken")))
         finding_list_keep(whole->findings, is_not_unproven, NULL);
 }
 
-const Analysis analysis_proof = {true, queue, judge, conclude, .merge_findings = merge_findings};
+const Analysis analysis_proof = {true, queue, judge, .conclude = conclude,
+                                 .merge_findings = merge_findings};

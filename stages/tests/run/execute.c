@@ -1,14 +1,10 @@
 #include "stages/tests/run/execute.h"
 
-#include "checks/tests/checks.h"
 #include "gate/base/file.h"
 #include "gate/base/parallel.h"
-#include "gate/base/scratch.h"
-#include "stages/engine/worker.h"
+#include "stages/tests/run/test_command.h"
 #include "stages/tests/run/time_limit.h"
 
-/* The kernel takes no longer argument than 128 KiB. */
-#define INLINE_SCRIPT_LIMIT (100 * KIB)
 #define ATTACHMENT_LIMIT (16 * MIB)
 
 const TestRun *suite_find_run(const Suite *suite, Scenario scenario)
@@ -45,114 +41,12 @@ static Selection *selection_of(const Suite *suite, const Scenario *scenario)
                                scenario->tests == SIDE_BASE ? plan->to_base : plan->to_head);
 }
 
-static char *label_of(const Suite *suite, const Scenario *scenario)
-{
-    const char *mixed =
-        scenario->tests == SIDE_BASE ? " with the old tests" : " with the new tests";
-    return g_strconcat(suite->plan->name, scenario->tests != scenario->code ? mixed : "",
-                       scenario->code == SIDE_BASE ? " on the base" : "", NULL);
-}
-
-/* A Command with what it points to. */
-typedef struct {
-    Command command;
-    char *label, *inputs;
-    GString *script;
-    GStrv collect;
-} Launch;
-
-static void launch_clear(Launch *launch)
-{
-    g_free(launch->label);
-    g_free(launch->inputs);
-    if (launch->script != NULL)
-        g_string_free(launch->script, true);
-    g_strfreev(launch->collect);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Launch, launch_clear)
-
-static bool write_input(const Launch *launch, const char *name, const char *text, GError **error)
-{
-    g_autofree char *path = g_build_filename(launch->inputs, name, NULL);
-    return file_write(path, text, strlen(text), error);
-}
-
-static bool write_inputs(Launch *launch, const Runner *runner, const Selection *selection,
-                         GError **error)
-{
-    launch->inputs = scratch_folder("tests", error);
-    g_autofree char *selected = json_format(selection);
-    if (launch->inputs == NULL || !write_input(launch, "selection.json", selected, error))
-        return false;
-    FOR_EACH_ROW(Reporter, reporter, runner->reporters) {
-        if (!write_input(launch, reporter->name, reporter->text, error))
-            return false;
-    }
-    if (launch->script->len <= INLINE_SCRIPT_LIMIT)
-        return true;
-    bool written = write_input(launch, "script", launch->script->str, error);
-    g_string_assign(launch->script, ". \"$GATE_IN/script\"");
-    return written;
-}
-
-static GStrv files_to_collect(const Suite *suite)
-{
-    g_autoptr(GStrvBuilder) globs = g_strv_builder_new();
-    const char *written[] = {suite->settings.report, suite->settings.coverage};
-    for (size_t i = 0; i < G_N_ELEMENTS(written); i++) {
-        if (written[i] == NULL)
-            continue;
-        g_autofree char *path = path_join(suite->plan->dir, written[i]);
-        g_autofree char *anchored = g_strconcat("/", path, NULL);
-        g_strv_builder_add(globs, anchored);
-    }
-    return g_strv_builder_end(globs);
-}
-
-/* `selection` goes by the names that the scenario's tree has. */
-static bool launch_prepare(Launch *launch, const Suite *suite, const Scenario *scenario,
-                           const Selection *selection, GError **error)
-{
-    const Invocation *invocation = invocation_of(suite, scenario);
-    launch->label = label_of(suite, scenario);
-    launch->collect = files_to_collect(suite);
-    launch->script = g_string_new(NULL);
-    invocation->runner->write_script(launch->script, invocation, selection);
-    g_string_append(launch->script, invocation->after);
-    if (!write_inputs(launch, invocation->runner, selection, error))
-        return false;
-    launch->command = (Command){
-        .stage = suite->stage,
-        .label = launch->label,
-        .side = scenario->code,
-        .commit = &scenario->commit,
-        .script = launch->script->str,
-        .dir = text_equal(suite->plan->dir, ".") ? NULL : suite->plan->dir,
-        .inputs = launch->inputs,
-        .collect = (Strings)launch->collect,
-        .sandbox = &suite->settings.sandbox,
-        .timeout_ms = suite->settings.timeout_ms,
-        .lowered_timeout_ms = time_limit_of(suite, scenario),
-    };
-    return true;
-}
-
-json_t *suite_describe_output(const Suite *suite, const TestRun *run)
-{
-    json_t *arguments = json_object();
-    json_put_text(arguments, "folder", run->command->folder);
-    json_put_text(arguments, "workspace", run->command->workspace);
-    json_put_text(arguments, "dir", suite->plan->dir);
-    json_put_text(arguments, "commit", run->scenario.commit.hex);
-    return arguments;
-}
-
-static void attach_reports(const Suite *suite, const TestRun *run, const json_t *facts)
+static void attach_reports(const Suite *suite, const TestRun *run, const TestCommand *launch,
+                           const json_t *facts)
 {
     static int attached;
     g_auto(GStrv) reports = json_dup_strings(facts, "reports");
-    g_autofree char *label = label_of(suite, &run->scenario);
+    g_autofree char *label = g_strdup(launch->label);
     g_strcanon(label, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '-');
     FOR_EACH_STRING(path, reports) {
         g_autoptr(Blob) report =
@@ -165,29 +59,33 @@ static void attach_reports(const Suite *suite, const TestRun *run, const json_t 
     }
 }
 
-static TestResults *read_results(const Suite *suite, const TestRun *run, GError **error)
+static TestResults *read_results(const Suite *suite, const TestRun *run, const TestCommand *launch,
+                                 GError **error)
 {
     const Scenario *scenario = &run->scenario;
-    const char *coverage = suite->settings.coverage;
-    g_autofree char *coverage_path = coverage ? path_join(suite->plan->dir, coverage) : NULL;
-    g_autoptr(json_t) arguments = suite_describe_output(suite, run);
-    json_object_set_new(arguments, "invocation",
-                        invocation_to_json(invocation_of(suite, scenario)));
-    json_object_set_new(arguments, "selection", selection_of(suite, scenario));
-    json_put_text(arguments, "coverage", coverage_path);
-    json_put_strings(arguments, "units", (Strings)suite->plan->units);
-    json_put_int(arguments, "status", run->command->exit_status);
-    json_put_bool(arguments, "stopped", run->command->limit != NULL);
-    json_put_bool(arguments, "collected", suite->settings.report != NULL);
-    json_put_bool(arguments, "partial",
-                  !json_equal(scenario->selection, suite->shard) &&
-                      !selection_is_whole(scenario->selection));
-    g_autoptr(json_t) facts = worker_run(suite->run, &check_test_results, arguments, NULL, error);
+    bool is_partial =
+        !json_equal(scenario->selection, suite->shard) && !selection_is_whole(scenario->selection);
+    g_autoptr(json_t) facts = test_command_read(launch, suite, run->command, is_partial, error);
     if (facts == NULL)
         return NULL;
-    attach_reports(suite, run, facts);
+    attach_reports(suite, run, launch, facts);
     return test_results_from_json(facts,
                                   scenario->tests == SIDE_BASE ? suite->plan->to_head : NULL);
+}
+
+/* `selection` goes by the names that the scenario's tree has. */
+static bool prepare(TestCommand *launch, const Suite *suite, const Scenario *scenario,
+                    Selection *selection, GError **error)
+{
+    if (!test_command_prepare(launch, suite, scenario, invocation_of(suite, scenario), selection,
+                              error))
+        return false;
+    launch->command.lowered_timeout_ms = time_limit_of(suite, scenario);
+    /* The probes then cost only the changed files' part of a build. */
+    launch->command.keeps_build = suite->plan->head->runner->compiles && suite_is_probed(suite) &&
+                                  scenario_is_on(scenario, SIDE_HEAD) && scenario->attempt == 0 &&
+                                  json_equal(scenario->selection, suite->shard);
+    return true;
 }
 
 typedef struct {
@@ -200,12 +98,12 @@ static void execute(size_t index, void *data)
     Suite *suite = ((const Batch *)data)->suite;
     TestRun *run = list_at(((const Batch *)data)->runs, index);
     g_autoptr(Selection) selection = selection_of(suite, &run->scenario);
-    g_auto(Launch) launch = {0};
+    g_auto(TestCommand) launch = {0};
     if (selection_is_empty(selection))
         run->results = test_results_new();
-    else if (launch_prepare(&launch, suite, &run->scenario, selection, &run->error) &&
+    else if (prepare(&launch, suite, &run->scenario, selection, &run->error) &&
              (run->command = command_run(suite->run, &launch.command, &run->error)) != NULL)
-        run->results = read_results(suite, run, &run->error);
+        run->results = read_results(suite, run, &launch, &run->error);
     time_limit_learn(suite, run);
 }
 
@@ -216,9 +114,8 @@ static bool compare_sandbox_events(Suite *suite, const TestRun *head, GError **e
     const TestRun *base = suite_find_run(suite, on_base);
     g_autoptr(Selection) same = selection_of(suite, &on_base);
     g_autoptr(Selection) whole = selection_new_whole();
-    g_auto(Launch) launch = {0};
-    return launch_prepare(&launch, suite, &on_base, selection_is_empty(same) ? whole : same,
-                          error) &&
+    g_auto(TestCommand) launch = {0};
+    return prepare(&launch, suite, &on_base, selection_is_empty(same) ? whole : same, error) &&
            command_compare_events(suite->run, head->command, base != NULL ? base->command : NULL,
                                   &launch.command, suite->findings, error);
 }

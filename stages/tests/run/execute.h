@@ -12,7 +12,3 @@ const TestRun *suite_queue(Suite *suite, Scenario scenario);
 bool suite_run_queued(Suite *suite, GError **error);
 /* Both steps; NULL on failure. */
 const TestRun *suite_run(Suite *suite, Scenario scenario, GError **error);
-
-/* What a check needs to find the run's files: `folder`, `workspace`, `dir` and `commit`. The caller
- * owns it. */
-json_t *suite_describe_output(const Suite *suite, const TestRun *run);

@@ -4,6 +4,7 @@
 
 /* More names than this would not fit on a command line. */
 enum { NAMES_LIMIT = 200 };
+enum { TITLE_LIMIT = 160 };
 
 static void test_run_free(void *data)
 {
@@ -151,4 +152,15 @@ Selection *suite_narrow(const Suite *suite, const GPtrArray *tests, Selection *s
         selection_add(narrow, test->unit, by_name ? test->name : NULL);
     }
     return g_steal_pointer(&narrow);
+}
+
+char *test_title(const Suite *suite, const TestCase *test)
+{
+    g_autofree char *unit = path_join(suite->plan->dir, test->unit);
+    /* The package at the top of a Go module has no folder to be named after. */
+    bool has_unit = *test->unit != '\0' && !text_equal(unit, ".");
+    const char *name = *test->name != '\0' ? test->name : has_unit ? unit : suite->plan->name;
+    g_autofree char *clean = run_scrub(suite->run, name);
+    g_autofree char *clipped = text_clip(g_strdelimit(clean, "`", '\''), TITLE_LIMIT);
+    return g_strdup_printf("`%s`", clipped);
 }

@@ -23,14 +23,17 @@ typedef struct {
     /* What the head's tests were compared with, to see that none is lost. */
     enum { COMPARED_NOTHING, COMPARED_OLD_TESTS, COMPARED_BASE } compared;
     _Atomic guint64 base_limit_ms, proof_limit_ms; /* see time_limit.h; 0 until they are known */
-    char *proof;                                   /* a sentence, once a test proves the change */
+    const TestRun *proof_run; /* the head's tests on the base's code, or NULL */
+    bool is_only_reworded;    /* its source changes only in names, comments and layout */
+    char *proof;              /* a sentence, once a test proves the change */
 
     /* These belong to the stage that is running. */
     StageId stage;
     const TestRun *head; /* the run that the stage reports, or NULL */
     FindingList *findings;
     GTree *finding_counts;
-    json_t *details; /* what analyses add to the suite's entry in the report */
+    json_t *details;                 /* what analyses add to the suite's entry in the report */
+    struct Measurement *measurement; /* of coverage and mutants, while the analyses run; or NULL */
     GError *error;
 } Suite;
 
@@ -55,6 +58,11 @@ static inline bool suite_tests_changed(const Suite *suite)
     return suite->plan->old_tests->len > 0;
 }
 
+static inline bool suite_is_probed(const Suite *suite)
+{
+    return suite->plan->source_changed && suite->run->policy->strength.coverage;
+}
+
 /* The name that people know the base by. */
 static inline const char *suite_base_name(const Suite *suite)
 {
@@ -70,3 +78,6 @@ static inline bool is_last_test_stage(const Run *run, StageId stage)
 /* The least that the runner can be asked for that holds these TestCase, or else `scope`. The caller
  * frees it. */
 Selection *suite_narrow(const Suite *suite, const GPtrArray *tests, Selection *scope);
+
+/* "`test_total`", or for a case without a name its unit or its suite. The caller frees it. */
+char *test_title(const Suite *suite, const TestCase *test);

@@ -67,6 +67,22 @@ def labels(result):
     return [command["label"] for command in result.report["commands"]]
 
 
+def shards(repo, count):
+    folders = [repo.home / f"shard{index}" for index in range(1, count + 1)]
+    for index, folder in enumerate(folders, 1):
+        judge(repo, "--shard", f"{index}/{count}", "--out", folder)
+    return folders
+
+
+def merge(repo, *folders):
+    return repo.gate("merge", *folders, "--format", "json", "--out", repo.home / "merged")
+
+
+def functions(result):
+    """The report's account of each changed function, by its name."""
+    return {function["name"]: function for function in result.report["functions"]}
+
+
 @contextlib.contextmanager
 def luck():
     """A server that decides whether a test passes, as runs in a sandbox share nothing else.

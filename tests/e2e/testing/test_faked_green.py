@@ -7,6 +7,7 @@ from support.suites import (
     CART,
     CART_TESTS,
     ENDLESS_CART,
+    HARMLESS,
     OUTPUT_LIMIT,
     count_run,
     judge,
@@ -161,7 +162,7 @@ def test_a_proof_by_a_missing_name_says_so(repo):
 
 def test_a_new_test_that_passes_on_the_base_proves_nothing(repo):
     test = unit_test("import cart\nself.assertEqual(cart.total([4]), 4)", "test_four")
-    repo.change(shop(), {"cart.py": CART + "\n", "tests/test_four.py": test})
+    repo.change(shop(), HARMLESS | {"tests/test_four.py": test})
     assert judge(repo).finding("test/")["rule"] == "test/unproven"
 
 

@@ -4,8 +4,9 @@ import json
 import subprocess
 
 import pytest
-from support.machine import TOOLS, node_modules, tool
+from support.machine import node_modules, tool
 from support.repo import BLOCK, PASS, REVIEW
+from support.runners import install, link_or_copy
 from support.suites import OUTPUT_LIMIT, branch, count_run, judge, labels
 
 pytestmark = pytest.mark.outside_tools
@@ -103,32 +104,6 @@ def files(project, operator, *cases):
     made = project["others"] | {path: source.replace("n * n", f"n {operator} n")}
     made[project["file"]] = made.get(project["file"], "") + project["test"](cases)
     return made
-
-
-def link_or_copy(folder, target):
-    if subprocess.run(["cp", "-alT", folder, target], stderr=subprocess.DEVNULL).returncode != 0:
-        subprocess.run(["cp", "-aT", "--remove-destination", folder, target], check=True)
-
-
-def warm_go_cache(repo):
-    """Without one, every run would build the standard library. Workers take turns to fill it."""
-    warm = [tool("flock"), TOOLS / "go-test-cache.lock", tool("go"), "test", "container/ring"]
-    env = {"GOCACHE": str(TOOLS / "go-test-cache"), "CGO_ENABLED": "0"}
-    subprocess.run(warm, env=repo.env | env, check=True)
-    return env["GOCACHE"]
-
-
-def install(repo, runner):
-    """What the runner needs in the checkout, and the policy that shows it to the sandbox."""
-    repo.write({".gitignore": "node_modules\n.cache\n"})
-    if runner in ("jest", "mocha", "vitest"):
-        link_or_copy(node_modules("tests"), repo.path / "node_modules")
-    elif runner == "go":
-        link_or_copy(warm_go_cache(repo), repo.path / ".cache")
-        env = {"GOCACHE": str(repo.path / ".cache"), "CGO_ENABLED": "0"}
-        repo.write({".gate.yml": json.dumps({"sandbox": {"keep": [".cache"], "env": env}})})
-    elif runner != "unittest":
-        tool(runner)
 
 
 @pytest.mark.parametrize("runner", PROJECTS)

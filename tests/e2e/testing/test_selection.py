@@ -2,7 +2,7 @@
 
 import pytest
 from support.repo import NO_VERDICT, PASS, REVIEW
-from support.suites import BROKEN_CART, CART, CART_TESTS, judge, shop, unit_test
+from support.suites import BROKEN_CART, CART, CART_TESTS, judge, merge, shards, shop, unit_test
 
 FILLERS = {f"test_filler{n}": unit_test("self.assertTrue(1)") for n in range(18)}
 HARMLESS = {"cart.py": CART + "\n"}
@@ -57,17 +57,6 @@ def test_suites_are_detected_in_subfolders_but_not_in_examples(repo):
     policy = (repo.path / ".gate.yml").read_text()
     assert "go test ./..." in policy and "npm test" in policy and "-m unittest" in policy
     assert "dir: api" in policy.replace('"', "") and "examples" not in policy
-
-
-def shards(repo, count):
-    folders = [repo.home / f"shard{index}" for index in range(1, count + 1)]
-    for index, folder in enumerate(folders, 1):
-        judge(repo, "--shard", f"{index}/{count}", "--out", folder)
-    return folders
-
-
-def merge(repo, *folders):
-    return repo.gate("merge", *folders, "--format", "json", "--out", repo.home / "merged")
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 const { appendFileSync, readFileSync } = require('fs');
 const { join, relative } = require('path');
 
-const { excludes, units } = JSON.parse(readFileSync(join(process.env.GATE_IN, 'selection.json')));
+const selection = JSON.parse(readFileSync(join(process.env.GATE_IN, 'selection.json')));
 const report = join(process.env.GATE_OUT, 'report');
 const top = process.cwd();
 
@@ -12,17 +12,20 @@ if (firstOfOurs > 0) process.argv.splice(firstOfOurs);
 
 const unitOf = (test) => relative(top, test.file || (test.parent && test.parent.file) || top);
 
-function isWanted(test) {
+function isWanted(test, { excludes, units }) {
   const names = units[unitOf(test)];
   if (names === undefined) return excludes;
   return !excludes && (names.length === 0 || names.includes(test.fullTitle()));
 }
 
-function prune(suite) {
+const allTests = new Map();
+
+function prune(suite, choice) {
   // One failure, which may be the base's own, must not keep the other tests from running.
-  suite.bail(false);
-  suite.tests = suite.tests.filter(isWanted);
-  suite.suites.forEach(prune);
+  suite.bail(Boolean(choice.bail));
+  if (!allTests.has(suite)) allTests.set(suite, suite.tests);
+  suite.tests = allTests.get(suite).filter((test) => isWanted(test, choice));
+  suite.suites.forEach((inner) => prune(inner, choice));
 }
 
 const send = (fields) => appendFileSync(report, JSON.stringify(fields) + '\n');
@@ -33,11 +36,38 @@ function sendTest(event, test, text) {
   if (event !== 'start') console.log(`${event}: ${test.fullTitle()}${text ? '\n' + text : ''}`);
 }
 
-module.exports = function Reporter(runner) {
-  prune(runner.suite);
+// What a `before` or `after` hook runs, it runs for all the tests that share it.
+function tellProbes(runner) {
+  const { enter } = process.gateProbe;
+  runner.on('test', (test) => enter(test.file, test.fullTitle()));
+  runner.on('hook', ({ title, parent }) => /^"\w+ all"/.test(title) && enter(parent.file));
+}
+
+function reportTests(runner) {
   runner.on('test', (test) => sendTest('start', test));
   runner.on('pass', (test) => sendTest('passed', test));
   runner.on('pending', (test) => sendTest('skipped', test));
   runner.on('fail', (test, error) => sendTest('failed', test, String(error.stack || error)));
+}
+
+// The modules stay loaded from one trial to the next.
+function runTrial({ suite, constructor: Runner }, trial) {
+  prune(suite, trial);
+  suite.reset();
+  const runner = new Runner(suite, { cleanReferencesAfterRun: false });
+  reportTests(runner);
+  return new Promise((resolve) => runner.run(resolve)).then(() => runner.dispose());
+}
+
+module.exports = function Reporter(runner) {
+  if (selection.trials) {
+    const { exit } = process;
+    const runTrials = require('./gate_trials.cjs');
+    runner.run = () => runTrials((trial) => runTrial(runner, trial)).then(() => exit(0));
+    return;
+  }
+  prune(runner.suite, selection);
+  if (selection.probes) tellProbes(runner);
+  reportTests(runner);
   runner.on('end', () => send({ event: 'end', planned: runner.grepTotal(runner.suite) }));
 };

@@ -51,11 +51,13 @@ class Result(unittest.TextTestResult):
     def startTest(self, test: unittest.TestCase) -> None:
         self.send_news(None)
         unit, name = self.names[id(test)] = split(test)
+        events.enter(unit, name)
         events.send("start", unit=unit, name=name)
         super().startTest(test)
 
     def stopTest(self, test: unittest.TestCase) -> None:
         super().stopTest(test)
+        events.enter()
         self.send_news(test)
 
     def stopTestRun(self) -> None:
@@ -82,9 +84,15 @@ class Result(unittest.TextTestResult):
 class Runner(unittest.TextTestRunner):
     resultclass = Result
 
+    def run_selected(self, test: unittest.TestSuite) -> unittest.TestResult:
+        self.failfast = events.bails
+        return super().run(unittest.TestSuite(selected(test)))
+
     def run(self, test: unittest.TestSuite) -> unittest.TestResult:
-        self.failfast = False
-        result = super().run(unittest.TestSuite(selected(test)))
+        if events.trials:
+            events.run_trials(lambda: self.run_selected(test))
+            return unittest.TestResult()
+        result = self.run_selected(test)
         events.send("end", planned=result.testsRun)
         return result
 

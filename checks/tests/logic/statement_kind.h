@@ -1,0 +1,6 @@
+#pragma once
+
+#include "checks/tests/logic/source.h"
+
+/* Judges a statement once those inside it have been judged. */
+StatementKind statement_kind_of(const LogicSource *source, const Statement *statement);

@@ -1,0 +1,296 @@
+#include "stages/tests/strength/measurement.h"
+
+#include "checks/tests/checks.h"
+#include "gate/base/regex.h"
+#include "stages/engine/worker.h"
+#include "stages/exec/copies/stale_build.h"
+#include "stages/exec/setup.h"
+#include "stages/tests/classify/classify.h"
+
+/* Tests that take less than this are traced whether or not it is needed, for exact counts. */
+enum { QUICK_MS = 5000 };
+enum { RETRACED_TESTS = 20, RETRACES = 2 };
+
+static LogicPlan *read_logic(const Suite *suite, GError **error)
+{
+    g_autoptr(json_t) arguments = json_object();
+    json_put_text(arguments, "commit", suite->commits[SIDE_HEAD][SIDE_HEAD].hex);
+    json_put_text(arguments, "dir", suite->plan->dir);
+    json_put_strings(arguments, "paths", (Strings)suite->plan->checked);
+    json_put_text(arguments, "out_folder", SANDBOX_OUT);
+    json_object_set_new(arguments, "invocation", invocation_to_json(suite->plan->head));
+    g_autoptr(json_t) facts = worker_run(suite->run, &check_test_logic, arguments, NULL, error);
+    return facts != NULL ? logic_plan_decode(facts, error) : NULL;
+}
+
+static void add_circle(Measurement *self, Selection *circle)
+{
+    if (!selection_is_empty(circle) &&
+        !g_ptr_array_find_with_equal_func(self->circles, circle, (GEqualFunc)json_equal, NULL))
+        g_ptr_array_add(self->circles, json_incref(circle));
+}
+
+static void plan_circles(Measurement *self)
+{
+    const Suite *suite = self->suite;
+    const TestRun *focused = suite->focused;
+    add_circle(self, suite->shard);
+    if (focused == NULL || focused->command == NULL)
+        return;
+    add_circle(self, focused->scenario.selection);
+    if (focused->command->duration_ms < QUICK_MS)
+        return;
+    g_autoptr(GPtrArray) touched = g_ptr_array_new();
+    FOR_EACH(TestCase, test, focused->results->cases) {
+        if (suite_plan_touches(suite->plan, test))
+            g_ptr_array_add(touched, test);
+    }
+    g_autoptr(Selection) own = suite_narrow(suite, touched, suite->shard);
+    add_circle(self, own);
+}
+
+static void doubt(Measurement *self, const char *reason)
+{
+    if (self->doubt == NULL)
+        self->doubt = g_strdup(reason);
+}
+
+/* NULL if it could not be run. */
+static ProbedRun *trace(Measurement *self, const Selection *selection)
+{
+    g_autoptr(GError) error = NULL;
+    ProbedRun *run = probed_tree_trace(self->tree, selection, &error);
+    if (run == NULL)
+        doubt(self, error->message);
+    else
+        traces_add(self->traces, run);
+    return run;
+}
+
+static void widen(Measurement *self)
+{
+    g_autoptr(Selection) circle = g_ptr_array_steal_index(self->circles, self->circles->len - 1);
+    g_autoptr(ProbedRun) run = trace(self, circle);
+    if (run == NULL || run->command->limit != NULL)
+        g_ptr_array_set_size(self->circles, 0);
+    if (run == NULL)
+        return;
+    self->traced_ms = run->command->duration_ms;
+    self->traced_cases = run->results->cases->len;
+    self->is_whole = json_equal(circle, self->suite->shard);
+    if (run->command->stale != NULL)
+        doubt(self, "the tests run an earlier build");
+    if (run->command->limit != NULL)
+        doubt(self, "the tests run into a limit with gate's probes");
+}
+
+static bool has_unrun_lines(const Measurement *self)
+{
+    FOR_EACH(const ChangedFunction, function, self->logic->functions) {
+        if (probed_tree_has(self->tree, function->entry) &&
+            !traces_has(self->traces, function->entry))
+            return true;
+        FOR_EACH(const Site, line, function->lines) {
+            if (probed_tree_has(self->tree, line->probe) && !traces_has(self->traces, line->probe))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool has_living_mutants(const Measurement *self)
+{
+    FOR_EACH(const ChangedFunction, function, self->logic->functions) {
+        FOR_EACH(const Site, mutant, function->mutants) {
+            MutantState state = mutation_state(self->mutation, mutant);
+            if (state == MUTANT_SURVIVED || state == MUTANT_UNDECIDED)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* More tests are traced only while they could change the answer. */
+static void *advance(void *data)
+{
+    Measurement *self = data;
+    for (;; widen(self)) {
+        bool can_widen = self->circles->len > 0;
+        if (can_widen && has_unrun_lines(self))
+            continue;
+        mutation_run(self->mutation, self->traced_ms);
+        if (!can_widen || !has_living_mutants(self))
+            return NULL;
+    }
+}
+
+/* A build is best made once, and a service may not bear two runs at a time. */
+static bool can_run_beside(const Suite *suite, const TestRun *head)
+{
+    const SandboxSettings *sandbox = &suite->settings.sandbox;
+    return head->results == NULL && !suite->plan->head->runner->compiles && !suite->is_broken &&
+           suite->run->options.jobs > 1 && strings_empty(sandbox->ports) &&
+           strings_empty(sandbox->network);
+}
+
+Measurement *measurement_start(const Suite *suite, const TestRun *head)
+{
+    Measurement *self = g_new(Measurement, 1);
+    *self = (Measurement){suite,
+                          .circles = g_ptr_array_new_with_free_func((GDestroyNotify)json_decref)};
+    g_autoptr(GError) error = NULL;
+    if ((self->logic = read_logic(suite, &error)) == NULL) {
+        doubt(self, error->message);
+        return self;
+    }
+    self->tree = probed_tree_new(suite, self->logic);
+    self->traces = traces_new(suite);
+    self->mutation = mutation_new(self->tree, self->traces);
+    if (self->logic->files->len > 0)
+        plan_circles(self);
+    if (self->circles->len > 0 && can_run_beside(suite, head))
+        self->thread = g_thread_new("measurement", advance, self);
+    return self;
+}
+
+static void stop_thread(Measurement *self, bool at_once)
+{
+    if (self->thread != NULL && at_once)
+        probed_tree_cancel(self->tree);
+    g_clear_pointer(&self->thread, g_thread_join);
+}
+
+/* What the run that counts has shown of each test. */
+static void learn_from_head(Measurement *self)
+{
+    const Suite *suite = self->suite;
+    FOR_EACH(const TestCase, test, suite->head->results->cases) {
+        TracedTest *traced = traces_find(self->traces, test);
+        if (traced != NULL && (test->outcome == OUTCOME_FAILED || test->retried ||
+                               string_map_has(suite->failures, test->id)))
+            traced->is_flaky = true;
+    }
+}
+
+/* The TestCase that pass on the head, and have not with probes. Where names vary from run to run,
+ * the count has to do. */
+static GPtrArray *find_lost_tests(const Measurement *self)
+{
+    const TestResults *results = self->suite->head->results;
+    GPtrArray *lost = g_ptr_array_new();
+    FOR_EACH(TestCase, test, results->cases) {
+        const TracedTest *traced = traces_find(self->traces, test);
+        if (test->outcome == OUTCOME_PASSED &&
+            (traced != NULL
+                 ? !traced->has_passed && !traced->is_flaky
+                 : self->traced_cases < results->cases->len || !traces_is_green(self->traces)))
+            g_ptr_array_add(lost, test);
+    }
+    return lost;
+}
+
+/* A test that the probes break may have stopped short of the lines that it would run. */
+static void account_for_lost_tests(Measurement *self)
+{
+    for (int retraces = 0; self->doubt == NULL; retraces++) {
+        g_autoptr(GPtrArray) lost = find_lost_tests(self);
+        if (lost->len == 0)
+            return;
+        g_autoptr(Selection) narrow = suite_narrow(self->suite, lost, self->suite->shard);
+        bool is_cheap = self->traced_ms < QUICK_MS || narrow != self->suite->shard;
+        if (retraces < RETRACES && lost->len <= RETRACED_TESTS && is_cheap) {
+            g_autoptr(ProbedRun) again = trace(self, narrow);
+            continue;
+        }
+        g_autofree char *title = test_title(self->suite, lost->pdata[0]);
+        self->doubt = g_strdup_printf("%s does not pass with gate's probes", title);
+    }
+}
+
+void measurement_finish(Measurement *self)
+{
+    const Suite *suite = self->suite;
+    const TestRun *head = suite->head;
+    bool is_sound = !suite->is_broken && !suite->could_not_run && head->command != NULL &&
+                    test_run_finished(head);
+    stop_thread(self, !is_sound);
+    if (!is_sound)
+        text_set(&self->doubt,
+                 suite->is_broken ? "the tests do not pass" : "the tests did not run to their end");
+    if (!is_sound || self->logic == NULL || self->logic->files->len == 0)
+        return;
+    if (self->tree->build == NULL && head->command->build != NULL)
+        self->tree->build = g_tree_ref(head->command->build);
+    if (head->command->duration_ms < QUICK_MS && self->circles->len > 0) {
+        g_ptr_array_set_size(self->circles, 1);
+        widen(self);
+    }
+    learn_from_head(self);
+    advance(self);
+    learn_from_head(self);
+    if (self->is_whole)
+        account_for_lost_tests(self);
+    mutation_run(self->mutation, self->traced_ms);
+}
+
+void measurement_free(Measurement *self)
+{
+    stop_thread(self, true);
+    g_clear_pointer(&self->mutation, mutation_free);
+    g_clear_pointer(&self->traces, traces_free);
+    g_clear_pointer(&self->tree, probed_tree_free);
+    g_clear_pointer(&self->logic, logic_plan_free);
+    g_ptr_array_unref(self->circles);
+    g_free(self->doubt);
+    g_free(self);
+}
+
+static bool has_any_hit(const Measurement *self, const char *path)
+{
+    FOR_EACH(const ChangedFunction, function, self->logic->functions) {
+        if (text_equal(strrchr(function->path, '.'), strrchr(path, '.')) &&
+            traces_has(self->traces, function->entry))
+            return true;
+    }
+    return false;
+}
+
+/* Whether the tests may have run a build of the file that has no probes. */
+static bool may_be_built_elsewhere(const Measurement *self, const char *path)
+{
+    const Suite *suite = self->suite;
+    if (g_str_has_suffix(path, ".py") || suite->plan->head->runner->compiles)
+        return false;
+    if (regex_finds(REGEX("\\.([ch]|go|rs)$"), path))
+        return true;
+    SetupLayers setup;
+    return setup_layers_for(suite->run, SIDE_HEAD, &setup, NULL) && setup.layers != NULL &&
+           stale_build_may_hold(g_tree_lookup(setup.layers, suite->head->command->workspace), path);
+}
+
+const char *measurement_obstacle(const Measurement *self, const ChangedFunction *function)
+{
+    if (function->obstacle != NULL)
+        return function->obstacle;
+    if (!probed_tree_has(self->tree, function->entry))
+        return "it does not compile with gate's probes";
+    if (self->doubt == NULL && may_be_built_elsewhere(self, function->path) &&
+        !has_any_hit(self, function->path))
+        return "the test command may not build it";
+    return NULL;
+}
+
+bool measurement_may_run_change(const Measurement *self, const TestCase *test)
+{
+    if (self->logic->functions->len == 0)
+        return self->logic->changes_behavior;
+    const TracedTest *traced = traces_find(self->traces, test);
+    if (traced == NULL || !traced->has_passed || !traces_is_idle(self->traces, traced) ||
+        self->doubt != NULL)
+        return true;
+    FOR_EACH(const ChangedFunction, function, self->logic->functions) {
+        if (measurement_obstacle(self, function) != NULL)
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,242 @@
+#include "stages/tests/strength/probed.h"
+
+#include "checks/project/tree.h"
+#include "checks/tests/logic/insertions.h"
+#include "gate/base/formats/json_loop.h"
+#include "gate/git/commit.h"
+#include "stages/tests/run/test_command.h"
+
+enum { BUILD_ATTEMPTS = 5 };
+
+void probed_run_free(ProbedRun *run)
+{
+    g_clear_pointer(&run->command, command_result_free);
+    g_clear_pointer(&run->results, test_results_free);
+    json_decref(run->facts);
+    g_free(run);
+}
+
+ProbedTree *probed_tree_new(const Suite *suite, const LogicPlan *logic)
+{
+    ProbedTree *tree = g_new(ProbedTree, 1);
+    *tree = (ProbedTree){suite, logic, .left_out = g_hash_table_new(NULL, NULL)};
+    return tree;
+}
+
+void probed_tree_free(ProbedTree *tree)
+{
+    g_hash_table_unref(tree->left_out);
+    g_clear_pointer(&tree->build, g_tree_unref);
+    g_free(tree);
+}
+
+bool probed_tree_has(const ProbedTree *tree, int probe)
+{
+    return probe > 0 && !g_hash_table_contains(tree->left_out, GINT_TO_POINTER(probe));
+}
+
+void probed_tree_set_limit(ProbedTree *tree, guint64 limit_ms)
+{
+    tree->limit_ms = limit_ms;
+    if (tree->is_cancelled)
+        tree->limit_ms = LIMIT_NOW;
+}
+
+void probed_tree_cancel(ProbedTree *tree)
+{
+    tree->is_cancelled = true;
+    tree->limit_ms = LIMIT_NOW;
+}
+
+static bool is_wanted(unsigned probe, void *tree)
+{
+    return probe == 0 || probed_tree_has(tree, (int)probe);
+}
+
+static bool add_file(View *view, const Blob *content, FileMode mode, GPtrArray *files,
+                     GError **error)
+{
+    TreeFile *file = g_new(TreeFile, 1);
+    *file = (TreeFile){.path = g_strdup(content->path), .mode = mode};
+    g_ptr_array_add(files, file);
+    return view_store(view, content, &file->id, error);
+}
+
+static bool add_probed_file(ProbedTree *tree, const ProbedFile *file, GPtrArray *files,
+                            GError **error)
+{
+    const Run *run = tree->suite->run;
+    const ChangedFile *changed = change_find_file(run->change, file->path);
+    g_autoptr(Blob) plain = view_read(run->view, &tree->suite->commits[SIDE_HEAD][SIDE_HEAD],
+                                      file->path, PROJECT_FILE_LIMIT, error);
+    if (plain == NULL)
+        return false;
+    g_autoptr(GString) text = insertions_apply(file->insertions, plain, is_wanted, tree);
+    if (text == NULL || changed == NULL)
+        return fail(error, GATE_ERROR_INPUT, "the probes do not fit `%s`", file->path);
+    if (!add_file(run->view, &(Blob){file->path, text->str, text->len}, changed->after.mode, files,
+                  error))
+        return false;
+    if (file->companion == NULL || file->companion_name == NULL)
+        return true;
+    g_autofree char *folder = g_path_get_dirname(file->path);
+    g_autofree char *path = path_join(folder, path_name(file->companion_name));
+    const Blob companion = blob_of_string(path, file->companion);
+    return add_file(run->view, &companion, FILE_REGULAR, files, error);
+}
+
+static bool make_commit(ProbedTree *tree, GError **error)
+{
+    Run *run = tree->suite->run;
+    g_autoptr(GRecMutexLocker) locked = g_rec_mutex_locker_new(&run->lock);
+    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func((GDestroyNotify)tree_file_free);
+    FOR_EACH(const ProbedFile, file, tree->logic->files) {
+        if (!add_probed_file(tree, file, files, error))
+            return false;
+    }
+    return commit_with_files(run->view, &tree->suite->commits[SIDE_HEAD][SIDE_HEAD], files,
+                             &tree->commit, error);
+}
+
+/* A negative `mutant` is for tracing. */
+static ProbedRun *execute(const ProbedTree *tree, const Selection *tests, int mutant,
+                          guint64 timeout_ms, GError **error)
+{
+    const Suite *suite = tree->suite;
+    const Invocation *invocation = tree->logic->invocation;
+    bool traces = mutant < 0;
+    g_autoptr(Selection) selection = json_deep_copy(tests);
+    json_put_bool(selection, traces ? "probes" : "mutants", true);
+    const Scenario scenario = {tree->commit, SIDE_HEAD, SIDE_HEAD, selection};
+    g_auto(TestCommand) launch = {0};
+    if (tree->is_cancelled)
+        return fail_null(error, GATE_ERROR_LIMIT, "the tests did not pass");
+    if (!test_command_prepare(&launch, suite, &scenario, invocation, selection, error) ||
+        !test_command_add_input(&launch, PRELOAD_NAME, logic_preload(), error))
+        return NULL;
+
+    SandboxSettings sandbox = suite->settings.sandbox;
+    if (!traces)
+        sandbox.network = sandbox.ports = NULL;
+    g_autofree char *label = g_strconcat(suite->plan->name,
+                                         traces                            ? " with probes"
+                                         : selection_has_trials(selection) ? " with mutants"
+                                         : mutant > 0                      ? " with a mutant"
+                                                                           : " with mutants off",
+                                         NULL);
+    g_autofree char *script = g_strconcat("export NODE_OPTIONS=" PRELOAD_OPTION "$NODE_OPTIONS; ",
+                                          launch.script->str, NULL);
+    g_autofree char *variable = g_strdup_printf("GATE_MUTANT=%d", mutant);
+    Command command = launch.command;
+    command.label = label;
+    command.script = script;
+    command.env = STRINGS(traces ? NULL : variable);
+    command.sandbox = &sandbox;
+    command.timeout_ms = timeout_ms;
+    command.lowered_timeout_ms = &tree->limit_ms;
+    command.build = tree->build;
+    command.keeps_build = traces && invocation->runner->compiles;
+
+    g_autoptr(ProbedRun) run = g_new0(ProbedRun, 1);
+    if ((run->command = command_run(suite->run, &command, error)) == NULL ||
+        (run->facts = test_command_read(&launch, suite, run->command,
+                                        !invocation->has_following_command, error)) == NULL)
+        return NULL;
+    run->results = test_results_from_json(run->facts, NULL);
+    return g_steal_pointer(&run);
+}
+
+static bool leave_out(ProbedTree *tree, int probe)
+{
+    return probe > 0 && g_hash_table_add(tree->left_out, GINT_TO_POINTER(probe));
+}
+
+/* What a compiler's error is blamed on, from the likeliest to the last resort. */
+typedef enum { BLAME_MUTANT, BLAME_MUTANTS, BLAME_FUNCTION, BLAME_COUNT } Blame;
+
+static bool site_spans(const Site *site, json_int_t line)
+{
+    return site->first_built_line <= line && line <= site->last_built_line;
+}
+
+/* Whether there was anything to leave out. */
+static bool blame_function(ProbedTree *tree, const ChangedFunction *function, json_int_t line,
+                           Blame blame)
+{
+    bool has_left_out = false;
+    bool holds_line = false;
+    FOR_EACH(const Site, mutant, function->mutants) {
+        if (blame > BLAME_MUTANT || site_spans(mutant, line))
+            has_left_out |= leave_out(tree, mutant->probe);
+    }
+    FOR_EACH(const Site, site, function->lines)
+        holds_line |= site_spans(site, line);
+    if (blame < BLAME_FUNCTION || !holds_line)
+        return has_left_out;
+    FOR_EACH(const Site, site, function->lines)
+        has_left_out |= leave_out(tree, site->probe);
+    return leave_out(tree, function->entry) || has_left_out;
+}
+
+static bool blame_errors(ProbedTree *tree, const json_t *errors, Blame blame)
+{
+    bool has_left_out = false;
+    FOR_EACH_ITEM(place, errors) {
+        FOR_EACH(const ChangedFunction, function, tree->logic->functions) {
+            if (text_equal(path_name(function->path), json_string_value(json_array_get(place, 0))))
+                has_left_out |= blame_function(tree, function,
+                                               json_integer_value(json_array_get(place, 1)), blame);
+        }
+    }
+    return has_left_out;
+}
+
+static bool has_failed_as_a_whole(const ProbedRun *run)
+{
+    FOR_EACH(const TestCase, test, run->results->cases) {
+        if (test->outcome == OUTCOME_FAILED && *test->name == '\0')
+            return true;
+    }
+    return false;
+}
+
+/* Whether another try is worth it. */
+static bool leave_out_what_failed(ProbedTree *tree, const ProbedRun *run)
+{
+    if (run->command->limit != NULL || !has_failed_as_a_whole(run))
+        return false;
+    for (Blame blame = BLAME_MUTANT; blame < BLAME_COUNT; blame++) {
+        if (blame_errors(tree, json_object_get(run->facts, "build_errors"), blame))
+            return true;
+    }
+    bool has_left_out = false;
+    FOR_EACH(const ChangedFunction, function, tree->logic->functions) {
+        if (run->results->counts[OUTCOME_PASSED] == 0)
+            has_left_out |= blame_function(tree, function, 0, BLAME_MUTANTS);
+    }
+    return has_left_out;
+}
+
+ProbedRun *probed_tree_trace(ProbedTree *tree, const Selection *selection, GError **error)
+{
+    probed_tree_set_limit(tree, 0);
+    for (int attempt = 1;; attempt++) {
+        if (!make_commit(tree, error))
+            return NULL;
+        g_autoptr(ProbedRun) run =
+            execute(tree, selection, -1, tree->suite->settings.timeout_ms, error);
+        if (run != NULL && attempt < BUILD_ATTEMPTS && leave_out_what_failed(tree, run))
+            continue;
+        if (run != NULL && run->command->build != NULL) {
+            g_clear_pointer(&tree->build, g_tree_unref);
+            tree->build = g_tree_ref(run->command->build);
+        }
+        return g_steal_pointer(&run);
+    }
+}
+
+ProbedRun *probed_tree_try(const ProbedTree *tree, const Selection *selection, int mutant,
+                           guint64 timeout_ms)
+{
+    return execute(tree, selection, mutant, timeout_ms, NULL);
+}
