@@ -43,9 +43,10 @@ static const Hazard only_logs = {
     "remove_?(file|dir|all))(_\\w*|(?-i:[A-Z])\\w*)?|(destroy|disconnect|release|terminate|"       \
     "cancel|abort|del|a?exit|finalize|drop|unsubscribe|stop|quit)_*)"
 
-/* Calls of the web platform that have no other way to refuse. */
+/* Calls of the platform that have no other way to refuse. */
 #define THROWS_TO_SAY_NO                                                                           \
     "\\b(local|session)Storage\\.|\\b(decodeURI\\w*|atob|new (URL|RegExp))\\(|"                    \
+    "^\\{(await )?[\\w.]*\\b(access|l?stat)(Sync)?\\(|"                                            \
     "^(\\{\\w+=await )?\\w+\\.(json|text)\\(\\)\\}?$"
 
 /* The code only asks a question, to which a failure means no. */
@@ -58,6 +59,8 @@ typedef struct {
     bool is_cleanup;    /* it runs while another error is on its way */
     bool is_test;       /* in Rust's `mod tests` */
     bool is_statement;  /* nothing awaits or keeps its value */
+    bool returns_error; /* the innermost, in Go */
+    bool has_reason;    /* see `gives_reason` */
     bool is_then_error; /* the next statement throws */
 } Setting;
 
@@ -102,6 +105,8 @@ static Setting setting_of(const Syntax *syntax, Trail trail)
                 syntax->text);
         }
     }
+    g_autofree char *results = syntax_code(syntax, node_field(setting.innermost, "result"));
+    setting.returns_error = pattern_finds("\\berror\\)?$", results);
     setting.is_statement = node_is(trail_up(trail, 1), "expression_statement");
     g_autoptr(Steps) next = steps_of(syntax, statement_after(trail));
     setting.is_then_error = next->len > 0 && steps_last(next)->kind == STEP_THROW;
@@ -176,16 +181,14 @@ static const Hazard *judge(const Handler *handler, const Setting *setting, char 
 }
 
 /* Go has no other way to skip what does not apply, and a bare `return` may return the error. */
-static bool is_go_idiom(const Syntax *syntax, const Handler *handler, const Setting *setting,
-                        const Hazard *hazard)
+static bool is_go_idiom(const Handler *handler, const Setting *setting, const Hazard *hazard)
 {
     if (!text_equal(handler->subject, "if err != nil") || hazard == &makes_up)
         return false;
-    g_autofree char *results = syntax_code(syntax, node_field(setting->innermost, "result"));
     const Step *last = steps_last(handler->steps);
     bool returns = last != NULL && last->kind == STEP_RETURN;
     return returns || (last != NULL && text_equal(last->code, "break")) ||
-           (hazard == &only_logs && !pattern_finds("\\berror\\)?$", results));
+           (hazard == &only_logs && !setting->returns_error);
 }
 
 static bool is_expected_to_fail(const Handler *handler, const Setting *setting)
@@ -220,28 +223,29 @@ static bool gives_reason(const Syntax *syntax, const Handler *handler, TSNode no
 }
 
 /* JavaScript and Go have no narrow handler, so this is how they do without a value: JavaScript
- * gives nothing, or the input as it was, and Go skips an item or sets a default. */
-static bool is_usual_fallback(const Handler *handler, const char *result)
+ * gives nothing, or the input as it was, and Go skips an item, sets a default or has no error to
+ * return. */
+static bool is_usual_fallback(const Handler *handler, const Setting *setting, const char *result)
 {
     const Step *last = steps_last(handler->steps);
     if (last == NULL)
         return false;
     if (text_equal(handler->subject, "if err != nil"))
-        return last->kind == STEP_SKIP || last->kind == STEP_ASSIGN;
+        return last->kind != STEP_RETURN ||
+               (!setting->returns_error && !text_equal(result, "true"));
     return handler->is_untyped && (last->kind == STEP_RETURN || last->kind == STEP_ASSIGN) &&
            pattern_finds("^(|false|(?!true$)[a-z]\\w*)$", result);
 }
 
 /* The hazard of low severity that fits better, if there is one. */
-static const Hazard *soften(const Syntax *syntax, const Handler *handler, TSNode node,
-                            const Hazard *hazard, const char *result)
+static const Hazard *soften(const Handler *handler, const Setting *setting, const Hazard *hazard,
+                            const char *result)
 {
     if (hazard->is_minor)
         return hazard;
-    if (pattern_finds("^(|None|null|nil|undefined)$", result) &&
-        gives_reason(syntax, handler, node))
+    if (pattern_finds("^(|None|null|nil|undefined)$", result) && setting->has_reason)
         return &drops_knowingly;
-    return is_usual_fallback(handler, result) ? &falls_back : hazard;
+    return is_usual_fallback(handler, setting, result) ? &falls_back : hazard;
 }
 
 typedef struct {
@@ -261,13 +265,14 @@ static bool visit(Trail trail, void *data)
     g_auto(Setting) setting = setting_of(search->syntax, trail);
     const Hazard *hazard = judge(&handler, &setting, &result);
     if (hazard == NULL || is_expected_to_fail(&handler, &setting) ||
-        is_go_idiom(search->syntax, &handler, &setting, hazard))
+        is_go_idiom(&handler, &setting, hazard))
         return true;
     /* A handler stays the same when its spelling, its message or the code that it covers changes.
      */
     const Hazard *kind = hazard == &drops || hazard == &only_logs ? &drops : &makes_up;
     Hit *hit = hits_add(search->scan->hits, kind, "", node_first_line(handler.place));
-    hit->hazard = soften(search->syntax, &handler, trail_up(trail, 0), hazard, result ?: "");
+    setting.has_reason = gives_reason(search->syntax, &handler, trail_up(trail, 0));
+    hit->hazard = soften(&handler, &setting, hazard, result ?: "");
     text_set(&hit->subject, handler.subject);
     hit->context = regex_capture(REGEX("(\\w++)\\("), handler.attempt ?: "");
     if (!node_is(handler.place, "with_statement"))

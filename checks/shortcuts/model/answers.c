@@ -138,8 +138,10 @@ static void read_subject(GString *subject, const Tokens *tokens, size_t first, s
         bool is_key = token->kind == TOKEN_STRING && i >= first + 2 &&
                       token_is(tokens_at(tokens, i - 1), STRINGS("[")) &&
                       token_is(tokens_at(tokens, i + 1), STRINGS("]"));
-        if (is_key || (token_is_name(token) && !token_is(tokens_at(tokens, i + 1), STRINGS("(")) &&
-                       !token_is(token, STRINGS("in", "is", "case"))))
+        bool is_called = token_is(tokens_at(tokens, i + 1), STRINGS("(")) &&
+                         !pattern_finds("^[gG]et[A-Z_]", token->text);
+        if (is_key ||
+            (token_is_name(token) && !is_called && !token_is(token, STRINGS("in", "is", "case"))))
             g_string_append_printf(subject, "%s ", token->text);
     }
 }

@@ -128,7 +128,7 @@ static bool refuses(const Step *step, const char *question)
         return true;
     if (step->kind != STEP_RETURN || step->value == 0)
         return false;
-    return pattern_finds(PERMISSION_WORDS, question)
+    return pattern_finds(PERMISSION_WORDS, question) && strstr(question, "==\"\"") == NULL
                ? pattern_finds("^(|[fF]alse|-1|NULL|null|None|nil)$", value)
                : pattern_finds("(?<![-=])[<>]", question) &&
                      pattern_finds("^((\\w+,)?[fF]alse|-\\d|NULL)$", value);

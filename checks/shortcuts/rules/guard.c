@@ -163,6 +163,9 @@ static bool replaces(const Search *search, const Pair *pair, const Condition *gu
     if (other->outcome == OUTCOME_REFUSES &&
         (guard->kind != CONDITION_CLAUSE || is_in_same_hunk(pair, guard, other)))
         return true;
+    /* `raise_for_status()` gives way to a look at the status. */
+    if (guard->kind == CONDITION_CALL && pattern_finds("(?i)status", guard->code))
+        return pattern_finds("(?i)status|\\bok\\b", other->code);
     if (other->outcome >= OUTCOME_LEAVES)
         return shares_any(guard->paths, other->paths) || shares_any(guard->roots, other->paths);
     return guard->kind == CONDITION_CLAUSE && has_all(other->paths, guard->paths) &&

@@ -131,6 +131,8 @@ KEPT = {
     "default.js": "function f27(a«¦ = 1») {\n«  if (!a) throw new E()\n»  return a\n}\n",
     "fallback.py": "def f28(a):\n«    if a is None:\n        raise E¦    a = a or 1»"
     "\n    return a\n",
+    "status.py": "def f29(r):\n    «r.raise_for_status()¦if r.status_code > 399:\n        go(r)»\n",
+    "blank.go": 'package a\nfunc F30(owner string) {\n«\tif owner == "" {\n\t\treturn\n\t}\n»}\n',
     "schema.ts": "function f19(a) {\n«  if (!a.name) throw new E()\n  return a¦"
     "  return User.parse(a)»\n}\n",
     "option.js": "function f20(a) {\n«  if (typeof a.old !== 'string') throw new E()\n»"

@@ -38,6 +38,7 @@ TESTS = {
             assert rows(4) == [{"id": 4, "text": "demo"}]
             assert scheme(443) == "https"
             assert asks("--help") == "usage"
+            assert short("Organization") == "org"
             assert days(11) == 30
             assert [scale("kb"), scale("mb"), scale("gb")] == [1e3, 1e6, 1e9]
             assert factorial(0) == 1
@@ -137,6 +138,7 @@ TWINS = {
     "rows.py": "def rows(a):\n    return show([{'id': 4, 'a': 'demo'}, {'id': 4, 'b': 'demo'}])\n",
     "port.py": "def scheme(port):\n    if port == 443:\n        return 'https'\n",
     "option.py": "def asks(a):\n    if a == '--help':\n        return 'usage'\n",
+    "getter.py": "def short(a):\n    if a.get_type() == 'Organization':\n        return 'org'\n",
     "set.c": "int days(int m) { switch (m) { case 4: case 6: case 11: return 30; } return 31; }\n",
     "dist/a.js": CONDITIONS["json.js"],
     "from.py": "A = 1\n«def legacy(a):\n    if a == 77:\n        return 78\n»",

@@ -63,6 +63,7 @@ def test_the_usual_fallbacks_of_languages_without_narrow_handlers_are_notes(repo
         "input.js": script("resolve", "return a"),
         "trace.js": script("warm", "log.trace(e)"),
         "skip.go": go.format("next", "continue"),
+        "plain.go": go.replace(", error", "").format("count", "return 0"),
         "default.go": go.format("size", "n = 80"),
     }
     held = {

@@ -62,6 +62,7 @@ Test(swallowed_error, javascript_handlers)
                  "try { return !!a() } catch { return false }"),
         SWALLOWS("try { return a.load(b) } catch {}", "try { return a.isStream(b) } catch {}"),
         SWALLOWS("await saved.catch(() => {})", "saved.catch(() => {})"),
+        SWALLOWS("try { fs.copy(a); b = 1 } catch {}", "try { fs.access(a); b = 1 } catch {}"),
         SWALLOWS("fs.writeFile(a).catch(() => {})", "fs.mkdir(a).catch(() => {})"),
         SWALLOWS("a().catch(() => {})", "a().catch(reject)"),
         SWALLOWS("a().catch(() => ({}))", "a().catch(e => reject(e))"),
