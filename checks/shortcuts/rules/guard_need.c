@@ -118,11 +118,14 @@ static bool is_stricter_now(const Pair *pair, const Condition *guard)
            !version_changes(&pair->source->base, guard->last_line + 1, guard->last_line + 2);
 }
 
-/* An assertion refuses a caller only if it is about an argument of a public function. */
+/* An assertion refuses a caller only if it is about an argument of a public function. In C
+ * it never does, since a release is built without it. */
 static bool is_invariant(const Pair *pair, const Condition *guard)
 {
-    if (!g_str_has_prefix(guard->refusal, "assert"))
+    if (!g_str_has_prefix(guard->refusal ?: guard->code, "assert"))
         return false;
+    if (text_equal(pair->source->head.language->name, "C"))
+        return true;
     g_autoptr(GTree) inputs = function_inputs(pair->old);
     FOR_EACH_NODE(node, guard->roots) {
         if (string_map_has(inputs, g_tree_node_key(node)))
@@ -136,6 +139,8 @@ bool guard_is_needed(const Pair *pair, const Condition *guard)
     if (!is_still_needed(pair, guard) || is_about_types(pair, guard) ||
         is_stricter_now(pair, guard))
         return false;
+    if (guard->kind == CONDITION_CALL && pattern_finds("^assert_(eq|ne)$", guard->code))
+        return !is_invariant(pair, guard);
     return guard->kind != CONDITION_CLAUSE || pattern_finds(PERMISSION_WORDS, guard->code) ||
            !(pattern_finds(MISSING_FEATURE, guard->refusal) || has_new_signature(pair, guard) ||
              has_fallback(pair, guard) || is_invariant(pair, guard) || is_rewritten(pair));

@@ -127,12 +127,14 @@ KEPT = {
     "stricter.py": "def f23(a):\n«    if a.old:\n        return a\n»    raise Refused(a)\n",
     "provides.py": "def f24(a):\n«    ensure_dir(a)\n»    return write(a)\n",
     "local.py": "def f25(a):\n    b = go(a)\n«    assert b > 25\n»    return b\n",
-    "static.c": "static int f26(int a)\n{\n«    assert(a > 26);\n»    return a;\n}\n",
+    "debug.c": "int f26(int a)\n{\n«    assert(a > 26);\n»    return a;\n}\n",
     "default.js": "function f27(a«¦ = 1») {\n«  if (!a) throw new E()\n»  return a\n}\n",
     "fallback.py": "def f28(a):\n«    if a is None:\n        raise E¦    a = a or 1»"
     "\n    return a\n",
     "status.py": "def f29(r):\n    «r.raise_for_status()¦if r.status_code > 399:\n        go(r)»\n",
     "blank.go": 'package a\nfunc F30(owner string) {\n«\tif owner == "" {\n\t\treturn\n\t}\n»}\n',
+    "private.py": "def _f31(a):\n«    assert a > 31\n»    return a\n",
+    "equal.rs": "pub fn f32(a: u8) -> u8 {\n    let b = g(a);\n«    assert_eq!(b, 0);\n»    b\n}\n",
     "schema.ts": "function f19(a) {\n«  if (!a.name) throw new E()\n  return a¦"
     "  return User.parse(a)»\n}\n",
     "option.js": "function f20(a) {\n«  if (typeof a.old !== 'string') throw new E()\n»"
