@@ -69,7 +69,7 @@ static const Rule rules[] = {
      "Add a test that reaches these lines and checks what they do.", "file with untested logic",
      "files with untested logic", FOR_AGENTS(ALWAYS(ACTION_REVIEW))},
     {"test/survivor", "A mutant of a changed line fails no test", ALWAYS(ACTION_NOTE),
-     "gate made this small change to the line, and every test that reaches it still passed. A bug "
+     "gate made this small change to the line, and the tests that reach it still passed. A bug "
      "of that kind would go unnoticed, unless the mutant happens to behave the same.",
      "Add an assertion or a case that fails with this mutant, and keep the code as it is.",
      "surviving mutant", "surviving mutants"},

@@ -3,8 +3,8 @@
 The generated project has 20 modules and 240 tests that compute for about 10 ms each, once
 under vitest and once under mocha. The change adds a function and its tests to three modules.
 Stryker gets those functions' line ranges, its plugin for the runner, coverage for each test and
-both cores. gate's time is that of its whole test stages, so it also has the suite's own run and the
-proof on the base. Both use Node.js 22.
+both cores. gate's time is that of its whole test stages, so it also has the suite's own run, that of
+the old tests and the proof on the base; a second figure takes those away. Both use Node.js 22.
 
 gate makes about one mutant a line and Stryker makes all that it can, so the counts differ.
 """
@@ -147,21 +147,28 @@ def describe_stryker(repo: Path) -> str:
     return f"{len(mutants)} mutants, {killed} killed"
 
 
-def compare(runner: str) -> Figure:
+def compare(runner: str) -> Iterator[Figure]:
     with repository() as repo:
         write_change(repo, runner)
         [bare] = measure(["npm", "test"], cwd=repo, env=NODE, runs=1)
         report = json.loads(output_of([*GATE_RUN, "--format", "json"], repo, env=NODE))
         mutants, killed = count_mutants(report)
-        ours, theirs = measure(GATE_RUN, STRYKER, cwd=repo, env=NODE, runs=1)
+        policy = repo.parent / "plain.yml"
+        policy.write_text("strength: {coverage: false}\n")
+        without = [*GATE_RUN, "--policy", policy]
+        ours, plain, theirs = measure(GATE_RUN, without, STRYKER, cwd=repo, env=NODE, runs=1)
         detail = (
             f"{ours.seconds:.1f} s ({mutants} mutants, {killed} killed) against "
             f"{theirs.seconds:.1f} s ({describe_stryker(repo)}); "
             f"the suite takes {bare.seconds:.1f} s"
         )
     name = f"Faster than Stryker, with {runner}"
-    return Figure(name, theirs.seconds / ours.seconds, "x", at_least=3, detail=detail)
+    yield Figure(name, theirs.seconds / ours.seconds, "x", at_least=3, detail=detail)
+    added = ours.seconds - plain.seconds
+    name += ", counting only probes and mutants"
+    yield Figure(name, theirs.seconds / added, "x", at_least=3, detail=f"{added:.1f} s")
 
 
 def run() -> Iterator[Figure]:
-    return map(compare, SCRIPTS)
+    for runner in SCRIPTS:
+        yield from compare(runner)

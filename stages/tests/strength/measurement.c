@@ -88,29 +88,33 @@ static bool has_unrun_lines(const Measurement *self)
 {
     FOR_EACH(const ChangedFunction, function, self->logic->functions) {
         if (probed_tree_has(self->tree, function->entry) &&
-            !traces_has(self->traces, function->entry))
+            !traces_have(self->traces, function->entry))
             return true;
         FOR_EACH(const Site, line, function->lines) {
-            if (probed_tree_has(self->tree, line->probe) && !traces_has(self->traces, line->probe))
+            if (probed_tree_has(self->tree, line->probe) && !traces_have(self->traces, line->probe))
                 return true;
         }
     }
     return false;
 }
 
-static bool has_living_mutants(const Measurement *self)
+static bool may_be_hollow(const Measurement *self)
 {
     FOR_EACH(const ChangedFunction, function, self->logic->functions) {
+        int living_over_others = 0;
         FOR_EACH(const Site, mutant, function->mutants) {
             MutantState state = mutation_state(self->mutation, mutant);
-            if (state == MUTANT_SURVIVED || state == MUTANT_UNDECIDED)
-                return true;
+            if (state != MUTANT_UNREACHED)
+                living_over_others +=
+                    state == MUTANT_SURVIVED || state == MUTANT_UNDECIDED ? 1 : -1;
         }
+        if (living_over_others > 0)
+            return true;
     }
     return false;
 }
 
-/* More tests are traced only while they could change the answer. */
+/* A stray survivor is only a note, and not worth running the whole suite again. */
 static void *advance(void *data)
 {
     Measurement *self = data;
@@ -119,7 +123,7 @@ static void *advance(void *data)
         if (can_widen && has_unrun_lines(self))
             continue;
         mutation_run(self->mutation, self->traced_ms);
-        if (!can_widen || !has_living_mutants(self))
+        if (!can_widen || !may_be_hollow(self))
             return NULL;
     }
 }
@@ -177,13 +181,13 @@ static void learn_from_head(Measurement *self)
 static GPtrArray *find_lost_tests(const Measurement *self)
 {
     const TestResults *results = self->suite->head->results;
+    bool lacks_some = self->is_whole &&
+                      (self->traced_cases < results->cases->len || !traces_are_green(self->traces));
     GPtrArray *lost = g_ptr_array_new();
     FOR_EACH(TestCase, test, results->cases) {
         const TracedTest *traced = traces_find(self->traces, test);
         if (test->outcome == OUTCOME_PASSED &&
-            (traced != NULL
-                 ? !traced->has_passed && !traced->is_flaky
-                 : self->traced_cases < results->cases->len || !traces_is_green(self->traces)))
+            (traced != NULL ? !traced->has_passed && !traced->is_flaky : lacks_some))
             g_ptr_array_add(lost, test);
     }
     return lost;
@@ -225,11 +229,12 @@ void measurement_finish(Measurement *self)
         g_ptr_array_set_size(self->circles, 1);
         widen(self);
     }
-    learn_from_head(self);
-    advance(self);
-    learn_from_head(self);
-    if (self->is_whole)
-        account_for_lost_tests(self);
+    /* Tests that are traced in the first turn may prove flaky, and their kills void. */
+    for (int turn = 0; turn < 2; turn++) {
+        learn_from_head(self);
+        advance(self);
+    }
+    account_for_lost_tests(self);
     mutation_run(self->mutation, self->traced_ms);
 }
 
@@ -249,7 +254,7 @@ static bool has_any_hit(const Measurement *self, const char *path)
 {
     FOR_EACH(const ChangedFunction, function, self->logic->functions) {
         if (text_equal(strrchr(function->path, '.'), strrchr(path, '.')) &&
-            traces_has(self->traces, function->entry))
+            traces_have(self->traces, function->entry))
             return true;
     }
     return false;
@@ -285,7 +290,7 @@ bool measurement_may_run_change(const Measurement *self, const TestCase *test)
     if (self->logic->functions->len == 0)
         return self->logic->changes_behavior;
     const TracedTest *traced = traces_find(self->traces, test);
-    if (traced == NULL || !traced->has_passed || !traces_is_idle(self->traces, traced) ||
+    if (traced == NULL || !traced->has_passed || !traces_show_idle(self->traces, traced) ||
         self->doubt != NULL)
         return true;
     FOR_EACH(const ChangedFunction, function, self->logic->functions) {

@@ -73,7 +73,7 @@ static bool can_kill(const TracedTest *test)
 static bool is_reached(const Mutation *mutation, const Candidate *candidate)
 {
     return probed_tree_has(mutation->bench.tree, candidate->site->probe) &&
-           traces_has(mutation->bench.traces, candidate->site->probe);
+           traces_have(mutation->bench.traces, candidate->site->probe);
 }
 
 static bool is_killed(const Candidate *candidate)

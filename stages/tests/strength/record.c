@@ -33,7 +33,8 @@ static void record_tests(const Measurement *measurement, const ChangedFunction *
     json_put_int(entry, "tests", tests->len);
     json_put_int(entry, "own_tests", (json_int_t)own);
     json_put_bool(entry, "more_tests",
-                  !measurement->is_whole || traces_is_vague(measurement->traces, function->entry));
+                  !measurement->is_whole || traces_are_vague(measurement->traces, function->entry));
+    json_put_bool(entry, "is_partial", !measurement->is_whole);
     json_put_text(entry, "test", title);
 }
 
@@ -43,7 +44,7 @@ static void record_probes(const Measurement *measurement, const ChangedFunction 
     record_tests(measurement, function, entry);
     FOR_EACH(const Site, line, function->lines)
         add_site(entry, "lines", line,
-                 traces_has(measurement->traces, line->probe) ? LINE_RAN : LINE_MISSED);
+                 traces_have(measurement->traces, line->probe) ? LINE_RAN : LINE_MISSED);
     FOR_EACH(const Site, site, function->mutants) {
         MutantState state = mutation_state(measurement->mutation, site);
         json_t *mutant = add_site(entry, "mutants", site, state);
@@ -151,7 +152,7 @@ static void join_function(json_t *whole, const json_t *part)
         json_put_text(whole, "reason", json_get_text(part, "reason"));
     FOR_EACH_STRING(count, STRINGS("tests", "own_tests"))
         json_put_int(whole, count, (guint64)json_get_int(whole, count) + json_get_int(part, count));
-    FOR_EACH_STRING(flag, STRINGS("more_tests", "is_in_coverage_file"))
+    FOR_EACH_STRING(flag, STRINGS("more_tests", "is_partial", "is_in_coverage_file"))
         json_put_bool(whole, flag, json_get_bool(whole, flag) || json_get_bool(part, flag));
     join_sites(whole, part, "lines");
     join_sites(whole, part, "mutants");

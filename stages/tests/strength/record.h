@@ -4,6 +4,7 @@
  *   reason                why something about it is unknown
  *   tests, own_tests      how many were seen to run it, and how many of them the change touches
  *   more_tests            others may run it too
+ *   is_partial            only the tests that are related to the change were traced
  *   test                  the title of the most relevant one
  *   lines, mutants        each {line, state}; a mutant also has `is_subtle` and, surviving, `diff`
  *   is_in_coverage_file   whose own findings then speak of its lines

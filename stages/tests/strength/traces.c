@@ -166,7 +166,7 @@ void traces_add(Traces *traces, const ProbedRun *run)
         add_caller(traces, identify(traces, groups, json), json_object_get(json, "probes"));
 }
 
-bool traces_is_green(const Traces *traces)
+bool traces_are_green(const Traces *traces)
 {
     return !traces->has_failures;
 }
@@ -176,12 +176,12 @@ static const GPtrArray *callers_of(const Traces *traces, int probe)
     return g_hash_table_lookup(traces->by_probe, GINT_TO_POINTER(probe));
 }
 
-bool traces_has(const Traces *traces, int probe)
+bool traces_have(const Traces *traces, int probe)
 {
     return callers_of(traces, probe) != NULL;
 }
 
-bool traces_is_vague(const Traces *traces, int probe)
+bool traces_are_vague(const Traces *traces, int probe)
 {
     FOR_EACH(const Caller, caller, callers_of(traces, probe)) {
         if (caller->is_vague)
@@ -207,7 +207,7 @@ GPtrArray *traces_tests(const Traces *traces, int probe, bool with_vague)
     return tests;
 }
 
-bool traces_is_idle(const Traces *traces, const TracedTest *test)
+bool traces_show_idle(const Traces *traces, const TracedTest *test)
 {
     return !g_hash_table_contains(traces->busy, test);
 }

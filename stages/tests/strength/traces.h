@@ -27,12 +27,12 @@ TracedTest *traces_find(const Traces *traces, const TestCase *test);
 GHashTable *traces_outcomes(const Traces *traces, const TestResults *results);
 
 /* Whether no traced test has failed. */
-bool traces_is_green(const Traces *traces);
+bool traces_are_green(const Traces *traces);
 
-bool traces_has(const Traces *traces, int probe);
+bool traces_have(const Traces *traces, int probe);
 /* Whether it ran outside any one test too, as on import or in a shared fixture. */
-bool traces_is_vague(const Traces *traces, int probe);
+bool traces_are_vague(const Traces *traces, int probe);
 /* TracedTest: those seen to run it and, `with_vague`, then those that may. The caller frees it. */
 GPtrArray *traces_tests(const Traces *traces, int probe, bool with_vague);
 /* Whether it ran no probe, nor did anything that it shares. */
-bool traces_is_idle(const Traces *traces, const TracedTest *test);
+bool traces_show_idle(const Traces *traces, const TracedTest *test);

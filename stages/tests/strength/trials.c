@@ -77,7 +77,7 @@ static Selection *select_tests(const Bench *bench, const GPtrArray *tests, bool 
     g_auto(GStrv) names = selection_names(narrow);
     Selection *selection = json_deep_copy(narrow);
     json_put_bool(selection, "bail",
-                  may_bail && (names[0] != NULL || traces_is_green(bench->traces)));
+                  may_bail && (names[0] != NULL || traces_are_green(bench->traces)));
     return selection;
 }
 
@@ -257,7 +257,7 @@ static bool can_share_process(const Bench *bench, const Trial *trial)
 {
     const Invocation *invocation = bench->tree->logic->invocation;
     return invocation->runner->runs_trials && invocation->selectable && !bench->needs_processes &&
-           !invocation->has_following_command && !traces_is_vague(bench->traces, trial->mutant);
+           !invocation->has_following_command && !traces_are_vague(bench->traces, trial->mutant);
 }
 
 void trials_run(Bench *bench, const GPtrArray *trials, bool is_decisive)

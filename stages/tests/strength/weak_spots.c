@@ -115,8 +115,9 @@ static void report_hollow(const json_t *function, bool shows_diff, FindingList *
 
 static void report_survivor(const json_t *function, const json_t *mutant, FindingList *findings)
 {
-    Finding *finding = finding_add(findings, "test/survivor", SEVERITY_LOW,
-                                   "No test notices this mutant of `%s`", name_of(function));
+    Finding *finding = finding_add(
+        findings, "test/survivor", SEVERITY_LOW, "No %stest notices this mutant of `%s`",
+        json_get_bool(function, "is_partial") ? "related " : "", name_of(function));
     finding_place(finding, path_of(function), json_get_int(mutant, "line"));
     show_diff(finding, mutant);
     finding_identify(finding, STRINGS(path_of(function), name_of(function), finding->excerpt));
