@@ -41,4 +41,4 @@ char *function_accounts_describe_unrun(const FunctionAccounts *accounts);
 char *function_names_join(const GPtrArray *names, const char *conjunction);
 
 json_t *function_accounts_to_json(const FunctionAccounts *accounts);
-void function_accounts_read(FunctionAccounts *accounts, const json_t *json);
+void function_accounts_read(FunctionAccounts *accounts, const json_t *list);

@@ -10,5 +10,5 @@ char *functions_describe_untried(const FunctionAccounts *accounts);
 
 /* Whether the tests leave some function's lines or mutants unnoticed. */
 bool functions_have_weak_spot(const FunctionAccounts *accounts);
-/* The weakest first. Appends nothing if nothing was measured. */
-void functions_append_table(GString *markdown, const FunctionAccounts *accounts);
+/* As Markdown, the weakest first. Appends nothing if nothing was measured. */
+void functions_append_table(GString *out, const FunctionAccounts *accounts);

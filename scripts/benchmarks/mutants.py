@@ -3,8 +3,8 @@
 The generated project has 20 modules and 240 tests that compute for about 10 ms each, once
 under vitest and once under mocha. The change adds a function and its tests to three modules.
 Stryker gets those functions' line ranges, its plugin for the runner, coverage for each test and
-both cores. gate's time is that of its whole test stages, so it also has the suite's own run, that of
-the old tests and the proof on the base; a second figure takes those away. Both use Node.js 22.
+both cores. gate's time is that of its whole test stages, so it also has the suite's own run, that
+of the old tests and the proof on the base; a second figure takes those away. Both use Node.js 22.
 
 gate makes about one mutant a line and Stryker makes all that it can, so the counts differ.
 """

@@ -67,7 +67,7 @@ json_t *insertions_to_json(Insertions *insertions, size_t shift)
     json_t *list = json_array();
     for (size_t i = 0; i < insertions->pieces->len; i++) {
         const Piece *piece = &g_array_index(insertions->pieces, Piece, i);
-        json_array_append_new(list, json_pack("[Ioi]", (json_int_t)(piece->at + shift),
+        json_array_append_new(list, json_pack("[Ioi]", (json_int_t)piece->at + (json_int_t)shift,
                                               json_text(piece->text), piece->probe));
     }
     return list;

@@ -53,7 +53,7 @@ static const char *explain_gaps(const json_t *function, const FunctionAccount *a
     if (account->mutants == UNMEASURED && account->mutants_cut > 0)
         return "its mutants did not fit the budget";
     if (account->tests == UNMEASURED)
-        return "it runs outside any one test";
+        return "the probes cannot tell which tests run it";
     return account->lines == UNMEASURED ? "no changed line has logic of its own"
                                         : "it has no mutant on a line that ran";
 }

@@ -213,15 +213,18 @@ static void account_for_lost_tests(Measurement *self)
 
 void measurement_finish(Measurement *self)
 {
+    if (self->logic == NULL)
+        return;
     const Suite *suite = self->suite;
     const TestRun *head = suite->head;
     bool is_sound = !suite->is_broken && !suite->could_not_run && head->command != NULL &&
                     test_run_finished(head);
+    self->tree->trace_limit_ms = suite->proof_limit_ms;
     stop_thread(self, !is_sound);
     if (!is_sound)
         text_set(&self->doubt,
                  suite->is_broken ? "the tests do not pass" : "the tests did not run to their end");
-    if (!is_sound || self->logic == NULL || self->logic->files->len == 0)
+    if (!is_sound || self->logic->files->len == 0)
         return;
     if (self->tree->build == NULL && head->command->build != NULL)
         self->tree->build = g_tree_ref(head->command->build);

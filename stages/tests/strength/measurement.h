@@ -22,10 +22,10 @@ typedef struct Measurement {
 /* `head` may still be queued. */
 Measurement *measurement_start(const Suite *suite, const TestRun *head);
 /* Once the head's run has been judged. */
-void measurement_finish(Measurement *measurement);
-void measurement_free(Measurement *measurement);
+void measurement_finish(Measurement *self);
+void measurement_free(Measurement *self);
 
 /* Why a function cannot be measured at all, or NULL. */
-const char *measurement_obstacle(const Measurement *measurement, const ChangedFunction *function);
+const char *measurement_obstacle(const Measurement *self, const ChangedFunction *function);
 /* False only if the test is known to run none of the changed functions. */
-bool measurement_may_run_change(const Measurement *measurement, const TestCase *test);
+bool measurement_may_run_change(const Measurement *self, const TestCase *test);

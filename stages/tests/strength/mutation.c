@@ -11,7 +11,7 @@ enum { FIRST_BUDGET_SHARE = 4, LATER_BUDGET_SHARE = 12, LATER_SUITE_SHARE = 4 };
 typedef struct {
     const Site *site;
     bool is_chosen, is_cut, was_stopped;
-    unsigned attempts;
+    unsigned attempts, accusations;
     char *kind;         /* of what it changed, once it has taken effect */
     GHashTable *passed; /* the TracedTest that did so with it */
     Trial *accusation;  /* one in which a test failed, until that has been tried again */
@@ -163,6 +163,7 @@ static void learn(Candidate *candidate, Trial *trial)
             candidate->accusation = g_steal_pointer(&trial);
         else
             candidate->was_stopped = trial->end == TRIAL_STOPPED && trial->kind != NULL;
+        candidate->accusations += candidate->accusation != NULL;
     }
     g_clear_pointer(&trial, trial_free);
 }
@@ -192,7 +193,10 @@ static bool run_round(Mutation *mutation, Round round)
         if (tests->len == 0)
             continue;
         g_ptr_array_add(tried, candidate);
-        g_ptr_array_add(trials, trial_new(candidate->site->probe, g_steal_pointer(&tests)));
+        /* In a random order, another test may be the first to fail each time. */
+        bool may_bail = candidate->accusations < 2;
+        g_ptr_array_add(trials,
+                        trial_new(candidate->site->probe, g_steal_pointer(&tests), may_bail));
     }
     trials_run(&mutation->bench, trials, round == ROUND_CONFIRM);
     for (size_t i = 0; i < tried->len; i++)

@@ -45,6 +45,7 @@ void probed_tree_set_limit(ProbedTree *tree, guint64 limit_ms)
 void probed_tree_cancel(ProbedTree *tree)
 {
     tree->is_cancelled = true;
+    tree->trace_limit_ms = LIMIT_NOW;
     tree->limit_ms = LIMIT_NOW;
 }
 
@@ -133,7 +134,7 @@ static ProbedRun *execute(const ProbedTree *tree, const Selection *tests, int mu
     command.env = STRINGS(traces ? NULL : variable);
     command.sandbox = &sandbox;
     command.timeout_ms = timeout_ms;
-    command.lowered_timeout_ms = &tree->limit_ms;
+    command.lowered_timeout_ms = traces ? &tree->trace_limit_ms : &tree->limit_ms;
     command.build = tree->build;
     command.keeps_build = traces && invocation->runner->compiles;
 
@@ -219,7 +220,6 @@ static bool leave_out_what_failed(ProbedTree *tree, const ProbedRun *run)
 
 ProbedRun *probed_tree_trace(ProbedTree *tree, const Selection *selection, GError **error)
 {
-    probed_tree_set_limit(tree, 0);
     for (int attempt = 1;; attempt++) {
         if (!make_commit(tree, error))
             return NULL;

@@ -9,9 +9,10 @@ typedef struct {
     const Suite *suite;
     const LogicPlan *logic;
     ObjectId commit;
-    GHashTable *left_out;     /* the probes and mutants that did not compile */
-    GTree *build;             /* to start from, or NULL */
-    _Atomic guint64 limit_ms; /* for the commands that are running; 0 for none */
+    GHashTable *left_out; /* the probes and mutants that did not compile */
+    GTree *build;         /* to start from, or NULL */
+    /* For the commands that are running, with a mutant or traced; 0 for none. */
+    _Atomic guint64 limit_ms, trace_limit_ms;
     _Atomic bool is_cancelled;
 } ProbedTree;
 

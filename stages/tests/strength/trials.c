@@ -8,9 +8,9 @@ enum { LIMIT_FACTOR = 3, LIMIT_MS = 2000 };
 /* Fewer than this are not worth the start of another process. */
 enum { BATCH_LEAST = 8 };
 
-Trial *trial_new(int mutant, GPtrArray *tests)
+Trial *trial_new(int mutant, GPtrArray *tests, bool may_bail)
 {
-    return g_memdup2(&(Trial){mutant, tests}, sizeof(Trial));
+    return g_memdup2(&(Trial){mutant, tests, may_bail}, sizeof(Trial));
 }
 
 void trial_free(Trial *trial)
@@ -139,7 +139,7 @@ static void read_trial(Trial *trial, const Bench *bench, const ProbedRun *run,
 
 static bool timed_out(const ProbedRun *run)
 {
-    return run == NULL || text_equal(run->command->limit, "timeout");
+    return text_equal(run->command->limit, "timeout");
 }
 
 static void run_single(size_t index, void *data)
@@ -147,8 +147,8 @@ static void run_single(size_t index, void *data)
     const Group *group = data;
     Bench *bench = group->bench;
     const Trial *trial = index > 0 ? group->trials->pdata[index - 1] : NULL;
-    g_autoptr(Selection) selection =
-        select_tests(bench, trial != NULL ? trial->tests : group->tests, trial != NULL);
+    g_autoptr(Selection) selection = select_tests(
+        bench, trial != NULL ? trial->tests : group->tests, trial != NULL && trial->may_bail);
     ProbedRun *run = group->runs->pdata[index] =
         trial != NULL ? try_in_time(bench, selection, trial->mutant, G_MAXINT)
                       : try_in_time(bench, selection, 0, bench->allowance_ms);
@@ -184,13 +184,13 @@ static void run_singly(Group *group)
     }
 }
 
-static void add_entry(json_t *entries, const GPtrArray *tests, int mutant)
+static void add_entry(json_t *entries, const Trial *trial)
 {
     Selection *entry = selection_new_empty();
-    FOR_EACH(const TracedTest, test, tests)
+    FOR_EACH(const TracedTest, test, trial->tests)
         selection_add(entry, test->test.unit, test->test.name);
-    json_put_bool(entry, "bail", mutant > 0);
-    json_put_int(entry, "mutant", mutant);
+    json_put_bool(entry, "bail", trial->may_bail);
+    json_put_int(entry, "mutant", trial->mutant);
     json_array_append_new(entries, entry);
 }
 
@@ -200,11 +200,12 @@ static void run_batch(size_t index, void *groups)
     const Bench *bench = group->bench;
     gather_tests(group);
     json_t *entries = json_array();
-    add_entry(entries, group->tests, 0);
+    const Trial control = {.tests = group->tests};
+    add_entry(entries, &control);
     FOR_EACH(const Trial, trial, group->trials)
-        add_entry(entries, trial->tests, trial->mutant);
+        add_entry(entries, trial);
     if (group->closes)
-        add_entry(entries, group->tests, 0);
+        add_entry(entries, &control);
     g_autoptr(Selection) selection = select_tests(bench, group->tests, false);
     json_object_set_new(selection, "trials", entries);
     json_put_int(selection, "control_ms", (json_int_t)bench->allowance_ms);
@@ -229,7 +230,8 @@ static bool read_batch(const Group *group)
     const json_t *entries = run != NULL ? json_object_get(run->facts, "trials") : NULL;
     const json_t *opening = json_array_get(entries, 0);
     const json_t *closing = json_array_get(entries, group->trials->len + 1);
-    if (json_get_bool(opening, "hung") || (timed_out(run) && json_array_size(entries) < 2)) {
+    if (run == NULL || json_get_bool(opening, "hung") ||
+        (timed_out(run) && json_array_size(entries) < 2)) {
         FOR_EACH(Trial, trial, group->trials)
             trial->end = TRIAL_CUT;
         return true;

@@ -13,6 +13,7 @@ typedef enum {
 typedef struct {
     int mutant;
     GPtrArray *tests; /* TracedTest */
+    bool may_bail;
 
     TrialEnd end;
     bool is_shared;       /* it ran in one process with others */
@@ -21,7 +22,7 @@ typedef struct {
 } Trial;
 
 /* Takes `tests`. */
-Trial *trial_new(int mutant, GPtrArray *tests);
+Trial *trial_new(int mutant, GPtrArray *tests, bool may_bail);
 void trial_free(Trial *trial);
 
 typedef struct {

@@ -14,10 +14,8 @@ PATIENT = "strength: {time: 1h}\n"
 
 def guarded(mischief):
     """Only a mutant does the mischief."""
-    return (
-        CART
-        + f"\n\ndef fee(weight):\n    if weight < 0: __import__('mischief').{mischief}()\n    return 400\n"
-    )
+    call = f"__import__('mischief').{mischief}()"
+    return CART + f"\n\ndef fee(weight):\n    if weight < 0: {call}\n    return 400\n"
 
 
 MISCHIEF = """
@@ -182,3 +180,19 @@ def test_a_mutant_that_never_yields_ends_only_its_own_trial(repo, runner):
     result = judge(repo, only="broad")
     account = functions(result)["fee"]
     assert (result.code, account["mutants"], account["killed"]) == (PASS, 3, 2), result
+
+
+def test_tests_in_a_changing_order_still_kill(repo):
+    rotate = """
+        import time
+        def pytest_collection_modifyitems(items):
+            turn = time.time_ns() // 1000 % len(items)
+            items[:] = items[turn:] + items[:turn]
+        """
+    test = "import cart, pytest\n@pytest.mark.parametrize('n', range(1, 200))\n"
+    test += "def test_fee(n):\n    assert cart.fee(n) == 400 + 15 * n\n"
+    base = {"cart.py": CART, "pytest.ini": "", "conftest.py": rotate, ".gate.yml": PATIENT}
+    base["test_cart.py"] = "def test_nothing():\n    assert 1 < 2\n"
+    repo.change(base, {"cart.py": FEE, "test_fee.py": test})
+    account = functions(judge(repo, only="broad"))["fee"]
+    assert (account["mutants"], account["killed"]) == (4, 4)
