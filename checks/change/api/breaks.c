@@ -170,12 +170,26 @@ static bool ruby_may_define(const Source *source, const char *name)
            strstr(source->text->bytes, alias) != NULL;
 }
 
+/* A Go type has the members of one that it embeds, or is an alias of. */
+static bool embeds_another(const Comparison *comparison, const char *owner)
+{
+    const Item *type = list_at(g_tree_lookup(comparison->after, owner), 0);
+    if (type == NULL || comparison->source->dialect->family != FAMILY_GO)
+        return false;
+    g_autofree char *text = range_text(type->whole, comparison->source->text->bytes);
+    return regex_finds(REGEX("(?m)\\A(type )?\\w++ =|(^|[{;])[ \\t]*+\\*?[\\w.]++(\\[.*\\])?[ "
+                             "\\t]*+([};`\\r]|//|$)"),
+                       text);
+}
+
 /* Whether a member that is no longer written may still be there, or goes with its whole type. */
 static bool member_may_remain(const Comparison *comparison, const Item *item, const char *owner)
 {
     const Source *source = comparison->source;
     const Item *class = class_now(comparison, item);
     bool stands_apart = item->parent == NULL || text_equal(item->parent->node_type, "impl_item");
+    if (embeds_another(comparison, owner))
+        return true;
     if (stands_apart)
         return string_map_has(comparison->before, owner) &&
                !string_map_has(comparison->after, owner);

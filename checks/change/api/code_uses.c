@@ -1,6 +1,7 @@
 #include "checks/change/api/signature.h"
 #include "checks/change/api/uses.h"
 #include "checks/change/names/classes.h"
+#include "checks/change/names/crates.h"
 #include "checks/change/names/modules.h"
 #include "checks/change/names/standard.h"
 #include "gate/base/regex.h"
@@ -185,10 +186,8 @@ static bool fits_qualifier(const User *user, const char *qualifier)
     if (path_within(user->path, folder))
         return text_equal(last, "crate");
     /* From outside, the root of a crate has the name of its package. */
-    g_autofree char *manifest = project_read(&user->codebase->head, folder, "../Cargo.toml");
-    g_autofree char *package =
-        regex_capture(REGEX("(?m)^name\\s*+=\\s*+[\"']([\\w-]++)"), manifest);
-    return package != NULL && text_equal(last, g_strdelimit(package, "-", '_'));
+    g_autofree char *crate = crate_name_of(user->codebase, broken->module);
+    return text_equal(last, crate);
 }
 
 /* Whether a name that stands alone in this file can be the broken one. */
@@ -215,6 +214,9 @@ static bool is_in_scope(const User *user)
     g_autofree char *home = g_path_get_dirname(broken->module);
     if (family == FAMILY_JVM)
         return text_equal(path_name(folder), path_name(home));
+    g_autofree char *outer = regex_capture(REGEX("(\\w++)\\.\\w++\\z"), broken->shown);
+    if (family == FAMILY_RUBY && outer != NULL && !broken->is_constructor)
+        return source_word(source, outer)->first != 0;
     return family != FAMILY_RUST;
 }
 
@@ -285,8 +287,9 @@ static bool has_other_owner(const User *user)
     g_autofree char *own = module_of_file(user->path);
     if (is_home(broken, source) || text_equal(own, broken->module))
         return false;
+    const Word *word = source_word(source, broken->owner);
     if (broken->dialect->family == FAMILY_GO)
-        return source_word(source, broken->owner)->first != 0 && !imports_go_home(user);
+        return word->is_declared || (word->first != 0 && !imports_go_home(user));
     const Import *import = g_tree_lookup(source->by_local, broken->owner);
     const Module *module =
         import != NULL ? module_find(user->codebase, user->path, import->module) : NULL;
@@ -322,11 +325,27 @@ static unsigned use_of_member(const User *user)
     return 0;
 }
 
+/* Crates have modules and types of the same names, so one must name the other to use it. */
+static bool is_in_unrelated_crate(const User *user)
+{
+    const Break *broken = user->broken;
+    g_autofree char *home = crate_name_of(user->codebase, broken->module);
+    g_autofree char *own = crate_name_of(user->codebase, user->path);
+    if (home == NULL || text_equal(home, own))
+        return false;
+    const Import *import = g_tree_lookup(user->source->by_local, broken->owner ?: broken->name);
+    g_autofree char *first =
+        import != NULL ? g_strndup(import->module, strcspn(import->module, ":")) : NULL;
+    return first != NULL ? !text_equal(first, home) : source_word(user->source, home)->first == 0;
+}
+
 unsigned uses_in_code(Codebase *codebase, const Break *broken, Source *source)
 {
     const User user = {codebase, broken, source, source->text->path};
     /* A macro or type that goes from a header is most often one that the system has too. */
     if (broken->dialect->family == FAMILY_C && !broken->is_function)
+        return 0;
+    if (broken->dialect->family == FAMILY_RUST && is_in_unrelated_crate(&user))
         return 0;
     if (broken->owner != NULL)
         return has_other_owner(&user) ? 0 : use_of_member(&user);

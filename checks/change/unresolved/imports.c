@@ -1,8 +1,8 @@
 /* New imports that lead nowhere. */
+#include "checks/change/names/crates.h"
 #include "checks/change/names/manifests.h"
 #include "checks/change/names/modules.h"
 #include "checks/change/names/standard.h"
-#include "checks/change/unresolved/crates.h"
 #include "checks/change/unresolved/suspects.h"
 #include "gate/base/regex.h"
 

@@ -1,9 +1,9 @@
 /* Names that nothing declares: in new lines, and in old ones whose declaration the change removes.
  */
 #include "checks/change/names/classes.h"
+#include "checks/change/names/crates.h"
 #include "checks/change/names/modules.h"
 #include "checks/change/names/standard.h"
-#include "checks/change/unresolved/crates.h"
 #include "checks/change/unresolved/suspects.h"
 #include "checks/project/path_kind.h"
 #include "gate/base/regex.h"

@@ -1,7 +1,7 @@
 #include "checks/change/unresolved/suspects.h"
 
+#include "checks/change/names/crates.h"
 #include "checks/change/names/manifests.h"
-#include "checks/change/unresolved/crates.h"
 #include "checks/project/path_kind.h"
 #include "gate/base/glob.h"
 #include "gate/base/regex.h"

@@ -177,6 +177,12 @@ STALE = [
         "src/b.rs": "fn f() { crate::fees::fee(1); }\n",
     },
     {
+        "one/src/lib.rs": ("pub fn toll() {}\n", ""),
+        "one/Cargo.toml": "[package]\nname = 'one-lib'\n",
+        "two/Cargo.toml": "[package]\nname = 'two'\n",
+        "two/src/main.rs": "use one_lib::toll;\n",
+    },
+    {
         "c/a.c": ("int twice(int a) { return a; }\n", ""),
         "c/b.cpp": "int f() { return twice(1); }\n",
     },
@@ -275,8 +281,9 @@ UNUSED = [
             GO.format("gd", "type Options struct{ Client int }"),
             GO.format("gd", "type Options struct{}"),
         ),
-        "ge/a.go": GO.format("ge", "type Options struct{ Client int }"),
-        "ge/b.go": GO.format("ge", "func use(o *Options) int { return o.Client }"),
+        "user/d.go": GO_USER.format("gd", "o := Options{}; _ = o.Client")
+        + "type Options struct{ Client int }\n",
+        "user/e.go": GO.format("user", "func f(o *Options) int { return o.Client }"),
     },
     {
         "shop/first.py": (
@@ -285,6 +292,18 @@ UNUSED = [
         ),
         "shop/second.py": "class Job:\n    def go(self):\n        pass\n\n\nJob().go()\n",
         "shop/third.py": "from .second import Job\n\nJob().go()\n",
+    },
+    {
+        "one/src/take.rs": ("pub struct Host;\n", ""),
+        "one/Cargo.toml": "[package]\nname = 'one'\n",
+        "two/Cargo.toml": "[package]\nname = 'two'\n",
+        "two/src/take.rs": (None, "pub use std::net::*;\n"),
+        "two/src/a.rs": "use crate::take::Host;\n",
+        "two/src/b.rs": "use one::Other;\nuse other::take::Host;\n",
+    },
+    {
+        "rb/cgi.rb": ("module Handler\n  class CGI\n  end\nend\n", None),
+        "rb/cookie.rb": "require 'cgi'\nCGI.escape('a')\n",
     },
     {"src/disk.rs": ("pub fn read() {}\n", ""), "src/a.rs": "fn f() { std::fs::read(1); }\n"},
 ]
@@ -327,6 +346,10 @@ HARMLESS = {
         "export interface Body { rows: { type: string }[] }\n",
     ),
     "js/rows.ts": "export const f = (rows) => rows.filter(Boolean);\n",
+    "gf/a.go": (
+        GO.format("gf", "type Mock struct {\n\tName int\n}\n\nfunc (m *Mock) Ask() {}"),
+        GO.format("gf", "type Mock struct {\n\t*other.Mock\n}"),
+    ),
     "js/mark.ts": ("export function at(a: A) {}\n", "export function at(first: A, b?: B) {}\n"),
     "js/main.js": ("export default function a() {}\n", "export default function b() {}\n"),
     "js/again.js": ("export function zip() {}\n", "export * from './zip.js';\n"),

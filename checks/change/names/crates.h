@@ -1,8 +1,10 @@
-/* What a Rust module may have that no file declares. */
+/* Rust's crates, and what a module may have that no file declares. */
 #pragma once
 
 #include "checks/change/names/codebase.h"
 
+/* What other crates call the one that holds a file, or NULL. The caller frees it. */
+char *crate_name_of(Codebase *codebase, const char *path);
 /* Whether an import's path starts in the crate itself. */
 bool crate_owns(const char *path);
 /* Whether a file takes in names that gate cannot list: by a glob from another crate, or from a

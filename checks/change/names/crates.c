@@ -1,8 +1,23 @@
-#include "checks/change/unresolved/crates.h"
+#include "checks/change/names/crates.h"
 
 #include "gate/base/regex.h"
 
 enum { NAMESAKES_LIMIT = 64 };
+
+char *crate_name_of(Codebase *codebase, const char *path)
+{
+    g_autofree char *folder = g_strdup(path);
+    while (path_go_up(folder)) {
+        g_autofree char *manifest = path_join(folder, "Cargo.toml");
+        const TreeFile *file = codebase_file(codebase, manifest);
+        if (file == NULL)
+            continue;
+        g_autofree char *text = project_text(codebase->input->view, file);
+        char *name = regex_capture(REGEX("(?m)^name\\s*+=\\s*+[\"']([\\w-]++)"), text);
+        return name != NULL ? g_strdelimit(name, "-", '_') : NULL;
+    }
+    return NULL;
+}
 
 bool crate_owns(const char *path)
 {
