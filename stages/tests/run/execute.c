@@ -41,12 +41,12 @@ static Selection *selection_of(const Suite *suite, const Scenario *scenario)
                                scenario->tests == SIDE_BASE ? plan->to_base : plan->to_head);
 }
 
-static void attach_reports(const Suite *suite, const TestRun *run, const TestCommand *launch,
+static void attach_reports(const Suite *suite, const TestRun *run, const TestCommand *prepared,
                            const json_t *facts)
 {
     static int attached;
     g_auto(GStrv) reports = json_dup_strings(facts, "reports");
-    g_autofree char *label = g_strdup(launch->label);
+    g_autofree char *label = g_strdup(prepared->label);
     g_strcanon(label, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '-');
     FOR_EACH_STRING(path, reports) {
         g_autoptr(Blob) report =
@@ -59,32 +59,32 @@ static void attach_reports(const Suite *suite, const TestRun *run, const TestCom
     }
 }
 
-static TestResults *read_results(const Suite *suite, const TestRun *run, const TestCommand *launch,
-                                 GError **error)
+static TestResults *read_results(const Suite *suite, const TestRun *run,
+                                 const TestCommand *prepared, GError **error)
 {
     const Scenario *scenario = &run->scenario;
     bool is_partial =
         !json_equal(scenario->selection, suite->shard) && !selection_is_whole(scenario->selection);
-    g_autoptr(json_t) facts = test_command_read(launch, suite, run->command, is_partial, error);
+    g_autoptr(json_t) facts = test_command_read(prepared, suite, run->command, is_partial, error);
     if (facts == NULL)
         return NULL;
-    attach_reports(suite, run, launch, facts);
+    attach_reports(suite, run, prepared, facts);
     return test_results_from_json(facts,
                                   scenario->tests == SIDE_BASE ? suite->plan->to_head : NULL);
 }
 
 /* `selection` goes by the names that the scenario's tree has. */
-static bool prepare(TestCommand *launch, const Suite *suite, const Scenario *scenario,
+static bool prepare(TestCommand *prepared, const Suite *suite, const Scenario *scenario,
                     Selection *selection, GError **error)
 {
-    if (!test_command_prepare(launch, suite, scenario, invocation_of(suite, scenario), selection,
+    if (!test_command_prepare(prepared, suite, scenario, invocation_of(suite, scenario), selection,
                               error))
         return false;
-    launch->command.lowered_timeout_ms = time_limit_of(suite, scenario);
+    prepared->command.lowered_timeout_ms = time_limit_of(suite, scenario);
     /* The probes then cost only the changed files' part of a build. */
-    launch->command.keeps_build = suite->plan->head->runner->compiles && suite_is_probed(suite) &&
-                                  scenario_is_on(scenario, SIDE_HEAD) && scenario->attempt == 0 &&
-                                  json_equal(scenario->selection, suite->shard);
+    prepared->command.keeps_build = suite->plan->head->runner->compiles && suite_is_probed(suite) &&
+                                    scenario_is_on(scenario, SIDE_HEAD) && scenario->attempt == 0 &&
+                                    json_equal(scenario->selection, suite->shard);
     return true;
 }
 
@@ -98,12 +98,12 @@ static void execute(size_t index, void *data)
     Suite *suite = ((const Batch *)data)->suite;
     TestRun *run = list_at(((const Batch *)data)->runs, index);
     g_autoptr(Selection) selection = selection_of(suite, &run->scenario);
-    g_auto(TestCommand) launch = {0};
+    g_auto(TestCommand) prepared = {0};
     if (selection_is_empty(selection))
         run->results = test_results_new();
-    else if (prepare(&launch, suite, &run->scenario, selection, &run->error) &&
-             (run->command = command_run(suite->run, &launch.command, &run->error)) != NULL)
-        run->results = read_results(suite, run, &launch, &run->error);
+    else if (prepare(&prepared, suite, &run->scenario, selection, &run->error) &&
+             (run->command = command_run(suite->run, &prepared.command, &run->error)) != NULL)
+        run->results = read_results(suite, run, &prepared, &run->error);
     time_limit_learn(suite, run);
 }
 
@@ -114,10 +114,10 @@ static bool compare_sandbox_events(Suite *suite, const TestRun *head, GError **e
     const TestRun *base = suite_find_run(suite, on_base);
     g_autoptr(Selection) same = selection_of(suite, &on_base);
     g_autoptr(Selection) whole = selection_new_whole();
-    g_auto(TestCommand) launch = {0};
-    return prepare(&launch, suite, &on_base, selection_is_empty(same) ? whole : same, error) &&
+    g_auto(TestCommand) prepared = {0};
+    return prepare(&prepared, suite, &on_base, selection_is_empty(same) ? whole : same, error) &&
            command_compare_events(suite->run, head->command, base != NULL ? base->command : NULL,
-                                  &launch.command, suite->findings, error);
+                                  &prepared.command, suite->findings, error);
 }
 
 bool suite_run_queued(Suite *suite, GError **error)

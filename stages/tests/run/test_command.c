@@ -16,38 +16,38 @@ static char *label_of(const Suite *suite, const Scenario *scenario)
                        scenario->code == SIDE_BASE ? " on the base" : "", NULL);
 }
 
-void test_command_clear(TestCommand *launch)
+void test_command_clear(TestCommand *prepared)
 {
-    g_free(launch->label);
-    g_free(launch->inputs);
-    if (launch->script != NULL)
-        g_string_free(launch->script, true);
-    g_strfreev(launch->collect);
+    g_free(prepared->label);
+    g_free(prepared->inputs);
+    if (prepared->script != NULL)
+        g_string_free(prepared->script, true);
+    g_strfreev(prepared->collect);
 }
 
-bool test_command_add_input(const TestCommand *launch, const char *name, const char *text,
+bool test_command_add_input(const TestCommand *prepared, const char *name, const char *text,
                             GError **error)
 {
-    g_autofree char *path = g_build_filename(launch->inputs, name, NULL);
+    g_autofree char *path = g_build_filename(prepared->inputs, name, NULL);
     return file_write(path, text, strlen(text), error);
 }
 
-static bool write_inputs(TestCommand *launch, const Runner *runner, const Selection *selection,
+static bool write_inputs(TestCommand *prepared, const Runner *runner, const Selection *selection,
                          GError **error)
 {
-    launch->inputs = scratch_folder("tests", error);
+    prepared->inputs = scratch_folder("tests", error);
     g_autofree char *selected = json_format(selection);
-    if (launch->inputs == NULL ||
-        !test_command_add_input(launch, "selection.json", selected, error))
+    if (prepared->inputs == NULL ||
+        !test_command_add_input(prepared, "selection.json", selected, error))
         return false;
     FOR_EACH_ROW(Reporter, reporter, runner->reporters) {
-        if (!test_command_add_input(launch, reporter->name, reporter->text, error))
+        if (!test_command_add_input(prepared, reporter->name, reporter->text, error))
             return false;
     }
-    if (launch->script->len <= INLINE_SCRIPT_LIMIT)
+    if (prepared->script->len <= INLINE_SCRIPT_LIMIT)
         return true;
-    bool written = test_command_add_input(launch, "script", launch->script->str, error);
-    g_string_assign(launch->script, ". \"$GATE_IN/script\"");
+    bool written = test_command_add_input(prepared, "script", prepared->script->str, error);
+    g_string_assign(prepared->script, ". \"$GATE_IN/script\"");
     return written;
 }
 
@@ -65,27 +65,27 @@ static GStrv files_to_collect(const Suite *suite)
     return g_strv_builder_end(globs);
 }
 
-bool test_command_prepare(TestCommand *launch, const Suite *suite, const Scenario *scenario,
+bool test_command_prepare(TestCommand *prepared, const Suite *suite, const Scenario *scenario,
                           const Invocation *invocation, Selection *selection, GError **error)
 {
-    launch->invocation = invocation;
-    launch->selection = selection;
-    launch->label = label_of(suite, scenario);
-    launch->collect = files_to_collect(suite);
-    launch->script = g_string_new(NULL);
-    invocation->runner->write_script(launch->script, invocation, selection);
-    g_string_append(launch->script, invocation->after);
-    if (!write_inputs(launch, invocation->runner, selection, error))
+    prepared->invocation = invocation;
+    prepared->selection = selection;
+    prepared->label = label_of(suite, scenario);
+    prepared->collect = files_to_collect(suite);
+    prepared->script = g_string_new(NULL);
+    invocation->runner->write_script(prepared->script, invocation, selection);
+    g_string_append(prepared->script, invocation->after);
+    if (!write_inputs(prepared, invocation->runner, selection, error))
         return false;
-    launch->command = (Command){
+    prepared->command = (Command){
         .stage = suite->stage,
-        .label = launch->label,
+        .label = prepared->label,
         .side = scenario->code,
         .commit = &scenario->commit,
-        .script = launch->script->str,
+        .script = prepared->script->str,
         .dir = text_equal(suite->plan->dir, ".") ? NULL : suite->plan->dir,
-        .inputs = launch->inputs,
-        .collect = (Strings)launch->collect,
+        .inputs = prepared->inputs,
+        .collect = (Strings)prepared->collect,
         .sandbox = &suite->settings.sandbox,
         .timeout_ms = suite->settings.timeout_ms,
     };
@@ -103,15 +103,15 @@ json_t *test_command_describe_output(const Suite *suite, const CommandResult *re
     return arguments;
 }
 
-json_t *test_command_read(const TestCommand *launch, const Suite *suite,
+json_t *test_command_read(const TestCommand *prepared, const Suite *suite,
                           const CommandResult *result, bool is_partial, GError **error)
 {
     const char *coverage = suite->settings.coverage;
     g_autofree char *coverage_path = coverage ? path_join(suite->plan->dir, coverage) : NULL;
     g_autoptr(json_t) arguments =
-        test_command_describe_output(suite, result, launch->command.commit);
-    json_object_set_new(arguments, "invocation", invocation_to_json(launch->invocation));
-    json_object_set(arguments, "selection", launch->selection);
+        test_command_describe_output(suite, result, prepared->command.commit);
+    json_object_set_new(arguments, "invocation", invocation_to_json(prepared->invocation));
+    json_object_set(arguments, "selection", prepared->selection);
     json_put_text(arguments, "coverage", coverage_path);
     json_put_strings(arguments, "units", (Strings)suite->plan->units);
     json_put_int(arguments, "status", result->exit_status);

@@ -4,6 +4,9 @@
 #include "checks/tests/logic/insertions.h"
 #include "gate/base/formats/json_loop.h"
 #include "gate/git/commit.h"
+#include "stages/exec/copies/made.h"
+#include "stages/exec/setup.h"
+#include "stages/exec/trees.h"
 #include "stages/tests/run/test_command.h"
 
 enum { BUILD_ATTEMPTS = 5 };
@@ -25,6 +28,8 @@ ProbedTree *probed_tree_new(const Suite *suite, const LogicPlan *logic)
 
 void probed_tree_free(ProbedTree *tree)
 {
+    if (tree->prelude != NULL)
+        g_string_free(tree->prelude, true);
     g_hash_table_unref(tree->left_out);
     g_clear_pointer(&tree->build, g_tree_unref);
     g_free(tree);
@@ -64,14 +69,15 @@ static bool add_file(View *view, const Blob *content, FileMode mode, GPtrArray *
 }
 
 static bool add_probed_file(ProbedTree *tree, const ProbedFile *file, GPtrArray *files,
-                            GError **error)
+                            GPtrArray *originals, GError **error)
 {
     const Run *run = tree->suite->run;
     const ChangedFile *changed = change_find_file(run->change, file->path);
-    g_autoptr(Blob) plain = view_read(run->view, &tree->suite->commits[SIDE_HEAD][SIDE_HEAD],
-                                      file->path, PROJECT_FILE_LIMIT, error);
+    Blob *plain = view_read(run->view, &tree->suite->commits[SIDE_HEAD][SIDE_HEAD], file->path,
+                            PROJECT_FILE_LIMIT, error);
     if (plain == NULL)
         return false;
+    g_ptr_array_add(originals, plain);
     g_autoptr(GString) text = insertions_apply(file->insertions, plain, is_wanted, tree);
     if (text == NULL || changed == NULL)
         return fail(error, GATE_ERROR_INPUT, "the probes do not fit `%s`", file->path);
@@ -86,17 +92,36 @@ static bool add_probed_file(ProbedTree *tree, const ProbedFile *file, GPtrArray 
     return add_file(run->view, &companion, FILE_REGULAR, files, error);
 }
 
-static bool make_commit(ProbedTree *tree, GError **error)
+/* Adds the Blob of each file, as it is without probes, to `originals`. */
+static bool make_commit(ProbedTree *tree, GPtrArray *originals, GError **error)
 {
     Run *run = tree->suite->run;
     g_autoptr(GRecMutexLocker) locked = g_rec_mutex_locker_new(&run->lock);
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func((GDestroyNotify)tree_file_free);
     FOR_EACH(const ProbedFile, file, tree->logic->files) {
-        if (!add_probed_file(tree, file, files, error))
+        if (!add_probed_file(tree, file, files, originals, error))
             return false;
     }
     return commit_with_files(run->view, &tree->suite->commits[SIDE_HEAD][SIDE_HEAD], files,
                              &tree->commit, error);
+}
+
+static bool prepare(ProbedTree *tree, GError **error)
+{
+    Run *run = tree->suite->run;
+    g_autoptr(GPtrArray) originals = g_ptr_array_new_with_free_func((GDestroyNotify)blob_free);
+    SetupLayers setup;
+    if (!make_commit(tree, originals, error) || !setup_layers_for(run, SIDE_HEAD, &setup, error))
+        return false;
+    if (tree->prelude != NULL)
+        return true;
+    tree->prelude = g_string_new("export NODE_OPTIONS=" PRELOAD_OPTION "\"$NODE_OPTIONS\"\n(\n:\n");
+    for (g_autofree char *dir = g_strdup(tree->suite->plan->dir); path_go_up(dir);)
+        g_string_append(tree->prelude, "cd ..\n");
+    if (setup.layers != NULL)
+        made_copies_write_refresh(tree->prelude, setup.layers, trees_path(run), originals);
+    g_string_append(tree->prelude, ")\n");
+    return true;
 }
 
 /* A negative `mutant` is for tracing. */
@@ -109,11 +134,12 @@ static ProbedRun *execute(const ProbedTree *tree, const Selection *tests, int mu
     g_autoptr(Selection) selection = json_deep_copy(tests);
     json_put_bool(selection, traces ? "probes" : "mutants", true);
     const Scenario scenario = {tree->commit, SIDE_HEAD, SIDE_HEAD, selection};
-    g_auto(TestCommand) launch = {0};
+    g_auto(TestCommand) prepared = {0};
     if (tree->is_cancelled)
         return fail_null(error, GATE_ERROR_LIMIT, "the tests did not pass");
-    if (!test_command_prepare(&launch, suite, &scenario, invocation, selection, error) ||
-        !test_command_add_input(&launch, PRELOAD_NAME, logic_preload(), error))
+    if (!test_command_prepare(&prepared, suite, &scenario, invocation, selection, error) ||
+        !test_command_add_input(&prepared, "prelude", tree->prelude->str, error) ||
+        !test_command_add_input(&prepared, PRELOAD_NAME, logic_preload(), error))
         return NULL;
 
     SandboxSettings sandbox = suite->settings.sandbox;
@@ -125,10 +151,9 @@ static ProbedRun *execute(const ProbedTree *tree, const Selection *tests, int mu
                                          : mutant > 0                      ? " with a mutant"
                                                                            : " with mutants off",
                                          NULL);
-    g_autofree char *script = g_strconcat("export NODE_OPTIONS=" PRELOAD_OPTION "$NODE_OPTIONS; ",
-                                          launch.script->str, NULL);
+    g_autofree char *script = g_strconcat(". \"$GATE_IN/prelude\"; ", prepared.script->str, NULL);
     g_autofree char *variable = g_strdup_printf("GATE_MUTANT=%d", mutant);
-    Command command = launch.command;
+    Command command = prepared.command;
     command.label = label;
     command.script = script;
     command.env = STRINGS(traces ? NULL : variable);
@@ -140,7 +165,7 @@ static ProbedRun *execute(const ProbedTree *tree, const Selection *tests, int mu
 
     g_autoptr(ProbedRun) run = g_new0(ProbedRun, 1);
     if ((run->command = command_run(suite->run, &command, error)) == NULL ||
-        (run->facts = test_command_read(&launch, suite, run->command,
+        (run->facts = test_command_read(&prepared, suite, run->command,
                                         !invocation->has_following_command, error)) == NULL)
         return NULL;
     run->results = test_results_from_json(run->facts, NULL);
@@ -221,7 +246,7 @@ static bool leave_out_what_failed(ProbedTree *tree, const ProbedRun *run)
 ProbedRun *probed_tree_trace(ProbedTree *tree, const Selection *selection, GError **error)
 {
     for (int attempt = 1;; attempt++) {
-        if (!make_commit(tree, error))
+        if (!prepare(tree, error))
             return NULL;
         g_autoptr(ProbedRun) run =
             execute(tree, selection, -1, tree->suite->settings.timeout_ms, error);

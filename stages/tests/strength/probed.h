@@ -9,6 +9,7 @@ typedef struct {
     const Suite *suite;
     const LogicPlan *logic;
     ObjectId commit;
+    GString *prelude;     /* for the shell, before each command */
     GHashTable *left_out; /* the probes and mutants that did not compile */
     GTree *build;         /* to start from, or NULL */
     /* For the commands that are running, with a mutant or traced; 0 for none. */

@@ -149,7 +149,7 @@ SCRIPT = "module.exports = function fee(weight) {\n  return weight * 15;\n};\n"
 
 def test_a_build_that_setup_made_has_no_probes(repo):
     base, test = node_project("node --test")
-    base[".gate.yml"] = "setup: mkdir dist && cp src/*.js dist\n"
+    base[".gate.yml"] = "setup: mkdir dist && cat src/*.js | tr -s ' ' > dist/fee.js\n"
     base["src/other.js"] = ""
     repo.change(base, {"src/fee.js": SCRIPT, "test/fee.test.js": test % "../dist/fee"})
     result = judge(repo, only="broad")
