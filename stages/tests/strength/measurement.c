@@ -1,7 +1,6 @@
 #include "stages/tests/strength/measurement.h"
 
 #include "checks/tests/checks.h"
-#include "gate/base/regex.h"
 #include "stages/engine/worker.h"
 #include "stages/exec/copies/stale_build.h"
 #include "stages/exec/setup.h"
@@ -269,7 +268,7 @@ static bool may_be_built_elsewhere(const Measurement *self, const char *path)
     const Suite *suite = self->suite;
     if (g_str_has_suffix(path, ".py") || suite->plan->head->runner->compiles)
         return false;
-    if (regex_finds(REGEX("\\.([ch]|go|rs)$"), path))
+    if (probes_need_build(path))
         return true;
     SetupLayers setup;
     return setup_layers_for(suite->run, SIDE_HEAD, &setup, NULL) && setup.layers != NULL &&

@@ -3,6 +3,7 @@
 #include "checks/project/tree.h"
 #include "checks/tests/logic/insertions.h"
 #include "gate/base/formats/json_loop.h"
+#include "gate/base/regex.h"
 #include "gate/git/commit.h"
 #include "stages/exec/copies/made.h"
 #include "stages/exec/setup.h"
@@ -33,6 +34,11 @@ void probed_tree_free(ProbedTree *tree)
     g_hash_table_unref(tree->left_out);
     g_clear_pointer(&tree->build, g_tree_unref);
     g_free(tree);
+}
+
+bool probes_need_build(const char *path)
+{
+    return regex_finds(REGEX("\\.([ch]|go|rs)$"), path);
 }
 
 bool probed_tree_has(const ProbedTree *tree, int probe)
@@ -115,7 +121,9 @@ static bool prepare(ProbedTree *tree, GError **error)
         return false;
     if (tree->prelude != NULL)
         return true;
-    tree->prelude = g_string_new("export NODE_OPTIONS=" PRELOAD_OPTION "\"$NODE_OPTIONS\"\n(\n:\n");
+    /* Go would answer for a mutant with the result that it has cached. */
+    tree->prelude = g_string_new("export GOFLAGS=\"-count=1 $GOFLAGS\"\n"
+                                 "export NODE_OPTIONS=" PRELOAD_OPTION "\"$NODE_OPTIONS\"\n(\n:\n");
     for (g_autofree char *dir = g_strdup(tree->suite->plan->dir); path_go_up(dir);)
         g_string_append(tree->prelude, "cd ..\n");
     if (setup.layers != NULL)
@@ -161,7 +169,8 @@ static ProbedRun *execute(const ProbedTree *tree, const Selection *tests, int mu
     command.timeout_ms = timeout_ms;
     command.lowered_timeout_ms = traces ? &tree->trace_limit_ms : &tree->limit_ms;
     command.build = tree->build;
-    command.keeps_build = traces && invocation->runner->compiles;
+    FOR_EACH(const ProbedFile, file, tree->logic->files)
+        command.keeps_build |= traces && probes_need_build(file->path);
 
     g_autoptr(ProbedRun) run = g_new0(ProbedRun, 1);
     if ((run->command = command_run(suite->run, &command, error)) == NULL ||

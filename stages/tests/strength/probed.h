@@ -33,6 +33,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProbedRun, probed_run_free)
 ProbedTree *probed_tree_new(const Suite *suite, const LogicPlan *logic);
 void probed_tree_free(ProbedTree *tree);
 
+/* Whether the probes of the file take effect only through a build. */
+bool probes_need_build(const char *path);
+
 bool probed_tree_has(const ProbedTree *tree, int probe);
 void probed_tree_set_limit(ProbedTree *tree, guint64 limit_ms);
 /* Any thread may call it. */

@@ -133,3 +133,17 @@ def test_line_ends_and_a_byte_order_mark_change_nothing(repo, runner):
         repo, runner, lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"), 2
     )
     assert result.findings("test/uncovered")
+
+
+def test_mutants_under_make_start_from_one_build(repo):
+    makefile = b"test: check\n\t./check\ncheck: calc.c check.c\n\tcc -o check calc.c check.c\n"
+    check = "int twice(int);\nint main(void) { return twice(3) != 6; }\n"
+    policy = "test: make test\nstrength: {time: 1h}\n"
+    repo.change(
+        {"Makefile": makefile, "calc.c": "", "check.c": check, ".gate.yml": policy},
+        {"calc.c": "int twice(int number) { return number * 2; }\n"},
+    )
+    result = judge(repo, "--out", repo.home / "out", only="broad")
+    assert functions(result)["twice"]["killed"] == 2
+    logs = [each["log"] for each in result.report["commands"] if "mutant" in each["label"]]
+    assert logs and not any("cc -o" in (repo.home / "out" / log).read_text() for log in logs)
