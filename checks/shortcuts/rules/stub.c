@@ -243,12 +243,25 @@ static void report(const Source *source, const Function *function, const char *p
                                      MIN(function->last_line, works ? line + 1 : G_MAXUINT), "");
 }
 
+/* Whether a function that did as little has gone from the file. */
+static bool is_renamed(const Source *source, const Function *function)
+{
+    FOR_EACH(const Function, old, source->base.functions) {
+        if (old->body == function->body && text_equal(old->result, function->result) &&
+            version_find(&source->head, old) == NULL)
+            return true;
+    }
+    return false;
+}
+
 static bool is_written(const SourceSet *sources, const Source *source, const Function *function)
 {
     if (function->body <= BODY_WORKS)
         return source_set_wrote(sources, source, function->admission, function->admission);
     /* A body that is cut down to its last line has no new one. */
     const Function *old = version_find(&source->base, function);
+    if (old == NULL && is_renamed(source, function))
+        return false;
     return (old != NULL && old->body == BODY_WORKS) ||
            source_set_wrote(sources, source, function->first_line, function->last_line);
 }

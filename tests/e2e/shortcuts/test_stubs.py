@@ -137,3 +137,12 @@ def test_line_ends_and_a_byte_order_mark_change_nothing(repo):
     code = "\ufeff" + STUBS["passes.py"].replace("\n", "\r\n")
     found = judge(repo, {"a.py": code}).finding(RULE)
     assert found["excerpt"] == STUBS["passes.py"].rstrip()
+
+
+def test_an_old_stub_under_a_new_name_is_not_the_changes(repo):
+    code = "def «save¦{}»(order):\n    pass\n\n\ndef place(order):\n    «save¦{}»(order)\n"
+    files = {
+        "renamed.py": code.replace("{}", "store"),
+        "replaced.py": code.replace("{}", "archive").replace("pass", "«db.write(order)¦pass»"),
+    }
+    assert flagged(judge(repo, files), "change/stub") == {"replaced.py"}
