@@ -34,11 +34,12 @@ void logic_change_free(LogicChange *change)
 
 bool logic_is_for_tests(const char *path)
 {
-    const GRegex *builds =
+    const GRegex *tooling =
         REGEX("(^|/)(setup\\.py|noxfile\\.py|build\\.rs|([Gg]ulp|Grunt)file\\.js|"
-              "[^/]+\\.(d\\.[cm]?ts|min\\.js|config\\.\\w+))$|(^|/)dist/");
+              "[^/]+\\.(d\\.[cm]?ts|min\\.js|(config|stories)\\.\\w+))$|(^|/)(dist|fuzzers?)/|"
+              "(^|[/._-])bench(marks?)?\\.\\w+$");
     return !path_is_peripheral(path) && !path_is_prose(path) && !path_is_test_support(path) &&
-           !regex_finds(builds, path);
+           !regex_finds(tooling, path);
 }
 
 unsigned source_change_line(const SourceChange *change, unsigned line)

@@ -1,5 +1,7 @@
 #include "checks/tests/logic/forms.h"
 
+#include "gate/base/regex.h"
+
 static void add_local(const Syntax *syntax, TSNode name, GTree *locals)
 {
     if (syntax_role(syntax, name) == ROLE_NAME)
@@ -25,22 +27,59 @@ void forms_collect_locals(const Syntax *syntax, TSNode node, GTree *locals)
     }
 }
 
+typedef struct {
+    GTree *locals, *numbers;
+} Numbering;
+
 /* Local names are numbered as they first appear. */
+static void append_name(GString *text, const char *name, Numbering *numbering)
+{
+    GTree *numbers = numbering->numbers;
+    if (!string_map_has(numbering->locals, name)) {
+        g_string_append(text, name);
+        return;
+    }
+    if (!string_map_has(numbers, name))
+        string_map_put(numbers, name, GINT_TO_POINTER(g_tree_nnodes(numbers)));
+    g_string_append_printf(text, "#%d", GPOINTER_TO_INT(g_tree_lookup(numbers, name)));
+}
+
+static gboolean append_match(const GMatchInfo *match, GString *text, void *numbering)
+{
+    g_autofree char *name = g_match_info_fetch(match, 0);
+    append_name(text, name, numbering);
+    return false;
+}
+
+/* Finds the name that starts each hole of a template or an f-string. NULL for another word. */
+static const GRegex *holes_of(const char *word)
+{
+    if (*word == '`')
+        return REGEX("(?<=[^\\\\]\\$\\{)[\\w$]+");
+    return pattern_finds("^f[\"']", word) ? REGEX("(?<=[^{]\\{)\\w+") : NULL;
+}
+
 static char *digest(const GArray *words, GTree *locals, bool with_idle)
 {
     g_autoptr(GTree) numbers = string_map_new(NULL);
+    Numbering numbering = {locals, numbers};
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    g_autoptr(GString) form = g_string_new(NULL);
     for (size_t i = 0; i < words->len; i++) {
         const Word *word = &g_array_index(words, Word, i);
         if (!with_idle && word->statement != NULL && word->statement->kind == STATEMENT_IDLE)
             continue;
         g_autofree char *text = g_strndup(word->bytes, word->size);
-        if (word->may_be_local && string_map_has(locals, text)) {
-            if (!string_map_has(numbers, text))
-                string_map_put(numbers, text, GINT_TO_POINTER(g_tree_nnodes(numbers)));
-            text_setf(&text, "#%d", GPOINTER_TO_INT(g_tree_lookup(numbers, text)));
-        }
-        g_checksum_update(sum, (const guchar *)text, (gssize)strlen(text) + 1);
+        const GRegex *holes = word->may_have_holes ? holes_of(text) : NULL;
+        g_autofree char *filled =
+            holes != NULL && g_utf8_validate(text, -1, NULL)
+                ? g_regex_replace_eval(holes, text, -1, 0, 0, append_match, &numbering, NULL)
+                : NULL;
+        if (word->may_be_local)
+            append_name(g_string_truncate(form, 0), text, &numbering);
+        else
+            g_string_assign(form, filled ?: text);
+        g_checksum_update(sum, (const guchar *)form->str, (gssize)form->len + 1);
     }
     return g_strdup(g_checksum_get_string(sum));
 }

@@ -7,7 +7,7 @@ typedef struct {
     const char *bytes;
     size_t size;
     const Statement *statement; /* NULL in the function's head */
-    bool may_be_local;
+    bool may_be_local, may_have_holes;
 } Word;
 
 /* Adds the variables that `node` declares, if any, to a string map. */

@@ -2,6 +2,7 @@
 #include "checks/tests/checks.h"
 #include "checks/tests/logic/mutants.h"
 #include "checks/tests/logic/probed_command.h"
+#include "checks/tests/logic/statement_kind.h"
 #include "gate/base/path.h"
 #include "gate/base/regex.h"
 
@@ -95,9 +96,9 @@ static void add_mutants(Writer *writer, const Statement *statement, bool wants_m
 /* What such a function returns is a message. */
 static bool only_describes(const Function *function)
 {
-    return regex_finds(
-        REGEX("(^|\\.)(__repr__|Error|GoString|fmt|inspect|usage|_?log\\w*(?<!in|out))$"),
-        function->name);
+    return regex_finds(REGEX("(^|\\.)(__repr__|Error|GoString|fmt|inspect|usage|_?log(_\\w+|[A-Z]"
+                             "\\w*)?(?<!_in|_out|In|Out))$"),
+                       function->name);
 }
 
 static size_t count_new(const Function *function)
@@ -153,11 +154,14 @@ static char *find_obstacle(const Writer *writer, const Function *function)
     return g_strdup(function->obstacle);
 }
 
-static bool has_logic(const Function *function)
+/* An old function counts for its logging too, but not for a body such as `...`. */
+static bool has_logic(const LogicSource *source, const Function *function)
 {
     FOR_EACH(const Statement, statement, function->statements) {
+        bool counts_anyway = function->change == FUNCTION_EDITED &&
+                             (function->lacks_logic || !statement_is_filler(source, statement));
         if (statement->place != PLACE_NOWHERE &&
-            (statement->kind != STATEMENT_IDLE || function->change == FUNCTION_EDITED))
+            (statement->kind != STATEMENT_IDLE || counts_anyway))
             return true;
     }
     return false;
@@ -200,7 +204,7 @@ static void add_file(Writer *writer, const SourceChange *file, json_t *files)
     writer->insertions = insertions;
     add_unread(writer);
     FOR_EACH(const Function, function, file->after != NULL ? file->after->functions : NULL) {
-        if (function->change != FUNCTION_SAME && has_logic(function))
+        if (function->change != FUNCTION_SAME && has_logic(file->after, function))
             add_function(writer, function);
     }
     writer->insertions = NULL;

@@ -82,6 +82,11 @@ static const char *operator_of(TSNode node)
     return is_pair ? ts_node_type(ts_node_child(node, 1)) : NULL;
 }
 
+static bool is_loop(TSNode node)
+{
+    return pattern_finds("^(while|for|do)_", ts_node_type(node));
+}
+
 static bool is_truth(TSNode node)
 {
     return pattern_finds("^([=!]=|[<>]=?|&&|\\|\\|)$", operator_of(node));
@@ -135,6 +140,14 @@ static bool has_text(const Chooser *self, TSNode node)
     return pattern_finds_in_blob("^\\w?[\"`[]|[-+*/%] *\\w?[\"'`[]|^'|\\b(str|String)\\(", &text);
 }
 
+/* A step past the end either crashes or finds nothing, whatever the tests check. */
+static bool ends_walk(const Chooser *self, TSNode node)
+{
+    const Blob text = node_source(node, self->source->text);
+    return is_loop(self->statement->node) &&
+           pattern_finds_in_blob("< *(len\\(.*\\)|len|\\S*\\b(length|(len|size)\\(\\)))$", &text);
+}
+
 static void offer_operator(Chooser *self, TSNode node)
 {
     const char *sign = operator_of(node);
@@ -142,7 +155,8 @@ static void offer_operator(Chooser *self, TSNode node)
     for (size_t i = 0; sign != NULL && i < G_N_ELEMENTS(operators); i++) {
         Rank rank = operators[i].rank;
         if (!text_equal(operators[i].from, sign) || (text_equal(sign, "in") && !is_python) ||
-            (rank == RANK_ARITHMETIC && has_text(self, node)))
+            (rank == RANK_ARITHMETIC && has_text(self, node)) ||
+            (rank == RANK_BOUNDARY && ends_walk(self, node)))
             continue;
         offer_choice(self, rank, node,
                      mutant_splice(self->source, node, ts_node_child(node, 1), operators[i].to));
@@ -206,7 +220,7 @@ static void offer_condition(Chooser *self, TSNode node)
     TSNode condition = condition_of(self, node);
     if (!node_exists(condition))
         return;
-    if (pattern_finds("^(while|for|do)_", ts_node_type(node)) || guards_refusal(self, node))
+    if (is_loop(node) || guards_refusal(self, node))
         offer(self, RANK_CONDITION, condition, g_strdup(dialect->untrue), dialect->falsify);
     else
         offer(self, RANK_CONDITION, condition,
@@ -284,6 +298,14 @@ static void offer_drop(Chooser *self)
               self->dialect->drop);
 }
 
+/* Another name for a value: it counts only where it is used. */
+static bool is_alias(const Syntax *syntax, TSNode assignment)
+{
+    return node_is(syntax_first(syntax, assignment), "identifier") &&
+           node_is(syntax_second(syntax, assignment), "identifier") &&
+           !pattern_finds("^(augmented|compound)", ts_node_type(assignment));
+}
+
 static void offer_for_part(Chooser *self, TSNode part)
 {
     const Syntax *syntax = self->source->syntax;
@@ -293,7 +315,8 @@ static void offer_for_part(Chooser *self, TSNode part)
     offer_constants(self, part);
     if (role == ROLE_RETURN)
         offer_value(self, node_first_child(part), true);
-    else if (role == ROLE_ASSIGNMENT && self->statement->last_child == NULL)
+    else if (role == ROLE_ASSIGNMENT && self->statement->last_child == NULL &&
+             !is_alias(syntax, part))
         offer_value(self, syntax_second(syntax, part), false);
 }
 
@@ -309,11 +332,26 @@ static void offer_all(Chooser *self)
         offer_value(self, self->dialect->implicit_result(statement->node), true);
 }
 
+/* To negate `a == b` is to make it `a != b`, which must not count twice. */
+static void drop_twin(Chooser *self)
+{
+    const Mutant *equality = self->best[RANK_EQUALITY];
+    const Mutant *condition = self->best[RANK_CONDITION], *value = self->best[RANK_VALUE];
+    if (equality == NULL)
+        return;
+    if (value != NULL && ts_node_eq(value->node, equality->node))
+        g_clear_pointer(&self->best[RANK_VALUE], mutant_free);
+    else if (condition != NULL && condition->template == self->dialect->negate &&
+             ts_node_eq(condition->node, equality->node))
+        g_clear_pointer(&self->best[RANK_EQUALITY], mutant_free);
+}
+
 GPtrArray *mutants_choose(const SourceChange *file, const Statement *statement, bool wants_more)
 {
     Chooser chooser = {file, file->after, file->after->dialect, statement};
     if (statement->kind == STATEMENT_LOGIC)
         offer_all(&chooser);
+    drop_twin(&chooser);
     GPtrArray *chosen = g_ptr_array_new_with_free_func(mutant_free);
     for (Rank rank = 0; rank < RANK_COUNT; rank++) {
         Mutant *mutant = chooser.best[rank];

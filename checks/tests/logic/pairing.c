@@ -69,12 +69,22 @@ static void pair_statements(Pairing *pairing, const SourceChange *file, const Fu
     g_tree_foreach(known, pass_on, pairing->removed);
 }
 
+static bool is_all_idle(const Function *function)
+{
+    FOR_EACH(const Statement, statement, function->statements) {
+        if (statement->kind != STATEMENT_IDLE)
+            return false;
+    }
+    return true;
+}
+
 static void pair_edited(Pairing *pairing, const SourceChange *file, Function *old,
                         Function *function)
 {
     old->is_paired = function->is_paired = true;
     function->change = FUNCTION_EDITED;
-    if (text_equal(old->logic_form, function->logic_form))
+    if (text_equal(old->logic_form, function->logic_form) ||
+        (is_all_idle(old) && is_all_idle(function)))
         return;
     function->lacks_logic = true;
     pair_statements(pairing, file, old, function);

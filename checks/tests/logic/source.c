@@ -83,6 +83,8 @@ static void read_leaf(const Reader *reader, TSNode node, const Context *context)
     word.may_be_local =
         node_is(node, "identifier") && !text_equal(context->field, "attribute") &&
         !(node_is(context->parent, "keyword_argument") && text_equal(context->field, "name"));
+    word.may_have_holes =
+        quote == 0 && (node_is(node, "template_string") || node_is(node, "string"));
     add_word(context, word);
     for (unsigned line = node_first_line(node);
          context->statement != NULL && line <= node_last_line(node); line++)

@@ -45,6 +45,16 @@ static bool is_arid(const char *text)
     return regex_finds(upkeep, text) || regex_finds(named_so, text);
 }
 
+/* One machine's tests see only one answer. `words` has a space after each. */
+static bool asks_for_platform(const char *words)
+{
+    return regex_finds(
+        REGEX("\\b(?:(?:sys|process|navigator) \\. (?:platform|version\\w*)|os \\. name|"
+              "runtime \\. GO(?:OS|ARCH)|platform \\. system|"
+              "typeof (?:process|window|navigator|document|globalThis)) "),
+        words);
+}
+
 static bool has_effect(const LogicSource *source, const Statement *statement)
 {
     FOR_EACH_TS_NODE(part, statement->parts) {
@@ -55,16 +65,22 @@ static bool has_effect(const LogicSource *source, const Statement *statement)
     return false;
 }
 
+bool statement_is_filler(const LogicSource *source, const Statement *statement)
+{
+    g_autofree char *text = node_text(statement->node, source->text);
+    return source->dialect->idle != NULL && pattern_finds(source->dialect->idle, text);
+}
+
 StatementKind statement_kind_of(const LogicSource *source, const Statement *statement)
 {
     g_autofree char *text = node_text(statement->node, source->text);
-    const char *idle = source->dialect->idle;
-    if (is_logging(text) || (idle != NULL && pattern_finds(idle, text)))
+    if (is_logging(text) || statement_is_filler(source, statement))
         return STATEMENT_IDLE;
     /* It only decides whether to log. */
     if (statement->last_child != NULL && !statement->has_busy_child)
         return has_effect(source, statement) ? STATEMENT_ARID : STATEMENT_IDLE;
     if (is_refusal(text))
         return STATEMENT_REFUSAL;
-    return is_arid(text) ? STATEMENT_ARID : STATEMENT_LOGIC;
+    return is_arid(text) || asks_for_platform(statement->text->str) ? STATEMENT_ARID
+                                                                    : STATEMENT_LOGIC;
 }

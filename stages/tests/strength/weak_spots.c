@@ -2,6 +2,7 @@
 
 #include "checks/tests/coverage/formats.h"
 #include "gate/base/formats/json_loop.h"
+#include "gate/base/regex.h"
 #include "gate/core/function_account.h"
 #include "stages/tests/strength/record.h"
 
@@ -22,12 +23,37 @@ static bool is_never_called(const json_t *function)
     return json_get_int(function, "tests") == 0 && !json_get_bool(function, "more_tests");
 }
 
+/* As `if (!item) return;` does. */
+static bool has_partly_run_line(const json_t *function)
+{
+    const json_t *sites = json_object_get(function, "lines");
+    for (size_t i = 1; i < json_array_size(sites); i++) {
+        const json_t *before = json_array_get(sites, i - 1), *site = json_array_get(sites, i);
+        if (json_get_int(before, "line") == json_get_int(site, "line") &&
+            json_get_int(before, "state") == LINE_RAN && json_get_int(site, "state") == LINE_MISSED)
+            return true;
+    }
+    return false;
+}
+
+/* Few projects test the scripts that build and release them. */
+static bool is_untested_script(const char *path, const GPtrArray *functions)
+{
+    FOR_EACH(const json_t, function, functions) {
+        if (!is_never_called(function))
+            return false;
+    }
+    return regex_finds(REGEX("^(scripts|hack|\\.?ci|\\.github)/"), path);
+}
+
 static char *describe_unrun(const GPtrArray *functions)
 {
     g_autoptr(GPtrArray) never_called = g_ptr_array_new();
     g_autoptr(GPtrArray) partly_run = g_ptr_array_new();
     g_autoptr(json_t) lines = json_array();
+    bool has_part = false;
     FOR_EACH(const json_t, function, functions) {
+        has_part |= has_partly_run_line(function);
         g_ptr_array_add(is_never_called(function) ? never_called : partly_run,
                         (char *)name_of(function));
         g_autoptr(json_t) missed = is_never_called(function) ? NULL : record_missed_lines(function);
@@ -36,6 +62,8 @@ static char *describe_unrun(const GPtrArray *functions)
     g_autofree char *wholly = function_names_join(never_called, "or");
     g_autofree char *partly = function_names_join(partly_run, "and");
     g_autofree char *which = coverage_describe(lines);
+    if (has_part)
+        text_setf(&which, "Code on %c%s", g_ascii_tolower(*which), which + 1);
     if (partly_run->len == 0)
         return g_strdup_printf("No test runs %s", wholly);
     if (never_called->len == 0)
@@ -57,6 +85,8 @@ static void report_unrun(const json_t *record, FindingList *findings)
     }
     FOR_EACH_NODE(node, files) {
         const GPtrArray *functions = g_tree_node_value(node);
+        if (is_untested_script(g_tree_node_key(node), functions))
+            continue;
         g_autofree char *message = describe_unrun(functions);
         g_autoptr(json_t) lines = record_missed_lines(functions->pdata[0]);
         Finding *finding = finding_add(findings, "test/uncovered", SEVERITY_LOW, "%s", message);
@@ -113,11 +143,20 @@ static void report_hollow(const json_t *function, bool shows_diff, FindingList *
         show_diff(finding, survivor_at(function, 0));
 }
 
+/* Of a slow suite, only some. */
+static const char *tests_tried(const json_t *function)
+{
+    if (!json_get_bool(function, "is_partial"))
+        return "";
+    bool are_own = json_get_int(function, "tests") == json_get_int(function, "own_tests");
+    return are_own ? "new or edited " : "related ";
+}
+
 static void report_survivor(const json_t *function, const json_t *mutant, FindingList *findings)
 {
-    Finding *finding = finding_add(
-        findings, "test/survivor", SEVERITY_LOW, "No %stest notices this mutant of `%s`",
-        json_get_bool(function, "is_partial") ? "related " : "", name_of(function));
+    Finding *finding = finding_add(findings, "test/survivor", SEVERITY_LOW,
+                                   "No %stest notices this mutant of `%s`", tests_tried(function),
+                                   name_of(function));
     finding_place(finding, path_of(function), json_get_int(mutant, "line"));
     show_diff(finding, mutant);
     finding_identify(finding, STRINGS(path_of(function), name_of(function), finding->excerpt));
