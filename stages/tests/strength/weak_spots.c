@@ -143,20 +143,11 @@ static void report_hollow(const json_t *function, bool shows_diff, FindingList *
         show_diff(finding, survivor_at(function, 0));
 }
 
-/* Of a slow suite, only some. */
-static const char *tests_tried(const json_t *function)
-{
-    if (!json_get_bool(function, "is_partial"))
-        return "";
-    bool are_own = json_get_int(function, "tests") == json_get_int(function, "own_tests");
-    return are_own ? "new or edited " : "related ";
-}
-
 static void report_survivor(const json_t *function, const json_t *mutant, FindingList *findings)
 {
-    Finding *finding = finding_add(findings, "test/survivor", SEVERITY_LOW,
-                                   "No %stest notices this mutant of `%s`", tests_tried(function),
-                                   name_of(function));
+    Finding *finding = finding_add(
+        findings, "test/survivor", SEVERITY_LOW, "No %stest notices this mutant of `%s`",
+        json_get_bool(function, "is_partial") ? "related " : "", name_of(function));
     finding_place(finding, path_of(function), json_get_int(mutant, "line"));
     show_diff(finding, mutant);
     finding_identify(finding, STRINGS(path_of(function), name_of(function), finding->excerpt));

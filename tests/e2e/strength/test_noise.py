@@ -98,12 +98,10 @@ def test_a_local_name_is_renamed_in_the_holes_of_strings_too(repo, path, source,
     assert ("label" not in functions(judge(repo, only="broad"))) == is_rename
 
 
-def test_a_survivor_of_a_slow_suite_says_which_tests_were_tried(repo):
-    fee = "\ndef fee(weight):\n    spare = 1\n    base = 400\n    return base\n"
-    slow = unit_test("import cart, time\ntime.sleep(5)\nself.assertTrue(cart.total)", "test_slow")
-    own = "\n    def test_own(self):\n        import cart\n"
-    own += "        self.assertEqual(cart.fee(1), 400)\n"
-    head = {"cart.py": CART + fee, "tests/test_fee.py": slow + own}
-    repo.change(shop() | {"tests/test_fee.py": slow}, head)
-    messages = {finding["message"] for finding in judge(repo).findings("test/survivor")}
-    assert messages == {"No new or edited test notices this mutant of `fee`"}
+def test_a_value_that_is_text_in_one_test_and_bytes_in_another_changes_in_both(repo):
+    source = "\ndef read(stream):\n    data = stream.read()\n    return data\n"
+    checks = "import cart, io\nself.assertTrue(cart.read(io.StringIO('a')))\n"
+    checks += "self.assertEqual(cart.read(io.BytesIO(b'a')), b'a')"
+    repo.change(shop(), {"cart.py": CART + source, "tests/test_new.py": unit_test(checks)})
+    account = functions(judge(repo))["read"]
+    assert (account["mutants"], account["killed"]) == (2, 2)

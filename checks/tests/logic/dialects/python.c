@@ -47,6 +47,7 @@ const ProbeDialect dialect_python = {
     .other_values = (const OtherValue[]){{"truth", "not @old"},
                                          {"number", "@old + 1"},
                                          {"text", "@old + \"x\""},
+                                         {"bytes", "@old + b\"x\""},
                                          {"list", "@old[:-1]"},
                                          {"map", "{}"},
                                          {"object", "None"},

@@ -17,6 +17,7 @@ last_seen_in: dict[int, str] = {}
 ALTERATIONS = {
     "bool": ("truth", lambda value: not value),
     "str": ("text", lambda value: value + "x"),
+    "bytes": ("bytes", lambda value: value + b"x"),
     "list": ("list", lambda value: value[:-1]),
     "dict": ("map", lambda value: {}),
     **dict.fromkeys(("int", "float", "Decimal", "Fraction"), ("number", lambda value: value + 1)),
