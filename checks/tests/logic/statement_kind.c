@@ -2,7 +2,7 @@
 
 #include "gate/base/regex.h"
 
-#define START "^(?:await |defer |void |\\(void\\) *)?"
+#define START "^(?:await |defer |void |(?:_, )*_ = |\\(void\\) *)?"
 #define THEN "\\s*+(?:\\??\\.|::|->)"
 #define RECEIVERS "(?:[\\w$]++(?:\\([^()]*+\\))?" THEN ")"
 #define LOGGER                                                                                     \
@@ -14,6 +14,7 @@
 #define PRINTER                                                                                    \
     "(?:e?print(?:f|ln)?|puts|perror|fmt\\.Print\\w*|dbg|debug|deprecate|trace|info|warn(?:ing)?|" \
     "syslog|_?(?:log|LOG)(?:f|_\\w+|[A-Z][a-z]\\w*)?)!?\\(|error!|"                                \
+    "fmt\\.Fprint\\w*\\([^,]*+, (?:msg|err)\\)|"                                                   \
     "(?:fprintf|fmt\\.Fprint\\w*)\\((?:os\\.)?(?i:stderr)|(?:sys|process)\\.stderr\\.write"
 
 static bool is_logging(const char *text)

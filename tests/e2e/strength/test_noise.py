@@ -105,3 +105,16 @@ def test_a_value_that_is_text_in_one_test_and_bytes_in_another_changes_in_both(r
     repo.change(shop(), {"cart.py": CART + source, "tests/test_new.py": unit_test(checks)})
     account = functions(judge(repo))["read"]
     assert (account["mutants"], account["killed"]) == (2, 2)
+
+
+def test_printing_a_message_in_go_is_no_logic(repo):
+    bodies = {
+        "warn": "fmt.Fprintln(out(), err)",
+        "note": '_, _ = fmt.Fprintf(os.Stderr, "%v", err)',
+        "reply": 'fmt.Fprintf(out(), "%d", 200)',
+    }
+    source = "".join(
+        f"\nfunc {name}(err error) {{\n\t{body}\n}}\n" for name, body in bodies.items()
+    )
+    repo.change({".gate.yml": "test: cat shop.go\n"}, {"shop.go": "package shop\n" + source})
+    assert list(functions(judge(repo, only="broad"))) == ["reply"]
