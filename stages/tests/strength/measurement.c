@@ -97,23 +97,32 @@ static bool has_unrun_lines(const Measurement *self)
     return false;
 }
 
-static bool may_be_hollow(const Measurement *self)
+/* Whether more than `share` of some function's mutants are still alive. */
+static bool has_living_mutants(const Measurement *self, double share)
 {
     FOR_EACH(const ChangedFunction, function, self->logic->functions) {
-        int living_over_others = 0;
+        unsigned living = 0;
+        unsigned reached = 0;
         FOR_EACH(const Site, mutant, function->mutants) {
             MutantState state = mutation_state(self->mutation, mutant);
-            if (state != MUTANT_UNREACHED)
-                living_over_others +=
-                    state == MUTANT_SURVIVED || state == MUTANT_UNDECIDED ? 1 : -1;
+            living += state == MUTANT_SURVIVED || state == MUTANT_UNDECIDED;
+            reached += state != MUTANT_UNREACHED;
         }
-        if (living_over_others > 0)
+        if (living > share * reached)
             return true;
     }
     return false;
 }
 
-/* A stray survivor is only a note, and not worth running the whole suite again. */
+/* A stray survivor is only a note: it is worth the focused tests, but not the whole suite. */
+static bool needs_more_tests(const Measurement *self)
+{
+    const TestRun *focused = self->suite->focused;
+    bool is_focus = focused != NULL && json_equal(self->circles->pdata[self->circles->len - 1],
+                                                  focused->scenario.selection);
+    return has_living_mutants(self, is_focus ? 0 : HOLLOW_SHARE);
+}
+
 static void *advance(void *data)
 {
     Measurement *self = data;
@@ -122,7 +131,7 @@ static void *advance(void *data)
         if (can_widen && has_unrun_lines(self))
             continue;
         mutation_run(self->mutation, self->traced_ms);
-        if (!can_widen || !may_be_hollow(self))
+        if (!can_widen || !needs_more_tests(self))
             return NULL;
     }
 }

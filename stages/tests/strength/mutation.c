@@ -10,11 +10,11 @@ enum { FIRST_BUDGET_SHARE = 4, LATER_BUDGET_SHARE = 12, LATER_SUITE_SHARE = 4 };
 
 typedef struct {
     const Site *site;
-    bool is_chosen, is_cut, was_stopped;
+    bool is_chosen, is_cut, always_stops;
     unsigned attempts, accusations;
     char *kind;         /* of what it changed, once it has taken effect */
     GHashTable *passed; /* the TracedTest that did so with it */
-    Trial *accusation;  /* one in which a test failed, until that has been tried again */
+    Trial *accusation;  /* one that failed or was stopped, until that has been tried again */
     GPtrArray *killers; /* TracedTest that failed both times */
 } Candidate;
 
@@ -82,7 +82,7 @@ static bool is_killed(const Candidate *candidate)
         if (can_kill(test))
             return true;
     }
-    return candidate->was_stopped;
+    return candidate->always_stops;
 }
 
 /* The tests that could yet kill it. */
@@ -149,23 +149,33 @@ static void weigh(Candidate *candidate, const Trial *trial)
     }
 }
 
+/* That may have been the doing of a busy machine, or of another mutant in its process. */
+static bool was_just_stopped(const Candidate *candidate)
+{
+    return candidate->accusation != NULL && candidate->accusation->end == TRIAL_STOPPED;
+}
+
 /* Takes `trial`. */
 static void learn(Candidate *candidate, Trial *trial)
 {
     candidate->attempts += trial->end != TRIAL_POSTPONED;
     candidate->is_cut |= trial->end == TRIAL_CUT;
-    if (trial->outcomes != NULL) {
-        weigh(candidate, trial);
-        g_clear_pointer(&candidate->accusation, trial_free);
-        if (trial->kind != NULL)
-            text_set(&candidate->kind, trial->kind);
-        if (has_failure(trial) && !is_killed(candidate))
-            candidate->accusation = g_steal_pointer(&trial);
-        else
-            candidate->was_stopped = trial->end == TRIAL_STOPPED && trial->kind != NULL;
-        candidate->accusations += candidate->accusation != NULL;
+    if (trial->outcomes == NULL) {
+        trial_free(trial);
+        return;
     }
-    g_clear_pointer(&trial, trial_free);
+    bool stopped = trial->end == TRIAL_STOPPED && trial->kind != NULL;
+    candidate->always_stops = stopped && was_just_stopped(candidate);
+    weigh(candidate, trial);
+    g_clear_pointer(&candidate->accusation, trial_free);
+    if (trial->kind != NULL)
+        text_set(&candidate->kind, trial->kind);
+    if ((stopped || has_failure(trial)) && !is_killed(candidate)) {
+        candidate->accusation = trial;
+        candidate->accusations++;
+    } else {
+        trial_free(trial);
+    }
 }
 
 /* The cheap rounds come first, so that the budget cuts what is slow. */
@@ -193,10 +203,12 @@ static bool run_round(Mutation *mutation, Round round)
         if (tests->len == 0)
             continue;
         g_ptr_array_add(tried, candidate);
+        Trial *trial = trial_new(candidate->site->probe, g_steal_pointer(&tests));
         /* In a random order, another test may be the first to fail each time. */
-        bool may_bail = candidate->accusations < 2;
-        g_ptr_array_add(trials,
-                        trial_new(candidate->site->probe, g_steal_pointer(&tests), may_bail));
+        trial->may_bail = candidate->accusations < 2;
+        trial->needs_process = was_just_stopped(candidate) ||
+                               (round == ROUND_CONFIRM && !candidate->accusation->is_shared);
+        g_ptr_array_add(trials, trial);
     }
     trials_run(&mutation->bench, trials, round == ROUND_CONFIRM);
     for (size_t i = 0; i < tried->len; i++)

@@ -12,6 +12,9 @@ typedef enum {
     MUTANT_KILLED,
 } MutantState;
 
+/* A function can be hollow only if more than this of its mutants survive. */
+#define HOLLOW_SHARE 0.5
+
 typedef struct Mutation Mutation;
 
 /* Borrows both. */

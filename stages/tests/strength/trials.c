@@ -8,9 +8,9 @@ enum { LIMIT_FACTOR = 3, LIMIT_MS = 2000 };
 /* Fewer than this are not worth the start of another process. */
 enum { BATCH_LEAST = 8 };
 
-Trial *trial_new(int mutant, GPtrArray *tests, bool may_bail)
+Trial *trial_new(int mutant, GPtrArray *tests)
 {
-    return g_memdup2(&(Trial){mutant, tests, may_bail}, sizeof(Trial));
+    return g_memdup2(&(Trial){mutant, tests}, sizeof(Trial));
 }
 
 void trial_free(Trial *trial)
@@ -259,7 +259,8 @@ static bool can_share_process(const Bench *bench, const Trial *trial)
 {
     const Invocation *invocation = bench->tree->logic->invocation;
     return invocation->runner->runs_trials && invocation->selectable && !bench->needs_processes &&
-           !invocation->has_following_command && !traces_are_vague(bench->traces, trial->mutant);
+           !invocation->has_following_command && !trial->needs_process &&
+           !traces_are_vague(bench->traces, trial->mutant);
 }
 
 void trials_run(Bench *bench, const GPtrArray *trials, bool is_decisive)

@@ -13,7 +13,7 @@ typedef enum {
 typedef struct {
     int mutant;
     GPtrArray *tests; /* TracedTest */
-    bool may_bail;
+    bool may_bail, needs_process;
 
     TrialEnd end;
     bool is_shared;       /* it ran in one process with others */
@@ -22,7 +22,7 @@ typedef struct {
 } Trial;
 
 /* Takes `tests`. */
-Trial *trial_new(int mutant, GPtrArray *tests, bool may_bail);
+Trial *trial_new(int mutant, GPtrArray *tests);
 void trial_free(Trial *trial);
 
 typedef struct {
