@@ -36,6 +36,7 @@ const Runner runner_mocha = {
     .excludes = true,
     .selects_names = true,
     .runs_trials = true,
+    .trials_share_modules = true,
     .reporters = (const Reporter *const[]){&reporter_mocha, &npm_reporter_trials, NULL},
     .write_script = write_script,
     .write_reproduction = reproduce,

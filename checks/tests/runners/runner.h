@@ -56,9 +56,10 @@ struct Runner {
     bool selects_names; /* it can run single tests */
     bool
         builds_first; /* its script does more than the user's command, so a person needs that too */
-    bool reports_programs; /* and not the cases inside them */
-    bool compiles;         /* so a later run gains by starting from its build */
-    bool runs_trials;      /* one process can try many mutants: see selection.h */
+    bool reports_programs;     /* and not the cases inside them */
+    bool compiles;             /* so a later run gains by starting from its build */
+    bool runs_trials;          /* one process can try many mutants: see selection.h */
+    bool trials_share_modules; /* with the state that is in them */
     int no_tests_status;
     /* What it leaves undone once a test has failed. May be NULL. */
     Hidden (*hidden_by_failure)(const Invocation *invocation);

@@ -65,11 +65,6 @@ void mutation_free(Mutation *mutation)
     g_free(mutation);
 }
 
-static bool can_kill(const TracedTest *test)
-{
-    return test->has_passed && !test->has_failed && !test->is_flaky;
-}
-
 static bool is_reached(const Mutation *mutation, const Candidate *candidate)
 {
     return probed_tree_has(mutation->bench.tree, candidate->site->probe) &&
@@ -79,7 +74,7 @@ static bool is_reached(const Mutation *mutation, const Candidate *candidate)
 static bool is_killed(const Candidate *candidate)
 {
     FOR_EACH(const TracedTest, test, candidate->killers) {
-        if (can_kill(test))
+        if (traced_test_can_kill(test))
             return true;
     }
     return candidate->always_stops;
@@ -91,7 +86,7 @@ static GPtrArray *untried_tests(const Mutation *mutation, const Candidate *candi
     g_autoptr(GPtrArray) all = traces_tests(mutation->bench.traces, candidate->site->probe, true);
     GPtrArray *untried = g_ptr_array_new();
     FOR_EACH(TracedTest, test, all) {
-        if (can_kill(test) && !g_hash_table_contains(candidate->passed, test))
+        if (traced_test_can_kill(test) && !g_hash_table_contains(candidate->passed, test))
             g_ptr_array_add(untried, test);
     }
     return untried;
@@ -114,18 +109,6 @@ static GPtrArray *next_tests(const Mutation *mutation, const Candidate *candidat
             g_ptr_array_add(next, test);
     }
     return next;
-}
-
-static bool has_failure(const Trial *trial)
-{
-    GHashTableIter each;
-    void *test, *passed;
-    for (g_hash_table_iter_init(&each, trial->outcomes);
-         g_hash_table_iter_next(&each, &test, &passed);) {
-        if (!passed && can_kill(test))
-            return true;
-    }
-    return false;
 }
 
 /* A test kills only if it fails twice with the mutant in effect. Failing once makes it flaky. */
@@ -170,7 +153,7 @@ static void learn(Candidate *candidate, Trial *trial)
     g_clear_pointer(&candidate->accusation, trial_free);
     if (trial->kind != NULL)
         text_set(&candidate->kind, trial->kind);
-    if ((stopped || has_failure(trial)) && !is_killed(candidate)) {
+    if ((stopped || trial_has_failure(trial)) && !is_killed(candidate)) {
         candidate->accusation = trial;
         candidate->accusations++;
     } else {

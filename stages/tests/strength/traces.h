@@ -14,6 +14,11 @@ typedef struct {
     bool is_flaky;
 } TracedTest;
 
+static inline bool traced_test_can_kill(const TracedTest *test)
+{
+    return test->has_passed && !test->has_failed && !test->is_flaky;
+}
+
 typedef struct Traces Traces;
 
 Traces *traces_new(const Suite *suite);

@@ -21,6 +21,18 @@ void trial_free(Trial *trial)
     g_free(trial);
 }
 
+bool trial_has_failure(const Trial *trial)
+{
+    GHashTableIter each;
+    void *test, *passed;
+    for (g_hash_table_iter_init(&each, trial->outcomes);
+         g_hash_table_iter_next(&each, &test, &passed);) {
+        if (!passed && traced_test_can_kill(test))
+            return true;
+    }
+    return false;
+}
+
 /* Trials that share a control. */
 typedef struct {
     Bench *bench;
@@ -263,6 +275,15 @@ static bool can_share_process(const Bench *bench, const Trial *trial)
            !traces_are_vague(bench->traces, trial->mutant);
 }
 
+/* What an earlier trial has left in a cache can keep a mutant from having its effect. */
+static bool may_be_masked(const Bench *bench, const Trial *trial)
+{
+    if (trial->outcomes == NULL || trial->kind == NULL)
+        return trial->outcomes != NULL;
+    return bench->tree->logic->invocation->runner->trials_share_modules &&
+           trial->end == TRIAL_ENDED && !trial_has_failure(trial);
+}
+
 void trials_run(Bench *bench, const GPtrArray *trials, bool is_decisive)
 {
     size_t most = CLAMP(trials->len / BATCH_LEAST, 1, bench->tree->suite->run->options.jobs);
@@ -283,8 +304,7 @@ void trials_run(Bench *bench, const GPtrArray *trials, bool is_decisive)
         bool is_sound = read_batch(batch);
         bench->needs_processes |= !is_sound;
         FOR_EACH(Trial, trial, batch->trials) {
-            /* A result that the control left in a cache keeps a mutant from taking effect. */
-            trial->is_shared = is_sound && (trial->outcomes == NULL || trial->kind != NULL);
+            trial->is_shared = is_sound && !may_be_masked(bench, trial);
             if (trial->is_shared)
                 continue;
             g_clear_pointer(&trial->outcomes, g_hash_table_unref);

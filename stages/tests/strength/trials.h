@@ -24,6 +24,8 @@ typedef struct {
 /* Takes `tests`. */
 Trial *trial_new(int mutant, GPtrArray *tests);
 void trial_free(Trial *trial);
+/* Of a test that can kill. */
+bool trial_has_failure(const Trial *trial);
 
 typedef struct {
     ProbedTree *tree;

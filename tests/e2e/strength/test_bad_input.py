@@ -196,3 +196,15 @@ def test_tests_in_a_changing_order_still_kill(repo):
     repo.change(base, {"cart.py": FEE, "test_fee.py": test})
     account = functions(judge(repo, only="broad"))["fee"]
     assert (account["mutants"], account["killed"]) == (4, 4)
+
+
+@pytest.mark.outside_tools
+def test_a_cache_that_an_earlier_trial_filled_hides_no_mutant(repo):
+    install(repo, "mocha")
+    source = "let rate;\nmodule.exports = function fee(n) {\n  if (rate === undefined) rate = 15;\n"
+    source += "  return n * rate;\n};\n"
+    base, _ = node_project("mocha")
+    test = "it('fee', () => require('assert').equal(require('../fee')(2), 30));\n"
+    repo.change(base | {".gate.yml": PATIENT}, {"fee.js": source, "test/fee.test.js": test})
+    account = functions(judge(repo, only="broad"))["fee"]
+    assert account["killed"] == account["mutants"] > 1
