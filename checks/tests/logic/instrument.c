@@ -101,6 +101,23 @@ static bool only_describes(const Function *function)
                        function->name);
 }
 
+/* What stands between the last return and a closing refusal only prepares that error. */
+static size_t find_error_tail(const LogicSource *source, const Function *function)
+{
+    const Statement *last = list_at(function->statements, function->statements->len - 1);
+    size_t start = SIZE_MAX;
+    if (last == NULL || last->parent != NULL || last->kind != STATEMENT_REFUSAL)
+        return start;
+    const Statement *outermost = NULL;
+    FOR_EACH(const Statement, statement, function->statements) {
+        outermost = statement->parent == NULL ? statement : outermost;
+        if (statement != last && outermost != NULL &&
+            syntax_role(source->syntax, statement->node) == ROLE_RETURN)
+            start = ts_node_end_byte(outermost->node);
+    }
+    return start;
+}
+
 static size_t count_new(const Function *function)
 {
     size_t count = 0;
@@ -115,6 +132,7 @@ static void add_sites(Writer *writer, const Function *function, bool probed, jso
     json_t *lines = json_object_get(entry, "lines");
     bool wants_more = count_new(function) <= FEW_STATEMENTS;
     bool wants_mutants = probed && writer->wants_mutants && !only_describes(function);
+    size_t error_tail = find_error_tail(writer->file->after, function);
     bool is_first = true;
     FOR_EACH(const Statement, statement, function->statements) {
         if (statement->place == PLACE_NOWHERE || (!is_first && statement->new_line == 0))
@@ -125,7 +143,8 @@ static void add_sites(Writer *writer, const Function *function, bool probed, jso
         unsigned line = is_first && function->lacks_logic ? function->line : statement->new_line;
         if (line > 0)
             json_array_append_new(lines, describe_site(writer, probe, line, statement->node));
-        if (wants_mutants && statement->new_line > 0 && writer->mutants < MUTANTS_LIMIT)
+        if (wants_mutants && statement->new_line > 0 && writer->mutants < MUTANTS_LIMIT &&
+            ts_node_start_byte(statement->node) < error_tail)
             add_mutants(writer, statement, wants_more, json_object_get(entry, "mutants"));
         is_first = false;
     }

@@ -252,6 +252,18 @@ static const char *other_result(const Chooser *self)
     return row->other;
 }
 
+static bool has_holes(const Chooser *self, TSNode string)
+{
+    const Blob text = node_source(string, self->source->text);
+    return memchr(text.bytes, '{', text.size) != NULL;
+}
+
+static bool is_whole_body(const Statement *statement)
+{
+    return statement->parent == NULL &&
+           ts_node_named_child_count(ts_node_parent(statement->node)) == 1;
+}
+
 static void offer_value(Chooser *self, TSNode value, bool is_result)
 {
     const ProbeDialect *dialect = self->dialect;
@@ -261,6 +273,9 @@ static void offer_value(Chooser *self, TSNode value, bool is_result)
         return;
     char *literal = other_literal(self, value);
     const char *form = is_result && dialect->result_field != NULL ? other_result(self) : NULL;
+    bool is_constant =
+        literal != NULL ||
+        (syntax_role(self->source->syntax, value) == ROLE_STRING && !has_holes(self, value));
     if (literal != NULL)
         offer_choice(self, RANK_VALUE, value, literal);
     else if (form != NULL)
@@ -268,6 +283,10 @@ static void offer_value(Chooser *self, TSNode value, bool is_result)
     else
         offer(self, RANK_VALUE, value, NULL,
               is_result ? dialect->alter_returned : dialect->alter_assigned);
+    /* A test of a function that only names a constant would just repeat it. */
+    if (self->best[RANK_VALUE] != NULL && is_result && is_constant &&
+        is_whole_body(self->statement))
+        self->best[RANK_VALUE]->is_subtle = true;
 }
 
 static bool stands_alone(const Chooser *self, TSNode node)

@@ -111,6 +111,9 @@ static const json_t *survivor_at(const json_t *function, size_t index)
 /* A single survivor may well behave like the original, so it says little of an old function. */
 static bool is_hollow(const json_t *function)
 {
+    /* Libraries call these in passing, in tests that are about something else. */
+    if (regex_finds(REGEX("\\.(String|toString|__str__)$"), name_of(function)))
+        return false;
     size_t survived = record_count(function, "mutants", MUTANT_SURVIVED);
     size_t reached = json_array_size(json_object_get(function, "mutants")) -
                      record_count(function, "mutants", MUTANT_UNREACHED);

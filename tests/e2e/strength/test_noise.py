@@ -118,3 +118,37 @@ def test_printing_a_message_in_go_is_no_logic(repo):
     )
     repo.change({".gate.yml": "test: cat shop.go\n"}, {"shop.go": "package shop\n" + source})
     assert list(functions(judge(repo, only="broad"))) == ["reply"]
+
+
+def test_a_constant_and_a_description_are_not_hollow(repo):
+    source = """
+class Fee:
+    def kind(self):
+        return "flat"
+
+    def __str__(self):
+        return str(id(self))
+
+    def label(self):
+        return f"{id(self)}"
+"""
+    result = called(repo, source, "cart.Fee().kind()", "str(cart.Fee())", "cart.Fee().label()")
+    assert "`Fee.label`" in result.finding("test/hollow")["message"]
+    assert len(result.findings("test/survivor")) == 2
+
+
+def test_what_only_prepares_an_error_has_no_mutants(repo):
+    source = """
+def pick(name, names):
+    if name in names:
+        return
+    known = ""
+    for other in names:
+        known += other
+    raise ValueError(known)
+"""
+    checks = "import cart\ncart.pick('a', ['a'])\n"
+    checks += "self.assertRaises(ValueError, cart.pick, 'b', ['a'])"
+    repo.change(shop(), {"cart.py": CART + source, "tests/test_new.py": unit_test(checks)})
+    account = functions(judge(repo))["pick"]
+    assert (account["lines_run"], account["mutants"], account["killed"]) == (6, 1, 1)
