@@ -1,7 +1,7 @@
 """gate beside Stryker, on the same changed lines, from the start of each command to its end.
 
-The generated project has 20 modules and 240 tests that compute for about 10 ms each, once
-under vitest and once under mocha. The change adds a function and its tests to three modules.
+The generated project has 20 modules and 240 tests that compute for about 10 ms each, under
+vitest, jest and mocha in turn. The change adds a function and its tests to three modules.
 Stryker gets those functions' line ranges, its plugin for the runner, coverage for each test and
 both cores. gate's time is that of its whole test stages, so it also has the suite's own run, that
 of the old tests and the proof on the base; a second figure takes those away. Both use Node.js 22.
@@ -32,7 +32,8 @@ CHANGED = 3
 NODE = {"PATH": f"{TOOLS}/conda/nodejs-22/bin:{ENV['PATH']}"}
 GATE_RUN = [GATE, "run", "--base", "main", "--only", "focused,broad", "--jobs", "2"]
 STRYKER = ["node_modules/.bin/stryker", "run"]
-SCRIPTS = {"vitest": "vitest run", "mocha": "mocha"}
+ES_MODULES = "--experimental-vm-modules"
+SCRIPTS = {"vitest": "vitest run", "jest": f"NODE_OPTIONS={ES_MODULES} jest", "mocha": "mocha"}
 
 MODULE = """\
 export function subtotal(lines) {
@@ -112,6 +113,7 @@ def stryker_settings(runner: str) -> str:
         {
             "testRunner": runner,
             "plugins": [f"@stryker-mutator/{runner}-runner"],
+            "testRunnerNodeArgs": [ES_MODULES] if runner == "jest" else [],
             "coverageAnalysis": "perTest",
             "concurrency": 2,
             "mutate": [f"src/part{index}.js:{first}-{last}" for index in range(CHANGED)],

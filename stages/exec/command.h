@@ -29,6 +29,7 @@ typedef struct {
     /* An earlier result's `build`, to start from, or NULL. With `keeps_build`, this one has one. */
     GTree *build;
     bool keeps_build;
+    bool is_on_the_side; /* one such command may run beyond --jobs */
 } Command;
 
 /* For all that comes back in `out/`, and again for `tree/`. */

@@ -16,7 +16,7 @@
 typedef struct {
     GMutex lock;
     GCond freed;
-    unsigned busy;
+    unsigned busy, on_the_side;
 } Slots;
 
 typedef struct {
@@ -38,21 +38,31 @@ static void *slots_create(G_GNUC_UNUSED Run *run)
 
 static const RunState slots_state = {slots_create, g_free};
 
+/* Short commands on the side would otherwise wait for two long ones, or make one of them wait. */
+static bool has_room(const Slots *slots, const Execution *self)
+{
+    unsigned jobs = MAX(self->run->options.jobs, 1);
+    if (!self->command->is_on_the_side)
+        return slots->busy < jobs;
+    return slots->on_the_side == 0 || slots->busy + slots->on_the_side < jobs;
+}
+
 static SandboxOutcome *run_in_slot(const Execution *self, const SandboxJob *job, GError **error)
 {
     Slots *slots = run_state(self->run, &slots_state);
+    unsigned *count = self->command->is_on_the_side ? &slots->on_the_side : &slots->busy;
     g_mutex_lock(&slots->lock);
-    while (slots->busy >= MAX(self->run->options.jobs, 1))
+    while (!has_room(slots, self))
         g_cond_wait(&slots->freed, &slots->lock);
-    slots->busy++;
+    ++*count;
     g_mutex_unlock(&slots->lock);
 
     run_progress(self->run, self->command->stage, "%s", self->command->label);
     SandboxOutcome *outcome = cancel_check(error) ? sandbox_run(job, error) : NULL;
 
     g_mutex_lock(&slots->lock);
-    slots->busy--;
-    g_cond_signal(&slots->freed);
+    --*count;
+    g_cond_broadcast(&slots->freed);
     g_mutex_unlock(&slots->lock);
     return outcome;
 }

@@ -160,7 +160,8 @@ Measurement *measurement_start(const Suite *suite, const TestRun *head)
     self->mutation = mutation_new(self->tree, self->traces);
     if (self->logic->files->len > 0)
         plan_circles(self);
-    if (self->circles->len > 0 && can_run_beside(suite, head))
+    self->tree->is_beside_head = self->circles->len > 0 && can_run_beside(suite, head);
+    if (self->tree->is_beside_head)
         self->thread = g_thread_new("measurement", advance, self);
     return self;
 }

@@ -168,6 +168,9 @@ static ProbedRun *execute(const ProbedTree *tree, const Selection *tests, int mu
     command.sandbox = &sandbox;
     command.timeout_ms = timeout_ms;
     command.lowered_timeout_ms = traces ? &tree->trace_limit_ms : &tree->limit_ms;
+    /* Whoever has lowered --jobs means it. */
+    command.is_on_the_side =
+        tree->is_beside_head && suite->run->options.jobs >= g_get_num_processors();
     command.build = tree->build;
     FOR_EACH(const ProbedFile, file, tree->logic->files)
         command.keeps_build |= traces && probes_need_build(file->path);
@@ -178,6 +181,7 @@ static ProbedRun *execute(const ProbedTree *tree, const Selection *tests, int mu
                                         !invocation->has_following_command, error)) == NULL)
         return NULL;
     run->results = test_results_from_json(run->facts, NULL);
+    json_object_del(run->facts, "cases");
     return g_steal_pointer(&run);
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     /* For the commands that are running, with a mutant or traced; 0 for none. */
     _Atomic guint64 limit_ms, trace_limit_ms;
     _Atomic bool is_cancelled;
+    bool is_beside_head;
 } ProbedTree;
 
 /* A `limit_ms` that stops them at once. */

@@ -90,17 +90,27 @@ static TracedTest *add_test(Traces *traces, const TestCase *test, const char *ke
 
 static void add_to_group(GTree *groups, const char *key, TracedTest *test)
 {
-    if (!string_map_has(groups, key))
-        string_map_put(groups, key, g_ptr_array_new());
-    g_ptr_array_add(g_tree_lookup(groups, key), test);
+    if (string_map_has(groups, key))
+        g_ptr_array_add(g_tree_lookup(groups, key), test);
 }
 
-/* The tests of one run, under each key that a caller may have: with and without unit and name. */
-static GTree *group_tests(Traces *traces, const TestResults *results)
+/* An empty list for each key that a caller has, with and without its name. */
+static GTree *new_groups(const Traces *traces, const json_t *callers)
 {
     GTree *groups = string_map_new((GDestroyNotify)g_ptr_array_unref);
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     string_map_put(groups, "::", g_ptr_array_new());
+    FOR_EACH_ITEM(caller, callers) {
+        FOR_EACH_STRING(name, STRINGS("", json_get_text(caller, "name"))) {
+            g_autofree char *key = key_of(traces, json_get_text(caller, "unit") ?: "", name);
+            string_map_put(groups, key, g_ptr_array_new());
+        }
+    }
+    return groups;
+}
+
+static void group_tests(Traces *traces, const TestResults *results, GTree *groups)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     FOR_EACH(const TestCase, test, results->cases) {
         bool only_failed_to_load = *test->name == '\0' && test->outcome == OUTCOME_FAILED;
         if (test->outcome == OUTCOME_SKIPPED || only_failed_to_load)
@@ -120,7 +130,13 @@ static GTree *group_tests(Traces *traces, const TestResults *results)
         if (*test->name != '\0' && *test->unit != '\0')
             add_to_group(groups, key, traced);
     }
-    return groups;
+}
+
+/* NULL if it has no tests. */
+static GPtrArray *find_group(GTree *groups, const char *key)
+{
+    GPtrArray *tests = g_tree_lookup(groups, key);
+    return list_length(tests) > 0 ? tests : NULL;
 }
 
 static Caller *identify(const Traces *traces, GTree *groups, const json_t *json)
@@ -129,8 +145,8 @@ static Caller *identify(const Traces *traces, GTree *groups, const json_t *json)
     const char *name = json_get_text(json, "name") ?: "";
     g_autofree char *key = key_of(traces, unit, name);
     g_autofree char *by_unit = key_of(traces, unit, "");
-    GPtrArray *exact = *name != '\0' ? g_tree_lookup(groups, key) : NULL;
-    GPtrArray *tests = exact ?: g_tree_lookup(groups, by_unit) ?: g_tree_lookup(groups, "::");
+    GPtrArray *exact = *name != '\0' ? find_group(groups, key) : NULL;
+    GPtrArray *tests = exact ?: find_group(groups, by_unit) ?: g_tree_lookup(groups, "::");
     return g_memdup2(&(Caller){g_ptr_array_ref(tests), exact == NULL}, sizeof(Caller));
 }
 
@@ -158,11 +174,13 @@ static void note_outcome(void *data, void *passed, G_GNUC_UNUSED void *unused)
 
 void traces_add(Traces *traces, const ProbedRun *run)
 {
-    g_autoptr(GTree) groups = group_tests(traces, run->results);
+    const json_t *callers = json_object_get(run->facts, "callers");
+    g_autoptr(GTree) groups = new_groups(traces, callers);
+    group_tests(traces, run->results, groups);
     g_autoptr(GHashTable) outcomes = traces_outcomes(traces, run->results);
     g_hash_table_foreach(outcomes, note_outcome, NULL);
     traces->has_failures |= run->results->counts[OUTCOME_FAILED] > 0;
-    FOR_EACH_ITEM(json, json_object_get(run->facts, "callers"))
+    FOR_EACH_ITEM(json, callers)
         add_caller(traces, identify(traces, groups, json), json_object_get(json, "probes"));
 }
 
