@@ -154,7 +154,9 @@ static bool is_declared(const Frame *frame, const Frame *above)
         return true;
     case ROLE_ASSIGNMENT:
     case ROLE_DECLARATION:
-        return !frame->is_local && !text_equal(frame->field, "type");
+        /* An interface's method is declared wherever the interface stands. */
+        return (!frame->is_local || node_is(above->node, "method_elem")) &&
+               !text_equal(frame->field, "type");
     default:
         return node_is(frame->node, "shorthand_property_identifier") ||
                node_is(above->node, "class_parameter") || node_is(above->node, "enum_entry") ||

@@ -440,3 +440,16 @@ def test_the_fingerprint_survives_a_shift_of_lines(repo):
     first = judge(repo, STALE[0]).finding("change/api")
     repo.commit({"shop/a.py": "import os\nfrom shop.gone import levy\n"})
     assert repo.run("--only", "lint").finding("change/api")["fingerprint"] == first["fingerprint"]
+
+
+def test_a_method_of_an_interface_is_no_call_of_its_namesake(repo):
+    code = GO.format("pay", "func Charge({}) {{}}")
+    interface = "func use() {\n\ttype Till interface {\n\t\tCharge(cents int, name string)\n\t}\n}"
+    base = {
+        "pay/pay.go": code.format("cents int, name string"),
+        "pay/till.go": GO.format("pay", interface),
+    }
+    repo.change(
+        base | {".gate.yml": "lint: []\n"}, {"pay/pay.go": code.format("name string, cents int")}
+    )
+    assert repo.run("--only", "lint").finding("change/api")["action"] == "note"
