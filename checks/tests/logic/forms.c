@@ -44,19 +44,29 @@ static void append_name(GString *text, const char *name, Numbering *numbering)
     g_string_append_printf(text, "#%d", GPOINTER_TO_INT(g_tree_lookup(numbers, name)));
 }
 
-static gboolean append_match(const GMatchInfo *match, GString *text, void *numbering)
-{
-    g_autofree char *name = g_match_info_fetch(match, 0);
-    append_name(text, name, numbering);
-    return false;
-}
-
 /* Finds the name that starts each hole of a template or an f-string. NULL for another word. */
 static const GRegex *holes_of(const char *word)
 {
     if (*word == '`')
         return REGEX("(?<=[^\\\\]\\$\\{)[\\w$]+");
     return pattern_finds("^f[\"']", word) ? REGEX("(?<=[^{]\\{)\\w+") : NULL;
+}
+
+/* `holes` may be NULL. */
+static void append_template(GString *form, const char *text, const GRegex *holes,
+                            Numbering *numbering)
+{
+    int done = 0;
+    if (holes != NULL) {
+        FOR_EACH_MATCH(match, holes, text) {
+            int start, end;
+            g_match_info_fetch_pos(match, 0, &start, &end);
+            g_autofree char *name = g_match_info_fetch(match, 0);
+            append_name(g_string_append_len(form, text + done, start - done), name, numbering);
+            done = end;
+        }
+    }
+    g_string_append(form, text + done);
 }
 
 static char *digest(const GArray *words, GTree *locals, bool with_idle)
@@ -70,15 +80,11 @@ static char *digest(const GArray *words, GTree *locals, bool with_idle)
         if (!with_idle && word->statement != NULL && word->statement->kind == STATEMENT_IDLE)
             continue;
         g_autofree char *text = g_strndup(word->bytes, word->size);
-        const GRegex *holes = word->may_have_holes ? holes_of(text) : NULL;
-        g_autofree char *filled =
-            holes != NULL && g_utf8_validate(text, -1, NULL)
-                ? g_regex_replace_eval(holes, text, -1, 0, 0, append_match, &numbering, NULL)
-                : NULL;
+        g_string_truncate(form, 0);
         if (word->may_be_local)
-            append_name(g_string_truncate(form, 0), text, &numbering);
+            append_name(form, text, &numbering);
         else
-            g_string_assign(form, filled ?: text);
+            append_template(form, text, word->may_have_holes ? holes_of(text) : NULL, &numbering);
         g_checksum_update(sum, (const guchar *)form->str, (gssize)form->len + 1);
     }
     return g_strdup(g_checksum_get_string(sum));
