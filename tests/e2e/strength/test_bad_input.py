@@ -30,6 +30,7 @@ MISCHIEF = """
 
     def kill_runner():
         os.kill(os.getppid(), signal.SIGKILL)
+        os._exit(1)
 
     def fill_disk():
         with open("junk", "wb") as file:
