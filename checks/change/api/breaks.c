@@ -354,23 +354,36 @@ static void read_outlines(size_t index, void *comparisons)
         source_outline(comparison->source);
 }
 
+/* Outlines are large, so only those that a break refers to are kept. */
+static void compare_all(GArray *batch)
+{
+    parallel_for(batch->len, g_get_num_processors(), read_outlines, batch);
+    for (guint i = 0; i < batch->len; i++) {
+        Comparison *comparison = &g_array_index(batch, Comparison, i);
+        guint known = comparison->breaks->len;
+        compare(comparison);
+        outline_unref(comparison->old);
+        if (comparison->source != NULL && comparison->breaks->len == known)
+            g_clear_pointer(&comparison->source->outline, outline_unref);
+    }
+    g_array_set_size(batch, 0);
+}
+
 GPtrArray *breaks_find(Codebase *codebase)
 {
+    enum { BATCH_SIZE = 256 };
     GPtrArray *breaks = g_ptr_array_new_with_free_func(break_free);
-    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(Comparison));
+    g_autoptr(GArray) batch = g_array_new(FALSE, FALSE, sizeof(Comparison));
     FOR_EACH(Revision, revision, codebase->revisions) {
         if (!revision_may_break(codebase, revision))
             continue;
         Source *source = codebase_source(codebase, revision->file->path);
         if (source != NULL || revision->file->after.mode == FILE_ABSENT)
             g_array_append_vals(
-                all, &(Comparison){codebase, revision, NULL, source, .breaks = breaks}, 1);
+                batch, &(Comparison){codebase, revision, NULL, source, .breaks = breaks}, 1);
+        if (batch->len == BATCH_SIZE)
+            compare_all(batch);
     }
-    parallel_for(all->len, g_get_num_processors(), read_outlines, all);
-    for (guint i = 0; i < all->len; i++) {
-        Comparison *comparison = &g_array_index(all, Comparison, i);
-        compare(comparison);
-        outline_unref(comparison->old);
-    }
+    compare_all(batch);
     return breaks;
 }

@@ -233,6 +233,10 @@ const GPtrArray *codebase_named(Codebase *codebase, const char *stem)
 
 bool codebase_lost(Codebase *codebase, const char *path)
 {
+    /* Most files are only edited, which is told without listing the tree. */
+    const Revision *revision = codebase_revision(codebase, path);
+    if (revision != NULL)
+        return revision->file->after.mode == FILE_ABSENT;
     return string_map_has(codebase->revision_by_path, path) &&
            codebase_file(codebase, path) == NULL;
 }

@@ -81,6 +81,8 @@ void mentions_find(Mentions *mentions, Codebase *codebase,
 {
     if (g_tree_nnodes(mentions) == 0)
         return;
+    if (g_tree_nnodes(mentions) == 0)
+        return;
     g_autofree guint8 *filter = g_malloc0(FILTER_SIZE);
     FOR_EACH_NODE(node, mentions) {
         guint16 hash = 0;
