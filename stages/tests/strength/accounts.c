@@ -12,7 +12,6 @@ static void count_lines(const json_t *function, FunctionAccount *account)
     account->lines = (int)g_hash_table_size(lines) ?: UNMEASURED;
     if (account->lines == UNMEASURED || record_count(function, "lines", LINE_UNKNOWN) > 0)
         return;
-    json_decref(account->lines_not_run);
     account->lines_not_run = record_missed_lines(function);
     account->lines_run = account->lines - (int)json_array_size(account->lines_not_run);
 }
@@ -44,8 +43,11 @@ static const char *explain_gaps(const json_t *function, const FunctionAccount *a
 {
     bool is_whole = account->tests != UNMEASURED && account->lines_run != UNMEASURED &&
                     account->mutants != UNMEASURED && account->mutants_undecided == 0;
-    if (is_whole || json_get_text(function, "reason") != NULL)
-        return is_whole ? NULL : json_get_text(function, "reason");
+    const char *recorded = json_get_text(function, "reason");
+    if (is_whole)
+        return NULL;
+    if (recorded != NULL)
+        return recorded;
     if (account->mutants_undecided > 0)
         return "its tests do not pass reliably on their own and without network";
     if (account->tests == 0)

@@ -4,7 +4,6 @@
 #include "stages/engine/worker.h"
 #include "stages/exec/copies/stale_build.h"
 #include "stages/exec/setup.h"
-#include "stages/tests/classify/classify.h"
 
 /* Tests that take less than this are traced whether or not it is needed, for exact counts. */
 enum { QUICK_MS = 5000 };

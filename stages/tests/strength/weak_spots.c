@@ -117,7 +117,8 @@ static bool is_hollow(const json_t *function)
     size_t survived = record_count(function, "mutants", MUTANT_SURVIVED);
     size_t reached = json_array_size(json_object_get(function, "mutants")) -
                      record_count(function, "mutants", MUTANT_UNREACHED);
-    return 2 * survived > reached && !json_get_bool(survivor_at(function, 0), "is_subtle") &&
+    return (double)survived > HOLLOW_SHARE * (double)reached &&
+           !json_get_bool(survivor_at(function, 0), "is_subtle") &&
            (survived > 1 || json_get_bool(function, "is_added"));
 }
 

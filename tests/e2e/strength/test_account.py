@@ -229,7 +229,7 @@ def test_jacoco_measures_a_language_without_probes(repo):
     assert "tests" not in account and account["reason"] == "gate has no probes for Java"
 
 
-def test_names_and_secrets_stay_out_of_harms_way(repo):
+def test_a_mutants_diff_is_scrubbed(repo):
     key = "tok_" + "q7Zr" * 6
     fee = FEE.replace("weight > 20", f"weight > 20 or weight == '{key}'")
     repo.change(shop() | {".gate.yml": "redact: ['tok_\\w+']\n"}, {"cart.py": CART + fee} | HOLLOW)
