@@ -24,5 +24,6 @@ void fuzz_one(const Blob *input)
     invocation_chains_linter(text);
     g_autoptr(json_t) manifest =
         json_pack("{s{soso}}", "scripts", "test", json_text(text), "pretest", json_text(text));
-    g_free(package_scripts_expand(manifest, "npm test"));
+    g_autoptr(GPtrArray) found = paths_new();
+    g_free(package_scripts_split(manifest, "npm test", found));
 }

@@ -131,6 +131,27 @@ GPtrArray *suites_find(const Policy *policy, const Project *base, const Project 
     return number_duplicates(suites);
 }
 
+static void script_linter_free(void *data)
+{
+    ScriptLinter *linter = data;
+    g_free(linter->dir);
+    g_free(linter->command);
+    g_free(linter);
+}
+
+GPtrArray *suites_find_linters(const Policy *policy, const Project *base)
+{
+    GPtrArray *linters = g_ptr_array_new_with_free_func(script_linter_free);
+    g_autoptr(GPtrArray) suites = suites_find(policy, base, base);
+    FOR_EACH(const FoundSuite, suite, suites) {
+        FOR_EACH(const char, command, suite->base->linters) {
+            const ScriptLinter linter = {g_strdup(suite->dir), g_strdup(command)};
+            g_ptr_array_add(linters, g_memdup2(&linter, sizeof linter));
+        }
+    }
+    return linters;
+}
+
 /* People write a suite's globs from the top or from its folder. */
 static bool globs_match(const FoundSuite *suite, Strings globs, const char *path)
 {

@@ -15,6 +15,15 @@ typedef struct {
 /* A GPtrArray that owns its FoundSuite. Both projects must be listed. */
 GPtrArray *suites_find(const Policy *policy, const Project *base, const Project *head);
 
+/* A linter that stands in a suite's script, as in `xo && ava`. The tests run without it. */
+typedef struct {
+    char *dir, *command;
+} ScriptLinter;
+
+/* The ScriptLinter of all of the base's suites, in an array that owns them. The lint stage must run
+ * each, whatever the policy's `lint` says, as nothing else does. */
+GPtrArray *suites_find_linters(const Policy *policy, const Project *base);
+
 /* Whether a file of the repository is one of the suite's tests, helpers or runner's settings. */
 bool suite_owns(const FoundSuite *suite, const char *path);
 

@@ -10,6 +10,8 @@ void invocation_free(Invocation *invocation)
     g_free(invocation->before);
     g_strfreev(invocation->arguments);
     g_free(invocation->after);
+    g_clear_pointer(&invocation->linters, g_ptr_array_unref);
+    g_clear_pointer(&invocation->test_files, g_regex_unref);
     g_free(invocation);
 }
 
@@ -87,10 +89,14 @@ Invocation *invocation_resolve(const TestSuite *suite, const Project *project, c
     if (test_suite_has_report(suite))
         return invocation_of_format(&runner_junit, suite->run);
     g_autoptr(json_t) manifest = package_json_read(project, dir);
-    g_autofree char *expanded = package_scripts_expand(manifest, suite->run);
+    g_autoptr(GPtrArray) linters = paths_new();
+    g_autofree char *expanded = package_scripts_split(manifest, suite->run, linters);
     g_autoptr(Invocation) invocation = invocation_parse(expanded);
-    if (invocation->runner == &runner_exit)
+    bool is_split = linters->len > 0 && !text_equal(expanded, "true");
+    if (invocation->runner == &runner_exit && !is_split)
         return invocation_of_format(&runner_exit, suite->run);
+    invocation->linters = g_steal_pointer(&linters);
+    invocation->needs_packages = invocation->runner == &runner_exit;
     return g_steal_pointer(&invocation);
 }
 
@@ -115,6 +121,9 @@ json_t *invocation_to_json(const Invocation *invocation)
     json_put_bool(object, "selectable", invocation->selectable);
     json_put_bool(object, "has_following_command", invocation->has_following_command);
     json_put_bool(object, "is_enclosed", invocation->is_enclosed);
+    json_put_bool(object, "needs_packages", invocation->needs_packages);
+    json_put_bool(object, "is_plug_and_play", invocation->is_plug_and_play);
+    json_put_bool(object, "may_stop_early", invocation->may_stop_early);
     return object;
 }
 
@@ -125,6 +134,9 @@ Invocation *invocation_from_json(const json_t *json, GError **error)
     if (!json_decode(json, error, JSON_TEXT("runner", &runner), JSON_TEXT("before", &before),
                      JSON_TEXTS("arguments", &invocation->arguments), JSON_TEXT("after", &after),
                      JSON_BOOL("selectable", &invocation->selectable),
+                     JSON_BOOL("needs_packages", &invocation->needs_packages),
+                     JSON_BOOL("is_plug_and_play", &invocation->is_plug_and_play),
+                     JSON_BOOL("may_stop_early", &invocation->may_stop_early),
                      JSON_BOOL("is_enclosed", &invocation->is_enclosed),
                      JSON_BOOL("has_following_command", &invocation->has_following_command)))
         return NULL;

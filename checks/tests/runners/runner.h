@@ -34,7 +34,14 @@ typedef struct {
     char *after;     /* " && echo done" */
     bool selectable; /* it can be asked for some of its units */
     bool has_following_command;
-    bool is_enclosed; /* `after` closes a bracket or an `if` that `before` opens */
+    bool is_enclosed;    /* `after` closes a bracket or an `if` that `before` opens */
+    bool needs_packages; /* it is the text of a package's script, and finds programs as that does */
+    bool is_plug_and_play;
+    bool may_stop_early; /* its settings let one failure keep other tests from running */
+
+    /* These are known only where it is resolved, and do not travel as JSON. */
+    GPtrArray *linters; /* the commands that were taken out of it, for the lint stage to run */
+    GRegex *test_files; /* what the runner's own settings say that they are; or NULL */
 } Invocation;
 
 struct Runner {

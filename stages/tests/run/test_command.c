@@ -1,5 +1,6 @@
 #include "stages/tests/run/test_command.h"
 
+#include "checks/project/package_scripts.h"
 #include "checks/tests/checks.h"
 #include "gate/base/file.h"
 #include "gate/base/scratch.h"
@@ -72,7 +73,7 @@ bool test_command_prepare(TestCommand *prepared, const Suite *suite, const Scena
     prepared->selection = selection;
     prepared->label = label_of(suite, scenario);
     prepared->collect = files_to_collect(suite);
-    prepared->script = g_string_new(NULL);
+    prepared->script = g_string_new(invocation->needs_packages ? NPM_PRELUDE : NULL);
     invocation->runner->write_script(prepared->script, invocation, selection);
     g_string_append(prepared->script, invocation->after);
     if (!write_inputs(prepared, invocation->runner, selection, error))

@@ -100,3 +100,33 @@ Test(package_scripts, a_call_becomes_what_it_runs)
         cr_expect_str_eq(expanded, cases[i][1], "%s gave %s", cases[i][0], expanded);
     }
 }
+
+Test(package_scripts, linters_come_out_of_a_test_script)
+{
+    const char *const cases[][3] = {
+        {"'test': 'xo && ava && tsd'", "ava", "xo; tsd"},
+        {"'test': 'standard | snazzy && tap'", "tap", "standard"},
+        {"'test': 'npm run lint && npm run unit', 'lint': 'eslint . && ./own', 'unit': 'jest'",
+         "jest", "eslint .; ./own"},
+        {"'test': 'jest && npm run style', 'style': 'prettier -c .'", "jest", "prettier -c ."},
+        {"'test': 'mocha', 'pretest': 'eslint . && tsc', 'posttest': 'npm run a', 'a': 'xo'",
+         "tsc && mocha", "eslint .; xo"},
+        {"'test': 'run-s lint test:*', 'lint': 'xo', 'test:a': 'ava', 'test:a:watch': 'ava -w',"
+         "'test:types': 'tsc --noEmit'",
+         "ava", "xo; tsc --noEmit"},
+        {"'test': 'run-p --race serve e2e', 'serve': 'a', 'e2e': 'b'", "run-p --race serve e2e",
+         ""},
+        {"'test': 'eslint . || true; jest'", "eslint . || true; jest", ""},
+        {"'test': 'make lint test'", "make lint test", ""},
+        {"'test': 'xo'", "true", "xo"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autofree char *text = g_strdup_printf("{'scripts': {%s}}", cases[i][0]);
+        g_autoptr(json_t) manifest = package_json_parse(g_strdelimit(text, "'", '"'));
+        g_autoptr(GPtrArray) found = paths_new();
+        g_autofree char *rest = package_scripts_split(manifest, "npm test", found);
+        g_autofree char *taken = list_join(found, "; ");
+        cr_expect_str_eq(rest, cases[i][1], "%s gave %s", text, rest);
+        cr_expect_str_eq(taken, cases[i][2], "%s gave %s", text, taken);
+    }
+}

@@ -5,7 +5,8 @@
 
 #define INVOCATION                                                                                 \
     "{'runner': 'pytest', 'before': 'pytest', 'arguments': ['-q'], 'after': '',"                   \
-    " 'selectable': true, 'is_enclosed': false, 'has_following_command': false}"
+    " 'selectable': true, 'is_enclosed': false, 'has_following_command': false,"                   \
+    " 'needs_packages': false, 'is_plug_and_play': false, 'may_stop_early': false}"
 
 static json_t *whole_plan(void)
 {
