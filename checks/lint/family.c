@@ -6,8 +6,8 @@ static const Rule custom_rule = LINT_RULE("*", "a linter that the policy names")
 
 static void add_rules(RuleSet *rules)
 {
-    for (const Linter *linter = linters; linter->name != NULL; linter++)
-        rule_set_add(rules, &linter->rule, 1);
+    FOR_EACH_LINTER(linter)
+    rule_set_add(rules, &linter->rule, 1);
     rule_set_add(rules, &custom_rule, 1);
 }
 

@@ -6,9 +6,15 @@
 #include "gate/base/glob.h"
 #include "gate/base/path.h"
 
+bool settings_name_matches(const char *glob, const char *name)
+{
+    /* Only the slower of the two knows alternatives. */
+    return strchr(glob, '{') != NULL ? glob_match_path(glob, name) : glob_match_name(glob, name);
+}
+
 bool settings_file_matches(const SettingsFile *settings, const char *path)
 {
-    if (!glob_match_name(path_name(settings->file), path_name(path)))
+    if (!settings_name_matches(path_name(settings->file), path_name(path)))
         return false;
     g_autofree char *anywhere = g_strconcat("**/", settings->file, NULL);
     return glob_match_path(anywhere, path);

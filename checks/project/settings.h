@@ -52,6 +52,7 @@ typedef struct {
 /* Of the tools that gate neither runs as a linter nor drives as a test runner. */
 extern const SettingsFile other_tool_settings[];
 
+bool settings_name_matches(const char *glob, const char *name);
 bool settings_file_matches(const SettingsFile *settings, const char *path);
 /* Reads TOML, JSON with comments or INI, as the name says. NULL if it is none of those, or is
  * malformed. The caller owns it. */

@@ -9,6 +9,7 @@ typedef struct {
     char *command; /* as a policy would write it: "ruff check" */
     char *dir;     /* NULL for the top */
     char *program; /* what must be installed for it to start: "ruff" */
+    bool optional; /* if it is not installed, it is named as not run and holds nothing */
 } DetectedTool;
 
 /* A GPtrArray that owns its DetectedTool. */

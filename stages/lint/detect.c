@@ -11,12 +11,15 @@ GPtrArray *lint_detect_tools(Run *run, GError **error)
         return NULL;
     GPtrArray *tools = detected_tools_new();
     FOR_EACH(const LintJob, job, jobs) {
+        if (job->obstacle != NULL)
+            continue;
         g_autofree char *command = job->configured != NULL
                                        ? g_strdup(job->configured->run)
                                        : lint_command_with_files(job->command, "");
         g_autofree char *program = command_line_program(command);
         g_autofree char *dir = g_strndup(job->dir, MAX(strlen(job->dir), 1) - 1);
         detected_tools_add(tools, job->name, command, text_empty(dir) ? NULL : dir, program);
+        ((DetectedTool *)tools->pdata[tools->len - 1])->optional = job->optional;
     }
     return tools;
 }

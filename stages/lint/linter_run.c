@@ -44,6 +44,7 @@ static bool call_prepare(LinterCall *call, const LinterRun *lint, Side side, con
         .script = call->script,
         .dir = text_empty(job->dir) ? NULL : job->dir,
         .inputs = call->inputs,
+        .collect = job->fix != NULL ? job->linter->files : NULL,
         .sandbox = job->configured ? &job->configured->sandbox : &lint->run->policy->sandbox,
         .timeout_ms = job->configured != NULL ? job->configured->timeout_ms : 0,
     };
@@ -54,6 +55,24 @@ static bool call_run(LinterCall *call, const LinterRun *lint, GError **error)
 {
     call->result = command_run(lint->run, &call->command, error);
     return call->result != NULL;
+}
+
+/* As a person would type it at the top, for a file or for NULL. NULL if it needs a file. */
+static char *command_to_type(const LintJob *job, const char *template, const char *path)
+{
+    bool has_file = path != NULL && g_str_has_prefix(path, job->dir);
+    if (!has_file && strstr(template, "{files}") != NULL)
+        return NULL;
+    g_autofree char *argument = has_file ? lint_job_argument(job, path) : NULL;
+    g_autofree char *word = text_shell_word(has_file ? argument : "");
+    g_autofree char *filled = lint_command_with_files(template, word);
+    g_autofree char *dir = text_shell_word(job->dir);
+    GString *command = g_string_new(NULL);
+    if (!text_empty(job->dir))
+        g_string_printf(command, "cd %s && ", dir);
+    g_string_append_printf(command, "%s%s", job->launcher ?: "", filled);
+    g_string_replace(command, "{report}", "/dev/stdout", 0);
+    return g_string_free(command, FALSE);
 }
 
 static json_t *call_to_json(const LinterCall *call)
@@ -81,6 +100,14 @@ static json_t *ask_worker(const LinterRun *lint, const LinterCall *head, const L
     json_put_bool(arguments, "takes_files", lint_job_takes_files(job));
     json_put_bool(arguments, "chains", invocation_chains_linter(job->command));
     json_put_bool(arguments, "base_has_files", !lint_job_takes_files(job) || job->base_files->len);
+    json_put_int(arguments, "origin", job->origin);
+    json_put_bool(arguments, "optional", job->optional);
+    json_put_bool(arguments, "warnings_fail", job->warnings_fail);
+    json_object_set_new(arguments, "fixes", json_object());
+    FOR_EACH(const char, path, job->fix != NULL ? job->head_files : NULL) {
+        g_autofree char *fix = command_to_type(job, job->fix, path);
+        json_put_text(json_object_get(arguments, "fixes"), path, fix);
+    }
     json_object_set_new(arguments, "importers", json_object());
     FOR_EACH(const char, path, job->importers)
         json_put_bool(json_object_get(arguments, "importers"), path, true);
@@ -121,21 +148,9 @@ static bool compare_settings(LinterRun *lint, LinterCall *base, GError **error)
 
 static void add_reproductions(const LinterRun *lint)
 {
-    const LintJob *job = lint->job;
-    g_autofree char *dir = text_shell_word(job->dir);
     FOR_EACH(Finding, finding, lint->findings) {
-        bool has_file = finding->path != NULL && g_str_has_prefix(finding->path, job->dir);
-        if (!has_file && lint_job_takes_files(job))
-            continue;
-        g_autofree char *argument = has_file ? lint_job_argument(job, finding->path) : NULL;
-        g_autofree char *word = text_shell_word(has_file ? argument : "");
-        g_autofree char *filled = lint_command_with_files(job->command, word);
-        g_autoptr(GString) command = g_string_new(filled);
-        g_string_replace(command, "{report}", "/dev/stdout", 0);
-        if (text_empty(job->dir))
-            text_set(&finding->reproduce, command->str);
-        else
-            text_setf(&finding->reproduce, "cd %s && %s", dir, command->str);
+        g_autofree char *command = command_to_type(lint->job, lint->job->command, finding->path);
+        text_set(&finding->reproduce, command);
     }
 }
 
@@ -172,9 +187,12 @@ static bool run_linter(LinterRun *lint, GError **error)
     lint->new_count = json_get_int(facts, "new");
     lint->old_count = json_get_int(facts, "old");
     lint->complete = json_get_bool(facts, "complete");
+    lint->not_run = g_strdup(json_get_text(facts, "not_run"));
     add_reproductions(lint);
-    refuse_ambiguous_names(lint);
-    if (object_id_is_set(&lint->under_base_settings) && !compare_settings(lint, &base, error))
+    if (lint->not_run == NULL)
+        refuse_ambiguous_names(lint);
+    if (lint->not_run == NULL && object_id_is_set(&lint->under_base_settings) &&
+        !compare_settings(lint, &base, error))
         return false;
     return command_compare_events(lint->run, head.result, base.result, &base.command,
                                   lint->findings, error);
@@ -183,7 +201,9 @@ static bool run_linter(LinterRun *lint, GError **error)
 void linter_run(LinterRun *lint)
 {
     lint->findings = finding_list_new();
-    if (!run_linter(lint, &lint->error))
+    if (lint->job->obstacle != NULL)
+        lint->not_run = g_strdup(lint->job->obstacle);
+    else if (!run_linter(lint, &lint->error))
         lint->complete = false;
 }
 
@@ -191,4 +211,5 @@ void linter_run_clear(LinterRun *lint)
 {
     g_clear_pointer(&lint->findings, g_ptr_array_unref);
     g_clear_error(&lint->error);
+    g_clear_pointer(&lint->not_run, g_free);
 }

@@ -14,6 +14,7 @@ typedef struct {
     FindingList *findings;
     size_t new_count, old_count;
     bool complete;
+    char *not_run; /* why an optional tool has no answer, or NULL */
     const char *isolation;
     GError *error; /* set if it could not be run at all */
 } LinterRun;

@@ -1,6 +1,7 @@
 #include "stages/lint/linters.h"
 
 #include "checks/lint/plan/plan.h"
+#include "gate/base/glob.h"
 #include "gate/base/parallel.h"
 #include "gate/base/path.h"
 #include "gate/git/commit.h"
@@ -25,7 +26,7 @@ static bool configures(const LintJob *job, const TreeFile *file)
     if (!g_str_has_prefix(file->path, job->dir) &&
         strncmp(file->path, job->dir, path_name(file->path) - file->path) != 0)
         return false;
-    for (const SettingsFile *row = job->linter->settings; row->file != NULL; row++) {
+    for (const SettingsFile *row = linter_settings(job->linter); row->file != NULL; row++) {
         if (settings_file_matches(row, file->path))
             return true;
     }
@@ -79,7 +80,49 @@ static json_t *linter_to_json(const LinterRun *lint)
     json_put_int(json, "new", (json_int_t)lint->new_count);
     json_put_int(json, "old", (json_int_t)lint->old_count);
     json_put_bool(json, "complete", lint->complete);
+    json_put_text(json, "not_run", lint->not_run);
     return json;
+}
+
+/* A formatter does not tell whether code is right, nor need a tool that is given every file. */
+static void record_checks(const LinterRun *lint)
+{
+    const LintJob *job = lint->job;
+    bool judges_code =
+        job->linter != NULL ? !linter_is_formatter(job->linter) : job->origin == LINT_FROM_POLICY;
+    FOR_EACH(const char, path, lint->complete ? job->head_files : NULL) {
+        if (job->origin != LINT_FROM_TEST_SCRIPT ||
+            (job->linter != NULL && glob_match_paths(job->linter->files, path)))
+            run_record_check(lint->run, path, job->name, judges_code);
+    }
+}
+
+/* "`a`, `b` (not installed)", for each reason. */
+static void describe_not_run(GArray *runs, StageResult *result)
+{
+    g_autoptr(GTree) by_reason = string_map_new((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GTree) seen = string_map_new(NULL);
+    for (guint i = 0; i < runs->len; i++) {
+        const LinterRun *lint = &g_array_index(runs, LinterRun, i);
+        if (lint->not_run == NULL || !string_map_add(seen, lint->job->name))
+            continue;
+        if (!string_map_has(by_reason, lint->not_run))
+            string_map_put(by_reason, lint->not_run, paths_new());
+        g_ptr_array_add(g_tree_lookup(by_reason, lint->not_run),
+                        g_strdup_printf("`%s`", lint->job->name));
+    }
+    g_autoptr(GPtrArray) groups = paths_new();
+    FOR_EACH_NODE(node, by_reason) {
+        g_autofree char *names = list_join(g_tree_node_value(node), ", ");
+        g_ptr_array_add(groups,
+                        g_strdup_printf("%s (%s)", names, (const char *)g_tree_node_key(node)));
+    }
+    if (groups->len == 0)
+        return;
+    g_autofree char *all = list_join(groups, ", ");
+    stage_result_say(result, "not run: %s", all);
+    text_setf(&result->brief, "Lint (%d not run)", g_tree_nnodes(seen));
+    text_setf(&result->remark, "Linters not run: %s.", all);
 }
 
 /* The stage's error is that of its first linter that has one. */
@@ -91,10 +134,9 @@ static bool gather(GArray *runs, StageResult *result, GError **error)
     bool all_ran = true;
     for (guint i = 0; i < runs->len; i++) {
         LinterRun *lint = &g_array_index(runs, LinterRun, i);
-        describe(lint, result);
-        const GPtrArray *read = lint->complete ? lint->job->head_files : NULL;
-        FOR_EACH(const char, path, read)
-            run_record_check(lint->run, path, lint->job->name, true);
+        if (lint->not_run == NULL || lint->new_count > 0)
+            describe(lint, result);
+        record_checks(lint);
         json_array_append_new(details, linter_to_json(lint));
         findings_move_unseen(result->findings, lint->findings, seen);
         if (lint->isolation != NULL)
@@ -104,6 +146,7 @@ static bool gather(GArray *runs, StageResult *result, GError **error)
             all_ran = false;
         }
     }
+    describe_not_run(runs, result);
     return all_ran;
 }
 
@@ -133,7 +176,8 @@ bool linters_run(Run *run, const json_t *change_facts, StageResult *result, GErr
     if (jobs == NULL)
         return false;
     if (jobs->len == 0) {
-        stage_result_say(result, "no linter applies to these files");
+        if (run->policy->lint == NULL || run->policy->lint->len > 0)
+            stage_result_say(result, "no linter applies to these files");
         return true;
     }
     LinterRun blank = {.run = run};

@@ -9,8 +9,16 @@
 
 static char *asking_for_format(const LintJob *job)
 {
-    return job->linter != NULL ? invocation_with_options(job->linter, job->command)
-                               : g_strdup(job->command);
+    const Linter *linter = job->linter;
+    if (linter == NULL)
+        return g_strdup(job->command);
+    g_autofree char *options =
+        g_strjoin(" ", linter->writes ?: "", job->options ?: linter->options, NULL);
+    g_autofree char *command = invocation_with_options(linter, job->command, g_strstrip(options));
+    if (job->fix == NULL || linter_is_formatter(linter))
+        return g_steal_pointer(&command);
+    return g_strdup_printf("%s\nstatus=$?\n[ $status = 0 ] || %s >/dev/null 2>&1\nexit $status",
+                           command, job->fix);
 }
 
 bool lint_script_has_report(const LintJob *job)
@@ -26,21 +34,23 @@ char *lint_script(const LintJob *job, unsigned batches)
     g_autoptr(GString) filled = g_string_new(with_files);
     g_string_replace(filled, "'{report}'", "{report}", 0);
     g_string_replace(filled, "{report}", "\"$GATE_LINT_REPORT\"", 0);
-    return g_strdup_printf("lint() (\n%s\n)\n"
-                           "%s"
-                           "batch=0 worst=0\n"
-                           "while [ $((batch += 1)) -le %u ]; do\n"
-                           "  . \"$GATE_IN/$batch\"\n"
-                           "  to=$GATE_OUT/$batch\n"
-                           "  export GATE_LINT_REPORT=\"$to.report\"\n"
-                           "  lint \"$@\" >\"$to.out\" 2>\"$to.err\"\n"
-                           "  status=$?\n"
-                           "  echo $status >\"$to.status\"\n"
-                           "  [ $status -le $worst ] || worst=$status\n"
-                           "  cat \"$to.out\" \"$to.err\"\n"
-                           "done\n"
-                           "exit $worst\n",
-                           filled->str, NPM_PRELUDE, batches);
+    return g_strdup_printf(
+        "lint() (\n%s\n)\n"
+        "%s"
+        "d=$PWD p=; while [ \"$d\" ]; do p=$p$d/vendor/bin: d=${d%%/*}; done; PATH=$p$PATH\n"
+        "batch=0 worst=0\n"
+        "while [ $((batch += 1)) -le %u ]; do\n"
+        "  . \"$GATE_IN/$batch\"\n"
+        "  to=$GATE_OUT/$batch\n"
+        "  export GATE_LINT_REPORT=\"$to.report\"\n"
+        "  lint \"$@\" >\"$to.out\" 2>\"$to.err\"\n"
+        "  status=$?\n"
+        "  echo $status >\"$to.status\"\n"
+        "  [ $status -le $worst ] || worst=$status\n"
+        "  cat \"$to.out\" \"$to.err\"\n"
+        "done\n"
+        "exit $worst\n",
+        filled->str, NPM_PRELUDE, batches);
 }
 
 /* Quotes paths from `*next` on until the batch is full. */

@@ -109,8 +109,7 @@ static bool inspect(Run *run, StageResult *result, GError **error)
 
 static bool execute(Run *run, StageResult *result, GError **error)
 {
-    bool none_wanted = run->policy->lint != NULL && run->policy->lint->len == 0;
-    if (run->change->kind != CHANGE_PULL || none_wanted)
+    if (run->change->kind != CHANGE_PULL)
         return true;
     return linters_run(run, run_state(run, &change_facts), result, error);
 }

@@ -26,7 +26,6 @@ static const struct {
     Strings files;
 } own_files[] = {
     /* Linters and type checkers */
-    WHOLE("oxlint", ".oxlintrc*", "oxlint.config.*"),
     WHOLE("stylelint", ".stylelintrc*", "stylelint.config.*", ".stylelintignore"),
     WHOLE("markdownlint", ".markdownlint*"),
     WHOLE("jshint", ".jshintrc", ".jshintignore"),
@@ -44,7 +43,6 @@ static const struct {
     WHOLE("revive", "revive.toml", ".revive.toml"),
     WHOLE("cargo-deny", "deny.toml", ".deny.toml"),
     WHOLE("cargo-audit", ".cargo/audit.toml"),
-    WHOLE("phpstan", "phpstan*.neon*", ".phpstan*.neon*", "phpstan-baseline.php"),
     WHOLE("psalm", "psalm*.xml*"),
     WHOLE("phpcs", "phpcs.xml*", ".phpcs.xml*"),
     WHOLE("phpmd", "phpmd.xml*"),
@@ -62,7 +60,6 @@ static const struct {
     WHOLE("cpplint", "CPPLINT.cfg"),
     WHOLE("luacheck", ".luacheckrc"),
     WHOLE("yamllint", ".yamllint*"),
-    WHOLE("hadolint", ".hadolint.y*ml"),
     WHOLE("tflint", ".tflint.hcl"),
     WHOLE("ansible-lint", ".ansible-lint*"),
     WHOLE("sqlfluff", ".sqlfluff*"),
@@ -74,13 +71,10 @@ static const struct {
     WHOLE("sonar", "sonar-project.properties", ".sonarcloud.properties"),
     WHOLE("megalinter", ".mega-linter.y*ml"),
     /* Formatters */
-    WHOLE("prettier", ".prettierrc*", "prettier.config.*", ".prettierignore"),
     WHOLE("dprint", "dprint.json*", ".dprint.json*"),
     WHOLE("oxfmt", ".oxfmtrc*"),
     WHOLE("isort", ".isort.cfg"),
     WHOLE("yapf", ".style.yapf", ".yapfignore"),
-    WHOLE("rustfmt", "rustfmt.toml", ".rustfmt.toml"),
-    WHOLE("clang-format", "[._]clang-format*"),
     WHOLE("php-cs-fixer", ".php-cs-fixer*.php", ".php_cs*"),
     WHOLE("pint", "pint.json"),
     WHOLE("scalafmt", ".scalafmt.conf"),
@@ -115,7 +109,6 @@ static const struct {
 };
 
 static const SettingsFile shared_files[] = {
-    PART("black", "pyproject.toml", "tool/black"),
     PART("isort", "pyproject.toml", "tool/isort"),
     PART("isort", "setup.cfg", "isort", "tool:isort"),
     PART("flake8", "pyproject.toml", "tool/flake8"),
@@ -126,13 +119,11 @@ static const SettingsFile shared_files[] = {
     PART("ty", "pyproject.toml", "tool/ty"),
     PART("pyrefly", "pyproject.toml", "tool/pyrefly"),
     PART("import-linter", "pyproject.toml", "tool/importlinter"),
-    PART("prettier", "package.json", "prettier"),
     PART("stylelint", "package.json", "stylelint"),
     PART("xo", "package.json", "xo"),
     PART("standard", "package.json", "standard"),
     PART("nyc", "package.json", "nyc"),
     PART("c8", "package.json", "c8"),
-    PART("biome", "biome.json*", "formatter"),
     PART("deno", "deno.json*", "lint", "fmt", "test"),
     PART("bun", "bunfig.toml", "test"),
     PART("cargo", ".cargo/config.toml", "alias", "target/*/runner"),
@@ -170,8 +161,8 @@ const ToolSettings *tool_settings(void)
                 g_array_append_vals(own, &(SettingsFile){file, .tool = own_files[i].tool}, 1);
         }
         GArray *rows = g_array_new(true, true, sizeof(ToolSettings));
-        for (const Linter *linter = linters; linter->name != NULL; linter++)
-            add_rows(rows, linter->settings, linter->name);
+        FOR_EACH_LINTER(linter)
+        add_rows(rows, linter->settings, linter->name);
         add_rows(rows, test_settings(), NULL);
         add_rows(rows, shared_files, NULL);
         add_rows(rows, (const SettingsFile *)own->data, NULL);

@@ -49,6 +49,13 @@ void diagnostic_place(Diagnostic *diagnostic, const char *path, gint64 line, gin
     diagnostic->column = CLAMP(column, 0, G_MAXINT);
 }
 
+Severity diagnostic_severity(const char *level)
+{
+    if (strings_contain(STRINGS("info", "information", "notice", "style"), level))
+        return LINT_REMARK;
+    return text_equal(level, "warning") ? LINT_WARNING : LINT_ERROR;
+}
+
 char *diagnostic_describe(const Diagnostic *diagnostic)
 {
     const char *separator = text_empty(diagnostic->code) ? "" : ": ";

@@ -14,8 +14,9 @@ typedef struct {
     Severity severity;
     char *code; /* the tool's own rule, or "" */
     char *message;
-    bool doubtful; /* a dependency that is not installed would cause it too */
-    bool fatal;    /* it keeps the tool from checking the rest */
+    bool doubtful;    /* a dependency that is not installed would cause it too */
+    bool fatal;       /* it keeps the tool from checking the rest */
+    bool unformatted; /* it only says that the file is not formatted */
 } Diagnostic;
 
 /* A GPtrArray that owns its diagnostics. */
@@ -27,6 +28,9 @@ DiagnosticList *diagnostic_list_new(void);
 Diagnostic *diagnostic_add(DiagnosticList *list, Severity severity, const char *code,
                            const char *message);
 void diagnostic_place(Diagnostic *diagnostic, const char *path, gint64 line, gint64 column);
+
+/* Of a level such as "warning" or "info". One that is not known is an error. */
+Severity diagnostic_severity(const char *level);
 
 /* "code: message", or the message alone. The caller frees it. */
 char *diagnostic_describe(const Diagnostic *diagnostic);
@@ -41,4 +45,6 @@ typedef struct {
 } DiagnosticFormat;
 
 extern const DiagnosticFormat diagnostics_sarif, diagnostics_gnu, diagnostics_tsc,
-    diagnostics_eslint, diagnostics_bandit, diagnostics_cargo;
+    diagnostics_eslint, diagnostics_bandit, diagnostics_cargo, diagnostics_github,
+    diagnostics_listing, diagnostics_pyright, diagnostics_rubocop, diagnostics_phpstan,
+    diagnostics_hadolint;

@@ -81,3 +81,64 @@ void adapt_tsc(LintJob *job, const json_t *settings)
     if (job->configured == NULL && json_array_size(json_object_get(settings, "references")) > 0)
         text_set(&job->command, "tsc --build");
 }
+
+/* black leaves out only what it finds itself. A pattern of several lines is in verbose form. */
+void adapt_black(LintJob *job, const json_t *settings)
+{
+    const json_t *section = tool_section(settings, "black");
+    g_autoptr(GString) all = g_string_new(
+        json_get_text(section, "exclude") != NULL
+            ? "(?!)"
+            : "/(\\.(direnv|eggs|nox|tox|venv)|__pypackages__|_?build|buck-out|dist|venv)/");
+    FOR_EACH_STRING(key, STRINGS("exclude", "extend-exclude", "extend_exclude")) {
+        const char *pattern = json_get_text(section, key);
+        if (!text_empty(pattern))
+            g_string_append_printf(all, strchr(pattern, '\n') ? "|(?x:%s\n)" : "|(?:%s)", pattern);
+    }
+    job->excluded_pattern = g_regex_new(all->str, G_REGEX_RAW, 0, NULL);
+    if (job->excluded_pattern == NULL || json_get_text(section, "include") != NULL ||
+        regex_finds(OPTION("--(?:extend-)?exclude"), job->command))
+        check_instead(job, ".");
+}
+
+/* cargo knows the edition, and which files are modules. */
+void adapt_rustfmt(LintJob *job, G_GNUC_UNUSED const json_t *settings)
+{
+    if (regex_finds(REGEX("\\bcargo\\s"), job->command))
+        check_instead(job, "");
+}
+
+/* Given files, it would miss what they break elsewhere, and check what `paths` leaves out. */
+void adapt_phpstan(LintJob *job, const json_t *settings)
+{
+    if (regex_finds(REGEX("(?m)^\\s++paths\\s*+:"), json_string_value(settings)))
+        check_instead(job, "");
+}
+
+void prepare_biome(LintJob *job, G_GNUC_UNUSED const json_t *settings)
+{
+    g_autofree char *program =
+        regex_capture(REGEX("(?s)^(.*?biome\\S*+)\\s++(?:check|ci|format)\\b"), job->command);
+    g_autofree char *config = regex_capture(REGEX("(\\s--config-path[= ]++\\S++)"), job->command);
+    if (program != NULL)
+        text_setf(&job->fix, "%s format --write%s {files}", program, config ?: "");
+}
+
+/* Each major version refuses the other's settings and options. Both print lines by default. */
+void prepare_golangci(LintJob *job, const json_t *settings)
+{
+    if (settings == NULL)
+        return;
+    job->options = json_object_get(settings, "version") != NULL
+                       ? GOLANGCI_OPTIONS " --output.text.path=stdout"
+                                          " --output.text.print-issued-lines=false"
+                       : GOLANGCI_OPTIONS " --out-format=line-number --print-issued-lines=false";
+}
+
+/* Unless it is told otherwise, hadolint fails on its warnings, which most of its rules are. */
+void prepare_hadolint(LintJob *job, const json_t *settings)
+{
+    g_autofree char *option = regex_capture(OPTION("-t|--failure-threshold"), job->command);
+    const char *threshold = option ?: json_get_text(settings, "failure-threshold");
+    job->warnings_fail = !strings_contain(STRINGS("error", "none", "ignore"), threshold);
+}

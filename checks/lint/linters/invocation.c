@@ -8,7 +8,8 @@ static const Linter *linter_of(const SimpleCommand *command)
     /* `pnpm run eslint` is a script, which may do more than its name says. */
     if (text_equal(command_word(command, command_tool_name(command)), "run"))
         return NULL;
-    for (const Linter *linter = linters; linter->name != NULL; linter++) {
+    FOR_EACH_LINTER(linter)
+    {
         if (command_find_tool(command, linter->invocation) > 0)
             return linter;
     }
@@ -56,7 +57,7 @@ GStrv invocation_arguments(const Linter *linter, const char *command)
     return plain;
 }
 
-char *invocation_with_options(const Linter *linter, const char *command)
+char *invocation_with_options(const Linter *linter, const char *command, const char *options)
 {
     g_autoptr(CommandLine) line = command_line_parse(command);
     int end = 0;
@@ -64,8 +65,21 @@ char *invocation_with_options(const Linter *linter, const char *command)
     g_autofree char *pattern = g_strdup_printf("\\s(?:%s)(?=\\s|$)", linter->own_options);
     g_autoptr(GRegex) own = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
     g_autofree char *rest = regex_remove(own, command + end);
-    return g_strdup_printf("%.*s%s%s%s", end, command, text_empty(linter->options) ? "" : " ",
-                           linter->options, rest);
+    return g_strdup_printf("%.*s%s%s%s", end, command, text_empty(options) ? "" : " ",
+                           options ?: "", rest);
+}
+
+char *invocation_with_arguments(const Linter *linter, const char *command, const GPtrArray *words)
+{
+    g_autoptr(CommandLine) line = command_line_parse(command);
+    int end = 0;
+    g_ptr_array_unref(arguments_of(linter, line, &end));
+    GString *out = g_string_new_len(command, end);
+    FOR_EACH(const char, word, words) {
+        g_autofree char *quoted = text_shell_word(word);
+        g_string_append_printf(out, " %s", quoted);
+    }
+    return g_string_free(out, FALSE);
 }
 
 char *invocation_with_files(const Linter *linter, const char *command)

@@ -15,7 +15,8 @@ bool invocation_chains_linter(const char *command);
 GStrv invocation_arguments(const Linter *linter, const char *command);
 
 /* These give a new command, which the caller frees. */
-char *invocation_with_options(const Linter *linter, const char *command);
+char *invocation_with_options(const Linter *linter, const char *command, const char *options);
+char *invocation_with_arguments(const Linter *linter, const char *command, const GPtrArray *words);
 char *invocation_with_files(const Linter *linter, const char *command);
 
 /* A name for any command: "black" for `python3 -m black --check`. The caller frees it. */

@@ -1,5 +1,8 @@
 #include "checks/lint/linters/job.h"
 
+#include "gate/base/glob.h"
+#include "gate/base/regex.h"
+
 static void lint_job_free(void *data)
 {
     LintJob *job = data;
@@ -7,6 +10,12 @@ static void lint_job_free(void *data)
     g_free(job->settings_path);
     g_free(job->dir);
     g_free(job->command);
+    g_free(job->fix);
+    g_free(job->witness);
+    g_clear_pointer(&job->hook_files, g_regex_unref);
+    g_clear_pointer(&job->hook_exclude, g_regex_unref);
+    g_strfreev(job->hook_types);
+    g_clear_pointer(&job->excluded_pattern, g_regex_unref);
     g_ptr_array_unref(job->excluded);
     g_ptr_array_unref(job->head_files);
     g_ptr_array_unref(job->base_files);
@@ -31,6 +40,26 @@ LintJob *lint_jobs_add(LintJobs *jobs, const char *name, const char *dir, const 
     job->importers = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(jobs, job);
     return job;
+}
+
+bool lint_job_excludes(const LintJob *job, const char *path)
+{
+    if ((job->hook_files != NULL && !regex_finds(job->hook_files, path)) ||
+        (job->hook_exclude != NULL && regex_finds(job->hook_exclude, path)) ||
+        (job->hook_types != NULL && !glob_match_paths((Strings)job->hook_types, path)))
+        return true;
+    const char *within = path + strlen(job->dir);
+    FOR_EACH(const char, pattern, job->excluded) {
+        if (glob_match_path(pattern, within))
+            return true;
+    }
+    g_autofree char *rooted = g_strconcat("/", within, NULL);
+    for (size_t end = 2; job->excluded_pattern != NULL && rooted[end - 1] != '\0'; end++) {
+        if ((rooted[end - 1] == '/' || rooted[end] == '\0') &&
+            regex_finds_in(job->excluded_pattern, rooted, end))
+            return true;
+    }
+    return false;
 }
 
 bool lint_job_takes_files(const LintJob *job)

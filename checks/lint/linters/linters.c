@@ -1,13 +1,8 @@
+/* Linters that must run wherever the base has their settings. */
 #include "checks/lint/linters/adapt.h"
-#include "checks/lint/linters/rule.h"
-#include "checks/project/managers/manager.h"
+#include "checks/lint/linters/table.h"
 
-#define NAMED(tool) .name = tool, .rule = LINT_RULE(tool, tool)
-#define PYTHON_FILES STRINGS("*.{py,pyi}")
-#define C_SOURCES "*.{c,cc,cpp,cxx}"
-#define C_HEADERS "*.{h,hh,hpp,hxx}"
-
-const Linter linters[] = {
+const Linter required_linters[] = {
     {
         NAMED("ruff"),
         .command = "ruff check",
@@ -18,7 +13,8 @@ const Linter linters[] = {
         .path_options = STRINGS("--config", "--exclude", "--extend-exclude"),
         .invocation = WORDS("ruff check"),
         .options = "--output-format sarif --output-file {report} --force-exclude --no-fix",
-        .own_options = "(--output-format|--output-file|-o)[= ]+\\S+|--force-exclude|--(no-)?fix",
+        .own_options =
+            "(--output-format|--output-file|-o)[= ]+\\S+|--force-exclude|--(no-)?fix(-only)?",
         .format = &diagnostics_sarif,
         .failure_status = 2,
     },
@@ -93,6 +89,7 @@ const Linter linters[] = {
         .failure_status = 2,
         .unresolved = "/no-(unresolved|missing-import|missing-require):|"
                       "^Parsing error: .*(parserOptions\\.project|project service)",
+        .strict = "--max-warnings[= ]0\\b",
     },
     {
         NAMED("tsc"),
@@ -195,12 +192,3 @@ const Linter linters[] = {
     },
     {.name = NULL},
 };
-
-const Linter *linter_find(const char *name)
-{
-    for (const Linter *linter = linters; linter->name != NULL; linter++) {
-        if (text_equal(linter->name, name))
-            return linter;
-    }
-    return NULL;
-}

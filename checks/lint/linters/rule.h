@@ -12,3 +12,13 @@
                        "and its remarks low.",                                                     \
         .remedy = "Fix what it reports.", .one = "lint finding", .many = "lint findings",          \
     }
+
+#define FORMAT_RULE(tool)                                                                          \
+    {                                                                                              \
+        .id = "lint/" tool, .title = "Changed lines that " tool " would reformat",                 \
+        .actions = BY_SEVERITY(ACTION_BLOCK, ACTION_BLOCK, ACTION_NOTE, ACTION_NOTE, ACTION_NOTE), \
+        .explanation = "With the project's own settings, " tool " rewrites lines that the change " \
+                       "adds or edits. The severity is high, or medium where the project may "     \
+                       "not format that file.",                                                    \
+        .remedy = "Run the formatter.", .one = "unformatted file", .many = "unformatted files",    \
+    }

@@ -37,5 +37,8 @@ void diagnostics_classify(DiagnosticList *diagnostics, const Linter *linter)
     g_autoptr(GPtrArray) fatal = select_kind(diagnostics, linter->fatal);
     FOR_EACH(Diagnostic, diagnostic, fatal)
         diagnostic->fatal = true;
+    g_autoptr(GPtrArray) unformatted = select_kind(diagnostics, linter->unformatted);
+    FOR_EACH(Diagnostic, diagnostic, unformatted)
+        diagnostic->unformatted = true;
     mark_doubtful(diagnostics, linter);
 }

@@ -1,33 +1,23 @@
 #include "checks/lint/results/compare.h"
 
-#include "checks/lint/results/outcome.h"
+#include "checks/lint/results/layouts.h"
 #include "checks/lint/results/pairing.h"
-#include "checks/project/generated.h"
 #include "checks/project/path_kind.h"
-
-typedef struct {
-    const CheckInput *input;
-    FindingList *findings;
-    const char *name;
-    const Linter *linter;
-    LintFormat format;
-    Sources *sources;
-    Exemptions *exemptions;
-    LintOutcome *head, *base;
-    const char *base_failure; /* why the base cannot vouch for what is new, or NULL */
-    size_t new_count, old_count, unsure_count;
-    Severity worst_unlisted;
-    bool complete;
-} LintComparison;
 
 static void comparison_clear(LintComparison *comparison)
 {
+    g_free(comparison->not_run);
     g_clear_pointer(&comparison->sources, sources_free);
     g_clear_pointer(&comparison->exemptions, exemptions_free);
     g_clear_pointer(&comparison->head, lint_outcome_free);
     g_clear_pointer(&comparison->base, lint_outcome_free);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LintComparison, comparison_clear)
+
+static bool is_lenient(const LintComparison *comparison)
+{
+    return comparison->linter == NULL && comparison->origin != LINT_FROM_POLICY;
+}
 
 static LintOutcome *read_side(const LintComparison *comparison, const json_t *side,
                               const ObjectId *commit)
@@ -36,6 +26,7 @@ static LintOutcome *read_side(const LintComparison *comparison, const json_t *si
     const LintOutput run = {
         .linter = comparison->linter,
         .format = comparison->format,
+        .lenient = is_lenient(comparison),
         .has_report = json_get_bool(arguments, "has_report"),
         .dir = json_get_text(arguments, "dir"),
         .view = comparison->input->view,
@@ -65,9 +56,26 @@ static Finding *report_incomplete(LintComparison *comparison, const char *proble
     return finding;
 }
 
+/* An optional tool holds nothing, unless the change may be why it fails. */
+static bool excuse(LintComparison *comparison, const char *problem)
+{
+    const LintOutcome *head = comparison->head;
+    const LintOutcome *base = comparison->base;
+    bool is_fair = head->missing || json_get_bool(comparison->input->arguments, "base_has_files");
+    if (!comparison->optional || base == NULL || !is_fair ||
+        !text_equal(base->failure, head->failure))
+        return false;
+    comparison->not_run =
+        head->missing ? g_strdup("not installed") : g_strconcat(problem, ", on the base too", NULL);
+    comparison->complete = false;
+    return true;
+}
+
 static void report_head_failure(LintComparison *comparison)
 {
     const char *failure = comparison->head->failure;
+    if (excuse(comparison, failure))
+        return;
     const char *remedy = "Install what it needs, before gate runs or under `setup` in the policy, "
                          "or list the linters to run under `lint`.";
     bool on_base_too = comparison->base != NULL && text_equal(comparison->base->failure, failure);
@@ -81,23 +89,33 @@ static void report_head_failure(LintComparison *comparison)
     report_incomplete(comparison, problem, comparison->head, remedy);
 }
 
-static Finding *add_finding(const LintComparison *comparison, Severity severity,
-                            const char *message)
+static bool starts_to_fail(const LintComparison *comparison)
 {
-    g_autofree char *rule = g_strconcat("lint/", comparison->name, NULL);
-    return finding_add(comparison->findings, rule, severity, "%s", message);
+    return comparison->head->status != 0 && comparison->base != NULL &&
+           comparison->base->status == 0;
+}
+
+static bool has_errors(const LintOutcome *outcome)
+{
+    FOR_EACH(const Diagnostic, diagnostic, outcome->diagnostics) {
+        if (diagnostic->severity == LINT_ERROR)
+            return true;
+    }
+    return false;
 }
 
 static void report_new(LintComparison *comparison, const PlacedDiagnostic *placed)
 {
     const Diagnostic *diagnostic = placed->diagnostic;
     Severity severity = diagnostic->severity;
+    if (severity == LINT_WARNING && comparison->warnings_fail)
+        severity = LINT_ERROR;
     if (++comparison->new_count > LINT_FINDING_LIMIT) {
         comparison->worst_unlisted = MIN(comparison->worst_unlisted, severity);
         return;
     }
     g_autofree char *message = diagnostic_describe(diagnostic);
-    Finding *finding = add_finding(comparison, severity, message);
+    Finding *finding = comparison_add(comparison, severity, message);
     finding_place(finding, diagnostic->path,
                   sources_head_line(comparison->sources, diagnostic->path, diagnostic->line));
     finding_identify(finding, STRINGS(placed->place.path, diagnostic->code, placed->stable_message,
@@ -105,7 +123,7 @@ static void report_new(LintComparison *comparison, const PlacedDiagnostic *place
     if (comparison->base_failure != NULL && !placed->place.added)
         finding->confidence = CONFIDENCE_DOUBTFUL;
     /* Detection sees the linter's settings, not which folders the project runs it on. */
-    if (comparison->input->policy->lint == NULL && diagnostic->path != NULL &&
+    if (comparison->origin >= LINT_FROM_SETTINGS && diagnostic->path != NULL &&
         path_is_peripheral(diagnostic->path)) {
         finding->confidence = CONFIDENCE_DOUBTFUL;
         text_set(&finding->remedy, "Fix it or, if the project does not lint this folder, list the "
@@ -144,6 +162,8 @@ static bool stopped_early(const LintOutcome *outcome)
 static void report_fatal(LintComparison *comparison, const Diagnostic *fatal)
 {
     g_autofree char *problem = g_strconcat("could not check everything: ", fatal->message, NULL);
+    if (comparison->base != NULL && stopped_early(comparison->base) && excuse(comparison, problem))
+        return;
     Finding *finding =
         report_incomplete(comparison, problem, NULL,
                           "Fix that or, if the linter only lacks a dependency or build "
@@ -179,7 +199,7 @@ static void compare_diagnostics(LintComparison *comparison)
 
 static void report_leftovers(LintComparison *comparison)
 {
-    if (comparison->unsure_count > 0) {
+    if (comparison->unsure_count > 0 && comparison->not_run == NULL) {
         g_autofree char *problem = g_strdup_printf(
             "%s on the base, so %zu finding%s off the changed lines may be old or new",
             comparison->base_failure, comparison->unsure_count, plural(comparison->unsure_count));
@@ -189,7 +209,7 @@ static void report_leftovers(LintComparison *comparison)
     if (comparison->new_count > LINT_FINDING_LIMIT) {
         g_autofree char *message = g_strdup_printf("%zu more new findings are not listed",
                                                    comparison->new_count - LINT_FINDING_LIMIT);
-        add_finding(comparison, comparison->worst_unlisted, message);
+        comparison_add(comparison, comparison->worst_unlisted, message);
     }
 }
 
@@ -198,7 +218,7 @@ static void check_failed_command(LintComparison *comparison)
 {
     const LintOutcome *base = comparison->base;
     if (!comparison->complete || comparison->new_count > 0 || comparison->head->status == 0 ||
-        comparison->linter != NULL)
+        (comparison->linter != NULL && comparison->origin != LINT_FROM_TEST_SCRIPT))
         return;
     if (base != NULL && base->status == 0)
         report_incomplete(comparison,
@@ -216,6 +236,8 @@ static void compare_statuses(LintComparison *comparison)
     if (comparison->head->status == 0 || comparison->head->failure != NULL)
         return;
     if (base != NULL && (base->status != 0 || base->failure != NULL)) {
+        if (excuse(comparison, "fails"))
+            return;
         report_incomplete(comparison,
                           "fails on the base too, so its exit status says nothing of this change",
                           comparison->head,
@@ -225,7 +247,8 @@ static void compare_statuses(LintComparison *comparison)
     g_autofree char *message =
         g_strdup_printf("`%s` fails here (exit status %d) and not on the base", comparison->name,
                         comparison->head->status);
-    text_set(&add_finding(comparison, LINT_ERROR, message)->excerpt, comparison->head->output_tail);
+    text_set(&comparison_add(comparison, LINT_ERROR, message)->excerpt,
+             comparison->head->output_tail);
     comparison->new_count++;
 }
 
@@ -251,9 +274,11 @@ static bool comparison_start(LintComparison *comparison, GError **error)
 static bool needs_base(const LintComparison *comparison)
 {
     const LintOutcome *head = comparison->head;
-    return comparison->base == NULL &&
-           json_get_bool(comparison->input->arguments, "base_has_files") &&
-           (head->status != 0 || head->diagnostics->len > 0);
+    if (comparison->base != NULL)
+        return false;
+    if (!json_get_bool(comparison->input->arguments, "base_has_files"))
+        return comparison->optional && head->missing;
+    return head->status != 0 || head->diagnostics->len > 0 || layouts_differ(comparison);
 }
 
 static bool run(const CheckInput *input, CheckOutput *output, GError **error)
@@ -264,6 +289,9 @@ static bool run(const CheckInput *input, CheckOutput *output, GError **error)
         .name = json_get_text(input->arguments, "name"),
         .linter = linter_find(json_get_text(input->arguments, "linter")),
         .format = json_get_int(input->arguments, "format"),
+        .origin = json_get_int(input->arguments, "origin"),
+        .optional = json_get_bool(input->arguments, "optional"),
+        .warnings_fail = json_get_bool(input->arguments, "warnings_fail"),
         .worst_unlisted = LINT_REMARK,
         .complete = true,
     };
@@ -275,13 +303,19 @@ static bool run(const CheckInput *input, CheckOutput *output, GError **error)
     }
     if (comparison.head->failure != NULL)
         report_head_failure(&comparison);
-    if (comparison.format == LINT_FORMAT_EXIT)
+    /* A warning that would have failed the test script is an error. */
+    comparison.warnings_fail |= comparison.origin == LINT_FROM_TEST_SCRIPT &&
+                                starts_to_fail(&comparison) && !has_errors(comparison.head);
+    if (comparison.format == LINT_FORMAT_EXIT ||
+        (is_lenient(&comparison) && comparison.head->diagnostics->len == 0))
         compare_statuses(&comparison);
+    layouts_compare(&comparison);
     compare_diagnostics(&comparison);
     report_leftovers(&comparison);
     check_failed_command(&comparison);
     json_put_int(output->facts, "new", (json_int_t)comparison.new_count);
     json_put_int(output->facts, "old", (json_int_t)comparison.old_count);
+    json_put_text(output->facts, "not_run", comparison.not_run);
     json_put_bool(output->facts, "complete", comparison.complete);
     return true;
 }

@@ -76,6 +76,8 @@ static const DiagnosticFormat *format_of(const LintOutput *run, const Batch *bat
 {
     if (run->linter != NULL)
         return run->linter->format;
+    if (run->lenient)
+        return &diagnostics_listing;
     bool sarif = run->format == LINT_FORMAT_SARIF ||
                  (run->format == LINT_FORMAT_AUTO &&
                   looks_like_sarif(batch->report != NULL ? batch->report : batch->out));
@@ -135,7 +137,8 @@ static bool judge_batch(const LintOutput *run, const Batch *batch, DiagnosticLis
         return fail(error, GATE_ERROR_NOT_FOUND, "is not installed, or cannot be started");
     guint known = all->len;
     g_autoptr(GError) unreadable = NULL;
-    if (run->format != LINT_FORMAT_EXIT)
+    bool by_status = run->format == LINT_FORMAT_EXIT;
+    if (!by_status && !linter_is_formatter(run->linter))
         read_diagnostics(run, batch, all, &unreadable);
     if (has_crashed(batch))
         return fail(error, GATE_ERROR_SYSTEM, "crashed (exit status %d)", batch->status);
@@ -145,7 +148,7 @@ static bool judge_batch(const LintOutput *run, const Batch *batch, DiagnosticLis
     if (unreadable != NULL)
         return fail(error, GATE_ERROR_INPUT, "exited %d, and %s", batch->status,
                     unreadable->message);
-    if (batch->status != 0 && all->len == known && run->format != LINT_FORMAT_EXIT)
+    if (batch->status != 0 && all->len == known && !by_status && !run->lenient)
         return fail(error, GATE_ERROR_INPUT, "exited %d with no finding that gate can read",
                     batch->status);
     return true;
@@ -167,6 +170,7 @@ static void read_batch(const LintOutput *run, unsigned number, LintOutcome *outc
     }
     if (why != NULL)
         outcome->failure = g_strdup(why->message);
+    outcome->missing = loaded && shell_could_not_start(batch.status);
     outcome->output_unreadable = loaded && error_is(why, GATE_ERROR_INPUT);
 }
 

@@ -11,6 +11,7 @@
 typedef struct {
     const Linter *linter; /* NULL for a tool that gate does not know */
     LintFormat format;    /* for such a tool */
+    bool lenient;         /* such a tool may answer by a listing, or else by its exit status */
     bool has_report;      /* its command has `{report}` */
     const char *dir;      /* where it ran: "" or with a last slash */
 
@@ -25,6 +26,7 @@ typedef struct {
     DiagnosticList *diagnostics; /* each path is a file of the commit, or NULL */
     int status;                  /* the highest exit status */
     char *failure;               /* why the diagnostics may not be all, or NULL: "crashed" */
+    bool missing;                /* the failure is that it is not installed */
     bool output_unreadable;      /* the failure is that it exited with nothing that gate can read */
     char *output_tail;           /* the end of what it printed when it exited non-zero, or NULL */
 } LintOutcome;

@@ -76,7 +76,7 @@ void sources_free(Sources *sources)
     g_free(sources);
 }
 
-static Hunks *hunks_or_rewrite(const Blob *before, const Blob *after)
+Hunks *hunks_or_rewrite(const Blob *before, const Blob *after)
 {
     Hunks *hunks = before != NULL && after != NULL ? hunks_between(before, after, NULL) : NULL;
     if (hunks != NULL)
@@ -128,6 +128,18 @@ SourcePlace sources_locate(Sources *sources, SourceSide side, const char *path, 
         .hunk = hunks_find(source->hunks, line, side == SOURCE_BEFORE),
         .text = line_text(sources, source->lines[side], line, false),
     };
+}
+
+const ChangedFile *sources_changed(Sources *sources, SourceSide side, const char *path,
+                                   const Hunks **edits)
+{
+    SourceFile *source = g_tree_lookup(sources->by_path[side], path);
+    if (source == NULL)
+        return NULL;
+    if (source->hunks == NULL)
+        source_load(source, sources->input->view);
+    *edits = source->hunks;
+    return source->file;
 }
 
 char *sources_rename(Sources *sources, const char *text)

@@ -24,6 +24,11 @@ typedef struct {
 } SourcePlace;
 SourcePlace sources_locate(Sources *sources, SourceSide side, const char *path, unsigned line);
 
+/* The changed file that has this path on that side, and its edits; borrowed. NULL if there is none.
+ */
+const ChangedFile *sources_changed(Sources *sources, SourceSide side, const char *path,
+                                   const Hunks **edits);
+
 /* A text of the base with the new names of the modules and symbols that the change renames, and the
  * same for the `text` of a line that has been located. The caller frees them. */
 char *sources_rename(Sources *sources, const char *text);
@@ -31,3 +36,7 @@ char *sources_renamed_line(Sources *sources, const char *path, unsigned line);
 
 /* The line of the head that became this line of the tested commit, or 0. */
 unsigned sources_head_line(Sources *sources, const char *path, unsigned line);
+
+/* The differences, or one hunk for all lines if a side is NULL or they cannot be compared. The
+ * caller frees them. */
+Hunks *hunks_or_rewrite(const Blob *before, const Blob *after);

@@ -75,7 +75,7 @@ CASES = [
         {"go.mod": "module example.invalid/a\n\ngo 1.19\n"},
         "a.go",
         "package a\n\nfunc A(x int) int { x = x; return x }\n",
-        "func B(y bool) bool { return y || y }\n",
+        "\nfunc B(y bool) bool { return y || y }\n",
         "redundant or",
         "//",
         "go",

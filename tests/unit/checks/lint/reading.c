@@ -74,7 +74,13 @@ Test(invocation, a_known_linter_is_found_behind_launchers_and_nowhere_else)
         {"./node_modules/.bin/tsc -b", "tsc"},
         {"cargo +nightly clippy -- -D warnings", "clippy"},
         {"shellcheck $(git ls-files | grep sh)", "shellcheck"},
-        {"ruff format --check", NULL},
+        {"ruff format --check", "ruff-format"},
+        {"bundle exec rubocop -a", "rubocop"},
+        {"vendor/bin/phpstan analyse src", "phpstan"},
+        {"npx @biomejs/biome@2 ci .", "biome"},
+        {"cargo +nightly fmt --all -- --check", "rustfmt"},
+        {"terraform fmt -check -recursive", "terraform-fmt"},
+        {"tofu validate", NULL},
         {"ruff check && mypy", NULL},
         {"echo eslint", NULL},
         {"./mypy-wrapper", NULL},
@@ -93,7 +99,7 @@ Test(invocation, options_and_files_go_where_the_tool_reads_them)
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         const Linter *linter = invocation_linter(cases[i][0]);
         g_autofree char *with_files = invocation_with_files(linter, cases[i][0]);
-        g_autofree char *whole = invocation_with_options(linter, with_files);
+        g_autofree char *whole = invocation_with_options(linter, with_files, linter->options);
         cr_expect_str_eq(whole, cases[i][1]);
     }
 }

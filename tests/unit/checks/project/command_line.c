@@ -24,10 +24,10 @@ Test(launchers, each_hides_neither_a_linter_nor_a_runner)
 Test(launchers, an_unknown_linter_keeps_the_name_of_its_rule)
 {
     const char *const cases[][2] = {
-        {"python3 -m black --check {files}", "black"},
+        {"python3 -m yapf --check {files}", "yapf"},
         {"./scripts/Lint.sh", "lint"},
         {"python3 -c 'import a'", "python3"},
-        {"timeout 60 black .", "timeout"},
+        {"timeout 60 yapf .", "timeout"},
         {"pnpm run eslint", "run"},
         {"npm run eslint", "npm"},
         {"for f in *; do x $f; done", "for"},
