@@ -2,6 +2,12 @@
 
 #include <expat.h>
 
+#if XML_MAJOR_VERSION > 2 || XML_MINOR_VERSION >= 9
+#define current_line XML_GetCurrentLineNumber64
+#else
+#define current_line XML_GetCurrentLineNumber
+#endif
+
 #include "gate/base/regex.h"
 
 G_DEFINE_AUTO_CLEANUP_FREE_FUNC(XML_Parser, XML_ParserFree, NULL)
@@ -28,8 +34,7 @@ static void on_open(void *data, const char *name, const char **attributes)
     if (++reader->depth > XML_DEPTH_LIMIT)
         stop(reader, "nested more than 128 levels deep");
     else
-        reader->handler->open(reader->data, name, attributes,
-                              XML_GetCurrentLineNumber(reader->parser));
+        reader->handler->open(reader->data, name, attributes, current_line(reader->parser));
 }
 
 static void on_close(void *data, const char *name)
@@ -111,9 +116,9 @@ bool xml_read(const Blob *blob, const XmlHandler *handler, void *data, GError **
     XML_SetEntityDeclHandler(parser, on_entity);
     if (feed(parser, blob))
         return true;
-    return fail_at(
-        error, GATE_ERROR_INPUT, blob->path, XML_GetCurrentLineNumber(parser), "not valid XML: %s",
-        reader.refusal != NULL ? reader.refusal : XML_ErrorString(XML_GetErrorCode(parser)));
+    return fail_at(error, GATE_ERROR_INPUT, blob->path, current_line(parser), "not valid XML: %s",
+                   reader.refusal != NULL ? reader.refusal
+                                          : XML_ErrorString(XML_GetErrorCode(parser)));
 }
 
 const char *xml_attribute(Strings attributes, const char *name)
