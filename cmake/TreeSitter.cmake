@@ -56,6 +56,8 @@ npm_unpack(tree-sitter 0.25.1 07aeba8dd71630e7e72b2d4ca3bd2680c3471824100cc5ebff
 set(runtime ${unpacked}/tree-sitter/package/vendor/tree-sitter/lib)
 add_library(tree_sitter STATIC ${runtime}/src/lib.c)
 target_include_directories(tree_sitter SYSTEM PUBLIC ${runtime}/include)
+# Its own copy of ICU's headers lies there.
+target_include_directories(tree_sitter PRIVATE ${runtime}/src)
 target_compile_options(tree_sitter PRIVATE -w -fstack-protector-strong -fvisibility=hidden)
 
 # grammar(PACKAGE VERSION SHA256 [FOLDER...]): the folders are for a package with several grammars.
