@@ -154,7 +154,17 @@ def test_newer_lockfiles_and_declared_encodings_are_read(judge):
         '{"node_modules/leaky": {"version": "1.0.0"}}}',
         "b/bun.lock": '{"lockfileVersion": 2, "packages": {"leaky": ["leaky@1.0.0", "", {}, ""]}}',
         "c/pnpm-lock.yaml": "lockfileVersion: '10.0'\npackages:\n  leaky@1.0.0: {}\n",
+        "e/bun.lock": '{"lockfileVersion": 3, "overrides": {"a@1": {"leaky": "1.0.0"}}, '
+        '"packages": {"leaky": ["leaky@1.0.0", "", {}, ""]}}',
+        "f/yarn.lock": '__metadata:\n  version: 11\n"leaky@npm:1":\n  version: 1.0.0\n'
+        '  resolution: "leaky@npm:1.0.0"\n',
         "d/pom.xml": (declared + pom("d", SET.replace("@V", "1.5") + USE)).encode("cp1252"),
     }
     found = [(f["path"], f["rule"]) for f in judge({}, head).findings() if f["action"] != "note"]
-    assert sorted(found) == [(path, "dependency/vulnerable") for path in head]
+    assert sorted(found) == [(path, "dependency/vulnerable") for path in sorted(head)]
+
+
+def test_a_bun_lockfile_of_version_3_may_list_no_package(judge):
+    empty = '{"lockfileVersion": %d, "workspaces": {}, "packages": {}}'
+    result = judge({}, {"bun.lock": empty % 3, "future/bun.lock": empty % 4})
+    assert result.finding("gate/incomplete")["path"] == "future/bun.lock", result
