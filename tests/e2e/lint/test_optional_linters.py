@@ -1,4 +1,4 @@
-"""Linters that hold nothing unless they are installed, and where the project's commands name them."""
+"""Optional linters, the hooks of pre-commit, and the linters of a test script."""
 
 import json
 import shutil
@@ -18,7 +18,7 @@ GO_FAULTS = (
 )
 RUBY_FAULTS = ("a.rb", "def a\n  x = 1\nend\n", "def b; y = 1; end\n", "Lint/UselessAssignment")
 RUBOCOP = {
-    ".rubocop.yml": "AllCops:\n  DisabledByDefault: true\nLint/UselessAssignment:\n  Enabled: true\n"
+    ".rubocop.yml": "AllCops: {DisabledByDefault: true}\nLint/UselessAssignment: {Enabled: true}\n"
 }
 SCRIPT_FAULTS = ("a.js", "debugger;\n", "debugger;\n", "ebugger")
 CASES = {
@@ -95,7 +95,7 @@ sys.exit(bool(found))
 HADOLINT = """#!/usr/bin/python3
 import json, sys
 assert sys.argv[1:3] == ["--format", "json"], sys.argv
-found = [{"file": name, "line": n, "column": 1, "level": "warning", "code": "DL3003", "message": "cd"}
+found = [{"file": name, "line": n, "level": "warning", "code": "DL3003", "message": "cd"}
          for name in sys.argv[3:] for n, line in enumerate(open(name), 1) if "cd " in line]
 print(json.dumps(found))
 sys.exit(bool(found))
