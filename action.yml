@@ -30,6 +30,13 @@ inputs:
     description: >-
       Run nothing, and deliver the stored result in this folder. A folder of such folders is joined
       as shards first, or posted one by one if they are the variants of a matrix.
+  recheck:
+    description: >-
+      Judge nothing, and withdraw the passes whose approval may have been dismissed (true or false).
+      For a scheduled job on Gitea.
+    default: "false"
+  download-token:
+    description: A token that can read the releases of a private copy of gate, if `token` cannot.
   # Some runners show the matrix to an input's default, and not to the steps below.
   matrix:
     description: How the Action learns the matrix's values. Leave it alone.
@@ -56,6 +63,7 @@ runs:
       env:
         GATE_INPUT_BINARY: ${{ inputs.binary }}
         GATE_ACTION_REPOSITORY: ${{ github.action_repository }}
+        GATE_DOWNLOAD_TOKEN: ${{ inputs.download-token || inputs.token }}
     - name: Judge the change
       id: judge
       shell: bash
@@ -73,3 +81,4 @@ runs:
         GATE_MATRIX_JOBS: ${{ inputs.matrix-jobs }}
         GATE_INPUT_FAIL_ON: ${{ inputs.fail-on }}
         GATE_INPUT_RESULTS: ${{ inputs.results }}
+        GATE_INPUT_RECHECK: ${{ inputs.recheck }}

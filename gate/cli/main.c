@@ -13,12 +13,12 @@
 
 extern const Subcommand command_run_change, command_scan, command_post, command_init,
     command_doctor, command_policy, command_explain, command_exec, command_db, command_sbom,
-    command_merge, command_replay, command_repair, command_stats;
+    command_merge, command_replay, command_repair, command_stats, command_recheck;
 
 static const Subcommand *const commands[] = {
     &command_run_change, &command_scan,    &command_post,   &command_init,  &command_doctor,
     &command_policy,     &command_explain, &command_exec,   &command_db,    &command_sbom,
-    &command_merge,      &command_replay,  &command_repair, &command_stats,
+    &command_merge,      &command_replay,  &command_repair, &command_stats, &command_recheck,
 };
 
 static char *describe_usage(void)

@@ -1,14 +1,16 @@
 #include "gate/forge/authors.h"
 
 #include "gate/base/regex.h"
+#include "gate/base/timestamp.h"
 
 struct Authors {
-    GTree *hands; /* by login, in lower case */
+    GTree *hands;   /* by login, in lower case */
+    gint64 arrival; /* of the head, or 0 */
 };
 
 Authors *authors_new(void)
 {
-    Authors *authors = g_new(Authors, 1);
+    Authors *authors = g_new0(Authors, 1);
     authors->hands = string_map_new(NULL);
     return authors;
 }
@@ -60,6 +62,18 @@ void authors_add_opener(Authors *authors, const Pull *pull)
         g_autofree char *login = g_match_info_fetch(match, 1);
         authors_add(authors, login, HAND_ASKED);
     }
+}
+
+void authors_note_arrival(Authors *authors, const char *at)
+{
+    gint64 moment = timestamp_parse(at);
+    if (moment != 0 && (authors->arrival == 0 || moment < authors->arrival))
+        authors->arrival = moment;
+}
+
+bool authors_predates_head(const Authors *authors, const char *at)
+{
+    return timestamp_parse(at) < authors->arrival;
 }
 
 const char *authors_explain(const Authors *authors, const char *login)

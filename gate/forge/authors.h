@@ -18,5 +18,10 @@ void authors_add_opener(Authors *authors, const Pull *pull);
 /* Those that a commit's message names as `Co-authored-by`, which is how a bot says who asked. */
 void authors_add_co_authors(Authors *authors, const char *message);
 
+/* Notes when the forge made the head, or saw it pushed. `at` may be NULL. The earliest counts. */
+void authors_note_arrival(Authors *authors, const char *at);
+/* Whether a moment was before the head arrived. */
+bool authors_predates_head(const Authors *authors, const char *at);
+
 /* "they pushed to it", or NULL for someone who is not an author. */
 const char *authors_explain(const Authors *authors, const char *login);

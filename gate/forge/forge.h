@@ -34,6 +34,7 @@ struct ForgeKind {
     const char *first_page; /* follows it, where a list is not paged otherwise; or NULL */
     const char *git_user;   /* goes with the token in a fetch */
     const char *token_needs;
+    const char *token_hint; /* why a job may lack a token that was set up; or NULL */
 
     Strings codeowners; /* where that file may be; the first one found counts */
     bool codeowners_use_regex;
@@ -59,6 +60,9 @@ struct ForgeKind {
     bool (*find_authors)(Forge *forge, const Pull *pull, Authors *authors, GError **error);
     /* Whether someone else has edited its text. NULL if list_reviews never gives such. */
     bool (*find_foreign_edit)(Forge *forge, const Review *review, bool *edited, GError **error);
+    /* Sets to pending each pass that rests on an approval and is older than a dismissal, and adds
+     * its pull request's number to `numbers`. NULL if the forge has no need of it. */
+    bool (*withdraw_dismissed)(Forge *forge, GArray *numbers, GError **error);
     bool (*find_access)(Forge *forge, const Person *person, Access *access, GError **error);
     /* Sets `error` only if the forge would not say. `team` has no @. */
     bool (*is_member)(Forge *forge, const char *team, const Person *person, GError **error);

@@ -66,6 +66,7 @@ const ForgeKind forge_gitea = {
     .list_statuses = github_list_statuses,
     .list_reviews = github_list_reviews,
     .find_authors = gitea_find_authors,
+    .withdraw_dismissed = gitea_withdraw_dismissed,
     .find_access = find_access,
     .is_member = is_member,
 };

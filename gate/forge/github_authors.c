@@ -15,15 +15,24 @@ static bool is_bot_at(const json_t *object, const char *key)
     return text_equal(json_get_text(json_object_get(object, key), "type"), "Bot");
 }
 
+static bool is_head(const Pull *pull, const json_t *item, const char *key)
+{
+    return text_equal(json_get_text(item, key), pull->head.hex);
+}
+
 static void read_commit(const json_t *item, const Pull *pull, Authors *authors)
 {
     authors_add(authors, login_at(item, "author"), HAND_WROTE);
     authors_add(authors, login_at(item, "committer"), HAND_WROTE);
+    const json_t *commit = json_object_get(item, "commit");
+    /* Any other committer's date is from a clock that may be wrong. */
+    if (is_head(pull, item, "sha") && text_equal(login_at(item, "committer"), "web-flow"))
+        authors_note_arrival(authors, json_get_text(json_object_get(commit, "committer"), "date"));
     /* GitHub names the reviewer as co-author when the author takes their suggestion. */
     bool is_suggestion = text_equal(login_at(item, "committer"), "web-flow") &&
                          !is_bot_at(item, "author") && !pull->author.is_bot;
     if (!is_suggestion)
-        authors_add_co_authors(authors, json_get_text(json_object_get(item, "commit"), "message"));
+        authors_add_co_authors(authors, json_get_text(commit, "message"));
 }
 
 /* Gives the set of their ids. */
@@ -56,6 +65,8 @@ static bool read_pushes(Forge *forge, const Pull *pull, GTree *commits, Authors 
     FOR_EACH_ITEM(item, items) {
         if (string_map_has(commits, json_get_text(item, "after") ?: ""))
             authors_add(authors, login_at(item, "actor"), HAND_PUSHED);
+        if (is_head(pull, item, "after"))
+            authors_note_arrival(authors, json_get_text(item, "timestamp"));
     }
     return api_allow_absence(cause, error);
 }
@@ -65,8 +76,11 @@ static bool read_timeline(Forge *forge, const Pull *pull, Authors *authors, GErr
     g_autoptr(GError) cause = NULL;
     g_autoptr(json_t) items = api_list(forge, &cause, "issues/%u/timeline", pull->number);
     FOR_EACH_ITEM(item, items) {
-        if (text_equal(json_get_text(item, "event"), "head_ref_force_pushed"))
+        bool is_push = text_equal(json_get_text(item, "event"), "head_ref_force_pushed");
+        if (is_push)
             authors_add(authors, login_at(item, "actor"), HAND_PUSHED);
+        if (is_push && is_head(pull, item, "commit_id"))
+            authors_note_arrival(authors, json_get_text(item, "created_at"));
         if (text_equal(json_get_text(item, "event"), "copilot_work_started"))
             authors_add(authors, login_at(item, "actor"), HAND_ASKED);
     }
@@ -82,13 +96,20 @@ bool github_find_authors(Forge *forge, const Pull *pull, Authors *authors, GErro
 }
 
 /* A page of Gitea's timeline does not tell whether there is another; without one it gives all. */
-bool gitea_find_authors(Forge *forge, const Pull *pull, Authors *authors, GError **error)
+json_t *gitea_read_timeline(Forge *forge, const Pull *pull, GError **error)
 {
     g_autoptr(json_t) items = api_get(forge, error, "issues/%u/timeline", pull->number);
+    if (items != NULL && !json_is_array(items))
+        return fail_null(error, GATE_ERROR_INPUT, "the timeline of #%u is not a list",
+                         pull->number);
+    return g_steal_pointer(&items);
+}
+
+bool gitea_find_authors(Forge *forge, const Pull *pull, Authors *authors, GError **error)
+{
+    g_autoptr(json_t) items = gitea_read_timeline(forge, pull, error);
     if (items == NULL)
         return false;
-    if (!json_is_array(items))
-        return fail(error, GATE_ERROR_INPUT, "the timeline of #%u is not a list", pull->number);
     FOR_EACH_ITEM(item, items) {
         if (text_equal(json_get_text(item, "type"), "pull_push"))
             authors_add(authors, login_at(item, "user"), HAND_PUSHED);

@@ -5,7 +5,7 @@
 #include "gate/forge/comment_state.h"
 #include "gate/net/url.h"
 
-enum { DESCRIPTION_LIMIT = 255, LEVEL_DEVELOPER = 30, LEVEL_MAINTAINER = 40 };
+enum { DESCRIPTION_LIMIT = 255, LEVEL_DEVELOPER = 30, LEVEL_MAINTAINER = 40, EDIT_QUESTIONS = 20 };
 
 static bool load_pull(Forge *forge, unsigned number, Pull *pull, GError **error)
 {
@@ -47,8 +47,37 @@ static int compare_ids(const void *left, const void *right)
     return THREE_WAY((*(Comment *const *)left)->id, (*(Comment *const *)right)->id);
 }
 
+/* A reaction changes `updated_at` too, and only GraphQL tells it from an edit. Without an answer,
+ * the note counts as edited. */
+static bool is_really_edited(Forge *forge, const Comment *note)
+{
+    static const char query[] =
+        "query($id: NoteID!) { note(id: $id) { body lastEditedBy { id } } }";
+    g_autofree char *id = g_strdup_printf("gid://gitlab/Note/%" G_GINT64_FORMAT, note->id);
+    g_autoptr(json_t) request = json_pack("{s:s,s:{s:s}}", "query", query, "variables", "id", id);
+    g_autoptr(json_t) answer = api_send(forge, API_SET("POST"), request, NULL, API_GRAPHQL);
+    const json_t *found = json_object_get(json_object_get(answer, "data"), "note");
+    return json_object_get(answer, "errors") != NULL ||
+           !json_is_null(json_object_get(found, "lastEditedBy")) ||
+           !text_equal(json_get_text(found, "body"), note->body);
+}
+
+/* Only the notes that address gate are worth a request. */
+static void confirm_edits(Forge *forge, CommentList *notes)
+{
+    unsigned asked = 0;
+    for (guint i = notes->len; i-- > 0 && asked < EDIT_QUESTIONS;) {
+        Comment *note = notes->pdata[i];
+        if (!note->edited || strcasestr(note->body, "gate:") == NULL ||
+            comment_state_is_in(note->body))
+            continue;
+        note->edited = is_really_edited(forge, note);
+        asked++;
+    }
+}
+
 /* Leaves out the notes that GitLab itself wrote. */
-static CommentList *read_notes(const json_t *items)
+static CommentList *read_notes(Forge *forge, const json_t *items)
 {
     CommentList *notes = comment_list_new();
     FOR_EACH_ITEM(item, items) {
@@ -56,13 +85,14 @@ static CommentList *read_notes(const json_t *items)
             api_read_comment(item, "author", notes);
     }
     g_ptr_array_sort(notes, compare_ids);
+    confirm_edits(forge, notes);
     return notes;
 }
 
 static CommentList *list_comments(Forge *forge, unsigned number, GError **error)
 {
     g_autoptr(json_t) items = api_list(forge, error, "merge_requests/%u/notes", number);
-    return items != NULL ? read_notes(items) : NULL;
+    return items != NULL ? read_notes(forge, items) : NULL;
 }
 
 static bool write_comment(Forge *forge, unsigned number, gint64 id, const char *body,
@@ -162,10 +192,9 @@ static char *written_since(const CommentList *comments, const char *login, gint6
 }
 
 /* An approval names no commit. It is about the head if it was given after the head was pushed. */
-static ReviewList *read_approvals(const json_t *approvals, const json_t *notes, gint64 pushed,
-                                  const ObjectId *head)
+static ReviewList *read_approvals(const json_t *approvals, const json_t *notes,
+                                  const CommentList *comments, gint64 pushed, const ObjectId *head)
 {
-    g_autoptr(CommentList) comments = read_notes(notes);
     ReviewList *reviews = review_list_new();
     FOR_EACH_ITEM(approval, approvals) {
         Person author = api_read_person(json_object_get(approval, "user"));
@@ -194,7 +223,9 @@ static ReviewList *list_reviews(Forge *forge, const Pull *pull, GError **error)
         versions != NULL ? api_list(forge, error, "merge_requests/%u/notes", pull->number) : NULL;
     if (notes == NULL)
         return NULL;
-    return read_approvals(approvals, notes, pushed_at(versions, &pull->head), &pull->head);
+    g_autoptr(CommentList) comments = read_notes(forge, notes);
+    return read_approvals(approvals, notes, comments, pushed_at(versions, &pull->head),
+                          &pull->head);
 }
 
 /* GitLab notes each push in the name of whoever made it. */
@@ -252,6 +283,8 @@ const ForgeKind forge_gitlab = {
     .page_size = "per_page=100",
     .git_user = "oauth2",
     .token_needs = "the role Developer and the scope `api`; CI_JOB_TOKEN cannot post",
+    .token_hint = "a merge request's pipeline gets no protected variable, so clear \"Protect "
+                  "variable\" on it",
     .codeowners = STRINGS("CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS"),
     .override_place = "in a comment of their own",
     .load_pull = load_pull,

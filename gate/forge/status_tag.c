@@ -5,7 +5,7 @@
 static const GRegex *tag_pattern(void)
 {
     return REGEX(" \\[#(\\d{1,9})(?: m([0-9a-f]+))?(?: v([012]))?(?: t([0-9a-f]+))?"
-                 "(?: s([0-9a-f]+))?\\]\\z");
+                 "(?: s([0-9a-f]+))?( a)?\\]\\z");
 }
 
 char *status_tag_format(const StatusTag *tag)
@@ -22,12 +22,14 @@ char *status_tag_format(const StatusTag *tag)
         g_string_append_printf(text, " t%s", tag->ticket);
     if (!text_empty(tag->seal))
         g_string_append_printf(text, " s%s", tag->seal);
+    if (tag->approved)
+        g_string_append(text, " a");
     return g_string_free(g_string_append_c(text, ']'), FALSE);
 }
 
 StatusTag status_tag_of(const PostedStatus *status)
 {
-    enum { PULL = 1, MATRIX, VERDICT, TICKET, SEAL };
+    enum { PULL = 1, MATRIX, VERDICT, TICKET, SEAL, APPROVED };
     StatusTag tag = {0};
     g_auto(GStrv) parts = regex_groups(tag_pattern(), status->description);
     if (parts == NULL)
@@ -38,6 +40,7 @@ StatusTag status_tag_of(const PostedStatus *status)
     tag.verdict = (Verdict)g_ascii_strtoull(parts[VERDICT], NULL, 10);
     g_strlcpy(tag.ticket, parts[TICKET], sizeof tag.ticket);
     g_strlcpy(tag.seal, parts[SEAL], sizeof tag.seal);
+    tag.approved = !text_empty(parts[APPROVED]);
     return tag;
 }
 

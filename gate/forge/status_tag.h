@@ -13,6 +13,7 @@ typedef struct {
     char matrix[MATRIX_LENGTH + 1]; /* the same for the variants that make up one verdict */
     bool has_verdict;
     Verdict verdict;
+    bool approved;                  /* the pass rests on an approval */
     char ticket[TICKET_LENGTH + 1]; /* names the variant's part of the comment */
     char seal[SEAL_LENGTH + 1];     /* of the comment's record of shown findings */
 } StatusTag;

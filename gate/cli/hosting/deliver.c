@@ -16,8 +16,10 @@ static bool post(Hosting *hosting, const Report *report, GError **error)
 {
     if (hosting_forge(hosting, error) == NULL)
         return false;
+    const char *hint = hosting->event.pull.from_fork ? NULL : hosting->forge->kind->token_hint;
     if (hosting->token == NULL)
-        return fail(error, GATE_ERROR_DENIED, "GATE_TOKEN is not set");
+        return fail(error, GATE_ERROR_DENIED, "GATE_TOKEN is not set%s%s", hint != NULL ? "; " : "",
+                    hint ?: "");
     g_autofree char *verdict = render_verdict_line(report);
     const Notice notice = {report, state_of(hosting, report), verdict};
     bool posted = false;

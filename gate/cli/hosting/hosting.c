@@ -150,6 +150,7 @@ bool hosting_load_pull(Hosting *hosting, unsigned number, GError **error)
     if (forge == NULL)
         return false;
     Event *event = &hosting->event;
+    const ObjectId known_head = event->pull.head;
     g_autoptr(GError) cause = NULL;
     if (!forge->kind->load_pull(forge, number, &event->pull, &cause)) {
         bool hidden = error_is(cause, GATE_ERROR_NOT_FOUND) || error_is(cause, GATE_ERROR_DENIED);
@@ -159,7 +160,7 @@ bool hosting_load_pull(Hosting *hosting, unsigned number, GError **error)
     }
     event->kind = EVENT_PULL;
     hosting->pull_is_fresh = true;
-    if (!object_id_equal(&event->pull.head, &event->checked_out))
+    if (!object_id_equal(&event->pull.head, &known_head))
         event->pipeline = NULL;
     return (object_id_is_set(&event->pull.head) && event->pull.base_branch != NULL) ||
            fail(error, GATE_ERROR_INPUT, "%s does not name the two sides of pull request %u",

@@ -195,6 +195,17 @@ static bool writes_comment(const Hosting *hosting, const Notice *notice, const S
            (notice->report != NULL || (names->variants > 0 && notice->state != STATE_PENDING));
 }
 
+static bool rests_on_approval(const Notice *notice)
+{
+    bool passes =
+        notice->report != NULL && notice->state == STATE_SUCCESS && !notice->report->report_only;
+    FOR_EACH(const Finding, finding, passes ? notice->report->findings : NULL) {
+        if (finding->allowed.at != NULL)
+            return true;
+    }
+    return false;
+}
+
 static StatusTag make_tag(Hosting *hosting, const Notice *notice, const StatusNames *names)
 {
     const Event *event = &hosting->event;
@@ -206,6 +217,7 @@ static StatusTag make_tag(Hosting *hosting, const Notice *notice, const StatusNa
         if (hosting->forge->kind->writers_edit_comments)
             shown_seal(hosting->shown, &tag);
     }
+    tag.approved = hosting->forge->kind->withdraw_dismissed != NULL && rests_on_approval(notice);
     if (names->variants == 0)
         return tag;
     matrix_identify(&tag, names->whole, names->variants, event->pull.base_branch);
@@ -257,7 +269,8 @@ bool hosting_post(Hosting *hosting, const Notice *notice, bool *posted, GError *
     terminal_append_text(line, notice->description);
     const CommitStatus status = {
         .name = names.own,
-        .commit = event->pull.head.hex,
+        /* On any commit but the pipeline's own, GitLab would start another pipeline for it. */
+        .commit = (event->pipeline != NULL ? &event->checked_out : &event->pull.head)->hex,
         .state = notice->state,
         .description = line->str,
         .url = event->run_url,

@@ -18,7 +18,8 @@ typedef struct {
     ForgeLocation location; /* borrowed from the environment */
     const char *workspace;
     char *run_url;
-    const char *pipeline; /* GitLab's, if it runs on the head in the project itself */
+    const char
+        *pipeline; /* GitLab's, if it runs on the head or its test merge, in the project itself */
 
     Pull pull;            /* for any kind, the two sides; for some, the rest */
     ObjectId checked_out; /* for a pull request, this may be the forge's test merge */

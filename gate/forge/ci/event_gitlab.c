@@ -21,7 +21,7 @@ static void read_merge_request(Event *event, const char *number)
 
     bool in_target = text_equal(event_variable("CI_PROJECT_ID") ?: target, target);
     event->privileged = pull->from_fork && in_target;
-    if (!in_target || !object_id_equal(&pull->head, &event->checked_out))
+    if (!in_target)
         event->pipeline = NULL;
 }
 

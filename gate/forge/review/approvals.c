@@ -144,6 +144,9 @@ static bool check_approval(ApprovalSearch *search, const Review *review, GError 
         return false;
     if (authorship != NULL && !(search->approvers.self && access == ACCESS_ADMIN))
         return ignore_review(search, review, authorship);
+    /* After "Update branch" or a rebase, GitHub may give an old approval the new head's id. */
+    if (authors_predates_head(search->authors, review->at))
+        return ignore_review(search, review, "it is older than the head commit");
 
     g_autofree char *key = key_of_review(review);
     add_acceptance(search, key, review->author.login, review->at, NULL);

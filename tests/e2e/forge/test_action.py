@@ -266,7 +266,7 @@ def test_the_workflows_and_the_action_pass_actionlint_and_zizmor(repo):
         for path, text in documented_files().items()
         if "/workflows/" in path
     }
-    assert len(workflows) == 7
+    assert len(workflows) == 8
     own = ["action.yml", ".github/workflows/ci.yml", ".github/workflows/release.yml"]
     repo.write(workflows | {name: (ROOT / name).read_bytes() for name in own})
     # Users pin by commit if they wish; a manual cannot keep such ids current.
@@ -274,7 +274,9 @@ def test_the_workflows_and_the_action_pass_actionlint_and_zizmor(repo):
         rules:
           unpinned-uses: {config: {policies: {"*": ref-pin}}}
           unpinned-images: {disable: true}
-          secrets-outside-env: {ignore: [gitea-workflows-gate.yml]} # Gitea has no environments
+          # Gitea has no environments.
+          secrets-outside-env:
+            ignore: [gitea-workflows-gate.yml, gitea-workflows-gate-recheck.yml]
     """
     repo.write({".github/zizmor.yml": textwrap.dedent(pinning)})
     for command in ([tool("actionlint")], [tool("zizmor"), "--offline", "."]):
@@ -297,3 +299,11 @@ def test_the_manual_lists_every_input_and_output():
     manual = (ROOT / "docs/ci.md").read_text()
     for name in [*ACTION["inputs"], *ACTION["outputs"]]:
         assert f"| `{name}` |" in manual
+
+
+def test_the_input_recheck_judges_nothing(repo, github):
+    repo.change(BASE, HARMLESS)
+    env = github.job() | {"GATE_BINARY": str(GATE), "GATE_INPUT_RECHECK": "True"}
+    env |= {"GATE_INPUT_POST": "true", "GATE_INPUT_FAIL_ON": "block"}
+    done, _ = run_script(ROOT / "scripts/action/judge", repo, env)
+    assert "`gate recheck` is for Gitea" in done.stderr and github.statuses() == {}, done

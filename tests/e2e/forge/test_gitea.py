@@ -241,3 +241,34 @@ def test_a_wrong_token_or_number_is_named(gitea, repo):
     assert wrong not in refused.err
     absent = project.gate("run", "--pr", 99)
     assert absent.code == NO_VERDICT and "pull request 99" in absent.err, absent
+
+
+@pytest.mark.parametrize("jobs", [[()], [("--variant", n, "--variants", 2) for n in "ab"]])
+def test_recheck_withdraws_a_pass_whose_approval_was_dismissed(gitea, repo, jobs):
+    project = Project(gitea, repo, BASE)
+    project.protect()
+
+    def judge_all():
+        return {project.judge(*job).code for job in jobs}
+
+    def dismiss(review):
+        path = f"{project.api}/pulls/{project.number}/reviews/{review['id']}/dismissals"
+        project.owner.call("POST", path, {"message": "No"})
+
+    project.propose(DOUBTFUL)
+    assert judge_all() == {REVIEW}
+    approval = project.review(project.reviewer)
+    assert judge_all() == {PASS}
+    assert project.gate("recheck").out == "No pass had to be withdrawn.\n"
+
+    dismiss(approval)
+    result = project.gate("recheck")
+    assert result.code == 0 and "Pull request 1 is pending again" in result.out, result
+    assert set(project.statuses().values()) == {"pending"} and not project.merges()
+    project.review(project.reviewer)
+    assert judge_all() == {PASS} and project.statuses()["gate"] == "success"
+
+    project.propose({"calc.py": None})
+    assert judge_all() == {PASS}
+    dismiss(project.review(project.reviewer))
+    assert project.gate("recheck").out == "No pass had to be withdrawn.\n"

@@ -102,6 +102,11 @@ class GitLab(MockServer):
         note.update(body=request.body["body"], updated_at=next(self.clock))
         return 200, note
 
+    @route("POST", "/api/graphql")
+    def find_note(self, request):
+        note = self.notes[int(request.body["variables"]["id"].split("gid://gitlab/Note/")[1]) - 1]
+        return 200, {"data": {"note": {"body": note["body"], "lastEditedBy": note.get("editor")}}}
+
     @route("GET", PROJECT + r"/members/all/(\d+)")
     def get_member(self, _, number):
         return 200, {"access_level": list(LEVELS.values())[int(number)]}
@@ -232,7 +237,10 @@ def test_the_policy_is_the_target_branchs_and_not_the_old_one_that_was_branched_
         "CI_MERGE_REQUEST_TARGET_BRANCH_SHA": base,
     }
     assert judge(repo, gitlab, env=merged_result).code == BLOCK
-    assert gitlab.posted[-1]["sha"] == head and "pipeline_id" not in gitlab.posted[-1]
+    status = gitlab.posted[-1]
+    assert (status["sha"], status["pipeline_id"]) == (merged_result["CI_COMMIT_SHA"], 900)
+    assert judge(repo, gitlab, "--pr", 3, env=merged_result).code == BLOCK
+    assert gitlab.posted[-1] | {"id": 0} == status | {"id": 0}
 
 
 def test_gates_own_note_overrides_nothing_when_the_token_is_an_approvers(repo, gitlab):
@@ -241,3 +249,20 @@ def test_gates_own_note_overrides_nothing_when_the_token_is_an_approvers(repo, g
     gitlab.note("reviewer", f"{gitlab.notes[0]['body']}\ngate: override {fingerprint} quoted")
     gitlab.approve("reviewer")
     assert judge(repo, gitlab).code == BLOCK
+
+
+@pytest.mark.parametrize(("editor", "code"), [(None, PASS), ({"id": "1"}, BLOCK)])
+def test_a_reaction_to_an_override_is_no_edit(repo, gitlab, editor, code):
+    repo.change(BASE, BLOCKED)
+    fingerprint = judge(repo, gitlab).finding("risky/shell")["fingerprint"]
+    note = gitlab.note("reviewer", f"gate: override {fingerprint} the name is ours")
+    note.update(updated_at=next(gitlab.clock), editor=editor)
+    gitlab.approve("reviewer")
+    assert judge(repo, gitlab).code == code
+
+
+def test_a_job_without_the_token_is_told_of_protected_variables(repo, gitlab):
+    repo.change(BASE, BLOCKED)
+    gitlab.admit = lambda request: None
+    result = judge(repo, gitlab, env={"GATE_TOKEN": ""})
+    assert result.code == BLOCK and 'clear "Protect variable"' in result.err, result
