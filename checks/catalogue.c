@@ -1,11 +1,11 @@
 #include "checks/catalogue.h"
 
 extern const CheckFamily family_secrets, family_lint, family_risky, family_change, family_shortcuts,
-    family_dependencies, family_tests, family_sandbox_events;
+    family_dependencies, family_tests, family_sandbox_events, family_ci;
 
 static const CheckFamily *const families[] = {
-    &family_secrets,   &family_lint,         &family_risky, &family_change,
-    &family_shortcuts, &family_dependencies, &family_tests, &family_sandbox_events,
+    &family_secrets,      &family_lint,  &family_risky,          &family_change, &family_shortcuts,
+    &family_dependencies, &family_tests, &family_sandbox_events, &family_ci,
 };
 
 const RuleSet *catalogue_rules(void)

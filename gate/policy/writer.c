@@ -175,6 +175,13 @@ static void append_map(GString *out, json_t *map, int depth)
     }
 }
 
+void yaml_append_member(GString *out, const char *key, const json_t *value, int depth)
+{
+    g_autoptr(json_t) map = json_pack("{sO}", key, value);
+    g_string_append_printf(out, "%*s", depth, "");
+    append_map(out, map, depth);
+}
+
 char *policy_to_yaml(const Policy *policy)
 {
     g_autoptr(json_t) json = policy_to_json(policy);

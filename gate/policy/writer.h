@@ -9,3 +9,5 @@ char *policy_to_yaml(const Policy *policy);
 
 /* A text as a YAML scalar, quoted only if it must be. */
 void yaml_append_text(GString *out, const char *text);
+/* A member of a map, on lines of its own that start with `depth` spaces. */
+void yaml_append_member(GString *out, const char *key, const json_t *value, int depth);

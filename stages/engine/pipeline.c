@@ -12,6 +12,7 @@
 #include "stages/engine/accounting.h"
 #include "stages/engine/scrub_report.h"
 #include "stages/engine/stage.h"
+#include "stages/engine/unrun_checks.h"
 
 static const Stage *const stages[STAGE_COUNT] = {
     [STAGE_LINT] = &stage_lint,   [STAGE_SECRETS] = &stage_secrets, [STAGE_SCA] = &stage_sca,
@@ -253,6 +254,7 @@ bool pipeline_run(Run *run, GError **error)
     for (size_t i = 0; run->change->kind == CHANGE_PULL && i < G_N_ELEMENTS(execution_order); i++)
         execute(&pipeline, execution_order[i]);
 
+    unrun_checks_remark(run, report_stage(report, STAGE_LINT));
     accounting_close(run);
     scrub_report(run, report);
     report_conclude(report, run->policy->known_rules);

@@ -139,6 +139,7 @@ LintJob *lint_add_configured(LintJobs *jobs, Detector *detector, const LintComma
     if (configured->name != NULL)
         text_set(&job->name, configured->name);
     job->configured = configured;
+    job->optional = configured->optional;
     if (linter != NULL)
         give_files(detector, job);
     return finish(detector, job);

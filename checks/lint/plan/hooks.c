@@ -77,6 +77,12 @@ static const KnownHook *find_known(const char *id)
     return NULL;
 }
 
+const char *hooks_known_command(const char *id)
+{
+    const KnownHook *known = find_known(id);
+    return known != NULL ? known->command : NULL;
+}
+
 static char *glob_of_type(const char *type)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(file_types); i++) {

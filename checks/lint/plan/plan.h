@@ -5,6 +5,9 @@
 #include "checks/check.h"
 #include "checks/lint/linters/job.h"
 
+/* In a policy's `lint`, it stands for the detected linters that the list does not name. */
+#define LINT_DETECTED "auto"
+
 /* The jobs that these ChangedFile call for. `scripts` has the paths of those that start as a shell
  * script does. The jobs borrow from `files`. */
 LintJobs *lint_plan(const CheckInput *input, const GPtrArray *files, GTree *scripts,

@@ -1,6 +1,7 @@
 #include "checks/lint/plan/planner.h"
 
 #include "checks/lint/plan/hooks.h"
+#include "checks/lint/plan/plan.h"
 #include "checks/lint/plan/scripts.h"
 #include "gate/base/glob.h"
 #include "gate/base/path.h"
@@ -22,7 +23,7 @@ bool planner_start(Planner *planner, const CheckInput *input, const ObjectId *ba
     planner->named = g_ptr_array_new();
     planner->made = string_map_new((GDestroyNotify)g_ptr_array_unref);
     FOR_EACH(const LintCommand, configured, input->policy->lint) {
-        if (text_equal(configured->run, "auto"))
+        if (text_equal(configured->run, LINT_DETECTED))
             planner->detects = true;
         else
             lint_add_configured(planner->jobs, planner->detector, configured);
@@ -190,7 +191,7 @@ static bool is_to_detect(const Planner *planner, const Linter *linter, const cha
 /* A hook gives way to the policy, and to the settings of a linter that must run. */
 static bool gives_way(const Planner *planner, const LintJob *job, const char *path)
 {
-    if (!job->optional || job->linter == NULL)
+    if (!job->optional || job->linter == NULL || job->configured != NULL)
         return false;
     return is_listed(planner, job->linter, path) ||
            (!job->linter->optional &&

@@ -15,9 +15,11 @@ static char *branch_of(const char *ref)
 static bool can_undo_a_pass(const json_t *payload)
 {
     const char *review = json_get_text(json_object_get(payload, "review"), "state");
+    /* Gitea calls the old target `ref`. */
+    const json_t *changes = json_object_get(payload, "changes");
     return strings_contain(STRINGS("dismissed", "labeled"), json_get_text(payload, "action")) ||
-           text_equal(review, "changes_requested") ||
-           json_object_get(json_object_get(payload, "changes"), "base") != NULL;
+           text_equal(review, "changes_requested") || json_object_get(changes, "base") != NULL ||
+           json_object_get(changes, "ref") != NULL;
 }
 
 static void read_pull(Event *event, const json_t *payload)

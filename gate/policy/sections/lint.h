@@ -11,6 +11,7 @@ typedef struct {
     LintFormat format;
     Strings files;
     const char *dir;
+    bool optional;
     guint64 timeout_ms; /* 0: the sandbox's */
     SandboxSettings sandbox;
 } LintCommand;

@@ -266,9 +266,8 @@ def test_the_workflows_and_the_action_pass_actionlint_and_zizmor(repo):
         for path, text in documented_files().items()
         if "/workflows/" in path
     }
-    assert len(workflows) == 8
-    own = ["action.yml", ".github/workflows/ci.yml", ".github/workflows/release.yml"]
-    repo.write(workflows | {name: (ROOT / name).read_bytes() for name in own})
+    assert len(workflows) == 9
+    repo.write(workflows | {"action.yml": (ROOT / "action.yml").read_bytes()})
     # Users pin by commit if they wish; a manual cannot keep such ids current.
     pinning = """
         rules:
@@ -284,6 +283,40 @@ def test_the_workflows_and_the_action_pass_actionlint_and_zizmor(repo):
             [*OFFLINE, *command], cwd=repo.path, env=repo.env, capture_output=True, text=True
         )
         assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_our_own_workflows_pin_every_action_to_a_commit(repo):
+    own = [ROOT / "action.yml", *(ROOT / ".github/workflows").iterdir()]
+    repo.write({path.relative_to(ROOT): path.read_bytes() for path in own})
+    for command in ([tool("actionlint")], [tool("zizmor"), "--offline", "."]):
+        done = subprocess.run(
+            [*OFFLINE, *command], cwd=repo.path, env=repo.env, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_the_manual_uses_no_retired_action():
+    least = {"upload-artifact": 7, "download-artifact": 8, "upload-sarif": 4}
+    files = documented_files()
+    used = re.findall(rf"({'|'.join(least)})@v(\d+)", "".join(files.values()))
+    assert {name for name, _ in used} == least.keys()
+    assert all(int(version) >= least[name] for name, version in used)
+    # A private repository refuses the upload without it.
+    nightly = yaml.safe_load(files[".github/workflows/gate-nightly.yml"])
+    assert nightly["permissions"]["actions"] == "read"
+
+
+def test_the_job_of_a_required_workflow_fails_until_a_review_is_approved(repo, github):
+    workflow = yaml.safe_load(documented_files()[".github/workflows/gate-required.yml"])
+    assert workflow[True] == ["pull_request", "merge_group"]
+    step = workflow["jobs"]["judge"]["steps"][-1]
+    inputs = {name.replace("-", "_"): value for name, value in step["with"].items()}
+    repo.change(BASE, DOUBTFUL)
+    failed, outputs = judge(repo, github.job(), **inputs)
+    assert (failed, outputs["verdict"]) == (True, "review")
+    github.review("reviewer")
+    failed, outputs = judge(repo, github.job(), **inputs)
+    assert (failed, outputs["verdict"]) == (False, "pass")
 
 
 def test_the_gitlab_job_makes_the_report_that_it_declares(repo):

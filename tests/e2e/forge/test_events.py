@@ -209,6 +209,7 @@ def test_a_verdict_against_the_former_target_is_not_posted(repo, github):
         ({"action": "dismissed", "review": {"state": "dismissed"}}, True),
         ({"action": "submitted", "review": {"state": "changes_requested"}}, True),
         ({"action": "edited", "changes": {"base": {"ref": {"from": "below"}}}}, True),
+        ({"action": "edited", "changes": {"ref": {"from": "below"}}}, True),  # as Gitea says it
         ({"action": "labeled"}, True),
         ({"action": "submitted", "review": {"state": "commented"}}, False),
         ({"action": "edited", "changes": {"title": {"from": "Draft"}}}, False),
