@@ -35,6 +35,11 @@ static const Rule rules[] = {
      "severity. It is medium if this change adds or edits it, or if it fails often here and never "
      "on the base.",
      "Make it independent of timing, order and chance.", "flaky test", "flaky tests"},
+    {"test/unavailable", "A detected suite cannot run", ALWAYS(ACTION_NOTE),
+     "gate found this suite by itself, and it does not work here, on the base either. The change "
+     "edits none of its code or tests; one that did would be `gate/incomplete`.",
+     "Install what it needs, or list the suites to run under `test` in `.gate.yml`.",
+     "suite that cannot run", "suites that cannot run"},
     {"test/preexisting", "A test already fails on the base", ALWAYS(ACTION_NOTE),
      "The test fails without this change too, so the change is not the cause.",
      "Fix it in a change of its own: while it fails, it guards nothing.", "test already failing",

@@ -204,7 +204,7 @@ void summary_write(const GPtrArray *suites, StageResult *result)
             continue;
         json_array_append_new(entries, describe_suite(suite));
         text_set(&result->isolation, suite->head->command->isolation);
-        if (suite->could_not_run)
+        if (suite->could_not_run && !suite->is_excused)
             result->status = STATUS_ERROR;
     }
     const Suite *first = suites->pdata[0];

@@ -6,8 +6,9 @@
 void fuzz_one(const Blob *input)
 {
     ReportReader *const readers[] = {
-        report_read_events, report_read_junit,   report_read_tap,       report_read_jest,
-        report_read_go,     report_read_libtest, report_read_ctest_log, report_read_vitest_log};
+        report_read_events,   report_read_junit,   report_read_tap,       report_read_jest,
+        report_read_go,       report_read_libtest, report_read_ctest_log, report_read_vitest_log,
+        report_read_node_tap, report_read_bats,    report_read_meson};
     const ReportContext context = {"/w", "m", STRINGS("tests/test_a.py"), true};
     for (size_t i = 0; i < G_N_ELEMENTS(readers); i++) {
         g_autoptr(TestResults) results = test_results_new();

@@ -1,6 +1,8 @@
 #include "checks/tests/detect/suites.h"
 
 #include "checks/project/path_kind.h"
+#include "checks/tests/detect/make_target.h"
+#include "checks/tests/detect/workspaces.h"
 #include "gate/base/glob.h"
 #include "gate/base/path.h"
 #include "gate/base/regex.h"
@@ -78,10 +80,20 @@ static bool is_covered(const Detection *detection, const Runner *runner, const c
         const FoundSuite *suite = detection->suites->pdata[i];
         const Runner *detector = detection->detectors->pdata[i];
         bool below = runner->module_file == NULL && path_below(suite->dir, dir) != NULL;
-        if (detector->sources == runner->sources && (below || text_equal(suite->dir, dir)))
+        /* A package's script may start a runner for another language. */
+        bool is_alike = detector->sources == runner->sources || suite->base->runner == runner;
+        if (is_alike && (below || text_equal(suite->dir, dir)))
             return true;
     }
     return false;
+}
+
+static FoundSuite *add_detected(const Detection *detection, const char *command, const char *dir)
+{
+    TestSuite settings = test_suite_default(command, dir, &detection->policy->sandbox);
+    FoundSuite *suite = found_suite_new(&settings, -1, detection->base, detection->head);
+    g_ptr_array_add(detection->suites, suite);
+    return suite;
 }
 
 static gboolean detect_in(void *folder, G_GNUC_UNUSED void *value, void *data)
@@ -94,9 +106,7 @@ static gboolean detect_in(void *folder, G_GNUC_UNUSED void *value, void *data)
         g_autofree char *command = runner->detect(detection->base, dir);
         if (command == NULL)
             continue;
-        TestSuite settings = test_suite_default(command, dir, &detection->policy->sandbox);
-        g_ptr_array_add(detection->suites,
-                        found_suite_new(&settings, -1, detection->base, detection->head));
+        add_detected(detection, command, dir)->is_optional = runner->is_optional;
         g_ptr_array_add(detection->detectors, (void *)runner);
     }
     return false;
@@ -115,19 +125,71 @@ static GPtrArray *number_duplicates(GPtrArray *suites)
     return suites;
 }
 
-GPtrArray *suites_find(const Policy *policy, const Project *base, const Project *head)
+static void detect_make(const Detection *detection)
+{
+    const FoundSuite *first = list_at(detection->suites, 0);
+    if (first != NULL && text_equal(first->dir, "."))
+        return;
+    g_autofree char *command = make_target_detect(detection->base, first != NULL);
+    if (command != NULL)
+        add_detected(detection, command, ".")->is_optional = true;
+}
+
+static GPtrArray *find_whole_suites(const Policy *policy, const Project *base, const Project *head)
 {
     GPtrArray *suites = g_ptr_array_new_with_free_func(found_suite_free);
     if (policy->test != NULL) {
         FOR_EACH(const TestSuite, settings, policy->test)
             g_ptr_array_add(suites, found_suite_new(settings, (int)suites->len, base, head));
-        return number_duplicates(suites);
+        return suites;
     }
     g_autoptr(GPtrArray) detectors = g_ptr_array_new();
     g_autoptr(GTree) folders = project_folders(base);
     Detection detection = {policy, base, head, suites, detectors};
     detect_in(".", NULL, &detection);
     g_tree_foreach(folders, detect_in, &detection);
+    detect_make(&detection);
+    return suites;
+}
+
+/* Where the change alters the members, only the command itself is sure to run them all. */
+static GPtrArray *find_members(const FoundSuite *suite, const Project *base, const Project *head)
+{
+    const TestSuite *settings = &suite->settings;
+    if (suite->base->runner != &runner_exit || settings->format != TEST_FORMAT_AUTO ||
+        settings->coverage != NULL || settings->files != NULL)
+        return NULL;
+    g_autoptr(GPtrArray) members = workspace_split(base, suite->dir, suite->run);
+    g_autoptr(GPtrArray) now =
+        members != NULL ? workspace_split(head, suite->dir, suite->run) : NULL;
+    return workspace_members_equal(members, now) ? g_steal_pointer(&members) : NULL;
+}
+
+static FoundSuite *member_suite_new(const FoundSuite *whole, const WorkspaceMember *member,
+                                    const Project *base, const Project *head)
+{
+    TestSuite settings = whole->settings;
+    settings.run = member->run;
+    settings.dir = member->dir;
+    FoundSuite *suite = found_suite_new(&settings, whole->index, base, head);
+    suite->is_member = true;
+    if (settings.name != NULL)
+        text_setf(&suite->name, "%s in %s", settings.name, suite->dir);
+    return suite;
+}
+
+GPtrArray *suites_find(const Policy *policy, const Project *base, const Project *head)
+{
+    GPtrArray *suites = find_whole_suites(policy, base, head);
+    for (unsigned i = suites->len; i-- > 0;) {
+        const FoundSuite *whole = suites->pdata[i];
+        g_autoptr(GPtrArray) members = find_members(whole, base, head);
+        for (unsigned m = 0; m < list_length(members); m++)
+            g_ptr_array_insert(suites, (int)(i + 1 + m),
+                               member_suite_new(whole, members->pdata[m], base, head));
+        if (members != NULL)
+            g_ptr_array_remove_index(suites, i);
+    }
     return number_duplicates(suites);
 }
 
@@ -139,15 +201,24 @@ static void script_linter_free(void *data)
     g_free(linter);
 }
 
+static void add_linters(GPtrArray *linters, const FoundSuite *suite)
+{
+    FOR_EACH(const char, command, suite->base->linters) {
+        const ScriptLinter linter = {g_strdup(suite->dir), g_strdup(command)};
+        g_ptr_array_add(linters, g_memdup2(&linter, sizeof linter));
+    }
+}
+
 GPtrArray *suites_find_linters(const Policy *policy, const Project *base)
 {
     GPtrArray *linters = g_ptr_array_new_with_free_func(script_linter_free);
+    g_autoptr(GPtrArray) wholes = find_whole_suites(policy, base, base);
     g_autoptr(GPtrArray) suites = suites_find(policy, base, base);
+    FOR_EACH(const FoundSuite, suite, wholes)
+        add_linters(linters, suite);
     FOR_EACH(const FoundSuite, suite, suites) {
-        FOR_EACH(const char, command, suite->base->linters) {
-            const ScriptLinter linter = {g_strdup(suite->dir), g_strdup(command)};
-            g_ptr_array_add(linters, g_memdup2(&linter, sizeof linter));
-        }
+        if (suite->is_member)
+            add_linters(linters, suite);
     }
     return linters;
 }

@@ -10,6 +10,8 @@ typedef struct {
     char *name, *run, *dir;
     /* These differ only if the change edits a script of package.json. */
     Invocation *base, *head;
+    bool is_optional; /* see Runner */
+    bool is_member;   /* of a workspace, whose command it stands for with the other members */
 } FoundSuite;
 
 /* A GPtrArray that owns its FoundSuite. Both projects must be listed. */

@@ -98,6 +98,21 @@ json_t *attribution_list(Attribution *attribution, const FoundSuite *suite)
     return paths;
 }
 
+bool attribution_needs(const Attribution *attribution, const FoundSuite *suite)
+{
+    g_autoptr(GPtrArray) scripts = g_ptr_array_new();
+    FOR_EACH(const ChangedFile, file, attribution->input->change->files) {
+        if (!is_code(file) || !suite_takes_language(suite, file->path) ||
+            path_below(suite->dir, file->path) == NULL)
+            continue;
+        if (path_is_code(file->path) || path_holds_tests(file->path))
+            return true;
+        g_ptr_array_add(scripts, (char *)file->path);
+    }
+    g_autoptr(GTree) related = related_tests_find(attribution->head, scripts);
+    return g_tree_nnodes(related) > 0;
+}
+
 static bool is_checked(Attribution *attribution, const ChangedFile *file)
 {
     FOR_EACH(const FoundSuite, suite, attribution->suites) {
@@ -116,11 +131,10 @@ static char *advise(const Policy *policy, const Project *base, const Project *he
     } signs[] = {
         {"Makefile", "(?m)^test *:", "test: make test"},
         {"Makefile", "(?m)^check *:", "test: make check"},
-        {"pom.xml", "", "test: {run: mvn -o test, report: \"**/surefire-reports/*.xml\"}"},
-        {"gradlew", "",
-         "test: {run: ./gradlew --offline test, report: \"**/test-results/**/*.xml\"}"},
-        {"composer.json", "phpunit", "test: vendor/bin/phpunit --log-junit {report}"},
-        {".rspec", "", "test: bundle exec rspec {tests}"},
+        {"pom.xml", "", "test: mvn -o test"},
+        {"gradlew", "", "test: ./gradlew --offline test"},
+        {"composer.json", "phpunit", "test: vendor/bin/phpunit"},
+        {".rspec", "", "test: bundle exec rspec"},
     };
     g_autoptr(GPtrArray) brought = suites_find(policy, head, head);
     const FoundSuite *first = list_at(brought, 0);

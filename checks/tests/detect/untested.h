@@ -20,3 +20,6 @@ json_t *attribution_list(Attribution *attribution, const FoundSuite *suite);
  *   unrun      a test of it that no suite runs, if there is one
  *   advice     the line for the policy that would have it tested */
 void attribution_describe_untested(Attribution *attribution, json_t *facts);
+
+/* Whether the change edits the suite's own code or tests, or a script that has a test. */
+bool attribution_needs(const Attribution *attribution, const FoundSuite *suite);

@@ -20,14 +20,28 @@ char *declaration_body(const Item *test, const char *file)
     return plain_text((Range){test->name_range.end, test->whole.end}, file);
 }
 
-bool declaration_is_named(const char *declared, const char *reported)
+static bool stands_in(const char *declared, const char *reported)
 {
     size_t length = strlen(declared);
     for (const char *at = reported; length > 0 && (at = strstr(at, declared)) != NULL; at++) {
-        if ((at == reported || strchr(":. ", at[-1]) != NULL) && strchr("[/(", at[length]) != NULL)
+        if ((at == reported || strchr(":.# ", at[-1]) != NULL) &&
+            (strchr("[/({", at[length]) != NULL ||
+             g_str_has_prefix(at + length, " with data set ")))
             return true;
     }
     return false;
+}
+
+bool declaration_is_named(const char *declared, const char *reported)
+{
+    if (stands_in(declared, reported))
+        return true;
+    if (strstr(reported, "#test_") == NULL)
+        return false;
+    /* Rails makes a method of `test "adds up"`. */
+    g_autofree char *method = regex_replace(REGEX("^|\\s++"), declared, "_");
+    text_setf(&method, "test%s", method);
+    return stands_in(method, reported);
 }
 
 static bool calls_function_of(const char *body, const Outline *outline)

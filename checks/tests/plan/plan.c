@@ -118,6 +118,8 @@ static json_t *plan_suite(const FoundSuite *suite, const Sides *sides, bool adds
 {
     json_t *plan = describe_suite(suite);
     json_put_int(plan, "index", suite->index);
+    json_put_bool(plan, "is_dispensable",
+                  suite->is_optional && !attribution_needs(sides->attribution, suite));
     json_object_set_new(plan, "head", invocation_to_json(suite->head));
     json_object_set_new(plan, "base", invocation_to_json(suite->base));
     json_object_set_new(plan, "checked", attribution_list(sides->attribution, suite));

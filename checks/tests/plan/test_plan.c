@@ -57,6 +57,7 @@ static bool decode_suite(json_t *json, void *item, GError **error)
                JSON_TEXTS("checked", &suite->checked), JSON_MAP("test_files", &suite->test_files),
                JSON_LIST("focus", &focus), JSON_LIST("old_tests", &old_tests),
                JSON_LIST("new_tests", &new_tests), JSON_BOOL("mixes", &suite->mixes),
+               JSON_BOOL("is_dispensable", &suite->is_dispensable),
                JSON_BOOL("tests_dropped", &suite->tests_dropped),
                JSON_BOOL("source_changed", &suite->source_changed)) &&
            (suite->head = invocation_from_json(head, error)) != NULL &&

@@ -44,6 +44,7 @@ typedef struct {
     GPtrArray *focus;                 /* FocusChoice, the best first */
     GPtrArray *old_tests, *new_tests; /* OverlayFile: see overlay.h, also for these three */
     bool mixes, tests_dropped, source_changed;
+    bool is_dispensable; /* the change is not held if the suite cannot run on the base either */
     const GPtrArray *present, *gone; /* DeclaredTest, of all suites */
 } SuitePlan;
 

@@ -19,6 +19,15 @@ ReportReader report_read_junit;
 ReportReader report_read_tap;
 /* jest's JSON, which vitest writes too. Until jest ends, the file holds events instead. */
 ReportReader report_read_jest;
+/* The TAP of node-tap, which has a subtest for each file. A test is a subtest in that, and the
+ * assertions outside any are one more. */
+ReportReader report_read_node_tap;
+#define TAP_NAME_SEPARATOR " > "
+#define TAP_TOP_LEVEL "top-level assertions"
+/* What Bats gives a formatter. */
+ReportReader report_read_bats;
+/* Meson's `testlog.json`. */
+ReportReader report_read_meson;
 /* `go test -json`. */
 ReportReader report_read_go;
 /* What `cargo test` prints. */

@@ -21,16 +21,24 @@ static const struct {
     {CAUSE_MISSING_MODULE, "No module named '?([\\w.]+)"},
     {CAUSE_MISSING_MODULE, "(?:Cannot find (?:module|package)|Failed to load url) '?([^'\\s]+)"},
     {CAUSE_MISSING_MODULE, "no required module provides package ([^\\s;]+)"},
+    {CAUSE_MISSING_MODULE, "(?:cannot load such file -- |Could not find (?:gem "
+                           "')?(?=[\\w-]+(?:-\\d|[ '].*(?:gems|Gemfile))))([\\w./-]+)"},
+    {CAUSE_MISSING_MODULE, "in offline mode and the artifact ([\\w.-]+:[\\w.-]+)"},
+    {CAUSE_MISSING_MODULE, "No cached version of ([\\w.-]+:[\\w.-]+)"},
     {CAUSE_MISSING_MODULE, "no matching package named `([^`]+)`"},
     {CAUSE_MISSING_MODULE, "fatal error: '?([\\w./-]+)'?(?:: No such file| file not found)"},
     {CAUSE_MISSING_TOOL, "(?m)(?:sh|\\d): ([\\w./+-]+): (?:command )?not found$"},
     {CAUSE_MISSING_TOOL, "\"([^\"\\s]+)\": executable file not found"},
+    {CAUSE_MISSING_TOOL,
+     "(?:bundler: command not found: |\\bmake(?:\\[\\d+])?: (?=\\S+ No such file))([\\w./+-]+)"},
     {CAUSE_MISSING_TOOL, "spawn(?:Sync)? (\\S+) ENOENT"},
     {CAUSE_MISSING_NAME, "(?:cannot import name|NameError: name|(?<!'NoneType' object )has no "
                          "attribute|unexpected keyword argument|provide an export named) '(\\w+)'"},
     {CAUSE_MISSING_NAME, "\\b(\\w++)\\)? is not (?:a function|a constructor|defined)"},
     {CAUSE_MISSING_NAME, "(?:undefined: |has no field or method |unknown field )([\\w.]+)"},
     {CAUSE_MISSING_NAME, "(?:cannot find \\w+|unresolved import|no \\w+ named) `([\\w:]+)`"},
+    {CAUSE_MISSING_NAME, "(?:undefined method [`'](?=\\S+ for (?!nil))|uninitialized constant "
+                         "|Call to undefined (?:method|function) )([\\w:\\\\]+)"},
     {CAUSE_MISSING_NAME, "(?:undefined reference to|declaration of function) \\W{1,3}(\\w+)"},
 };
 
@@ -117,7 +125,11 @@ static char *resolve(const TestCase *test, const FailureContext *context, const 
 {
     const char *inside = strstr(written, context->workspace);
     g_autofree char *package = path_join(context->dir, test->unit);
-    Strings folders = inside != NULL ? STRINGS(".") : STRINGS(package, context->dir);
+    /* Java's frames give a file's name alone. */
+    g_autofree char *beside = g_path_get_dirname(package);
+    bool is_own = text_equal(written, path_name(package));
+    Strings folders =
+        inside != NULL ? STRINGS(".") : STRINGS(is_own ? beside : package, context->dir);
     FOR_EACH_STRING(folder, folders) {
         g_autofree char *path =
             path_join(folder, inside != NULL ? inside + strlen(context->workspace) : written);
@@ -143,7 +155,7 @@ static GArray *find_places(const TestCase *test, const FailureContext *context, 
     GArray *places = g_array_new(false, false, sizeof(Place));
     g_array_set_clear_func(places, place_clear);
     g_autoptr(GMatchInfo) match = NULL;
-    regex_match(REGEX("(?<![\\w./@+-])([\\w./@+-]++)(?::|\", line )(\\d++)"), text, &match);
+    regex_match(REGEX("(?<![\\w./@+-])([\\w./@+-]++)(?::\\[?|\", line )(\\d++)"), text, &match);
     for (int i = 0; i < PLACE_ATTEMPTS && g_match_info_matches(match); i++) {
         g_autofree char *written = g_match_info_fetch(match, 1);
         g_autofree char *line = g_match_info_fetch(match, 2);

@@ -78,28 +78,43 @@ static const TestCase *last_to_run(const TestResults *results)
     return results->cases->pdata[count - 1];
 }
 
-static bool may_have_stopped(const FailedRun *run)
+static bool is_unreported(const FailedRun *run, const char *unit)
 {
-    const TestResults *results = run->results;
-    const TestCase *last = last_to_run(results);
-    bool ends_in_failure = last->outcome == OUTCOME_FAILED;
+    g_autofree char *path = path_join(run->dir, unit);
+    return !string_map_has(run->results->units, unit) && project_has(run->project, path);
+}
+
+static bool has_idle_module(const FailedRun *run)
+{
     g_autoptr(GTree) modules = string_map_new(NULL);
-    FOR_EACH_NODE(unit, results->units) {
+    FOR_EACH_NODE(unit, run->results->units) {
         g_autofree char *module = module_of(g_tree_node_key(unit));
         if (module != NULL)
             string_map_put(modules, module, NULL);
     }
     FOR_EACH_STRING(unit, run->units) {
         g_autofree char *module = module_of(unit);
-        g_autofree char *path = path_join(run->dir, unit);
-        bool is_idle_module =
-            module != NULL && g_tree_nnodes(modules) > 0 && !string_map_has(modules, module);
-        if (!string_map_has(results->units, unit) && (ends_in_failure || is_idle_module) &&
-            project_has(run->project, path))
+        if (module != NULL && g_tree_nnodes(modules) > 0 && !string_map_has(modules, module) &&
+            is_unreported(run, unit))
             return true;
     }
-    return ends_in_failure && (last != results->cases->pdata[results->cases->len - 1] ||
-                               lacks_declared_test(run, last->unit));
+    return false;
+}
+
+static bool may_have_stopped(const FailedRun *run)
+{
+    const TestResults *results = run->results;
+    const TestCase *last = last_to_run(results);
+    if (has_idle_module(run))
+        return true;
+    if (last->outcome != OUTCOME_FAILED)
+        return false;
+    FOR_EACH_STRING(unit, run->units) {
+        if (is_unreported(run, unit))
+            return true;
+    }
+    return last != results->cases->pdata[results->cases->len - 1] ||
+           lacks_declared_test(run, last->unit);
 }
 
 static bool asks_to_stop(const char *command)
@@ -116,6 +131,8 @@ Hidden hidden_by_failure(const FailedRun *run)
     if (runner->words != NULL) {
         if (invocation->has_following_command)
             return HIDDEN_COMMAND;
+        if (invocation->may_stop_early || (runner->report_files != NULL && has_idle_module(run)))
+            return HIDDEN_TESTS;
         return runner->hidden_by_failure != NULL ? runner->hidden_by_failure(invocation)
                                                  : HIDDEN_NOTHING;
     }

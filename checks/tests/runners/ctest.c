@@ -2,7 +2,7 @@
 #include "checks/tests/runners/script.h"
 #include "gate/base/regex.h"
 
-#define OWN_BUILD_FOLDER "build-gate"
+const char *const native_sources[] = {"*.{c,h,cc,hh,cpp,hpp,cxx}", NULL};
 
 static char *detect(const Project *project, const char *dir)
 {
@@ -81,7 +81,7 @@ const Runner runner_ctest = {
     .name = "ctest",
     .words = WORDS("ctest"),
     .manifests = STRINGS("CMakeLists.txt"),
-    .sources = STRINGS("*.{c,h,cc,hh,cpp,hpp,cxx}"),
+    .sources = native_sources,
     .settings = settings,
     .detect = detect,
     .builds_first = true,

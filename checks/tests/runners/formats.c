@@ -3,8 +3,8 @@
 #include "checks/tests/runners/script.h"
 
 static const SettingsFile settings[] = {
-    {".rspec", .tool = "rspec"},
-    {"phpunit.xml*", .tool = "phpunit"},
+    TEST_DATA(".rspec"),
+    TEST_DATA("phpunit.xml*"),
     TEST_DATA("junit-platform.properties"),
     TEST_DATA("testng.xml"),
     TEST_DATA("pytest.ini"),

@@ -70,10 +70,13 @@ Invocation *invocation_parse(const char *text)
             size_t first = command_find_tool(command, runner->words);
             if (first == 0 || is_given_to_shell(command, first))
                 continue;
+            g_autoptr(Invocation) candidate = cut(runner, text, command, first);
+            if (runner->runs_tests != NULL && !runner->runs_tests((Strings)candidate->arguments))
+                continue;
             /* One report cannot speak for two runs. */
             if (found != NULL || command->may_repeat)
                 return invocation_of_format(&runner_exit, text);
-            found = cut(runner, text, command, first);
+            found = g_steal_pointer(&candidate);
             break;
         }
     }
@@ -92,11 +95,17 @@ Invocation *invocation_resolve(const TestSuite *suite, const Project *project, c
     g_autoptr(GPtrArray) linters = paths_new();
     g_autofree char *expanded = package_scripts_split(manifest, suite->run, linters);
     g_autoptr(Invocation) invocation = invocation_parse(expanded);
+    const Runner *runner = invocation->runner;
+    if (runner->read_settings != NULL && !runner->read_settings(invocation, project, dir)) {
+        invocation_free(invocation);
+        invocation = invocation_of_format(&runner_exit, expanded);
+    }
     bool is_split = linters->len > 0 && !text_equal(expanded, "true");
     if (invocation->runner == &runner_exit && !is_split)
         return invocation_of_format(&runner_exit, suite->run);
     invocation->linters = g_steal_pointer(&linters);
     invocation->needs_packages = invocation->runner == &runner_exit;
+    invocation->is_plug_and_play = manifest != NULL && package_is_plug_and_play(project, dir);
     return g_steal_pointer(&invocation);
 }
 

@@ -1,6 +1,8 @@
 /* jest, and vitest, which writes the same report. */
+#include "checks/tests/runners/js_settings.h"
 #include "checks/tests/runners/npm.h"
 #include "checks/tests/runners/script.h"
+#include "checks/tests/runners/test_files.h"
 #include "gate/base/regex.h"
 
 extern const Runner runner_jest, runner_vitest;
@@ -19,6 +21,36 @@ static char *detect_jest(const Project *project, const char *dir)
 static char *detect_vitest(const Project *project, const char *dir)
 {
     return npm_detect_package(project, dir, "vitest", "npx vitest run");
+}
+
+/* Whether the settings, or the folder that their globs start from, are not the usual ones. */
+static bool is_redirected(const Invocation *invocation, const char *settings)
+{
+    return arguments_match((Strings)invocation->arguments,
+                           REGEX("^(-[cr]$|--(config|root|dir|project|workspace|test[MR]))")) ||
+           regex_finds(REGEX("\\b(projects|workspace|root(s|Dir)?|dir)['\"]?\\s*+:"), settings);
+}
+
+static bool read_jest_settings(Invocation *invocation, const Project *project, const char *dir)
+{
+    g_autofree char *text = js_settings_read(project, dir, "jest.config", "jest");
+    g_auto(GStrv) globs = js_settings_list(text, "testMatch");
+    g_auto(GStrv) patterns = js_settings_list(text, "testRegex");
+    if (!is_redirected(invocation, text))
+        invocation->test_files = patterns != NULL ? test_files_from_patterns((Strings)patterns)
+                                                  : test_files_from_globs((Strings)globs);
+    return true;
+}
+
+static bool read_vitest_settings(Invocation *invocation, const Project *project, const char *dir)
+{
+    g_autofree char *text = js_settings_read(project, dir, "vitest.config", NULL)
+                                ?: js_settings_read(project, dir, "vite.config", NULL);
+    g_autofree char *own = js_settings_section(text, "test");
+    g_auto(GStrv) globs = js_settings_list(own, "include");
+    if (!is_redirected(invocation, text))
+        invocation->test_files = test_files_from_globs((Strings)globs);
+    return true;
 }
 
 /* A word that may be a filter is taken for one, which costs only the focused run. */
@@ -123,7 +155,7 @@ static Hidden hidden_in_vitest(const Invocation *invocation)
 
 static void reproduce(GString *command, const Invocation *invocation, const TestCase *test)
 {
-    npm_write_program(command, invocation);
+    npm_write_program(command, invocation, invocation->runner->name);
     g_string_append(command, invocation->runner == &runner_vitest ? " run" : "");
     script_add_path(command, test->unit);
     if (*test->name != '\0') {
@@ -140,6 +172,7 @@ const Runner runner_jest = {
                          TEST_DATA("jest.*.[jt]s"), TEST_DATA("jest.*.[cm]js"),
                          TEST_DATA("jest.*.json"), TEST_DATA("setupTests.*"), TEST_DATA("*.snap")),
     .detect = detect_jest,
+    .read_settings = read_jest_settings,
     .runs_file = npm_runs_file,
     .has_own_choice = has_own_choice,
     .excludes = true,
@@ -162,6 +195,7 @@ const Runner runner_vitest = {
         {"package.json", STRINGS("vitest"), .role = SETTINGS_TEST_DATA}, TEST_DATA("vitest.*"),
         TEST_DATA("vite.config.*"), TEST_DATA("setupTests.*"), TEST_DATA("*.snap")),
     .detect = detect_vitest,
+    .read_settings = read_vitest_settings,
     .runs_file = npm_runs_file,
     .has_own_choice = has_own_choice,
     .excludes = true,

@@ -1,11 +1,25 @@
+#include "checks/tests/runners/js_settings.h"
 #include "checks/tests/runners/npm.h"
 #include "checks/tests/runners/script.h"
+#include "checks/tests/runners/test_files.h"
+#include "gate/base/regex.h"
 
 REPORTER(reporter_mocha, "gate_mocha.cjs");
 
 static char *detect(const Project *project, const char *dir)
 {
     return npm_detect_package(project, dir, "mocha", "npx mocha");
+}
+
+/* The command's files add to those of the settings, so the settings alone tell only without any. */
+static bool read_settings(Invocation *invocation, const Project *project, const char *dir)
+{
+    g_autofree char *text = js_settings_read(project, dir, ".mocharc", "mocha");
+    g_auto(GStrv) globs = js_settings_list(text, "spec");
+    if (!arguments_match((Strings)invocation->arguments, REGEX("^[^-]|^--(config|spec)")) &&
+        arguments_match((Strings)globs, REGEX("\\*\\S*\\.\\S+$")))
+        invocation->test_files = test_files_from_globs((Strings)globs);
+    return true;
 }
 
 static void write_script(GString *script, const Invocation *invocation,
@@ -19,7 +33,7 @@ static void write_script(GString *script, const Invocation *invocation,
 
 static void reproduce(GString *command, const Invocation *invocation, const TestCase *test)
 {
-    npm_write_program(command, invocation);
+    npm_write_program(command, invocation, "mocha");
     script_add_arguments(command, invocation, NULL);
     if (*test->name != '\0')
         script_add_words(command, STRINGS("--fgrep", test->name));
@@ -32,6 +46,7 @@ const Runner runner_mocha = {
     .settings = SETTINGS({".mocharc*"}, {"test/mocha.opts"}, {"package.json", STRINGS("mocha")},
                          TEST_DATA("mocha.opts")),
     .detect = detect,
+    .read_settings = read_settings,
     .runs_file = npm_runs_file,
     .excludes = true,
     .selects_names = true,

@@ -10,11 +10,9 @@ static bool is_target(Strings arguments, size_t index)
 {
     const GRegex *takes_value = REGEX("^(-r|-C|--(require|import|(experimental-)?loader|env-file|"
                                       "conditions|test-(?!only|force|update)[\\w-]+))$");
-    return arguments[index][0] != '-' &&
-           (index == 0 || !regex_finds(takes_value, arguments[index - 1]));
+    return argument_is_operand(arguments, index, takes_value);
 }
 
-/* Reporters and their destinations must pair up, so the command's own make way for ours. */
 static bool is_reporter(Strings arguments, size_t index)
 {
     return g_str_has_prefix(arguments[index], "--test-reporter") ||
@@ -62,14 +60,31 @@ static char *detect(const Project *project, const char *dir)
     return NULL;
 }
 
+/* Several reporters pair up with their destinations in order. A lone one may have none. */
+static void add_missing_destination(GString *script, const char *options)
+{
+    if (strstr(options, "--test-reporter") != NULL && strstr(options, "-destination") == NULL)
+        g_string_append(script, " --test-reporter-destination=stdout");
+}
+
+/* The command's own stay, as one may write the suite's coverage file. */
+static void add_reporters(GString *script, const Invocation *invocation)
+{
+    g_autofree char *arguments = g_strjoinv(" ", invocation->arguments);
+    add_missing_destination(script, invocation->before);
+    if (strstr(arguments, "--test-reporter") == NULL &&
+        strstr(invocation->before, "--test-reporter") == NULL)
+        g_string_append(script, " --test-reporter=spec --test-reporter-destination=stdout");
+    g_string_append(script, " --test-reporter=\"$GATE_IN/gate_node.cjs\""
+                            " --test-reporter-destination=" REPORT_WORD);
+    add_missing_destination(script, arguments);
+}
+
 static void write_script(GString *script, const Invocation *invocation, const Selection *selection)
 {
     g_string_append_printf(script, "%s%s", NPM_PRELUDE, invocation->before);
-    g_string_append(script, " --test-reporter=spec --test-reporter-destination=stdout"
-                            " --test-reporter=\"$GATE_IN/gate_node.cjs\""
-                            " --test-reporter-destination=" REPORT_WORD);
-    script_add_arguments(script, invocation,
-                         selection_is_whole(selection) ? is_reporter : is_target_or_reporter);
+    add_reporters(script, invocation);
+    script_add_arguments(script, invocation, selection_is_whole(selection) ? NULL : is_target);
     g_auto(GStrv) units = selection_units(selection);
     FOR_EACH_STRING(unit, units)
         script_add_path(script, unit);

@@ -7,8 +7,7 @@ enum { NESTING_LIMIT = 4 };
 
 const char *const npm_sources[] = {"*.{js,jsx,cjs,mjs,ts,tsx,cts,mts,vue,svelte}", NULL};
 
-EMBED(npm_trials_text, "checks/tests/runners/reporters/gate_trials.cjs");
-const Reporter npm_reporter_trials = {"gate_trials.cjs", npm_trials_text};
+SHARED_REPORTER(npm_reporter_trials, "gate_trials.cjs");
 
 char *npm_detect_script(const Project *project, const char *dir)
 {
@@ -16,7 +15,9 @@ char *npm_detect_script(const Project *project, const char *dir)
     const char *script = json_get_text(json_object_get(manifest, "scripts"), "test");
     /* What `npm init` leaves. */
     bool real = !text_empty(script) && strstr(script, "no test specified") == NULL;
-    return real ? g_strdup("npm test") : NULL;
+    if (!real)
+        return NULL;
+    return g_strdup(package_is_plug_and_play(project, dir) ? "yarn test" : "npm test");
 }
 
 char *npm_detect_package(const Project *project, const char *dir, const char *name,
@@ -28,20 +29,22 @@ char *npm_detect_package(const Project *project, const char *dir, const char *na
     return used ? g_strdup(command) : NULL;
 }
 
-bool npm_runs_file(G_GNUC_UNUSED const Invocation *invocation, const char *path)
+bool npm_runs_file(const Invocation *invocation, const char *path)
 {
+    if (invocation->test_files != NULL)
+        return regex_finds(invocation->test_files, path);
     const GRegex *test =
         REGEX("((^|/)(__tests__|test|spec)/.*|(^|[./_-])(test|spec))\\.[cm]?[jt]sx?$");
     return regex_finds(test, path) && !path_is_fixture(path) &&
            !regex_finds(REGEX("(^|/)(node_modules|support|helpers?)/|\\.d\\.ts$"), path);
 }
 
-void npm_write_program(GString *command, const Invocation *invocation)
+void npm_write_program(GString *command, const Invocation *invocation, const char *program)
 {
     g_autofree char *variables =
         regex_capture(REGEX("((?:\\w+=\\S* +)*+)[^;&|=]*$"), invocation->before);
-    g_string_append_printf(command, "%snpx %s", variables != NULL ? variables : "",
-                           invocation->runner->name);
+    g_string_append_printf(command, "%s%s %s", variables != NULL ? variables : "",
+                           invocation->is_plug_and_play ? "yarn" : "npx", program);
 }
 
 /* Gives `to` the members of `from` whose keys match, and takes its own such away. */

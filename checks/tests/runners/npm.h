@@ -13,10 +13,10 @@ char *npm_detect_script(const Project *project, const char *dir);
 char *npm_detect_package(const Project *project, const char *dir, const char *name,
                          const char *command);
 
-/* Whether a file is named or placed as JavaScript's tests are. */
+/* Whether a file is among the `test_files`, or else named or placed as JavaScript's tests are. */
 bool npm_runs_file(const Invocation *invocation, const char *path);
 /* Starts a command for a person, whose path lacks the project's programs. */
-void npm_write_program(GString *command, const Invocation *invocation);
+void npm_write_program(GString *command, const Invocation *invocation, const char *program);
 
 /* The package.json `code` with what `tests` says about testing. The caller frees it; NULL if they
  * agree about that, or either is not JSON. */

@@ -23,6 +23,10 @@ typedef struct {
 #define REPORTER(symbol, file)                                                                     \
     EMBED(symbol##_text, "checks/tests/runners/reporters/" file);                                  \
     static const Reporter symbol = {file, symbol##_text}
+/* The same for one that the runners of other files load too. */
+#define SHARED_REPORTER(symbol, file)                                                              \
+    EMBED(symbol##_text, "checks/tests/runners/reporters/" file);                                  \
+    const Reporter symbol = {file, symbol##_text}
 
 typedef struct Runner Runner;
 
@@ -53,6 +57,11 @@ struct Runner {
 
     /* The command for a folder of the base with signs of this runner, or NULL. */
     char *(*detect)(const Project *project, const char *dir);
+    /* Whether these arguments have it run tests, and not only build. NULL if any do. */
+    bool (*runs_tests)(Strings arguments);
+    /* Adds what the project's settings say. False if they show that the command, though named like
+     * this runner, starts something else. May be NULL. */
+    bool (*read_settings)(Invocation *invocation, const Project *project, const char *dir);
     /* Whether it runs the file at `path`, from its folder. NULL if it cannot choose files. */
     bool (*runs_file)(const Invocation *invocation, const char *path);
     /* Whether the command has a choice of files that gate's could only add to. May be NULL. */
@@ -67,6 +76,9 @@ struct Runner {
     bool compiles;             /* so a later run gains by starting from its build */
     bool runs_trials;          /* one process can try many mutants: see selection.h */
     bool trials_share_modules; /* with the state that is in them */
+    bool has_display_names;    /* so a report may not call a test what its text does */
+    /* Once detected, it holds only changes to its own code for not being able to run. */
+    bool is_optional;
     int no_tests_status;
     /* What it leaves undone once a test has failed. May be NULL. */
     Hidden (*hidden_by_failure)(const Invocation *invocation);
@@ -77,8 +89,9 @@ struct Runner {
     void (*write_reproduction)(GString *command, const Invocation *invocation,
                                const TestCase *test);
 
-    ReportReader *read;     /* NULL if there is only the exit status */
-    ReportReader *read_log; /* for when there is no report file; may be NULL */
+    const char *report_files; /* a glob of its reports, if it cannot be told where to put them */
+    ReportReader *read;       /* NULL if there is only the exit status */
+    ReportReader *read_log;   /* for when there is no report file; may be NULL */
 };
 
 static inline bool runner_names_tests(const Runner *runner)
@@ -88,6 +101,11 @@ static inline bool runner_names_tests(const Runner *runner)
 
 /* For commands that are known only by how they report. */
 extern const Runner runner_junit, runner_tap, runner_exit;
+
+/* The `sources` of the runners for C and C++, of which a project needs only one. */
+extern const char *const native_sources[];
+/* Where they build, unless the command says. */
+#define OWN_BUILD_FOLDER "build-gate"
 
 /* Ends with NULL. */
 extern const Runner *const runners[];

@@ -62,6 +62,12 @@ static char *describe(const Suite *suite, const Decision *decision, const char *
     return g_strjoinv("", parts);
 }
 
+static bool can_do_without(const Suite *suite, const Decision *decision)
+{
+    return suite->plan->is_dispensable && test_case_is(decision->on_base, OUTCOME_FAILED) &&
+           decision->doubt != DOUBT_BASE_BORROWED_DEPENDENCIES;
+}
+
 void inconclusive_report(Suite *suite, const Decision *decision)
 {
     g_autofree char *title = test_title(suite, decision->test);
@@ -71,8 +77,11 @@ void inconclusive_report(Suite *suite, const Decision *decision)
         g_strdup_printf("%d %s", decision->doubt, subjects[doubts[decision->doubt].scope] ?: "");
     if (!string_map_add(suite->causes, cause))
         return;
+    bool is_excused = can_do_without(suite, decision);
+    suite->is_excused |= is_excused;
     Finding *finding =
-        test_finding_add(suite, RULE_INCOMPLETE, SEVERITY_MEDIUM, decision->test, "fails");
+        test_finding_add(suite, is_excused ? "test/unavailable" : RULE_INCOMPLETE,
+                         is_excused ? SEVERITY_LOW : SEVERITY_MEDIUM, decision->test, "fails");
     if (finding == NULL)
         return;
     g_free(finding->message);

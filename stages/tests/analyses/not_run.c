@@ -51,7 +51,8 @@ static Fate fate_among(const SuitePlan *plan, const GPtrArray *cases, const Decl
     }
     /* A case that no text declares may be this test under a name that was made for it. */
     FOR_EACH(const TestCase, test, cases) {
-        if (fate == FATE_UNCOLLECTED && *test->unit != '\0' && declared->name_may_vary &&
+        if (fate == FATE_UNCOLLECTED && *test->unit != '\0' &&
+            (declared->name_may_vary || plan->head->runner->has_display_names) &&
             suite_plan_find(plan, plan->present, test) == NULL)
             fate = test->outcome == OUTCOME_SKIPPED ? fate : FATE_UNKNOWN;
     }

@@ -48,7 +48,7 @@ static void conclude(const GPtrArray *suites, StageResult *result)
     g_autoptr(json_t) record = json_array();
     bool has_all_tests = true;
     FOR_EACH(Suite, suite, suites) {
-        has_all_tests &= !suite->could_not_run;
+        has_all_tests &= !suite->could_not_run || suite->is_excused;
         take_record(record, suite->details);
     }
     if (!has_all_tests)

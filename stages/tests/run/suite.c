@@ -113,6 +113,8 @@ Suite *suite_new(Run *run, const SuitePlan *plan, size_t number, GError **error)
         .finding_counts = string_map_new(g_free),
         .details = json_object(),
     };
+    /* A workspace's member has the settings of the whole, and its own command. */
+    suite->settings.run = plan->run;
     ObjectId *tested = &suite->commits[SIDE_HEAD][SIDE_HEAD];
     if (!run_tested_commit(run, tested, error))
         return NULL;

@@ -19,6 +19,7 @@ typedef struct {
     GTree *failures;   /* the FailureClass of each test id that has a finding */
     GTree *causes;     /* those of inconclusive failures that have one */
     bool is_broken, could_not_run;
+    bool is_excused;        /* from having to run: it has a `test/unavailable` */
     const TestRun *focused; /* once the focused stage is over, the run that it reported; or NULL */
     /* What the head's tests were compared with, to see that none is lost. */
     enum { COMPARED_NOTHING, COMPARED_OLD_TESTS, COMPARED_BASE } compared;

@@ -52,10 +52,15 @@ static bool write_inputs(TestCommand *prepared, const Runner *runner, const Sele
     return written;
 }
 
-static GStrv files_to_collect(const Suite *suite)
+static const char *report_files(const Suite *suite, const Invocation *invocation)
+{
+    return suite->settings.report ?: invocation->runner->report_files;
+}
+
+static GStrv files_to_collect(const Suite *suite, const Invocation *invocation)
 {
     g_autoptr(GStrvBuilder) globs = g_strv_builder_new();
-    const char *written[] = {suite->settings.report, suite->settings.coverage};
+    const char *written[] = {report_files(suite, invocation), suite->settings.coverage};
     for (size_t i = 0; i < G_N_ELEMENTS(written); i++) {
         if (written[i] == NULL)
             continue;
@@ -72,7 +77,7 @@ bool test_command_prepare(TestCommand *prepared, const Suite *suite, const Scena
     prepared->invocation = invocation;
     prepared->selection = selection;
     prepared->label = label_of(suite, scenario);
-    prepared->collect = files_to_collect(suite);
+    prepared->collect = files_to_collect(suite, invocation);
     prepared->script = g_string_new(invocation->needs_packages ? NPM_PRELUDE : NULL);
     invocation->runner->write_script(prepared->script, invocation, selection);
     g_string_append(prepared->script, invocation->after);
@@ -117,7 +122,7 @@ json_t *test_command_read(const TestCommand *prepared, const Suite *suite,
     json_put_strings(arguments, "units", (Strings)suite->plan->units);
     json_put_int(arguments, "status", result->exit_status);
     json_put_bool(arguments, "stopped", result->limit != NULL);
-    json_put_bool(arguments, "collected", suite->settings.report != NULL);
+    json_put_bool(arguments, "collected", report_files(suite, prepared->invocation) != NULL);
     json_put_bool(arguments, "partial", is_partial);
     return worker_run(suite->run, &check_test_results, arguments, NULL, error);
 }

@@ -5,6 +5,8 @@ import subprocess
 
 from support.machine import TOOLS, node_modules, tool
 
+PROGRAMS = {"django": "django-admin", "minitest": "rake", "test-unit": "rake", "maven": "mvn"}
+
 
 def link_or_copy(folder, target):
     if subprocess.run(["cp", "-alT", folder, target], stderr=subprocess.DEVNULL).returncode != 0:
@@ -24,9 +26,11 @@ def install(repo, runner):
     repo.write({".gitignore": "node_modules\n.cache\n"})
     if runner in ("jest", "mocha", "vitest"):
         link_or_copy(node_modules("tests"), repo.path / "node_modules")
+    elif runner in ("ava", "node-tap"):
+        link_or_copy(node_modules("runners"), repo.path / "node_modules")
     elif runner == "go":
         link_or_copy(warm_go_cache(repo), repo.path / ".cache")
         env = {"GOCACHE": str(repo.path / ".cache"), "CGO_ENABLED": "0"}
         repo.write({".gate.yml": json.dumps({"sandbox": {"keep": [".cache"], "env": env}})})
     elif runner != "unittest":
-        tool(runner)
+        tool(PROGRAMS.get(runner, runner))

@@ -40,11 +40,11 @@ def test_unchecked_code_is_named_before_the_comment_folds(repo):
 def test_code_whose_tests_nothing_runs_needs_review(repo):
     scripts = {
         "bin/greet.sh": "echo hello\n",
-        "tests/greet.bats": "@test 'a' { sh bin/greet.sh; }\n",
+        "tests/greet_test.sh": "sh bin/greet.sh\n",
     }
     repo.change(shop() | scripts, {"bin/greet.sh": "echo bye\n"})
     result = judge(repo)
-    assert result.code == REVIEW and "greet.bats" in result.finding("gate/")["message"], result
+    assert result.code == REVIEW and "greet_test.sh" in result.finding("gate/")["message"], result
 
 
 def test_data_anywhere_runs_a_detected_suite(repo):

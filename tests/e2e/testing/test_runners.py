@@ -4,6 +4,7 @@ import json
 import subprocess
 
 import pytest
+from support.calculators import PROJECTS, REQUIRE, THREE, TWO, files, with_second_file
 from support.machine import node_modules, tool
 from support.repo import BLOCK, PASS, REVIEW
 from support.runners import install, link_or_copy
@@ -11,102 +12,11 @@ from support.suites import OUTPUT_LIMIT, branch, count_run, judge, labels
 
 pytestmark = pytest.mark.outside_tools
 
-
-def python(test):
-    return {
-        "source": ("calc.py", "def double(n):\n    return n * n\n"),
-        "file": "tests/test_calc.py",
-        "test": test,
-        "others": {"tests/__init__.py": ""},
-    }
+# These take long to start, so each gets one shorter test.
+SLOW = ("node-tap", "maven", "gradle")
 
 
-def javascript(script, head, test, module="module.exports = "):
-    return {
-        "source": ("calc.js", module + "(n) => n * n;\n"),
-        "file": "test/calc.test.js",
-        "test": lambda cases: head + "".join(test.format(*case) for case in cases),
-        "others": {"package.json": json.dumps({"scripts": {"test": script}})},
-    }
-
-
-REQUIRE = "const assert = require('assert');\nconst double = require('../calc');\n"
-IT = "it('{}', () => {{\n  assert.equal(double({}), {});\n}});\n"
-GO_TEST = '\nfunc Test_{}(t *testing.T) {{\n\tif Double({}) != {} {{\n\t\tt.Fatal("no")\n\t}}\n}}\n'
-RUST_TEST = "    #[test]\n    fn {}() {{\n        assert_eq!(super::double({}), {});\n    }}\n"
-
-PROJECTS = {
-    "pytest": python(
-        lambda cases: (
-            "from calc import double\n"
-            + "".join("\ndef test_{}():\n    assert double({}) == {}\n".format(*c) for c in cases)
-        )
-    ),
-    "unittest": python(
-        lambda cases: (
-            "import unittest\nfrom calc import double\nclass T(unittest.TestCase):\n"
-            + "".join(
-                "    def test_{}(self):\n        self.assertEqual(double({}), {})\n".format(*c)
-                for c in cases
-            )
-        )
-    ),
-    "jest": javascript("jest", REQUIRE, IT),
-    "mocha": javascript("NODE_ENV=test mocha --bail", REQUIRE, IT),
-    "node": javascript("node --test", REQUIRE + "const { it } = require('node:test');\n", IT),
-    "vitest": javascript(
-        "vitest",
-        "import assert from 'assert';\nimport { it } from 'vitest';\n"
-        "import double from '../calc';\n",
-        IT,
-        module="export default ",
-    ),
-    "go": {
-        "source": ("calc/calc.go", "package calc\n\nfunc Double(n int) int { return n * n }\n"),
-        "file": "calc/calc_test.go",
-        "test": lambda cases: (
-            'package calc\n\nimport "testing"\n' + "".join(GO_TEST.format(*case) for case in cases)
-        ),
-        "others": {"go.mod": "module shop.example/m\n\ngo 1.19\n"},
-    },
-    "cargo": {
-        "source": ("src/lib.rs", "pub fn double(n: i32) -> i32 { n * n }\n"),
-        "file": "src/lib.rs",
-        "test": lambda cases: (
-            "\n#[cfg(test)]\nmod tests {\n"
-            + "".join(RUST_TEST.format(*case) for case in cases)
-            + "}\n"
-        ),
-        "others": {
-            "Cargo.toml": '[package]\nname = "calc"\nversion = "0.1.0"\n[lib]\ndoctest = false\n'
-        },
-    },
-    "ctest": {
-        "source": ("calc.c", "int twice(int n) { return n * n; }\n"),
-        "file": "CMakeLists.txt",
-        "test": lambda cases: (
-            "cmake_minimum_required(VERSION 3.21)\n"
-            "set(CMAKE_C_COMPILER_FORCED ON)\nproject(calc C)\nenable_testing()\n"
-            "add_executable(check calc.c tests/main.c)\n"
-            + "".join("add_test(NAME {} COMMAND check {} {})\n".format(*case) for case in cases)
-        ),
-        "others": {
-            "tests/main.c": "#include <stdlib.h>\nint twice(int);\n"
-            "int main(int c, char **v) { return twice(atoi(v[1])) != atoi(v[2]); }\n"
-        },
-    },
-}
-TWO, THREE = ("two", 2, 4), ("three", 3, 6)
-
-
-def files(project, operator, *cases):
-    path, source = project["source"]
-    made = project["others"] | {path: source.replace("n * n", f"n {operator} n")}
-    made[project["file"]] = made.get(project["file"], "") + project["test"](cases)
-    return made
-
-
-@pytest.mark.parametrize("runner", PROJECTS)
+@pytest.mark.parametrize("runner", [name for name in PROJECTS if name not in SLOW])
 def test_a_fix_is_proven_and_undoing_it_blocks(repo, runner):
     project = PROJECTS[runner]
     install(repo, runner)
@@ -116,7 +26,8 @@ def test_a_fix_is_proven_and_undoing_it_blocks(repo, runner):
     assert "three" in fixed.finding("test/")["test"]
     assert fixed.finding("test/proven")["message"].endswith("fails on `main` and passes here")
     assert fixed.stage("broad")["brief"] == "2 tests"
-    assert fixed.stage("broad")["details"]["suites"][0]["runner"] == runner
+    suites = fixed.stage("broad")["details"]["suites"]
+    assert [suite["runner"] for suite in suites] == [project.get("runner", runner)]
 
     repo.git("branch", "-f", "main", "topic")
     branch(repo, files(project, "*", TWO, THREE))
@@ -125,13 +36,31 @@ def test_a_fix_is_proven_and_undoing_it_blocks(repo, runner):
     broken = undone.finding("test/")
     assert broken["rule"] == "test/broken"
     assert "three" in broken["test"] and "(3 of 3 runs)" in broken["message"]
-    if runner != "ctest":
+    if runner not in ("ctest", "meson"):
         assert broken["path"] == project["file"] and broken["line"] > 0 and broken["excerpt"]
-    if runner in ("pytest", "unittest", "mocha", "node", "jest"):
+    if runner not in ("vitest", "go", "cargo", "ctest"):
         again = subprocess.run(
             broken["reproduce"], shell=True, cwd=repo.path, env=repo.env, capture_output=True
         )
-        assert again.returncode == 1 and b"three" in again.stdout + again.stderr
+        assert again.returncode in (1, 2) and b"three" in again.stdout + again.stderr, again
+
+
+@pytest.mark.parametrize("runner", SLOW)
+def test_a_slow_runner_runs_the_chosen_file_and_names_the_broken_test(repo, runner):
+    project = PROJECTS[runner]
+    install(repo, runner)
+    base = with_second_file(project, files(project, "+", THREE, TWO))
+    base |= {".gate.yml": json.dumps({"test": {"run": project["run"], "retries": 0}})}
+    repo.change(base, files(project, "*", THREE, TWO))
+    result = judge(repo, only="focused", timeout=None)
+    assert result.stage("focused")["details"]["suites"][0]["runner"] == runner
+    assert (result.code, result.stage("focused")["details"]["tests"]) == (BLOCK, 2), result
+    broken = result.finding("test/broken")
+    assert (broken["path"], broken["line"] > 0) == (project["file"], True)
+    again = subprocess.run(
+        broken["reproduce"], shell=True, cwd=repo.path, env=repo.env, capture_output=True
+    )
+    assert again.returncode == 1 and b"three" in again.stdout + again.stderr, again
 
 
 @pytest.mark.parametrize(
@@ -142,6 +71,18 @@ def test_a_fix_is_proven_and_undoing_it_blocks(repo, runner):
         ("go", "three(t *testing.T) {", "three(t *testing.T) {\n\tt.Skip()"),
         ("cargo", "fn three", "#[ignore]\n    fn three"),
         ("ctest", "add_test(NAME three", "# add_test(NAME three"),
+        (
+            "django",
+            "    def test_three",
+            "    @__import__('unittest').skip('')\n    def test_three",
+        ),
+        ("ava", "test('two'", "test.only('two'"),
+        ("minitest", "def test_three\n", "def test_three\n    skip\n"),
+        ("test-unit", "def test_three\n", "def test_three\n    omit\n"),
+        ("rspec", "it 'three'", "xit 'three'"),
+        ("phpunit", "test_three() {", "test_three() { $this->markTestSkipped();"),
+        ("bats", "'three' {", "'three' {\n  skip"),
+        ("meson", "test('three'", "# test('three'"),
     ],
 )
 def test_a_test_that_is_switched_off_to_hide_a_bug_is_removed(repo, runner, old, new):
@@ -156,7 +97,7 @@ def test_a_test_that_is_switched_off_to_hide_a_bug_is_removed(repo, runner, old,
     assert "it would fail on this code" in result.finding("test/removed")["message"]
 
 
-@pytest.mark.parametrize("runner", ["go", "cargo", "ctest"])
+@pytest.mark.parametrize("runner", ["go", "cargo", "ctest", "meson"])
 def test_a_build_error_is_broken_with_the_compilers_lines(repo, runner):
     project = PROJECTS[runner]
     install(repo, runner)

@@ -21,7 +21,8 @@ static json_t *whole_plan(void)
         "  'checked': ['api/a.py'], 'test_files': {},"
         "  'focus': [{'unit': 'test_a.py', 'reason': 'edited', 'edited': true}],"
         "  'old_tests': [{'path': 'api/test_a.py', 'mode': 33188, 'text': ''}], 'new_tests': [],"
-        "  'mixes': true, 'tests_dropped': true, 'source_changed': false}]}");
+        "  'mixes': true, 'tests_dropped': true, 'source_changed': false,"
+        "  'is_dispensable': false}]}");
     return json_loads(g_strdelimit(text, "'", '"'), 0, NULL);
 }
 

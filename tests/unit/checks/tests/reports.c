@@ -56,6 +56,33 @@ static const struct {
     {report_read_tap, "ok 1 a\n", "a=p !*no plan*"},
     {report_read_tap, "1..1\nBail out! no database\n", "!it bailed out"},
 
+    {report_read_node_tap,
+     "# Subtest: t.js\n    ok 1 - x\n    # Subtest: a \\# b\n        # Subtest: c\n"
+     "            not ok 1 - y\n              ---\n              diff: |\n                ok 2\n"
+     "              ...\n        not ok 1 - c\n    not ok 2 - a \\# b # time=1ms\n"
+     "    ok 3 - d # SKIP\nnot ok 1 - t.js # time=2ms\n# time=3ms",
+     "t.js::a # b > c=f t.js::a # b=p t.js::d=s t.js::top-level assertions=p"},
+    /* Older versions put a file's result first when they run several at once. */
+    {report_read_node_tap,
+     "not ok 1 - t.js # time=2ms\n  ---\n  exitCode: 1\n  ...\n{\n    not ok 1 - x\n}\n"
+     "ok 2 - u.js # time=2ms {\n    # Subtest: a\n    ok 1 - a\n}\n# time=3ms",
+     "t.js::top-level assertions=f u.js::a=p"},
+    {report_read_node_tap, "# Subtest: t.js\n    1..0\nnot ok 1 - t.js\n# time=3ms", "t.js=f"},
+    {report_read_node_tap, "# Subtest: t.js\n    ok 1 - x\n", "t.js=f !it ended during `t.js`"},
+    {report_read_node_tap, "}\n{\n        ok\n", "!it ended before its report did"},
+
+    {report_read_bats,
+     "1..3\nsuite /w/a.bats\nbegin 1 x\nok 1 x in 3ms\nbegin 2 y\nok 2 y # skip no\nbegin 3 z\n",
+     "a.bats::x=p a.bats::y=s a.bats::z=f !it ended during `z`"},
+    {report_read_bats, "1..2\nsuite /w/a.bats\nnot ok 1 setup_file failed\n",
+     "a.bats=f !only 1 of 2 tests ran"},
+    {report_read_bats, "", "!it wrote no report"},
+
+    {report_read_meson,
+     "{\"name\":\"p:s / a\",\"result\":\"OK\"}\n{\"name\":\"s - p:b\",\"result\":\"TIMEOUT\"}\n"
+     "{\"name\":\"c\",\"result\":\"EXPECTEDFAIL\"}\n{\"name\":",
+     "a=p b=f c=s !line 4 of its report is damaged"},
+
     {report_read_events, EVENT("passed", "a") EVENT("start", "b"),
      "u::a=p u::b=f !it ended during `b`"},
     {report_read_events, EVENT("passed", "a") "{\"event\":\"end\",\"planned\":2}",

@@ -1,0 +1,42 @@
+"""Has Django's test runner, and any that extends it, select tests for gate and report on them.
+
+It is the `--testrunner` of the `test` command, or it starts a project's own script.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import runpy
+import sys
+
+import gate_unittest
+from django.conf import settings
+from django.test.runner import DiscoverRunner
+from django.test.utils import get_runner
+
+build_suite = DiscoverRunner.build_suite
+
+
+def build_in_one_process(self: DiscoverRunner, *labels: object, **options: object) -> object:
+    """Other processes would report only when a whole class is done, and select nothing."""
+    self.parallel = 1
+    self.test_runner = gate_unittest.Runner
+    self.get_resultclass = lambda: gate_unittest.Result
+    return build_suite(self, *labels, **options)
+
+
+def own_runner() -> str | None:
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--testrunner")
+    return parser.parse_known_args(sys.argv[1:-1])[0].testrunner
+
+
+DiscoverRunner.build_suite = build_in_one_process
+
+if __name__ == "__main__":
+    del sys.argv[0]
+    sys.path[0] = os.path.dirname(os.path.abspath(sys.argv[0]))
+    runpy.run_path(sys.argv[0], run_name="__main__")
+else:
+    Runner = get_runner(settings, own_runner())
