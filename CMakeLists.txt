@@ -44,6 +44,8 @@ file(GLOB embedders checks/tests/runners/*.c checks/tests/logic/dialects/*.c
                     checks/tests/logic/logic_plan.c)
 set_source_files_properties(${embedders} PROPERTIES OBJECT_DEPENDS "${embedded}")
 gate_layer(stages ON checks gate/sandbox gate/net)
+file(GLOB install_scripts checks/setup/installers/scripts/*.*)
+set_source_files_properties(stages/exec/installs.c PROPERTIES OBJECT_DEPENDS "${install_scripts}")
 gate_layer(gate/cli PROGRAM gate ON stages gate/forge)
 target_compile_definitions(gate PRIVATE GATE_ACTION="${GATE_REPOSITORY}@v${PROJECT_VERSION}")
 gate_check_layers()

@@ -1,11 +1,11 @@
 #include "checks/catalogue.h"
 
 extern const CheckFamily family_secrets, family_lint, family_risky, family_change, family_shortcuts,
-    family_dependencies, family_tests, family_sandbox_events, family_ci;
+    family_dependencies, family_tests, family_sandbox_events, family_ci, family_setup;
 
 static const CheckFamily *const families[] = {
     &family_secrets,      &family_lint,  &family_risky,          &family_change, &family_shortcuts,
-    &family_dependencies, &family_tests, &family_sandbox_events, &family_ci,
+    &family_dependencies, &family_tests, &family_sandbox_events, &family_ci,     &family_setup,
 };
 
 const RuleSet *catalogue_rules(void)
@@ -13,8 +13,10 @@ const RuleSet *catalogue_rules(void)
     static RuleSet *rules;
     if (g_once_init_enter(&rules)) {
         RuleSet *all = g_ptr_array_new();
-        for (size_t i = 0; i < G_N_ELEMENTS(families); i++)
-            families[i]->add_rules(all);
+        for (size_t i = 0; i < G_N_ELEMENTS(families); i++) {
+            if (families[i]->add_rules != NULL)
+                families[i]->add_rules(all);
+        }
         rule_set_add(all, &rule_incomplete, 1);
         g_once_init_leave(&rules, all);
     }

@@ -56,7 +56,9 @@ static json_t *type_schema(const Field *field)
         return either(json_pack("{s:s}", "type", "boolean"),
                       enum_of(STRINGS("on", "off", "yes", "no")));
     case FIELD_CHOICE:
-        return enum_of(field->choices);
+        return strings_contain(field->choices, "on")
+                   ? either(json_pack("{s:s}", "type", "boolean"), enum_of(field->choices))
+                   : enum_of(field->choices);
     case FIELD_COUNT:
         return json_pack("{s:s,s:i}", "type", "integer", "minimum", 0);
     case FIELD_SIZE:
@@ -102,6 +104,8 @@ static json_t *section_schema(const Section *section)
                                "properties", properties);
     if (json_array_size(required) > 0)
         json_object_set(schema, "required", required);
+    if (section->turn_off != NULL)
+        schema = either(json_pack("{s:[]}", "const"), schema);
     return section->shorthand != NULL ? either(scalar_schema(), schema) : schema;
 }
 

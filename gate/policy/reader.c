@@ -162,7 +162,11 @@ static bool read_word(const Policy *policy, const Field *field, const YamlNode *
 {
     static const char *const flags[] = {"false", "true", "off", "on", "no", "yes", NULL};
     bool is_flag = field->type == FIELD_FLAG;
-    int index = read_choice(policy, node, "value", is_flag ? flags : field->choices, error);
+    YamlNode word = *node;
+    int as_flag = vocabulary_find(flags, yaml_text(node));
+    if (as_flag >= 0 && strings_contain(field->choices, "on"))
+        word.text = as_flag % 2 == 1 ? "on" : "off";
+    int index = read_choice(policy, &word, "value", is_flag ? flags : field->choices, error);
     if (is_flag)
         *(bool *)out = index % 2 == 1;
     else
@@ -272,8 +276,22 @@ static bool read_entries(Policy *policy, const Section *section, const YamlNode 
            place(policy, node, error);
 }
 
+static bool says_off(const YamlNode *node)
+{
+    return node != NULL &&
+           (node->kind == YAML_LIST
+                ? node->items->len == 0
+                : node->plain &&
+                      vocabulary_find(STRINGS("off", "false", "no", "none"), node->text) >= 0);
+}
+
 bool read_section(Policy *policy, const Section *section, const YamlNode *node, void *value,
                   GError **error)
 {
-    return read_entries(policy, section, node, value, false, error);
+    bool is_off = section->turn_off != NULL && says_off(node);
+    if (!read_entries(policy, section, is_off ? NULL : node, value, false, error))
+        return false;
+    if (is_off)
+        section->turn_off(value);
+    return true;
 }

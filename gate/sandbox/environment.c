@@ -25,16 +25,17 @@ static const char *const fixed_variables[] = {
     "RUSTUP_AUTO_INSTALL=0",
     "DOTNET_CLI_TELEMETRY_OPTOUT=1",
     "DO_NOT_TRACK=1",
+    /* The system cannot be written to, and a runner's own pip.conf, which says this, is hidden. */
+    "PIP_BREAK_SYSTEM_PACKAGES=1",
     NULL,
 };
 
 /* They choose a toolchain or say where it is. */
 static const char *const toolchain_variables[] = {
-    "PYENV_VERSION", "RBENV_VERSION",   "RUSTUP_TOOLCHAIN",
-    "GOTOOLCHAIN",   "GOROOT",          "JAVA_HOME",
-    "DOTNET_ROOT",   "VIRTUAL_ENV",     "CONDA_PREFIX",
-    "GEM_PATH",      "LD_LIBRARY_PATH", "CC",
-    "CXX",           "CGO_ENABLED",     NULL,
+    "PYENV_VERSION", "RBENV_VERSION", "RUSTUP_TOOLCHAIN", "GOTOOLCHAIN",
+    "GOROOT",        "JAVA_HOME",     "DOTNET_ROOT",      "VIRTUAL_ENV",
+    "CONDA_PREFIX",  "GEM_PATH",      "LD_LIBRARY_PATH",  "CC",
+    "CXX",           "CGO_ENABLED",   "UV_PYTHON",        NULL,
 };
 
 static const char *const certificate_variables[] = {
@@ -71,6 +72,8 @@ static void put_folders(GStrv *env, const Plan *plan)
         if (volumes_find(plan->volumes, folders[i].volume) != NULL)
             put(env, folders[i].variable, path);
     }
+    g_autofree char *gems = g_strconcat(plan->prefix, SANDBOX_HOME "/.gem", NULL);
+    put(env, "GEM_HOME", gems);
     put(env, "PWD", plan->dir);
 }
 
@@ -101,13 +104,16 @@ static void put_proxy_exceptions(GStrv *env, Strings network)
 static void put_proxy(GStrv *env, Strings network)
 {
     g_autofree char *url = g_strdup_printf("http://127.0.0.1:%d", PROXY_PORT);
-    FOR_EACH_STRING(name, STRINGS("http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY")) {
+    FOR_EACH_STRING(name, STRINGS("http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY",
+                                  "YARN_HTTP_PROXY", "YARN_HTTPS_PROXY")) {
         put(env, name, url);
     }
     put_proxy_exceptions(env, network);
     put(env, "NODE_USE_ENV_PROXY", "1");
     g_autofree char *java = g_strdup_printf("-Dhttp.proxyHost=127.0.0.1 -Dhttp.proxyPort=%d "
-                                            "-Dhttps.proxyHost=127.0.0.1 -Dhttps.proxyPort=%d",
+                                            "-Dhttps.proxyHost=127.0.0.1 -Dhttps.proxyPort=%d "
+                                            "-Daether.connector.http.useSystemProperties=true "
+                                            "-Daether.transport.apache.useSystemProperties=true",
                                             PROXY_PORT, PROXY_PORT);
     put(env, "MAVEN_OPTS", java);
     put(env, "GRADLE_OPTS", java);
@@ -119,6 +125,8 @@ static void put_search_path(GStrv *env, const SandboxJob *job, const Plan *plan)
     g_autoptr(GPtrArray) folders = paths_new();
     FOR_EACH_STRING(folder, job->program_folders)
         g_ptr_array_add(folders, g_strconcat(plan->prefix, workspace, "/", folder, NULL));
+    /* The versions of package managers that the project pins. */
+    g_ptr_array_add(folders, g_strconcat(plan->prefix, SANDBOX_HOME "/.managers/bin", NULL));
     const char *inherited = job->image != NULL ? g_environ_getenv(*env, "PATH") : g_getenv("PATH");
     g_auto(GStrv) entries = g_strsplit(text_empty(inherited) ? DEFAULT_PATH : inherited, ":", -1);
     FOR_EACH_STRING(entry, entries) {
@@ -128,7 +136,7 @@ static void put_search_path(GStrv *env, const SandboxJob *job, const Plan *plan)
             g_ptr_array_add(folders, g_strdup(entry));
     }
     /* Where `setup` puts the programs that it installs for the user. */
-    FOR_EACH_STRING(bin, STRINGS("/.local/bin", "/go/bin", "/.cargo/bin")) {
+    FOR_EACH_STRING(bin, STRINGS("/.local/bin", "/go/bin", "/.cargo/bin", "/.gem/bin")) {
         g_ptr_array_add(folders, g_strconcat(plan->prefix, SANDBOX_HOME, bin, NULL));
     }
     g_autofree char *joined = list_join(folders, ":");

@@ -42,6 +42,7 @@ typedef struct {
     char *workspace;     /* as the command saw it */
     char *left_behind;   /* a file that could not be copied out, and why, or NULL */
     bool opened_watched; /* also true if they could not be watched */
+    GStrv unreachable;   /* each "host:port" that it was allowed to reach, and could not */
     SandboxEvents *events;
 } SandboxOutcome;
 

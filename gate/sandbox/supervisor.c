@@ -242,5 +242,6 @@ SandboxOutcome *supervisor_run(const SandboxJob *job, Plan *plan, bool *method_f
     while (relay_output(&self, STDOUT_FILENO) || relay_output(&self, STDERR_FILENO))
         ;
     gateway_report(self.gateway, self.outcome->events);
+    self.outcome->unreachable = gateway_list_unreachable(self.gateway);
     return g_steal_pointer(&self.outcome);
 }

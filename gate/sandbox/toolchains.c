@@ -68,7 +68,8 @@ static bool is_system(const char *path)
 {
     if (path_within(path, toolchains_home_in_system()))
         return false;
-    FOR_EACH_STRING(folder, STRINGS("/usr", "/bin", "/sbin", "/lib", "/nix/store")) {
+    FOR_EACH_STRING(folder,
+                    STRINGS("/usr", "/bin", "/sbin", "/lib", "/etc/alternatives", "/nix/store")) {
         if (path_within(path, folder))
             return true;
     }
@@ -256,12 +257,13 @@ static void show_search_path_entry(ToolchainSearch *search, const char *folder)
 {
     if (path_within(folder, search->workspace))
         return;
-    if (!first_visit(search, "entry", folder))
+    /* /bin is /usr/bin, and has hundreds of links. */
+    g_autofree char *real = is_system(folder) ? realpath(folder, NULL) : NULL;
+    if (!first_visit(search, "entry", real != NULL && is_system(real) ? real : folder))
         return;
     if (!is_system(folder) && !show_programs(search, folder))
         show_folder(search, folder);
-    if (!is_system(folder) || path_within(folder, "/usr/local"))
-        follow_links(search, folder);
+    follow_links(search, folder);
 }
 
 /* NULL if the manager is not in use. */

@@ -26,6 +26,7 @@ typedef struct {
     JudgingContext judging_context;
     StageResult *results[STAGE_COUNT]; /* NULL for a stage that does not take part */
     bool failed[STAGE_COUNT], worked[STAGE_COUNT];
+    bool is_on_call[STAGE_COUNT]; /* it takes part if it turns out to have work */
 } Pipeline;
 
 static void fail_stage(StageResult *result, const char *cause)
@@ -154,14 +155,29 @@ static void inspect(size_t id, void *data)
     Pipeline *pipeline = data;
     if (pipeline->results[id] != NULL && stages[id]->inspect != NULL)
         take_step(pipeline, id, stages[id]->inspect);
+    if (pipeline->is_on_call[id])
+        stages[id]->prepare(pipeline->run);
+}
+
+static void add_stage(Pipeline *pipeline, StageId id)
+{
+    GPtrArray *all = pipeline->run->report->stages;
+    int place = 0;
+    FOR_EACH(const StageResult, earlier, all)
+        place += earlier->id < id;
+    pipeline->results[id] = stage_result_new(id);
+    g_ptr_array_insert(all, place, pipeline->results[id]);
 }
 
 static void execute(Pipeline *pipeline, StageId id)
 {
+    const char *obstacle = find_obstacle(pipeline->run, id);
+    if (pipeline->is_on_call[id] && obstacle == NULL && !cancel_requested() &&
+        stages[id]->has_work(pipeline->run))
+        add_stage(pipeline, id);
     StageResult *result = pipeline->results[id];
     if (result == NULL || stages[id]->execute == NULL || cancel_requested())
         return;
-    const char *obstacle = find_obstacle(pipeline->run, id);
     if (obstacle != NULL)
         leave_not_run(pipeline, result, NOT_RUN_STOPPED, obstacle);
     else
@@ -176,9 +192,12 @@ static void select_stages(Pipeline *pipeline)
     bool commands_wanted = selected[STAGE_SETUP] || selected[STAGE_LINT] ||
                            selected[STAGE_FOCUSED] || selected[STAGE_BROAD];
     for (StageId id = 0; id < STAGE_COUNT; id++) {
-        if ((run->change->kind != CHANGE_PULL && stages[id]->inspect == NULL) ||
-            (id == STAGE_SETUP && run->policy->setup.run == NULL))
+        if (run->change->kind != CHANGE_PULL && stages[id]->inspect == NULL)
             continue;
+        if (id == STAGE_SETUP && run->policy->setup.run == NULL) {
+            pipeline->is_on_call[id] = commands_wanted && run->options.commands_refused == NULL;
+            continue;
+        }
         StageResult *result = stage_result_new(id);
         g_ptr_array_add(run->report->stages, result);
         if (id == STAGE_SETUP ? commands_wanted : selected[id]) {
@@ -249,7 +268,7 @@ bool pipeline_run(Run *run, GError **error)
     select_stages(&pipeline);
     accounting_open(run);
 
-    parallel_for(STAGE_SCA + 1, STAGE_SCA + 1, inspect, &pipeline);
+    parallel_for(STAGE_SETUP + 1, STAGE_SETUP + 1, inspect, &pipeline);
     gather(&pipeline);
     for (size_t i = 0; run->change->kind == CHANGE_PULL && i < G_N_ELEMENTS(execution_order); i++)
         execute(&pipeline, execution_order[i]);

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     bool selected[STAGE_COUNT];
     bool keep_going;
+    bool sets_up_everything; /* for all of the project's checks, whatever the change touches */
     unsigned jobs;
     unsigned shard_index, shard_count; /* from 1 */
     const char *advisories;            /* --advisories, or NULL */

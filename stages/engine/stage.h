@@ -13,6 +13,9 @@ typedef struct {
     StageStep inspect;
     /* Runs project commands: setup first, then the others in the order of the report. */
     StageStep execute;
+    /* For a stage that is in the report only if it has work. `prepare` runs beside `inspect`. */
+    void (*prepare)(Run *run);
+    bool (*has_work)(Run *run);
 } Stage;
 
 extern const Stage stage_lint, stage_secrets, stage_sca, stage_setup, stage_focused, stage_broad;

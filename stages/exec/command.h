@@ -53,6 +53,7 @@ typedef struct {
     char *denial;
     /* It ran on the base, but with dependencies or submodules that are the head's and differ. */
     bool borrowed_dependencies;
+    bool lacks_packages; /* `setup` could not install those of its project */
     /* Why the tests did not run the tree's own code, or NULL. */
     char *stale;
     GStrv deleted;         /* with `collect_changes`: the files that it deleted */

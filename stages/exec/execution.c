@@ -1,6 +1,7 @@
 #include "stages/exec/execution.h"
 
 #include "gate/base/cancel.h"
+#include "gate/base/path.h"
 #include "gate/base/scratch.h"
 #include "stages/exec/build_cache.h"
 #include "stages/exec/copies/link.h"
@@ -29,6 +30,7 @@ typedef struct {
     const GPtrArray *installed, *generated; /* or NULL */
     const GitObjects *objects;
     StaleCopy *stale_copy;
+    const SetupLayers *setup_layers;
 } Execution;
 
 static void *slots_create(G_GNUC_UNUSED Run *run)
@@ -121,9 +123,14 @@ static bool runs_tests(const Command *command)
 
 static bool link_copies(const Execution *self, const SetupLayers *setup_layers, GError **error)
 {
-    const CopyContext context = {self->run,           trees_path(self->run),  self->head,
-                                 self->base,          self->command->sandbox, self->installed,
-                                 setup_layers->layers};
+    const CopyContext context = {self->run,
+                                 trees_path(self->run),
+                                 self->head,
+                                 self->base,
+                                 self->command->sandbox,
+                                 self->installed,
+                                 setup_layers->layers,
+                                 setup_layers->has_own_python};
     return !runs_tests(self->command) ||
            copies_link(&context, self->volumes, self->stale_copy, error);
 }
@@ -189,6 +196,28 @@ static bool plan_layers(const Execution *self, GTree *made, GError **error)
     return true;
 }
 
+static GStrv join_lists(Strings first, Strings second)
+{
+    g_autoptr(GStrvBuilder) all = g_strv_builder_new();
+    FOR_EACH_STRING(text, first)
+        g_strv_builder_add(all, text);
+    FOR_EACH_STRING(text, second)
+        g_strv_builder_add(all, text);
+    return g_strv_builder_end(all);
+}
+
+static GStrv list_program_folders(const Execution *self)
+{
+    g_autoptr(GStrvBuilder) all = g_strv_builder_new();
+    g_auto(GStrv) dirs =
+        join_lists(STRINGS(self->command->dir ?: "."), (Strings)self->setup_layers->inner_projects);
+    FOR_EACH_STRING(dir, dirs) {
+        g_auto(GStrv) folders = installed_program_folders(dir, self->head);
+        g_strv_builder_addv(all, (const char **)folders);
+    }
+    return g_strv_builder_end(all);
+}
+
 static SandboxOutcome *run_script(const Execution *self, const SandboxSettings *settings,
                                   Strings watched, CommandLog *command_log, GError **error)
 {
@@ -199,9 +228,9 @@ static SandboxOutcome *run_script(const Execution *self, const SandboxSettings *
         return NULL;
     if (image != NULL)
         run_record_environment(self->run, "image", json_text(image->digest));
-    g_auto(GStrv) env = g_environ_setenv(g_strdupv((char **)command->env), "GATE_SEED",
-                                         self->run->options.seed, TRUE);
-    g_auto(GStrv) program_folders = installed_program_folders(command->dir, self->head);
+    g_auto(GStrv) env = g_environ_setenv(join_lists((Strings)self->setup_layers->env, command->env),
+                                         "GATE_SEED", self->run->options.seed, TRUE);
+    g_auto(GStrv) program_folders = list_program_folders(self);
     const SandboxJob job = {
         .settings = settings,
         .lowered_timeout_ms = command->lowered_timeout_ms,
@@ -241,6 +270,9 @@ static void fill_result(const Execution *self, const SandboxSettings *settings,
     result->borrowed_dependencies =
         self->command->side == SIDE_BASE &&
         (installs_are_heads || self->base->substituted_submodules->len > 0);
+    g_autofree char *dir = path_join(".", self->command->dir);
+    FOR_EACH_STRING(project, self->setup_layers->lacking)
+        result->lacks_packages |= text_equal(project, ".") || path_within(dir, project);
     if (self->command->collect_changes) {
         g_autoptr(GStrvBuilder) deleted = g_strv_builder_new();
         FOR_EACH(const char, path, self->workspace->copied->removed)
@@ -255,8 +287,12 @@ CommandResult *execution_run(Run *run, const Command *command, const SetupLayers
     g_autoptr(CommandResult) result = g_new0(CommandResult, 1);
     g_autoptr(Volumes) volumes = volumes_new_standard();
     g_auto(StaleCopy) stale_copy = {0};
-    Execution self = {run, command, .volumes = volumes, .result = result,
-                      .stale_copy = &stale_copy};
+    Execution self = {run,
+                      command,
+                      .volumes = volumes,
+                      .result = result,
+                      .stale_copy = &stale_copy,
+                      .setup_layers = setup_layers};
     if (!find_trees(&self, setup_layers, error) ||
         !(result->folder = scratch_folder("command", error)))
         return NULL;
@@ -270,6 +306,8 @@ CommandResult *execution_run(Run *run, const Command *command, const SetupLayers
         return NULL;
     if (made == NULL)
         build_cache_mount(run, command, volumes);
+    else if (run->policy->setup.run == NULL)
+        volumes_add_downloads(volumes);
 
     SandboxSettings settings = *command->sandbox;
     if (command->timeout_ms > 0)

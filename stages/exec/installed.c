@@ -128,3 +128,15 @@ GStrv installed_program_folders(const char *dir, const Checkout *head)
     }
     return g_strv_builder_end(found);
 }
+
+char *installed_find_program(const char *top, const char *dir, const char *program)
+{
+    bool is_path = strchr(program, '/') != NULL;
+    g_auto(GStrv) folders = installed_program_folders(dir, NULL);
+    FOR_EACH_STRING(folder, is_path ? STRINGS(dir ?: "") : (Strings)folders) {
+        g_autofree char *path = top != NULL ? g_build_filename(top, folder, program, NULL) : NULL;
+        if (path != NULL && g_file_test(path, G_FILE_TEST_IS_EXECUTABLE))
+            return g_steal_pointer(&path);
+    }
+    return g_find_program_in_path(program);
+}

@@ -23,3 +23,7 @@ GStrv installed_program_folders(const char *dir, const Checkout *head);
 
 /* Whether the change alters what says which packages are installed, or reaches in among them. */
 bool installed_depend_on(const GPtrArray *installed, const Change *change);
+
+/* Where a command in `dir` would find the program: in what the checkout at `top` has installed, or
+ * on PATH. NULL if nowhere. `top` and `dir` may be NULL. The caller frees it. */
+char *installed_find_program(const char *top, const char *dir, const char *program);

@@ -28,20 +28,37 @@ static void add_cache(Volumes *volumes, const PackageCache *cache, const char *i
     volume_push(volume, mask);
 }
 
-Volumes *volumes_new_standard(void)
+/* Downloads stay in a volume of their own even if the caller has none, which keeps them out of what
+ * `setup` leaves. Those of a person's machine are of all their projects, and are not shown. */
+static void add_caches(Volumes *volumes, bool for_installing)
 {
-    Volumes *volumes = volumes_new();
-    FOR_EACH_STRING(path, STRINGS("/tmp", "/var/tmp", SANDBOX_HOME))
-        volumes_add(volumes, path, VOLUME_PLAIN);
+    bool shows = !for_installing || !text_empty(g_getenv("CI"));
     FOR_EACH_MANAGER(manager) {
         for (const PackageCache *cache = manager->caches; cache != NULL && cache->folder != NULL;
              cache++) {
             g_autofree char *outside = locate(cache);
             g_autofree char *inside = g_build_filename(SANDBOX_HOME, cache->folder, NULL);
-            if (outside != NULL && g_file_test(outside, G_FILE_TEST_IS_DIR) &&
-                volumes_find(volumes, inside) == NULL)
+            if (cache->only_installing_reads != for_installing ||
+                volumes_find(volumes, inside) != NULL)
+                continue;
+            if (shows && outside != NULL && g_file_test(outside, G_FILE_TEST_IS_DIR))
                 add_cache(volumes, cache, inside, outside);
+            else if (for_installing)
+                volumes_add(volumes, inside, VOLUME_CACHE);
         }
     }
+}
+
+Volumes *volumes_new_standard(void)
+{
+    Volumes *volumes = volumes_new();
+    FOR_EACH_STRING(path, STRINGS("/tmp", "/var/tmp", SANDBOX_HOME))
+        volumes_add(volumes, path, VOLUME_PLAIN);
+    add_caches(volumes, false);
     return volumes;
+}
+
+void volumes_add_downloads(Volumes *volumes)
+{
+    add_caches(volumes, true);
 }

@@ -6,6 +6,7 @@
 #include "gate/git/tree.h"
 #include "gate/sandbox/network/address.h"
 #include "stages/dependencies/hosts.h"
+#include "stages/exec/installs.h"
 
 typedef struct {
     GPtrArray *hosts, *ports, *env;
@@ -29,7 +30,7 @@ static void add_once(GPtrArray *list, Strings texts)
 
 static bool is_used(const PackageManager *manager, const char *script, const GPtrArray *top_files)
 {
-    g_auto(GStrv) words = g_strsplit_set(script != NULL ? script : "", " \t\n;&|()/", -1);
+    g_auto(GStrv) words = g_strsplit_set(script, " \t\n;&|()/", -1);
     FOR_EACH_STRING(word, words) {
         if (strings_contain(manager->programs, word))
             return true;
@@ -41,40 +42,74 @@ static bool is_used(const PackageManager *manager, const char *script, const GPt
     return false;
 }
 
-/* The first URL that the caller's package manager names, or NULL. */
-static GUri *ask_for_registry(const PackageSource *source, const char *checkout)
+static GUri *parse_registry(const char *text)
 {
-    if (source->ask_registry == NULL)
-        return NULL;
-    g_autofree char *answer =
-        text_empty(g_getenv(source->variables[0]))
-            ? tool_run(source->ask_registry, checkout, TOOL_QUESTION_SECONDS, NULL)
-            : g_strdup(g_getenv(source->variables[0]));
-    if (answer == NULL)
-        return NULL;
-    answer[strcspn(answer, ",| \n")] = '\0';
-    g_autoptr(GUri) uri = g_uri_parse(answer, G_URI_FLAGS_ENCODED, NULL);
+    g_autofree char *first = g_strndup(text, strcspn(text, ",| \n"));
+    g_autoptr(GUri) uri = g_uri_parse(first, G_URI_FLAGS_ENCODED, NULL);
     return uri != NULL && !text_empty(g_uri_get_host(uri)) ? g_steal_pointer(&uri) : NULL;
 }
 
-static void add_source(const PackageSource *source, const char *checkout, const Found *found)
+/* The first URL that the caller's variables or package manager name, or NULL. */
+static GUri *ask_for_registry(const PackageSource *source, const char *checkout)
 {
-    g_autoptr(GUri) registry = ask_for_registry(source, checkout);
-    const char *host = registry != NULL ? g_uri_get_host(registry) : NULL;
-    if (registry == NULL || strings_contain(source->hosts, host)) {
-        add_once(found->hosts, source->hosts);
-        return;
+    FOR_EACH_STRING(variable, source->variables) {
+        if (!text_empty(g_getenv(variable)))
+            return parse_registry(g_getenv(variable));
     }
+    g_autofree char *answer =
+        source->ask_registry != NULL
+            ? tool_run(source->ask_registry, checkout, TOOL_QUESTION_SECONDS, NULL)
+            : NULL;
+    return answer != NULL ? parse_registry(answer) : NULL;
+}
+
+static void allow(GUri *registry, const Found *found)
+{
+    const char *host = g_uri_get_host(registry);
     int port = g_uri_get_port(registry);
     g_autofree char *port_text = g_strdup_printf("%d", port);
     if (!host_is_localhost(host))
         add_once(found->hosts, STRINGS(host));
     else if (port > 0)
         add_once(found->ports, STRINGS(port_text));
+}
+
+static void add_source(const PackageSource *source, const char *checkout, const Found *found)
+{
+    g_autoptr(GUri) registry = ask_for_registry(source, checkout);
+    if (registry == NULL || strings_contain(source->hosts, g_uri_get_host(registry))) {
+        add_once(found->hosts, source->hosts);
+        return;
+    }
+    allow(registry, found);
     g_autofree char *url =
         g_uri_to_string_partial(registry, G_URI_HIDE_USERINFO | G_URI_HIDE_QUERY);
     FOR_EACH_STRING(variable, source->variables)
         g_ptr_array_add(found->env, g_strconcat(variable, "=", url, NULL));
+}
+
+/* `sources` gets those that need not be asked for. */
+static void add_projects_own(const GPtrArray *installs, GHashTable *sources, const Found *found)
+{
+    FOR_EACH(const PlannedInstall, install, installs) {
+        add_once(found->hosts, install->manager->hosts);
+        FOR_EACH_STRING(url, install->registries) {
+            g_autoptr(GUri) registry = parse_registry(url);
+            if (registry != NULL)
+                allow(registry, found);
+        }
+        if (install->replaces_usual)
+            g_hash_table_add(sources, (void *)install->manager->source);
+    }
+}
+
+static bool installs_with(const GPtrArray *installs, const PackageManager *manager)
+{
+    FOR_EACH(const PlannedInstall, install, installs) {
+        if (install->manager == manager)
+            return true;
+    }
+    return false;
 }
 
 /* The policy's own variables and hosts have the last word. */
@@ -106,7 +141,7 @@ static GStrv to_strings(GPtrArray *list)
     return (GStrv)g_ptr_array_free(list, FALSE);
 }
 
-Registries *registries_find(Run *run, GError **error)
+Registries *registries_find(Run *run, const GPtrArray *installs, GError **error)
 {
     const SetupCommand *setup = &run->policy->setup;
     const Change *change = run->change;
@@ -119,8 +154,10 @@ Registries *registries_find(Run *run, GError **error)
     const Found found = {paths_new(), paths_new(), paths_new()};
     add_once(found.hosts, (Strings)locked);
     g_autoptr(GHashTable) sources = g_hash_table_new(NULL, NULL);
+    add_projects_own(installs, sources, &found);
     FOR_EACH_MANAGER(manager) {
-        if (is_used(manager, setup->run, top_files) &&
+        if ((installs_with(installs, manager) ||
+             (setup->run != NULL && is_used(manager, setup->run, top_files))) &&
             g_hash_table_add(sources, (void *)manager->source))
             add_source(manager->source, view_checkout(run->view), &found);
     }
@@ -129,10 +166,4 @@ Registries *registries_find(Run *run, GError **error)
     *registries =
         (Registries){to_strings(found.hosts), to_strings(found.ports), to_strings(found.env)};
     return registries;
-}
-
-GStrv registries_setup_hosts(Run *run, GError **error)
-{
-    g_autoptr(Registries) registries = registries_find(run, error);
-    return registries != NULL ? g_steal_pointer(&registries->hosts) : NULL;
 }

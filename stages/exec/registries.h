@@ -9,9 +9,7 @@ typedef struct {
     GStrv env;   /* the registries' URLs, without passwords */
 } Registries;
 
-Registries *registries_find(Run *run, GError **error);
+/* `installs` are the PlannedInstall that it makes. */
+Registries *registries_find(Run *run, const GPtrArray *installs, GError **error);
 void registries_free(Registries *registries);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Registries, registries_free)
-
-/* The hosts that `setup` may reach by default. */
-GStrv registries_setup_hosts(Run *run, GError **error);

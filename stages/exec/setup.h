@@ -1,4 +1,4 @@
-/* Runs the policy's `setup`, at most once for each side. */
+/* Runs `setup`, gate's own installs and then the policy's command, at most once for each side. */
 #pragma once
 
 #include "stages/exec/execution.h"

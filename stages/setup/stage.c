@@ -1,59 +1,123 @@
 #include "stages/engine/stage.h"
-#include "gate/base/file.h"
 #include "stages/exec/setup.h"
-
-enum { EXCERPT_LINES = 12, EXCERPT_SIZE = 1500 };
+#include "stages/setup/failure.h"
 
 static bool failed(const CommandResult *result)
 {
     return result->exit_status != 0 || result->limit != NULL;
 }
 
-/* The log is scrubbed already, and is only cut here. */
-static char *end_of_log(const CommandResult *result)
+static bool explain_failure(Run *run, const CommandResult *head, const CommandResult *base,
+                            GError **error)
 {
-    g_autoptr(Blob) log = file_read_beneath(result->folder, "log", G_MAXSSIZE, NULL);
-    if (log == NULL)
-        return g_strdup("");
-    size_t start = log->size;
-    for (unsigned lines = 0; start > 0 && log->size - start < EXCERPT_SIZE; start--) {
-        if (log->bytes[start - 1] == '\n' && ++lines > EXCERPT_LINES)
-            break;
-    }
-    return g_strstrip(g_utf8_make_valid(log->bytes + start, (gssize)(log->size - start)));
-}
-
-static bool explain_failure(const CommandResult *head, const CommandResult *base, GError **error)
-{
-    g_autofree char *excerpt = end_of_log(head);
+    g_auto(SetupFailure) failure = setup_failure_explain(run, head, NULL);
     const char *whose = failed(base) ? "and on the base too, so this change is not the cause"
                                      : "though it works on the base";
     const char *remedy = failed(base) ? "fix `setup` in the policy" : "see its output";
-    return fail(error, GATE_ERROR_SYSTEM, "`setup` failed with exit status %d, %s: %s%s%s",
-                head->exit_status, whose, head->denial != NULL ? head->denial : remedy,
-                text_empty(excerpt) ? "" : "\n", excerpt);
+    const char *cause = head->denial == NULL ? failure.cause : NULL;
+    return fail(error, GATE_ERROR_SYSTEM, "`setup` failed with exit status %d, %s: %s%s%s%s%s",
+                head->exit_status, whose, cause ?: "", cause != NULL ? "; " : "",
+                head->denial ?: remedy, text_empty(failure.excerpt) ? "" : "\n",
+                failure.excerpt ?: "");
+}
+
+static void hold(StageResult *result, const PlannedInstall *install, const char *message,
+                 const SetupFailure *failure, const char *remedy)
+{
+    Finding *finding = finding_add_incomplete(result->findings, NULL, "%s", message);
+    finding->severity = SEVERITY_HIGH;
+    text_set(&finding->excerpt, failure->excerpt);
+    text_set(&finding->remedy, failure->remedy ?: remedy);
+    finding_identify(finding, STRINGS("install", install->manager->programs[0], install->dir));
+}
+
+static void add_remark(StageResult *result, const char *message, const char *consequence)
+{
+    text_setf(&result->remark, "%s%s%s. %s", result->remark ?: "", result->remark ? " " : "",
+              message, consequence);
+}
+
+/* For an install that did not go through as it should on the head. */
+static void report_install(Run *run, const PlannedInstall *install, const CommandResult *head,
+                           const CommandResult *base, StageResult *result)
+{
+    InstallOutcome outcome = install_outcome(install, head);
+    bool is_worse = outcome > install_outcome(install, base);
+    g_auto(SetupFailure) failure = setup_failure_explain(run, head, install);
+    g_autofree char *title = install_title(install);
+    g_autofree char *message =
+        g_strdup_printf(is_worse ? "%s fails, though %s `%s`%s%s%s" : "%s fails, %s `%s` too%s%s%s",
+                        title, is_worse ? "the packages install on" : "on", run->change->base_name,
+                        !is_worse                ? ", so this change is not the cause"
+                        : failure.may_pass_later ? ""
+                                                 : ", so this change is the cause",
+                        failure.cause != NULL ? ": " : "", failure.cause ?: "");
+    stage_result_say(result, "%s%s", message,
+                     outcome == INSTALL_LENIENT ? "; a looser install worked" : "");
+    if (is_worse) {
+        hold(result, install, message, &failure,
+             "Run the command yourself, fix the dependency and commit the lockfile.");
+        if (outcome == INSTALL_FAILED)
+            result->status = STATUS_ERROR;
+    } else if (outcome == INSTALL_LENIENT) {
+        add_remark(result, message, "The checks ran with what a looser install gave.");
+    } else if (install->is_altered && install->is_certain) {
+        text_setf(&message, "The changed dependencies were not tested: %s", message);
+        hold(result, install, message, &failure,
+             "Fix the install on the base, or name the command under `setup` in `.gate.yml`.");
+    } else {
+        add_remark(result, message, "The checks ran with what the machine has.");
+    }
+}
+
+static bool has_trouble(const GPtrArray *installs, const CommandResult *head)
+{
+    FOR_EACH(const PlannedInstall, install, installs) {
+        if (install_outcome(install, head) != INSTALL_DONE)
+            return true;
+    }
+    return failed(head);
 }
 
 static bool execute(Run *run, StageResult *result, GError **error)
 {
     if (run->options.commands_refused != NULL)
         return fail(error, GATE_ERROR_DENIED, "%s", run->options.commands_refused);
-    const CommandResult *head = setup_result(run, SIDE_HEAD, error);
+    const GPtrArray *installs = installs_pending(run, error);
+    const CommandResult *head = installs != NULL ? setup_result(run, SIDE_HEAD, error) : NULL;
     if (head == NULL)
         return false;
     text_set(&result->isolation, head->isolation);
     const CommandResult *base = NULL;
-    if ((failed(head) || command_needs_base(run, head)) &&
+    if ((has_trouble(installs, head) || command_needs_base(run, head)) &&
         (base = setup_result(run, SIDE_BASE, error)) == NULL)
         return false;
     if (!command_compare_events(run, head, base, NULL, result->findings, error))
         return false;
+
+    const char *own = run->policy->setup.run;
+    bool made_something = own != NULL;
+    FOR_EACH(const PlannedInstall, install, (head->limit == NULL ? installs : NULL)) {
+        g_autofree char *title = install_title(install);
+        made_something |= install_outcome(install, head) != INSTALL_FAILED;
+        if (base == NULL || install_outcome(install, head) == INSTALL_DONE)
+            stage_result_say(result, "ran %s", title);
+        else
+            report_install(run, install, head, base, result);
+    }
     if (base != NULL && failed(head))
-        return explain_failure(head, base, error);
-    g_autofree char *line =
-        g_strndup(run->policy->setup.run, strcspn(run->policy->setup.run, "\n"));
-    stage_result_say(result, "ran `%s`", line);
+        return explain_failure(run, head, base, error);
+    if (own != NULL)
+        stage_result_say(result, "ran `%.*s`", (int)strcspn(own, "\n"), own);
+    if (!made_something && result->findings->len == 0)
+        result->status = STATUS_SKIPPED;
     return true;
 }
 
-const Stage stage_setup = {.id = STAGE_SETUP, .execute = execute};
+/* If even that cannot be told, the commands that would need the packages say why. */
+static bool has_work(Run *run)
+{
+    return list_length(installs_pending(run, NULL)) > 0;
+}
+
+const Stage stage_setup = {STAGE_SETUP, NULL, execute, installs_plan, has_work};

@@ -5,5 +5,8 @@ const PackageManager manager_bun = {
     .source = &source_npm,
     .launcher = WORDS("bunx"),
     .lockfiles = STRINGS("bun.lock"),
-    .installs = INSTALLS({"bun.lock", "bun install --frozen-lockfile", true}),
+    .registries =
+        REGISTRIES(NPMRC_REGISTRIES, {"bunfig.toml", "(?m)^registry *=[^\\n]*?" URL_GROUP, true}),
+    .caches =
+        CACHES({".bun/install/cache", "BUN_INSTALL_CACHE_DIR", .only_installing_reads = true}),
 };

@@ -4,9 +4,12 @@
 
 static const PackageSource source = {
     .installed = STRINGS("vendor"),
-    .hosts = STRINGS("proxy.golang.org", "sum.golang.org"),
+    /* The proxy sends a client to the last for large modules. */
+    .hosts = STRINGS("proxy.golang.org", "sum.golang.org", "storage.googleapis.com"),
     .ask_registry = STRINGS("go", "env", "GOPROXY"),
     .variables = STRINGS("GOPROXY"),
+    .code = STRINGS("a.go"),
+    .failures = STRINGS("(?m)^(?:go: |verifying )([\\w./~-]+@v[\\w.+-]+)"),
 };
 
 const PackageManager manager_go = {
@@ -14,7 +17,6 @@ const PackageManager manager_go = {
     .source = &source,
     .manifests = STRINGS("go.mod"),
     .other_files = STRINGS("go.sum", "go.work", "go.work.sum"),
-    .installs = INSTALLS({"go.sum", "go mod download", true}),
     .caches = CACHES({"go/pkg/mod", "GOMODCACHE", .settings = CLONES},
                      {"go/pkg/mod", "GOPATH", "pkg/mod", .settings = CLONES},
                      {".cache/go-build", "GOCACHE", .holds_builds = true}),

@@ -2,10 +2,6 @@
 
 #include "gate/base/glob.h"
 
-extern const PackageManager manager_npm, manager_pnpm, manager_yarn, manager_bun, manager_uv,
-    manager_poetry, manager_pdm, manager_pipenv, manager_hatch, manager_go, manager_cargo,
-    manager_bundler, manager_composer, manager_maven, manager_gradle;
-
 const PackageManager *const package_managers[] = {
     &manager_npm,
     &manager_pnpm,
@@ -25,6 +21,15 @@ const PackageManager *const package_managers[] = {
     &manager_gradle,
     NULL,
 };
+
+const PackageManager *manager_of_program(const char *program)
+{
+    FOR_EACH_MANAGER(manager) {
+        if (strings_contain(manager->programs, program))
+            return manager;
+    }
+    return NULL;
+}
 
 const PackageManager *manager_of_manifest(const char *name)
 {

@@ -7,19 +7,21 @@
  */
 #define WORDS(pattern) "^(?:" pattern ")(?= |$)"
 
-typedef struct {
-    const char *file; /* at the top of the project */
-    const char *command;
-    bool certain; /* whether the file tells all that the tests need */
-} Install;
-
 /* Downloads or content-addressed build results. */
 typedef struct {
     const char *folder;                    /* below the home, unless the variable moves it */
     const char *variable, *below_variable; /* may be NULL */
     bool holds_builds;                     /* and so is worth carrying from command to command */
+    bool only_installing_reads;
     Strings settings; /* globs of what is left out, as it may hold a password */
 } PackageCache;
+
+/* Where a project names a registry of its own. */
+typedef struct {
+    const char *file;    /* from the project's folder */
+    const char *pattern; /* its first group is the URL */
+    bool replaces_usual; /* and would lose against the caller's, which comes in a variable */
+} RegistrySetting;
 
 /* Where packages come from and where they go, which several managers may have in common. */
 typedef struct {
@@ -31,6 +33,13 @@ typedef struct {
     /* Globs within an `installed` folder: of what may hold a password and is left out, and of
      * files that say from which URLs the packages came. */
     Strings settings, records;
+
+    Strings code;  /* names of files in the languages that use it */
+    Strings tools; /* programs that it has under their own name, and that need no manifest */
+    const char *install_tools; /* the function of install.sh for those */
+    bool nests;                /* code sees the packages of the projects above it too */
+    /* Patterns for the log of a failed install, whose first group is the package at fault. */
+    Strings failures;
 } PackageSource;
 
 /* Any member but `programs` and `source` may be NULL. Lists of structs end with a zero row. */
@@ -42,21 +51,43 @@ typedef struct {
     Strings manifests;    /* the names of the files that make a folder a project */
     Strings lockfiles;    /* globs of names */
     Strings other_files;  /* the same, for what else decides what is installed */
-    const Install *installs;
+    Strings hosts;        /* that it needs beside its source's */
+    const RegistrySetting *registries;
     const PackageCache *caches;
 } PackageManager;
 
-#define INSTALLS(...) ((const Install[]){__VA_ARGS__, {NULL}})
+#define REGISTRIES(...) ((const RegistrySetting[]){__VA_ARGS__, {NULL}})
+/* For a RegistrySetting's pattern. */
+#define URL_GROUP "(https?://[^\\s\"'<>,]+)"
 #define CACHES(...) ((const PackageCache[]){__VA_ARGS__, {NULL}})
 
+#define NPMRC_REGISTRIES                                                                           \
+    {".npmrc", "(?m)^\\s*registry\\s*=\\s*[\"']?" URL_GROUP, true},                                \
+    {                                                                                              \
+        ".npmrc", "(?m)^\\s*@[^:\\s]+:registry\\s*=\\s*[\"']?" URL_GROUP                           \
+    }
+
+#define PYPROJECT_REGISTRIES                                                                       \
+    {                                                                                              \
+        "pyproject.toml",                                                                          \
+            "(?m)^\\[\\[?tool\\.(?:uv(?:\\.index)?|(?:poetry|pdm)\\.source)\\]\\]?\\s*+"           \
+            "(?:^(?!\\[).*+\\s*+)*?^(?:index-)?url *= *[\"']" URL_GROUP                            \
+    }
+
+#define PNPM_STORE ".local/share/pnpm/store"
+
 extern const PackageSource source_npm, source_pypi, source_maven;
-extern const PackageManager manager_pip;
+extern const PackageManager manager_npm, manager_pnpm, manager_yarn, manager_bun, manager_pip,
+    manager_uv, manager_poetry, manager_pdm, manager_pipenv, manager_hatch, manager_go,
+    manager_cargo, manager_bundler, manager_composer, manager_maven, manager_gradle;
 
 /* Ends with NULL. */
 extern const PackageManager *const package_managers[];
 
 #define FOR_EACH_MANAGER(manager) FOR_EACH_ROW(PackageManager, manager, package_managers)
 
+/* The first manager with this program, or NULL. */
+const PackageManager *manager_of_program(const char *program);
 /* The manager for which a file of this name is a manifest, or NULL. */
 const PackageManager *manager_of_manifest(const char *name);
 /* Whether a file of this name is one of the manager's manifests or lockfiles. */

@@ -1,5 +1,7 @@
 #include "checks/project/managers/manager.h"
 
+#define NAME "((?:@[\\w.-]+(?:/|%2[fF]))?[\\w.-]+)"
+
 const PackageSource source_npm = {
     .installed = STRINGS("node_modules"),
     .program_folders = STRINGS("node_modules/.bin"),
@@ -11,6 +13,14 @@ const PackageSource source_npm = {
                         ".cache/turbo", ".cache/nx", ".cache/gh-pages", ".vite"),
     .records = STRINGS(".package-lock.json", ".modules.yaml", ".pnpm/lock.yaml", ".yarn-integrity",
                        ".yarn-state.yml"),
+    .code = STRINGS("a.js", "a.ts"),
+    .nests = true,
+    .failures = STRINGS("(?:Missing:|Invalid: lock file's|No matching version found for|"
+                        "dependenc\\w+ w\\w+ added:|any versions for|No version matching \\S+ "
+                        "found for specifier) \"?" NAME,
+                        "YN00(?:35|82|09): \\S+ " NAME "@",
+                        "https?://\\S+?/" NAME "(?:/-/\\S+)?(?:: Not [fF]ound| - 40\\d| - Not )",
+                        "(?m)^(?:npm error path|error) \\S*node_modules/" NAME "(?:$|: Command)"),
 };
 
 const PackageManager manager_npm = {
@@ -20,7 +30,9 @@ const PackageManager manager_npm = {
     .runs_scripts = true,
     .manifests = STRINGS("package.json"),
     .lockfiles = STRINGS("package-lock.json", "npm-shrinkwrap.json"),
-    .installs = INSTALLS({"package-lock.json", "npm ci", true}, {"package.json", "npm install"}),
-    .caches = CACHES({".cache/node/corepack", "COREPACK_HOME"},
-                     {".cache/ms-playwright", .settings = STRINGS("mcp*", "daemon")}),
+    .registries = REGISTRIES(NPMRC_REGISTRIES),
+    .caches =
+        CACHES({".cache/node/corepack", "COREPACK_HOME"},
+               {".cache/ms-playwright", .settings = STRINGS("mcp*", "daemon")},
+               {".npm/_cacache", "npm_config_cache", "_cacache", .only_installing_reads = true}),
 };

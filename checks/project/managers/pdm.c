@@ -5,4 +5,5 @@ const PackageManager manager_pdm = {
     .source = &source_pypi,
     .launcher = WORDS("pdm( -\\S+)* run"),
     .lockfiles = STRINGS("pdm.lock"),
+    .registries = REGISTRIES(PYPROJECT_REGISTRIES),
 };

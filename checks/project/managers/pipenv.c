@@ -6,4 +6,5 @@ const PackageManager manager_pipenv = {
     .launcher = WORDS("pipenv( -\\S+)* run"),
     .manifests = STRINGS("Pipfile"),
     .lockfiles = STRINGS("Pipfile.lock"),
+    .registries = REGISTRIES({"Pipfile", "(?m)^url *= *[\"']" URL_GROUP}),
 };

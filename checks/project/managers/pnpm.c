@@ -7,5 +7,8 @@ const PackageManager manager_pnpm = {
     .runs_scripts = true,
     .lockfiles = STRINGS("pnpm-lock.yaml"),
     .other_files = STRINGS("pnpm-workspace.yaml"),
-    .installs = INSTALLS({"pnpm-lock.yaml", "pnpm install --frozen-lockfile", true}),
+    .registries = REGISTRIES(NPMRC_REGISTRIES),
+    /* `.tools` has the versions that `packageManager` pins. */
+    .caches = CACHES({".local/share/pnpm/.tools", "PNPM_HOME", ".tools"},
+                     {PNPM_STORE, "PNPM_HOME", "store", .only_installing_reads = true}),
 };

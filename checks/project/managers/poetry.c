@@ -5,6 +5,5 @@ const PackageManager manager_poetry = {
     .source = &source_pypi,
     .launcher = WORDS("poetry( -\\S+)* run"),
     .lockfiles = STRINGS("poetry.lock"),
-    .installs =
-        INSTALLS({"poetry.lock", "POETRY_VIRTUALENVS_IN_PROJECT=true poetry install", true}),
+    .registries = REGISTRIES(PYPROJECT_REGISTRIES),
 };

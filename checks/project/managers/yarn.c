@@ -6,5 +6,8 @@ const PackageManager manager_yarn = {
     .launcher = WORDS("yarn"),
     .runs_scripts = true,
     .lockfiles = STRINGS("yarn.lock"),
-    .installs = INSTALLS({"yarn.lock", "yarn install --frozen-lockfile", true}),
+    .registries = REGISTRIES(NPMRC_REGISTRIES, {".yarnrc", "(?m)^registry \"?" URL_GROUP, true},
+                             {".yarnrc.yml", "(?m)^npmRegistryServer: *[\"']?" URL_GROUP, true},
+                             {".yarnrc.yml", "(?m)^ +npmRegistryServer: *[\"']?" URL_GROUP}),
+    .caches = CACHES({".cache/yarn", "YARN_CACHE_FOLDER", .only_installing_reads = true}),
 };

@@ -76,11 +76,21 @@ static const Field sandbox_fields[] = {
 const Section sandbox_section = {sizeof(SandboxSettings), sandbox_fields, .check = check_limits};
 
 static const Field setup_fields[] = {
-    {"run", FIELD_TEXT, offsetof(SetupCommand, run), "The shell command.", .required = true},
+    {"install", FIELD_CHOICE, offsetof(SetupCommand, install),
+     "Whether gate installs missing packages; `auto` is unless there is a `run`.", "auto",
+     .choices = STRINGS("auto", "on", "off")},
+    {"run", FIELD_TEXT, offsetof(SetupCommand, run), "A shell command of your own."},
     {"network", FIELD_TEXTS, offsetof(SetupCommand, network),
      "Hosts that it may reach; by default the registries that the base and the caller use.",
      .check = check_host},
     {"sandbox", FIELD_SANDBOX, offsetof(SetupCommand, sandbox), "Settings for this command alone."},
     {NULL},
 };
-const Section setup_section = {sizeof(SetupCommand), setup_fields, "run"};
+
+static void turn_off_setup(void *value)
+{
+    ((SetupCommand *)value)->install = INSTALL_NEVER;
+}
+
+const Section setup_section = {sizeof(SetupCommand), setup_fields, "run",
+                               .turn_off = turn_off_setup};

@@ -49,6 +49,8 @@ struct Section {
     bool (*check)(const void *value, GError **error);
     /* Sets the defaults that hold only where the policy does not have the section at all. */
     void (*when_absent)(void *value);
+    /* Lets `off` or `[]` stand for the section, and is then applied to the defaults. */
+    void (*turn_off)(void *value);
 };
 
 typedef struct {

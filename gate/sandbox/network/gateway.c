@@ -18,6 +18,7 @@ struct Gateway {
     atomic_uint tasks;
     GMutex lock;
     SandboxEvents *events;
+    GTree *answered; /* for each target that was tried, whether it ever did */
 };
 
 typedef struct Task {
@@ -38,6 +39,7 @@ Gateway *gateway_open(Strings network, GError **error)
     gateway->network = g_strdupv((char **)network);
     gateway->stop = stop;
     gateway->events = sandbox_events_new();
+    gateway->answered = string_map_new(NULL);
     return gateway;
 }
 
@@ -47,6 +49,7 @@ static void gateway_clear(void *data)
     g_strfreev(gateway->network);
     close(gateway->stop);
     sandbox_events_free(gateway->events);
+    g_tree_unref(gateway->answered);
 }
 
 void gateway_close(Gateway *gateway)
@@ -89,11 +92,21 @@ static void note_target(void *data, const char *target, bool allowed)
     sandbox_events_add(gateway->events, ATTEMPT_CONNECTION, allowed, target);
 }
 
+static void note_answer(void *data, const char *target, bool answered)
+{
+    Gateway *gateway = data;
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&gateway->lock);
+    if (g_tree_nnodes(gateway->answered) < SANDBOX_EVENTS_LIMIT &&
+        g_tree_lookup(gateway->answered, target) == NULL)
+        string_map_put(gateway->answered, target, answered ? gateway : NULL);
+}
+
 static void serve_proxy(const Task *task)
 {
     Gateway *gateway = task->gateway;
-    proxy_serve(&(Proxy){(Strings)gateway->network, gateway->stop, note_target, gateway},
-                task->socket);
+    proxy_serve(
+        &(Proxy){(Strings)gateway->network, gateway->stop, note_target, gateway, note_answer},
+        task->socket);
 }
 
 static void forward_port(const Task *task)
@@ -107,6 +120,7 @@ static void forward_port(const Task *task)
     g_autofree char *target = g_strdup_printf("localhost:%u", task->port);
     note_target(task->gateway, target, true);
     g_auto(Fd) server = stream_connect(addresses, task->gateway->stop);
+    note_answer(task->gateway, target, server >= 0);
     if (server >= 0)
         stream_relay(task->socket, server, task->gateway->stop);
 }
@@ -143,4 +157,15 @@ void gateway_report(Gateway *gateway, SandboxEvents *events)
     FOR_EACH(const Attempt, attempt, gateway->events->attempts) {
         sandbox_events_add(events, attempt->kind, attempt->routine, attempt->subject);
     }
+}
+
+GStrv gateway_list_unreachable(Gateway *gateway)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&gateway->lock);
+    g_autoptr(GStrvBuilder) targets = g_strv_builder_new();
+    FOR_EACH_NODE(node, gateway->answered) {
+        if (g_tree_node_value(node) == NULL)
+            g_strv_builder_add(targets, g_tree_node_key(node));
+    }
+    return g_strv_builder_end(targets);
 }

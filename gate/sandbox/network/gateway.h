@@ -20,3 +20,5 @@ void gateway_serve(Gateway *gateway, int listener, unsigned port);
 bool gateway_lists(const Gateway *gateway, const char *host);
 /* Adds what the proxy was asked for. */
 void gateway_report(Gateway *gateway, SandboxEvents *events);
+/* Each "host:port" that was allowed and never answered. The caller frees it. */
+GStrv gateway_list_unreachable(Gateway *gateway);

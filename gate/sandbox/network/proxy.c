@@ -111,10 +111,11 @@ static bool keep_admitted(Strings network, GArray *addresses)
 }
 
 static void join(const Proxy *proxy, int client, const ProxyRequest *request,
-                 const GArray *addresses)
+                 const GArray *addresses, const char *target)
 {
     static const char established[] = "HTTP/1.1 200 Connection established\r\n\r\n";
     g_auto(Fd) server = open_server(proxy, request, addresses);
+    proxy->note_answer(proxy->data, target, server >= 0);
     if (server < 0)
         answer(proxy, client, "502 Bad Gateway", "gate: the host could not be reached\n");
     else if (!request->tunnel ||
@@ -138,7 +139,7 @@ void proxy_serve(const Proxy *proxy, int client)
     g_autofree char *target = endpoint_format(&request->target);
     proxy->note(proxy->data, target, allowed);
     if (allowed)
-        join(proxy, client, request, addresses);
+        join(proxy, client, request, addresses, target);
     else if (listed)
         answer(proxy, client, "403 Private Address",
                "gate: the host has a private address, which `network` must list as well\n");

@@ -9,6 +9,8 @@ typedef struct {
     /* Told of each "host:port" that is asked for, before the client has its answer. */
     void (*note)(void *data, const char *target, bool allowed);
     void *data;
+    /* Told whether an allowed one could be reached. */
+    void (*note_answer)(void *data, const char *target, bool answered);
 } Proxy;
 
 /* Serves one connection to its end. */

@@ -247,7 +247,7 @@ static GTree *list_machine_sites(const char *workspace)
 
 bool copies_link(const CopyContext *context, Volumes *volumes, StaleCopy *stale, GError **error)
 {
-    Linker linker = {context, volumes, stale, context->run->policy->setup.run != NULL};
+    Linker linker = {context, volumes, stale, context->has_own_python};
     FOR_EACH(const char, kept, context->installed) {
         if (!visit_kept(&linker, kept, error))
             return false;

@@ -13,6 +13,7 @@ typedef struct {
     const SandboxSettings *settings;
     const GPtrArray *installed; /* or NULL */
     GTree *setup_layers;        /* a volume's path to the Layer that `setup` made of it, or NULL */
+    bool has_own_python;        /* from `setup` */
 } CopyContext;
 
 /* Puts a layer of links on each volume that has a copy which `setup` did not make anew. If links

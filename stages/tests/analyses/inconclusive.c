@@ -20,6 +20,9 @@ static const struct {
     [DOUBT_NOT_INSTALLED] = {PER_MISSING, SETUP,
                              "`{suite}` cannot import `{missing}`, and the dependencies have "
                              "changed but were not installed"},
+    [DOUBT_INSTALL_FAILED] = {PER_SUITE, "See why under Setup, and fix that first.",
+                              "Tests of `{suite}` fail, perhaps only because its packages could "
+                              "not be installed"},
     [DOUBT_BOTH_NEED_MODULE] =
         {PER_MISSING, INSTALL,
          "`{suite}` cannot import `{missing}`, on `{base}` too, so this change is not the cause"},

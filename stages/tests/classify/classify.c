@@ -94,6 +94,8 @@ static Doubt doubt_about_change(const Decision *decision)
         return DOUBT_NONE;
     if (is_new && lacks_module(decision->base, failure->subject))
         return DOUBT_BOTH_NEED_MODULE;
+    if (decision->base->command != NULL && decision->base->command->lacks_packages)
+        return DOUBT_INSTALL_FAILED;
     return test_run_borrowed_dependencies(decision->base) ? DOUBT_NOT_INSTALLED : DOUBT_NONE;
 }
 
@@ -109,6 +111,8 @@ static Doubt doubt_about_base(const Decision *decision)
         return DOUBT_BOTH_NEED_TOOL;
     if (decision->base->command != NULL && decision->base->command->denial != NULL)
         return DOUBT_BASE_DENIED;
+    if (decision->base->command != NULL && decision->base->command->lacks_packages)
+        return DOUBT_INSTALL_FAILED;
     if (same_cause && test->failure->cause == CAUSE_SANDBOX)
         return DOUBT_BOTH_NEED_SANDBOX;
     if (test_run_borrowed_dependencies(decision->base))

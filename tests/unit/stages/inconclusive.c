@@ -35,6 +35,7 @@ Test(inconclusive, each_doubt_has_a_remedy_and_a_shared_cause_is_said_once)
         [DOUBT_NEW_NEEDS_SANDBOX] = {2, "`{base}` is new, and needs"},
         [DOUBT_NEW_NEEDS_TOOL] = {2, "cannot find `trio`"},
         [DOUBT_NOT_INSTALLED] = {1, "`api` cannot import `trio`, and the dependencies"},
+        [DOUBT_INSTALL_FAILED] = {1, "could not be installed"},
         [DOUBT_BOTH_NEED_MODULE] = {1, "cannot import `trio`, on `main` too"},
         [DOUBT_BOTH_NEED_TOOL] = {1, "`trio`, which is not installed"},
         [DOUBT_BOTH_NEED_SANDBOX] = {1, "the sandbox denies"},

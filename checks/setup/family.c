@@ -1,0 +1,5 @@
+#include "checks/setup/checks.h"
+
+const CheckFamily family_setup = {
+    .checks = (const Check *const[]){&check_setup_plan, &check_setup_failure, NULL},
+};

@@ -1,0 +1,109 @@
+# shellcheck shell=sh
+# What the scripts of an Install may call. It is read in the sandbox.
+
+managers=$HOME/.managers
+
+# in_project FOLDER SCRIPT. A shell of its own, since `-e` means nothing to the left of `||`.
+in_project() {
+    (
+        cd "./$1" || exit
+        # A host that is down should be told in seconds, and nothing may ask a question.
+        export npm_config_fetch_retries=1 npm_config_fetch_retry_mintimeout=500 \
+            npm_config_fetch_retry_maxtimeout=1000 PIP_RETRIES=2 CARGO_NET_RETRY=1 BUNDLE_RETRY=1 \
+            COMPOSER_NO_INTERACTION=1 COREPACK_ENABLE_DOWNLOAD_PROMPT=0 PDM_CHECK_UPDATE=false \
+            POETRY_NO_INTERACTION=1 POETRY_KEYRING_ENABLED=false YARN_ENABLE_TELEMETRY=0 \
+            POETRY_VIRTUALENVS_IN_PROJECT=true PIPENV_VENV_IN_PROJECT=1 UV_LINK_MODE=copy \
+            HUSKY=0 NO_COLOR=1
+        sh -ec '. "$GATE_IN/install.sh"; eval "$1"' install "$2"
+    ) </dev/null 2>&1
+}
+
+# probe NUMBER FOLDER SCRIPT
+probe() {
+    if in_project "$2" "{ $3; } >/dev/null"; then : >"$GATE_OUT/$1-installed"; fi
+}
+
+# attempt NUMBER FOLDER RESULT SCRIPT LENIENT_SCRIPT. Half of a RESULT would hide what the machine has.
+attempt() {
+    echo "gate: install $1"
+    [ ! -e "./$2/$3" ] || set -- "$1" "$2" "" "$4" "$5"
+    in_project "$2" "$4" && : >"$GATE_OUT/$1-installed" && return
+    echo "gate: install $1 failed"
+    [ "$5" ] && in_project "$2" "$5" && : >"$GATE_OUT/$1-leniently" && return
+    [ -z "$3" ] || rm -rf "./$2/$3"
+}
+
+has() {
+    command -v "$1" >/dev/null
+}
+
+# need_node_manager PROGRAM PATTERN_OF_VERSIONS PACKAGE. Another version is better than none.
+need_node_manager() {
+    if [ "$2" = '*' ] && has "$1"; then return; fi
+    # shellcheck disable=SC2254 # it is a pattern
+    case $("$1" --version 2>/dev/null) in
+    $2) ;;
+    *) (cd / && npm install --global --force --prefix "$managers" "$3") || has "$1" ;;
+    esac
+    hash -r
+}
+
+need_python_manager() {
+    # They would install into the caller's environment, which is read-only.
+    unset VIRTUAL_ENV CONDA_PREFIX
+    if has "$1"; then return; fi
+    python3 -m venv "$managers/$1"
+    "$managers/$1/bin/pip" install "$1"
+    mkdir -p "$managers/bin"
+    ln -s "../$1/bin/$1" "$managers/bin/$1"
+}
+
+venv_install() {
+    [ $# -gt 0 ] || return 0
+    [ -e .venv/bin/pip3 ] || .venv/bin/python -m ensurepip
+    .venv/bin/python -m pip install "$@"
+}
+
+# complete_environment TOOL...: those that import the project's packages must lie among them.
+complete_environment() {
+    for tool; do
+        case $tool in
+        pytest | coverage | mypy | pylint) [ -e ".venv/bin/$tool" ] || venv_install "$tool" ;;
+        *) add_python_tools "$tool" || : ;;
+        esac
+    done
+}
+
+add_python_tools() {
+    for tool; do
+        if has "$tool" || [ -e ".venv/bin/$tool" ]; then
+            continue
+        elif [ -e .venv/bin/python ]; then
+            venv_install "$tool"
+        elif python3 -c 'import sys; sys.exit(sys.prefix == sys.base_prefix)'; then
+            # A virtual environment of the caller's is read-only, and has no user's folder.
+            need_python_manager "$tool"
+        else
+            python3 -m pip install --user "$tool"
+        fi
+    done
+}
+
+# Where `bundler-cache` puts them. The file that says so may hold a password, and is not shown.
+use_vendored_gems() {
+    [ ! -d vendor/bundle ] || bundle config set --local path vendor/bundle
+}
+
+# Surefire picks what else to download only as it starts the tests, so it starts them, with a JVM
+# that prints its version and ends. Code that does not compile is for the tests to report.
+fetch_with_maven() {
+    has "$1" || "$1"
+    log=$(mktemp)
+    "$1" --batch-mode --quiet --fail-never test -Dmaven.surefire.debug=-version >"$log" 2>&1 ||
+        status=$?
+    find . -name pom.xml -execdir rm -rf target ';' 2>/dev/null || :
+    if [ "${status:-}" ] || grep -Eq 'Could not (find|transfer) artifact|Non-resolvable' "$log"; then
+        cat "$log"
+        return 1
+    fi
+}
