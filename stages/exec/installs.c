@@ -4,6 +4,7 @@
 #include "gate/base/embed.h"
 #include "gate/base/file.h"
 #include "gate/base/formats/json_decode.h"
+#include "gate/base/path.h"
 #include "gate/base/scratch.h"
 #include "stages/engine/worker.h"
 #include "stages/exec/execution.h"

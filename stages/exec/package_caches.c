@@ -4,6 +4,7 @@
 
 #include "checks/project/managers/manager.h"
 #include "gate/base/path_patterns.h"
+#include "gate/base/text.h"
 
 /* A row that has the folder of the next one only says how a variable moves it. */
 static char *locate(const PackageCache *cache)

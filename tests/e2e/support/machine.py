@@ -33,6 +33,12 @@ def node_modules(package_list):
     return folder if folder.is_dir() else unavailable(f"{folder} is not installed")
 
 
+def conda_programs(package):
+    """The folder of programs of a package from conda-forge that is not on the PATH."""
+    folder = TOOLS / "conda" / package / "bin"
+    return folder if folder.is_dir() else unavailable(f"{folder} is not installed")
+
+
 def shared_data(path):
     """Public test data, which is optional everywhere."""
     folder = Path(os.environ.get("GATE_TEST_DATA", ROOT.parent / "shared/data")) / path

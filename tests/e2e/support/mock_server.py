@@ -26,14 +26,13 @@ class Handler(BaseHTTPRequestHandler):
         status, content, *headers = answer
         encoded = content if isinstance(content, bytes) else json.dumps(content).encode()
         self.send_response(status)
-        for name, value in (headers[0] if headers else {}).items():
+        for name, value in ({"Content-Type": "application/json"} | dict(*headers)).items():
             self.send_header(name, value)
-        self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(encoded)))
         self.end_headers()
-        self.wfile.write(encoded)
+        self.wfile.write(b"" if self.command == "HEAD" else encoded)
 
-    do_GET = do_POST = do_PUT = do_PATCH = serve
+    do_GET = do_HEAD = do_POST = do_PUT = do_PATCH = serve
 
     def log_message(self, *_):
         pass

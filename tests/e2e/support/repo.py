@@ -66,6 +66,7 @@ class Repo:
             "GIT_COMMITTER_EMAIL": "author@example.invalid",
             # A closed loopback port, so that no test reaches an outside host by default.
             "https_proxy": "http://127.0.0.1:9",
+            "http_proxy": "http://127.0.0.1:9",
             "no_proxy": "127.0.0.1,localhost",
             "ASAN_OPTIONS": f"exitcode={SANITIZER_EXIT}",
             "UBSAN_OPTIONS": f"exitcode={SANITIZER_EXIT}:print_stacktrace=1",

@@ -37,7 +37,7 @@ class Host(Repo):
         self.env["PATH"] = f"{TOOLS}/bin:/usr/bin:/bin"
         self.env |= {"GIT_CONFIG_COUNT": "1", "GIT_CONFIG_KEY_0": "safe.directory"}
         self.env["GIT_CONFIG_VALUE_0"] = "*"
-        del self.env["https_proxy"]
+        del self.env["https_proxy"], self.env["http_proxy"]
         (self.home / ".gitconfig").write_text("[safe]\ndirectory = *\n")
         self.etc = root / "etc"
         self.etc.mkdir()
