@@ -3,7 +3,8 @@
 
 #include "checks/check.h"
 
-/* Takes `tested`, the commit that the head's commands run on. Gives what test_plan_decode reads. */
+/* Takes `tested`, the commit that the head's commands run on, and perhaps `everything`, for all
+ * suites whatever the change touches. Gives what test_plan_decode reads. */
 extern const Check check_test_plan;
 
 /* Gives the base's `suites`: {name, run, dir, program}. */

@@ -146,7 +146,8 @@ static GPtrArray *choose_suites(const GPtrArray *suites, const Sides *sides, jso
     GPtrArray *wanted = g_ptr_array_new();
     json_object_set_new(facts, "idle", json_array());
     FOR_EACH(FoundSuite, suite, suites) {
-        if (suite_reach_includes(reach, suite))
+        if (json_get_bool(sides->input->arguments, "everything") ||
+            suite_reach_includes(reach, suite))
             g_ptr_array_add(wanted, suite);
         else
             json_array_append_new(json_object_get(facts, "idle"), json_text(suite->name));

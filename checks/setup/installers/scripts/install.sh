@@ -39,12 +39,12 @@ has() {
 
 # need_node_manager PROGRAM PATTERN_OF_VERSIONS PACKAGE. Another version is better than none.
 need_node_manager() {
-    if [ "$2" = '*' ] && has "$1"; then return; fi
-    # shellcheck disable=SC2254 # it is a pattern
-    case $("$1" --version 2>/dev/null) in
-    $2) ;;
-    *) (cd / && npm install --global --force --prefix "$managers" "$3") || has "$1" ;;
-    esac
+    if has "$1"; then
+        [ "$2" != '*' ] || return 0
+        # shellcheck disable=SC2254 # it is a pattern
+        case $("$1" --version 2>/dev/null) in $2) return ;; esac
+    fi
+    (cd / && npm install --global --force --prefix "$managers" "$3") || has "$1"
     hash -r
 }
 

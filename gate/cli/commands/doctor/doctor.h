@@ -12,4 +12,5 @@ void doctor_report(Doctor *doctor, const char *subject, const char *state, const
 /* `run` judges the empty change at HEAD under the policy there; no stage of it has run. */
 void doctor_check_sandbox(Doctor *doctor, Run *run);
 void doctor_check_advisories(Doctor *doctor, Run *run);
+void doctor_try_project(Doctor *doctor, Run *run);
 void doctor_check_forge(Doctor *doctor, const Options *options);
