@@ -6,8 +6,8 @@
  * `tested` (the commit for tests, if they run), `lint` and `everything`; gives `installs`. */
 extern const Check check_setup_plan;
 
-/* Reads the log in `folder`, or the part about install `number`. Gives `excerpt`, and perhaps the
- * `package` at fault and the first of `hosts` that it names. */
+/* Reads the log in `folder`, or the part about install `number`. Gives `excerpt` and `complaint`,
+ * and perhaps the `package` at fault and the first of `hosts` that it names. */
 extern const Check check_setup_failure;
 
 /* Reads the log in `folder` of a test command that ran as it is written. Gives what it finds of:

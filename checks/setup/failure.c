@@ -3,7 +3,13 @@
 #include "gate/base/file.h"
 #include "gate/base/regex.h"
 
-enum { EXCERPT_LINES = 12, EXCERPT_SIZE = 1500, SEARCHED_SIZE = 64 * 1024, NAME_SHOWN = 100 };
+enum {
+    EXCERPT_LINES = 12,
+    EXCERPT_SIZE = 1500,
+    SEARCHED_SIZE = 64 * 1024,
+    NAME_SHOWN = 100,
+    LINE_SHOWN = 200
+};
 
 /* The end of the log, or of what stands between the two lines that install.sh prints. */
 static char *cut_log(const Blob *log, const json_t *number)
@@ -47,6 +53,15 @@ static char *find_package(const char *text)
     return NULL;
 }
 
+/* The first line that calls itself an error, or else the last. */
+static char *find_complaint(const char *text)
+{
+    g_autofree char *line = regex_capture(
+        REGEX("(?im)^\\W{0,4}+(?:npm )?(?:err(?:or|_\\w+)|fatal)\\b\\W*+(?!code )(.{10,})"), text);
+    const char *last = strrchr(text, '\n');
+    return g_strstrip(text_clip(line ?: last ?: text, LINE_SHOWN));
+}
+
 static bool explain(const CheckInput *input, CheckOutput *output, GError **error)
 {
     g_autoptr(Blob) log =
@@ -56,6 +71,8 @@ static bool explain(const CheckInput *input, CheckOutput *output, GError **error
     g_autofree char *text = cut_log(log, json_object_get(input->arguments, "number"));
     g_autofree char *excerpt = last_lines(text);
     g_autofree char *package = find_package(text);
+    g_autofree char *complaint = find_complaint(text);
+    json_put_text(output->facts, "complaint", g_strdelimit(complaint, "`", '\''));
     json_put_text(output->facts, "excerpt", excerpt);
     json_put_text(output->facts, "package", package);
     g_auto(GStrv) hosts = json_dup_strings(input->arguments, "hosts");

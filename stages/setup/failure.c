@@ -52,6 +52,8 @@ SetupFailure setup_failure_explain(Run *run, const CommandResult *result,
                                   "`setup.sandbox.network` in a change of its own.");
     } else if (package != NULL) {
         failure.cause = g_strdup_printf("it could not install `%s`", package);
+    } else if (install != NULL && !text_empty(json_get_text(facts, "complaint"))) {
+        failure.cause = g_strdup_printf("it said `%s`", json_get_text(facts, "complaint"));
     }
     return failure;
 }

@@ -9,6 +9,12 @@ from support.registries import Pypi
 from support.sandbox_host import at
 
 
+def with_program(host, name, path):
+    (host.root / "bin").mkdir()
+    (host.root / "bin" / name).symlink_to(node_modules("managers") / path)
+    return {"PATH": f"{host.root}/bin:/usr/bin"}
+
+
 @at("root", "sudo")
 def test_a_link_from_the_system_into_the_tool_cache_is_followed(host):
     go = "#!/bin/sh\ncat $(dirname $(realpath $0))/../pkg/tool/name\n"
@@ -32,8 +38,8 @@ def test_yarn_berry_takes_the_proxy(host, serve):
     settings = f"npmRegistryServer: http://open.example:{registry.port}\n"
     host.write({"package.json": "{}", "yarn.lock": ""})
     host.write({".yarnrc.yml": settings + "unsafeHttpWhitelist: [open.example]\n"})
-    yarn = node_modules("managers") / ".bin/../@yarnpkg/cli-dist/bin"
-    host.exec("yarn npm info greet", {"PATH": f"{yarn.resolve()}:/usr/bin"}, network=["open.example"])
+    caller = with_program(host, "yarn", "@yarnpkg/cli-dist/bin/yarn.js")
+    host.exec("yarn npm info greet", caller, network=["open.example"])
     assert [line for line, _ in registry.requests] == ["GET /greet HTTP/1.1"]
 
 
@@ -58,7 +64,7 @@ def test_uv_finds_the_python_that_its_action_chose(host):
     folder.mkdir(parents=True)
     (folder / f"python{version.rsplit('.', 1)[0]}").symlink_to(sys.executable)
     caller = {"UV_PYTHON": version, "UV_PYTHON_INSTALL_DIR": str(folder.parents[1])}
-    chosen, found = host.output("echo $UV_PYTHON; uv python find --managed-python", caller)
+    chosen, found = host.output("echo $UV_PYTHON; uv python find", caller)
     assert chosen == version and f"/cpython-{version}-" in found
 
 
@@ -67,7 +73,7 @@ def test_the_pnpm_that_the_project_pins_is_shown(host):
     pinned = "../home/.local/share/pnpm/.tools/pnpm/10.0.0/bin/pnpm"
     host.write({pinned: "#!/bin/sh\necho pinned\n"})
     host.write({"package.json": json.dumps({"packageManager": "pnpm@10.0.0"})})
-    caller = {"PATH": f"{node_modules('managers')}/.bin:/usr/bin"}
+    caller = with_program(host, "pnpm", "pnpm/bin/pnpm.cjs")
     assert host.output("pnpm --version", caller) == ["pinned"]
 
 

@@ -3,6 +3,7 @@ import json
 import pytest
 from support.machine import conda_programs, tool
 from support.registries import DEBIAN_MAVEN, Crates, Gems, GoProxy, Maven, Packagist
+from support.runners import warm_go_cache
 
 pytestmark = pytest.mark.outside_tools
 
@@ -30,7 +31,7 @@ JAVA_TEST = """public class GreetTest {
 
 
 def test_go(repo, serve, lock, upgrade_breaks):
-    repo.env |= {"GOPROXY": serve(GoProxy).url, "CGO_ENABLED": "0"}
+    repo.env |= {"GOPROXY": serve(GoProxy).url, "CGO_ENABLED": "0", "GOCACHE": warm_go_cache(repo)}
     both = [
         lock(
             {

@@ -1,7 +1,7 @@
 import shutil
 
 import pytest
-from support.machine import tool
+from support.machine import TOOLS, tool
 from support.registries import Pypi
 from support.repo import PASS
 
@@ -30,7 +30,7 @@ def index(repo, serve):
     made = serve(Pypi)
     made.add_pytest()
     repo.env |= dict.fromkeys(["PIP_INDEX_URL", "UV_DEFAULT_INDEX"], f"{made.url}/simple")
-    repo.env |= {"PDM_PYPI_URL": f"{made.url}/simple"}
+    repo.env |= {"PDM_PYPI_URL": f"{made.url}/simple", "PATH": f"{TOOLS}/bin:/usr/bin:/bin"}
     return made
 
 
@@ -115,9 +115,9 @@ def test_a_missing_manager_is_fetched(repo, index, lock, upgrade_breaks, tmp_pat
 
 
 def test_a_linter_that_nothing_declares_is_installed(repo, index):
-    index.add("ruff", "1.0.0", {"lint.py": "def main():\n    print('[]')\n"}, programs="ruff=lint:main")
+    index.add("ruff", "1.0.0", {"lint.py": "def main():\n    pass\n"}, programs="ruff=lint:main")
     repo.env["PATH"] = "/usr/bin:/bin"
     repo.change({"ruff.toml": "", "a.py": "A = 1\n"}, {"a.py": "A = 2\n"})
     result = repo.run("--only", "lint")
-    assert (result.code, result.stage("setup")["reason"]) == (PASS, "ran `pip install ruff`"), result
+    assert (result.code, result.stage("setup")["reason"]) == (PASS, "ran `pip install ruff`"), result.findings()
     assert "ruff: 0 new" in result.stage("lint")["reason"]
