@@ -27,7 +27,9 @@ def test_a_link_from_the_system_into_the_tool_cache_is_followed(host):
 @pytest.mark.outside_tools
 def test_the_systems_pip_installs_without_the_runners_settings(host):
     with Pypi(host.root / "index") as index:
-        host.write({"greet-1.0.0-py3-none-any.whl": index.files["/files/greet-1.0.0-py3-none-any.whl"]})
+        host.write(
+            {"greet-1.0.0-py3-none-any.whl": index.files["/files/greet-1.0.0-py3-none-any.whl"]}
+        )
     script = "pip install -q --no-index ./*.whl; python3 -c 'import greet; print(greet.hello())'"
     assert host.output(script) == ["1.0.0"]
 

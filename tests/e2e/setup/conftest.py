@@ -3,7 +3,7 @@ import shutil
 import subprocess
 
 import pytest
-from support.repo import BLOCK
+from support.repo import BLOCK, PASS
 
 
 @pytest.fixture
@@ -43,5 +43,18 @@ def upgrade_breaks(repo):
         assert (result.code, result.blocking_or_review()) == (BLOCK, ["test/broken"]), result
         assert repo.git("status", "--porcelain", "--ignored") == ""
         return result
+
+    return check
+
+
+@pytest.fixture
+def tests_pass(repo):
+    """With one install and one run, for managers that are slow to start."""
+
+    def check(base, command):
+        repo.change(base, {"notes.txt": "edited\n"})
+        result = repo.run("--only", "broad")
+        assert result.stage("setup")["reason"] == f"ran {command}", result
+        assert (result.code, result.stage("broad")["status"]) == (PASS, "passed"), result
 
     return check

@@ -44,7 +44,9 @@ def test_setup_linters_and_tests_run_once(repo, serve):
     python = {"py/ruff.toml": "", "py/a.py": "import os\n", "py/b.py": ""}
     repo.commit({"package.json": json.dumps(manifest), "a.test.js": test} | python)
     result = doctor(repo, "--run")
-    assert [line.split(None, 2) for s in ("setup", "lint", "tests") for line in lines_about(result, s)] == [
+    assert [
+        line.split(None, 2) for s in ("setup", "lint", "tests") for line in lines_about(result, s)
+    ] == [
         ["ok", "setup", "ran `npm install`"],
         ["ok", "lint", "ruff ran on 2 files"],
         ["ok", "tests", "node: 1 passed, 0 failed, 0 skipped; the bare `npm test` counts 1"],
@@ -81,7 +83,9 @@ def test_the_line_makes_the_tests_pass(repo):
 
 
 def test_tests_that_only_the_bare_command_runs_are_a_gap(repo):
-    choosy = "import os\ncollect_ignore = ['test_b.py'] if os.listdir(os.environ['GATE_IN']) else []\n"
+    choosy = (
+        "import os\ncollect_ignore = ['test_b.py'] if os.listdir(os.environ['GATE_IN']) else []\n"
+    )
     tests = TESTS.format("pass")
     repo.commit({"conftest.py": choosy, "test_a.py": tests, "test_b.py": tests})
     [line] = lines_about(doctor(repo, "--run"), "tests")

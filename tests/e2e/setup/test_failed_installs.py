@@ -104,7 +104,9 @@ def test_a_lockfile_that_the_change_leaves_behind_is_named(repo, registry, lock)
     repo.change(base, {"package.json": manifest(greet="2.0.0")})
     result = repo.run("--only", "broad")
     assert result.code == REVIEW and result.stage("broad")["status"] == "passed"
-    assert "is the cause: it could not install `greet`" in result.finding("gate/incomplete")["message"]
+    assert (
+        "is the cause: it could not install `greet`" in result.finding("gate/incomplete")["message"]
+    )
 
 
 def test_a_lockfile_that_was_stale_before_holds_nothing(repo, registry, lock):

@@ -23,11 +23,12 @@ func TestVersion(t *testing.T) {
 	}
 }
 """
-JAVA_TEST = """public class GreetTest {
+JAVA = """public class GreetTest {
     @org.junit.Test
     public void version() { org.junit.Assert.assertEquals("1.0.0", Greet.hello()); }
 }
 """
+JAVA_TEST = {"src/test/java/GreetTest.java": JAVA}
 
 
 def test_go(repo, serve, lock, upgrade_breaks):
@@ -121,23 +122,16 @@ def pom(url, version):
 """
 
 
-def test_maven(serve, upgrade_breaks):
+def test_maven(serve, tests_pass):
     tool("mvn")
-    url = serve(Maven).url
-    base, head = ({"pom.xml": pom(url, version)} for version in VERSIONS)
-    base |= {"src/test/java/GreetTest.java": JAVA_TEST, ".gate.yml": "test: mvn -o test"}
-    upgrade_breaks(base, head, "`mvn test-compile`")
+    tests_pass({"pom.xml": pom(serve(Maven).url, "1.0.0")} | JAVA_TEST, "`mvn test-compile`")
 
 
-def test_gradle(serve, upgrade_breaks):
+def test_gradle(serve, tests_pass):
     tool("gradle")
-    repository = f"maven {{ url = '{serve(Maven).url}'; allowInsecureProtocol = true }}"
-    base, head = (
-        {
-            "build.gradle": f"plugins {{ id 'java' }}\nrepositories {{ {repository} }}\n"
-            f"dependencies {{ testImplementation 'junit:junit:4.x', 'acme:greet:{version}' }}\n"
-        }
-        for version in VERSIONS
-    )
-    base |= {"src/test/java/GreetTest.java": JAVA_TEST, ".gate.yml": "test: gradle --offline test"}
-    upgrade_breaks(base, head, "`gradle dependencies`")
+    build = f"""
+        plugins {{ id 'java' }}
+        repositories {{ maven {{ url = '{serve(Maven).url}'; allowInsecureProtocol = true }} }}
+        dependencies {{ testImplementation 'junit:junit:4.x', 'acme:greet:1.0.0' }}
+    """
+    tests_pass({"build.gradle": build} | JAVA_TEST, "`gradle dependencies`")

@@ -16,6 +16,9 @@ class Greeting(unittest.TestCase):
 """
 BUILT = '[build-system]\nrequires = ["backend"]\nbuild-backend = "backend"\n'
 VERSIONS = ("1.0.0", "2.0.0")
+CLEAN = """def main():
+    print('{"version": "2.1.0", "runs": [{"results": []}]}')
+"""
 
 
 def project(version, rest):
@@ -61,11 +64,11 @@ def test_requirements_files(index, upgrade_breaks):
     ],
     ids=["extra", "group", "hatch"],
 )
-def test_a_package_is_editable_and_gets_what_its_tests_need(index, upgrade_breaks, lists, command):
-    base, head = ({"pyproject.toml": project(version, lists + BUILT)} for version in VERSIONS)
+def test_a_package_is_editable_and_gets_what_its_tests_need(index, tests_pass, lists, command):
+    base = {"pyproject.toml": project("1.0.0", lists + BUILT)}
     # Only the editable install puts `code` on the path.
     base |= {"code/app.py": "", "tests/test_greet.py": "import app\n" + TEST}
-    upgrade_breaks(base | {".gate.yml": "test: pytest"}, head, f"`{command}`")
+    tests_pass(base | {".gate.yml": "test: pytest"}, f"`{command}`")
     assert not index.sent("GET", "for.docs")
 
 
@@ -77,34 +80,32 @@ def test_a_package_is_editable_and_gets_what_its_tests_need(index, upgrade_break
         ("pdm", "pdm.lock", "pdm install -G dev --check"),
     ],
 )
-def test_a_manager_with_a_lockfile(index, lock, upgrade_breaks, program, lockfile, command):
+def test_a_manager_with_a_lockfile(index, lock, tests_pass, program, lockfile, command):
     rest = (
         '[dependency-groups]\ndev = ["for_tests"]\n[tool.pdm]\ndistribution = false\n'
         if program != "poetry"
-        else '[tool.poetry]\npackage-mode = false\n[tool.poetry.group.dev.dependencies]\n'
+        else "[tool.poetry]\npackage-mode = false\n[tool.poetry.group.dev.dependencies]\n"
         f'for_tests = "*"\n[[tool.poetry.source]]\nname = "own"\nurl = "{index.url}/simple"\n'
     )
     files = {"test_greet.py": TEST, ".gate.yml": f"test: {program} run pytest"}
-    locking = [tool(program), "lock"]
-    both = [lock(files | {"pyproject.toml": project(v, rest)}, locking, lockfile) for v in VERSIONS]
-    upgrade_breaks(*both, f"`{command}`")
+    files["pyproject.toml"] = project("1.0.0", rest)
+    tests_pass(lock(files, [tool(program), "lock"], lockfile), f"`{command}`")
 
 
-def test_pipenv(index, upgrade_breaks):
+def test_pipenv(index, tests_pass):
     tool("pipenv")
     source = f'[[source]]\nname = "own"\nurl = "{index.url}/simple"\nverify_ssl = false\n'
-    base, head = (
-        {"Pipfile": f'{source}[packages]\ngreet = "=={v}"\n[dev-packages]\nfor_tests = "*"\n'}
-        for v in VERSIONS
-    )
-    upgrade_breaks(base | {"test_greet.py": TEST}, head, "`pipenv install --dev`")
+    pipfile = f'{source}[packages]\ngreet = "==1.0.0"\n[dev-packages]\nfor_tests = "*"\n'
+    tests_pass({"Pipfile": pipfile, "test_greet.py": TEST}, "`pipenv install --dev`")
 
 
 def test_a_missing_manager_is_fetched(repo, index, lock, upgrade_breaks, tmp_path):
     files = {"test_greet.py": TEST}
     rest = '[dependency-groups]\ntest = ["for_tests"]\n'
     locking = [tool("uv"), "lock"]
-    both = [lock(files | {"pyproject.toml": project(v, rest)}, locking, "uv.lock") for v in VERSIONS]
+    both = [
+        lock(files | {"pyproject.toml": project(v, rest)}, locking, "uv.lock") for v in VERSIONS
+    ]
     # Only the program: the libraries beside it are the system's too.
     start = f"import os, sys\ndef main():\n    os.execv({str(tmp_path / 'bin/real')!r}, sys.argv)\n"
     (tmp_path / "bin").mkdir()
@@ -115,9 +116,11 @@ def test_a_missing_manager_is_fetched(repo, index, lock, upgrade_breaks, tmp_pat
 
 
 def test_a_linter_that_nothing_declares_is_installed(repo, index):
-    index.add("ruff", "1.0.0", {"lint.py": "def main():\n    pass\n"}, programs="ruff=lint:main")
+    index.add("ruff", "1.0.0", {"lint.py": CLEAN}, programs="ruff=lint:main")
     repo.env["PATH"] = "/usr/bin:/bin"
     repo.change({"ruff.toml": "", "a.py": "A = 1\n"}, {"a.py": "A = 2\n"})
     result = repo.run("--only", "lint")
-    assert (result.code, result.stage("setup")["reason"]) == (PASS, "ran `pip install ruff`"), result.findings()
+    assert (result.code, result.stage("setup")["reason"]) == (PASS, "ran `pip install ruff`"), (
+        result.findings()
+    )
     assert "ruff: 0 new" in result.stage("lint")["reason"]

@@ -125,7 +125,15 @@ class Pypi(Registry):
     def add_pytest(self):
         """The one that runs this test, with all that it imports."""
         site, files = Path(metadata.distribution("pytest").locate_file("")), {}
-        for package in ("pytest", "_pytest", "pluggy", "iniconfig", "packaging", "attr", "pygments"):
+        for package in (
+            "pytest",
+            "_pytest",
+            "pluggy",
+            "iniconfig",
+            "packaging",
+            "attr",
+            "pygments",
+        ):
             files |= {f"{package}/{n}": text for n, text in files_in(site / package).items()}
         files |= {path.name: path.read_bytes() for path in site.glob("py.py")}
         self.add("pytest", "7.0.0", files, programs="pytest = pytest:console_main")
@@ -174,13 +182,19 @@ class Gems(Registry):
     def act(self, request):
         status, content, *_ = super().act(request)
         is_index = status == 200 and not request.path.endswith(".gem")
-        return status, content, {"ETag": f'"{hashlib.md5(content).hexdigest()}"'} if is_index else {}
+        return (
+            status,
+            content,
+            {"ETag": f'"{hashlib.md5(content).hexdigest()}"'} if is_index else {},
+        )
 
 
 class Packagist(Registry):
     def add_greet(self, version):
         path = f"/greet-{version}.zip"
-        self.files[path] = zipped({"greet.php": f"<?php function hello() {{ return '{version}'; }}"})
+        self.files[path] = zipped(
+            {"greet.php": f"<?php function hello() {{ return '{version}'; }}"}
+        )
         index = self.files.setdefault("/packages.json", {"packages": {"acme/greet": {}}})
         index["packages"]["acme/greet"][version] = {
             "name": "acme/greet",
