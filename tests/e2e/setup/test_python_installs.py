@@ -16,8 +16,10 @@ class Greeting(unittest.TestCase):
 """
 BUILT = '[build-system]\nrequires = ["backend"]\nbuild-backend = "backend"\n'
 VERSIONS = ("1.0.0", "2.0.0")
-CLEAN = """def main():
-    print('{"version": "2.1.0", "runs": [{"results": []}]}')
+CLEAN = """import sys
+def main():
+    with open(sys.argv[sys.argv.index("--output-file") + 1], "w") as report:
+        report.write('{"version": "2.1.0", "runs": [{"results": []}]}')
 """
 
 

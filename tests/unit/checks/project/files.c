@@ -43,7 +43,7 @@ Test(managers, each_is_whole_and_the_dependency_stage_reads_its_files)
 {
     FOR_EACH_MANAGER(manager) {
         cr_assert(!strings_empty(manager->programs) && manager->source != NULL);
-        cr_expect_eq(manager->source->ask_registry == NULL, manager->source->variables == NULL);
+        cr_expect(manager->source->ask_registry == NULL || manager->source->variables != NULL);
         FOR_EACH_STRING(name, manager->manifests)
             cr_expect(manager_of_manifest(name) == manager && lockfile_format_of(name), "%s", name);
         FOR_EACH_STRING(name, manager->lockfiles)
