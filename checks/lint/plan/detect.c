@@ -168,9 +168,9 @@ bool detector_has_folder(Detector *detector, const char *dir)
 static GString *read_tasks(Detector *detector)
 {
     GString *tasks = g_string_new(NULL);
-    FOR_EACH_STRING(glob,
-                    STRINGS(".github/workflows/*.y*ml", ".gitea/workflows/*.y*ml", ".gitlab-ci.yml",
-                            "{GNUm,M,m}akefile", "[Jj]ustfile", "{tox.ini,noxfile.py}")) {
+    FOR_EACH_STRING(glob, STRINGS(".github/workflows/*.y*ml", ".gitea/workflows/*.y*ml",
+                                  ".gitlab-ci.yml", "{GNUm,M,m}akefile", "[Jj]ustfile",
+                                  "{tox.ini,noxfile.py}", "scripts/{check,lint,format}{,.sh}")) {
         g_autoptr(GPtrArray) files = find_files(detector, "", glob);
         FOR_EACH(const TreeFile, file, files) {
             g_autoptr(Blob) blob = view_load(detector->view, file, SETTINGS_SIZE_LIMIT, NULL);

@@ -3,6 +3,7 @@
 #include "checks/lint/results/layouts.h"
 #include "checks/lint/results/pairing.h"
 #include "checks/project/path_kind.h"
+#include "gate/base/regex.h"
 
 static void comparison_clear(LintComparison *comparison)
 {
@@ -56,6 +57,16 @@ static Finding *report_incomplete(LintComparison *comparison, const char *proble
     return finding;
 }
 
+/* ": `its last line`", or NULL. */
+static char *last_words(const LintOutcome *outcome)
+{
+    enum { LIMIT = 160 };
+    g_autofree char *line = regex_capture(REGEX("(?:^|\\n)([^\\n]++)\\z"), outcome->output_tail);
+    if (line == NULL || outcome->failure == NULL || strlen(line) > LIMIT)
+        return NULL;
+    return g_strdup_printf(": `%s`", g_strdelimit(g_strstrip(line), "`", '\''));
+}
+
 /* An optional tool holds nothing, unless the change may be why it fails. */
 static bool excuse(LintComparison *comparison, const char *problem)
 {
@@ -65,8 +76,9 @@ static bool excuse(LintComparison *comparison, const char *problem)
     if (!comparison->optional || base == NULL || !is_fair ||
         !text_equal(base->failure, head->failure))
         return false;
-    comparison->not_run =
-        head->missing ? g_strdup("not installed") : g_strconcat(problem, ", on the base too", NULL);
+    g_autofree char *words = last_words(base);
+    comparison->not_run = head->missing ? g_strdup("not installed")
+                                        : g_strconcat(problem, ", on the base too", words, NULL);
     comparison->complete = false;
     return true;
 }

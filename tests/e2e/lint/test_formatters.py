@@ -181,6 +181,7 @@ def test_black_leaves_out_what_its_settings_exclude(repo):
     [
         ({"ruff.toml": ""}, ["ruff"]),
         ({"Makefile": "lint:\n\truff format --check .\n"}, ["ruff-format"]),
+        ({"scripts/check": "${PREFIX}ruff format $FILES --diff\n"}, ["ruff-format"]),
         ({"Makefile": "# ruff format\n"}, []),
         ({"requirements-dev.txt": b"\xef\xbb\xbfBlack==24.1\r\n"}, ["black"]),
         (
@@ -263,3 +264,14 @@ def test_a_formatter_is_found_under_plug_and_play(repo):
 
     assert not (repo.path / "node_modules").exists()
     assert result.finding("lint/prettier")["remedy"] == "Run `yarn prettier --write a.js`.", result
+
+
+def test_a_formatter_that_refuses_the_base_s_settings_is_named_with_its_words(repo):
+    tool("clang-format")
+    repo.change({".clang-format": "NotYetKnown: true\n", "a.c": "int a;\n"}, {"b.c": "int  b;\n"})
+
+    result = lint(repo)
+
+    assert (result.code, result.findings()) == (PASS, []), result
+    reason = result.stage("lint")["reason"]
+    assert re.search(r"not run: `clang-format` \(failed .*the base too: `.*\.clang-format", reason)
