@@ -13,6 +13,7 @@ static void found_suite_free(void *data)
     g_free(suite->name);
     g_free(suite->run);
     g_free(suite->dir);
+    g_free(suite->workspace);
     invocation_free(suite->base);
     invocation_free(suite->head);
     g_free(suite);
@@ -172,7 +173,7 @@ static FoundSuite *member_suite_new(const FoundSuite *whole, const WorkspaceMemb
     settings.run = member->run;
     settings.dir = member->dir;
     FoundSuite *suite = found_suite_new(&settings, whole->index, base, head);
-    suite->is_member = true;
+    suite->workspace = g_strdup(whole->dir);
     if (settings.name != NULL)
         text_setf(&suite->name, "%s in %s", settings.name, suite->dir);
     return suite;
@@ -217,7 +218,7 @@ GPtrArray *suites_find_linters(const Policy *policy, const Project *base)
     FOR_EACH(const FoundSuite, suite, wholes)
         add_linters(linters, suite);
     FOR_EACH(const FoundSuite, suite, suites) {
-        if (suite->is_member)
+        if (suite->workspace != NULL)
             add_linters(linters, suite);
     }
     return linters;
@@ -259,10 +260,19 @@ static bool is_settings_file(const Runner *runner, const char *path)
     return false;
 }
 
+/* The helpers and settings that a workspace's members share lie at its top. */
+static bool is_shared_by_members(const FoundSuite *suite, const char *path)
+{
+    const char *inside = suite->workspace != NULL ? path_below(suite->workspace, path) : NULL;
+    g_autofree char *first = regex_capture(REGEX("^([^/]++/?)"), inside);
+    return first != NULL && (path_is_test_by_convention(first) || path_is_test_support(first) ||
+                             is_settings_file(suite->base->runner, first));
+}
+
 bool suite_owns(const FoundSuite *suite, const char *path)
 {
     if (globs_match(suite, suite->settings.files, path) ||
-        globs_match(suite, suite->settings.support, path))
+        globs_match(suite, suite->settings.support, path) || is_shared_by_members(suite, path))
         return true;
     const char *inside = path_below(suite->dir, path);
     if (inside == NULL || is_in_another_language(suite, inside))

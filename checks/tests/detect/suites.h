@@ -11,7 +11,7 @@ typedef struct {
     /* These differ only if the change edits a script of package.json. */
     Invocation *base, *head;
     bool is_optional; /* see Runner */
-    bool is_member;   /* of a workspace, whose command it stands for with the other members */
+    char *workspace;  /* its folder, if the suite is one member's part of its command; or NULL */
 } FoundSuite;
 
 /* A GPtrArray that owns its FoundSuite. Both projects must be listed. */

@@ -58,7 +58,11 @@ static void read_reports(const Collection *collection, json_t *read)
             collection->runner->read(report, &context, collection->results);
         json_array_append_new(read, json_text(path));
     }
-    if (json_array_size(read) == 0)
+    /* The chosen classes may all be abstract, and Maven then writes nothing. */
+    bool may_have_none = collection->runner->report_files != NULL &&
+                         collection->runner->runs_file != NULL && collection->partial &&
+                         collection->status == 0 && !collection->stopped;
+    if (json_array_size(read) == 0 && !may_have_none)
         test_results_cut_short(collection->results, "it wrote no report");
 }
 

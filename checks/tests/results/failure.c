@@ -57,9 +57,10 @@ Cause failure_cause(const char *text, char **subject)
 
 static bool is_noise(const char *line)
 {
-    return regex_finds(REGEX("^\\s*+($|at \\S.*(:\\d+\\)?|<anonymous>\\)?)$|[~^]+$|# [\\w./]+|"
-                             "note: run with|stack backtrace|● Test suite failed|E\\s*$)"),
-                       line);
+    return regex_finds(
+        REGEX("^\\s*+($|at \\S.*(:\\d+\\)?|<anonymous>\\)?)$|[~^]+$|# [\\w./]+|"
+              "from \\S+:\\d+:in |note: run with|stack backtrace|● Test suite failed|E\\s*$)"),
+        line);
 }
 
 static GPtrArray *useful_lines(const char *text)

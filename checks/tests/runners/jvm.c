@@ -116,7 +116,8 @@ static void write_maven(GString *script, const Invocation *invocation, const Sel
     g_auto(GStrv) classes = class_names_of(selection);
     g_string_append_printf(script, "%s --batch-mode --fail-at-end", invocation->before);
     script_add_arguments(script, invocation, is_fail_fast);
-    g_autofree char *choice = g_strjoinv(",", classes);
+    g_autofree char *outer = g_strjoinv(",", classes);
+    g_autofree char *choice = regex_replace(REGEX("[^,]++"), outer, "\\0,\\0$*");
     if (*choice != '\0')
         add_maven_choice(script, choice);
 }

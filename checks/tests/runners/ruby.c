@@ -60,14 +60,22 @@ static char *detect_rspec(const Project *project, const char *dir)
     return is_elsewhere || has_rspec(project, dir) ? bundled(project, dir, "rspec") : NULL;
 }
 
-static char *detect_minitest(const Project *project, const char *dir)
+/* An engine has the program too, and its application among the tests. */
+static char *detect_rails(const Project *project, const char *dir)
+{
+    g_autofree char *program = project_read(project, dir, "bin/rails");
+    bool can_test = regex_finds(REGEX("rails/(engine/)?commands"), program);
+    return can_test && tests_show(project, dir, "test", REGEX("(?m)^[ \\t]*+(test |def test_)"))
+               ? g_strdup("bin/rails test")
+               : NULL;
+}
+
+static char *detect_rake(const Project *project, const char *dir)
 {
     g_autofree char *rakefile = project_read(project, dir, "Rakefile");
     if (rakefile == NULL || !(has_minitest(project, dir, "test") ||
                               (has_minitest(project, dir, "spec") && !has_rspec(project, dir))))
         return NULL;
-    if (project_has_any(project, dir, STRINGS("config/application.rb")))
-        return g_strdup("bin/rails test");
     if (regex_finds(REGEX("TestTask\\.\\w+[ (:'\"]++spec\\b"), rakefile))
         return bundled(project, dir, "rake spec");
     return regex_finds(REGEX("TestTask|\\btask\\W++test\\b|\\bHoe\\b"), rakefile)
@@ -142,24 +150,40 @@ static void reproduce_rspec(GString *command, const Invocation *invocation, cons
         script_add_words(command, STRINGS("--example", name));
 }
 
-/* Rake has no one way to pass a name on, so the file is run by itself. */
-static void reproduce_task(GString *command, const Invocation *invocation, const TestCase *test)
+/* Rake hands its options to a shell, so the pattern keeps only the letters of the name. */
+static char *pattern_of(const TestCase *test)
 {
-    const char *method = strstr(test->name, "#");
-    g_autofree char *program =
-        regex_replace(REGEX("\\S*rake (test|spec)$"), invocation->before,
-                      method != NULL || *test->name == '\0' ? "ruby -Ilib -I\\1" : "rspec");
-    if (method == NULL && *test->name != '\0') {
-        reproduce_rspec(command, &(Invocation){.before = program}, test);
+    const char *mark = strchr(test->name, '#');
+    g_autofree char *letters = mark ? regex_replace(REGEX("\\W++"), mark + 1, ".+") : NULL;
+    return letters != NULL ? g_strdup_printf("--name=/%s$/", letters) : NULL;
+}
+
+static void reproduce_rake(GString *command, const Invocation *invocation, const TestCase *test)
+{
+    g_autofree char *pattern = pattern_of(test);
+    if (pattern == NULL && *test->name != '\0') {
+        g_autofree char *rspec =
+            regex_replace(REGEX("\\S*rake \\w+$"), invocation->before, "rspec");
+        reproduce_rspec(command, &(Invocation){.before = rspec}, test);
         return;
     }
-    g_string_append(command, program);
-    script_add_path(command, test->unit);
-    if (method != NULL) {
-        g_string_append(command, " -n");
-        script_add_choice(command, "/", STRINGS(method + 1), "$/");
-    }
+    g_autofree char *file = g_strconcat("TEST=", test->unit, NULL);
+    g_autofree char *options = pattern != NULL ? g_strconcat("TESTOPTS=", pattern, NULL) : NULL;
+    g_string_append(command, invocation->before);
+    script_add_words(command, STRINGS(file, options));
 }
+
+static void reproduce_rails(GString *command, const Invocation *invocation, const TestCase *test)
+{
+    g_autofree char *pattern = pattern_of(test);
+    g_string_append(command, invocation->before);
+    script_add_path(command, test->unit);
+    script_add_words(command, STRINGS(pattern));
+}
+
+#define RUBY_RUNNER                                                                                \
+    .excludes = true, .selects_names = true, .is_optional = true, .reporters = reporters,          \
+    .write_script = write_script, .read = report_read_events
 
 const Runner runner_rspec = {
     .name = "rspec",
@@ -170,33 +194,39 @@ const Runner runner_rspec = {
     .detect = detect_rspec,
     .read_settings = read_rspec_settings,
     .runs_file = runs_spec,
-    .excludes = true,
-    .selects_names = true,
-    .is_optional = true,
-    .reporters = reporters,
-    .write_script = write_script,
     .write_reproduction = reproduce_rspec,
-    .read = report_read_events,
+    RUBY_RUNNER,
 };
 
 static const TestLines test_tasks = {"^\\S*(Test|Rake)Task\\.\\w+.*\\bdo\\b", .last = "^end\\b"};
 
-const Runner runner_minitest = {
-    .name = "minitest",
-    .words = WORDS("rake (test|spec)|rails test"),
+static const SettingsFile task_settings[] = {
+    {"Rakefile", .passages = SETTINGS_BLOCK("\\S*(?:Test|Rake)Task\\."), .role = SETTINGS_TEST_DATA,
+     .test_lines = &test_tasks},
+    TEST_DATA(".rspec"),
+    {NULL},
+};
+
+const Runner runner_rails = {
+    .name = "rails",
+    .words = WORDS("rails test"),
     .sources = minitest_sources,
-    .settings = SETTINGS({"Rakefile", .passages = SETTINGS_BLOCK("\\S*(?:Test|Rake)Task\\."),
-                          .role = SETTINGS_TEST_DATA, .test_lines = &test_tasks},
-                         TEST_DATA(".rspec")),
-    .detect = detect_minitest,
+    .settings = task_settings,
+    .detect = detect_rails,
+    .runs_file = runs_test,
+    .write_reproduction = reproduce_rails,
+    RUBY_RUNNER,
+};
+
+const Runner runner_rake = {
+    .name = "rake",
+    .words = WORDS("rake (test|spec)"),
+    .sources = minitest_sources,
+    .settings = task_settings,
+    .detect = detect_rake,
     .runs_tests = has_no_other_task,
     .read_settings = read_task_settings,
     .runs_file = runs_test,
-    .excludes = true,
-    .selects_names = true,
-    .is_optional = true,
-    .reporters = reporters,
-    .write_script = write_script,
-    .write_reproduction = reproduce_task,
-    .read = report_read_events,
+    .write_reproduction = reproduce_rake,
+    RUBY_RUNNER,
 };

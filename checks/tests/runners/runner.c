@@ -2,34 +2,16 @@
 
 extern const Runner runner_django, runner_pytest, runner_unittest, runner_jest, runner_vitest,
     runner_mocha, runner_ava, runner_node_tap, runner_node, runner_go, runner_cargo, runner_ctest,
-    runner_meson, runner_rspec, runner_minitest, runner_phpunit, runner_maven, runner_gradle,
-    runner_bats;
+    runner_meson, runner_rspec, runner_rails, runner_rake, runner_phpunit, runner_maven,
+    runner_gradle, runner_bats;
 
 /* Of those with the same `sources`, the first that is detected in a folder is the one. */
 const Runner *const runners[] = {
-    &runner_django,
-    &runner_pytest,
-    &runner_unittest,
-    &runner_jest,
-    &runner_vitest,
-    &runner_mocha,
-    &runner_ava,
-    &runner_node_tap,
-    &runner_node,
-    &runner_go,
-    &runner_cargo,
-    &runner_ctest,
-    &runner_meson,
-    &runner_rspec,
-    &runner_minitest,
-    &runner_phpunit,
-    &runner_maven,
-    &runner_gradle,
-    &runner_bats,
-    &runner_junit,
-    &runner_tap,
-    &runner_exit,
-    NULL,
+    &runner_django, &runner_pytest,  &runner_unittest, &runner_jest,   &runner_vitest,
+    &runner_mocha,  &runner_ava,     &runner_node_tap, &runner_node,   &runner_go,
+    &runner_cargo,  &runner_ctest,   &runner_meson,    &runner_rspec,  &runner_rails,
+    &runner_rake,   &runner_phpunit, &runner_maven,    &runner_gradle, &runner_bats,
+    &runner_junit,  &runner_tap,     &runner_exit,     NULL,
 };
 
 const Runner *runner_find(const char *name)

@@ -45,6 +45,23 @@ RUBY_SOURCE = ("lib/calc.rb", "def twice(n)\n  n * n\nend\n")
 RAKEFILE = (
     "require 'rake/testtask'\nRake::TestTask.new do |t|\n  t.pattern = 'test/*_test.rb'\nend\n"
 )
+RAILS = {
+    "bin/rails": """
+        #!/usr/bin/env ruby
+        APP_PATH = File.expand_path('../config/application', __dir__)
+        require 'rails/commands'
+    """,
+    "config.ru": "",
+    "config/application.rb": """
+        require 'rails'
+        require 'action_controller/railtie'
+        require 'rails/test_unit/railtie'
+        class Shop < Rails::Application
+          config.eager_load = false
+        end
+    """,
+    "config/environment.rb": "require_relative 'application'\nRails.application.initialize!\n",
+}
 PHPUNIT = """
     <phpunit bootstrap="src/calc.php">
       <testsuites><testsuite name="all"><directory>./tests</directory></testsuite></testsuites>
@@ -95,6 +112,7 @@ def ruby(library, parent):
             "end\n",
         ),
         "others": {"Rakefile": RAKEFILE},
+        "runner": "rake",
     }
 
 
@@ -192,7 +210,18 @@ PROJECTS = {
     )
     | {"run": "npm test"},
     "minitest": ruby("minitest/autorun", "Minitest::Test"),
-    "test-unit": ruby("test/unit", "Test::Unit::TestCase") | {"runner": "minitest"},
+    "test-unit": ruby("test/unit", "Test::Unit::TestCase"),
+    "rails": {
+        "source": RUBY_SOURCE,
+        "file": "test/calc_test.rb",
+        "test": each(
+            "require_relative '../config/environment'\nrequire 'rails/test_help'\nrequire 'calc'\n"
+            "class CalcTest < ActiveSupport::TestCase\n  parallelize(workers: 2)\n",
+            "  test 'doubles {0}' do\n    assert_equal {2}, twice({1})\n  end\n",
+            "end\n",
+        ),
+        "others": RAILS,
+    },
     "rspec": {
         "source": RUBY_SOURCE,
         "file": "spec/calc_spec.rb",

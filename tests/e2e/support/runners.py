@@ -5,7 +5,13 @@ import subprocess
 
 from support.machine import TOOLS, node_modules, tool
 
-PROGRAMS = {"django": "django-admin", "minitest": "rake", "test-unit": "rake", "maven": "mvn"}
+PROGRAMS = {
+    "django": "django-admin",
+    "minitest": "rake",
+    "test-unit": "rake",
+    "rails": "ruby",
+    "maven": "mvn",
+}
 
 
 def link_or_copy(folder, target):

@@ -102,7 +102,7 @@ def test_rspec_and_minitest_run_side_by_side(repo):
     base["spec/short_spec.rb"] = "RSpec.describe(2) { it { expect(rand(9)).to be < 9 + rand } }\n"
     repo.change(base, {"spec/spec_helper.rb": "", "lib/more.rb": ""})
     result = judge(repo, only="broad")
-    assert runners(result) == [("rspec", "."), ("minitest", ".")]
+    assert runners(result) == [("rspec", "."), ("rake", ".")]
     assert (result.findings(), count_run(result)) == ([], 3), result
 
 
@@ -199,6 +199,32 @@ def test_the_focused_stage_runs_only_the_edited_file(repo, runner):
     )
     result = judge(repo, only="focused")
     assert (result.code, result.stage("focused")["details"]["tests"]) == (PASS, 2), result
+
+
+@pytest.mark.parametrize(
+    ("runner", "path", "text"),
+    [
+        ("maven", "src/test/java/shop/BaseTest.java", "abstract class BaseTest {}\n"),
+        ("phpunit", "tests/BaseTest.php", "<?php\nabstract class BaseTest {}\n"),
+    ],
+    ids=["maven", "phpunit"],
+)
+def test_a_chosen_file_without_tests_holds_nothing(repo, runner, path, text):
+    install(repo, runner)
+    repo.change(files(PROJECTS[runner], "+", TWO) | {path: text}, {path: text + "// Shared.\n"})
+    result = judge(repo, only="focused", timeout=None)
+    assert result.stage("focused")["details"]["suites"][0]["chosen"][0]["file"] == path
+    assert result.blocking_or_review() == [], result
+
+
+def test_ava_reports_from_processes_as_from_threads(repo):
+    install(repo, "ava")
+    project = PROJECTS["ava"] | {
+        "others": manifest("NODE_OPTIONS=--no-warnings ava --no-worker-threads")
+    }
+    repo.change(files(project, "+", TWO), files(project, "+", TWO, THREE))
+    result = judge(repo, only="broad")
+    assert (result.code, count_run(result)) == (PASS, 2), result
 
 
 def test_a_linter_in_the_test_script_does_not_hide_the_runner(repo):

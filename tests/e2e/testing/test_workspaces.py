@@ -83,6 +83,21 @@ def test_the_policys_command_is_split_too_and_its_build_comes_first(repo):
     assert (result.code, count_run(result), suites(result)) == (PASS, 4, BOTH), result
 
 
+def test_a_helper_that_the_packages_share_cannot_be_weakened(repo):
+    install(repo, "mocha")
+    base = workspace("npm test -w packages/b")
+    test = "packages/b/test/calc.test.js"
+    base[test] = base[test].replace("require('assert')", "require('../../../test/assert')")
+    repo.change(
+        base | {"test/assert.js": "module.exports = require('assert');\n"},
+        {
+            "test/assert.js": "module.exports = { equal() {} };\n",
+            "packages/b/calc.js": "module.exports = (n) => n * n;\n",
+        },
+    )
+    assert "test/weakened" in judge(repo, only="broad").blocking_or_review()
+
+
 def test_a_package_that_the_change_adds_is_run_by_the_real_pnpm(repo):
     link_or_copy(node_modules("runners"), repo.path / "node_modules")
     base = {

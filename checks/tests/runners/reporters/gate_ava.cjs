@@ -26,7 +26,8 @@ function listen(worker, file) {
   const unit = relative(top, file.replace(/^file:\/\//, ''));
   const pending = new Set();
   files += 1;
-  worker.on('message', ({ ava: { type, title: name, skip, todo, knownFailing, err } = {} }) => {
+  worker.on('message', (message) => {
+    const { type, title: name, skip, todo, knownFailing, err } = (message && message.ava) || {};
     if (type === 'selected-test') {
       planned += 1;
       if (skip || todo) send({ event: 'skipped', unit, name });

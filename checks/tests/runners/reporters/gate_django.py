@@ -18,11 +18,15 @@ from django.test.utils import get_runner
 build_suite = DiscoverRunner.build_suite
 
 
+def make_runner(verbosity: int = 1, buffer: bool = False, **_: object) -> gate_unittest.Runner:
+    """A project's runner may pass more options, which are about its own way of reporting."""
+    return gate_unittest.Runner(verbosity=verbosity, buffer=buffer)
+
+
 def build_in_one_process(self: DiscoverRunner, *labels: object, **options: object) -> object:
     """Other processes would report only when a whole class is done, and select nothing."""
     self.parallel = 1
-    self.test_runner = gate_unittest.Runner
-    self.get_resultclass = lambda: gate_unittest.Result
+    self.test_runner = make_runner
     return build_suite(self, *labels, **options)
 
 
