@@ -49,6 +49,7 @@ RAILS = {
     "bin/rails": """
         #!/usr/bin/env ruby
         APP_PATH = File.expand_path('../config/application', __dir__)
+        require 'pathname'
         require 'rails/commands'
     """,
     "config.ru": "",
