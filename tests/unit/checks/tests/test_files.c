@@ -47,7 +47,7 @@ Test(runners, a_build_that_runs_no_tests_is_not_the_runner)
         {"./mvnw compile && ./mvnw -o verify", "maven"},
         {"./gradlew build -x test", "exit"},
         {"bundle exec rake test lint", "exit"},
-        {"bin/rails test test/models", "minitest"},
+        {"bin/rails test test/models", "rails"},
         {"tap && tap report", "node-tap"},
         {"meson test -C /tmp/build", "exit"},
         {"coverage run manage.py test", "django"},
