@@ -21,7 +21,7 @@ static const struct {
      "^--cov$", "^(-[vsxlq]*(r[a-zA-Z]+)?|-n\\w+|--(no-)?cov[\\w-]*|--showlocals)$"},
     {"^(django|unittest)$", "^(--testrunner|-v)$", "^--parallel$",
      "^(--no-?input|-v\\d|-b|--buffer)$"},
-    {"^(jest|vitest|mocha|ava|tap)$", "^-R$", NULL, "^(--run|--(no-)?watch(All)?|--tap)$"},
+    {"^(jest|vitest|mocha|ava|node-tap)$", "^-R$", NULL, "^(--run|--(no-)?watch(All)?|--tap)$"},
     {"^go$", "^-(coverprofile|covermode|coverpkg|count|p|parallel)$", NULL, "^-(cover|json)$"},
     {"^(cargo|clippy|rustfmt)$", "^(--color|-j)$", NULL,
      "^--(locked|frozen|offline|no-?capture|show-output)$"},

@@ -6,6 +6,7 @@
 #include "checks/lint/plan/hooks.h"
 #include "checks/project/make/makefile.h"
 #include "checks/project/package_scripts.h"
+#include "checks/tests/detect/workspaces.h"
 #include "gate/base/regex.h"
 
 #define QUIET "(?: (?:-s|--silent|--if-present))*+"
@@ -30,6 +31,19 @@ static bool keep_if_known(const CiWalk *walk, size_t first)
     }
     g_ptr_array_set_size(walk->commands, (int)first);
     return false;
+}
+
+bool ci_walk_workspace(const CiWalk *outer, G_GNUC_UNUSED const SimpleCommand *command, const char *text)
+{
+    g_autoptr(GPtrArray) members = regex_finds(REGEX("^(npm|npx|pnpm|yarn|lerna|turbo) "), text)
+                                       ? workspace_split(outer->project, outer->dir, text)
+                                       : NULL;
+    FOR_EACH(const WorkspaceMember, member, members) {
+        CiWalk walk = *outer;
+        walk.dir = member->dir;
+        walk_task(&walk, member->run, "it is one member's part of a workspace's command");
+    }
+    return members != NULL;
 }
 
 bool ci_walk_package_script(const CiWalk *walk, G_GNUC_UNUSED const SimpleCommand *command,

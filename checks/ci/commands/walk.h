@@ -33,7 +33,7 @@ CiCommand *ci_walk_add(const CiWalk *walk, CiKind kind, const char *text, const 
 /* Each adds the commands behind one that starts its kind of task, or gives false. */
 typedef bool CiTaskReader(const CiWalk *walk, const SimpleCommand *command, const char *text);
 CiTaskReader ci_walk_tox, ci_walk_nox, ci_walk_pre_commit, ci_walk_make, ci_walk_package_script,
-    ci_walk_composer_script, ci_walk_rake, ci_walk_shell_file;
+    ci_walk_composer_script, ci_walk_rake, ci_walk_workspace, ci_walk_shell_file;
 
 /* Adds a command that starts no task. */
 void ci_walk_classify(const CiWalk *walk, const SimpleCommand *command, const char *text);

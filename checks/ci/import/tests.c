@@ -122,6 +122,7 @@ static void consider(Suites *suites, const CiEntry *entry, const CiCommand *comm
         own != NULL && (ci_commands_agree(own, command) ||
                         names_all_tests(&suites->draft->survey->project, twin, own, command));
     bool can_copy = command->obstacle == NULL && !is_build_system(command) &&
+ !regex_finds(REGEX("^(npm|pnpm|yarn) (-|workspace)"), command->text) &&
                     runner_names_tests(command->invocation->runner) &&
                     has_folder(&suites->draft->survey->project, command->dir) &&
                     (twin != NULL || ci_entry_count(entry, CI_OTHER, command) == 0 ||
@@ -191,6 +192,13 @@ static void drop_parts(Suites *suites)
     }
 }
 
+static void keep_suite(CiDraft *draft, const FoundSuite *suite)
+{
+    json_array_append_new(ci_array_at(draft->policy, "test"), ci_policy_command(suite->run, suite->dir));
+    if (suite->is_optional)
+        json_array_append_new(draft->stricter, json_sprintf("`%s` must be able to run", suite->run));
+}
+
 static void write_list(const Suites *suites)
 {
     json_t *list = ci_array_at(suites->draft->policy, "test");
@@ -201,7 +209,7 @@ static void write_list(const Suites *suites)
         FOR_EACH(const CiCommand, command, suites->commands)
             is_replaced |= has_all && stands_for(command, suite);
         if (!is_replaced || g_ptr_array_find(suites->kept, suite, NULL))
-            json_array_append_new(list, ci_policy_command(suite->run, suite->dir));
+            keep_suite(suites->draft, suite);
     }
     for (size_t i = 0; i < MIN(suites->commands->len, ADDED_LIMIT); i++) {
         json_t *suite = json_array_get(suites->suites, i);
@@ -221,6 +229,16 @@ static void write_variables(CiDraft *draft, const CiCommand *test)
     }
 }
 
+/* A list of a workspace's members would miss those that are added later. */
+static bool has_members(const GateCommands *detected)
+{
+    FOR_EACH(const FoundSuite, suite, detected->suites) {
+        if (suite->is_member)
+            return true;
+    }
+    return false;
+}
+
 void ci_draft_tests(CiDraft *draft)
 {
     const CiCommand *first = draft->choice.main ? ci_entry_first_test(draft->choice.main) : NULL;
@@ -238,7 +256,7 @@ void ci_draft_tests(CiDraft *draft)
         }
     }
     drop_parts(&suites);
-    if (commands->len > 0)
+    if (commands->len > 0 && !has_members(draft->detected))
         write_list(&suites);
     write_variables(draft, first);
 }

@@ -146,6 +146,47 @@ def test_a_package_script_is_named_only_if_it_runs_other_tests_than_npm_test(rep
     assert made.coverage("test:browser") == "not covered"
 
 
+def test_a_workspaces_command_is_covered_by_its_members_suites(repo):
+    files = package({"test": "pnpm -r test"}) | {"pnpm-workspace.yaml": "packages: [libs/*]\n"}
+    for name in ("a", "b"):
+        files[f"libs/{name}/package.json"] = json.dumps({"name": name, "scripts": {"test": "jest"}})
+    made = Initialised(repo, files | workflow("pnpm install", "pnpm test"))
+    assert "test" not in made.policy and "not covered" not in made.out
+    assert made.coverage("(in libs/b)") == "covered"
+
+
+RUBY = {
+    "Gemfile": "",
+    "Rakefile": "RSpec::Core::RakeTask.new(:spec)\ntask default: %i[spec]\n",
+    "spec/a_spec.rb": "RSpec.describe 'a'\n",
+}
+PHP = {
+    "composer.json": '{"scripts": {"test": "phpunit"}, "require-dev": {"phpunit/phpunit": "^9"}}',
+    "phpunit.xml": "<phpunit/>",
+    "tests/ATest.php": "<?php\n",
+}
+DJANGO = {"manage.py": "import django\n", "shop/tests.py": "class A:\n    def test_a(self): ...\n"}
+MAVEN = {"pom.xml": "<project/>", "src/test/java/ATest.java": ""}
+BATS = {"test/a.bats": "@test a {\n  true\n}\n"}
+
+
+@pytest.mark.parametrize(
+    "files, command, coverage, suites",
+    [
+        (RUBY, "bundle exec rake", "covered", []),
+        (PHP, "composer test", "covered", []),
+        (PHP, "composer exec phpunit -- --group a", "covered", ["vendor/bin/phpunit --group a"]),
+        (DJANGO, "coverage run manage.py test -v 2 --parallel", "covered", []),
+        (DJANGO, "./manage.py test --tag a", "covered", ["python3 manage.py test --tag a"]),
+        (MAVEN, "mvn -B verify --file pom.xml", "partly covered", []),
+        (BATS, "bats-core/bin/bats --tap test", "covered", []),
+    ],
+)
+def test_a_runner_is_known_from_gates_own_table(repo, files, command, coverage, suites):
+    made = Initialised(repo, files | workflow(command))
+    assert (made.coverage("gate runs"), made.commands("test")) == (coverage, suites)
+
+
 def test_each_set_of_features_is_a_suite_but_a_nightly_one_is_not(repo):
     files = {"Cargo.toml": "[package]\nname = 'a'\n", "src/lib.rs": ""}
     nightly = {"uses": "dtolnay/rust-toolchain@nightly"}

@@ -121,6 +121,7 @@ def test_inputs_that_would_run_the_change_outside_the_sandbox_are_left(repo):
 def test_a_job_in_a_container_gives_its_version_and_reaches_its_service_on_loopback(repo):
     job = {"container": "python:3.11-slim", "services": {"cache": {"image": "redis:7"}}}
     env = {"REDIS_URL": "redis://cache:6379/0", "REDIS_HOST": "cache", "KIND": "cache"}
+    env |= {"AS_USER": "redis://cache:word@localhost/0"}
     made = Initialised(repo, PYTHON | workflow("pytest", env=env, **job))
     assert made.step("actions/setup-python")["with"] == {"python-version": "3.11"}
     env |= {"REDIS_URL": "redis://127.0.0.1:6379/0", "REDIS_HOST": "127.0.0.1"}
