@@ -33,7 +33,8 @@ static bool keep_if_known(const CiWalk *walk, size_t first)
     return false;
 }
 
-bool ci_walk_workspace(const CiWalk *outer, G_GNUC_UNUSED const SimpleCommand *command, const char *text)
+bool ci_walk_workspace(const CiWalk *outer, G_GNUC_UNUSED const SimpleCommand *command,
+                       const char *text)
 {
     g_autoptr(GPtrArray) members = regex_finds(REGEX("^(npm|npx|pnpm|yarn|lerna|turbo) "), text)
                                        ? workspace_split(outer->project, outer->dir, text)

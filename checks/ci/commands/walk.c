@@ -111,8 +111,9 @@ static bool is_being_followed(const CiWalk *walk, const char *text)
 static void walk_command(const CiWalk *walk, const char *written)
 {
     static CiTaskReader *const readers[] = {
-        ci_walk_tox,  ci_walk_nox,        ci_walk_pre_commit,      ci_walk_package_script,
-        ci_walk_make, ci_walk_shell_file, ci_walk_composer_script, ci_walk_rake, ci_walk_workspace,
+        ci_walk_tox,       ci_walk_nox,        ci_walk_pre_commit,      ci_walk_package_script,
+        ci_walk_make,      ci_walk_shell_file, ci_walk_composer_script, ci_walk_rake,
+        ci_walk_workspace,
     };
     g_autofree char *joined = regex_replace(REGEX(" *+\\\\\\r?\\n\\s*+"), written, " ");
     g_autofree char *filled = ci_expand_variables(joined, walk->env, true);

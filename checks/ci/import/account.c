@@ -151,6 +151,9 @@ static void add_entries(const Account *account, const GPtrArray *entries)
         if (is_idle)
             add_row(account, CI_NO_CHECK,
                     job->entry != NULL ? "entries of its matrix" : "all of it", why);
+        else if (text_equal(job->entry, ""))
+            add_row(account, CI_NOT_COVERED, "its matrix",
+                    "it is computed in the run, or is too large");
         else if (job->entry != NULL)
             ci_list_add(ci_array_at(groups, why ?: ""), job->entry);
         else if (job->left_out != NULL)

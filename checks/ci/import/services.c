@@ -61,7 +61,8 @@ static char *health_options(const json_t *service)
 /* Names do not resolve in the sandbox. */
 static void use_loopback(json_t *variables, const char *name)
 {
-    g_autofree char *pattern = g_strdup_printf("(?<=@|//)%s(?=[:/]|$)(?![^/]*@)|^%s(?=:\\d++$)", name, name);
+    g_autofree char *pattern =
+        g_strdup_printf("(?<=@|//)%s(?=[:/]|$)(?![^/]*@)|^%s(?=:\\d++$)", name, name);
     g_autoptr(GRegex) host = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
     FOR_EACH_MEMBER(key, value, variables) {
         bool is_host = text_equal(ci_text(value), name) && regex_finds(REGEX("HOST|SERVER"), key);

@@ -62,7 +62,8 @@ bool ci_installs_own_choice(const Project *project, const CiCommand *command)
             (strpbrk(package, "<=") != NULL || !ci_setup_brings(project, command->dir, package)))
             return true;
     }
-    return false;
+    return regex_finds(REGEX(" --(working-dir|prefix|cwd|prefer-lowest|resolution)\\b"),
+                       command->text);
 }
 
 static void add_packages(CiDraft *draft, json_t *lines, const CiCommand *command)

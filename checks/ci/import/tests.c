@@ -122,7 +122,7 @@ static void consider(Suites *suites, const CiEntry *entry, const CiCommand *comm
         own != NULL && (ci_commands_agree(own, command) ||
                         names_all_tests(&suites->draft->survey->project, twin, own, command));
     bool can_copy = command->obstacle == NULL && !is_build_system(command) &&
- !regex_finds(REGEX("^(npm|pnpm|yarn) (-|workspace)"), command->text) &&
+                    !regex_finds(REGEX("^(npm|pnpm|yarn) (-|workspace)"), command->text) &&
                     runner_names_tests(command->invocation->runner) &&
                     has_folder(&suites->draft->survey->project, command->dir) &&
                     (twin != NULL || ci_entry_count(entry, CI_OTHER, command) == 0 ||
@@ -194,9 +194,11 @@ static void drop_parts(Suites *suites)
 
 static void keep_suite(CiDraft *draft, const FoundSuite *suite)
 {
-    json_array_append_new(ci_array_at(draft->policy, "test"), ci_policy_command(suite->run, suite->dir));
+    json_array_append_new(ci_array_at(draft->policy, "test"),
+                          ci_policy_command(suite->run, suite->dir));
     if (suite->is_optional)
-        json_array_append_new(draft->stricter, json_sprintf("`%s` must be able to run", suite->run));
+        json_array_append_new(draft->stricter,
+                              json_sprintf("`%s` must be able to run", suite->run));
 }
 
 static void write_list(const Suites *suites)

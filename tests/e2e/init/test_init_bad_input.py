@@ -51,6 +51,7 @@ def test_a_matrix_that_a_run_computes_gives_no_version(repo):
     strategy = {"matrix": "${{ fromJSON(needs.plan.outputs.matrix) }}"}
     made = Initialised(repo, PYTHON | workflow(step, "pytest", strategy=strategy))
     assert "strategy" not in made.job and "with" not in made.step("actions/setup-python")
+    assert made.coverage("its matrix") == "not covered"
 
 
 def test_no_secret_of_the_old_ci_reaches_the_policy_or_the_job(repo):
