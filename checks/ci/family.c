@@ -60,6 +60,7 @@ static bool import(const CheckInput *input, CheckOutput *output, GError **error)
     if (!has_policy) {
         ci_draft_tests(&draft);
         ci_draft_linters(&draft);
+        ci_draft_setup(&draft);
     }
     ci_draft_services(&draft);
     return describe(input, &draft, has_policy, output->facts, error);

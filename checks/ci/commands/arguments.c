@@ -22,7 +22,8 @@ static const struct {
     {"^(django|unittest)$", "^(--testrunner|-v)$", "^--parallel$",
      "^(--no-?input|-v\\d|-b|--buffer)$"},
     {"^(jest|vitest|mocha|ava|node-tap)$", "^-R$", NULL, "^(--run|--(no-)?watch(All)?|--tap)$"},
-    {"^go$", "^-(coverprofile|covermode|coverpkg|count|p|parallel)$", NULL, "^-(cover|json)$"},
+    {"^go$", "^-(coverprofile|covermode|coverpkg|count|p|parallel)$", NULL,
+     "^--?(cover|json|race)$"},
     {"^(cargo|clippy|rustfmt)$", "^(--color|-j)$", NULL,
      "^--(locked|frozen|offline|no-?capture|show-output)$"},
     {"^phpunit$", "^--(coverage-(clover|cobertura|html|xml|php)|log-junit)$", NULL,
@@ -105,6 +106,20 @@ char *ci_arguments_beyond(const CiCommand *command, const CiCommand *other)
             g_ptr_array_add(beyond, (char *)word);
     }
     return list_join(beyond, " ");
+}
+
+/* A threshold needs a plugin and the whole suite. Go's race detector needs a C compiler, and builds
+ * the standard library again. */
+char *ci_dropped_check(const CiCommand *command, const CiCommand *other)
+{
+    if (command->invocation == NULL || other->invocation == NULL)
+        return NULL;
+    FOR_EACH_STRING(word, command->invocation->arguments) {
+        if (regex_finds(REGEX("^(--?race$|--cov-fail-under|--coverage[.A-Z]\\S*hreshold)"), word) &&
+            !strings_contain((Strings)other->invocation->arguments, word))
+            return g_strdup(word);
+    }
+    return NULL;
 }
 
 bool ci_commands_agree(const CiCommand *one, const CiCommand *other)

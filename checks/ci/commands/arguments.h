@@ -11,5 +11,9 @@ GStrv ci_arguments(const CiCommand *command);
  * The caller frees the text, which may be empty. */
 char *ci_arguments_beyond(const CiCommand *command, const CiCommand *other);
 
+/* An option of `command` that checks something, that ci_arguments drops all the same, and that
+ * `other` lacks; or NULL. The caller frees it. */
+char *ci_dropped_check(const CiCommand *command, const CiCommand *other);
+
 /* Whether they check the same. */
 bool ci_commands_agree(const CiCommand *one, const CiCommand *other);

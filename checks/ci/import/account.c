@@ -244,6 +244,13 @@ static void add_name(json_t *names, const char *name)
         ci_list_add(names, g_strdelimit(clipped, "`\r\n", ' '));
 }
 
+static bool lacks_option(const GateCommands *own, const CiCommand *command)
+{
+    const CiCommand *twin = gate_commands_find(own, command);
+    g_autofree char *dropped = ci_dropped_check(command, twin);
+    return dropped != NULL || !ci_commands_agree(twin, command);
+}
+
 json_t *ci_unrun_checks(const CiSurvey *survey, const GateCommands *own)
 {
     json_t *names = json_array();
@@ -262,7 +269,7 @@ json_t *ci_unrun_checks(const CiSurvey *survey, const GateCommands *own)
                 add_name(command->kind == CI_TEST || command->kind == CI_LINT ? names : others,
                          command->tool);
             else if (coverage == CI_PARTLY_COVERED && command->obstacle == NULL &&
-                     !ci_commands_agree(gate_commands_find(own, command), command))
+                     lacks_option(own, command))
                 add_name(names, command->text);
         }
     }

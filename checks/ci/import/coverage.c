@@ -42,10 +42,9 @@ static CiCoverage compare(const GateCommands *own, const CiCommand *twin, const 
     if (*beyond != '\0' && !is_part)
         return say(CI_PARTLY_COVERED, "gate runs `%s`; the options are not copied, as %s", text,
                    command->obstacle);
-    g_autofree char *words =
-        command->invocation ? g_strjoinv(" ", command->invocation->arguments) : NULL;
-    if (regex_finds(REGEX("--cov-fail-under|--coverage[.A-Z]\\S*hreshold"), words))
-        return say(CI_PARTLY_COVERED, "gate runs `%s`, without the threshold of coverage", text);
+    g_autofree char *dropped = ci_dropped_check(command, twin);
+    if (dropped != NULL)
+        return say(CI_PARTLY_COVERED, "gate runs `%s`, without `%s`", text, dropped);
     g_autofree char *lost = find_lost_variable(own, twin, command);
     if (lost != NULL)
         return say(CI_PARTLY_COVERED, "gate runs `%s`, without %s", text, lost);

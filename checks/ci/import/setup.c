@@ -29,6 +29,10 @@ static bool lists_package(const Project *project, const char *dir, const GRegex 
 bool ci_setup_brings(const Project *project, const char *dir, const char *package)
 {
     g_autofree char *stem = regex_capture(REGEX("^([\\w.-]++)"), package);
+    FOR_EACH_MANAGER(manager) {
+        if (strings_contain(manager->source->tools, stem))
+            return true;
+    }
     g_autofree char *loose = regex_replace(REGEX("[_.-]"), stem ?: "", "[_.-]");
     /* As a key or an item, and not as the start of a script or the name of a table. */
     g_autofree char *pattern = g_strdup_printf(

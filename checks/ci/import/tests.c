@@ -235,7 +235,7 @@ static void write_variables(CiDraft *draft, const CiCommand *test)
 static bool has_members(const GateCommands *detected)
 {
     FOR_EACH(const FoundSuite, suite, detected->suites) {
-        if (suite->is_member)
+        if (suite->workspace != NULL)
             return true;
     }
     return false;

@@ -143,6 +143,7 @@ def test_a_package_script_is_named_only_if_it_runs_other_tests_than_npm_test(rep
     steps = ["npm ci", "npm run build --if-present", "npm run ci", "yarn more"]
     made = Initialised(repo, package(scripts) | workflow(*steps, "pnpm test:browser"))
     assert made.commands("test") == ["npm test", "npm run more"]
+    assert made.policy["setup"] == {"install": "on", "run": "npm run build --if-present"}
     assert made.coverage("test:browser") == "not covered"
 
 
@@ -167,6 +168,7 @@ PHP = {
 }
 DJANGO = {"manage.py": "import django\n", "shop/tests.py": "class A:\n    def test_a(self): ...\n"}
 MAVEN = {"pom.xml": "<project/>", "src/test/java/ATest.java": ""}
+GO = {"go.mod": "module a\n", "a_test.go": "package a\n"}
 BATS = {"test/a.bats": "@test a {\n  true\n}\n"}
 
 
@@ -178,6 +180,9 @@ BATS = {"test/a.bats": "@test a {\n  true\n}\n"}
         (PHP, "composer exec phpunit -- --group a", "covered", ["vendor/bin/phpunit --group a"]),
         (DJANGO, "coverage run manage.py test -v 2 --parallel", "covered", []),
         (DJANGO, "./manage.py test --tag a", "covered", ["python3 manage.py test --tag a"]),
+        (GO, "go test -race -v ./...", "partly covered", []),
+        (GO, "go test -tags a -cover ./...", "covered", ["go test -tags a ./..."]),
+        (PYTHON, "pytest --cov-fail-under=90", "partly covered", []),
         (MAVEN, "mvn -B verify --file pom.xml", "partly covered", []),
         (BATS, "bats-core/bin/bats --tap test", "covered", []),
     ],
@@ -185,6 +190,25 @@ BATS = {"test/a.bats": "@test a {\n  true\n}\n"}
 def test_a_runner_is_known_from_gates_own_table(repo, files, command, coverage, suites):
     made = Initialised(repo, files | workflow(command))
     assert (made.coverage("gate runs"), made.commands("test")) == (coverage, suites)
+
+
+@pytest.mark.outside_tools
+def test_a_build_that_the_tests_need_runs_in_setup(repo):
+    scripts = {"build": "mkdir out && cp src/sum.js out/", "test": "node --test"}
+    check = """
+        const sum = require("../out/sum");
+        require("node:test")("adds", () => require("assert").equal(sum(2), 4));
+        """
+    files = {"src/sum.js": "module.exports = (a) => a + a;\n", "test/sum.js": check}
+    Initialised(repo, package(scripts) | files | workflow("npm run build", "npm test"))
+    repo.change({}, {"src/sum.js": "module.exports = (a) => a + 1;\n"})
+    assert repo.run().blocking_or_review() == ["test/broken"]
+
+
+def test_packages_that_no_manifest_lists_are_installed(repo):
+    steps = ["pip install -U pip pytest-cov 'freezegun>=1' requests -r more.txt", "pytest"]
+    made = Initialised(repo, PYTHON | {"requirements.txt": "requests\n"} | workflow(*steps))
+    assert made.policy["setup"]["run"] == "python3 -m pip install 'freezegun>=1'"
 
 
 def test_each_set_of_features_is_a_suite_but_a_nightly_one_is_not(repo):
@@ -206,11 +230,11 @@ def test_ctest_gets_the_option_that_builds_the_tests(repo):
 def test_a_linters_options_are_carried_and_the_detected_linters_stay(repo):
     tool("ruff"), tool("shellcheck")
     files = PYTHON | {"ruff.toml": "", "requirements-dev.txt": "ruff\n", ".shellcheckrc": ""}
-    steps = ["uvx ruff check --select T20 --output-format=github", "pylint cart.py"]
+    steps = ["uvx ruff check --select T20 --output-format=github", "isort --check cart.py"]
     made = Initialised(repo, files | workflow(*steps))
     assert made.commands("lint") == ["auto", "ruff check --select T20"]
     assert "`ruff check --select T20` can block" in made.out
-    assert made.coverage("pylint") == "not covered", "nothing would install it"
+    assert made.coverage("isort") == "not covered", "nothing would install it"
     repo.change({}, {"say.py": "import os\n\nprint(1)\n", "a.sh": "#!/bin/sh\nlocal a\necho $@\n"})
     result = repo.run("--only", "lint")
     assert "T201" in result.finding("lint/ruff")["message"] and result.findings("lint/shellcheck")
@@ -218,14 +242,14 @@ def test_a_linters_options_are_carried_and_the_detected_linters_stay(repo):
 
 def test_a_linter_that_only_the_ci_names_holds_nothing_where_it_is_missing(repo):
     python = {"uses": "actions/setup-python@v6"}
-    steps = [python, "pip install flake8==7.0 flake8-print", "flake8 --max-line-length 100"]
+    steps = [python, "pip install black==24.1", "black --check -l 100"]
     files = PYTHON | workflow(*steps, "tools/hadolint --no-color -t error")
     made = Initialised(
         repo, files | {"Dockerfile": "FROM a:1\n", "tools/hadolint": "not a program"}
     )
-    assert made.policy["lint"][1] == {"run": "flake8 --max-line-length 100", "optional": True}
-    assert "pip install flake8==7.0 flake8-print" in made.text.replace("'", "")
-    assert (made.coverage("flake8 --max"), made.coverage("hadolint")) == (
+    assert made.policy["lint"][1] == {"run": "black --check -l 100", "optional": True}
+    assert "pip install black==24.1" in made.text.replace("'", "")
+    assert (made.coverage("black --check"), made.coverage("hadolint")) == (
         "covered",
         "partly covered",
     )
