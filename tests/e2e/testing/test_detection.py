@@ -4,7 +4,17 @@ import json
 import subprocess
 
 import pytest
-from support.calculators import MANAGE, PROJECTS, SETTINGS, THREE, TWO, files, with_second_file
+from support.calculators import (
+    MANAGE,
+    MAVEN_CONFIG,
+    POM,
+    PROJECTS,
+    SETTINGS,
+    THREE,
+    TWO,
+    files,
+    with_second_file,
+)
 from support.machine import tool
 from support.repo import BLOCK, PASS, REVIEW
 from support.runners import install
@@ -73,6 +83,19 @@ def test_django_is_driven_however_it_is_started(repo, folder, others):
     assert (result.code, count_run(result)) == (BLOCK, 2), result
     again = repeat(repo, result.finding("test/broken"))
     assert "Ran 1 test" in again and "9 != 6" in again
+
+
+@pytest.mark.parametrize(
+    ("runner", "more", "command"),
+    [
+        ("gradle", {}, "gradle --offline test"),
+        ("gradle", {"gradlew": "#!/bin/sh\n"}, "./gradlew --offline test"),
+        ("node-tap", {"package.json": '{"devDependencies": {"tap": "*"}}'}, "npx tap"),
+    ],
+)
+def test_a_slow_runner_is_detected(repo, runner, more, command):
+    repo.commit(files(PROJECTS[runner], "+", TWO) | more)
+    assert f"`{command}`" in repo.gate("doctor").out
 
 
 def test_a_django_site_that_asks_for_pytest_keeps_it(repo):
@@ -215,6 +238,33 @@ def test_a_chosen_file_without_tests_holds_nothing(repo, runner, path, text):
     result = judge(repo, only="focused", timeout=None)
     assert result.stage("focused")["details"]["suites"][0]["chosen"][0]["file"] == path
     assert result.blocking_or_review() == [], result
+
+
+def test_an_old_failure_does_not_hide_the_maven_modules_after_it(repo):
+    def module(name, operator, needs=""):
+        made = files(PROJECTS["maven"], operator, TWO, ("zero", 0, 0), THREE)
+        pom = POM.replace(">calc<", f">{name}<").replace("<dependencies>", f"<dependencies>{needs}")
+        java = {f"{name}/{path}": text for path, text in made.items() if path.endswith(".java")}
+        return {f"{name}/pom.xml": pom} | {
+            path.replace("/shop/", f"/{name}/"): text.replace("shop;", f"{name};")
+            for path, text in java.items()
+        }
+
+    core = "<groupId>shop</groupId><artifactId>core</artifactId><version>1</version>"
+    needs = f"<dependency>{core}</dependency>"
+    modules = (
+        "<packaging>pom</packaging><modules><module>core</module><module>web</module></modules>"
+    )
+    top = {
+        "pom.xml": POM.replace("<properties>", f"{modules}<properties>"),
+        ".mvn/maven.config": MAVEN_CONFIG,
+        ".gate.yml": "setup: off\ntest: {run: mvn -o test, retries: 0}\n",
+    }
+    install(repo, "maven")
+    repo.change(top | module("core", "*") | module("web", "+", needs), module("web", "*", needs))
+    result = judge(repo, only="broad")
+    assert "three" in result.finding("test/preexisting")["test"]
+    assert "may have stopped there" in result.finding("gate/incomplete")["message"]
 
 
 def test_ava_reports_from_processes_as_from_threads(repo):

@@ -50,7 +50,7 @@ def test_a_slow_runner_runs_the_chosen_file_and_names_the_broken_test(repo, runn
     project = PROJECTS[runner]
     install(repo, runner)
     base = with_second_file(project, files(project, "+", THREE, TWO))
-    base |= {".gate.yml": json.dumps({"test": {"run": project["run"], "retries": 0}})}
+    base[".gate.yml"] = f"setup: off\ntest: {{run: {project['run']}, retries: 0}}\n"
     repo.change(base, files(project, "*", THREE, TWO))
     result = judge(repo, only="focused", timeout=None)
     assert result.stage("focused")["details"]["suites"][0]["runner"] == runner
