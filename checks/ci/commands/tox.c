@@ -145,6 +145,23 @@ static GPtrArray *lines_of(const Tox *tox, const char *name, Strings keys)
     return lines;
 }
 
+/* gate installs the packages of the common environment by itself. */
+static void walk_own_packages(const CiWalk *outer, const Tox *tox, const char *name)
+{
+    g_autoptr(GPtrArray) deps = ci_get(own_section(tox, name), "deps") != NULL
+                                    ? lines_of(tox, name, STRINGS("deps"))
+                                    : NULL;
+    g_autoptr(GString) install = g_string_new("pip install");
+    FOR_EACH(const char, dep, deps) {
+        g_autofree char *word = text_shell_word(dep);
+        g_string_append_printf(install, " %s", word);
+    }
+    CiWalk walk = *outer;
+    walk.obstacle = "it is for one environment of tox";
+    if (list_length(deps) > 0)
+        ci_walk_script(&walk, install->str, NULL);
+}
+
 static void walk_environment(const CiWalk *outer, const Tox *tox, const char *name)
 {
     g_autoptr(json_t) env = json_copy(outer->env);
@@ -158,6 +175,7 @@ static void walk_environment(const CiWalk *outer, const Tox *tox, const char *na
     g_autofree char *dir = path_join(outer->dir, list_at(folders, 0));
     CiWalk walk = *outer;
     walk.env = env;
+    walk_own_packages(&walk, tox, name);
     walk.dir = dir;
     g_autoptr(GPtrArray) commands = lines_of(tox, name, STRINGS("commands"));
     FOR_EACH(const char, command, commands) {

@@ -80,6 +80,22 @@ static bool has_preview_toolchain(const CiEntry *entry)
     return found;
 }
 
+/* Without its plugins, a linter may not even read its settings, and would hold honest changes. */
+static void find_plugins(const CiEntry *entry)
+{
+    g_autoptr(GTree) extended = string_map_new(NULL);
+    FOR_EACH(CiCommand, command, entry->commands) {
+        FOR_EACH_STRING(package, command->kind == CI_INSTALL ? command->packages : NULL) {
+            g_autofree char *name = g_ascii_strdown(package, -1);
+            regex_collect(REGEX("^([a-z0-9]++)[-_]"), name, extended);
+        }
+        if (command->kind == CI_LINT && command->obstacle == NULL &&
+            string_map_has(extended, command->tool))
+            command->obstacle =
+                "its job installs plugins for it; install them too, and add it under `lint`";
+    }
+}
+
 static CiEntry *read_entry(const Project *project, CiJob *job, long *budget)
 {
     CiEntry *entry = g_new(CiEntry, 1);
@@ -95,6 +111,7 @@ static CiEntry *read_entry(const Project *project, CiJob *job, long *budget)
         ci_job_leave_out(job, "it runs gate");
         g_ptr_array_set_size(entry->commands, 0);
     }
+    find_plugins(entry);
     entry->is_preview = has_preview_toolchain(entry);
     return entry;
 }

@@ -258,6 +258,20 @@ def test_a_linter_that_only_the_ci_names_holds_nothing_where_it_is_missing(repo)
     assert result.code == PASS and "not run: `hadolint`" in result.stage("lint")["reason"], result
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        workflow("pip install flake8 Flake8-pyproject", "flake8"),
+        workflow("tox -e a")
+        | {"tox.ini": "[tox]\n[testenv:a]\ndeps = flake8-pyproject\ncommands = flake8\n"},
+    ],
+)
+def test_a_linter_is_not_run_without_the_plugins_that_its_ci_installs(repo, files):
+    made = Initialised(repo, PYTHON | files)
+    assert made.policy == {"version": 1, "mode": "enforce"}
+    assert made.coverage("plugins") == "not covered"
+
+
 def test_the_action_of_golangci_lint_only_installs_it(repo):
     step = {"uses": "golangci/golangci-lint-action@v8", "with": {"version": "v2.1"}}
     files = {"go.mod": "module a\n", "a.go": "package a\n", ".golangci.yml": ""}
