@@ -45,7 +45,7 @@ void python_finish_plan(const InstallRequest *request, const char *program, Inst
     install->declared = list_essentials(request);
     if (!text_empty(install->declared))
         install->probe =
-            g_strconcat("python3 -I \"$GATE_IN/installed.py\"", install->declared, NULL);
+            g_strconcat("python3 \"$GATE_IN/installed.py\"", install->declared, NULL);
     static const char *const results[] = {".venv", "venv", NULL};
     install->results = results;
 }

@@ -101,7 +101,7 @@ fetch_with_maven() {
     log=$(mktemp)
     "$1" --batch-mode --quiet --fail-never test -Dmaven.surefire.debug=-version >"$log" 2>&1 ||
         status=$?
-    find . -name pom.xml -execdir rm -rf target ';' 2>/dev/null || :
+    find . -name src -prune -o -name pom.xml -execdir rm -rf target ';' 2>/dev/null || :
     if [ "${status:-}" ] || grep -Eq 'Could not (find|transfer) artifact|Non-resolvable' "$log"; then
         cat "$log"
         return 1
