@@ -98,6 +98,27 @@ def test_a_slow_runner_is_detected(repo, runner, more, command):
     assert f"`{command}`" in repo.gate("doctor").out
 
 
+def test_a_django_site_that_hashes_its_static_files_gets_them(repo):
+    settings = """
+        SECRET_KEY, STATIC_URL, STATIC_ROOT, STATICFILES_DIRS = "a", "/s/", "collected", ["assets"]
+        INSTALLED_APPS = ["django.contrib.staticfiles"]
+        STATICFILES_STORAGE = "django.contrib.staticfiles.storage.ManifestStaticFilesStorage"
+    """
+    test = """
+        import unittest
+        from django.templatetags.static import static
+
+        class Page(unittest.TestCase):
+            def test_style(self):
+                self.assertRegex(static("a.css"), r"/s/a\\.\\w+\\.css")
+    """
+    install(repo, "django")
+    site = {"manage.py": MANAGE, "settings.py": settings}
+    repo.change(site | {"assets/a.css": "", "test_page.py": test}, {"assets/a.css": "a {}"})
+    result = judge(repo, only="broad")
+    assert (result.findings(), count_run(result)) == ([], 1), result
+
+
 def test_a_django_site_that_asks_for_pytest_keeps_it(repo):
     site = {"manage.py": MANAGE, "requirements/dev.txt": "pytest-django\n", "conftest.py": ""}
     repo.change(shop() | site, HARMLESS)

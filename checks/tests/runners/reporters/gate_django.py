@@ -9,9 +9,13 @@ import argparse
 import os
 import runpy
 import sys
+import traceback
 
 import gate_unittest
+from django.apps import apps
 from django.conf import settings
+from django.contrib.staticfiles.storage import staticfiles_storage
+from django.core.management import call_command
 from django.test.runner import DiscoverRunner
 from django.test.utils import get_runner
 
@@ -23,8 +27,19 @@ def make_runner(verbosity: int = 1, buffer: bool = False, **_: object) -> gate_u
     return gate_unittest.Runner(verbosity=verbosity, buffer=buffer)
 
 
+def collect_static_files() -> None:
+    """A site that hashes them renders no page before that. If it fails, the tests will tell."""
+    try:
+        uses_them = apps.is_installed("django.contrib.staticfiles")
+        if uses_them and getattr(staticfiles_storage, "read_manifest", str)() is None:
+            call_command("collectstatic", interactive=False, verbosity=0)
+    except Exception:
+        traceback.print_exc(limit=0)
+
+
 def build_in_one_process(self: DiscoverRunner, *labels: object, **options: object) -> object:
     """Other processes would report only when a whole class is done, and select nothing."""
+    collect_static_files()
     self.parallel = 1
     self.test_runner = make_runner
     return build_suite(self, *labels, **options)
