@@ -1,4 +1,6 @@
 #include "checks/lint/plan/plan.h"
+#include "checks/project/package_scripts.h"
+#include "checks/project/path_kind.h"
 #include "checks/setup/checks.h"
 #include "checks/setup/projects.h"
 #include "checks/tests/plan/suite_reach.h"
@@ -27,7 +29,9 @@ static void add_for_suites(const Planner *planner)
     FOR_EACH(const FoundSuite, suite, suites) {
         if (!planner->everything && !suite_reach_includes(reach, suite))
             continue;
-        g_autofree char *command = g_strjoin(" ", suite->run, suite->base->before, NULL);
+        g_autoptr(json_t) manifest = package_json_read(&planner->base, suite->dir);
+        g_autofree char *scripts = package_scripts_expand(manifest, suite->run);
+        g_autofree char *command = g_strjoin(" ", suite->run, suite->base->before, scripts, NULL);
         Strings code = suite->base->runner->sources;
         needed_projects_add(planner->projects, &planner->base,
                             &(PackageUser){command, suite->dir, false, code != NULL, code});
@@ -56,13 +60,16 @@ static GStrv list_tools(const NeededProject *project, bool of_tests)
     return g_strv_builder_end(tools);
 }
 
-static void describe_registries(const PackageManager *manager, const InstallRequest *request,
-                                json_t *json)
+/* From the base itself: after a conflict the planner's is the merge base, which the author picks.
+ */
+static void describe_registries(const PackageManager *manager, const CheckInput *input,
+                                const char *dir, json_t *json)
 {
+    const Project base = {input->view, input->change->base};
     json_t *urls = json_array();
     bool replaces_usual = false;
     for (const RegistrySetting *row = manager->registries; row && row->file != NULL; row++) {
-        g_autofree char *text = project_read(request->base, request->dir, row->file);
+        g_autofree char *text = project_read(&base, dir, row->file);
         FOR_EACH_MATCH(match, regex_constant(row->pattern), text ?: "") {
             g_autofree char *url = g_match_info_fetch(match, 1);
             json_array_append_new(urls, json_text(url));
@@ -88,10 +95,16 @@ static bool alters_packages(const Change *change, const NeededProject *project,
 {
     FOR_EACH(const ChangedFile, file, change->files) {
         const char *inside = path_below(project->dir, file->path);
-        const PackageManager *manager = manager_of_file(path_name(file->path));
-        if (inside != NULL && manager != NULL && manager->source == project->source &&
-            (on_head->declared == NULL || strings_contain(manager->lockfiles, inside) ||
-             g_str_has_suffix(inside, ".txt")))
+        const PackageManager *manager = regex_finds(REGEX("requirements.*\\.txt\\z"), inside)
+                                            ? &manager_pip
+                                            : manager_of_file(path_name(file->path));
+        if (inside == NULL || manager == NULL || manager->source != project->source ||
+            path_is_peripheral(inside) || path_is_fixture(inside))
+            continue;
+        bool is_described = on_head->declared != NULL && strchr(inside, '/') == NULL &&
+                            !strings_contain(manager->lockfiles, inside) &&
+                            !g_str_has_suffix(inside, ".txt");
+        if (!is_described)
             return true;
     }
     return !text_equal(on_head->declared, on_base->declared);
@@ -126,7 +139,7 @@ static json_t *plan_project(const Planner *planner, const NeededProject *project
     json_put_bool(json, "is_certain", project->is_certain);
     json_put_bool(json, "is_altered",
                   alters_packages(planner->input->change, project, &on_head, &on_base));
-    describe_registries(manager, &request, json);
+    describe_registries(manager, planner->input, project->dir, json);
     return json;
 }
 
@@ -160,8 +173,11 @@ static bool plan(const CheckInput *input, CheckOutput *output, GError **error)
     if (tested != NULL)
         add_for_suites(&planner);
     add_for_linters(&planner, jobs);
-    FOR_EACH(const NeededProject, project, planner.projects)
-        json_array_append_new(installs, plan_project(&planner, project));
+    FOR_EACH(const NeededProject, project, planner.projects) {
+        if (!needed_project_is_in(project, &planner.base) ||
+            needed_project_is_in(project, &planner.head))
+            json_array_append_new(installs, plan_project(&planner, project));
+    }
     return true;
 }
 

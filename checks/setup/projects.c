@@ -24,6 +24,7 @@ typedef struct {
     Strings words;
     const PackageSource *source;
     GStrv (*members)(const Project *project, const char *dir);
+    bool (*holds_only_settings)(const Project *project, const char *dir);
 } Search;
 
 static bool has_lockfile(const Project *base, const char *dir, const PackageManager *manager)
@@ -31,14 +32,26 @@ static bool has_lockfile(const Project *base, const char *dir, const PackageMana
     return project_has_any(base, dir, manager->lockfiles);
 }
 
-static bool is_project(const Search *search, const char *dir)
+static bool has_files_of(const PackageSource *source, const Project *commit, const char *dir)
 {
     FOR_EACH_MANAGER(manager) {
-        if (manager->source == search->source &&
-            (project_has_any(search->base, dir, manager->manifests) ||
-             has_lockfile(search->base, dir, manager)))
+        if (manager->source == source && (project_has_any(commit, dir, manager->manifests) ||
+                                          has_lockfile(commit, dir, manager)))
             return true;
     }
+    return false;
+}
+
+bool needed_project_is_in(const NeededProject *project, const Project *commit)
+{
+    return has_files_of(project->source, commit, project->dir);
+}
+
+static bool is_project(const Search *search, const char *dir)
+{
+    if (has_files_of(search->source, search->base, dir))
+        return search->holds_only_settings == NULL ||
+               !search->holds_only_settings(search->base, dir);
     /* A Gradle build may have nothing else at its top. */
     g_auto(GStrv) members = search->members != NULL ? search->members(search->base, dir) : NULL;
     return members != NULL;
@@ -153,17 +166,23 @@ void needed_projects_add(GPtrArray *projects, const Project *base, const Package
     g_auto(GStrv) words = g_strsplit_set(user->command, " \t\n;&|()/=\"'", -1);
     const PackageSource *previous = NULL;
     FOR_EACH_ROW(Installer, installer, installers) {
-        const Search search = {
-            projects, base, user, (Strings)words, installer->manager->source, installer->members};
+        const Search search = {projects,
+                               base,
+                               user,
+                               (Strings)words,
+                               installer->manager->source,
+                               installer->members,
+                               installer->holds_only_settings};
         if (search.source == previous || !uses_source(&search))
             continue;
         previous = search.source;
         bool found = add_from_above(&search);
-        if (!user->is_known || strings_contain(search.words, "cd"))
+        if (!user->is_known ||
+            regex_finds(REGEX("(^|\\s|\\()(cd|-C|--(prefix|dir|cwd))\\b"), user->command))
             found |= add_from_below(&search, true);
         if (!found && user->is_known && !user->is_linter)
             found = add_from_below(&search, false);
-        if (!found && starts_tool(&search))
+        if (!found && (starts_tool(&search) || has_files_of(search.source, base, user->dir)))
             add(&search, user->dir);
     }
 }
@@ -176,10 +195,11 @@ static unsigned weigh(const Installer *installer, const NeededProject *project, 
     FOR_EACH_STRING(program, manager->programs)
         is_called |= string_map_has(project->words, program);
     bool is_declared = installer->is_declared != NULL && installer->is_declared(base, project->dir);
-    return OWN_SIGN * (is_declared + has_lockfile(base, project->dir, manager)) +
-           MANIFEST * project_has_any(base, project->dir, manager->manifests) *
-               !has_lockfile(base, project->dir, manager) +
-           CALLED * is_called;
+    unsigned signs = is_declared + has_lockfile(base, project->dir, manager);
+    if (signs > 0)
+        return OWN_SIGN * signs;
+    return project_has_any(base, project->dir, manager->manifests) ? MANIFEST + CALLED * is_called
+                                                                   : 0;
 }
 
 const Installer *needed_project_installer(const NeededProject *project, const Project *base)

@@ -23,5 +23,7 @@ typedef struct {
 GPtrArray *needed_projects_new(void);
 void needed_projects_add(GPtrArray *projects, const Project *base, const PackageUser *user);
 
+/* Whether that commit has a manifest or lockfile of it. */
+bool needed_project_is_in(const NeededProject *project, const Project *commit);
 /* That of the manager which the project's files point to. */
 const Installer *needed_project_installer(const NeededProject *project, const Project *base);

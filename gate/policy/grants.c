@@ -46,16 +46,13 @@ static void strip_sandbox(const json_t *owner, json_t *withheld)
     strip_passed_variables(json_object_get(sandbox, "env"), withheld);
 }
 
-static void strip_setup(json_t *setup, json_t *withheld)
+static void strip_setup(json_t *setup, bool has_run, json_t *withheld)
 {
     const json_t *hosts = json_object_get(setup, "network");
     strip_sandbox(setup, withheld);
-    /* gate's own installs, from the registries of the caller's own commits, are no grant. */
-    if (hosts == NULL && json_object_get(setup, "run") == NULL)
-        return;
     if (hosts != NULL)
         note(withheld, "setup", "network", hosts);
-    else
+    else if (has_run)
         json_array_append_new(withheld, json_text("setup.network: the package registries"));
     json_object_set_new(setup, "network", json_array());
 }
@@ -73,11 +70,11 @@ static void strip_urls(const Policy *policy, json_t *dependencies, json_t *withh
     }
 }
 
-char *policy_without_grants(const Policy *policy, json_t *withheld)
+char *policy_without_grants(const Policy *policy, bool has_setup, json_t *withheld)
 {
     g_autoptr(json_t) json = policy_to_json(policy);
     strip_sandbox(json, withheld);
-    strip_setup(json_object_get(json, "setup"), withheld);
+    strip_setup(json_object_get(json, "setup"), has_setup || policy->setup.run != NULL, withheld);
     FOR_EACH_STRING(key, STRINGS("lint", "test")) {
         const json_t *commands = json_object_get(json, key);
         for (size_t i = 0; i < json_array_size(commands); i++)

@@ -254,11 +254,11 @@ static bool find_pending(Run *run, Installs *installs, GError **error)
         PlannedInstall *install = installs->planned->pdata[i];
         install->number = i;
         g_auto(GStrv) missing = find_missing(run, install, install->runners);
-        if (is_in_checkout(run, install, head, base) || (missing[0] == NULL && install->is_empty) ||
-            (!text_equal(install->dir, ".") && !checkout_has(head, install->dir)))
+        if (is_in_checkout(run, install, head, base) || (missing[0] == NULL && install->is_empty))
             g_hash_table_add(present, install);
         else if (missing[0] == NULL && install->probe != NULL)
-            append_call(calls, "probe", install, STRINGS(install->dir, install->probe));
+            append_call(calls, install->is_altered ? "GATE_ALTERED=1 probe" : "probe", install,
+                        STRINGS(install->dir, install->probe));
     }
     g_autoptr(CommandResult) probed = calls->len > 0 ? run_probes(run, calls, head, error) : NULL;
     if (calls->len > 0 && probed == NULL)

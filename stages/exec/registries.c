@@ -74,7 +74,8 @@ static void allow(GUri *registry, const Found *found)
         add_once(found->ports, STRINGS(port_text));
 }
 
-static void add_source(const PackageSource *source, const char *checkout, const Found *found)
+static void add_source(const PackageSource *source, const char *checkout, bool is_replaced,
+                       const Found *found)
 {
     g_autoptr(GUri) registry = ask_for_registry(source, checkout);
     if (registry == NULL || strings_contain(source->hosts, g_uri_get_host(registry))) {
@@ -84,11 +85,11 @@ static void add_source(const PackageSource *source, const char *checkout, const 
     allow(registry, found);
     g_autofree char *url =
         g_uri_to_string_partial(registry, G_URI_HIDE_USERINFO | G_URI_HIDE_QUERY);
-    FOR_EACH_STRING(variable, source->variables)
+    FOR_EACH_STRING(variable, is_replaced ? NULL : source->variables)
         g_ptr_array_add(found->env, g_strconcat(variable, "=", url, NULL));
 }
 
-/* `sources` gets those that need not be asked for. */
+/* `sources` gets those for which a project has a registry in place of the caller's. */
 static void add_projects_own(const GPtrArray *installs, GHashTable *sources, const Found *found)
 {
     FOR_EACH(const PlannedInstall, install, installs) {
@@ -154,12 +155,14 @@ Registries *registries_find(Run *run, const GPtrArray *installs, GError **error)
     const Found found = {paths_new(), paths_new(), paths_new()};
     add_once(found.hosts, (Strings)locked);
     g_autoptr(GHashTable) sources = g_hash_table_new(NULL, NULL);
-    add_projects_own(installs, sources, &found);
+    g_autoptr(GHashTable) replaced = g_hash_table_new(NULL, NULL);
+    add_projects_own(installs, replaced, &found);
     FOR_EACH_MANAGER(manager) {
         if ((installs_with(installs, manager) ||
              (setup->run != NULL && is_used(manager, setup->run, top_files))) &&
             g_hash_table_add(sources, (void *)manager->source))
-            add_source(manager->source, view_checkout(run->view), &found);
+            add_source(manager->source, view_checkout(run->view),
+                       g_hash_table_contains(replaced, manager->source), &found);
     }
     defer_to_policy(setup, &found);
     Registries *registries = g_new(Registries, 1);

@@ -24,8 +24,9 @@ static void plan(const InstallRequest *request, Install *install)
         install->command = g_strdup("cargo fetch --locked");
     }
     install->probe = g_strdup("cargo tree --offline --workspace");
-    install->declared = manifest_describe(
-        manifest, STRINGS("*dependencies", "target", "patch", "workspace/{members,dependencies}"));
+    install->declared =
+        manifest_describe(manifest, STRINGS("*dependencies", "target", "patch", "workspace/members",
+                                            "workspace/dependencies"));
 }
 
 const Installer installer_cargo = {&manager_cargo, plan, .members = members};

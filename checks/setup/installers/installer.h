@@ -38,6 +38,8 @@ typedef struct {
     /* For the first installer of a source: globs of the members' folders if `dir` is a workspace,
      * and otherwise NULL. May be NULL. */
     GStrv (*members)(const Project *project, const char *dir);
+    /* The same: whether the manifest in `dir` is there only for the settings of tools. */
+    bool (*holds_only_settings)(const Project *project, const char *dir);
 } Installer;
 
 /* Those of one source stand together. Ends with NULL. */

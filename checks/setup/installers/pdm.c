@@ -2,7 +2,7 @@
 
 static bool is_declared(const Project *project, const char *dir)
 {
-    return python_declares(project, dir, STRINGS("tool/pdm/{dev-dependencies,source}"));
+    return python_declares(project, dir, STRINGS("tool/pdm/dev-dependencies", "tool/pdm/source"));
 }
 
 static void plan(const InstallRequest *request, Install *install)

@@ -7,6 +7,14 @@ static GStrv members(const Project *project, const char *dir)
     return workspace != NULL ? json_dup_strings(workspace, "members") : NULL;
 }
 
+static bool holds_only_settings(const Project *project, const char *dir)
+{
+    return !project_has_any(project, dir, STRINGS("setup.py", "requirements.txt", "Pipfile")) &&
+           !python_declares(project, dir,
+                            STRINGS("project", "build-system", "dependency-groups", "tool/poetry",
+                                    "tool/uv", "tool/pdm", "tool/hatch"));
+}
+
 /* An application has no package to install, only requirements. */
 static bool is_package(const InstallRequest *request)
 {
@@ -20,7 +28,7 @@ static bool is_package(const InstallRequest *request)
 /* A file with hashes would have pip demand them of all else, so each is installed by itself. */
 static GString *install_files(const PythonNeeds *needs)
 {
-    GString *script = g_string_new("python3 -m venv --clear .venv");
+    GString *script = g_string_new("make_environment");
     python_append_each(script, "\nvenv_install -r ", needs->files);
     return script;
 }
@@ -68,4 +76,5 @@ static void plan(const InstallRequest *request, Install *install)
     python_finish_plan(request, "python3", install);
 }
 
-const Installer installer_pip = {&manager_pip, plan, .members = members};
+const Installer installer_pip = {&manager_pip, plan, .members = members,
+                                 .holds_only_settings = holds_only_settings};

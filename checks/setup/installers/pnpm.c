@@ -21,6 +21,10 @@ static void plan(const InstallRequest *request, Install *install)
                                "pnpm install --no-frozen-lockfile",
                                " --store-dir \"$HOME/" PNPM_STORE "\""},
               request, install);
+    /* Its check of a lockfile asks for every platform's packages, which a mirror may lack. */
+    if (install->lenient != NULL)
+        text_setf(&install->lenient, "export pnpm_config_trust_lockfile=true\n%s",
+                  install->lenient);
     /* It would install again before each script. */
     static const char *const env[] = {"pnpm_config_verify_deps_before_run=false", NULL};
     install->env = env;

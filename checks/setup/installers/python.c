@@ -1,5 +1,7 @@
 #include "checks/setup/installers/python.h"
 
+#include "gate/base/regex.h"
+
 void python_append_each(GString *command, const char *prefix, const GPtrArray *texts)
 {
     FOR_EACH(const char, text, texts) {
@@ -31,6 +33,25 @@ static char *list_essentials(const InstallRequest *request)
     return g_string_free(words, FALSE);
 }
 
+static void describe_packages(const InstallRequest *request, bool is_locked, Install *install)
+{
+    g_autofree char *essentials = list_essentials(request);
+    g_autoptr(json_t) pyproject = manifest_load(request->side, request->dir, "pyproject.toml");
+    g_autoptr(json_t) pipfile = manifest_load(request->side, request->dir, "Pipfile");
+    g_autofree char *versions =
+        manifest_describe(pipfile ?: pyproject,
+                          STRINGS("*packages", "tool/poetry/*dependencies", "tool/poetry/group"));
+    g_autofree char *setup_py = project_read(request->side, request->dir, "setup.py");
+    if (!text_empty(essentials)) {
+        install->declared = g_strconcat(essentials, versions, NULL);
+        install->probe = g_strconcat("python3 \"$GATE_IN/installed.py\"",
+                                     is_locked ? " --locked" : "", essentials, NULL);
+    } else if (strings_contain(request->tools, "pytest") ||
+               !regex_finds(REGEX("\\binstall_requires\\s*=\\s*[^\\s\\[]"), setup_py)) {
+        install->declared = g_strdup("");
+    }
+}
+
 void python_finish_plan(const InstallRequest *request, const char *program, Install *install)
 {
     g_autofree char *tools = g_strjoinv(" ", (char **)request->tools);
@@ -42,10 +63,7 @@ void python_finish_plan(const InstallRequest *request, const char *program, Inst
             text_setf(scripts[i], "need_python_manager %s\n%s\ncomplete_environment %s", program,
                       *scripts[i], tools);
     }
-    install->declared = list_essentials(request);
-    if (!text_empty(install->declared))
-        install->probe =
-            g_strconcat("python3 \"$GATE_IN/installed.py\"", install->declared, NULL);
+    describe_packages(request, !text_equal(program, "python3"), install);
     static const char *const results[] = {".venv", "venv", NULL};
     install->results = results;
 }

@@ -70,7 +70,11 @@ static void add_group(const Reader *reader, const json_t *groups, const char *na
 static void add_poetry_names(const Reader *reader, const json_t *table)
 {
     FOR_EACH_MEMBER(name, version, table) {
-        if (json_is_string(version) && !text_equal(name, "python") && g_ascii_isalnum(name[0]))
+        bool is_always =
+            json_is_string(version) ||
+            (json_object_get(version, "version") != NULL &&
+             json_object_size(version) == 1 + (json_object_get(version, "extras") != NULL));
+        if (is_always && !text_equal(name, "python") && g_ascii_isalnum(name[0]))
             add_once(reader, reader->needs.of_project, name);
     }
 }
@@ -162,23 +166,29 @@ static void read_tox(const Reader *reader, const json_t *tox)
     add_lines(reader, reader->needs.extras, json_get_text(environment, "extras"));
 }
 
-static void find_files(const Reader *reader)
+/* Those with one of the `names`, or else those that serve the purposes. */
+static void add_files(const Reader *reader, Strings names)
 {
     const GRegex *named = REGEX("^(?|requirements[-_./](\\w+)|(\\w+)[-_/]requirements|"
                                 "requirements())\\.txt\\z");
-    /* The project's own first, so that those for its tests have the last word. */
-    for (int is_own = 1; is_own >= 0; is_own--) {
-        FOR_EACH(const TreeFile, file, reader->request->side->files) {
-            const char *inside = path_below(reader->request->dir, file->path);
-            g_autofree char *name = inside != NULL && g_str_has_suffix(inside, ".txt")
-                                        ? regex_capture(named, inside)
-                                        : NULL;
-            if (is_own ? strings_contain(STRINGS("", "base", "common"), name) &&
-                             g_str_has_prefix(inside, "requirements")
-                       : python_name_serves(name, reader->purposes))
-                add_once(reader, reader->needs.files, inside);
-        }
+    FOR_EACH(const TreeFile, file, reader->request->side->files) {
+        const char *inside = path_below(reader->request->dir, file->path);
+        g_autofree char *name = inside != NULL && g_str_has_suffix(inside, ".txt")
+                                    ? regex_capture(named, inside)
+                                    : NULL;
+        if (names != NULL ? strings_contain(names, name) && g_str_has_prefix(inside, "requirements")
+                          : python_name_serves(name, reader->purposes))
+            add_once(reader, reader->needs.files, inside);
     }
+}
+
+/* The project's own first, so that those for its tests have the last word. */
+static void find_files(const Reader *reader)
+{
+    add_files(reader, STRINGS("", "base", "common", "main"));
+    if (reader->needs.files->len == 0)
+        add_files(reader, STRINGS("prod", "production"));
+    add_files(reader, NULL);
 }
 
 PythonNeeds python_needs_read(const InstallRequest *request, PythonPurpose purposes)

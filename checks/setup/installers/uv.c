@@ -4,7 +4,8 @@ static bool is_declared(const Project *project, const char *dir)
 {
     return project_has_any(project, dir, STRINGS("uv.lock")) ||
            python_declares(project, dir,
-                           STRINGS("tool/uv/{sources,workspace,index,dev-dependencies}"));
+                           STRINGS("tool/uv/sources", "tool/uv/workspace", "tool/uv/index",
+                                   "tool/uv/dev-dependencies"));
 }
 
 static void plan(const InstallRequest *request, Install *install)

@@ -22,7 +22,9 @@ static bool use_stored_policy(Options *options, const Evidence *stored, bool gra
     if (folder == NULL)
         return false;
     g_autofree char *text =
-        granted ? g_strdup(policy->source->bytes) : policy_without_grants(policy, withheld);
+        granted ? g_strdup(policy->source->bytes)
+                : policy_without_grants(policy, report_stage(stored->report, STAGE_SETUP) != NULL,
+                                        withheld);
     options->policy = g_build_filename(folder, EVIDENCE_POLICY, NULL);
     return file_write(options->policy, text, strlen(text), error);
 }

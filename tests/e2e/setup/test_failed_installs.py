@@ -149,3 +149,12 @@ def test_the_policys_own_command_names_the_package_too(repo, registry):
     repo.change(app() | {".gate.yml": "setup: npm install"}, {"package.json": manifest(absent="1")})
     message = repo.run("--only", "broad").finding("gate/incomplete")["message"]
     assert "though it works on the base: it could not install `absent`" in message
+
+
+def test_a_replay_reaches_no_registry_unless_granted(repo, registry, tmp_path):
+    repo.change(app(), EDIT)
+    assert repo.run("--only", "broad", "--out", tmp_path / "out").code == PASS
+    registry.requests.clear()
+    result = repo.gate("replay", tmp_path / "out")
+    assert "setup.network" in result.out and registry.requests == [], result
+    assert repo.gate("replay", tmp_path / "out", "--grant").code == PASS

@@ -126,3 +126,8 @@ def test_a_linter_that_nothing_declares_is_installed(repo, index):
         result.findings()
     )
     assert "ruff: 0 new" in result.stage("lint")["reason"]
+
+
+def test_what_the_job_installed_by_hand_stays_in_view(index, tests_pass):
+    base = {"requirements.txt": "greet==1.0.0\nfor_tests\n", "test_a.py": "import yaml\n" + TEST}
+    tests_pass(base, "`pip install -r requirements.txt`")

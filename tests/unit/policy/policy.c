@@ -174,7 +174,7 @@ Test(grants, a_stored_policy_keeps_its_commands_and_loses_its_reach)
         "test: {run: t, sandbox: {read: [/srv], ports: [5432], keep: [.env], memory: 1G}}\n"
         "dependencies: {api: 'https://a.example'}");
     g_autoptr(json_t) withheld = json_array();
-    g_autofree char *text = policy_without_grants(policy, withheld);
+    g_autofree char *text = policy_without_grants(policy, false, withheld);
     g_autoptr(Policy) safe = parse(text);
     const SandboxSettings *sandbox = &((const TestSuite *)safe->test->pdata[0])->sandbox;
     cr_expect(strings_empty(sandbox->network) && strings_empty(sandbox->read));

@@ -20,6 +20,7 @@ in_project() {
 
 # probe NUMBER FOLDER SCRIPT
 probe() {
+    [ -z "${GATE_ALTERED:-}" ] || export GATE_ALTERED
     if in_project "$2" "{ $3; } >/dev/null"; then : >"$GATE_OUT/$1-installed"; fi
 }
 
@@ -44,7 +45,8 @@ need_node_manager() {
         # shellcheck disable=SC2254 # it is a pattern
         case $("$1" --version 2>/dev/null) in $2) return ;; esac
     fi
-    (cd / && npm install --global --force --prefix "$managers" "$3") || has "$1"
+    registry=$(npm config get registry --workspaces=false)
+    (cd / && npm install -g --force --prefix "$managers" --registry "$registry" "$3") || has "$1"
     hash -r
 }
 
@@ -56,6 +58,12 @@ need_python_manager() {
     "$managers/$1/bin/pip" install "$1"
     mkdir -p "$managers/bin"
     ln -s "../$1/bin/$1" "$managers/bin/$1"
+}
+
+# Where pytest is installed, someone has prepared the packages, perhaps with more than is declared.
+make_environment() {
+    prepared=$(python3 -c 'import pytest; print(pytest.__path__[0])' 2>/dev/null) || :
+    python3 -m venv --clear .venv
 }
 
 venv_install() {
@@ -71,6 +79,9 @@ complete_environment() {
         pytest | coverage | mypy | pylint) [ -e ".venv/bin/$tool" ] || venv_install "$tool" ;;
         *) add_python_tools "$tool" || : ;;
         esac
+    done
+    for site in .venv/lib/*/site-packages; do
+        [ -z "${prepared:-}" ] || dirname "$prepared" >"$site/prepared.pth"
     done
 }
 
@@ -99,9 +110,12 @@ use_vendored_gems() {
 fetch_with_maven() {
     has "$1" || "$1"
     log=$(mktemp)
+    earlier=$(find . -type d -name target -prune)
     "$1" --batch-mode --quiet --fail-never test -Dmaven.surefire.debug=-version >"$log" 2>&1 ||
         status=$?
-    find . -name src -prune -o -name pom.xml -execdir rm -rf target ';' 2>/dev/null || :
+    find . -type d -name target -prune | grep -vxF "$earlier" | while read -r built; do
+        [ ! -e "$built/../pom.xml" ] || rm -rf "$built"
+    done
     if [ "${status:-}" ] || grep -Eq 'Could not (find|transfer) artifact|Non-resolvable' "$log"; then
         cat "$log"
         return 1
