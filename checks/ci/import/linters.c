@@ -34,10 +34,21 @@ static bool can_stand_alone(const Project *project, const CiEntry *entry, const 
                          command->text));
 }
 
+/* A listed linter takes the place of the detected one. */
+static bool displaces(const GPtrArray *added, const CiCommand *own)
+{
+    FOR_EACH(const CiCommand, other, added) {
+        if (own->linter != NULL && other->linter == own->linter && text_equal(other->dir, own->dir))
+            return true;
+    }
+    return false;
+}
+
 static bool is_wanted(const CiDraft *draft, const GPtrArray *added, const CiCommand *command)
 {
     const CiCommand *own = gate_commands_find(draft->detected, command);
-    if (own != NULL && (command->linter == NULL || ci_commands_agree(own, command)))
+    if (own != NULL && (command->linter == NULL || ci_commands_agree(own, command)) &&
+        !displaces(added, own))
         return false;
     FOR_EACH(const CiCommand, other, added) {
         if (command->linter != NULL ? ci_commands_agree(other, command)
@@ -64,9 +75,8 @@ static void add_linter(CiDraft *draft, const CiCommand *command)
                           json_sprintf("`%s` can block, in examples and documentation too", text));
 }
 
-void ci_draft_linters(CiDraft *draft)
+static void add_wanted(CiDraft *draft, GPtrArray *added)
 {
-    g_autoptr(GPtrArray) added = g_ptr_array_new();
     FOR_EACH(const CiEntry, entry, draft->survey->entries) {
         FOR_EACH(const CiCommand, command, entry->is_preview ? NULL : entry->commands) {
             if (command->kind != CI_LINT || command->obstacle != NULL ||
@@ -77,4 +87,12 @@ void ci_draft_linters(CiDraft *draft)
             add_linter(draft, command);
         }
     }
+}
+
+void ci_draft_linters(CiDraft *draft)
+{
+    g_autoptr(GPtrArray) added = g_ptr_array_new();
+    add_wanted(draft, added);
+    /* Again, for those that detection covered until a later one displaced it. */
+    add_wanted(draft, added);
 }

@@ -240,6 +240,15 @@ def test_a_linters_options_are_carried_and_the_detected_linters_stay(repo):
     assert "T201" in result.finding("lint/ruff")["message"] and result.findings("lint/shellcheck")
 
 
+def test_a_linter_that_the_ci_runs_in_two_ways_is_run_in_both(repo):
+    files = PYTHON | {"ruff.toml": "", "requirements-dev.txt": "ruff\n"}
+    made = Initialised(repo, files | workflow("ruff check", "ruff check --select T20"))
+    assert made.commands("lint") == ["auto", "ruff check --select T20", "ruff check"]
+    repo.change({}, {"say.py": "import os\n\nprint(1)\n"})
+    messages = [each["message"] for each in repo.run("--only", "lint").findings("lint/ruff")]
+    assert sorted(message[:4] for message in messages) == ["F401", "T201"]
+
+
 def test_a_linter_that_only_the_ci_names_holds_nothing_where_it_is_missing(repo):
     python = {"uses": "actions/setup-python@v6"}
     steps = [python, "pip install black==24.1", "black --check -l 100"]
