@@ -7,6 +7,12 @@
 
 #define OPEN "\"" CI_OPEN "\": true"
 
+/* What `uses` names in this repository, or NULL. */
+static const char *local_path(const char *uses)
+{
+    return regex_finds(REGEX("^[.$]/"), uses) ? uses + strlen("./") : NULL;
+}
+
 static const char pull_context[] =
     "{\"runner\": {\"os\": \"Linux\", \"temp\": \"/tmp\", " OPEN "}, \"inputs\": {},"
     " \"github\": {\"ref\": \"refs/heads/a-change\", \"ref_name\": \"a-change\","
@@ -75,8 +81,7 @@ static bool add_composite(Ci *ci, const Scope *outer, const json_t *call, const 
 {
     g_autoptr(json_t) action = NULL;
     FOR_EACH_STRING(name, STRINGS("action.yml", "action.yaml")) {
-        g_autofree char *folder = path_join(".", json_get_text(call, "uses"));
-        g_autofree char *path = path_join(folder, name);
+        g_autofree char *path = path_join(local_path(json_get_text(call, "uses")), name);
         action = action ?: ci_document_read(ci->project, path, NULL);
     }
     const json_t *steps = ci_get(action, "runs", "steps");
@@ -114,8 +119,7 @@ static void add_step(Ci *ci, const Scope *scope, const json_t *source, const jso
     g_autoptr(json_t) context = context_with_env(outer, source);
     const char *left_out = find_condition(source, context);
     const char *uses = json_get_text(source, "uses");
-    if (left_out == NULL && g_str_has_prefix(uses ?: "", "./") &&
-        add_composite(ci, scope, source, context))
+    if (left_out == NULL && local_path(uses) != NULL && add_composite(ci, scope, source, context))
         return;
     g_autofree char *action = regex_capture(REGEX("^([^@]++)"), uses);
     const json_t *run = json_object_get(source, "run");
@@ -185,9 +189,9 @@ static void add_called(const Workflow *outer, const char *name, const json_t *ca
                        const json_t *context)
 {
     const char *uses = json_get_text(call, "uses");
-    g_autofree char *path = path_join(".", uses);
+    g_autofree char *path = path_join(".", local_path(uses) ?: uses);
     g_autoptr(GError) why = NULL;
-    g_autoptr(json_t) called = g_str_has_prefix(uses, "./") && outer->depth < CI_NESTING_LIMIT
+    g_autoptr(json_t) called = local_path(uses) != NULL && outer->depth < CI_NESTING_LIMIT
                                    ? ci_document_read(outer->ci->project, path, &why)
                                    : NULL;
     if (json_object_size(json_object_get(called, "jobs")) == 0) {

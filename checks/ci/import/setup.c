@@ -87,11 +87,36 @@ static void add_packages(CiDraft *draft, json_t *lines, const CiCommand *command
     ci_draft_carry(draft, command, "the policy's `setup` installs what no manifest lists");
 }
 
+static bool uses_action(const CiJob *job, const char *name)
+{
+    FOR_EACH(const CiStep, step, job->steps) {
+        if (step->left_out == NULL && g_str_has_prefix(step->uses ?: "", name))
+            return true;
+    }
+    return false;
+}
+
+/* The tests may get their build from another job of the workflow, as an artifact. */
+static void add_handed_over(const CiDraft *draft, const CiJob *job, json_t *lines)
+{
+    FOR_EACH(const CiEntry, entry, draft->survey->entries) {
+        if (!text_equal(entry->job->file, job->file) || ci_jobs_are_one(entry->job, job) ||
+            !uses_action(entry->job, "actions/upload-artifact@"))
+            continue;
+        FOR_EACH(const CiCommand, command, entry->commands) {
+            if (command->obstacle == NULL && command->kind == CI_BUILD)
+                add_line(lines, command->dir, command->text);
+        }
+    }
+}
+
 void ci_draft_setup(CiDraft *draft)
 {
     const CiEntry *main = draft->choice.main;
     const CiCommand *test = main != NULL ? ci_entry_first_test(main) : NULL;
     g_autoptr(json_t) lines = json_array();
+    if (test != NULL && uses_action(main->job, "actions/download-artifact@"))
+        add_handed_over(draft, main->job, lines);
     FOR_EACH(const CiCommand, command, test != NULL ? main->commands : NULL) {
         if (command == test)
             break;

@@ -205,6 +205,23 @@ def test_a_build_that_the_tests_need_runs_in_setup(repo):
     assert repo.run().blocking_or_review() == ["test/broken"]
 
 
+def test_a_build_that_comes_as_an_artifact_runs_in_setup(repo):
+    ci = """
+        on: pull_request
+        jobs:
+          build:
+            runs-on: ubuntu-latest
+            steps: [{run: npm run build}, {uses: actions/upload-artifact@v7}]
+          test:
+            runs-on: ubuntu-latest
+            steps: [{uses: $/.github/prepare}, {run: npm test}]
+        """
+    action = "runs: {using: composite, steps: [{uses: actions/download-artifact@v8}]}"
+    files = {".github/workflows/ci.yml": ci, ".github/prepare/action.yml": action}
+    made = Initialised(repo, package({"build": "node make.js", "test": "node --test"}) | files)
+    assert made.policy["setup"]["run"] == "npm run build"
+
+
 def test_packages_that_no_manifest_lists_are_installed(repo):
     steps = ["pip install -U pip pytest-cov 'freezegun>=1' requests -r more.txt", "pytest"]
     made = Initialised(repo, PYTHON | {"requirements.txt": "requests\n"} | workflow(*steps))
