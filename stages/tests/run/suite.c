@@ -18,6 +18,7 @@ static void test_run_free(void *data)
 
 void suite_free(Suite *suite)
 {
+    g_clear_pointer(&suite->findings, g_ptr_array_unref);
     json_decref(suite->shard);
     json_decref(suite->focus);
     g_ptr_array_unref(suite->runs);
