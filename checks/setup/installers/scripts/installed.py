@@ -1,6 +1,6 @@
 """Exits with 0 if this Python has every requirement: each argument is one, or -rFILE.
 
-What cannot be checked, such as a URL or --locked, is believed unless the change alters the packages.
+What cannot be checked, such as a URL or --locked, is believed unless the change alters packages.
 """
 
 import os
