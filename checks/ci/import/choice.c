@@ -30,6 +30,17 @@ const CiCommand *ci_entry_first_test(const CiEntry *entry)
     return NULL;
 }
 
+const CiCommand *ci_entry_first_suite(const CiEntry *entry, const GateCommands *detected)
+{
+    const CiCommand *found = ci_entry_first_test(entry);
+    FOR_EACH(const CiCommand, command, entry->commands) {
+        if (found == NULL && command->kind == CI_OTHER &&
+            gate_commands_suite_of(detected, gate_commands_find(detected, command)) != NULL)
+            found = command;
+    }
+    return found;
+}
+
 /* All of an entry that a policy would have to say, and which toolchains it has. */
 static char *signature_of(const CiEntry *entry)
 {
@@ -88,7 +99,8 @@ static int score_of(const GPtrArray *variants, const GateCommands *detected)
     bool is_named = regex_finds(REGEX("(?i)test|spec|unit"), entry->job->name);
     return 32 * (test != NULL) + 16 * (twin != NULL) + 4 * (variants->len > 1) + 2 * is_named +
            8 * (test != NULL && ci_entry_count(entry, CI_OTHER, test) == 0) +
-           (twin != NULL && ci_commands_agree(twin, test));
+           (test == NULL ? 8 * (ci_entry_first_suite(entry, detected) != NULL)
+                         : twin != NULL && ci_commands_agree(twin, test));
 }
 
 static bool has_job(const GPtrArray *entries, const CiJob *job)

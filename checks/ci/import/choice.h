@@ -17,3 +17,5 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CiChoice, ci_choice_clear)
 bool ci_is_ordinary_test(const CiCommand *command);
 /* The entry's first such, or NULL. */
 const CiCommand *ci_entry_first_test(const CiEntry *entry);
+/* Its first test, or else a command that gate runs as a suite without knowing its runner. */
+const CiCommand *ci_entry_first_suite(const CiEntry *entry, const GateCommands *detected);

@@ -113,7 +113,7 @@ static void add_handed_over(const CiDraft *draft, const CiJob *job, json_t *line
 void ci_draft_setup(CiDraft *draft)
 {
     const CiEntry *main = draft->choice.main;
-    const CiCommand *test = main != NULL ? ci_entry_first_test(main) : NULL;
+    const CiCommand *test = main != NULL ? ci_entry_first_suite(main, draft->detected) : NULL;
     g_autoptr(json_t) lines = json_array();
     if (test != NULL && uses_action(main->job, "actions/download-artifact@"))
         add_handed_over(draft, main->job, lines);

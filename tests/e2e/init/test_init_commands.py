@@ -205,6 +205,15 @@ def test_a_build_that_the_tests_need_runs_in_setup(repo):
     assert repo.run().blocking_or_review() == ["test/broken"]
 
 
+def test_a_test_script_without_a_known_runner_gets_its_toolchain_and_build(repo):
+    node = {"uses": "actions/setup-node@v6", "with": {"node-version": "20"}}
+    [(path, text)] = workflow(node, "npm run build", "npm test").items()
+    files = package({"build": "node make.js", "test": "node check.js"})
+    made = Initialised(repo, files | {path: text.replace(b"  test:", b"  main:")})
+    assert made.coverage("setup-node") == "covered"
+    assert made.policy["setup"]["run"] == "npm run build"
+
+
 def test_a_build_that_comes_as_an_artifact_runs_in_setup(repo):
     ci = """
         on: pull_request
