@@ -95,14 +95,15 @@ static bool plan(Run *run, Installs *installs, GError **error)
     bool everything = run->options.sets_up_everything || (!wants_tests && !selected[STAGE_LINT]) ||
                       policy->setup.install == INSTALL_ALWAYS;
     installs->planned = g_ptr_array_new_with_free_func(planned_install_free);
-    if (!setup_installs_by_itself(&policy->setup) ||
+    bool for_linters = (everything || selected[STAGE_LINT]) && !is_empty_list(policy->lint);
+    bool for_tests = everything || (wants_tests && !is_empty_list(policy->test));
+    if (!setup_installs_by_itself(&policy->setup) || (!for_linters && !for_tests) ||
         (run->change->files->len == 0 && !run->options.sets_up_everything))
         return true;
     g_autoptr(json_t) arguments = json_object();
     json_put_bool(arguments, "everything", everything);
-    json_put_bool(arguments, "lint",
-                  (everything || selected[STAGE_LINT]) && !is_empty_list(policy->lint));
-    if (everything || (wants_tests && !is_empty_list(policy->test))) {
+    json_put_bool(arguments, "lint", for_linters);
+    if (for_tests) {
         ObjectId tested = {0};
         if (!run_tested_commit(run, &tested, error))
             return false;
@@ -180,12 +181,9 @@ char *install_title(const PlannedInstall *install)
 }
 
 /* What only the head tracks is the change's word that the packages are there. */
-static bool is_in_checkout(const Run *run, const PlannedInstall *install, const Checkout *head,
-                           const Checkout *base)
+static bool is_in_checkout(const PlannedInstall *install, const char *top, const GPtrArray *kept,
+                           const Checkout *head, const Checkout *base)
 {
-    const char *top = view_checkout(run->view);
-    g_autoptr(GPtrArray) kept =
-        top != NULL ? installed_find(top, run->policy->sandbox.keep, head, base) : NULL;
     FOR_EACH_STRING(result, install->results) {
         g_autofree char *path = path_join(install->dir, result);
         if (checkout_has(base, path) && !string_map_has(base->files, path))
@@ -248,13 +246,17 @@ static bool find_pending(Run *run, Installs *installs, GError **error)
     const Checkout *base = head != NULL ? trees_of_side(run, SIDE_BASE, error) : NULL;
     if (base == NULL)
         return false;
+    const char *top = view_checkout(run->view);
+    g_autoptr(GPtrArray) kept =
+        top != NULL ? installed_find(top, run->policy->sandbox.keep, head, base) : NULL;
     g_autoptr(GHashTable) present = g_hash_table_new(NULL, NULL);
     g_autoptr(GString) calls = g_string_new(NULL);
     for (unsigned i = 0; i < installs->planned->len; i++) {
         PlannedInstall *install = installs->planned->pdata[i];
         install->number = i;
         g_auto(GStrv) missing = find_missing(run, install, install->runners);
-        if (is_in_checkout(run, install, head, base) || (missing[0] == NULL && install->is_empty))
+        if (is_in_checkout(install, top, kept, head, base) ||
+            (missing[0] == NULL && install->is_empty))
             g_hash_table_add(present, install);
         else if (missing[0] == NULL && install->probe != NULL)
             append_call(calls, install->is_altered ? "GATE_ALTERED=1 probe" : "probe", install,

@@ -37,6 +37,23 @@ static void add_remark(StageResult *result, const char *message, const char *con
               message, consequence);
 }
 
+static char *describe_failure(const Run *run, const PlannedInstall *install,
+                              const SetupFailure *failure, bool is_worse)
+{
+    const char *base = run->change->base_name;
+    g_autofree char *title = install_title(install);
+    GString *message = g_string_new(title);
+    if (is_worse)
+        g_string_append_printf(message, " fails, though the packages install on `%s`%s", base,
+                               failure->may_pass_later ? "" : ", so this change is the cause");
+    else
+        g_string_append_printf(message, " fails, on `%s` too, so this change is not the cause",
+                               base);
+    if (failure->cause != NULL)
+        g_string_append_printf(message, ": %s", failure->cause);
+    return g_string_free(message, FALSE);
+}
+
 /* For an install that did not go through as it should on the head. */
 static void report_install(Run *run, const PlannedInstall *install, const CommandResult *head,
                            const CommandResult *base, StageResult *result)
@@ -44,14 +61,7 @@ static void report_install(Run *run, const PlannedInstall *install, const Comman
     InstallOutcome outcome = install_outcome(install, head);
     bool is_worse = outcome > install_outcome(install, base);
     g_auto(SetupFailure) failure = setup_failure_explain(run, head, install);
-    g_autofree char *title = install_title(install);
-    g_autofree char *message =
-        g_strdup_printf(is_worse ? "%s fails, though %s `%s`%s%s%s" : "%s fails, %s `%s` too%s%s%s",
-                        title, is_worse ? "the packages install on" : "on", run->change->base_name,
-                        !is_worse                ? ", so this change is not the cause"
-                        : failure.may_pass_later ? ""
-                                                 : ", so this change is the cause",
-                        failure.cause != NULL ? ": " : "", failure.cause ?: "");
+    g_autofree char *message = describe_failure(run, install, &failure, is_worse);
     stage_result_say(result, "%s%s", message,
                      outcome == INSTALL_LENIENT ? "; a looser install worked" : "");
     if (is_worse) {
