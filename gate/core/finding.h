@@ -37,6 +37,7 @@ typedef struct {
     /* Set by the pipeline and the policy, never by a check. */
     StageId stage;
     bool stage_not_run; /* it only says that a lifted finding had stopped `stage` */
+    bool in_patch;      /* the evidence's patch fixes it, and its remedy says so */
     Action action;
     Allowance allowed;
 } Finding;

@@ -28,6 +28,8 @@ json_t *finding_to_json(const Finding *finding)
         json_put_bool(json, "excerpt_is_diff", true);
     if (finding->stage_not_run)
         json_put_bool(json, "stage_not_run", true);
+    if (finding->in_patch)
+        json_put_bool(json, "in_patch", true);
     json_put_strings(json, "advisories", (Strings)finding->advisories);
     if (finding->allowed.by != NULL)
         json_put_text(holder_of(json, "allowed"), "lifted", action_names[finding->allowed.lifted]);
@@ -69,6 +71,7 @@ bool finding_add_from_json(FindingList *list, const json_t *json, GError **error
     finding->line = CLAMP(json_get_int(json, "line"), 0, G_MAXINT);
     finding->excerpt_is_diff = json_get_bool(json, "excerpt_is_diff");
     finding->stage_not_run = json_get_bool(json, "stage_not_run");
+    finding->in_patch = json_get_bool(json, "in_patch");
     finding->advisories = json_dup_strings(json, "advisories");
     return true;
 }

@@ -18,6 +18,7 @@ typedef struct {
     bool selected[STAGE_COUNT];
     bool keep_going;
     bool sets_up_everything; /* for all of the project's checks, whatever the change touches */
+    bool makes_patch;        /* of the linters' fixes, for the evidence */
     unsigned jobs;
     unsigned shard_index, shard_count; /* from 1 */
     const char *advisories;            /* --advisories, or NULL */
