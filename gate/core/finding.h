@@ -31,6 +31,10 @@ typedef struct {
     struct {
         char *ecosystem, *name, *version;
         char *commit; /* of its own repository, where it is pinned to one */
+        char *downgraded_from;
+        char *via;             /* the direct package that brings it in */
+        bool development_only; /* nothing that the project needs at run time leads to it */
+        bool no_fix;           /* no later version is free of the advisory */
     } package;
     GStrv advisories;
 
@@ -40,6 +44,10 @@ typedef struct {
     bool in_patch;      /* the evidence's patch fixes it, and its remedy says so */
     Action action;
     Allowance allowed;
+    struct {
+        char *by;    /* the policy key that lowered `action`, or NULL */
+        Action from; /* what the rule gives */
+    } lowered;
 } Finding;
 
 /* A GPtrArray that owns its findings. */

@@ -31,6 +31,12 @@ json_t *finding_to_json(const Finding *finding)
     if (finding->in_patch)
         json_put_bool(json, "in_patch", true);
     json_put_strings(json, "advisories", (Strings)finding->advisories);
+    if (finding->package.development_only)
+        json_put_bool(holder_of(json, "package"), "development_only", true);
+    if (finding->package.no_fix)
+        json_put_bool(holder_of(json, "package"), "no_fix", true);
+    if (finding->lowered.by != NULL)
+        json_put_text(holder_of(json, "lowered"), "from", action_names[finding->lowered.from]);
     if (finding->allowed.by != NULL)
         json_put_text(holder_of(json, "allowed"), "lifted", action_names[finding->allowed.lifted]);
     return json;
@@ -40,6 +46,16 @@ static bool is_identifier(const char *text)
 {
     static const char allowed[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "/._+-";
     return !text_empty(text) && strlen(text) <= 128 && text[strspn(text, allowed)] == '\0';
+}
+
+static void read_leniency(Finding *finding, const json_t *json)
+{
+    const json_t *package = json_object_get(json, "package");
+    finding->package.development_only = json_get_bool(package, "development_only");
+    finding->package.no_fix = json_get_bool(package, "no_fix");
+    int from =
+        vocabulary_find(action_names, json_get_text(json_object_get(json, "lowered"), "from"));
+    finding->lowered.from = CLAMP(from, ACTION_BLOCK, ACTION_REVIEW);
 }
 
 bool finding_add_from_json(FindingList *list, const json_t *json, GError **error)
@@ -73,5 +89,6 @@ bool finding_add_from_json(FindingList *list, const json_t *json, GError **error
     finding->stage_not_run = json_get_bool(json, "stage_not_run");
     finding->in_patch = json_get_bool(json, "in_patch");
     finding->advisories = json_dup_strings(json, "advisories");
+    read_leniency(finding, json);
     return true;
 }

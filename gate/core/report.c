@@ -1,5 +1,7 @@
 #include "gate/core/report.h"
 
+#include "gate/core/package_change.h"
+
 Report *report_new(void)
 {
     Report *report = g_new0(Report, 1);
@@ -7,6 +9,7 @@ Report *report_new(void)
     report->stages = g_ptr_array_new_with_free_func((GDestroyNotify)stage_result_free);
     report->findings = finding_list_new();
     report->files = file_accounts_new();
+    report->packages = package_changes_new();
     report->functions = function_accounts_new();
     report->commands = json_array();
     report->environment = json_object();
@@ -29,6 +32,7 @@ void report_free(Report *report)
     g_ptr_array_unref(report->stages);
     g_ptr_array_unref(report->findings);
     g_ptr_array_unref(report->files);
+    package_changes_free(report->packages);
     g_strfreev(report->fixed);
     g_ptr_array_unref(report->functions);
     json_decref(report->commands);

@@ -55,6 +55,7 @@ typedef struct {
     GPtrArray *stages;     /* StageResult, in order; their findings have moved to `findings` */
     FindingList *findings; /* the worst first */
     FileAccounts *files;   /* empty unless the change is a pull request's */
+    struct PackageChanges *packages;
     FunctionAccounts *functions; /* empty in a shard */
     GStrv fixed;                 /* messages of the last push's findings that are gone */
     json_t *commands;            /* an array: each command that ran, with what it attempted */

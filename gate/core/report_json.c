@@ -1,4 +1,5 @@
 #include "gate/core/report.h"
+#include "gate/core/package_change.h"
 #include "gate/core/report_migration.h"
 
 static const char *const kind_names[] = {"pull", "snapshot", "history", NULL};
@@ -98,6 +99,8 @@ json_t *report_to_json(const Report *report)
     json_object_set_new(json, "findings", findings);
 
     json_object_set_new(json, "files", file_accounts_to_json(report->files));
+    if (report->packages->list->len > 0)
+        json_object_set_new(json, "packages", package_changes_to_json(report->packages));
     json_object_set_new(json, "functions", function_accounts_to_json(report->functions));
     json_put_strings(json, "fixed", (Strings)report->fixed);
     json_object_set(json, "commands", report->commands);
@@ -233,6 +236,7 @@ Report *report_from_json(const json_t *json, GError **error)
     report->seed = dup_text(json, "seed");
     read_circumstances(report, json);
     file_accounts_read(report->files, json_object_get(json, "files"));
+    package_changes_read(report->packages, json_object_get(json, "packages"));
     report->fixed = json_dup_strings(json, "fixed");
     function_accounts_read(report->functions, json_object_get(json, "functions"));
     take_member(&report->commands, json, "commands");

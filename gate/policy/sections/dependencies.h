@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gate/core/vocabulary.h"
 #include "gate/policy/sections/schema.h"
 
 typedef enum {
@@ -31,6 +32,7 @@ typedef struct {
     guint64 min_age_ms;
     Strings hosts;
     LicenseSettings licenses;
+    Action development_only, no_fix; /* the most that such a vulnerability does */
 } DependencySettings;
 
 extern const Section dependencies_section;
