@@ -21,6 +21,7 @@ const FindingText finding_texts[] = {
     {NULL, "message", AT(message)},
     {NULL, "remedy", AT(remedy)},
     {NULL, "fingerprint", AT(fingerprint)},
+    {NULL, "subject", AT(subject)},
     {NULL, "path", AT(path)},
     {NULL, "commit", AT(commit)},
     {NULL, "test", AT(test)},

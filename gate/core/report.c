@@ -21,10 +21,12 @@ void report_free(Report *report)
     g_free(report->headline);
     g_free(report->started_at);
     g_free(report->seed);
+    g_free(report->change.diff);
     g_free(report->change.base_name);
     g_free(report->change.branch);
     g_free(report->pull.project);
     g_free(report->policy_source);
+    g_free(report->policy_digest);
     g_free(report->agent);
     g_free(report->variant.name);
     g_strfreev(report->review.owners);

@@ -16,12 +16,14 @@ typedef struct {
     char *started_at; /* ISO 8601, UTC */
     gint64 duration_ms;
     char *seed;
+    bool reused; /* an earlier run made it, and this one only applied the decisions */
 
     struct {
         ChangeKind kind;
         ObjectId base, head, merge_base;
         ObjectId tested; /* the commit that commands ran on, if any did */
         ObjectId tree;   /* the head's */
+        char *diff;      /* a digest that a clean merge or rebase keeps; only if it was held */
         char *base_name;
         char *branch;  /* the head's, if known */
         bool conflict; /* the head does not merge into the base, so commands ran on the head */
@@ -36,6 +38,7 @@ typedef struct {
     } pull;
 
     char *policy_source; /* "defaults", a path at the base, or the caller's file */
+    char *policy_digest;
     bool policy_from_base;
     char *agent;  /* what declares an AI author, or NULL */
     bool partial; /* --only left stages out */

@@ -20,6 +20,7 @@ static void write_change(json_t *json, const Report *report)
     json_put_text(json, "merge_base", object_id_text(&report->change.merge_base));
     json_put_text(json, "tested", object_id_text(&report->change.tested));
     json_put_text(json, "tree", object_id_text(&report->change.tree));
+    json_put_text(json, "diff", report->change.diff);
     json_put_text(json, "base_name", report->change.base_name);
     json_put_text(json, "branch", report->change.branch);
     json_put_bool(json, "conflict", report->change.conflict);
@@ -58,6 +59,7 @@ static void write_circumstances(json_t *json, const Report *report)
     }
     json_t *policy = add_object(json, "policy");
     json_put_text(policy, "source", report->policy_source);
+    json_put_text(policy, "digest", report->policy_digest);
     json_put_bool(policy, "from_base", report->policy_from_base);
     json_put_text(json, "agent", report->agent);
     json_put_bool(json, "partial", report->partial);
@@ -86,6 +88,8 @@ json_t *report_to_json(const Report *report)
     json_put_text(json, "started_at", report->started_at);
     json_put_int(json, "duration_ms", report->duration_ms);
     json_put_text(json, "seed", report->seed);
+    if (report->reused)
+        json_put_bool(json, "reused", true);
     write_change(add_object(json, "change"), report);
     write_circumstances(json, report);
 
@@ -139,6 +143,7 @@ static bool read_change(Report *report, const json_t *json, GError **error)
     object_id_parse(&report->change.merge_base, json_get_text(json, "merge_base"));
     object_id_parse(&report->change.tested, json_get_text(json, "tested"));
     object_id_parse(&report->change.tree, json_get_text(json, "tree"));
+    report->change.diff = dup_text(json, "diff");
     report->change.base_name = dup_text(json, "base_name");
     report->change.branch = dup_text(json, "branch");
     report->change.conflict = json_get_bool(json, "conflict");
@@ -157,6 +162,7 @@ static void read_circumstances(Report *report, const json_t *json)
     report->pull.number = get_count(pull, "number");
     const json_t *policy = json_object_get(json, "policy");
     report->policy_source = dup_text(policy, "source");
+    report->policy_digest = dup_text(policy, "digest");
     report->policy_from_base = json_get_bool(policy, "from_base");
     report->agent = dup_text(json, "agent");
     report->partial = json_get_bool(json, "partial");
@@ -234,6 +240,7 @@ Report *report_from_json(const json_t *json, GError **error)
     report->started_at = dup_text(json, "started_at");
     report->duration_ms = get_count(json, "duration_ms");
     report->seed = dup_text(json, "seed");
+    report->reused = json_get_bool(json, "reused");
     read_circumstances(report, json);
     file_accounts_read(report->files, json_object_get(json, "files"));
     package_changes_read(report->packages, json_object_get(json, "packages"));
