@@ -27,6 +27,10 @@ const FindingText finding_texts[] = {
     {NULL, "test", AT(test)},
     {NULL, "reproduce", AT(reproduce)},
     {NULL, "excerpt", AT(excerpt)},
+    {"cause", "key", AT(cause.key)},
+    {"cause", "summary", AT(cause.summary)},
+    {"cause", "path", AT(cause.path)},
+    {"cause", "function", AT(cause.function)},
     {"package", "ecosystem", AT(package.ecosystem)},
     {"package", "name", AT(package.name)},
     {"package", "version", AT(package.version)},
@@ -82,13 +86,26 @@ void finding_place(Finding *finding, const char *path, unsigned line)
     finding->line = line;
 }
 
-void finding_identify(Finding *finding, Strings parts)
+static char *digest(const Finding *finding, Strings parts)
 {
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
     g_checksum_update(sum, (const guchar *)finding->rule, (gssize)strlen(finding->rule) + 1);
     FOR_EACH_STRING(part, parts)
         g_checksum_update(sum, (const guchar *)part, (gssize)strlen(part) + 1);
-    text_setf(&finding->fingerprint, "%.*s", FINGERPRINT_LENGTH, g_checksum_get_string(sum));
+    return g_strndup(g_checksum_get_string(sum), FINGERPRINT_LENGTH);
+}
+
+void finding_identify(Finding *finding, Strings parts)
+{
+    g_autofree char *fingerprint = digest(finding, parts);
+    text_set(&finding->fingerprint, fingerprint);
+}
+
+void finding_set_cause(Finding *finding, Strings parts, const char *summary)
+{
+    g_autofree char *key = digest(finding, parts);
+    text_set(&finding->cause.key, key);
+    text_set(&finding->cause.summary, summary);
 }
 
 static int compare_places(const void *left_slot, const void *right_slot)

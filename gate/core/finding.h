@@ -28,6 +28,15 @@ typedef struct {
     char *excerpt; /* a few lines, shown in a block */
     bool excerpt_is_diff;
     char *test, *reproduce;
+    unsigned stands_for; /* how many findings past a limit it only counts */
+    /* Findings that share a cause are shown as one item; see finding_group.h. */
+    struct {
+        char *key;     /* set by finding_set_cause */
+        char *summary; /* what follows the number of several: "tests fail here" */
+        /* Where an error was raised, which need not be where a test shows it. */
+        char *path, *function;
+        unsigned line;
+    } cause;
     struct {
         char *ecosystem, *name, *version;
         char *commit; /* of its own repository, where it is pinned to one */
@@ -69,12 +78,16 @@ void finding_place(Finding *finding, const char *path, unsigned line);
  * squashes. Without this call it comes from the rule, path, test and message. */
 void finding_identify(Finding *finding, Strings parts);
 
+/* Says that the findings of its rule with the same `parts` have one cause. `summary` may be NULL.
+ */
+void finding_set_cause(Finding *finding, Strings parts, const char *summary);
+
 /* Gives each finding a fingerprint that no other has, so that one override lifts one finding. */
 void finding_list_identify(FindingList *list);
 /* Whether any finding has one of these rules. */
 bool finding_list_has(const FindingList *list, Strings rules);
 
-/* The worst first. */
+/* What matters most first: by action, then by the kind of rule, then by severity. */
 void finding_list_sort(FindingList *list);
 /* Frees the findings that are not wanted, and keeps the order of the rest. */
 void finding_list_keep(FindingList *list, bool (*wanted)(const Finding *finding, void *data),

@@ -24,6 +24,10 @@ json_t *finding_to_json(const Finding *finding)
         if (text->offset == offsetof(Finding, path) && finding->line > 0)
             json_put_int(json, "line", finding->line);
     }
+    if (finding->cause.line > 0)
+        json_put_int(holder_of(json, "cause"), "line", finding->cause.line);
+    if (finding->stands_for > 0)
+        json_put_int(json, "stands_for", finding->stands_for);
     if (finding->excerpt_is_diff)
         json_put_bool(json, "excerpt_is_diff", true);
     if (finding->stage_not_run)
@@ -85,6 +89,8 @@ bool finding_add_from_json(FindingList *list, const json_t *json, GError **error
     finding->confidence = MAX(confidence, 0);
     finding->allowed.lifted = CLAMP(lifted, ACTION_BLOCK, ACTION_NOTE);
     finding->line = CLAMP(json_get_int(json, "line"), 0, G_MAXINT);
+    finding->cause.line = CLAMP(json_get_int(json_object_get(json, "cause"), "line"), 0, G_MAXINT);
+    finding->stands_for = CLAMP(json_get_int(json, "stands_for"), 0, G_MAXINT);
     finding->excerpt_is_diff = json_get_bool(json, "excerpt_is_diff");
     finding->stage_not_run = json_get_bool(json, "stage_not_run");
     finding->in_patch = json_get_bool(json, "in_patch");

@@ -43,6 +43,8 @@ static json_t *stage_to_json(const StageResult *stage)
         json_put_bool(json, "not_run", true);
         json_put_text(json, "not_run_reason", not_run_names[stage->not_run]);
     }
+    if (stage->nothing_passed)
+        json_put_bool(json, "nothing_passed", true);
     json_put_int(json, "duration_ms", stage->duration_ms);
     json_put_text(json, "isolation", stage->isolation);
     if (json_object_size(stage->details) > 0)
@@ -190,6 +192,7 @@ static bool read_stage(Report *report, const json_t *json, GError **error)
     stage->remark = dup_text(json, "remark");
     int not_run = vocabulary_find(not_run_names, json_get_text(json, "not_run_reason"));
     stage->not_run = json_get_bool(json, "not_run") ? MAX(not_run, NOT_RUN_STOPPED) : NOT_RUN_NONE;
+    stage->nothing_passed = json_get_bool(json, "nothing_passed");
     stage->duration_ms = get_count(json, "duration_ms");
     stage->isolation = dup_text(json, "isolation");
     take_member(&stage->details, json, "details");

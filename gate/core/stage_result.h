@@ -23,6 +23,7 @@ typedef struct {
      * "No test was removed, skipped or weakened." */
     char *remark;
     NotRun not_run;
+    bool nothing_passed; /* its commands ran, and no test or install among them succeeded */
     gint64 duration_ms;
     char *isolation; /* the level that its commands ran under, or NULL if it ran none */
     json_t *details; /* an object for the report, whose members are the stage's own */

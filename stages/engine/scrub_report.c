@@ -25,7 +25,8 @@ void scrub_findings(const Run *run, FindingList *findings)
         for (const FindingText *text = finding_texts; text->key != NULL; text++) {
             char **slot = finding_text(finding, text);
             /* These are ours, and a `redact` pattern for digits would spoil them. */
-            if (slot != &finding->rule && slot != &finding->fingerprint && slot != &finding->commit)
+            if (slot != &finding->rule && slot != &finding->fingerprint &&
+                slot != &finding->commit && slot != &finding->cause.key)
                 scrub_text(run, slot);
         }
     }

@@ -15,6 +15,9 @@ static void test_case_free(void *data)
         g_free(test->failure->path);
         g_free(test->failure->subject);
         g_free(test->failure->kind);
+        g_free(test->failure->origin.key);
+        g_free(test->failure->origin.path);
+        g_free(test->failure->origin.function);
         g_array_unref(test->failure->lines);
         g_free(test->failure);
     }
@@ -140,6 +143,10 @@ static json_t *failure_to_json(const Failure *failure)
     json_put_int(object, "cause", failure->cause);
     json_put_text(object, "subject", failure->subject);
     json_put_text(object, "kind", failure->kind);
+    json_put_text(object, "origin", failure->origin.key);
+    json_put_text(object, "origin_path", failure->origin.path);
+    json_put_text(object, "origin_function", failure->origin.function);
+    json_put_int(object, "origin_line", failure->origin.line);
     json_t *lines = json_array();
     for (size_t i = 0; i < failure->lines->len; i++)
         json_array_append_new(lines, json_integer(g_array_index(failure->lines, unsigned, i)));
@@ -184,6 +191,10 @@ static void add_row(TestResults *results, const json_t *row, const json_t *renam
     test->failure->line = json_get_int(failure, "line");
     test->failure->subject = g_strdup(json_get_text(failure, "subject"));
     test->failure->kind = g_strdup(json_get_text(failure, "kind"));
+    test->failure->origin.key = g_strdup(json_get_text(failure, "origin"));
+    test->failure->origin.path = g_strdup(json_get_text(failure, "origin_path"));
+    test->failure->origin.function = g_strdup(json_get_text(failure, "origin_function"));
+    test->failure->origin.line = json_get_int(failure, "origin_line");
     FOR_EACH_ITEM(item, json_object_get(failure, "lines")) {
         unsigned line = json_integer_value(item);
         g_array_append_val(test->failure->lines, line);

@@ -24,6 +24,11 @@ typedef struct {
     char *subject; /* the module, tool or name that is missing, or NULL */
     char *kind;    /* the errors that it raised: "KeyError"; NULL if the text names none */
     GArray *lines; /* unsigned: where in the tests, by the head's lines; 0 for one that it lacks */
+    struct {
+        char *key; /* the same for the same error from the same place; NULL if that is unknown */
+        char *path, *function; /* the project's innermost frame, if it has a part in the error */
+        unsigned line;
+    } origin;
 } Failure;
 
 /* What a failure kept from running, or may have. */

@@ -1,0 +1,28 @@
+/* One cause, one item. Groups are only for showing: each finding keeps its own fingerprint. */
+#pragma once
+
+#include "gate/core/finding.h"
+
+/* Findings of one rule and action that name the same cause, or that name none and read the same
+ * but for their places. */
+typedef struct {
+    GPtrArray *members; /* Finding, borrowed; never empty */
+    size_t count;       /* of the members, and of those that they only count */
+} FindingGroup;
+
+/* A GPtrArray that owns its FindingGroup. */
+typedef GPtrArray FindingGroups;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FindingGroups, g_ptr_array_unref)
+
+/* Every finding is in one group. The groups are in the order of their first members, which for a
+ * report is the order in which they are shown: blocks, then reviews, then notes. */
+FindingGroups *finding_groups_new(const FindingList *findings);
+
+static inline const Finding *finding_group_first(const FindingGroup *group)
+{
+    return group->members->pdata[0];
+}
+
+/* Whether the member at `offset`, such as `remedy`, is the same text in all of them. */
+bool finding_group_agrees(const FindingGroup *group, size_t offset);
+#define FINDING_GROUP_AGREES(group, member) finding_group_agrees(group, offsetof(Finding, member))
