@@ -19,6 +19,7 @@ static const struct {
     {"via", AT(via)},
     {"move_to", AT(move_to)},
     {"imported_in", AT(imported_in)},
+    {"import_names", AT(import_names)},
 };
 
 static char **text_of(const PackageChange *change, size_t index)
@@ -115,6 +116,8 @@ json_t *package_change_to_json(const PackageChange *change)
     json_put_bool(json, "direct", change->direct);
     if (change->development_only)
         json_put_bool(json, "development_only", true);
+    if (change->has_other_imports)
+        json_put_bool(json, "other_imports", true);
     if (change->imported != IMPORTED_UNKNOWN)
         json_put_bool(json, "imported", change->imported == IMPORTED_YES);
     json_put_strings(json, "advisories_added", (Strings)change->added);
@@ -159,6 +162,7 @@ PackageChange *package_changes_add_from_json(PackageChanges *changes, const json
     change->move = MAX(move, MOVE_CHANGED);
     change->direct = json_get_bool(json, "direct");
     change->development_only = json_get_bool(json, "development_only");
+    change->has_other_imports = json_get_bool(json, "other_imports");
     if (json_is_boolean(json_object_get(json, "imported")))
         change->imported = json_get_bool(json, "imported") ? IMPORTED_YES : IMPORTED_NO;
     change->added = read_ids(json, "advisories_added");

@@ -9,6 +9,10 @@ enum {
     PACKAGE_TEXT_LIMIT = 512,
 };
 
+/* The policy keys that a finding can be `lowered` by. */
+#define KEY_DEVELOPMENT_ONLY "dependencies.development-only"
+#define KEY_NO_FIX "dependencies.no-fix"
+
 typedef enum {
     MOVE_CHANGED, /* in a way that has no direction, such as to another range or commit */
     MOVE_ADDED,
@@ -32,6 +36,9 @@ typedef struct {
     char *move_to;      /* the least version without those of its advisories that have a fix */
     Imported imported;
     char *imported_in; /* one file that does */
+    /* Until `imported` is known: what its dependency files say that it is imported as. */
+    char *import_names;
+    bool has_other_imports;
 } PackageChange;
 
 typedef struct PackageChanges {

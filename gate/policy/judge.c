@@ -1,6 +1,7 @@
 #include "gate/policy/judge.h"
 
 #include "gate/base/glob.h"
+#include "gate/core/package_change.h"
 
 /* An id beats every glob; among globs, the one with more plain characters wins. */
 static size_t specificity(const char *pattern)
@@ -76,20 +77,43 @@ static void apply_allow_entries(const Policy *policy, const char *today, Finding
         text_setf(&finding->remedy, "%s %s", finding->remedy, notice);
 }
 
-static void judge(const Policy *policy, const JudgingContext *judging_context, Finding *finding)
+/* The most that the policy lets a vulnerability do, and in `*key` which key says so. */
+static Action find_leniency(const Policy *policy, const Finding *finding, const char **key)
+{
+    const DependencySettings *settings = &policy->dependencies;
+    if (!text_equal(finding->rule, "dependency/vulnerable"))
+        return ACTION_BLOCK;
+    Action for_use = finding->package.development_only ? settings->development_only : ACTION_BLOCK;
+    Action for_fix = finding->package.no_fix ? settings->no_fix : ACTION_BLOCK;
+    *key = for_use >= for_fix ? KEY_DEVELOPMENT_ONLY : KEY_NO_FIX;
+    return MAX(for_use, for_fix);
+}
+
+/* What the finding does if its rule gives it `action`. */
+static Action settle_action(const Policy *policy, const JudgingContext *judging_context,
+                            const Finding *finding, Action action)
 {
     static const Action ceilings[] = {
         [CONFIDENCE_CONFIRMED] = ACTION_BLOCK,
         [CONFIDENCE_DOUBTFUL] = ACTION_REVIEW,
         [CONFIDENCE_INFORMATIONAL] = ACTION_NOTE,
     };
-    Action action = policy_action(policy, finding->rule, finding->severity);
     if (judging_context->by_agent) {
         Action for_agents =
             find_action(policy->agents.rules, finding->rule, finding->severity, action);
         action = MIN(action, for_agents);
     }
-    finding->action = MAX(action, ceilings[finding->confidence]);
+    return MAX(action, ceilings[finding->confidence]);
+}
+
+static void judge(const Policy *policy, const JudgingContext *judging_context, Finding *finding)
+{
+    const char *key = NULL;
+    Action leniency = find_leniency(policy, finding, &key);
+    Action action = policy_action(policy, finding->rule, finding->severity);
+    finding->lowered.from = settle_action(policy, judging_context, finding, action);
+    finding->action = settle_action(policy, judging_context, finding, MAX(action, leniency));
+    text_set(&finding->lowered.by, finding->action != finding->lowered.from ? key : NULL);
 
     if (finding->remedy == NULL) {
         const Rule *rule = rule_set_find(policy->known_rules, finding->rule);

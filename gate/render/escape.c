@@ -124,12 +124,23 @@ void markdown_append_prose(GString *out, const char *text)
     }
 }
 
+/* Renderers disagree on how a bar is escaped within a span, so a look-alike stands in. */
+static char *without_bars(const char *text)
+{
+    g_auto(GStrv) pieces = g_strsplit(text != NULL ? text : "", "|", -1);
+    return g_strjoinv("¦", pieces);
+}
+
 void markdown_append_cell(GString *out, const char *text)
 {
-    /* Renderers disagree on how a bar is escaped within a span, so a look-alike stands in. */
-    g_auto(GStrv) pieces = g_strsplit(text != NULL ? text : "", "|", -1);
-    g_autofree char *barless = g_strjoinv("¦", pieces);
+    g_autofree char *barless = without_bars(text);
     markdown_append_prose(out, barless);
+}
+
+void markdown_append_cell_code(GString *out, const char *text)
+{
+    g_autofree char *barless = without_bars(text);
+    markdown_append_code(out, barless);
 }
 
 void markdown_append_block(GString *out, const char *text, const char *language, const char *indent)

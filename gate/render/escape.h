@@ -9,6 +9,7 @@ void markdown_append_prose(GString *out, const char *text);
 /* The same inside a table cell. */
 void markdown_append_cell(GString *out, const char *text);
 void markdown_append_code(GString *out, const char *text);
+void markdown_append_cell_code(GString *out, const char *text);
 /* A fenced block, each line after `indent`. */
 void markdown_append_block(GString *out, const char *text, const char *language,
                            const char *indent);

@@ -1,5 +1,7 @@
 #include "stages/engine/scrub_report.h"
 
+#include "gate/core/package_change.h"
+
 static void scrub_text(const Run *run, char **slot)
 {
     g_autofree char *text = *slot;
@@ -32,6 +34,16 @@ void scrub_findings(const Run *run, FindingList *findings)
     }
 }
 
+static void scrub_packages(const Run *run, const PackageChanges *changes)
+{
+    FOR_EACH(PackageChange, change, changes->list) {
+        char **slots[] = {&change->name, &change->path,    &change->from,       &change->to,
+                          &change->via,  &change->move_to, &change->imported_in};
+        for (size_t i = 0; i < G_N_ELEMENTS(slots); i++)
+            scrub_text(run, slots[i]);
+    }
+}
+
 void scrub_report(const Run *run, Report *report)
 {
     FOR_EACH(StageResult, stage, report->stages) {
@@ -48,6 +60,7 @@ void scrub_report(const Run *run, Report *report)
         scrub_text(run, &function->path);
         scrub_text(run, &function->reason);
     }
+    scrub_packages(run, report->packages);
     scrub_json(run, report->commands);
     scrub_json(run, report->environment);
 }

@@ -42,6 +42,12 @@ static const Field fields[] = {
      "Globs of hosts that packages may come from, besides those that the base uses."},
     {"licenses", FIELD_SECTION, AT(licenses), "The licences that new packages may have.",
      .section = &licenses_section},
+    {"development-only", FIELD_CHOICE, AT(development_only),
+     "The most that `dependency/vulnerable` does if only development needs the package.", "block",
+     .choices = STRINGS("block", "review", "note")},
+    {"no-fix", FIELD_CHOICE, AT(no_fix),
+     "The most that `dependency/vulnerable` does if no later version has a fix.", "block",
+     .choices = STRINGS("block", "review", "note")},
     {NULL},
 };
 const Section dependencies_section = {sizeof(DependencySettings), fields};
