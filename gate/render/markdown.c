@@ -3,6 +3,7 @@
 #include "gate/render/escape.h"
 #include "gate/render/functions.h"
 #include "gate/render/markdown_finding.h"
+#include "gate/render/packages.h"
 #include "gate/render/replay_repair.h"
 #include "gate/render/wording.h"
 
@@ -143,9 +144,10 @@ static bool shows_functions(const Report *report)
 static void append_remarks(GString *out, const Page *page)
 {
     const Report *report = page->report;
+    packages_append_markdown(out, report, page->options->size_limit);
     if (report->verdict == VERDICT_PASS) {
         FOR_EACH(const StageResult, stage, report->stages)
-            append_paragraph(out, stage->remark);
+            append_paragraph(out, packages_replace_remark(report, stage) ? NULL : stage->remark);
         g_autofree char *strength = functions_describe_strength(report->functions);
         append_paragraph(out, strength);
     }

@@ -9,7 +9,9 @@ enum {
     /* Beside findings, which come first on the screen. */
     OPEN_ROWS_IF_HELD = 4,
     TERMINAL_ROWS = 20,
-    TABLE_BYTES = 12000,
+    /* The part of a comment that the tables may take; and their size if that is not given. */
+    SHARE = 5,
+    DEFAULT_BYTES = 12000,
     IDS_SHOWN = 2,
     NAME_LIMIT = 60,
     VERSION_LIMIT = 40,
@@ -100,14 +102,15 @@ static char *describe_remarks(const Pen *pen, const PackageChange *change, bool 
     if (describe_import(change) != NULL)
         g_string_append(start_remark(remarks), describe_import(change));
     if (with_path && change->path != NULL)
-        append_clipped(g_string_append(start_remark(remarks), "in "), pen, change->path, NAME_LIMIT);
+        append_clipped(g_string_append(start_remark(remarks), "in "), pen, change->path,
+                       NAME_LIMIT);
     return g_string_free(remarks, FALSE);
 }
 
 typedef struct {
-    GPtrArray *rows; /* PackageChange */
-    size_t total;    /* with those that the report does not list */
-    GTree *names;    /* to how many rows have each */
+    GPtrArray *rows;             /* PackageChange */
+    size_t total;                /* with those that the report does not list */
+    GTree *names;                /* to how many rows have each */
     unsigned others[MOVE_COUNT]; /* the indirect packages that have no row */
 } Table;
 
@@ -181,26 +184,33 @@ static void append_lowered(GString *out, const Report *report, const char *end)
     }
 }
 
-/* Gives how many rows from `first` fit in `most` rows and TABLE_BYTES. */
-static size_t append_rows(GString *out, const Table *table, size_t first, size_t most)
+static void append_row(GString *out, const Table *table, const PackageChange *change)
 {
-    size_t start = out->len;
-    g_string_append(out, "| Package | From | To | |\n|---|---|---|---|\n");
+    g_autofree char *remarks = remarks_of(table, &markdown_pen, change);
+    append_clipped(g_string_append(out, "| "), &markdown_pen, change->name, NAME_LIMIT);
+    append_clipped(g_string_append(out, " | "), &markdown_pen, change->from, VERSION_LIMIT);
+    append_clipped(g_string_append(out, " | "), &markdown_pen, change->to, VERSION_LIMIT);
+    g_string_append_printf(out, " | %s |\n", remarks);
+}
+
+/* Appends up to `most` rows from `first`, while `out` stays within `end` bytes. Gives how many. */
+static size_t append_rows(GString *out, const Table *table, size_t first, size_t most, size_t end)
+{
     size_t count = 0;
-    for (; first + count < table->rows->len && count < most && out->len - start < TABLE_BYTES;
-         count++) {
-        const PackageChange *change = table->rows->pdata[first + count];
-        g_autofree char *remarks = remarks_of(table, &markdown_pen, change);
-        append_clipped(g_string_append(out, "| "), &markdown_pen, change->name, NAME_LIMIT);
-        append_clipped(g_string_append(out, " | "), &markdown_pen, change->from, VERSION_LIMIT);
-        append_clipped(g_string_append(out, " | "), &markdown_pen, change->to, VERSION_LIMIT);
-        g_string_append_printf(out, " | %s |\n", remarks);
+    for (; first + count < table->rows->len && count < most; count++) {
+        size_t before = out->len;
+        g_string_append(out, count == 0 ? "| Package | From | To | |\n|---|---|---|---|\n" : "");
+        append_row(out, table, table->rows->pdata[first + count]);
+        if (out->len > end) {
+            g_string_truncate(out, before);
+            break;
+        }
     }
-    g_string_append_c(out, '\n');
+    g_string_append(out, count > 0 ? "\n" : "");
     return count;
 }
 
-/* "12 more packages: 2 add advisories, 1 is downgraded", so that folding hides no bad news. */
+/* "12 more packages, 2 with new advisories", so that folding hides no bad news. */
 static void append_rest(GString *out, const Table *table, size_t shown)
 {
     size_t adding = 0;
@@ -210,36 +220,43 @@ static void append_rest(GString *out, const Table *table, size_t shown)
         adding += !strings_empty((Strings)change->added);
         downgraded += change->move == MOVE_DOWNGRADED;
     }
-    g_string_append_printf(out, "%zu more package%s", table->total - shown,
-                           plural(table->total - shown));
+    g_string_append_printf(out, "%zu %s package%s", table->total - shown,
+                           shown > 0 ? "more" : "changed", plural(table->total - shown));
     if (adding > 0)
         g_string_append_printf(out, ", %zu with new advisories", adding);
     if (downgraded > 0)
         g_string_append_printf(out, ", %zu downgraded", downgraded);
 }
 
-static void append_folded(GString *out, const Table *table, size_t shown)
+static void append_folded(GString *out, const Table *table, size_t shown, size_t end)
 {
     append_rest(g_string_append(out, "<details><summary>"), table, shown);
     g_string_append(out, "</summary>\n\n");
-    shown += append_rows(out, table, shown, G_MAXSIZE);
+    shown += append_rows(out, table, shown, G_MAXSIZE, end);
     if (shown < table->total)
         g_string_append_printf(out, "%zu more did not fit here; `report.json` lists up to %d.\n\n",
                                table->total - shown, PACKAGE_CHANGES_LIMIT);
     g_string_append(out, "</details>\n\n");
 }
 
-void packages_append_markdown(GString *out, const Report *report)
+void packages_append_markdown(GString *out, const Report *report, size_t size_limit)
 {
+    size_t end =
+        out->len + (size_limit > 0 ? MIN(size_limit / SHARE, DEFAULT_BYTES) : DEFAULT_BYTES);
     g_auto(Table) table = table_of(report->packages);
     size_t most = report->verdict == VERDICT_PASS ? OPEN_ROWS : OPEN_ROWS_IF_HELD;
     /* One more row takes no more room than the line that would fold it. */
     most += table.total == most + 1;
-    size_t shown = table.rows->len > 0 ? append_rows(out, &table, 0, most) : 0;
+    size_t shown = append_rows(out, &table, 0, most, end);
     if (shown < table.rows->len)
-        append_folded(out, &table, shown);
+        append_folded(out, &table, shown, end);
     append_indirect(out, &table, "\n\n");
     append_lowered(out, report, "\n\n");
+}
+
+bool packages_replace_remark(const Report *report, const StageResult *stage)
+{
+    return stage->id == STAGE_SCA && report->packages->list->len > 0;
 }
 
 static void append_line(GString *out, const Table *table, const PackageChange *change)

@@ -4,6 +4,7 @@
 
 #include "gate/render/escape.h"
 #include "gate/render/functions.h"
+#include "gate/render/packages.h"
 #include "gate/render/replay_repair.h"
 #include "gate/render/wording.h"
 
@@ -104,7 +105,8 @@ static void put_sentences(const Screen *screen, const Report *report)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     FOR_EACH(const StageResult, stage, report->stages) {
-        if (stage->remark != NULL && report->verdict == VERDICT_PASS)
+        if (stage->remark != NULL && report->verdict == VERDICT_PASS &&
+            !packages_replace_remark(report, stage))
             terminal_append_lines(text, stage->remark, "");
     }
     g_autofree char *strength = functions_describe_strength(report->functions);
@@ -154,6 +156,7 @@ char *render_terminal(const Report *report, bool colour)
     put(&screen, ": ", BOLD, report->headline);
     g_string_append_c(screen.out, '\n');
     put_findings(&screen, report, false);
+    packages_append_terminal(screen.out, report);
     put_sentences(&screen, report);
     put_findings(&screen, report, true);
     g_string_append_c(screen.out, '\n');

@@ -2,6 +2,7 @@
 
 #include "gate/base/formats/json_loop.h"
 #include "gate/core/conclusion.h"
+#include "gate/core/package_change.h"
 #include "gate/policy/judge.h"
 #include "stages/tests/analyses/analysis.h"
 #include "stages/tests/summary.h"
@@ -89,6 +90,11 @@ static void join_stages(Report *whole, Report *part)
             const StageResult spare = *stage;
             *stage = *other;
             *other = spare;
+            if (stage->id == STAGE_SCA) {
+                PackageChanges *packages = whole->packages;
+                whole->packages = part->packages;
+                part->packages = packages;
+            }
         }
     }
 }

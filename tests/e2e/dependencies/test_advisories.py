@@ -211,7 +211,7 @@ def test_a_change_to_no_dependency_needs_no_source(repo, tmp_path):
     repo.change(base, {"package.json": base["package.json"].replace("1", "2", 1), "a.txt": "a"})
     result = repo.run("--only", "sca", "--advisories", tmp_path / "absent")
     stage = result.stage("sca")
-    assert (result.code, stage["status"]) == (PASS, "skipped")
+    assert (result.code, stage["status"]) == (PASS, "passed")
     assert stage["brief"] == "Dependencies unchanged"
 
 

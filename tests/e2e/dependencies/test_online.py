@@ -38,6 +38,15 @@ def test_the_api_is_asked_about_new_packages_with_pages_retries_and_a_cache(repo
         assert len(api.sent("GET", "vulns")) == 4
 
 
+def test_through_the_api_the_version_to_move_to_avoids_advisories_of_other_versions(repo):
+    with Api({("unrated", "1"): ["PYSEC-2"], ("unrated", None): ["PYSEC-2", "PYSEC-9"]}) as api:
+        api.records["PYSEC-9"] = record("PYSEC-9", "PyPI", "unrated", "3.2")
+        api.records["PYSEC-9"]["affected"][0]["ranges"][0]["events"][0] = {"introduced": "2.5"}
+        repo.change(policy(api), {"requirements.txt": "unrated==1\n"})
+        finding = repo.run("--only", "sca").finding("dependency/vulnerable")
+    assert finding["remedy"] == "Move `unrated` to 3.2."
+
+
 def test_through_the_api_old_flaws_are_quiet_and_fixes_are_credited(repo):
     hits = HITS | {("holey-pkg", "1.1"): ["GHSA-py"], ("unrated", "1"): ["PYSEC-2"]}
     with Api(hits) as api:
