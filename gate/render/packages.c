@@ -108,9 +108,9 @@ static char *describe_remarks(const Pen *pen, const PackageChange *change, bool 
 }
 
 typedef struct {
-    GPtrArray *rows;             /* PackageChange */
-    size_t total;                /* with those that the report does not list */
-    GTree *names;                /* to how many rows have each */
+    GPtrArray *rows; /* PackageChange */
+    size_t total;    /* with those that the report does not list */
+    GTree *paths;    /* a name to the path of its rows, or to NULL if they have several */
     unsigned others[MOVE_COUNT]; /* the indirect packages that have no row */
 } Table;
 
@@ -122,8 +122,9 @@ static Table table_of(const PackageChanges *changes)
         if (!change->direct && !package_change_has_advisories(change))
             continue;
         g_ptr_array_add(table.rows, change);
-        size_t count = GPOINTER_TO_SIZE(g_tree_lookup(table.names, change->name));
-        string_map_put(table.names, change->name, GSIZE_TO_POINTER(count + 1));
+        bool is_elsewhere = string_map_has(table.paths, change->name) &&
+                            !text_equal(g_tree_lookup(table.paths, change->name), change->path);
+        string_map_put(table.paths, change->name, is_elsewhere ? NULL : change->path);
         table.total += !change->direct;
         table.others[change->move] -= !change->direct && table.others[change->move] > 0;
     }
@@ -134,14 +135,13 @@ static Table table_of(const PackageChanges *changes)
 static void table_clear(Table *table)
 {
     g_ptr_array_unref(table->rows);
-    g_tree_unref(table->names);
+    g_tree_unref(table->paths);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Table, table_clear)
 
 static char *remarks_of(const Table *table, const Pen *pen, const PackageChange *change)
 {
-    return describe_remarks(pen, change,
-                            GPOINTER_TO_SIZE(g_tree_lookup(table->names, change->name)) > 1);
+    return describe_remarks(pen, change, g_tree_lookup(table->paths, change->name) == NULL);
 }
 
 static void append_indirect(GString *out, const Table *table, const char *end)

@@ -55,7 +55,10 @@ def manifest(**tables):
     return json.dumps(tables)
 
 
-COMPOSER = '{"packages": [{"name": "a/lib", "version": "@V", "autoload": {"psr-4": {"A\\\\Lib\\\\": ""}}}]}'
+COMPOSER = (
+    '{"packages": [{"name": "a/lib", "version": "@V", '
+    '"autoload": {"psr-4": {"A\\\\Lib\\\\": ""}}}]}'
+)
 CRATES = 'source = "registry+https://github.com/rust-lang/crates.io-index"'
 # The package's name, the project's files with @V for its version, and a file that imports it.
 PROJECTS = {
@@ -78,7 +81,8 @@ PROJECTS = {
     "pnpm": (
         "lib",
         {
-            "pnpm-lock.yaml": "lockfileVersion: '9.0'\nimporters:\n  .:\n    dependencies:\n      lib: {version: @V}\npackages:\n  lib@@V: {}\n"
+            "pnpm-lock.yaml": "lockfileVersion: '9.0'\nimporters:\n  .:\n    dependencies:\n"
+            "      lib: {version: @V}\npackages:\n  lib@@V: {}\n"
         },
         {"a.mjs": "export * from 'lib';\n"},
     ),
@@ -99,7 +103,9 @@ PROJECTS = {
     "cargo": (
         "serde_json",
         {
-            "Cargo.lock": f'[[package]]\nname = "app"\nversion = "1.0.0"\ndependencies = ["serde_json"]\n[[package]]\nname = "serde_json"\nversion = "@V"\n{CRATES}\n'
+            "Cargo.lock": '[[package]]\nname = "app"\nversion = "1.0.0"\n'
+            'dependencies = ["serde_json"]\n'
+            f'[[package]]\nname = "serde_json"\nversion = "@V"\n{CRATES}\n'
         },
         {"src/a.rs": "fn f() { serde_json::to_string(1); }\n"},
     ),
@@ -121,7 +127,8 @@ PROJECTS = {
     "maven": (
         "org.a:lib",
         {
-            "pom.xml": "<project><dependencies><dependency><groupId>org.a</groupId><artifactId>lib</artifactId><version>@V</version></dependency></dependencies></project>"
+            "pom.xml": "<project><dependencies><dependency><groupId>org.a</groupId>"
+            "<artifactId>lib</artifactId><version>@V</version></dependency></dependencies></project>"
         },
         {"src/A.java": "import org.a.lib.Thing;\nclass A {}\n"},
     ),
@@ -136,7 +143,8 @@ PROJECTS = {
     "nuget": (
         "A.Lib",
         {
-            "A.csproj": '<Project><ItemGroup><PackageReference Include="A.Lib" Version="@V"/></ItemGroup></Project>'
+            "A.csproj": "<Project><ItemGroup>"
+            '<PackageReference Include="A.Lib" Version="@V"/></ItemGroup></Project>'
         },
         {"A.cs": "using A.Lib;\n"},
     ),
@@ -206,6 +214,19 @@ def test_ranges_and_revisions_have_a_direction_only_where_it_is_sure(judge):
         ("floor", "changed", ">=2", ">=1", True),
         ("newer", "upgraded", "^1", "^2", True),
         ("source", "changed", "Git aaaaaaa", "Git bbbbbbb", True),
+    ]
+
+
+def test_a_members_range_tells_its_release_from_the_others_of_that_name(judge):
+    def project(version):
+        lock = f'lib@^1:\n  version "{version}"\n\nlib@^2:\n  version "2.{version[2:]}"\n'
+        member = manifest(dependencies={"lib": "^1"})
+        root = manifest(workspaces=["a"])
+        return {"package.json": root, "a/package.json": member, "yarn.lock": lock}
+
+    assert moves(judge(project("1.0.0"), project("1.1.0"))) == [
+        ("lib", "upgraded", "1.0.0", "1.1.0", True),
+        ("lib", "upgraded", "2.0.0", "2.1.0", False),
     ]
 
 
