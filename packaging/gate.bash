@@ -8,13 +8,13 @@ _gate_words() {
     elif [[ $current == -* ]]; then
         "$program" "$command" --help | sed -nE 's/^  (-., )?(--[a-z-]+).*/\2/p'
     elif [ "$command" = explain ]; then
-        "$program" explain | grep -oE '^ *[a-z]+/[a-z0-9-]+'
+        "$program" explain '*' | grep -oE '^ *[a-z]+/[a-z0-9-]+'
     else
         case $previous in
         --format) echo text json markdown sarif ;;
         --forge) echo github gitea gitlab ;;
         --only) echo lint secrets sca focused broad ;;
-        --base | --head) git for-each-ref --format='%(refname:short)' ;;
+        --base | --head | --branch) git for-each-ref --format='%(refname:short)' ;;
         esac
     fi
 }

@@ -13,12 +13,16 @@
 
 extern const Subcommand command_run_change, command_scan, command_post, command_init,
     command_doctor, command_policy, command_explain, command_exec, command_db, command_sbom,
-    command_merge, command_replay, command_repair, command_stats, command_recheck;
+    command_merge, command_replay, command_replay_history, command_repair, command_stats,
+    command_recheck;
 
 static const Subcommand *const commands[] = {
-    &command_run_change, &command_scan,    &command_post,   &command_init,  &command_doctor,
-    &command_policy,     &command_explain, &command_exec,   &command_db,    &command_sbom,
-    &command_merge,      &command_replay,  &command_repair, &command_stats, &command_recheck,
+    &command_run_change,     &command_scan,   &command_post,
+    &command_init,           &command_doctor, &command_policy,
+    &command_explain,        &command_exec,   &command_db,
+    &command_sbom,           &command_merge,  &command_replay,
+    &command_replay_history, &command_repair, &command_stats,
+    &command_recheck,
 };
 
 static char *describe_usage(void)
@@ -26,7 +30,7 @@ static char *describe_usage(void)
     GString *text = g_string_new("gate decides whether a change can be trusted.\n\n"
                                  "Usage: gate COMMAND [OPTION...]\n\nCommands:\n");
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        g_string_append_printf(text, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
+        g_string_append_printf(text, "  %-14s %s\n", commands[i]->name, commands[i]->summary);
     g_string_append(text, "\nExamples:\n"
                           "  gate run --base main       judge this branch\n"
                           "  gate run --worktree        judge it with the uncommitted work\n"

@@ -36,8 +36,16 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RawOptions, raw_options_clear)
         name, 0, 0, G_OPTION_ARG_NONE, slot, help, NULL                                            \
     }
 
-static void add_entries(GOptionContext *context, OptionGroups groups, Options *options,
-                        RawOptions *raw)
+static bool has_entry(const GOptionEntry *entries, const char *name)
+{
+    while (entries != NULL && entries->long_name != NULL && !text_equal(entries->long_name, name))
+        entries++;
+    return entries != NULL && entries->long_name != NULL;
+}
+
+/* A command's `own` entry takes the place of a shared one with its name. */
+static void add_entries(GOptionContext *context, OptionGroups groups, const GOptionEntry *own,
+                        Options *options, RawOptions *raw)
 {
     const struct {
         OptionGroups group;
@@ -89,7 +97,7 @@ static void add_entries(GOptionContext *context, OptionGroups groups, Options *o
     };
     for (size_t i = 0; i < G_N_ELEMENTS(table); i++) {
         const GOptionEntry entries[] = {table[i].entry, G_OPTION_ENTRY_NULL};
-        if ((groups & table[i].group) != 0)
+        if ((groups & table[i].group) != 0 && !has_entry(own, entries->long_name))
             g_option_context_add_main_entries(context, entries, NULL);
     }
 }
@@ -194,7 +202,7 @@ bool options_parse(Options *options, const Subcommand *command, OptionGroups gro
     g_option_context_set_help_enabled(context, FALSE);
     if (own != NULL)
         g_option_context_add_main_entries(context, own, NULL);
-    add_entries(context, groups, options, &raw);
+    add_entries(context, groups, own, options, &raw);
     const GOptionEntry help[] = {{"help", 'h', 0, G_OPTION_ARG_NONE, &raw.help, "Show this help"},
                                  G_OPTION_ENTRY_NULL};
     g_option_context_add_main_entries(context, help, NULL);

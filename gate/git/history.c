@@ -109,13 +109,33 @@ static Change *change_new(ChangeKind kind, const ObjectId *head)
     return change;
 }
 
+static bool is_only_parent(View *view, const ObjectId *parent, const ObjectId *id)
+{
+    g_autoptr(git_commit) commit = view_lookup_commit(view, id, NULL);
+    const git_oid wanted = oid_of(parent);
+    return commit != NULL && git_commit_parentcount(commit) == 1 &&
+           git_oid_equal(git_commit_parent_id(commit, 0), &wanted);
+}
+
+static bool find_commits(View *view, Change *change, GError **error)
+{
+    /* A walk looks past the base, and so fails near the end of a shallow clone. */
+    if (is_only_parent(view, &change->base, &change->head)) {
+        change->merge_base = change->base;
+        g_array_append_val(change->commits, change->head);
+        return true;
+    }
+    return find_merge_base(view, change, error) &&
+           (object_id_equal(&change->merge_base, &change->head) ||
+            list_commits(view, change, error));
+}
+
 Change *history_load_change(View *view, const ObjectId *base, const ObjectId *head, GError **error)
 {
     g_autoptr(Change) change = change_new(CHANGE_PULL, head);
     change->base = *base;
     change->base_name = g_strndup(base->hex, OBJECT_ID_SHORT);
-    if (!find_merge_base(view, change, error) ||
-        (!object_id_equal(&change->merge_base, head) && !list_commits(view, change, error)))
+    if (!find_commits(view, change, error))
         return NULL;
     change->files = tree_diff(view, &change->merge_base, head, error);
     if (change->files == NULL)

@@ -31,7 +31,7 @@ static char *describe_for_agents(const Rule *rule)
 
 static void append_wrapped(GString *out, const char *heading, const char *text)
 {
-    g_string_append_printf(out, "\n%s\n ", heading);
+    g_string_append_printf(out, "%s\n ", heading);
     g_auto(GStrv) words = g_strsplit(text, " ", -1);
     size_t column = 1;
     FOR_EACH_STRING(word, words) {
@@ -55,8 +55,9 @@ static char *explain_rule(const Rule *rule, const char *id)
         g_string_append_printf(out, "For an AI author: %s\n", for_agents);
     if (rule->cwe != 0)
         g_string_append_printf(out, "Weakness: CWE-%u\n", rule->cwe);
-    append_wrapped(out, "Why", rule->explanation);
-    append_wrapped(out, "How to fix it", rule->remedy);
+    append_wrapped(out, "\nWhy", rule->explanation);
+    if (!text_empty(rule->remedy))
+        append_wrapped(out, "\nHow to fix it", rule->remedy);
     g_string_append_printf(out,
                            "\nHow to allow it, in .gate.yml on the base branch\n"
                            "  allow:\n"
@@ -98,6 +99,49 @@ static char *list_rules(const RuleSet *rules, OutputFormat format)
     return format == FORMAT_JSON ? json_format(json) : g_strdup(out->str);
 }
 
+static const struct {
+    const char *name, *about;
+} families[] = {
+    {"test", "what the tests show, and how well they hold the change"},
+    {"lint", "new findings of the project's own linters and formatters"},
+    {"risky", "risky code on changed lines"},
+    {"change", "edits that a person should see"},
+    {"dependency", "the packages that a change brings in"},
+    {"sandbox", "what the change's code attempts as it runs"},
+    {"gate", "checks that could not finish"},
+};
+
+static GPtrArray *ids_of_family(const char *name)
+{
+    GPtrArray *ids = g_ptr_array_new();
+    g_autofree char *prefix = g_strconcat(name, "/", NULL);
+    FOR_EACH(const Rule, rule, catalogue_rules()) {
+        if (g_str_has_prefix(rule->id, prefix) && !g_str_has_suffix(rule->id, "*"))
+            g_ptr_array_add(ids, (char *)rule->id);
+    }
+    return ids;
+}
+
+static char *describe_families(void)
+{
+    GString *out = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(families); i++) {
+        g_autoptr(GPtrArray) ids = ids_of_family(families[i].name);
+        g_autofree char *heading = g_strdup_printf("%s: %s", families[i].name, families[i].about);
+        g_autofree char *all = list_join(ids, " ");
+        append_wrapped(out, heading, all);
+    }
+    g_autoptr(GPtrArray) formats = ids_of_family("secret");
+    g_string_append_printf(
+        out,
+        "secret/*: %u credential formats, which `gate explain secret` lists\n\n"
+        "`gate explain RULE` says why a rule exists, and how to fix or allow it.\n"
+        "`gate explain FAMILY` lists what each of its rules finds, and its "
+        "default.\n",
+        formats->len);
+    return g_string_free(out, FALSE);
+}
+
 /* The rules that a word names: an id, a glob or a family. */
 static RuleSet *select_rules(const char *word, GError **error)
 {
@@ -130,6 +174,10 @@ static int run(const Subcommand *self, char **argv, GError **error)
     g_auto(Options) options = {0};
     if (!options_parse(&options, self, OPTIONS_DATA_FORMAT, NULL, argv, error))
         return EXIT_NO_VERDICT;
+    if (options.arguments[0] == NULL && options.format == FORMAT_TEXT) {
+        g_autofree char *overview = describe_families();
+        return output_text(overview, error) ? EXIT_PASS : EXIT_NO_VERDICT;
+    }
     const char *word = options.arguments[0] != NULL ? options.arguments[0] : "*";
     g_autoptr(GPtrArray) rules = select_rules(word, error);
     if (rules == NULL)
@@ -144,10 +192,11 @@ static int run(const Subcommand *self, char **argv, GError **error)
 
 const Subcommand command_explain = {
     .name = "explain",
-    .arguments = "[RULE]",
+    .arguments = "[RULE|FAMILY]",
     .summary = "Say why a rule exists, and how to fix or allow a finding",
     .examples = "  gate explain\n"
                 "  gate explain test/weakened\n"
+                "  gate explain secret\n"
                 "  gate explain risky --format json\n",
     .run = run,
 };

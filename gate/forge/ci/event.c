@@ -23,6 +23,13 @@ bool event_read(Event *event, GError **error)
     return true;
 }
 
+void event_hide(void)
+{
+    FOR_EACH_STRING(name,
+                    STRINGS("GITLAB_CI", "GITHUB_ACTIONS", "GITHUB_EVENT_NAME", "GITHUB_OUTPUT"))
+        g_unsetenv(name);
+}
+
 void event_clear(Event *event)
 {
     pull_clear(&event->pull);

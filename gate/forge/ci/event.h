@@ -31,6 +31,8 @@ typedef struct {
 
 bool event_read(Event *event, GError **error);
 void event_clear(Event *event);
+/* From now on neither this process nor its children find an event, or set a job's outputs. */
+void event_hide(void);
 
 /* For the readers of each CI system. */
 bool event_read_actions(Event *event, GError **error);

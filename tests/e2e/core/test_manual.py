@@ -98,23 +98,6 @@ def test_the_stop_check_of_the_manual_stops_a_leak_and_nothing_else(repo):
     assert run_hook().returncode == 2
 
 
-def test_replay_history_counts_what_a_policy_would_have_held(repo):
-    repo.commit(STATIC)
-    repo.commit({"a.txt": ""}, "Harmless")
-    repo.commit({"a.env": f"A={credential()}\n"}, "Leaky")
-    command = [
-        ROOT / "scripts/replay-history",
-        repo.path,
-        "--gate",
-        GATE,
-        "--",
-        "--only",
-        "secrets",
-    ]
-    shown = subprocess.check_output(command, env=repo.env, text=True)
-    assert "block  Leaky" in shown and "Harmless" not in shown and "50.0%  block" in shown
-
-
 def test_every_link_between_pages_leads_somewhere():
     for page in PAGES:
         prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text())

@@ -100,8 +100,8 @@ def test_bad_arguments_give_no_verdict_and_say_why(repo, arguments, said):
 
 
 def test_every_command_has_help_with_examples(repo):
-    commands = re.findall(r"(?m)^  (\w+) +[A-Z]", repo.gate("--help").out)
-    assert len(commands) == 15
+    commands = re.findall(r"(?m)^  ([\w-]+) +[A-Z]", repo.gate("--help").out)
+    assert len(commands) == 16
     for command in commands:
         assert re.search(rf"(?s)Examples:\n.*gate {command}", repo.gate(command, "--help").out)
     assert re.fullmatch(r"gate \d+\.\d+\.\d+\n", repo.gate("--version").out)
