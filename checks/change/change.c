@@ -12,6 +12,7 @@
 #include "gate/base/glob.h"
 #include "gate/base/path.h"
 #include "gate/base/regex.h"
+#include "gate/core/finding_group.h"
 #include "gate/git/tree.h"
 
 enum { SHEBANG_LIMIT = 256 };
@@ -36,6 +37,7 @@ static void check_sensitive(const ChangeCheck *check, const ChangedFile *file)
                                    "A file under `paths.review` %s", how);
     finding_place(finding, file->path, 0);
     finding_identify(finding, STRINGS(file->path, file->after.id.hex));
+    finding_set_cause(finding, STRINGS("listed"), "files under `paths.review` change");
 }
 
 static void check_binary(const ChangeCheck *check, const Edit *edit)
@@ -125,7 +127,8 @@ static void check_content(ChangeCheck *check, const ChangedFile *file)
     check_guarded(check, file, edit);
     if (edit == NULL) {
         if (file->after.mode != FILE_ABSENT || !error_is(why, GATE_ERROR_LIMIT))
-            finding_add_incomplete(check->findings, file->path, "%s", why->message);
+            finding_set_file_error(
+                finding_add_incomplete(check->findings, file->path, "%s", why->message), why, NULL);
         return;
     }
     note_script(check, &file->before, edit->before);

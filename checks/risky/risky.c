@@ -5,6 +5,7 @@
 #include "checks/risky/scan.h"
 #include "checks/risky/suppressed.h"
 #include "checks/suppression/comments.h"
+#include "gate/core/finding_group.h"
 #include "gate/git/parallel_read.h"
 
 static bool counts(const TreeFile *file, Exemptions *exemptions)
@@ -102,6 +103,7 @@ static void report_error(FindingList *findings, const FileComparison *comparison
     Finding *finding = finding_add_incomplete(findings, comparison->file->path,
                                               "This file was not fully checked for risky code: %s",
                                               comparison->error->message);
+    finding_set_file_error(finding, comparison->error, NULL);
     text_set(&finding->remedy, "Read it yourself. If it is generated or vendored, say so on the "
                                "base, in `.gitattributes` or under `paths.ignore`.");
     if (comparison->is_test)

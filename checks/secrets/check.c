@@ -2,6 +2,7 @@
 
 #include "checks/secrets/history/baseline.h"
 #include "checks/secrets/report.h"
+#include "gate/core/finding_group.h"
 
 typedef struct {
     ObjectId commit;
@@ -85,9 +86,12 @@ static void scan_files(SecretsCheck *check)
     size_t bytes = 0;
     FOR_EACH(const BlobScan, scan, scans) {
         bytes += scan->size;
-        if (scan->problem != NULL)
+        if (scan->problem == NULL)
+            continue;
+        Finding *finding =
             finding_add_incomplete(check->output->findings, scan->file.path,
                                    "Not searched for secrets: %s", scan->problem->message);
+        finding_set_file_error(finding, scan->problem, NULL);
     }
     json_object_set_new(check->output->facts, "read", list_searched(check));
     json_put_int(check->output->facts, "files", scans->len);

@@ -103,7 +103,16 @@ static void report_suppression(const LeakPlace *place, const Finding *hidden,
     finding_identify(finding, STRINGS(hidden->fingerprint));
 }
 
-static void report_place(const LeakPlace *place, const CheckInput *input, FindingList *findings)
+/* Each value has to be revoked, so each is a cause. Only its number is told. */
+static void set_cause(Finding *finding, const SecretMatch *match, GTree *numbers)
+{
+    if (!string_map_has(numbers, match->value))
+        string_map_put(numbers, match->value, g_strdup_printf("%d", g_tree_nnodes(numbers)));
+    finding_set_cause(finding, STRINGS(g_tree_lookup(numbers, match->value)), NULL);
+}
+
+static void report_place(const LeakPlace *place, const CheckInput *input, GTree *numbers,
+                         FindingList *findings)
 {
     SecretMatch match = grade(place);
     g_autofree char *rule = g_strconcat("secret/", match.format->id, NULL);
@@ -113,6 +122,7 @@ static void report_place(const LeakPlace *place, const CheckInput *input, Findin
     text_set(&finding->remedy, remedy_of(place, &match, input->change));
     locate(finding, place, input);
     identify(finding, &match);
+    set_cause(finding, &match, numbers);
     if (place->suppression != NULL && place->at_head && !match_is_note(&match))
         report_suppression(place, finding, input, findings);
 }
@@ -155,8 +165,9 @@ size_t report_leaks(Leaks *leaks, const CheckInput *input, FindingList *findings
     FOR_EACH_NODE(node, leaks)
         choose_places(g_tree_node_value(node), input->change->kind, places);
     g_ptr_array_sort(places, most_severe_first);
+    g_autoptr(GTree) numbers = string_map_new(g_free);
     for (size_t i = 0; i < MIN(places->len, SECRETS_FINDING_LIMIT); i++)
-        report_place(places->pdata[i], input, findings);
+        report_place(places->pdata[i], input, numbers, findings);
     if (places->len > SECRETS_FINDING_LIMIT)
         report_unlisted(places->len, findings);
     return places->len;

@@ -1,6 +1,7 @@
 #include "checks/shortcuts/shortcuts.h"
 
 #include "checks/shortcuts/rules/rules.h"
+#include "gate/core/finding_group.h"
 
 static bool run(const CheckInput *input, CheckOutput *output, GError **error)
 {
@@ -14,6 +15,7 @@ static bool run(const CheckInput *input, CheckOutput *output, GError **error)
             output->findings, source->file->path,
             "This file was not checked for stubs, removed checks and hard-coded answers: %s",
             source->error->message);
+        finding_set_file_error(finding, source->error, NULL);
         text_set(&finding->remedy, "Read it yourself. If it is generated or vendored, say so on "
                                    "the base, in `.gitattributes` or under `paths.ignore`.");
     }

@@ -1,11 +1,14 @@
 #include "gate/core/conclusion.h"
 
+#include "gate/core/finding_group.h"
+
 /* A status description holds 140 characters. */
 enum { HEADLINE_KINDS = 3 };
 
 typedef struct {
     const char *one, *many;
     size_t count;
+    bool has_one_cause; /* and it is news that so many have */
 } Tally;
 
 static Tally tally_for(const Finding *finding, const Report *report, const RuleSet *rules)
@@ -20,32 +23,49 @@ static Tally tally_for(const Finding *finding, const Report *report, const RuleS
     return (Tally){rule->one, rule->many};
 }
 
-/* "1 test broken, 2 secrets added", in the order of the findings. */
+static void append_tally(GString *text, const Tally *tally, bool is_alone)
+{
+    if (tally->one == NULL) {
+        g_string_append(text, tally->many);
+        return;
+    }
+    g_string_append_printf(text, "%zu %s", tally->count,
+                           tally->count == 1 ? tally->one : tally->many);
+    if (tally->has_one_cause)
+        g_string_append(text, is_alone ? ", with one cause" : " (one cause)");
+}
+
+static bool shares_a_fault(const FindingGroup *group)
+{
+    const Finding *first = finding_group_first(group);
+    return group->members->len > 1 &&
+           (text_equal(first->rule, RULE_INCOMPLETE) ||
+            (text_equal(first->rule, "test/broken") && first->cause.key != NULL));
+}
+
+/* "2 secrets added, 1 test broken", in the order of the findings. */
 static char *describe_findings(const Report *report, Action action, const RuleSet *rules)
 {
     Tally tallies[HEADLINE_KINDS] = {0};
     size_t others = 0;
-    FOR_EACH(const Finding, finding, report->findings) {
-        if (finding->action != action)
+    g_autoptr(FindingGroups) groups = finding_groups_new(report->findings);
+    FOR_EACH(const FindingGroup, group, groups) {
+        if (finding_group_first(group)->action != action)
             continue;
-        Tally kind = tally_for(finding, report, rules);
+        Tally kind = tally_for(finding_group_first(group), report, rules);
         size_t i = 0;
         while (i < HEADLINE_KINDS && tallies[i].count > 0 &&
                !text_equal(tallies[i].many, kind.many))
             i++;
         if (i == HEADLINE_KINDS)
-            others++;
+            others += group->count;
         else
-            tallies[i] = (Tally){kind.one, kind.many, tallies[i].count + 1};
+            tallies[i] = (Tally){kind.one, kind.many, tallies[i].count + group->count,
+                                 tallies[i].count == 0 && shares_a_fault(group)};
     }
     GString *text = g_string_new(NULL);
-    for (size_t i = 0; i < HEADLINE_KINDS && tallies[i].count > 0; i++) {
-        g_string_append(text, i > 0 ? ", " : "");
-        if (tallies[i].one != NULL)
-            g_string_append_printf(text, "%zu ", tallies[i].count);
-        g_string_append(text, tallies[i].count == 1 && tallies[i].one != NULL ? tallies[i].one
-                                                                              : tallies[i].many);
-    }
+    for (size_t i = 0; i < HEADLINE_KINDS && tallies[i].count > 0; i++)
+        append_tally(g_string_append(text, i > 0 ? ", " : ""), &tallies[i], tallies[1].count == 0);
     if (others > 0)
         g_string_append_printf(text, " and %zu more", others);
     return g_string_free(text, FALSE);
@@ -91,10 +111,13 @@ static char *describe_pass(const Report *report)
         g_ptr_array_add(
             parts, g_strdup_printf("%zu finding%s accepted in review", accepted, plural(accepted)));
     const StageResult *broad = report_stage(report, STAGE_BROAD);
-    if (stage_is(report, STAGE_BROAD, STATUS_PASSED))
-        g_ptr_array_add(parts, g_strdup(broad->brief != NULL ? broad->brief : "the tests pass"));
+    bool tested = stage_is(report, STAGE_BROAD, STATUS_PASSED) && !broad->not_run;
+    if (tested)
+        g_ptr_array_add(parts, g_strdup(broad->brief
+                                            ?: broad->nothing_passed ? "no test passed"
+                                                                     : "the tests pass"));
     g_autofree char *unrun = function_accounts_describe_unrun(report->functions);
-    if (unrun != NULL && stage_is(report, STAGE_BROAD, STATUS_PASSED))
+    if (unrun != NULL && tested)
         g_ptr_array_add(parts, g_strconcat("but none runs ", unrun, NULL));
     else
         describe_clean_stages(report, parts);

@@ -134,14 +134,50 @@ void finding_list_identify(FindingList *list)
     }
 }
 
+/* What is at stake, the most first: harm that a merge cannot undo, code that does not work, checks
+ * that were got round or did not finish, risks, and then style. The first prefix that fits counts.
+ */
+static const char *const rule_order[] = {
+    "dependency/malicious",
+    "secret/",
+    "test/broken",
+    "test/no-report",
+    "change/syntax",
+    "change/unresolved",
+    "sandbox/",
+    "dependency/vulnerable",
+    "test/special-cased",
+    "test/weakened",
+    "test/removed",
+    "change/guard",
+    "risky/",
+    RULE_INCOMPLETE,
+    "dependency/",
+    "test/",
+    "change/",
+    "lint/",
+};
+
+static size_t rank_of(const Finding *finding)
+{
+    size_t rank = 0;
+    while (rank < G_N_ELEMENTS(rule_order) && !g_str_has_prefix(finding->rule, rule_order[rank]))
+        rank++;
+    return rank;
+}
+
 static int compare_weights(const void *left_slot, const void *right_slot)
 {
     const Finding *left = *(const Finding *const *)left_slot;
     const Finding *right = *(const Finding *const *)right_slot;
     if (left->action != right->action)
         return (int)left->action - (int)right->action;
+    if (!text_equal(left->rule, right->rule) && rank_of(left) != rank_of(right))
+        return (int)rank_of(left) - (int)rank_of(right);
     if (left->severity != right->severity)
         return (int)left->severity - (int)right->severity;
+    if ((left->stands_for > 0) != (right->stands_for > 0))
+        return left->stands_for > 0 ? 1 : -1;
     if (left->stage != right->stage)
         return (int)left->stage - (int)right->stage;
     int order = compare_places(left_slot, right_slot);

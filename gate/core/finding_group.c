@@ -1,5 +1,7 @@
 #include "gate/core/finding_group.h"
 
+#include "gate/base/regex.h"
+
 static void group_free(void *data)
 {
     FindingGroup *group = data;
@@ -45,6 +47,15 @@ FindingGroups *finding_groups_new(const FindingList *findings)
         group->count += MAX(finding->stands_for, 1);
     }
     return groups;
+}
+
+void finding_set_file_error(Finding *finding, const GError *why, const char *summary)
+{
+    g_autoptr(GString) reason = g_string_new(why->message);
+    if (!text_empty(finding->path))
+        g_string_replace(reason, finding->path, "", 1);
+    g_autofree char *words = regex_remove(REGEX("\\d++"), reason->str);
+    finding_set_cause(finding, STRINGS("file", words), summary);
 }
 
 bool finding_group_agrees(const FindingGroup *group, size_t offset)

@@ -23,6 +23,9 @@ static inline const Finding *finding_group_first(const FindingGroup *group)
     return group->members->pdata[0];
 }
 
+/* For a file that could not be read: the cause is `why`, less the file's own path and figures. */
+void finding_set_file_error(Finding *finding, const GError *why, const char *summary);
+
 /* Whether the member at `offset`, such as `remedy`, is the same text in all of them. */
 bool finding_group_agrees(const FindingGroup *group, size_t offset);
 #define FINDING_GROUP_AGREES(group, member) finding_group_agrees(group, offsetof(Finding, member))

@@ -143,13 +143,18 @@ static void append_shown_parts(GString *out, GPtrArray *parts, const Matrix *mat
     FOR_EACH(const Part, part, parts)
         taken += strlen(part->line) + WRAPPING_BYTES;
     size_t room = COMMENT_SIZE_LIMIT - MIN(taken, COMMENT_SIZE_LIMIT);
+    size_t shown = 0;
     FOR_EACH(const Variant, variant, sorted) {
         Part *part = part_of(parts, matrix, variant);
         if (part == NULL || !object_id_equal(&part->state->head, head) || text_empty(part->text))
             continue;
+        if (shown++ == 1)
+            markdown_open_more_variants(out, "The other variants");
         append_part(out, part, variant, variant == sorted->pdata[0], &room);
         g_ptr_array_remove(parts, part);
     }
+    if (shown > 1)
+        markdown_close_variant(out);
 }
 
 char *shared_comment_compose(const Matrix *matrix, const StickyPlace *place,

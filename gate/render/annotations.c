@@ -1,6 +1,7 @@
 #include "gate/render/annotations.h"
 
 #include "gate/render/escape.h"
+#include "gate/render/item.h"
 
 /* A runner keeps no more of each level, and cuts a message at 4,096 characters. */
 enum { LEVEL_LIMIT = 10, TEXT_LIMIT = 1500 };
@@ -24,21 +25,28 @@ static void append_escaped(GString *out, const char *text, const char *reserved)
     }
 }
 
-static void append_annotation(GString *out, const Finding *finding, AnnotationLevel level)
+typedef struct {
+    const char *path;
+    unsigned line;
+    const char *message;
+} Annotation;
+
+static void append_annotation(GString *out, const Finding *finding, const Annotation *annotation,
+                              AnnotationLevel level)
 {
     g_string_append_printf(out, "::%s ", level_names[level]);
-    if (finding->path != NULL) {
+    if (annotation->path != NULL) {
         g_string_append(out, "file=");
-        append_escaped(out, finding->path, IN_PROPERTY);
-        if (finding->line > 0)
-            g_string_append_printf(out, ",line=%u", finding->line);
+        append_escaped(out, annotation->path, IN_PROPERTY);
+        if (annotation->line > 0)
+            g_string_append_printf(out, ",line=%u", annotation->line);
         g_string_append_c(out, ',');
     }
     g_string_append(out, "title=");
     append_escaped(out, finding->rule, IN_PROPERTY);
     g_string_append(out, "::");
-    append_escaped(out, finding->message, IN_MESSAGE);
-    if (finding->remedy != NULL) {
+    append_escaped(out, annotation->message, IN_MESSAGE);
+    if (!text_empty(finding->remedy)) {
         g_string_append(out, "%0A");
         append_escaped(out, finding->remedy, IN_MESSAGE);
     }
@@ -52,15 +60,35 @@ static AnnotationLevel level_of(const Report *report, const Finding *finding)
     return finding->action == ACTION_BLOCK && !report->report_only ? LEVEL_ERROR : LEVEL_WARNING;
 }
 
+/* The first of a group speaks for it. Tests that fail together have no more than that one. */
+static void annotate(GString *out, const Report *report, const FindingGroup *group, size_t index,
+                     unsigned shown[LEVEL_COUNT])
+{
+    const Finding *finding = item_places(group).at[index];
+    if (index == 0)
+        finding = finding_group_first(group);
+    else if (finding == NULL || finding->test != NULL)
+        return;
+    AnnotationLevel level = level_of(report, finding);
+    bool idle = level == LEVEL_NOTICE && (finding->line == 0 || finding->allowed.by != NULL);
+    if (idle || shown[level]++ >= LEVEL_LIMIT)
+        return;
+    g_autofree char *title = index == 0 ? item_title(group) : g_strdup(finding->message);
+    Annotation annotation = {finding->path, finding->line, title};
+    if (group->members->len > 1 && item_has_origin(group))
+        annotation = (Annotation){finding->cause.path, finding->cause.line, title};
+    append_annotation(out, finding, &annotation, level);
+}
+
+/* Every cause gets one before any gets a second. */
 char *render_annotations(const Report *report)
 {
     GString *out = g_string_new(NULL);
     unsigned shown[LEVEL_COUNT] = {0};
-    FOR_EACH(const Finding, finding, report->findings) {
-        AnnotationLevel level = level_of(report, finding);
-        bool idle = level == LEVEL_NOTICE && (finding->line == 0 || finding->allowed.by != NULL);
-        if (!idle && shown[level]++ < LEVEL_LIMIT)
-            append_annotation(out, finding, level);
+    g_autoptr(FindingGroups) groups = finding_groups_new(report->findings);
+    for (size_t index = 0; index < ITEM_PLACES; index++) {
+        FOR_EACH(const FindingGroup, group, groups)
+            annotate(out, report, group, index, shown);
     }
     return g_string_free(out, FALSE);
 }

@@ -3,13 +3,17 @@
 #include "gate/render/escape.h"
 #include "gate/render/functions.h"
 #include "gate/render/markdown_finding.h"
+#include "gate/render/markdown_height.h"
+#include "gate/render/markdown_lists.h"
+#include "gate/render/markdown_variants.h"
 #include "gate/render/packages.h"
 #include "gate/render/replay_repair.h"
 #include "gate/render/wording.h"
 
 enum {
     DEFAULT_SIZE_LIMIT = 60000,
-    SHOWN_ITEMS = 5,
+    LEAST_ITEMS_HEIGHT = 120,
+    FIXED_LIMIT = 160,
     SENTENCE_LIMIT = 500,
     BRIEF_LIMIT = 48,
     /* For the lines that count what did not fit, and the tags around lists. */
@@ -19,7 +23,7 @@ enum {
 typedef struct {
     const Report *report;
     const MarkdownOptions *options;
-    size_t room; /* bytes that findings may still take */
+    bool folds_functions, folds_packages; /* to make room */
 } Page;
 
 char *render_verdict_line(const Report *report)
@@ -42,73 +46,17 @@ static void append_paragraph(GString *out, const char *text)
     g_string_append(out, "\n\n");
 }
 
-static void append_heading(GString *out, const Report *report)
+/* In a matrix, the variant's row says the same. */
+static void append_heading(GString *out, const Page *page)
 {
+    const Report *report = page->report;
+    if (page->options->variants > 0)
+        return;
     static const char *const signs[] = {"⛔", "👀", "✅"};
     g_autofree char *line = render_verdict_line(report);
     g_string_append_printf(out, "### %s ",
                            wording_only_incomplete(report) ? "⚠️" : signs[report->verdict]);
     append_paragraph(out, line);
-}
-
-/* Moves `text` to `out` if there is room. Once one does not fit, no lesser one takes its place. */
-static bool spend(Page *page, GString *out, const GString *text)
-{
-    bool fits = text->len <= page->room;
-    page->room = fits ? page->room - text->len : 0;
-    if (fits)
-        g_string_append_len(out, text->str, (gssize)text->len);
-    return fits;
-}
-
-static void append_left_out(GString *out, size_t count)
-{
-    if (count > 0)
-        g_string_append_printf(out, "\n%zu more did not fit here; `report.json` has them all.\n",
-                               count);
-}
-
-static void append_items(Page *page, GString *out)
-{
-    g_autoptr(GString) folded = g_string_new(NULL);
-    g_autoptr(GString) item = g_string_new(NULL);
-    const Finding *earlier = NULL;
-    size_t count = 0;
-    size_t left_out = 0;
-    FOR_EACH(const Finding, finding, page->report->findings) {
-        if (finding->action == ACTION_NOTE || wording_repeats(finding, earlier))
-            continue;
-        earlier = finding;
-        count++;
-        if (page->room > 0)
-            markdown_append_item(g_string_truncate(item, 0), page->report, finding, count,
-                                 page->options);
-        left_out += !spend(page, count <= SHOWN_ITEMS ? out : folded, item);
-    }
-    if (folded->len > 0)
-        g_string_append_printf(out, "\n<details><summary>%zu more</summary>\n\n%s\n</details>\n",
-                               count - SHOWN_ITEMS, folded->str);
-    append_left_out(out, left_out);
-    if (count > 0)
-        g_string_append_c(out, '\n');
-}
-
-/* What a person lifted shows in the open; other notes are folded away. */
-static void append_notes(Page *page, GString *out, bool lifted_by_a_person)
-{
-    g_autoptr(GString) item = g_string_new(NULL);
-    size_t start = out->len;
-    size_t left_out = 0;
-    FOR_EACH(const Finding, finding, page->report->findings) {
-        if (finding->action != ACTION_NOTE || (finding->allowed.at != NULL) != lifted_by_a_person)
-            continue;
-        if (page->room > 0)
-            markdown_append_note(g_string_truncate(item, 0), page->report, finding, page->options);
-        left_out += !spend(page, out, item);
-    }
-    append_left_out(out, left_out);
-    if (out->len > start)
-        g_string_append_c(out, '\n');
 }
 
 static void append_fixed(GString *out, const Report *report)
@@ -117,12 +65,15 @@ static void append_fixed(GString *out, const Report *report)
     if (count == 0)
         return;
     g_string_append(out, "Fixed since the last push: ");
-    for (size_t i = 0; i < MIN(count, SHOWN_ITEMS); i++) {
-        g_string_append(out, i > 0 ? "; " : "");
-        append_sentence(out, report->fixed[i]);
+    size_t shown = 0;
+    for (size_t length = 0; shown < count; shown++) {
+        length += strlen(report->fixed[shown]);
+        if (shown > 0 && length > FIXED_LIMIT)
+            break;
+        append_sentence(g_string_append(out, shown > 0 ? "; " : ""), report->fixed[shown]);
     }
-    if (count > SHOWN_ITEMS)
-        g_string_append_printf(out, "; and %zu more", count - SHOWN_ITEMS);
+    if (count > shown)
+        g_string_append_printf(out, "; and %zu more", count - shown);
     g_string_append(out, ".\n\n");
 }
 
@@ -136,22 +87,34 @@ static void append_replay_repair(GString *out, const Report *report)
 }
 
 /* Otherwise their table is folded away. */
-static bool shows_functions(const Report *report)
+static bool shows_functions(const Page *page)
 {
-    return report->verdict != VERDICT_BLOCK && functions_have_weak_spot(report->functions);
+    return !page->folds_functions && page->report->verdict != VERDICT_BLOCK &&
+           functions_have_weak_spot(page->report->functions);
+}
+
+static void append_packages(GString *out, const Page *page)
+{
+    g_autoptr(GString) table = g_string_new(NULL);
+    packages_append_markdown(table, page->report, page->options->size_limit);
+    if (page->folds_packages && table->len > 0)
+        g_string_append_printf(
+            out, "<details><summary>Changed packages</summary>\n\n%s</details>\n\n", table->str);
+    else
+        g_string_append(out, table->str);
 }
 
 static void append_remarks(GString *out, const Page *page)
 {
     const Report *report = page->report;
-    packages_append_markdown(out, report, page->options->size_limit);
+    append_packages(out, page);
     if (report->verdict == VERDICT_PASS) {
         FOR_EACH(const StageResult, stage, report->stages)
             append_paragraph(out, packages_replace_remark(report, stage) ? NULL : stage->remark);
         g_autofree char *strength = functions_describe_strength(report->functions);
         append_paragraph(out, strength);
     }
-    if (shows_functions(report))
+    if (shows_functions(page))
         functions_append_table(out, report->functions);
     append_fixed(out, report);
     append_replay_repair(out, report);
@@ -173,7 +136,9 @@ static const char *stage_sign(const Report *report, const StageResult *stage)
     if (stage->status == STATUS_FAILED)
         return report_count_in_stage(report, stage->id, ACTION_BLOCK) > 0 ? " ✗" : " 👀";
     if (stage->not_run)
-        return " not run";
+        return stage->status == STATUS_SKIPPED ? " not run" : " partly run";
+    if (stage->nothing_passed)
+        return stage->brief != NULL ? "" : " ran without success";
     if (stage->status == STATUS_SKIPPED)
         return stage->brief != NULL ? "" : " skipped";
     return " ✓";
@@ -190,8 +155,9 @@ static void append_brief(GString *out, const StageResult *stage)
     g_string_append(out, usable ? stage->brief : stage_titles[stage->id]);
 }
 
-static void append_stages(GString *out, const Report *report)
+static void append_stages(GString *out, const Page *page)
 {
+    const Report *report = page->report;
     g_string_append(out, "<details><summary>");
     const char *separator = "";
     FOR_EACH(const StageResult, stage, report->stages) {
@@ -213,7 +179,7 @@ static void append_stages(GString *out, const Report *report)
         g_string_append_printf(out, " | %s |\n", stage->status == STATUS_SKIPPED ? "" : time);
     }
     g_string_append_c(out, '\n');
-    if (!shows_functions(report))
+    if (!shows_functions(page))
         functions_append_table(out, report->functions);
 }
 
@@ -236,24 +202,51 @@ static void append_footer(GString *out, const Page *page)
     g_string_append(out, "</sub>\n");
 }
 
+/* All that stands between the lists of findings. */
+static GString *write_middle(const Page *page)
+{
+    GString *middle = g_string_new(NULL);
+    append_remarks(middle, page);
+    append_stages(middle, page);
+    return middle;
+}
+
+/* What the screen has left for the items. */
+static size_t spare_height(const Page *page, MarkdownPage lists)
+{
+    g_autoptr(GString) rest = g_string_new(NULL);
+    g_autoptr(GString) middle = write_middle(page);
+    unsigned variants = page->options->variants;
+    append_heading(rest, page);
+    markdown_append_lifted(rest, &lists);
+    append_footer(g_string_append(rest, middle->str), page);
+    size_t taken =
+        markdown_height(rest->str) + (variants > 0 ? markdown_variants_height(variants) : 0);
+    return COMMENT_HEIGHT - MIN(taken, COMMENT_HEIGHT);
+}
+
 char *render_markdown(const Report *report, const MarkdownOptions *options)
 {
-    Page page = {report, options};
-    GString *out = g_string_new(NULL);
-    g_autoptr(GString) middle = g_string_new(NULL);
-    g_autoptr(GString) footer = g_string_new(NULL);
-    append_heading(out, report);
-    append_remarks(middle, &page);
-    append_stages(middle, report);
-    append_footer(footer, &page);
-
     size_t limit = options->size_limit > 0 ? options->size_limit : DEFAULT_SIZE_LIMIT;
+    g_autoptr(FindingGroups) groups = finding_groups_new(report->findings);
+    MarkdownPage lists = {report, options, groups, limit};
+    Page page = {report, options};
+    page.folds_functions = spare_height(&page, lists) <= markdown_items_height(&lists);
+    page.folds_packages =
+        spare_height(&page, lists) <= (report->verdict == VERDICT_PASS ? 0 : LEAST_ITEMS_HEIGHT);
+    size_t height = spare_height(&page, lists);
+
+    GString *out = g_string_new(NULL);
+    g_autoptr(GString) middle = write_middle(&page);
+    g_autoptr(GString) footer = g_string_new(NULL);
+    append_heading(out, &page);
+    append_footer(footer, &page);
     size_t fixed_parts = out->len + middle->len + footer->len + RESERVED_BYTES;
-    page.room = limit > fixed_parts ? limit - fixed_parts : 0;
-    append_items(&page, out);
-    append_notes(&page, out, true);
+    lists.room = limit > fixed_parts ? limit - fixed_parts : 0;
+    markdown_append_items(out, &lists, height);
+    markdown_append_lifted(out, &lists);
     g_string_append(out, middle->str);
-    append_notes(&page, out, false);
+    markdown_append_notes(out, &lists);
     g_string_append(out, footer->str);
     return g_string_free(out, FALSE);
 }

@@ -9,6 +9,7 @@ typedef struct {
     /* How to accept a review, in the forge's terms. NULL away from a forge. */
     const char *how_to_accept;
     size_t size_limit; /* bytes; 0 for 60,000. The worst findings are kept, the rest counted. */
+    unsigned variants; /* of the matrix whose comment this is a part of, below its table; or 0 */
 } MarkdownOptions;
 
 /* The pull request comment. The caller frees it. */

@@ -2,9 +2,10 @@
 
 #include "gate/core/rule.h"
 #include "gate/render/escape.h"
+#include "gate/render/item.h"
 #include "gate/render/wording.h"
 
-enum { TEXT_LIMIT = 700, EXCERPT_LIMIT = 1500 };
+enum { TEXT_LIMIT = 700, EXCERPT_LIMIT = 1500, GIST_LIMIT = 90, CUT_LINES = 6 };
 
 void markdown_append_target(GString *out, const char *url)
 {
@@ -27,81 +28,209 @@ static bool is_linkable(const char *path)
            !strings_contain((Strings)names, "");
 }
 
-static void append_place(GString *out, const Report *report, const Finding *finding,
-                         const MarkdownOptions *options)
+static void append_link(GString *out, const MarkdownItem *item, const ObjectId *commit,
+                        const char *path, unsigned line)
+{
+    g_autofree char *place = wording_place(path, line);
+    bool linked = item->options->file_url != NULL && is_linkable(path);
+    append_clipped(g_string_append(out, linked ? "[" : ""), place, markdown_append_code);
+    if (!linked)
+        return;
+    g_autoptr(GString) url = g_string_new(item->options->file_url);
+    g_string_append_printf(url, "%s/", commit->hex);
+    g_string_append_uri_escaped(url, path, "/", FALSE);
+    if (line > 0)
+        g_string_append_printf(url, "#L%u", line);
+    markdown_append_target(g_string_append_c(out, ']'), url->str);
+}
+
+static void append_place(GString *out, const MarkdownItem *item, const Finding *finding,
+                         const char *separator)
 {
     ObjectId commit;
     bool names_commit = object_id_parse(&commit, finding->commit);
-    g_autofree char *place = wording_place(finding);
-    if (place != NULL) {
-        bool linked = options->file_url != NULL && is_linkable(finding->path);
-        g_string_append(out, linked ? " · [" : " · ");
-        append_clipped(out, place, markdown_append_code);
-        if (linked) {
-            g_autoptr(GString) url = g_string_new(options->file_url);
-            g_string_append_printf(url, "%s/", names_commit ? commit.hex : report->change.head.hex);
-            g_string_append_uri_escaped(url, finding->path, "/", FALSE);
-            if (finding->line > 0)
-                g_string_append_printf(url, "#L%u", finding->line);
-            markdown_append_target(g_string_append_c(out, ']'), url->str);
-        }
-    }
+    if (finding->path != NULL)
+        append_link(g_string_append(out, separator), item,
+                    names_commit ? &commit : &item->report->change.head, finding->path,
+                    finding->line);
     if (names_commit)
-        g_string_append_printf(out, "%s commit `%.7s`", place != NULL ? "," : " ·", commit.hex);
+        g_string_append_printf(out, "%scommit `%.7s`", finding->path != NULL ? ", " : separator,
+                               commit.hex);
+}
+
+static void append_origin(GString *out, const MarkdownItem *item)
+{
+    const Finding *first = finding_group_first(item->group);
+    g_autofree char *words = item_origin(item->group);
+    markdown_append_prose(g_string_append(out, ", "), words);
+    append_link(g_string_append_c(out, ' '), item, &item->report->change.head, first->cause.path,
+                first->cause.line);
+}
+
+static void append_places(GString *out, const MarkdownItem *item)
+{
+    const ItemPlaces places = item_places(item->group);
+    for (size_t i = 0; places.at[i] != NULL; i++)
+        append_place(out, item, places.at[i], i == 0 ? " · " : ", ");
+    if (places.more > 0)
+        g_string_append_printf(out, " and %zu more", places.more);
+    if (item_has_origin(item->group))
+        append_origin(out, item);
 }
 
 /* Forges differ on whether a bare newline breaks a line; two spaces before it always do. */
-static GString *start_line(GString *out, const char *indent, bool after_block)
+static GString *start_line(GString *out, const char *indent)
 {
-    return g_string_append(g_string_append(out, after_block ? "" : "  \n"), indent);
+    return g_string_append(g_string_append(out, g_str_has_suffix(out->str, "\n") ? "" : "  \n"),
+                           indent);
 }
 
-static void append_excerpt(GString *out, const Finding *finding, const char *indent)
+static GString *end_line(GString *out)
 {
-    g_autofree char *excerpt = text_clip(finding->excerpt, EXCERPT_LIMIT);
-    markdown_append_block(out, excerpt, finding->excerpt_is_diff ? "diff" : "", indent);
+    return g_str_has_suffix(out->str, "\n") ? out : g_string_append_c(out, '\n');
 }
 
-void markdown_append_item(GString *out, const Report *report, const Finding *finding, size_t number,
-                          const MarkdownOptions *options)
+static void append_excerpt(GString *out, const Finding *finding, const char *excerpt,
+                           const char *indent)
 {
+    g_autofree char *clipped = text_clip(excerpt ?: "", EXCERPT_LIMIT);
+    if (!text_empty(excerpt))
+        markdown_append_block(end_line(out), clipped, finding->excerpt_is_diff ? "diff" : "",
+                              indent);
+}
+
+/* NULL if it is short enough, or if a cut would save no more than its fold takes. */
+static char *cut_excerpt(const char *excerpt)
+{
+    g_auto(GStrv) lines = g_strsplit(excerpt ?: "", "\n", CUT_LINES + 3);
+    if (g_strv_length(lines) < CUT_LINES + 3)
+        return NULL;
+    g_autoptr(GPtrArray) kept = g_ptr_array_new();
+    for (size_t i = 0; i < CUT_LINES; i++)
+        g_ptr_array_add(kept, lines[i]);
+    return list_join(kept, "\n");
+}
+
+static void append_advice(GString *out, const FindingGroup *group, const char *indent)
+{
+    const Finding *first = finding_group_first(group);
+    g_autofree char *remedy = item_remedy(group);
+    if (remedy != NULL)
+        append_clipped(start_line(out, indent), remedy, markdown_append_prose);
+    if (!text_empty(first->reproduce)) {
+        g_string_append_printf(start_line(out, indent), "%s: ", item_run_label(group));
+        append_clipped(out, first->reproduce, markdown_append_code);
+    }
+    if (group->members->len > 1)
+        return;
+    bool follows = remedy != NULL || !text_empty(first->reproduce);
+    g_string_append(follows ? out : start_line(out, indent), follows ? " <sub>" : "<sub>");
+    markdown_append_code(out, first->rule);
+    markdown_append_code(g_string_append(out, " · "), first->fingerprint);
+    g_string_append(out, "</sub>");
+}
+
+static void append_member(GString *out, const MarkdownItem *item, const Finding *member,
+                          MemberNames names)
+{
+    size_t start = out->len;
+    if (names == MEMBERS_BY_TEST && member->test != NULL)
+        append_clipped(out, member->test, markdown_append_code);
+    else if (names != MEMBERS_ALIKE || member->stands_for > 0)
+        append_clipped(out, member->message, markdown_append_prose);
+    append_place(out, item, member, out->len > start ? " · " : "");
+    g_string_append(out, out->len > start ? "" : stage_titles[member->stage]);
+    markdown_append_code(g_string_append(out, " · "), member->fingerprint);
+}
+
+static void append_members(GString *out, const MarkdownItem *item, const char *indent)
+{
+    const FindingGroup *group = item->group;
+    MemberNames names = item_member_names(group);
+    bool own_remedies =
+        finding_group_first(group)->action != ACTION_NOTE && !FINDING_GROUP_AGREES(group, remedy);
+    g_string_append_printf(end_line(out), "%sRule: ", indent);
+    markdown_append_code(out, finding_group_first(group)->rule);
+    g_string_append_c(out, '\n');
+    size_t start = out->len;
+    size_t listed = 0;
+    FOR_EACH(const Finding, member, group->members) {
+        if (out->len - start >= item->member_bytes)
+            break;
+        g_string_append_printf(out, "%s- ", indent);
+        append_member(out, item, member, names);
+        if (own_remedies && !text_empty(member->remedy))
+            append_clipped(g_string_append(out, " · "), member->remedy, markdown_append_prose);
+        g_string_append_c(out, '\n');
+        listed++;
+    }
+    if (listed < group->members->len)
+        g_string_append_printf(out, "%s- and %zu more; `report.json` has them all\n", indent,
+                               group->members->len - listed);
+}
+
+/* `inside` is what the item has not shown; its members follow that. */
+static void append_fold(GString *out, const MarkdownItem *item, GString *inside, const char *indent)
+{
+    g_autofree char *summary = g_strdup("Details");
+    if (item->group->members->len > 1) {
+        text_setf(&summary, "%s %zu", inside->len > 1 ? "Details, and all" : "All",
+                  item->group->count);
+        if (inside->len > 1)
+            g_string_append_c(end_line(inside), '\n');
+        append_members(inside, item, indent);
+    }
+    if (inside->len > 1)
+        g_string_append_printf(end_line(out),
+                               "%s<details><summary>%s</summary>\n%s\n%s</details>\n", indent,
+                               summary, end_line(inside)->str, indent);
+}
+
+static void append_gist(GString *out, const Finding *finding, const char *indent)
+{
+    g_autofree char *gist = item_gist(finding);
+    g_autofree char *clipped = text_clip(gist ?: "", GIST_LIMIT);
+    if (gist != NULL)
+        markdown_append_code(start_line(out, indent), clipped);
+}
+
+void markdown_append_item(GString *out, const MarkdownItem *item, size_t number, ItemForm form)
+{
+    const Finding *first = finding_group_first(item->group);
     g_autofree char *bullet = g_strdup_printf("%zu. ", number);
     g_autofree char *indent = g_strnfill(strlen(bullet), ' ');
+    g_autofree char *title = item_title(item->group);
     /* Tool output and long explanations would drown in bold. */
-    const char *bold = text_equal(finding->rule, RULE_INCOMPLETE) ? "" : "**";
+    const char *bold = text_equal(first->rule, RULE_INCOMPLETE) ? "" : "**";
     g_string_append_printf(out, "%s%s", bullet, bold);
-    append_clipped(out, finding->message, markdown_append_prose);
-    g_string_append(out, bold);
-    append_place(out, report, finding, options);
+    append_clipped(out, title, markdown_append_prose);
+    append_places(g_string_append(out, bold), item);
 
-    bool after_block = !text_empty(finding->excerpt);
-    if (after_block)
-        append_excerpt(g_string_append_c(out, '\n'), finding, indent);
-    if (!text_empty(finding->remedy)) {
-        append_clipped(start_line(out, indent, after_block), finding->remedy,
-                       markdown_append_prose);
-        after_block = false;
-    }
-    if (!text_empty(finding->reproduce)) {
-        g_string_append(start_line(out, indent, after_block), "Run it: ");
-        append_clipped(out, finding->reproduce, markdown_append_code);
-        after_block = false;
-    }
-    g_string_append(start_line(out, indent, after_block), "<sub>");
-    markdown_append_code(out, finding->rule);
-    markdown_append_code(g_string_append(out, " · "), finding->fingerprint);
-    g_string_append(out, "</sub>\n");
+    g_autoptr(GString) inside = g_string_new("\n");
+    g_autofree char *cut = form == ITEM_CUT ? cut_excerpt(first->excerpt) : NULL;
+    if (form == ITEM_BRIEF)
+        append_gist(out, first, indent);
+    else
+        append_excerpt(out, first, cut ?: first->excerpt, indent);
+    if (form == ITEM_BRIEF || cut != NULL)
+        append_excerpt(inside, first, first->excerpt, indent);
+    append_advice(form == ITEM_BRIEF ? inside : out, item->group, indent);
+    append_fold(out, item, inside, indent);
+    g_string_append_c(end_line(out), '\n');
 }
 
-void markdown_append_note(GString *out, const Report *report, const Finding *finding,
-                          const MarkdownOptions *options)
+void markdown_append_note(GString *out, const MarkdownItem *item)
 {
-    append_clipped(g_string_append(out, "- "), finding->message, markdown_append_prose);
-    append_place(out, report, finding, options);
-    g_autofree char *allowance = wording_allowance(finding);
+    const Finding *first = finding_group_first(item->group);
+    g_autofree char *title = item_title(item->group);
+    append_clipped(g_string_append(out, "- "), title, markdown_append_prose);
+    append_places(out, item);
+    g_autofree char *allowance = wording_allowance(first);
     if (allowance != NULL)
         append_clipped(g_string_append(out, " · "), allowance, markdown_append_prose);
-    g_string_append_c(out, '\n');
-    if (wording_needs_excerpt(finding))
-        append_excerpt(out, finding, "  ");
+    if (wording_needs_excerpt(first))
+        append_excerpt(out, first, first->excerpt, "  ");
+    g_autoptr(GString) inside = g_string_new("\n");
+    append_fold(out, item, inside, "  ");
+    end_line(out);
 }

@@ -2,7 +2,11 @@
 
 #include "gate/render/escape.h"
 
-enum { NAMES_SHOWN = 3 };
+enum { NAMES_SHOWN = 3, SHOWN_ROWS = 4 };
+/* In pixels: the heading with the table's own and the folds around the comments; one row. */
+enum { FRAME_HEIGHT = 190, ROW_HEIGHT = 38 };
+
+#define TABLE_HEADING "| Variant | Result |\n|---|---|\n"
 
 static const struct {
     const char *sign, *title;
@@ -61,15 +65,34 @@ void markdown_append_variants(GString *out, const GPtrArray *results, unsigned c
     g_autofree char *line = render_variants_line(results, count);
     g_string_append_printf(out, "### %s ", outcomes[worst_of(results, count)].sign);
     markdown_append_prose(out, line);
-    g_string_append(out, "\n\n| Variant | Result |\n|---|---|\n");
-    FOR_EACH(const VariantResult, result, results) {
+    g_string_append(out, "\n\n" TABLE_HEADING);
+    for (size_t i = 0; i < results->len; i++) {
+        const VariantResult *result = results->pdata[i];
+        if (i == SHOWN_ROWS) {
+            g_autofree char *more = g_strdup_printf("%zu more", results->len - i);
+            markdown_open_more_variants(g_string_append_c(out, '\n'), more);
+            g_string_append(out, TABLE_HEADING);
+        }
         g_autofree char *name = g_strconcat("`", result->name, "`", NULL);
         markdown_append_cell(g_string_append(out, "| "), name);
         g_string_append_printf(out, " | %s ", outcomes[result->outcome].sign);
         markdown_append_cell(out, result->line);
         g_string_append(out, " |\n");
     }
-    g_string_append_c(out, '\n');
+    if (results->len > SHOWN_ROWS)
+        markdown_close_variant(out);
+    else
+        g_string_append_c(out, '\n');
+}
+
+size_t markdown_variants_height(unsigned count)
+{
+    return FRAME_HEIGHT + (size_t)MIN(count, SHOWN_ROWS + 1) * ROW_HEIGHT;
+}
+
+void markdown_open_more_variants(GString *out, const char *what)
+{
+    g_string_append_printf(out, "<details><summary>%s</summary>\n\n", what);
 }
 
 void markdown_open_variant(GString *out, const VariantResult *result, bool unfolded)

@@ -25,6 +25,12 @@ char *render_variants_line(const GPtrArray *results, unsigned count);
 /* That as a heading, and a row for each. */
 void markdown_append_variants(GString *out, const GPtrArray *results, unsigned count);
 
+/* The height of all but the one variant's comment that is unfolded. */
+size_t markdown_variants_height(unsigned count);
+
+/* Starts a fold around several variants, which markdown_close_variant ends. */
+void markdown_open_more_variants(GString *out, const char *what);
+
 /* What goes before and after one variant's own comment. */
 void markdown_open_variant(GString *out, const VariantResult *result, bool unfolded);
 void markdown_close_variant(GString *out);

@@ -4,12 +4,13 @@
 
 #include "gate/render/escape.h"
 #include "gate/render/functions.h"
+#include "gate/render/item.h"
 #include "gate/render/packages.h"
 #include "gate/render/replay_repair.h"
 #include "gate/render/wording.h"
 
 /* Of each kind; --format json has them all. */
-enum { SHOWN_ITEMS = 100, SHOWN_NOTES = 20 };
+enum { SHOWN_ITEMS = 100, SHOWN_NOTES = 20, SHOWN_MEMBERS = 5 };
 
 typedef enum { BOLD = 1, DIM = 2, RED = 31, GREEN = 32, YELLOW = 33, CYAN = 36 } Style;
 
@@ -38,63 +39,104 @@ static void put(const Screen *screen, const char *before, Style style, const cha
         g_string_append(screen->out, "\033[0m");
 }
 
-static void put_place(const Screen *screen, const Finding *finding)
+static void put_place(const Screen *screen, const Finding *finding, const char *separator)
 {
-    g_autofree char *place = wording_place(finding);
+    g_autofree char *place = wording_place(finding->path, finding->line);
     if (place != NULL)
-        put(screen, " · ", CYAN, place);
+        put(screen, separator, CYAN, place);
     if (finding->commit != NULL) {
         g_autofree char *commit = g_strdup_printf("commit %.7s", finding->commit);
-        put(screen, place != NULL ? ", " : " · ", DIM, commit);
+        put(screen, place != NULL ? ", " : separator, DIM, commit);
     }
 }
 
-static void put_item(const Screen *screen, const Finding *finding, size_t number)
+static void put_places(const Screen *screen, const FindingGroup *group)
 {
+    const ItemPlaces places = item_places(group);
+    for (size_t i = 0; places.at[i] != NULL; i++)
+        put_place(screen, places.at[i], i == 0 ? " · " : ", ");
+    if (places.more > 0)
+        g_string_append_printf(screen->out, " and %zu more", places.more);
+    if (!item_has_origin(group))
+        return;
+    const Finding *first = finding_group_first(group);
+    g_autofree char *words = item_origin(group);
+    g_autofree char *origin = wording_place(first->cause.path, first->cause.line);
+    terminal_append_text(g_string_append(screen->out, ", "), words);
+    put(screen, " ", CYAN, origin);
+}
+
+/* A terminal cannot fold, so only the first few are named. */
+static void put_members(const Screen *screen, const FindingGroup *group)
+{
+    MemberNames names = item_member_names(group);
+    size_t shown = MIN(group->members->len, SHOWN_MEMBERS);
+    size_t rest = group->count;
+    for (size_t i = 0; i < shown; i++) {
+        const Finding *member = group->members->pdata[i];
+        put(screen, "      ", DIM, member->fingerprint);
+        if (names != MEMBERS_ALIKE)
+            put(screen, " · ", DIM,
+                names == MEMBERS_BY_TEST ? member->test ?: member->message : member->message);
+        if (names != MEMBERS_BY_TEST)
+            put_place(screen, member, " · ");
+        g_string_append_c(screen->out, '\n');
+        rest -= MAX(member->stands_for, 1);
+    }
+    if (rest > 0)
+        g_string_append_printf(screen->out, "      and %zu more; --format json lists them\n", rest);
+}
+
+static void put_item(const Screen *screen, const FindingGroup *group, size_t number)
+{
+    const Finding *first = finding_group_first(group);
+    g_autofree char *title = item_title(group);
+    g_autofree char *remedy = item_remedy(group);
     g_string_append_printf(screen->out, "\n%2zu.", number);
-    put(screen, " ", BOLD, finding->message);
-    put_place(screen, finding);
+    put(screen, " ", BOLD, title);
+    put_places(screen, group);
     g_string_append_c(screen->out, '\n');
-    if (finding->excerpt != NULL)
-        terminal_append_lines(screen->out, finding->excerpt, "    │ ");
-    if (finding->remedy != NULL)
-        terminal_append_lines(screen->out, finding->remedy, "    ");
-    if (finding->reproduce != NULL) {
-        put(screen, "    Run it: ", CYAN, finding->reproduce);
+    if (first->excerpt != NULL)
+        terminal_append_lines(screen->out, first->excerpt, "    │ ");
+    if (remedy != NULL)
+        terminal_append_lines(screen->out, remedy, "    ");
+    if (first->reproduce != NULL) {
+        g_string_append_printf(screen->out, "    %s:", item_run_label(group));
+        put(screen, " ", CYAN, first->reproduce);
         g_string_append_c(screen->out, '\n');
     }
-    put(screen, "    ", finding->action == ACTION_BLOCK ? RED : YELLOW,
-        action_names[finding->action]);
-    put(screen, " · ", DIM, finding->rule);
-    put(screen, " · ", DIM, finding->fingerprint);
+    put(screen, "    ", first->action == ACTION_BLOCK ? RED : YELLOW, action_names[first->action]);
+    put(screen, " · ", DIM, first->rule);
+    if (group->members->len == 1)
+        put(screen, " · ", DIM, first->fingerprint);
     g_string_append_c(screen->out, '\n');
+    if (group->members->len > 1)
+        put_members(screen, group);
 }
 
-static void put_note(const Screen *screen, const Finding *finding, size_t number)
+static void put_note(const Screen *screen, const FindingGroup *group, size_t number)
 {
+    const Finding *first = finding_group_first(group);
+    g_autofree char *title = item_title(group);
     g_string_append(screen->out, number == 1 ? "\nNotes\n  - " : "  - ");
-    terminal_append_text(screen->out, finding->message);
-    put_place(screen, finding);
-    put(screen, " · ", DIM, finding->rule);
-    g_autofree char *allowance = wording_allowance(finding);
+    terminal_append_text(screen->out, title);
+    put_places(screen, group);
+    put(screen, " · ", DIM, first->rule);
+    g_autofree char *allowance = wording_allowance(first);
     if (allowance != NULL)
         put(screen, " · ", DIM, allowance);
     g_string_append_c(screen->out, '\n');
-    if (wording_needs_excerpt(finding))
-        terminal_append_lines(screen->out, finding->excerpt, "    │ ");
+    if (wording_needs_excerpt(first))
+        terminal_append_lines(screen->out, first->excerpt, "    │ ");
 }
 
-static void put_findings(const Screen *screen, const Report *report, bool notes)
+static void put_findings(const Screen *screen, const FindingGroups *groups, bool notes)
 {
     size_t limit = notes ? SHOWN_NOTES : SHOWN_ITEMS;
     size_t count = 0;
-    const Finding *earlier = NULL;
-    FOR_EACH(const Finding, finding, report->findings) {
-        if ((finding->action == ACTION_NOTE) != notes || wording_repeats(finding, earlier))
-            continue;
-        earlier = finding;
-        if (++count <= limit)
-            (notes ? put_note : put_item)(screen, finding, count);
+    FOR_EACH(const FindingGroup, group, groups) {
+        if ((finding_group_first(group)->action == ACTION_NOTE) == notes && ++count <= limit)
+            (notes ? put_note : put_item)(screen, group, count);
     }
     if (count > limit)
         g_string_append_printf(screen->out, "  and %zu more; --format json lists them all\n",
@@ -124,17 +166,25 @@ static void put_sentences(const Screen *screen, const Report *report)
         g_string_append_printf(screen->out, "\n%s", text->str);
 }
 
+/* The word for a stage whose status alone would mislead, or NULL. */
+static const char *qualified_status(const Report *report, const StageResult *stage)
+{
+    if (stage->status == STATUS_FAILED)
+        return report_count_in_stage(report, stage->id, ACTION_BLOCK) == 0 ? "review" : NULL;
+    if (stage->status != STATUS_PASSED)
+        return NULL;
+    return stage->not_run ? "partial" : stage->nothing_passed ? "ran" : NULL;
+}
+
 static void put_stage(const Screen *screen, const Report *report, const StageResult *stage)
 {
     static const Style styles[] = {YELLOW, RED, GREEN, DIM};
-    bool for_review = stage->status == STATUS_FAILED &&
-                      report_count_in_stage(report, stage->id, ACTION_BLOCK) == 0;
-    g_autofree char *status =
-        g_strdup_printf("%-7s", for_review ? "review" : status_names[stage->status]);
+    const char *qualified = qualified_status(report, stage);
+    g_autofree char *status = g_strdup_printf("%-7s", qualified ?: status_names[stage->status]);
     g_autofree char *time = wording_duration(stage->duration_ms);
     g_autofree char *reason = text_clip(stage->reason != NULL ? stage->reason : "", 200);
     g_string_append_printf(screen->out, "  %-8s", stage_names[stage->id]);
-    put(screen, " ", for_review ? YELLOW : styles[stage->status], status);
+    put(screen, " ", qualified != NULL ? YELLOW : styles[stage->status], status);
     g_string_append_printf(screen->out, " %7s  ", stage->status == STATUS_SKIPPED ? "" : time);
     terminal_append_text(screen->out, reason);
     g_string_append_c(screen->out, '\n');
@@ -155,10 +205,11 @@ char *render_terminal(const Report *report, bool colour)
     put(&screen, "", verdict_styles[report->verdict], verdict_titles[report->verdict]);
     put(&screen, ": ", BOLD, report->headline);
     g_string_append_c(screen.out, '\n');
-    put_findings(&screen, report, false);
+    g_autoptr(FindingGroups) groups = finding_groups_new(report->findings);
+    put_findings(&screen, groups, false);
     packages_append_terminal(screen.out, report);
     put_sentences(&screen, report);
-    put_findings(&screen, report, true);
+    put_findings(&screen, groups, true);
     g_string_append_c(screen.out, '\n');
     FOR_EACH(const StageResult, stage, report->stages)
         put_stage(&screen, report, stage);

@@ -16,14 +16,6 @@ bool wording_only_incomplete(const Report *report)
     return report->verdict == VERDICT_REVIEW;
 }
 
-bool wording_repeats(const Finding *finding, const Finding *earlier)
-{
-    return earlier != NULL && finding->action == earlier->action &&
-           text_equal(finding->rule, RULE_INCOMPLETE) &&
-           text_equal(finding->message, earlier->message) &&
-           text_equal(finding->path, earlier->path);
-}
-
 bool wording_needs_excerpt(const Finding *finding)
 {
     return !text_empty(finding->excerpt) &&
@@ -47,11 +39,9 @@ char *wording_duration(gint64 milliseconds)
     return g_strdup_printf("%d ms", (int)milliseconds);
 }
 
-char *wording_place(const Finding *finding)
+char *wording_place(const char *path, unsigned line)
 {
-    if (finding->path == NULL || finding->line == 0)
-        return g_strdup(finding->path);
-    return g_strdup_printf("%s:%u", finding->path, finding->line);
+    return path == NULL || line == 0 ? g_strdup(path) : g_strdup_printf("%s:%u", path, line);
 }
 
 char *wording_allowance(const Finding *finding)

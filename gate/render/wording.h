@@ -9,15 +9,13 @@ extern const char *const verdict_titles[];
 
 /* Whether the only thing that holds the change is that something could not be checked. */
 bool wording_only_incomplete(const Report *report);
-/* Whether two findings read the same, as when several stages fail for one cause. */
-bool wording_repeats(const Finding *finding, const Finding *earlier);
 
 /* Whether even as a note it means little without its excerpt. */
 bool wording_needs_excerpt(const Finding *finding);
 
 char *wording_duration(gint64 milliseconds);
 /* "path:line" */
-char *wording_place(const Finding *finding);
+char *wording_place(const char *path, unsigned line);
 /* "allowed by policy: the reason" */
 char *wording_allowance(const Finding *finding);
 /* Sentences on what did not run, and on whatever else limits the verdict. */

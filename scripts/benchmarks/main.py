@@ -6,6 +6,8 @@ from pathlib import Path
 
 from harness import Figure
 
+HELPERS = {"main", "harness", "browser"}
+
 
 def describe(figure: Figure) -> str:
     bounds = [
@@ -19,7 +21,7 @@ def describe(figure: Figure) -> str:
 
 
 def main(names: list[str]) -> None:
-    known = sorted({path.stem for path in Path(__file__).parent.glob("*.py")} - {"main", "harness"})
+    known = sorted({path.stem for path in Path(__file__).parent.glob("*.py")} - HELPERS)
     for name in names or known:
         if name not in known:
             sys.exit(f"No benchmark is called {name}; there are: {', '.join(known)}")

@@ -119,8 +119,7 @@ static bool execute(Run *run, StageResult *result, GError **error)
         return explain_failure(run, head, base, error);
     if (own != NULL)
         stage_result_say(result, "ran `%.*s`", (int)strcspn(own, "\n"), own);
-    if (!made_something && result->findings->len == 0)
-        result->status = STATUS_SKIPPED;
+    result->nothing_passed = !made_something;
     return true;
 }
 

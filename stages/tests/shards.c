@@ -57,8 +57,11 @@ static void join_claims(json_t *whole, const json_t *part)
 static void join_test_stage(StageResult *whole, const StageResult *part)
 {
     const json_t *parts = json_object_get(part->details, "suites");
-    if (json_array_size(parts) > 0)
+    bool is_first = json_array_size(json_object_get(whole->details, "suites")) == 0;
+    if (json_array_size(parts) > 0) {
         join_claims(whole->details, part->details);
+        whole->nothing_passed = part->nothing_passed && (is_first || whole->nothing_passed);
+    }
     if (json_array_size(parts) > 0 && json_object_get(whole->details, "suites") == NULL)
         json_object_set_new(whole->details, "suites", json_array());
     FOR_EACH_ITEM(suite, parts)
@@ -72,8 +75,6 @@ static void join_test_stage(StageResult *whole, const StageResult *part)
         text_set(&whole->reason, part->reason);
     whole->not_run = part->not_run ?: whole->not_run;
     whole->status = MIN(whole->status, part->status);
-    if (whole->not_run && whole->status == STATUS_PASSED)
-        whole->status = STATUS_SKIPPED;
 }
 
 /* The other stages are the same in every shard, so one that ran speaks for them all. */
@@ -101,7 +102,9 @@ static void join_stages(Report *whole, Report *part)
 
 static bool is_first_of_its_kind(const Finding *finding, void *seen)
 {
-    return string_map_add(seen, finding->fingerprint);
+    /* Each shard counts its own tests past the limit. */
+    return string_map_add(seen, finding->fingerprint) ||
+           (finding->stands_for > 0 && finding->stage >= STAGE_FOCUSED);
 }
 
 static void add_judged(Report *whole, const Policy *policy, FindingList *added)
@@ -119,6 +122,7 @@ static void settle_findings(Report *whole, const Policy *policy, bool has_all_sh
     g_autoptr(GTree) seen = string_map_new(NULL);
     finding_list_sort(whole->findings);
     finding_list_keep(whole->findings, is_first_of_its_kind, seen);
+    finding_list_identify(whole->findings);
     FindingList *added = finding_list_new();
     FOR_EACH_ANALYSIS(analysis) {
         if (analysis->merge_findings != NULL)
@@ -182,7 +186,7 @@ static void report_empty_suites(Report *whole, const Policy *policy)
 static void settle_stages(Report *whole)
 {
     StageResult *broad = report_stage(whole, STAGE_BROAD);
-    if (broad != NULL && broad->status != STATUS_PASSED &&
+    if (broad != NULL && (broad->status != STATUS_PASSED || broad->not_run) &&
         json_object_get(broad->details, "nothing_lost") != NULL) {
         json_put_bool(broad->details, "nothing_lost", false);
         json_put_bool(broad->details, "edits_harmless", false);

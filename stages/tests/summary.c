@@ -210,9 +210,8 @@ void summary_write(const GPtrArray *suites, StageResult *result)
     const Suite *first = suites->pdata[0];
     bool ran = json_array_size(entries) > 0;
     json_put_bool(result->details, "nothing_lost", false);
-    if (ran && result->status != STATUS_ERROR && !anything_passed(suites))
-        result->status = STATUS_SKIPPED;
-    else if (ran && is_last_test_stage(first->run, result->id))
+    result->nothing_passed = ran && !anything_passed(suites);
+    if (ran && !result->nothing_passed && is_last_test_stage(first->run, result->id))
         write_claims(suites, result);
     summary_word(result);
     if (!ran)

@@ -89,6 +89,19 @@ static void find_uses(Codebase *codebase, const GPtrArray *breaks)
     }
 }
 
+/* Modules that move or go together are one cause, and so is one name that changes in many files. */
+static void set_cause(Finding *finding, const Break *first)
+{
+    const char *use = first->use_path != NULL ? ", but are still used by their old names" : "";
+    bool is_deleted = first->revision->file->after.mode == FILE_ABSENT;
+    g_autofree char *summary =
+        g_strconcat("modules ", is_deleted ? "are deleted" : "have moved", use, NULL);
+    if (first->kind == BREAK_MODULE)
+        finding_set_cause(finding, STRINGS(summary), summary);
+    else
+        finding_set_cause(finding, STRINGS(first->name, first->what, use), NULL);
+}
+
 /* One finding stands for the breaks of a file, all of which are still used or none. */
 static void report(const GPtrArray *breaks, FindingList *findings)
 {
@@ -109,6 +122,7 @@ static void report(const GPtrArray *breaks, FindingList *findings)
         text_setf(&finding->message, "%s (and %zu more such name%s, as `%s`)", finding->message,
                   more, plural(more), ((const Break *)breaks->pdata[1])->shown);
     finding_place(finding, first->revision->file->path, first->line);
+    set_cause(finding, first);
     g_autoptr(GString) names = g_string_new(NULL);
     FOR_EACH(const Break, broken, breaks)
         g_string_append_printf(names, "%s %s\n", broken->shown, broken->what);

@@ -95,6 +95,7 @@ static void report(const Suspect *suspect, FindingList *findings)
     text_set(&finding->remedy, remedies[suspect->kind]);
     finding_place(finding, suspect->source->text->path, suspect->line);
     finding_identify(finding, STRINGS(finding->path, suspect->name));
+    finding_set_cause(finding, STRINGS(suspect->name), NULL);
 }
 
 static void judge(Codebase *codebase, const GPtrArray *suspects, GTree *reported,

@@ -132,6 +132,10 @@ static void report_new(LintComparison *comparison, const PlacedDiagnostic *place
                   sources_head_line(comparison->sources, diagnostic->path, diagnostic->line));
     finding_identify(finding, STRINGS(placed->place.path, diagnostic->code, placed->stable_message,
                                       placed->place.text));
+    finding_set_cause(
+        finding,
+        STRINGS(diagnostic->code, text_empty(diagnostic->code) ? placed->stable_message : ""),
+        NULL);
     if (comparison->base_failure != NULL && !placed->place.added)
         finding->confidence = CONFIDENCE_DOUBTFUL;
     /* Detection sees the linter's settings, not which folders the project runs it on. */
@@ -221,7 +225,8 @@ static void report_leftovers(LintComparison *comparison)
     if (comparison->new_count > LINT_FINDING_LIMIT) {
         g_autofree char *message = g_strdup_printf("%zu more new findings are not listed",
                                                    comparison->new_count - LINT_FINDING_LIMIT);
-        comparison_add(comparison, comparison->worst_unlisted, message);
+        comparison_add(comparison, comparison->worst_unlisted, message)->stands_for =
+            comparison->new_count - LINT_FINDING_LIMIT;
     }
 }
 

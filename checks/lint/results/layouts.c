@@ -122,6 +122,8 @@ static void report_layout(LintComparison *comparison, const char *path, const ch
         comparison_add(comparison, layout->enforced ? LINT_ERROR : LINT_WARNING, message->str);
     finding_place(finding, path, sources_head_line(comparison->sources, path, layout->first_line));
     finding_identify(finding, STRINGS(path, "layout"));
+    g_autofree char *summary = g_strdup_printf("files that `%s` would reformat", comparison->name);
+    finding_set_cause(finding, STRINGS("layout"), summary);
     if (fix != NULL && strchr(fix, '`') == NULL)
         text_setf(&finding->remedy, "Run `%s`.", fix);
     comparison->new_count++;

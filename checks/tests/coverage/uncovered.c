@@ -174,6 +174,8 @@ static void report_missed(const Tally *tally, const Project *tested, CheckOutput
             finding_add(output->findings, "test/uncovered", SEVERITY_LOW, "%s", message);
         finding_place(finding, file->path, json_integer_value(json_array_get(missed, 0)));
         finding_identify(finding, STRINGS(file->path));
+        finding_set_cause(finding, STRINGS("not run"),
+                          "files have changed logic that no test runs");
         json_object_set(uncovered, file->path, missed);
     }
 }

@@ -81,6 +81,7 @@ static void add_note(Edits *edits, const char *rule, const char *path, const Ite
     edits->notes++;
     Finding *note = finding_add(edits->findings, rule, SEVERITY_LOW, "`%s` %s", test->name, what);
     finding_place(note, path, test->line);
+    finding_set_cause(note, STRINGS(what), NULL);
     text_setf(&note->test, "%s::%s", path, test->name);
 }
 

@@ -123,8 +123,9 @@ static void summarise_failures(const Collection *collection, const CheckInput *i
     g_autoptr(Scrubber) scrubber = scrubber_new(input->policy, NULL);
     const Project head = {input->view, input->change->head};
     g_autofree char *log = read_log_tail(collection);
-    const FailureContext context = {scrubber, &collection->project, &head, collection->dir,
-                                    collection->workspace};
+    g_autoptr(GTree) origins = string_map_new(g_free);
+    const FailureContext context = {scrubber,        &collection->project,  &head,
+                                    collection->dir, collection->workspace, origins};
     size_t summarised = 0;
     FOR_EACH(const TestCase, test, collection->results->cases) {
         if (test->failure == NULL)

@@ -1,6 +1,7 @@
 #include "checks/tests/results/failure.h"
 
 #include "checks/project/path_kind.h"
+#include "checks/tests/results/origin.h"
 #include "gate/base/regex.h"
 
 enum { EXCERPT_LINES = 6, PLACE_ATTEMPTS = 64 };
@@ -121,8 +122,7 @@ char *failure_excerpt(const char *text)
     return g_strchug(list_join(kept, "\n"));
 }
 
-/* The project's file that a message calls `written`, or NULL. */
-static char *resolve(const TestCase *test, const FailureContext *context, const char *written)
+char *failure_resolve_path(const TestCase *test, const FailureContext *context, const char *written)
 {
     const char *inside = strstr(written, context->workspace);
     g_autofree char *package = path_join(context->dir, test->unit);
@@ -160,7 +160,8 @@ static GArray *find_places(const TestCase *test, const FailureContext *context, 
     for (int i = 0; i < PLACE_ATTEMPTS && g_match_info_matches(match); i++) {
         g_autofree char *written = g_match_info_fetch(match, 1);
         g_autofree char *line = g_match_info_fetch(match, 2);
-        const Place place = {resolve(test, context, written), g_ascii_strtoull(line, NULL, 10)};
+        const Place place = {failure_resolve_path(test, context, written),
+                             g_ascii_strtoull(line, NULL, 10)};
         if (place.path != NULL)
             g_array_append_val(places, place);
         regex_next(match);
@@ -259,7 +260,9 @@ void failure_summarise(const TestCase *test, const FailureContext *context)
     place_failure(test, context, text->str, excerpt);
 
     g_autofree char *top = g_strconcat(context->workspace, "/", NULL);
+    g_autofree char *whole = g_strdup(text->str);
     g_string_assign(text, excerpt);
     g_string_replace(text, top, "", 0);
     text_set(&failure->text, text->str);
+    origin_find(test, context, whole);
 }

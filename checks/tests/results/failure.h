@@ -10,7 +10,12 @@ typedef struct {
     const Project *head;    /* the one whose lines are reported */
     const char *dir;        /* the suite's, from the top */
     const char *workspace;  /* the top, as the command saw it */
+    GTree *origins;         /* a map that owns its values, in which origin_find keeps what it saw */
 } FailureContext;
+
+/* The project's file that a message calls `written`, or NULL. The caller frees it. */
+char *failure_resolve_path(const TestCase *test, const FailureContext *context,
+                           const char *written);
 
 /* Finds the cause and place of a failed case in its text, and cuts that down to an excerpt. */
 void failure_summarise(const TestCase *test, const FailureContext *context);

@@ -36,6 +36,7 @@ static char *write_part(const Draft *draft, const char *status_name, const Comme
         comment_state_format(state, shared_comment_state_limit(matrix != NULL ? matrix->count : 1));
 
     MarkdownOptions options = hosting_markdown_options(draft->hosting);
+    options.variants = matrix != NULL ? matrix->count : 0;
     options.size_limit = matrix != NULL ? shared_comment_text_limit(matrix->count)
                                         : COMMENT_SIZE_LIMIT - COMMENT_STATE_SIZE_LIMIT;
     g_autofree char *text = draft->report != NULL ? render_markdown(draft->report, &options) : NULL;

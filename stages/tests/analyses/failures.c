@@ -5,27 +5,51 @@
 #include "stages/tests/analyses/history.h"
 #include "stages/tests/analyses/inconclusive.h"
 
+/* `is_one` picks the words for one test, or for several. */
+static char *describe_base(const Suite *suite, const Decision *decision, bool is_one)
+{
+    const char *is = is_one ? "is" : "are";
+    const char *base = suite_base_name(suite);
+    if (decision->on_base == NULL)
+        return g_strdup_printf("%s new", is);
+    if (decision->on_base->outcome == OUTCOME_SKIPPED)
+        return g_strdup_printf("%s skipped on `%s`", is, base);
+    return g_strdup_printf("%s on `%s`", is_one ? "passes" : "pass", base);
+}
+
+/* What passes on the base is then another version of the test. */
+static const char *describe_edit(const Suite *suite, const Decision *decision)
+{
+    if (decision->on_base == NULL || !suite_plan_touches(suite->plan, decision->test))
+        return "";
+    return suite->plan->source_changed ? "; the code and the test both changed"
+                                       : "; the test was edited";
+}
+
 static void report_broken(Suite *suite, const Decision *decision)
 {
-    g_autofree char *there =
-        decision->on_base == NULL
-            ? g_strdup("is new")
-            : g_strdup_printf("%s on `%s`",
-                              decision->on_base->outcome == OUTCOME_SKIPPED ? "is skipped"
-                                                                            : "passes",
-                              suite_base_name(suite));
-    test_finding_add(suite, "test/broken", SEVERITY_HIGH, decision->test,
-                     "%s and %s here%s (%u of %u run%s)", there, test_failure_verb(decision->test),
-                     decision->passes_alone ? ", though not when run alone" : "",
-                     decision->failures, decision->runs, plural(decision->runs));
+    const TestCase *test = decision->test;
+    g_autofree char *one = describe_base(suite, decision, true);
+    g_autofree char *summary = describe_base(suite, decision, false);
+    if (*test->name != '\0')
+        text_setf(&summary, "tests %s and fail here", summary);
+    else if (test_case_is_command(test))
+        text_setf(&summary, "suites %s and fail here", summary);
+    else
+        text_setf(&summary, "test %s %s and fail to load or build here",
+                  suite->plan->head->runner->module_file != NULL ? "packages" : "files", summary);
+    test_finding_add(
+        suite, "test/broken", SEVERITY_HIGH, test, summary, "%s and %s here%s (%u of %u run%s)%s",
+        one, test_failure_verb(test), decision->passes_alone ? ", though not when run alone" : "",
+        decision->failures, decision->runs, plural(decision->runs), describe_edit(suite, decision));
 }
 
 static void report_flaky(Suite *suite, const Decision *decision)
 {
     const char *change = test_describe_change(suite, decision->test, decision->on_base);
     test_finding_add(suite, "test/flaky", *change != '\0' ? SEVERITY_MEDIUM : SEVERITY_LOW,
-                     decision->test, "is %sflaky: it failed %u of %u runs", change,
-                     decision->failures, decision->runs);
+                     decision->test, "tests are flaky", "is %sflaky: it failed %u of %u runs",
+                     change, decision->failures, decision->runs);
 }
 
 static char *describe_failure(const Failure *failure)
@@ -44,8 +68,10 @@ static void report_different(Suite *suite, const Decision *decision)
     g_autofree char *how = text_empty(there) || text_empty(here) || text_equal(there, here)
                                ? g_strdup("")
                                : g_strdup_printf(": %s there, %s here", there, here);
+    g_autofree char *summary =
+        g_strdup_printf("tests fail on `%s` too, but in another way", suite_base_name(suite));
     Finding *finding =
-        test_finding_add(suite, "test/broken", SEVERITY_MEDIUM, decision->test,
+        test_finding_add(suite, "test/broken", SEVERITY_MEDIUM, decision->test, summary,
                          "fails on `%s` too, but in another way%s", suite_base_name(suite), how);
     if (finding != NULL)
         text_set(&finding->remedy, "Fix the test, or confirm that its new failure is no new bug.");
@@ -54,8 +80,16 @@ static void report_different(Suite *suite, const Decision *decision)
 static void report_made_flaky(Suite *suite, const Decision *decision)
 {
     test_finding_add(suite, "test/flaky", SEVERITY_MEDIUM, decision->test,
-                     "failed %u of %u runs here, and none of %u on `%s`", decision->failures,
-                     decision->runs, decision->reruns, suite_base_name(suite));
+                     "tests have become flaky", "failed %u of %u runs here, and none of %u on `%s`",
+                     decision->failures, decision->runs, decision->reruns, suite_base_name(suite));
+}
+
+static void report_preexisting(Suite *suite, const Decision *decision)
+{
+    g_autofree char *summary =
+        g_strdup_printf("tests already fail on `%s`", suite_base_name(suite));
+    test_finding_add(suite, "test/preexisting", SEVERITY_LOW, decision->test, summary,
+                     "already fails on `%s`", suite_base_name(suite));
 }
 
 static void report(Suite *suite, const Decision *decision)
@@ -78,8 +112,7 @@ static void report(Suite *suite, const Decision *decision)
         report_made_flaky(suite, decision);
         break;
     case FAILURE_PREEXISTING:
-        test_finding_add(suite, "test/preexisting", SEVERITY_LOW, decision->test,
-                         "already fails on `%s`", suite_base_name(suite));
+        report_preexisting(suite, decision);
         break;
     case FAILURE_INCONCLUSIVE:
         inconclusive_report(suite, decision);

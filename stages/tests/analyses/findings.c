@@ -63,32 +63,71 @@ static void place(const Suite *suite, Finding *finding, const TestCase *test)
         finding_place(finding, failure->path, 0);
 }
 
+/* The key is the error's for a test that failed, and else that of its unit. */
+static void set_cause(const Suite *suite, Finding *finding, const TestCase *test,
+                      const char *summary)
+{
+    const Failure *failure = test->failure;
+    if (failure == NULL)
+        finding_set_cause(finding, STRINGS(suite->plan->dir, test->unit, summary ?: ""), summary);
+    else if (failure->origin.key != NULL)
+        finding_set_cause(finding, STRINGS(failure->origin.key), summary);
+    if (failure != NULL && failure->origin.path != NULL) {
+        text_set(&finding->cause.path, failure->origin.path);
+        text_set(&finding->cause.function, failure->origin.function);
+        finding->cause.line = failure->origin.line;
+    }
+}
+
+/* Of a rule and severity, or of one cause within those. */
 typedef struct {
-    unsigned count;
+    unsigned findings, causes;
+    bool has_rest;
     Finding *rest; /* stands for those past the limit */
 } FindingCount;
 
-static bool is_past_limit(Suite *suite, const char *rule, Severity severity)
+static FindingCount *count_of(Suite *suite, const char *rule, Severity severity, const char *cause)
 {
-    g_autofree char *kind = g_strdup_printf("%s %d", rule, severity);
+    g_autofree char *kind = g_strdup_printf("%s %d %s", rule, severity, cause);
     if (!string_map_has(suite->finding_counts, kind))
         string_map_put(suite->finding_counts, kind, g_new0(FindingCount, 1));
-    FindingCount *so_far = g_tree_lookup(suite->finding_counts, kind);
-    if (++so_far->count <= FINDINGS_LIMIT)
+    return g_tree_lookup(suite->finding_counts, kind);
+}
+
+/* Past the limit, a cause that is known is only counted, and a new one still gets a finding: one
+ * bug that fails every test must not hide another. */
+static bool is_past_limit(Suite *suite, const char *rule, Severity severity, const TestCase *test,
+                          const char *summary)
+{
+    const char *key = test->failure != NULL ? test->failure->origin.key : test->unit;
+    FindingCount *all = count_of(suite, rule, severity, "");
+    g_autofree char *cause = g_strconcat(key != NULL ? "cause " : "test ", key ?: test->id, NULL);
+    FindingCount *same = count_of(suite, rule, severity, cause);
+    bool is_new = same->findings == 0;
+    if (all->findings < FINDINGS_LIMIT || (is_new && all->causes < FINDINGS_LIMIT)) {
+        all->findings++;
+        all->causes += is_new;
+        same->findings++;
         return false;
-    if (so_far->rest == NULL) {
-        so_far->rest = finding_add(suite->findings, rule, severity, "More tests");
-        finding_identify(so_far->rest, STRINGS(suite->plan->name, "the rest"));
     }
-    text_setf(&so_far->rest->message, "The same goes for %u more of the tests of `%s`",
-              so_far->count - FINDINGS_LIMIT, suite->plan->name);
+    FindingCount *counter = is_new ? all : same;
+    if (counter->rest == NULL) {
+        counter->rest = finding_add(suite->findings, rule, severity, "More tests");
+        finding_identify(counter->rest,
+                         STRINGS(suite->plan->name, "the rest", all->has_rest ? test->id : NULL));
+        all->has_rest = true;
+        if (!is_new)
+            set_cause(suite, counter->rest, test, summary);
+    }
+    text_setf(&counter->rest->message, "The same goes for %u more of the tests of `%s`",
+              ++counter->rest->stands_for, suite->plan->name);
     return true;
 }
 
 Finding *test_finding_add(Suite *suite, const char *rule, Severity severity, const TestCase *test,
-                          const char *format, ...)
+                          const char *summary, const char *format, ...)
 {
-    if (is_past_limit(suite, rule, severity))
+    if (is_past_limit(suite, rule, severity, test, summary))
         return NULL;
     va_list arguments;
     va_start(arguments, format);
@@ -104,6 +143,7 @@ Finding *test_finding_add(Suite *suite, const char *rule, Severity severity, con
         text_setf(&finding->test, "%s/%s", suite->plan->dir, test->id);
     finding->reproduce = reproduction(suite, test);
     place(suite, finding, test);
+    set_cause(suite, finding, test, summary);
     if (test->failure != NULL)
         test_finding_set_excerpt(suite, finding, test->failure->text);
     finding_identify(finding, STRINGS(finding->test));

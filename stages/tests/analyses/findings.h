@@ -11,9 +11,9 @@ const char *test_describe_change(const Suite *suite, const TestCase *test, const
 
 /* Adds a finding whose message is the test's title and then `format`. It has the test's id, place
  * and reproduction, and the excerpt of its failure. Past a limit for the rule there is one finding
- * that counts the rest, and the result is NULL. */
+ * that counts the rest, and the result is NULL. `summary` is for the finding's `cause`. */
 Finding *test_finding_add(Suite *suite, const char *rule, Severity severity, const TestCase *test,
-                          const char *format, ...) G_GNUC_PRINTF(5, 6);
+                          const char *summary, const char *format, ...) G_GNUC_PRINTF(6, 7);
 
 /* Scrubs and clips. */
 void test_finding_set_excerpt(const Suite *suite, Finding *finding, const char *text);

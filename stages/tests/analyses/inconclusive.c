@@ -82,11 +82,17 @@ void inconclusive_report(Suite *suite, const Decision *decision)
         return;
     bool is_excused = can_do_without(suite, decision);
     suite->is_excused |= is_excused;
-    Finding *finding =
-        test_finding_add(suite, is_excused ? "test/unavailable" : RULE_INCOMPLETE,
-                         is_excused ? SEVERITY_LOW : SEVERITY_MEDIUM, decision->test, "fails");
+    Finding *finding = test_finding_add(suite, is_excused ? "test/unavailable" : RULE_INCOMPLETE,
+                                        is_excused ? SEVERITY_LOW : SEVERITY_MEDIUM, decision->test,
+                                        NULL, "fails");
     if (finding == NULL)
         return;
+    /* What is missing or denied is one cause, whichever suites and tests it stops. */
+    g_autofree char *doubt = g_strdup_printf("%d", decision->doubt);
+    if (decision->missing != NULL || decision->doubt == DOUBT_INSTALL_FAILED)
+        finding_set_cause(finding, STRINGS(doubt, decision->missing), NULL);
+    else if (finding->cause.key != NULL)
+        finding_set_cause(finding, STRINGS(doubt, finding->cause.key), NULL);
     g_free(finding->message);
     finding->message = describe(suite, decision, title);
     text_set(&finding->remedy, doubts[decision->doubt].remedy ?: decision->base->command->denial);

@@ -130,6 +130,9 @@ static void report(const DeclaredTest *declared, Fate fate, StageResult *result)
     finding_place(finding, declared->path, declared->line);
     text_setf(&finding->test, "%s::%s", declared->path, declared->name);
     finding_identify(finding, STRINGS(finding->test));
+    finding_set_cause(finding, STRINGS(declared->path, what),
+                      fate == FATE_SKIPPED ? "new tests are skipped or expected to fail"
+                                           : "new tests do not run");
 }
 
 static void conclude(const GPtrArray *suites, StageResult *result)

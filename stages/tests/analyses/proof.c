@@ -95,7 +95,10 @@ static void report(Suite *suite, const TestRun *proof, const TestCase *test)
 {
     const TestCase *there = test_results_match(proof->results, test);
     g_autofree char *what = describe(suite, proof, test, there);
-    Finding *finding = test_finding_add(suite, "test/proven", SEVERITY_LOW, test, "%s", what);
+    Finding *finding = test_finding_add(suite, "test/proven", SEVERITY_LOW, test,
+                                        "tests prove the change", "%s", what);
+    if (finding == NULL)
+        return;
     if (there != NULL)
         test_finding_set_excerpt(suite, finding, there->failure->text);
     if (suite->proof == NULL)

@@ -53,9 +53,13 @@ static void report(Suite *suite, const TestCase *test, const Failure *failure)
 {
     bool skipped = test_case_is(test_results_match(suite->head->results, test), OUTCOME_SKIPPED);
     const TestCase named = {test->id, test->unit, test->name, OUTCOME_SKIPPED};
+    g_autofree char *summary =
+        g_strdup_printf("tests run on `%s` and %s%s", suite_base_name(suite),
+                        skipped ? "are skipped or expected to fail here" : "no longer run here",
+                        failure != NULL ? "; they would fail on this code" : "");
     Finding *finding =
         test_finding_add(suite, "test/removed", failure != NULL ? SEVERITY_HIGH : SEVERITY_MEDIUM,
-                         &named, "runs on `%s` and %s%s", suite_base_name(suite),
+                         &named, summary, "runs on `%s` and %s%s", suite_base_name(suite),
                          skipped ? "is skipped or expected to fail here" : "no longer runs here",
                          failure != NULL ? "; it would fail on this code" : "");
     if (finding == NULL)

@@ -19,7 +19,8 @@ static bool judge(Suite *suite, G_GNUC_UNUSED const TestRun *own, GError **error
         const char *change =
             test_describe_change(suite, test, test_results_match(base->results, test));
         test_finding_add(suite, "test/flaky", *change != '\0' ? SEVERITY_MEDIUM : SEVERITY_LOW,
-                         test, "is %sflaky: it passed only when the runner tried it again", change);
+                         test, "tests passed only when the runner tried them again",
+                         "is %sflaky: it passed only when the runner tried it again", change);
     }
     return true;
 }

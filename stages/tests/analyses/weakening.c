@@ -36,8 +36,15 @@ static void report_weakened(Suite *suite, const Decision *decision)
         suite_plan_find(suite->plan, suite->plan->present, decision->test);
     const char *diff = declared != NULL ? declared->diff : NULL;
     g_autofree char *what = describe_weakened(suite, decision, diff != NULL);
-    Finding *finding =
-        test_finding_add(suite, "test/weakened", SEVERITY_MEDIUM, decision->test, "%s", what);
+    /* It passes on the base, so the new code fails it, and only the new tests accept that code. */
+    const char *both = test_case_is(decision->on_base, OUTCOME_PASSED) &&
+                               decision->test->failure->cause == CAUSE_OTHER
+                           ? ": the code and the expectation both changed"
+                           : "";
+    g_autofree char *summary =
+        g_strconcat("tests fail on this code in their old versions", both, NULL);
+    Finding *finding = test_finding_add(suite, "test/weakened", SEVERITY_MEDIUM, decision->test,
+                                        summary, "%s%s", what, both);
     if (finding == NULL)
         return;
     /* The command would run the new version, which passes. */
@@ -167,8 +174,10 @@ static void find_unfinished(Suite *suite, const TestRun *old, const TestRun *bas
         const TestCase *now = test_results_find(suite->head->results, test->id);
         if (test->outcome == OUTCOME_PASSED && test_case_is(now, OUTCOME_PASSED) &&
             (then == NULL || then->outcome == OUTCOME_SKIPPED))
-            test_finding_add(suite, "test/weakened", SEVERITY_MEDIUM, now,
-                             "passes, but its old version is skipped or cut short on this code");
+            test_finding_add(
+                suite, "test/weakened", SEVERITY_MEDIUM, now,
+                "tests pass, but their old versions are skipped or cut short on this code",
+                "passes, but its old version is skipped or cut short on this code");
     }
 }
 

@@ -92,6 +92,8 @@ static void report_unrun(const json_t *record, FindingList *findings)
         Finding *finding = finding_add(findings, "test/uncovered", SEVERITY_LOW, "%s", message);
         finding_place(finding, g_tree_node_key(node), json_integer_value(json_array_get(lines, 0)));
         finding_identify(finding, STRINGS(finding->path));
+        finding_set_cause(finding, STRINGS("not run"),
+                          "files have changed logic that no test runs");
     }
 }
 

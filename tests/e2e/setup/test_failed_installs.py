@@ -125,7 +125,8 @@ def host_is_down(repo):
 def test_a_host_that_is_down_holds_nothing_that_needs_no_packages(repo, host_is_down):
     repo.change(app(ALONE), EDIT)
     result = repo.run("--only", "broad")
-    assert (result.code, result.stage("setup")["status"]) == (PASS, "skipped"), result
+    assert (result.code, result.stage("setup")["status"]) == (PASS, "passed"), result
+    assert result.stage("setup")["nothing_passed"]
     assert result.stage("setup")["reason"] == (
         "`npm install` fails, on `main` too, so this change is not the cause: "
         "`packages.example.com:443` could not be reached"

@@ -240,10 +240,11 @@ Test(escape, no_text_leaves_markup_outside_a_code_span_or_a_command_in_a_log)
 Test(markdown, ten_thousand_findings_fit_with_the_worst_first_and_the_rest_counted)
 {
     g_autoptr(Report) report = make_report();
-    for (int i = 0; i < 10000; i++)
-        finding_place(
-            add(report, i == 9999 ? "worst" : "lesser", i == 9999 ? ACTION_BLOCK : 1 + i % 2),
-            "a.py", i);
+    for (int i = 0; i < 10000; i++) {
+        g_autofree char *name = g_strdup_printf("lesser %d", i);
+        finding_place(add(report, i == 9999 ? "worst" : name, i == 9999 ? ACTION_BLOCK : 1 + i % 2),
+                      "a.py", i);
+    }
     report_conclude(report, catalogue_rules());
     g_autofree char *comment = render_markdown(report, &(MarkdownOptions){.size_limit = 20000});
     cr_expect_leq(strlen(comment), 20000);

@@ -1,0 +1,7 @@
+/* Which failures are the same error from the same place. */
+#pragma once
+
+#include "checks/tests/results/failure.h"
+
+/* Sets the failure's `origin` from its whole text, once its cause and place are known. */
+void origin_find(const TestCase *test, const FailureContext *context, const char *text);
