@@ -22,7 +22,8 @@ pkg_check_modules(PCRE2 REQUIRED IMPORTED_TARGET libpcre2-8)
 pkg_check_modules(GIT2 REQUIRED IMPORTED_TARGET libgit2>=1.5)
 pkg_check_modules(SECCOMP REQUIRED IMPORTED_TARGET libseccomp)
 pkg_check_modules(SQLITE REQUIRED IMPORTED_TARGET sqlite3)
-pkg_check_modules(ZIP REQUIRED IMPORTED_TARGET libzip zlib)
+pkg_check_modules(ZIP REQUIRED IMPORTED_TARGET libzip)
+pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
 pkg_check_modules(CURL REQUIRED libcurl)
 
 gate_layer(gate/base LINKS PkgConfig::GLIB PkgConfig::JANSSON PkgConfig::YAML PkgConfig::EXPAT
@@ -35,9 +36,10 @@ gate_layer(gate/render ON gate/core)
 # libcurl is loaded on first use: linking it would cost every start about 13 ms.
 gate_layer(gate/net ON gate/core LINKS ${CMAKE_DL_LIBS})
 target_include_directories(gate_net SYSTEM PRIVATE ${CURL_INCLUDE_DIRS})
-gate_layer(gate/forge ON gate/net gate/render)
+gate_layer(gate/forge ON gate/net gate/render LINKS PkgConfig::ZLIB)
 gate_layer(checks ON gate/policy gate/git
-           LINKS PkgConfig::SQLITE PkgConfig::ZIP $<TARGET_NAME_IF_EXISTS:tree_sitter>)
+           LINKS PkgConfig::SQLITE PkgConfig::ZIP PkgConfig::ZLIB
+                 $<TARGET_NAME_IF_EXISTS:tree_sitter>)
 # The compiler does not report files that the assembler embeds.
 file(GLOB embedded checks/tests/runners/reporters/*.* checks/tests/logic/runtimes/*.*)
 file(GLOB embedders checks/tests/runners/*.c checks/tests/logic/dialects/*.c

@@ -1,5 +1,6 @@
 #include "checks/change/api/api.h"
 #include "checks/change/change.h"
+#include "checks/change/own_diff.h"
 #include "checks/change/unresolved/unresolved.h"
 #include "checks/suppression/comments.h"
 
@@ -134,4 +135,5 @@ static void add_rules(RuleSet *rules)
     rule_set_add(rules, table, G_N_ELEMENTS(table));
 }
 
-const CheckFamily family_change = {add_rules, (const Check *const[]){&check_change, NULL}};
+const CheckFamily family_change = {add_rules,
+                                   (const Check *const[]){&check_change, &check_own_diff, NULL}};

@@ -66,6 +66,26 @@ void approvals_apply(const ApprovalList *approvals, FindingList *findings)
     }
 }
 
+Action finding_own_action(const Finding *finding)
+{
+    return finding->allowed.at != NULL ? finding->allowed.lifted : finding->action;
+}
+
+bool finding_needs_review(const Finding *finding)
+{
+    return finding_own_action(finding) == ACTION_REVIEW && !finding->stage_not_run &&
+           finding->fingerprint != NULL;
+}
+
+bool finding_list_needs_review(const FindingList *findings)
+{
+    FOR_EACH(const Finding, finding, findings) {
+        if (finding_needs_review(finding))
+            return true;
+    }
+    return false;
+}
+
 Verdict verdict_of(const FindingList *findings)
 {
     Verdict verdict = VERDICT_PASS;

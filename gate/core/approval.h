@@ -24,5 +24,11 @@ Approval *approval_add(ApprovalList *list, const char *by, const char *at, const
 /* Undoes what earlier approvals lifted, then turns into notes the findings that these lift. */
 void approvals_apply(const ApprovalList *approvals, FindingList *findings);
 
+/* What a finding does if no approval lifts it. */
+Action finding_own_action(const Finding *finding);
+/* Whether it is one that a plain approval can accept, and whether the list has any such. */
+bool finding_needs_review(const Finding *finding);
+bool finding_list_needs_review(const FindingList *findings);
+
 /* The strongest action among the findings. */
 Verdict verdict_of(const FindingList *findings);

@@ -53,6 +53,11 @@ StageResult *report_stage(const Report *report, StageId id)
     return NULL;
 }
 
+bool report_only_restates(const Report *report)
+{
+    return report->reused && report->stages->len == 0 && report->findings->len == 0;
+}
+
 size_t report_count(const Report *report, Action action)
 {
     size_t count = 0;

@@ -132,13 +132,18 @@ static const char *login_of(const json_t *user)
     return json_get_text(user, "login") ?: json_get_text(user, "username");
 }
 
+/* Gitea gives its Actions a user with a negative id. */
+static bool is_bot(const json_t *user)
+{
+    return text_equal(json_get_text(user, "type"), "Bot") || json_get_int(user, "id") < 0;
+}
+
 Person api_read_person(const json_t *user)
 {
     return (Person){
         .login = g_strdup(login_of(user)),
         .id = json_get_int(user, "id"),
-        /* Gitea gives its Actions a user with a negative id. */
-        .is_bot = text_equal(json_get_text(user, "type"), "Bot") || json_get_int(user, "id") < 0,
+        .is_bot = is_bot(user),
     };
 }
 
@@ -189,6 +194,7 @@ StatusList *api_read_statuses(const json_t *items, const char *name_key, const c
             .url = g_strdup(json_get_text(item, "target_url")),
             .creator = g_strdup(login_of(json_object_get(item, creator_key))),
             .at = g_strdup(json_get_text(item, "created_at")),
+            .by_bot = is_bot(json_object_get(item, creator_key)),
         };
         g_ptr_array_add(statuses, status);
     }

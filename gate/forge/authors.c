@@ -1,11 +1,15 @@
 #include "gate/forge/authors.h"
 
+#include "gate/base/formats/json_loop.h"
 #include "gate/base/regex.h"
 #include "gate/base/timestamp.h"
+
+enum { RECORDED_LIMIT = 40 };
 
 struct Authors {
     GTree *hands;   /* by login, in lower case */
     gint64 arrival; /* of the head, or 0 */
+    bool is_settled;
 };
 
 Authors *authors_new(void)
@@ -13,6 +17,15 @@ Authors *authors_new(void)
     Authors *authors = g_new0(Authors, 1);
     authors->hands = string_map_new(NULL);
     return authors;
+}
+
+Authors *authors_copy(const Authors *authors)
+{
+    Authors *copy = g_memdup2(authors, sizeof *authors);
+    copy->hands = string_map_new(NULL);
+    FOR_EACH_NODE(node, authors->hands)
+        string_map_put(copy->hands, g_tree_node_key(node), g_tree_node_value(node));
+    return copy;
 }
 
 void authors_free(Authors *authors)
@@ -24,7 +37,8 @@ void authors_free(Authors *authors)
 void authors_add(Authors *authors, const char *login, Hand hand)
 {
     g_autofree char *key = g_ascii_strdown(login ?: "", -1);
-    if (!text_empty(key) && !string_map_has(authors->hands, key))
+    bool only_merged = authors->is_settled && (hand == HAND_PUSHED || hand == HAND_WROTE);
+    if (!text_empty(key) && !only_merged && !string_map_has(authors->hands, key))
         string_map_put(authors->hands, key, GUINT_TO_POINTER(hand));
 }
 
@@ -62,6 +76,21 @@ void authors_add_opener(Authors *authors, const Pull *pull)
         g_autofree char *login = g_match_info_fetch(match, 1);
         authors_add(authors, login, HAND_ASKED);
     }
+}
+
+json_t *authors_to_json(const Authors *authors)
+{
+    g_autoptr(json_t) json = json_object();
+    FOR_EACH_NODE(node, authors->hands)
+        json_put_int(json, g_tree_node_key(node), GPOINTER_TO_UINT(g_tree_node_value(node)));
+    return json_object_size(json) <= RECORDED_LIMIT ? g_steal_pointer(&json) : NULL;
+}
+
+void authors_settle(Authors *authors, const json_t *json)
+{
+    FOR_EACH_MEMBER(login, hand, json)
+        authors_add(authors, login, CLAMP(json_integer_value(hand), HAND_OPENED, HAND_ASKED));
+    authors->is_settled = true;
 }
 
 void authors_note_arrival(Authors *authors, const char *at)

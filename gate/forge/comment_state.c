@@ -29,12 +29,13 @@ static json_t *remember_findings(const Report *report)
 }
 
 /* Base64 holds nothing that could end an HTML comment. */
-static char *encode(const json_t *state)
+static char *encode(const json_t *state, const char *report)
 {
     char *dumped = json_dumps(state, JSON_COMPACT);
     g_autofree char *encoded = g_base64_encode((const guchar *)dumped, strlen(dumped));
     free(dumped);
-    return g_strconcat(OPENING, encoded, CLOSING "\n", NULL);
+    return g_strconcat(OPENING, encoded, report != NULL ? " " : "", report ?: "", CLOSING "\n",
+                       NULL);
 }
 
 GDateTime *comment_state_since(const CommentState *earlier, const ObjectId *head)
@@ -56,6 +57,7 @@ CommentState *comment_state_new(const char *status_name, const ObjectId *head,
         .head = *head,
         .first_head = earlier != NULL ? earlier->first_head : *head,
         .since = g_date_time_format_iso8601(first_judged),
+        .requested = earlier != NULL ? g_strdupv(earlier->requested) : NULL,
     };
     return comment_state;
 }
@@ -77,13 +79,17 @@ char *comment_state_format(const CommentState *comment_state, size_t limit)
     json_object_set(state, "findings", comment_state->findings);
     json_put_strings(state, "fixed", (Strings)comment_state->fixed);
     json_object_set(state, "shown", comment_state->shown);
-    FOR_EACH_STRING(spare, STRINGS("fixed", "findings", "shown")) {
-        g_autofree char *line = encode(state);
+    json_put_text(state, "decisions", comment_state->decisions);
+    json_put_strings(state, "requested", (Strings)comment_state->requested);
+    const char *report = comment_state->report;
+    FOR_EACH_STRING(spare, STRINGS("fixed", "findings", "report", "requested", "shown")) {
+        g_autofree char *line = encode(state, report);
         if (strlen(line) <= limit)
             return g_steal_pointer(&line);
         json_object_del(state, spare);
+        report = text_equal(spare, "report") ? NULL : report;
     }
-    return encode(state);
+    return encode(state, NULL);
 }
 
 const char *comment_state_find_next(const char *text)
@@ -97,21 +103,24 @@ bool comment_state_is_in(const char *body)
     return g_str_has_prefix(body, OPENING);
 }
 
-static json_t *decode(const char *body)
+static json_t *decode(const char *body, char **report)
 {
     const char *end =
         comment_state_is_in(body) ? g_strstr_len(body, COMMENT_STATE_SIZE_LIMIT, CLOSING) : NULL;
     if (end == NULL || end <= body + strlen(OPENING))
         return NULL;
     g_autofree char *encoded = g_strndup(body + strlen(OPENING), end - body - strlen(OPENING));
+    g_auto(GStrv) words = g_strsplit(encoded, " ", 2);
+    *report = g_strdup(words[1]);
     size_t size = 0;
-    g_autofree guchar *bytes = g_base64_decode(encoded, &size);
+    g_autofree guchar *bytes = g_base64_decode(words[0], &size);
     return json_loadb((const char *)bytes, size, JSON_REJECT_DUPLICATES, NULL);
 }
 
 CommentState *comment_state_parse(const char *body)
 {
-    g_autoptr(json_t) state = decode(body);
+    g_autofree char *report = NULL;
+    g_autoptr(json_t) state = decode(body, &report);
     ObjectId head;
     ObjectId first_head;
     if (!object_id_parse(&first_head, json_get_text(state, "first_head")) ||
@@ -126,6 +135,9 @@ CommentState *comment_state_parse(const char *body)
         .since = g_strdup(json_get_text(state, "since")),
         .findings = json_incref(json_object_get(state, "findings")),
         .fixed = json_dup_strings(state, "fixed"),
+        .report = g_steal_pointer(&report),
+        .decisions = g_strdup(json_get_text(state, "decisions")),
+        .requested = json_dup_strings(state, "requested"),
         .ticket = g_strdup(json_get_text(state, "ticket")),
     };
     if (json_is_object(json_array_get(json_object_get(state, "shown"), 0)))
@@ -140,6 +152,9 @@ void comment_state_free(CommentState *comment_state)
     json_decref(comment_state->findings);
     g_strfreev(comment_state->fixed);
     json_decref(comment_state->shown);
+    g_free(comment_state->report);
+    g_free(comment_state->decisions);
+    g_strfreev(comment_state->requested);
     g_free(comment_state->ticket);
     g_free(comment_state);
 }

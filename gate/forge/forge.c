@@ -29,8 +29,10 @@ void forge_free(Forge *forge)
 
 const char *forge_login(Forge *forge)
 {
-    if (forge->login == NULL) {
-        g_autoptr(json_t) user = api_get(forge, NULL, "/user");
+    if (forge->login == NULL && !forge->login_is_withheld) {
+        g_autoptr(GError) cause = NULL;
+        g_autoptr(json_t) user = api_get(forge, &cause, "/user");
+        forge->login_is_withheld = error_is(cause, GATE_ERROR_DENIED);
         api_note_login(forge, user);
     }
     return forge->login;

@@ -14,6 +14,7 @@ typedef struct {
     char *project;              /* OWNER/NAME */
     char *token;                /* or NULL */
     char *login;                /* whose token it is, once that is known */
+    bool login_is_withheld;     /* the token may not ask */
 } Forge;
 
 struct ForgeKind {
@@ -38,7 +39,7 @@ struct ForgeKind {
 
     Strings codeowners; /* where that file may be; the first one found counts */
     bool codeowners_use_regex;
-    const char *override_place; /* where an approver writes an override */
+    bool overrides_in_comments; /* an approval has no text of its own */
     bool writers_edit_comments; /* anyone with write access can edit gate's */
     bool hosts_actions;
 
@@ -56,6 +57,8 @@ struct ForgeKind {
     StatusList *(*list_statuses)(Forge *forge, const char *commit, GError **error);
 
     ReviewList *(*list_reviews)(Forge *forge, const Pull *pull, GError **error);
+    /* `owner` is a user or a team, without the @. Asking twice is harmless. */
+    bool (*request_review)(Forge *forge, unsigned number, const char *owner, GError **error);
     /* Adds whoever wrote or pushed a commit of the pull request, or set a bot to work on it. */
     bool (*find_authors)(Forge *forge, const Pull *pull, Authors *authors, GError **error);
     /* Whether someone else has edited its text. NULL if list_reviews never gives such. */

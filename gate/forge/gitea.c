@@ -54,7 +54,6 @@ const ForgeKind forge_gitea = {
     .codeowners =
         STRINGS("CODEOWNERS", "docs/CODEOWNERS", ".gitea/CODEOWNERS", ".forgejo/CODEOWNERS"),
     .codeowners_use_regex = true,
-    .override_place = "in the approval",
     .writers_edit_comments = true,
     .hosts_actions = true,
     .load_pull = github_load_pull,
@@ -64,7 +63,8 @@ const ForgeKind forge_gitea = {
     .write_comment = github_write_comment,
     .post_status = github_post_status,
     .list_statuses = github_list_statuses,
-    .list_reviews = github_list_reviews,
+    .list_reviews = gitea_list_reviews,
+    .request_review = github_request_review,
     .find_authors = gitea_find_authors,
     .withdraw_dismissed = gitea_withdraw_dismissed,
     .find_access = find_access,

@@ -29,6 +29,7 @@ void github_read_pull(const json_t *json, Pull *pull)
     /* A fork that was deleted has no name. */
     pull->from_fork = !login_equal(repository_of(head), repository_of(base));
     pull->closed = text_equal(json_get_text(json, "state"), "closed");
+    pull->draft = json_get_bool(json, "draft");
     /* Gitea's base is the branch as it is now, which holds the head once that is merged. */
     if (pull->closed && json_get_text(json, "merge_base") != NULL)
         object_id_parse(&pull->base, json_get_text(json, "merge_base"));
@@ -148,18 +149,35 @@ ReviewList *github_list_reviews(Forge *forge, const Pull *pull, GError **error)
     ReviewList *reviews = review_list_new();
     FOR_EACH_ITEM(item, items) {
         const char *state = json_get_text(item, "state");
-        if (strings_contain(STRINGS("COMMENTED", "COMMENT", "PENDING", "REQUEST_REVIEW"), state))
+        if (strings_contain(STRINGS("PENDING", "REQUEST_REVIEW"), state))
             continue;
         Review *review =
             review_add(reviews, json_get_text(item, "body"), json_get_text(item, "submitted_at"));
         review->id = json_get_int(item, "id");
         review->node = g_strdup(json_get_text(item, "node_id"));
         review->author = api_read_person(json_object_get(item, "user"));
-        review->approves = text_equal(state, "APPROVED") && !json_get_bool(item, "dismissed");
+        review->approved_once = text_equal(state, "APPROVED");
+        review->approves = review->approved_once && !json_get_bool(item, "dismissed");
+        review->only_comments = strings_contain(STRINGS("COMMENTED", "COMMENT"), state);
         review->official = json_get_bool(item, "official");
         object_id_parse(&review->commit, json_get_text(item, "commit_id"));
     }
     return reviews;
+}
+
+/* One at a time, as a list is refused whole if any of it cannot review. */
+bool github_request_review(Forge *forge, unsigned number, const char *owner, GError **error)
+{
+    g_auto(GStrv) team = g_strsplit(owner, "/", 2);
+    g_autofree char *organization = g_path_get_dirname(forge->project);
+    if (team[1] != NULL && !login_equal(team[0], organization))
+        return fail(error, GATE_ERROR_INPUT, "it is not a team of %s", organization);
+    g_autoptr(json_t) request = json_object();
+    json_put_strings(request, team[1] != NULL ? "team_reviewers" : "reviewers",
+                     STRINGS(team[1] ?: owner));
+    g_autoptr(json_t) answer =
+        api_send(forge, API_SET("POST"), request, error, "pulls/%u/requested_reviewers", number);
+    return answer != NULL;
 }
 
 static bool is_foreign(const json_t *edit, const Review *review)
@@ -236,7 +254,6 @@ const ForgeKind forge_github = {
     .git_user = "x-access-token",
     .token_needs = "the permissions `statuses: write` and `pull-requests: write`",
     .codeowners = STRINGS(".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS"),
-    .override_place = "in the approval",
     .writers_edit_comments = true,
     .hosts_actions = true,
     .load_pull = github_load_pull,
@@ -247,6 +264,7 @@ const ForgeKind forge_github = {
     .post_status = github_post_status,
     .list_statuses = github_list_statuses,
     .list_reviews = github_list_reviews,
+    .request_review = github_request_review,
     .find_authors = github_find_authors,
     .find_foreign_edit = find_foreign_edit,
     .find_access = github_find_access,

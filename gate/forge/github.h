@@ -16,9 +16,11 @@ bool github_write_comment(Forge *forge, unsigned number, gint64 id, const char *
 bool github_post_status(Forge *forge, const CommitStatus *status, GError **error);
 StatusList *github_list_statuses(Forge *forge, const char *commit, GError **error);
 ReviewList *github_list_reviews(Forge *forge, const Pull *pull, GError **error);
+bool github_request_review(Forge *forge, unsigned number, const char *owner, GError **error);
 bool github_find_access(Forge *forge, const Person *person, Access *access, GError **error);
 
 bool github_find_authors(Forge *forge, const Pull *pull, Authors *authors, GError **error);
 bool gitea_find_authors(Forge *forge, const Pull *pull, Authors *authors, GError **error);
+ReviewList *gitea_list_reviews(Forge *forge, const Pull *pull, GError **error);
 bool gitea_withdraw_dismissed(Forge *forge, GArray *numbers, GError **error);
 json_t *gitea_read_timeline(Forge *forge, const Pull *pull, GError **error);

@@ -1,6 +1,7 @@
+#include "gate/forge/gitlab.h"
+
 #include "gate/base/formats/json_loop.h"
 #include "gate/base/regex.h"
-#include "gate/base/timestamp.h"
 #include "gate/forge/api.h"
 #include "gate/forge/comment_state.h"
 #include "gate/net/url.h"
@@ -25,6 +26,7 @@ static bool load_pull(Forge *forge, unsigned number, Pull *pull, GError **error)
     pull->from_fork =
         json_get_int(json, "source_project_id") != json_get_int(json, "target_project_id");
     pull->closed = strings_contain(STRINGS("closed", "merged"), json_get_text(json, "state"));
+    pull->draft = json_get_bool(json, "draft");
     return true;
 }
 
@@ -77,7 +79,7 @@ static void confirm_edits(Forge *forge, CommentList *notes)
 }
 
 /* Leaves out the notes that GitLab itself wrote. */
-static CommentList *read_notes(Forge *forge, const json_t *items)
+CommentList *gitlab_read_notes(Forge *forge, const json_t *items)
 {
     CommentList *notes = comment_list_new();
     FOR_EACH_ITEM(item, items) {
@@ -92,7 +94,7 @@ static CommentList *read_notes(Forge *forge, const json_t *items)
 static CommentList *list_comments(Forge *forge, unsigned number, GError **error)
 {
     g_autoptr(json_t) items = api_list(forge, error, "merge_requests/%u/notes", number);
-    return items != NULL ? read_notes(forge, items) : NULL;
+    return items != NULL ? gitlab_read_notes(forge, items) : NULL;
 }
 
 static bool write_comment(Forge *forge, unsigned number, gint64 id, const char *body,
@@ -125,6 +127,23 @@ static bool send_status(Forge *forge, const CommitStatus *status, const char *st
     return answer != NULL;
 }
 
+static StatusList *list_statuses(Forge *forge, const char *commit, GError **error)
+{
+    g_autoptr(json_t) items =
+        api_list(forge, error, "repository/commits/%s/statuses?all=true", commit);
+    return items != NULL ? api_read_statuses(items, "name", "author") : NULL;
+}
+
+static bool has_tag_already(Forge *forge, const CommitStatus *status)
+{
+    g_autoptr(StatusList) statuses = list_statuses(forge, status->commit, NULL);
+    FOR_EACH(const PostedStatus, posted, statuses) {
+        if (text_equal(posted->name, status->name))
+            return g_str_has_suffix(posted->description, status->tag ?: "");
+    }
+    return false;
+}
+
 static bool post_status(Forge *forge, const CommitStatus *status, GError **error)
 {
     static const char *const states[] = {
@@ -139,93 +158,9 @@ static bool post_status(Forge *forge, const CommitStatus *status, GError **error
     /* GitLab refuses to make a pending status pending again, and keeps its description. */
     if (strstr(cause->message, "via :enqueue from :pending") == NULL)
         return fail_with(error, &cause);
-    return !status->is_read_back || (send_status(forge, status, "canceled", error) &&
-                                     send_status(forge, status, states[status->state], error));
-}
-
-static StatusList *list_statuses(Forge *forge, const char *commit, GError **error)
-{
-    g_autoptr(json_t) items =
-        api_list(forge, error, "repository/commits/%s/statuses?all=true", commit);
-    return items != NULL ? api_read_statuses(items, "name", "author") : NULL;
-}
-
-/* When `head` became the head, from versions that come newest first; never, if it is not. */
-static gint64 pushed_at(const json_t *versions, const ObjectId *head)
-{
-    gint64 moment = G_MAXINT64;
-    FOR_EACH_ITEM(version, versions) {
-        if (!text_equal(json_get_text(version, "head_commit_sha"), head->hex))
-            break;
-        moment = timestamp_parse(json_get_text(version, "created_at")) ?: G_MAXINT64;
-    }
-    return moment;
-}
-
-static const char *approved_at(const json_t *approval, const char *login, const json_t *notes)
-{
-    if (json_get_text(approval, "approved_at") != NULL)
-        return json_get_text(approval, "approved_at");
-    const char *latest = NULL;
-    FOR_EACH_ITEM(note, notes) {
-        const char *at = json_get_text(note, "created_at");
-        if (json_get_bool(note, "system") &&
-            text_equal(json_get_text(note, "body"), "approved this merge request") &&
-            login_equal(json_get_text(json_object_get(note, "author"), "username"), login) &&
-            timestamp_parse(at) > timestamp_parse(latest))
-            latest = at;
-    }
-    return latest;
-}
-
-/* An approval has no text, so what its author has written since the push stands for one. */
-static char *written_since(const CommentList *comments, const char *login, gint64 since)
-{
-    GString *text = g_string_new(NULL);
-    FOR_EACH(const Comment, comment, comments) {
-        /* Under their token gate's own note is theirs too, and it quotes the change. */
-        if (login_equal(comment->author.login, login) && !comment->edited &&
-            !comment_state_is_in(comment->body) && timestamp_parse(comment->at) > since)
-            g_string_append_printf(text, "%s\n", comment->body);
-    }
-    return g_string_free(text, FALSE);
-}
-
-/* An approval names no commit. It is about the head if it was given after the head was pushed. */
-static ReviewList *read_approvals(const json_t *approvals, const json_t *notes,
-                                  const CommentList *comments, gint64 pushed, const ObjectId *head)
-{
-    ReviewList *reviews = review_list_new();
-    FOR_EACH_ITEM(approval, approvals) {
-        Person author = api_read_person(json_object_get(approval, "user"));
-        g_autofree char *body = written_since(comments, author.login, pushed);
-        Review *review = review_add(reviews, body, approved_at(approval, author.login, notes));
-        review->author = author;
-        review->approves = true;
-        if (timestamp_parse(review->at) > pushed)
-            review->commit = *head;
-    }
-    return reviews;
-}
-
-static ReviewList *list_reviews(Forge *forge, const Pull *pull, GError **error)
-{
-    g_autoptr(json_t) state = api_get(forge, error, "merge_requests/%u/approvals", pull->number);
-    if (state == NULL)
-        return NULL;
-    const json_t *approvals = json_object_get(state, "approved_by");
-    if (!json_is_array(approvals))
-        return fail_null(error, GATE_ERROR_INPUT, "the answer about the approvals has no list");
-    if (json_array_size(approvals) == 0)
-        return review_list_new();
-    g_autoptr(json_t) versions = api_list(forge, error, "merge_requests/%u/versions", pull->number);
-    g_autoptr(json_t) notes =
-        versions != NULL ? api_list(forge, error, "merge_requests/%u/notes", pull->number) : NULL;
-    if (notes == NULL)
-        return NULL;
-    g_autoptr(CommentList) comments = read_notes(forge, notes);
-    return read_approvals(approvals, notes, comments, pushed_at(versions, &pull->head),
-                          &pull->head);
+    return !status->is_read_back || has_tag_already(forge, status) ||
+           (send_status(forge, status, "canceled", error) &&
+            send_status(forge, status, states[status->state], error));
 }
 
 /* GitLab notes each push in the name of whoever made it. */
@@ -286,7 +221,7 @@ const ForgeKind forge_gitlab = {
     .token_hint = "a merge request's pipeline gets no protected variable, so clear \"Protect "
                   "variable\" on it",
     .codeowners = STRINGS("CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS"),
-    .override_place = "in a comment of their own",
+    .overrides_in_comments = true,
     .load_pull = load_pull,
     .read_file = read_file,
     .find_branch = find_branch,
@@ -294,7 +229,8 @@ const ForgeKind forge_gitlab = {
     .write_comment = write_comment,
     .post_status = post_status,
     .list_statuses = list_statuses,
-    .list_reviews = list_reviews,
+    .list_reviews = gitlab_list_reviews,
+    .request_review = gitlab_request_review,
     .find_authors = find_authors,
     .find_access = find_access,
     .is_member = is_member,

@@ -1,9 +1,11 @@
 #include "gate/forge/matrix.h"
 
+#include "gate/base/digest.h"
+
 void matrix_identify(StatusTag *tag, const char *status_name, unsigned count, const char *target)
 {
     g_autofree char *text = g_strdup_printf("%s %u %s", status_name, count, target ?: "");
-    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
+    g_autofree char *digest = digest_of(STRINGS(text), MATRIX_LENGTH);
     g_strlcpy(tag->matrix, digest, sizeof tag->matrix);
 }
 

@@ -25,7 +25,7 @@ typedef struct {
     char *description;
     GStrv labels, assignees;
     bool from_fork;
-    bool closed;
+    bool closed, draft;
 } Pull;
 
 /* Whether a base is its target. The branch moves on, so its name is as good as its commit. */
@@ -46,14 +46,15 @@ typedef GPtrArray CommentList;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CommentList, g_ptr_array_unref)
 CommentList *comment_list_new(void);
 
-/* A review that takes a side. One that only comments is left out. */
 typedef struct {
-    gint64 id;  /* 0 on GitLab */
+    gint64 id;  /* 0 for an approval on GitLab */
     char *node; /* GitHub's other id for it, or NULL */
     Person author;
     char *body; /* never NULL */
     char *at;
     bool approves; /* false once it is dismissed */
+    bool approved_once;
+    bool only_comments; /* it takes no side */
     ObjectId commit;
     bool official; /* the forge says that it counts towards a merge */
 } Review;
@@ -87,6 +88,7 @@ typedef struct {
     char *name, *description; /* never NULL */
     CommitState state;
     char *url, *creator, *at;
+    bool by_bot;
 } PostedStatus;
 
 /* A GPtrArray that owns its statuses, the newest first. */
@@ -96,3 +98,9 @@ StatusList *status_list_new(void);
 
 /* Forges ignore the case of a login. NULL is nobody. */
 bool login_equal(const char *left, const char *right);
+
+/* A user or a team, without the @ that a policy or CODEOWNERS may give it. */
+static inline const char *owner_name(const char *owner)
+{
+    return owner + (owner[0] == '@');
+}

@@ -6,7 +6,6 @@
 #define LEFT_OUT "This did not fit here; the job's summary has it.\n"
 
 enum {
-    ALL_STATES_LIMIT = 32000,
     ALL_TEXTS_LIMIT = 30000,
     SMALLEST_TEXT_LIMIT = 6000,
     WRAPPING_BYTES = 200, /* around a part */
@@ -21,7 +20,7 @@ typedef struct {
 
 size_t shared_comment_state_limit(unsigned count)
 {
-    return MIN(ALL_STATES_LIMIT / count, COMMENT_STATE_SIZE_LIMIT);
+    return COMMENT_STATE_SIZE_LIMIT / count;
 }
 
 size_t shared_comment_text_limit(unsigned count)

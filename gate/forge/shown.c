@@ -1,40 +1,28 @@
 #include "gate/forge/shown.h"
 
-#include <stdlib.h>
-
+#include "gate/base/digest.h"
 #include "gate/base/formats/json_loop.h"
 #include "gate/core/rule.h"
 
-enum { KEY_LENGTH = 12, DIGEST_LENGTH = 16 };
+enum { KEY_LENGTH = 12, DIGEST_LENGTH = 16, SUBJECT_LIMIT = 60 };
 
-static char *digest_of(const char *text, int length)
-{
-    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, text, -1);
-    return g_strndup(digest, length);
-}
+#define ACCEPTED STRINGS("findings", "gaps", "all")
 
 char *shown_approval_key(Strings parts)
 {
-    g_autofree char *joined = g_strjoinv("\n", (GStrv)parts);
-    return digest_of(joined, KEY_LENGTH);
-}
-
-static bool needs_review(const Finding *finding)
-{
-    Action action = finding->allowed.at != NULL ? finding->allowed.lifted : finding->action;
-    return action == ACTION_REVIEW && !finding->stage_not_run && finding->fingerprint != NULL;
+    return digest_of(parts, KEY_LENGTH);
 }
 
 static char *digest_of_findings(const FindingList *findings)
 {
     g_autoptr(GPtrArray) fingerprints = g_ptr_array_new();
     FOR_EACH(const Finding, finding, findings) {
-        if (needs_review(finding))
+        if (finding_needs_review(finding))
             g_ptr_array_add(fingerprints, finding->fingerprint);
     }
     g_ptr_array_sort(fingerprints, list_compare_strings);
     g_autofree char *joined = list_join(fingerprints, " ");
-    return digest_of(joined, DIGEST_LENGTH);
+    return digest_of(STRINGS(joined), DIGEST_LENGTH);
 }
 
 static bool lists(const json_t *round, const char *list, const char *wanted)
@@ -76,6 +64,98 @@ void shown_note_approval(Shown **shown, const char *key, bool too_early)
         append_to(too_early ? json_array_get(*shown, 0) : last, "approvals", key);
 }
 
+const char *shown_last_head(const Shown *shown)
+{
+    return json_get_text(json_array_get(shown, json_array_size(shown) - 1), "head");
+}
+
+const char *shown_head_of(const Shown *shown, const char *key)
+{
+    return json_get_text(round_of(shown, key), "head");
+}
+
+static void forget(json_t *round, Strings members)
+{
+    FOR_EACH_STRING(member, members)
+        json_object_del(round, member);
+}
+
+static bool accepts_anything(const json_t *round)
+{
+    FOR_EACH_STRING(member, ACCEPTED) {
+        if (json_object_get(round, member) != NULL)
+            return true;
+    }
+    return false;
+}
+
+static void keep_subjects(json_t *round, const FindingList *findings)
+{
+    g_autoptr(json_t) earlier = json_copy(round);
+    json_object_del(round, "subjects");
+    FOR_EACH(const Finding, finding, findings) {
+        if (finding->subject != NULL && lists(earlier, "subjects", finding->subject) &&
+            !lists(round, "subjects", finding->subject))
+            append_to(round, "subjects", finding->subject);
+    }
+}
+
+/* Their approvals stay known, or they would seem to be new. */
+static void drop_spent_rounds(Shown *shown)
+{
+    for (size_t i = json_array_size(shown); i-- > 1;) {
+        json_t *round = json_array_get(shown, i);
+        if (json_object_get(round, "approvals") != NULL &&
+            (accepts_anything(round) || json_object_get(round, "subjects") != NULL))
+            continue;
+        FOR_EACH_ITEM(key, json_object_get(round, "approvals"))
+            append_to(json_array_get(shown, 0), "approvals", json_string_value(key) ?: "");
+        json_array_remove(shown, i);
+    }
+}
+
+void shown_follow_push(Shown *shown, const Report *report, bool lasts)
+{
+    json_t *first = json_array_get(shown, 0);
+    bool only_merges =
+        lasts && report->change.diff != NULL &&
+        text_equal(json_get_text(first, "diff"), report->change.diff) &&
+        !text_equal(json_get_text(first, "merge_base"), report->change.merge_base.hex);
+    if (only_merges && json_object_get(first, "authors") != NULL)
+        json_put_bool(first, "settled", true);
+    else
+        forget(first, STRINGS("authors", "settled"));
+    FOR_EACH_ITEM(round, shown) {
+        forget(round, only_merges ? NULL : ACCEPTED);
+        keep_subjects(round, lasts ? report->findings : NULL);
+    }
+    drop_spent_rounds(shown);
+}
+
+bool shown_keeps_approval(const Shown *shown, const char *key)
+{
+    return accepts_anything(round_of(shown, key));
+}
+
+bool shown_keeps_subject(const Shown *shown, const char *key, const Finding *finding)
+{
+    return finding->subject != NULL && lists(round_of(shown, key), "subjects", finding->subject);
+}
+
+const json_t *shown_settled_authors(const Shown *shown)
+{
+    const json_t *first = json_array_get(shown, 0);
+    return json_get_bool(first, "settled") ? json_object_get(first, "authors") : NULL;
+}
+
+void shown_note_authors(Shown **shown, json_t *authors)
+{
+    last_round(shown);
+    json_t *first = json_array_get(*shown, 0);
+    json_object_del(first, "authors");
+    json_object_set_new(first, "authors", authors);
+}
+
 void shown_find_accepted(const Shown *shown, const char *key, const FindingList *findings,
                          GTree *accepts)
 {
@@ -83,32 +163,49 @@ void shown_find_accepted(const Shown *shown, const char *key, const FindingList 
     g_autofree char *all = digest_of_findings(findings);
     bool same = text_equal(json_get_text(round, "all"), all);
     FOR_EACH(const Finding, finding, findings) {
-        if (needs_review(finding) && (same || lists(round, "findings", finding->fingerprint) ||
-                                      lists(round, "gaps", finding->fingerprint)))
+        if (finding_needs_review(finding) &&
+            (same || lists(round, "findings", finding->fingerprint) ||
+             lists(round, "gaps", finding->fingerprint)))
             string_map_add(accepts, finding->fingerprint);
     }
 }
 
-static json_t *round_new(const FindingList *findings)
+static json_t *round_new(const Report *report)
 {
-    g_autofree char *all = digest_of_findings(findings);
-    json_t *round = json_pack("{s:s}", "all", all);
-    FOR_EACH(const Finding, finding, findings) {
-        if (needs_review(finding))
+    g_autofree char *all = digest_of_findings(report->findings);
+    json_t *round = json_pack("{s:s,s:s}", "head", report->change.head.hex, "all", all);
+    g_autoptr(GTree) subjects = string_map_new(NULL);
+    FOR_EACH(const Finding, finding, report->findings) {
+        if (finding_needs_review(finding))
             append_to(round, text_equal(finding->rule, RULE_INCOMPLETE) ? "gaps" : "findings",
                       finding->fingerprint);
+        if (finding->subject != NULL)
+            string_map_add(subjects, finding->subject);
+    }
+    FOR_EACH_NODE(node, subjects) {
+        if (json_array_size(json_object_get(round, "subjects")) < SUBJECT_LIMIT)
+            append_to(round, "subjects", g_tree_node_key(node));
     }
     return round;
 }
 
-static void shrink(Shown *shown, size_t room)
+static void shrink(Shown *shown, Strings members, size_t room)
 {
     FOR_EACH_ITEM(round, shown) {
-        if (json_dumpb(shown, NULL, 0, JSON_COMPACT) <= room)
-            return;
-        json_object_del(round, "findings");
-        json_object_del(round, "gaps");
+        if (json_dumpb(shown, NULL, 0, JSON_COMPACT) > room)
+            forget(round, members);
     }
+}
+
+static bool shows_the_same(const json_t *round, const json_t *other)
+{
+    FOR_EACH_STRING(member, STRINGS("head", "all", "subjects")) {
+        const json_t *one = json_object_get(round, member);
+        if (one != json_object_get(other, member) &&
+            !json_equal(one, json_object_get(other, member)))
+            return false;
+    }
+    return true;
 }
 
 void shown_add_round(Shown **shown, const Report *report, size_t room)
@@ -116,20 +213,28 @@ void shown_add_round(Shown **shown, const Report *report, size_t room)
     if (json_object_get(last_round(shown), "approvals") == NULL && json_array_size(*shown) > 1)
         json_array_remove(*shown, json_array_size(*shown) - 1);
     /* Once a run has found a block, a check that cannot run may be hiding it. */
-    FOR_EACH_ITEM(round, report->verdict == VERDICT_BLOCK ? *shown : NULL) {
-        json_object_del(round, "gaps");
-        json_object_del(round, "all");
-    }
-    g_autoptr(json_t) round = round_new(report->findings);
-    if (!text_equal(json_get_text(last_round(shown), "all"), json_get_text(round, "all")))
+    FOR_EACH_ITEM(round, report->verdict == VERDICT_BLOCK ? *shown : NULL)
+        forget(round, STRINGS("gaps", "all"));
+    g_autoptr(json_t) round = round_new(report);
+    if (!shows_the_same(last_round(shown), round))
         json_array_append(*shown, round);
-    shrink(*shown, room);
+
+    json_t *first = json_array_get(*shown, 0);
+    json_object_del(first, "diff");
+    json_put_text(first, "diff", report->change.diff);
+    json_put_text(first, "merge_base", report->change.merge_base.hex);
+    shrink(*shown, STRINGS("findings", "gaps"), room);
+    shrink(*shown, STRINGS("subjects", "authors", "settled"), room);
+}
+
+Shown *shown_of_report(const Report *report)
+{
+    g_autofree char *all = digest_of_findings(report->findings);
+    return json_pack("[{},{s:s}]", "all", all);
 }
 
 void shown_seal(const Shown *shown, StatusTag *tag)
 {
-    char *dumped = json_dumps(shown, JSON_COMPACT | JSON_SORT_KEYS);
-    g_autofree char *seal = dumped != NULL ? digest_of(dumped, SEAL_LENGTH) : NULL;
-    free(dumped);
-    g_strlcpy(tag->seal, seal ?: "", sizeof tag->seal);
+    g_autofree char *seal = digest_of_json(shown, SEAL_LENGTH);
+    g_strlcpy(tag->seal, seal, sizeof tag->seal);
 }

@@ -5,7 +5,7 @@
 #include "gate/core/vocabulary.h"
 #include "gate/forge/records.h"
 
-enum { MATRIX_LENGTH = 6, TICKET_LENGTH = 6, SEAL_LENGTH = 16 };
+enum { MATRIX_LENGTH = 6, TICKET_LENGTH = 6, SEAL_LENGTH = 16, DECISIONS_LENGTH = 6 };
 
 /* The texts are hexadecimal, and empty if they do not apply. */
 typedef struct {
@@ -16,6 +16,9 @@ typedef struct {
     bool approved;                  /* the pass rests on an approval */
     char ticket[TICKET_LENGTH + 1]; /* names the variant's part of the comment */
     char seal[SEAL_LENGTH + 1];     /* of the comment's record of shown findings */
+    /* Of the report that the comment keeps. Without one, a pass has that of what was judged. */
+    char report[SEAL_LENGTH + 1];
+    char decisions[DECISIONS_LENGTH + 1]; /* those that were applied, if no comment says so */
 } StatusTag;
 
 /* With a space before it, or NULL if it has nothing to say. The caller frees it. */

@@ -75,11 +75,16 @@ static const Comment *find(Forge *forge, const CommentList *comments, const Stic
     return found == NULL && login == NULL ? find_by_bot(comments, place) : found;
 }
 
+const char *sticky_find(Forge *forge, const CommentList *comments, const StickyPlace *place)
+{
+    const Comment *comment = find(forge, comments, place);
+    return comment != NULL ? comment->body : NULL;
+}
+
 bool sticky_read(Forge *forge, const StickyPlace *place, char **body, GError **error)
 {
     g_autoptr(CommentList) comments = forge->kind->list_comments(forge, place->number, error);
-    const Comment *comment = find(forge, comments, place);
-    *body = comment != NULL ? g_strdup(comment->body) : NULL;
+    *body = g_strdup(sticky_find(forge, comments, place));
     return comments != NULL;
 }
 
@@ -107,7 +112,8 @@ static void write_once(Forge *forge, const StickyPlace *place, const StickyText 
     g_autoptr(CommentList) comments = forge->kind->list_comments(forge, place->number, error);
     const Comment *comment = find(forge, comments, place);
     g_auto(Pull) now = {0};
-    if (comments == NULL || !forge->kind->load_pull(forge, place->number, &now, error))
+    if (comments == NULL || (comment == NULL && text->only_edits) ||
+        !forge->kind->load_pull(forge, place->number, &now, error))
         return;
     *outdated = !object_id_equal(&now.head, place->head);
     if (*outdated)

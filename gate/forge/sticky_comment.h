@@ -13,6 +13,8 @@ typedef struct {
 /* GitHub's, the smallest of the forges'. */
 enum { COMMENT_SIZE_LIMIT = 65536 };
 
+/* Its body, borrowed from `comments`; or NULL. */
+const char *sticky_find(Forge *forge, const CommentList *comments, const StickyPlace *place);
 /* Sets `body`, which the caller frees, or leaves it NULL if there is no comment. */
 bool sticky_read(Forge *forge, const StickyPlace *place, char **body, GError **error);
 
@@ -20,6 +22,7 @@ typedef struct {
     /* The new body, which is freed, from the present one or NULL. */
     char *(*compose)(const char *present, void *data);
     void *data;
+    bool only_edits; /* if there is no comment, none is added */
 } StickyText;
 
 /* Edits the comment, or adds it. If the pull request has another head by now, it writes nothing

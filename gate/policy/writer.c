@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "gate/base/digest.h"
 #include "gate/base/regex.h"
 #include "gate/policy/quantity.h"
 
@@ -192,4 +193,10 @@ char *policy_to_yaml(const Policy *policy)
     if (policy->test == NULL)
         g_string_append(out, "# test: detected from the runners' settings and tests in the base\n");
     return g_string_free(out, FALSE);
+}
+
+char *policy_digest(const Policy *policy)
+{
+    g_autoptr(json_t) json = policy_to_json(policy);
+    return digest_of_json(json, DIGEST_STRONG);
 }

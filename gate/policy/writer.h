@@ -6,6 +6,8 @@
 /* The policy with its defaults filled in. Both forms parse back to the same policy. */
 json_t *policy_to_json(const Policy *policy);
 char *policy_to_yaml(const Policy *policy);
+/* The same for two files that mean the same policy. The caller frees it. */
+char *policy_digest(const Policy *policy);
 
 /* A text as a YAML scalar, quoted only if it must be. */
 void yaml_append_text(GString *out, const char *text);

@@ -16,6 +16,7 @@ enum {
     FIXED_LIMIT = 160,
     SENTENCE_LIMIT = 500,
     BRIEF_LIMIT = 48,
+    OVERRIDE_SHARE = 8,
     /* For the lines that count what did not fit, and the tags around lists. */
     RESERVED_BYTES = 600,
 };
@@ -25,6 +26,11 @@ typedef struct {
     const MarkdownOptions *options;
     bool folds_functions, folds_packages; /* to make room */
 } Page;
+
+static size_t size_limit_of(const MarkdownOptions *options)
+{
+    return options->size_limit > 0 ? options->size_limit : DEFAULT_SIZE_LIMIT;
+}
 
 char *render_verdict_line(const Report *report)
 {
@@ -121,12 +127,8 @@ static void append_remarks(GString *out, const Page *page)
     g_auto(GStrv) caveats = wording_caveats(report);
     FOR_EACH_STRING(caveat, caveats)
         append_paragraph(out, caveat);
-    if (report->verdict == VERDICT_REVIEW && !report->report_only) {
-        g_autofree char *owners = wording_owners(report);
-        const char *how = page->options->how_to_accept;
-        g_autofree char *line = g_strjoin(" ", how != NULL ? how : "", owners, NULL);
-        append_paragraph(out, line);
-    }
+    markdown_append_decision(out, report, page->options->decision,
+                             size_limit_of(page->options) / OVERRIDE_SHARE);
 }
 
 static const char *stage_sign(const Report *report, const StageResult *stage)
@@ -187,10 +189,7 @@ static void append_footer(GString *out, const Page *page)
 {
     const Report *report = page->report;
     g_autofree char *provenance = wording_provenance(report);
-    /* Overriding a block is the exception, so the way to do it is folded away. */
-    if (report->verdict == VERDICT_BLOCK && !report->report_only)
-        append_paragraph(out, page->options->how_to_accept);
-    g_string_append(out, "</details>\n\n<sub>");
+    g_string_append(out, report_only_restates(report) ? "<sub>" : "</details>\n\n<sub>");
     append_sentence(out, provenance);
     if (report->change.kind == CHANGE_PULL && report->change.base_name != NULL) {
         g_autofree char *base = text_shell_word(report->change.base_name);
@@ -207,7 +206,8 @@ static GString *write_middle(const Page *page)
 {
     GString *middle = g_string_new(NULL);
     append_remarks(middle, page);
-    append_stages(middle, page);
+    if (!report_only_restates(page->report))
+        append_stages(middle, page);
     return middle;
 }
 
@@ -227,7 +227,7 @@ static size_t spare_height(const Page *page, MarkdownPage lists)
 
 char *render_markdown(const Report *report, const MarkdownOptions *options)
 {
-    size_t limit = options->size_limit > 0 ? options->size_limit : DEFAULT_SIZE_LIMIT;
+    size_t limit = size_limit_of(options);
     g_autoptr(FindingGroups) groups = finding_groups_new(report->findings);
     MarkdownPage lists = {report, options, groups, limit};
     Page page = {report, options};

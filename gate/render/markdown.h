@@ -1,13 +1,12 @@
 #pragma once
 
-#include "gate/core/report.h"
+#include "gate/render/markdown_decision.h"
 
 typedef struct {
     /* Places link to this, then the commit, a slash and the path: "https://host/o/r/blob/". */
     const char *file_url;
     const char *evidence_url;
-    /* How to accept a review, in the forge's terms. NULL away from a forge. */
-    const char *how_to_accept;
+    const DecisionHelp *decision; /* NULL away from a forge */
     size_t size_limit; /* bytes; 0 for 60,000. The worst findings are kept, the rest counted. */
     unsigned variants; /* of the matrix whose comment this is a part of, below its table; or 0 */
 } MarkdownOptions;

@@ -129,6 +129,13 @@ GStrv wording_caveats(const Report *report)
     return (GStrv)g_ptr_array_free(lines, FALSE);
 }
 
+char *wording_deadline(const Report *report)
+{
+    g_autofree char *midnight = g_strconcat(report->review.deadline, "T00:00:00Z", NULL);
+    g_autoptr(GDateTime) due = midnight ? g_date_time_new_from_iso8601(midnight, NULL) : NULL;
+    return due != NULL ? g_date_time_format(due, "%-d %B") : NULL;
+}
+
 char *wording_owners(const Report *report)
 {
     g_autoptr(GString) text = g_string_new(NULL);
@@ -137,12 +144,9 @@ char *wording_owners(const Report *report)
         g_string_printf(text, "Owner%s: `%s`", plural(g_strv_length(report->review.owners)),
                         owners);
     }
-    g_autofree char *midnight = g_strconcat(report->review.deadline, "T00:00:00Z", NULL);
-    g_autoptr(GDateTime) due = midnight ? g_date_time_new_from_iso8601(midnight, NULL) : NULL;
-    if (due != NULL) {
-        g_autofree char *day = g_date_time_format(due, "%-d %B");
+    g_autofree char *day = wording_deadline(report);
+    if (day != NULL)
         g_string_append_printf(text, "%s by %s", text->len > 0 ? "," : "Due", day);
-    }
     return text->len > 0 ? g_strconcat(text->str, ".", NULL) : NULL;
 }
 

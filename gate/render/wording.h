@@ -20,6 +20,8 @@ char *wording_place(const char *path, unsigned line);
 char *wording_allowance(const Finding *finding);
 /* Sentences on what did not run, and on whatever else limits the verdict. */
 GStrv wording_caveats(const Report *report);
+/* "28 December" */
+char *wording_deadline(const Report *report);
 /* "Owner: `@org/security`, by 28 December." */
 char *wording_owners(const Report *report);
 /* What was judged, under which policy and in which sandbox. */

@@ -19,6 +19,22 @@ static void attach_prompt_trailers(Run *run)
         run_attach(run, EVIDENCE_PROMPT, prompts->str, prompts->len);
 }
 
+static GBytes *scrubbed(const Scrubber *scrubber, const char *bytes, size_t size)
+{
+    GString *clean = g_string_sized_new(size);
+    scrubber_append(scrubber, bytes != NULL ? bytes : "", size, clean);
+    return g_string_free_to_bytes(clean);
+}
+
+GTree *evidence_files_of_policy(const Policy *policy)
+{
+    g_autoptr(Scrubber) scrubber = run_make_scrubber(policy, &(RunOptions){0});
+    g_autofree char *text = policy_to_yaml(policy);
+    GTree *files = string_map_new((GDestroyNotify)g_bytes_unref);
+    string_map_put(files, EVIDENCE_POLICY, scrubbed(scrubber, text, strlen(text)));
+    return files;
+}
+
 GTree *evidence_files_collect(Run *run)
 {
     g_autofree char *policy = policy_to_yaml(run->policy);
@@ -30,9 +46,7 @@ GTree *evidence_files_collect(Run *run)
     FOR_EACH_NODE(node, run->attachments) {
         gsize size = 0;
         const char *bytes = g_bytes_get_data(g_tree_node_value(node), &size);
-        GString *clean = g_string_sized_new(size);
-        scrubber_append(run->scrubber, bytes != NULL ? bytes : "", size, clean);
-        string_map_put(files, g_tree_node_key(node), g_string_free_to_bytes(clean));
+        string_map_put(files, g_tree_node_key(node), scrubbed(run->scrubber, bytes, size));
     }
     return files;
 }

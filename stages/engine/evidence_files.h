@@ -10,3 +10,5 @@
 /* After the stages: the effective policy, the prompt and all that was attached, as a map
  * from path to GBytes. All of it is scrubbed. */
 GTree *evidence_files_collect(Run *run);
+/* The same where nothing ran: only the policy. */
+GTree *evidence_files_of_policy(const Policy *policy);

@@ -2,6 +2,7 @@
 
 #include "gate/base/formats/json_loop.h"
 #include "gate/git/commit.h"
+#include "gate/policy/writer.h"
 
 typedef struct {
     const RunState *kind;
@@ -18,7 +19,7 @@ static void add_secret_values(GStrvBuilder *values, const SandboxSettings *sandb
     }
 }
 
-static Scrubber *make_scrubber(const Policy *policy, const RunOptions *options)
+Scrubber *run_make_scrubber(const Policy *policy, const RunOptions *options)
 {
     g_autoptr(GStrvBuilder) values = g_strv_builder_new();
     FOR_EACH_STRING(token, STRINGS(options->token != NULL ? options->token : "",
@@ -47,6 +48,7 @@ static Report *start_report(const Change *change, const Policy *policy, const Ru
     report->report_only = policy->mode == MODE_REPORT;
     report->seed = options->seed != NULL ? g_strdup(options->seed)
                                          : g_strdup_printf("%d", g_random_int_range(1, G_MAXINT));
+    report->policy_digest = policy_digest(policy);
     report->change.kind = change->kind;
     report->change.base = change->base;
     report->change.head = change->head;
@@ -68,7 +70,7 @@ Run *run_new(View *view, const Change *change, const Policy *policy, const RunOp
         .change = change,
         .policy = policy,
         .options = *options,
-        .scrubber = make_scrubber(policy, options),
+        .scrubber = run_make_scrubber(policy, options),
         .report = start_report(change, policy, options),
         .attachments = string_map_new((GDestroyNotify)g_bytes_unref),
         .states = g_array_new(FALSE, FALSE, sizeof(KeptState)),

@@ -59,6 +59,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
  */
 bool run_tested_commit(Run *run, ObjectId *commit, GError **error);
 
+/* The scrubber that a run with these would have. */
+Scrubber *run_make_scrubber(const Policy *policy, const RunOptions *options);
 /* `text` without secrets, or NULL for NULL. The caller frees it. */
 char *run_scrub(const Run *run, const char *text);
 

@@ -1,11 +1,13 @@
-/* The comment, or a variant's part of it. */
-#include "gate/cli/hosting/status.h"
+#include "gate/cli/hosting/comment.h"
+
+#include "gate/cli/hosting/review.h"
 #include "gate/forge/shared_comment.h"
 #include "gate/render/escape.h"
 
 typedef struct {
     Hosting *hosting;
     const Report *report; /* NULL if there is no verdict */
+    const CommentPlan *plan;
     StickyPlace place;
     const Matrix *matrix; /* or NULL */
     const VariantList *variants;
@@ -15,11 +17,11 @@ typedef struct {
  * costs nobody an approval. So does one that missed the comment when it first looked. */
 static Shown *choose_shown(const Draft *draft, const CommentState *earlier)
 {
-    const Hosting *hosting = draft->hosting;
+    const Decisions *decisions = &draft->hosting->decisions;
     bool has_record = earlier != NULL && earlier->shown != NULL &&
                       object_id_equal(&earlier->head, draft->place.head);
-    if (hosting->shown_is_current && (!has_record || hosting->comment_state != NULL))
-        return hosting->shown;
+    if (decisions->shown_is_current && (!has_record || decisions->last != NULL))
+        return decisions->shown;
     bool blocks = draft->report != NULL && draft->report->verdict == VERDICT_BLOCK;
     return has_record && !blocks ? earlier->shown : NULL;
 }
@@ -30,6 +32,13 @@ static char *write_part(const Draft *draft, const char *status_name, const Comme
     g_autoptr(CommentState) state = comment_state_new(status_name, draft->place.head, earlier);
     state->shown = json_incref(choose_shown(draft, earlier));
     state->ticket = matrix != NULL ? g_strdup(matrix->tag->ticket) : NULL;
+    state->report = g_strdup(draft->plan->kept_report);
+    state->decisions = g_strdup(draft->hosting->decisions.digest);
+    const DecisionHelp *help = draft->hosting->help;
+    if (help != NULL && help->requested != NULL) {
+        g_strfreev(state->requested);
+        state->requested = g_strdupv(help->requested);
+    }
     if (draft->report != NULL)
         comment_state_remember(state, draft->report);
     g_autofree char *line =
@@ -38,7 +47,7 @@ static char *write_part(const Draft *draft, const char *status_name, const Comme
     MarkdownOptions options = hosting_markdown_options(draft->hosting);
     options.variants = matrix != NULL ? matrix->count : 0;
     options.size_limit = matrix != NULL ? shared_comment_text_limit(matrix->count)
-                                        : COMMENT_SIZE_LIMIT - COMMENT_STATE_SIZE_LIMIT;
+                                        : COMMENT_SIZE_LIMIT - strlen(line);
     g_autofree char *text = draft->report != NULL ? render_markdown(draft->report, &options) : NULL;
     return g_strconcat(line, text, NULL);
 }
@@ -58,16 +67,21 @@ static char *compose(const char *present, void *data)
     return shared_comment_compose(matrix, &draft->place, latest ?: draft->variants, present, part);
 }
 
-bool hosting_post_comment(Hosting *hosting, const Notice *notice, const StatusNames *names,
-                          const Matrix *matrix, const VariantList *variants, GError **error)
+bool comment_post(Hosting *hosting, const Notice *notice, const CommentPlan *plan,
+                  const Matrix *matrix, const VariantList *variants, GError **error)
 {
     const Pull *pull = &hosting->event.pull;
-    Draft draft = {
-        hosting, notice->report, {pull->number, names->whole, &pull->head}, matrix, variants};
+    if (notice->report != NULL && hosting_has_comment(hosting, notice->report))
+        hosting_request_reviews(hosting, notice->report);
+    if (plan->writing == WRITES_NOTHING)
+        return true;
+    g_auto(StatusNames) names = status_names_of(hosting, notice->report);
+    Draft draft = {hosting, notice->report, plan, {pull->number, names.whole, &pull->head},
+                   matrix,  variants};
+    const StickyText text = {compose, &draft, plan->writing == WRITES_IF_THERE};
     bool outdated = false;
     if ((matrix != NULL && !shared_comment_await_turn(matrix, &draft.place, variants, error)) ||
-        !sticky_write(hosting->forge, &draft.place, &(StickyText){compose, &draft}, &outdated,
-                      error))
+        !sticky_write(hosting->forge, &draft.place, &text, &outdated, error))
         return false;
     if (outdated)
         terminal_say("pull request %u has a newer head, so its comment is left alone",

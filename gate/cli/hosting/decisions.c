@@ -1,10 +1,11 @@
-/* What people have decided about the head, and which findings they had been shown. */
-#include "gate/base/timestamp.h"
+#include "gate/cli/hosting/decisions.h"
+
+#include "gate/cli/hosting/shown_record.h"
 #include "gate/cli/hosting/status.h"
 #include "gate/core/conclusion.h"
 #include "gate/forge/review/approvals.h"
+#include "gate/forge/review/decisions.h"
 #include "gate/forge/shared_comment.h"
-#include "gate/render/escape.h"
 
 bool hosting_has_pull(const Hosting *hosting)
 {
@@ -32,104 +33,119 @@ static const Pull *find_pull(Hosting *hosting, Pull *loaded, GError **error)
     return loaded;
 }
 
-static ApprovalSearch start_search(const Hosting *hosting, const Policy *policy, const Pull *pull,
-                                   ApprovalList *approvals, GPtrArray *remarks)
+static Approvers approvers_of(const Policy *policy)
 {
-    return (ApprovalSearch){
-        .forge = hosting->forge,
-        .pull = pull,
-        .approvers = {policy->review.owners, policy->review.self},
-        .authors = hosting->authors,
-        .approvals = approvals,
-        .remarks = remarks,
-    };
+    return (Approvers){policy->review.owners, policy->review.self, !policy->review.dismiss_stale};
 }
 
+/* Who is an author, and what has changed, is known only later. One too many costs only time. */
 const ApprovalList *hosting_early_approvals(Hosting *hosting, const Policy *policy)
 {
     if (hosting->early_approvals != NULL || !can_ask_for_approvals(hosting))
         return hosting->early_approvals;
     hosting->early_approvals = approval_list_new();
-    g_autoptr(GPtrArray) remarks = g_ptr_array_new_with_free_func(g_free);
     g_auto(Pull) loaded = {0};
     const Pull *pull = find_pull(hosting, &loaded, NULL);
-    ApprovalSearch search = start_search(hosting, policy, pull, hosting->early_approvals, remarks);
-    if (pull != NULL)
-        approvals_collect(&search, NULL);
+    Forge *forge = hosting->forge;
+    g_autoptr(ReviewList) reviews =
+        pull != NULL ? forge->kind->list_reviews(forge, pull, NULL) : NULL;
+    if (reviews == NULL)
+        return hosting->early_approvals;
+    g_autoptr(CommentList) comments =
+        policy->review.self ? forge->kind->list_comments(forge, pull->number, NULL) : NULL;
+    g_autoptr(Authors) authors = authors_copy(hosting->authors);
+    g_autoptr(GPtrArray) remarks = g_ptr_array_new_with_free_func(g_free);
+    ApprovalSearch search = {
+        .forge = forge,
+        .pull = pull,
+        .approvers = approvers_of(policy),
+        .reviews = reviews,
+        .comments = comments,
+        .authors = authors,
+        .has_authors = !policy->review.self,
+        .approvals = hosting->early_approvals,
+        .remarks = remarks,
+    };
+    approvals_collect(&search, NULL);
     return hosting->early_approvals;
 }
 
 /* A shard has no comment, and goes by the whole's. The queue's jobs need not be the matrix's. */
-static bool read_last_comment(Hosting *hosting, const Report *report, const Pull *pull,
-                              GError **error)
+static CommentState *find_last_state(const Hosting *hosting, const Report *report, bool *exists)
 {
+    const Decisions *decisions = &hosting->decisions;
     g_auto(StatusNames) names = status_names_of(hosting, report);
-    const StickyPlace place = {pull->number, names.whole, &pull->head};
-    g_autofree char *body = NULL;
-    if (!sticky_read(hosting->forge, &place, &body, error))
-        return false;
+    const StickyPlace place = {decisions->pull->number, names.whole, &decisions->pull->head};
+    const char *body = sticky_find(hosting->forge, decisions->comments, &place);
+    *exists = body != NULL;
     CommentState *state = NULL;
     if (names.variant != NULL)
         state = shared_comment_find(body, names.variant);
     if (state == NULL && hosting->event.kind == EVENT_QUEUE)
         state = shared_comment_find(body, NULL);
-    hosting->comment_state = state ?: comment_state_parse(body ?: "");
-    return true;
+    return state ?: comment_state_parse(body ?: "");
 }
 
-/* Sets `since` to when the first status with the record's seal was posted. */
-static bool check_seal(const ApprovalSearch *search, const CommentState *state, bool *sealed,
-                       gint64 *since, GError **error)
+void hosting_read_decisions(Hosting *hosting, const Report *report)
 {
-    Forge *forge = search->forge;
-    g_autoptr(StatusList) statuses = forge->kind->list_statuses(forge, state->head.hex, error);
-    StatusTag wanted = {0};
-    shown_seal(state->shown, &wanted);
-    FOR_EACH(const PostedStatus, status, statuses) {
-        const StatusTag tag = status_tag_of(status);
-        if (tag.pull != search->pull->number || !text_equal(tag.seal, wanted.seal) ||
-            !login_equal(status->name, state->status_name))
-            continue;
-        *sealed = true;
-        *since = timestamp_parse(status->at);
-    }
-    return statuses != NULL;
+    Decisions *decisions = &hosting->decisions;
+    const Pull *pull = decisions->pull =
+        find_pull(hosting, &decisions->loaded, &decisions->failure);
+    if (pull == NULL)
+        return;
+    Forge *forge = hosting->forge;
+    decisions->comments = forge->kind->list_comments(forge, pull->number, &decisions->failure);
+    decisions->last = find_last_state(hosting, report, &decisions->has_comment);
+    decisions->reviews = forge->kind->list_reviews(
+        forge, pull, decisions->failure == NULL ? &decisions->failure : NULL);
+    if (decisions->failure == NULL)
+        decisions->digest = decisions_digest(decisions->reviews, decisions->comments);
 }
 
-static bool load_shown(Hosting *hosting, ApprovalSearch *search, GError **error)
+void hosting_forget_decisions(Hosting *hosting)
 {
-    const CommentState *state = hosting->comment_state;
-    bool has_record =
-        state != NULL && state->shown != NULL && object_id_equal(&state->head, &search->pull->head);
-    bool trusted = has_record && !search->forge->kind->writers_edit_comments;
-    if (has_record && !trusted && !check_seal(search, state, &trusted, &search->shown_since, error))
-        return false;
-    if (trusted)
-        hosting->shown = json_deep_copy(state->shown);
-    else if (has_record)
-        terminal_say("gate's comment has been edited, so approvals have to be given again");
-    search->shown = &hosting->shown;
-    return true;
+    Decisions *decisions = &hosting->decisions;
+    pull_clear(&decisions->loaded);
+    g_clear_pointer(&decisions->reviews, g_ptr_array_unref);
+    g_clear_pointer(&decisions->comments, g_ptr_array_unref);
+    g_clear_error(&decisions->failure);
+    g_free(decisions->digest);
+    g_clear_pointer(&decisions->last, comment_state_free);
+    json_decref(decisions->shown);
+    g_clear_pointer(&decisions->authors, authors_free);
+    g_clear_pointer(&decisions->approvals, g_ptr_array_unref);
+    g_clear_pointer(&decisions->remarks, g_ptr_array_unref);
+    *decisions = (Decisions){0};
+}
+
+/* They are known now; after a merge by a reviewer, the forge could no longer tell them apart. */
+static void note_authors(Hosting *hosting, ApprovalSearch *search)
+{
+    Decisions *decisions = &hosting->decisions;
+    if (hosting->options->post && decisions->shown_is_current &&
+        shown_settled_authors(decisions->shown) == NULL && approvals_find_authors(search, NULL))
+        shown_note_authors(&decisions->shown, authors_to_json(search->authors));
 }
 
 /* Overrides name their findings, so they count even if the record cannot be read. */
-static bool collect(Hosting *hosting, const Policy *policy, const Report *report,
-                    ApprovalList *approvals, GPtrArray *remarks, GError **error)
+static bool collect(Hosting *hosting, const Report *report, ApprovalSearch *search, GError **error)
 {
-    g_auto(Pull) loaded = {0};
-    const Pull *pull = find_pull(hosting, &loaded, error);
-    if (pull == NULL)
-        return false;
-    ApprovalSearch search = start_search(hosting, policy, pull, approvals, remarks);
-    search.findings = report->findings;
-    g_autoptr(GError) cause = NULL;
-    bool has_record =
-        read_last_comment(hosting, report, pull, &cause) && load_shown(hosting, &search, &cause);
-    if (verdict_of(report->findings) == VERDICT_PASS && hosting->shown == NULL)
+    Decisions *decisions = &hosting->decisions;
+    if (decisions->pull == NULL)
+        hosting_read_decisions(hosting, report);
+    if (verdict_of(report->findings) == VERDICT_PASS && !shown_record_is_of_head(decisions))
         return true;
-    bool collected = approvals_collect(&search, error);
-    hosting->shown_is_current = has_record && search.listed;
-    return collected && (has_record || fail_with(error, &cause));
+    search->forge = hosting->forge;
+    search->pull = decisions->pull;
+    search->reviews = decisions->reviews;
+    search->comments = decisions->comments;
+    g_autoptr(GError) cause = decisions->failure != NULL ? g_error_copy(decisions->failure) : NULL;
+    if (cause == NULL)
+        decisions->shown_is_current = shown_record_load(hosting, report, search, &cause);
+    if (search->reviews != NULL && !approvals_collect(search, error))
+        return false;
+    note_authors(hosting, search);
+    return cause == NULL || fail_with(error, &cause);
 }
 
 static void withhold_from_doubt(ApprovalList *approvals, const Report *report)
@@ -143,59 +159,62 @@ static void withhold_from_doubt(ApprovalList *approvals, const Report *report)
     }
 }
 
-static void warn_of_unused_overrides(const ApprovalList *approvals, const Report *report)
+static bool overrides_any(const ApprovalList *approvals, const char *by)
 {
     FOR_EACH(const Approval, approval, approvals) {
-        bool used = approval->fingerprint == NULL;
-        FOR_EACH(const Finding, finding, report->findings)
-            used = used || text_equal(finding->fingerprint, approval->fingerprint);
-        if (!used)
-            terminal_say("%s's override does nothing: no finding has the fingerprint %s",
-                         approval->by, approval->fingerprint);
+        if (approval->fingerprint != NULL && text_equal(approval->by, by))
+            return true;
     }
+    return false;
 }
 
-static void explain_early_approvals(Hosting *hosting, const ApprovalList *approvals,
-                                    const Report *report)
+/* Approvals that count, and still leave the change held. */
+static void explain_shortfall(const Hosting *hosting, ApprovalSearch *search, const Report *report)
 {
     size_t count = 0;
-    FOR_EACH(const Finding, finding, report->findings)
+    FOR_EACH(const Finding, finding, hosting->decisions.shown_is_current ? report->findings : NULL)
         count += finding->action == ACTION_REVIEW && !finding->stage_not_run &&
                  !hosting_is_doubt(finding);
-    FOR_EACH(const Approval, approval, approvals) {
-        if (count == 0 || approval->fingerprint != NULL)
+    bool is_explained = search->remarks->len > 0;
+    FOR_EACH(const Approval, approval, search->approvals) {
+        if (approval->fingerprint != NULL)
             continue;
-        terminal_say("%s's approval does not accept %zu finding%s that had not been posted when "
-                     "it was given; approve again once gate's comment shows them, or override "
-                     "each by its fingerprint",
-                     approval->by, count, plural(count));
-        text_set(&hosting->outrun_by, approval->by);
+        if (report->verdict == VERDICT_BLOCK && !is_explained &&
+            !overrides_any(search->approvals, approval->by))
+            approvals_remark(search, "%s's approval does not lift a block; that takes an override",
+                             approval->by);
+        else if (count > 0)
+            approvals_remark(search,
+                             "%s's approval does not accept %zu finding%s that had not been posted "
+                             "when it was given; approve this commit again",
+                             approval->by, count, plural(count));
     }
 }
 
-/* They are asked for again: one may have been given or withdrawn while the tests ran. */
+/* They are asked for after the stages: one may have been given or withdrawn while the tests ran. */
 void hosting_apply_approvals(Hosting *hosting, const Policy *policy, Report *report)
 {
-    g_autoptr(ApprovalList) approvals = approval_list_new();
-    g_autoptr(GPtrArray) remarks = g_ptr_array_new_with_free_func(g_free);
+    Decisions *decisions = &hosting->decisions;
+    ApprovalSearch search = {
+        .approvers = approvers_of(policy),
+        .authors = decisions->authors = authors_copy(hosting->authors),
+        .findings = report->findings,
+        .approvals = decisions->approvals = approval_list_new(),
+        .remarks = decisions->remarks = g_ptr_array_new_with_free_func(g_free),
+    };
     g_autoptr(GError) cause = NULL;
     approvals_apply(NULL, report->findings);
     bool is_wanted = hosting->options->post || verdict_of(report->findings) != VERDICT_PASS;
-    if (can_ask_for_approvals(hosting) && is_wanted &&
-        !collect(hosting, policy, report, approvals, remarks, &cause))
-        terminal_say("cannot read all the approvals, so some may not count yet: %s",
-                     cause->message);
-    FOR_EACH(const char, remark, remarks)
-        terminal_say("%s", remark);
-    warn_of_unused_overrides(approvals, report);
-    withhold_from_doubt(approvals, report);
-    approvals_apply(approvals, report->findings);
-    report_conclude(report, policy->known_rules);
-    if (hosting->shown_is_current)
-        explain_early_approvals(hosting, approvals, report);
+    if (can_ask_for_approvals(hosting) && is_wanted && !collect(hosting, report, &search, &cause))
+        approvals_remark(&search, "cannot read all the approvals, so some may not count yet: %s",
+                         cause->message);
+    withhold_from_doubt(search.approvals, report);
+    approvals_apply(search.approvals, report->findings);
+    if (!report_only_restates(report))
+        report_conclude(report, policy->known_rules);
+    explain_shortfall(hosting, &search, report);
 
     g_clear_pointer(&report->fixed, g_strfreev);
-    if (hosting->options->post && hosting->comment_state != NULL &&
-        hosting_has_comment(hosting, report))
-        report->fixed = comment_state_find_fixed(hosting->comment_state, report);
+    if (hosting->options->post && decisions->last != NULL && hosting_has_comment(hosting, report))
+        report->fixed = comment_state_find_fixed(decisions->last, report);
 }

@@ -62,7 +62,7 @@ static bool would_hide_a_fuller_run(const Hosting *hosting, const Report *report
 {
     if (hosting->refusal == NULL || !text_equal(hosting->event.name, "issue_comment"))
         return false;
-    const CommentState *last = hosting->comment_state;
+    const CommentState *last = hosting->decisions.last;
     bool is_judged = last != NULL && object_id_equal(&last->head, &report->change.head);
     FOR_EACH(const StageResult, stage, report->stages) {
         if (stage->status == STATUS_ERROR)
@@ -97,6 +97,8 @@ static bool check_still_holds(Hosting *hosting, const Report *report, bool *may_
 
 ExitStatus hosting_deliver(Hosting *hosting, const Report *report, GError **error)
 {
+    FOR_EACH(const char, remark, hosting->decisions.remarks)
+        terminal_say("%s", remark);
     if (would_hide_a_fuller_run(hosting, report)) {
         fail(error, GATE_ERROR_DENIED,
              "a comment cannot pass a fork's change, since its commands did not run here; nothing "
@@ -121,8 +123,8 @@ ExitStatus hosting_deliver(Hosting *hosting, const Report *report, GError **erro
     return report_exit_status(report);
 }
 
-static bool post_without_verdict(Hosting *hosting, CommitState state, const char *description,
-                                 GError **error)
+bool hosting_post_without_verdict(Hosting *hosting, CommitState state, const char *description,
+                                  GError **error)
 {
     const Options *options = hosting->options;
     if (!options->post || hosting->is_stored || hosting->token == NULL ||
@@ -136,13 +138,13 @@ static bool post_without_verdict(Hosting *hosting, CommitState state, const char
 void hosting_withdraw_pass(Hosting *hosting, const Policy *policy)
 {
     if (hosting->event.invalidates_pass && policy->mode != MODE_REPORT)
-        post_without_verdict(hosting, STATE_PENDING, "Judging again", NULL);
+        hosting_post_without_verdict(hosting, STATE_PENDING, "Judging again", NULL);
 }
 
 void hosting_deliver_failure(Hosting *hosting, const GError *cause)
 {
     g_autofree char *description = g_strconcat("No verdict: ", cause->message, NULL);
     g_autoptr(GError) refusal = NULL;
-    if (!post_without_verdict(hosting, STATE_ERROR, description, &refusal))
+    if (!hosting_post_without_verdict(hosting, STATE_ERROR, description, &refusal))
         terminal_say("could not post: %s", refusal->message);
 }

@@ -1,5 +1,5 @@
 #include "gate/base/path.h"
-#include "gate/cli/hosting/state.h"
+#include "gate/cli/hosting/decisions.h"
 #include "gate/forge/actions.h"
 #include "gate/net/url.h"
 
@@ -84,13 +84,14 @@ void hosting_free(Hosting *hosting)
     g_free(hosting->token);
     g_free(hosting->repository_url);
     g_clear_pointer(&hosting->early_approvals, g_ptr_array_unref);
-    g_clear_pointer(&hosting->comment_state, comment_state_free);
+    g_clear_pointer(&hosting->recalled_policy, policy_free);
     authors_free(hosting->authors);
-    json_decref(hosting->shown);
-    g_free(hosting->outrun_by);
+    hosting_forget_decisions(hosting);
+    g_clear_pointer(&hosting->help, decision_help_free);
+    g_free(hosting->judged);
     g_free(hosting->doubt);
     g_free(hosting->file_url);
-    g_free(hosting->how_to_accept);
+    g_free(hosting->evidence_url);
     g_free(hosting->refusal);
     g_free(hosting);
 }
@@ -181,6 +182,7 @@ void hosting_fill_run_options(Hosting *hosting, const Policy *policy, RunOptions
 {
     const Event *event = &hosting->event;
     hosting->policy = policy;
+    hosting->comment_when = policy->review.comment;
     options->token = hosting->token;
     options->approvals = hosting_early_approvals(hosting, policy);
     Forge *forge = hosting_named_forge(hosting);
@@ -205,7 +207,7 @@ MarkdownOptions hosting_markdown_options(Hosting *hosting)
                   forge->kind->file_pages);
     return (MarkdownOptions){
         .file_url = hosting->file_url,
-        .evidence_url = hosting->event.run_url,
-        .how_to_accept = hosting->how_to_accept,
+        .evidence_url = hosting->evidence_url ?: hosting->event.run_url,
+        .decision = hosting->help,
     };
 }

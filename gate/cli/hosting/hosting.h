@@ -17,6 +17,10 @@ void hosting_ignore_event(Hosting *hosting);
 
 /* A view of --repo, be it a path or a URL. */
 View *hosting_open_view(Hosting *hosting, GError **error);
+/* Replaces all up to hosting_review, under --post, if the last verdict on this head, base and
+ * policy is on the forge and there is nothing new but a decision: gives that report with the
+ * approvals that stand now, and lends its policy. Otherwise NULL. */
+Report *hosting_recall(Hosting *hosting, View *view, const Policy **policy);
 /* Finds both sides (for a snapshot only the head), fetches what the view lacks and loads them. */
 Change *hosting_load_change(Hosting *hosting, View *view, ChangeKind kind, GError **error);
 

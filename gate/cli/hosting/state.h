@@ -6,6 +6,24 @@
 #include "gate/forge/comment_state.h"
 #include "gate/git/fetch.h"
 
+/* What people have decided, as the forge told it at one moment. Whatever is not known is zero. */
+typedef struct {
+    const Pull *pull; /* the event's, or `loaded` */
+    Pull loaded;
+    ReviewList *reviews;
+    CommentList *comments;
+    GError *failure; /* why one of those is missing */
+    char *digest;    /* of the reviews and comments */
+    bool has_comment;
+    CommentState *last; /* what gate's comment remembers */
+
+    Shown *shown;          /* its record of shown findings, with the approvals since */
+    bool shown_is_current; /* otherwise the comment keeps the record that it has */
+    Authors *authors;
+    ApprovalList *approvals; /* those that count */
+    GPtrArray *remarks;      /* why others do not */
+} Decisions;
+
 struct Hosting {
     const Options *options;
     /* What is being judged: the CI's event, as the options and the forge have amended it. */
@@ -17,17 +35,19 @@ struct Hosting {
     bool retargeted;      /* its target branch is not the one in the event */
     char *doubt;          /* why its present target, labels or tip are not known; or NULL */
     const Policy *policy; /* the run's, once it starts; NULL for a stored report */
+    Policy *recalled_policy;
+    CommentWhen comment_when;
+    bool requests_reviews;
 
     Forge *forge;
     GError *no_forge;
 
     ApprovalList *early_approvals;
-    Authors *authors;            /* those that the change's own commits name */
-    CommentState *comment_state; /* what the last comment remembers, or NULL */
-    Shown *shown;                /* its record of shown findings, with the approvals since */
-    bool shown_is_current;       /* otherwise the comment keeps the record that it has */
-    char *outrun_by;             /* whose approval came before some findings, or NULL */
-    char *file_url, *how_to_accept, *refusal;
+    Authors *authors; /* those that the change's own commits name */
+    Decisions decisions;
+    DecisionHelp *help; /* NULL unless someone can decide */
+    char *judged;       /* as recall_identify gives it */
+    char *file_url, *evidence_url, *refusal;
 };
 
 /* Borrowed. It is looked for on first use, since that may take a request. */
@@ -62,20 +82,3 @@ bool hosting_labels_outdate(Strings labels, const Policy *policy, const Report *
 typedef enum { TARGET_SAME, TARGET_UNKNOWN, TARGET_CHANGED } TargetCheck;
 /* Asks again once the verdict is ready. Sets `error` unless all is as it was judged. */
 TargetCheck hosting_check_target(Hosting *hosting, const Report *report, GError **error);
-
-/* The files at the base: in `view` if there is one, else on the forge. */
-typedef struct {
-    Hosting *hosting;
-    View *view;
-    ObjectId commit;
-} BaseFiles;
-
-/* The first of `paths` that is there; GATE_ERROR_NOT_FOUND if none is. */
-Blob *base_files_read(const BaseFiles *base, Strings paths, size_t limit, GError **error);
-
-bool hosting_has_pull(const Hosting *hosting);
-/* The overrides as they stand before the stages, so that an overridden finding stops none. */
-const ApprovalList *hosting_early_approvals(Hosting *hosting, const Policy *policy);
-/* Reads the last comment and the approvals, lifts what they may, and concludes the report again. */
-void hosting_apply_approvals(Hosting *hosting, const Policy *policy, Report *report);
-void hosting_review_report(const BaseFiles *base, const Policy *policy, Report *report);

@@ -1,11 +1,8 @@
 #include "gate/cli/hosting/status.h"
 
+#include "gate/cli/hosting/comment.h"
 #include "gate/forge/api.h"
-#include "gate/forge/shared_comment.h"
 #include "gate/render/escape.h"
-
-/* The part of a hidden line that its record of shown findings may take, before base64. */
-enum { SHOWN_SHARE = 2 };
 
 static bool is_selected(const Hosting *hosting, const Report *report, StageId id)
 {
@@ -51,6 +48,13 @@ void status_names_clear(StatusNames *names)
     g_free(names->whole);
     g_free(names->variant);
     g_free(names->own);
+}
+
+/* On any commit but the pipeline's own, GitLab would start another pipeline for it. */
+const ObjectId *hosting_status_commit(const Hosting *hosting)
+{
+    const Event *event = &hosting->event;
+    return event->pipeline != NULL ? &event->checked_out : &event->pull.head;
 }
 
 bool hosting_has_comment(const Hosting *hosting, const Report *report)
@@ -189,46 +193,7 @@ static VariantList *settle_matrix(Hosting *hosting, const Matrix *matrix, GError
     }
 }
 
-static bool writes_comment(const Hosting *hosting, const Notice *notice, const StatusNames *names)
-{
-    return hosting_has_comment(hosting, notice->report) &&
-           (notice->report != NULL || (names->variants > 0 && notice->state != STATE_PENDING));
-}
-
-static bool rests_on_approval(const Notice *notice)
-{
-    bool passes =
-        notice->report != NULL && notice->state == STATE_SUCCESS && !notice->report->report_only;
-    FOR_EACH(const Finding, finding, passes ? notice->report->findings : NULL) {
-        if (finding->allowed.at != NULL)
-            return true;
-    }
-    return false;
-}
-
-static StatusTag make_tag(Hosting *hosting, const Notice *notice, const StatusNames *names)
-{
-    const Event *event = &hosting->event;
-    StatusTag tag = {.pull = hosting_has_pull(hosting) ? event->pull.number : 0};
-    bool comments = writes_comment(hosting, notice, names);
-    if (comments && notice->report != NULL && hosting->shown_is_current) {
-        size_t room = shared_comment_state_limit(MAX(names->variants, 1)) / SHOWN_SHARE;
-        shown_add_round(&hosting->shown, notice->report, room);
-        if (hosting->forge->kind->writers_edit_comments)
-            shown_seal(hosting->shown, &tag);
-    }
-    tag.approved = hosting->forge->kind->withdraw_dismissed != NULL && rests_on_approval(notice);
-    if (names->variants == 0)
-        return tag;
-    matrix_identify(&tag, names->whole, names->variants, event->pull.base_branch);
-    tag.has_verdict = notice->report != NULL;
-    tag.verdict = tag.has_verdict ? notice->report->verdict : VERDICT_BLOCK;
-    if (comments)
-        g_snprintf(tag.ticket, sizeof tag.ticket, "%08x", g_random_int());
-    return tag;
-}
-
-static bool post_variant(Hosting *hosting, const Notice *notice, const StatusNames *names,
+static bool post_variant(Hosting *hosting, const Notice *notice, const CommentPlan *plan,
                          const Matrix *matrix, bool *posted, GError **error)
 {
     if (!send_status(hosting->forge, *matrix->own, matrix->tag, error)) {
@@ -239,23 +204,19 @@ static bool post_variant(Hosting *hosting, const Notice *notice, const StatusNam
     }
     g_autoptr(VariantList) variants = settle_matrix(hosting, matrix, error);
     *posted = variants != NULL;
-    return *posted && (!writes_comment(hosting, notice, names) ||
-                       hosting_post_comment(hosting, notice, names, matrix, variants, error));
+    return *posted && comment_post(hosting, notice, plan, matrix, variants, error);
 }
 
-static bool post_alone(Hosting *hosting, const Notice *notice, const StatusNames *names,
-                       const CommitStatus *status, const StatusTag *tag, bool *posted,
-                       GError **error)
+static bool post_alone(Hosting *hosting, const Notice *notice, const CommentPlan *plan,
+                       const CommitStatus *status, bool *posted, GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    *posted = send_whole(hosting, *status, tag, &cause);
+    *posted = send_whole(hosting, *status, &plan->tag, &cause);
+    hosting->requests_reviews = hosting->requests_reviews && *posted;
+    hosting->decisions.shown_is_current = hosting->decisions.shown_is_current && *posted;
     /* A token that may not post statuses may still comment. */
-    bool goes_on =
-        *posted || error_is(cause, GATE_ERROR_DENIED) || error_is(cause, GATE_ERROR_NOT_FOUND);
-    if (goes_on && writes_comment(hosting, notice, names)) {
-        hosting->shown_is_current = hosting->shown_is_current && *posted;
-        hosting_post_comment(hosting, notice, names, NULL, NULL, *posted ? &cause : NULL);
-    }
+    if (*posted || error_is(cause, GATE_ERROR_DENIED) || error_is(cause, GATE_ERROR_NOT_FOUND))
+        comment_post(hosting, notice, plan, NULL, NULL, *posted ? &cause : NULL);
     return cause == NULL || fail_with(error, &cause);
 }
 
@@ -264,24 +225,24 @@ bool hosting_post(Hosting *hosting, const Notice *notice, bool *posted, GError *
 {
     const Event *event = &hosting->event;
     g_auto(StatusNames) names = status_names_of(hosting, notice->report);
-    const StatusTag tag = make_tag(hosting, notice, &names);
+    g_auto(CommentPlan) plan = comment_plan(hosting, notice, &names);
     g_autoptr(GString) line = g_string_new(NULL);
     terminal_append_text(line, notice->description);
     const CommitStatus status = {
         .name = names.own,
-        /* On any commit but the pipeline's own, GitLab would start another pipeline for it. */
-        .commit = (event->pipeline != NULL ? &event->checked_out : &event->pull.head)->hex,
+        .commit = hosting_status_commit(hosting)->hex,
         .state = notice->state,
         .description = line->str,
         .url = event->run_url,
         .pipeline = event->pipeline,
-        .is_read_back = names.variants > 0,
+        .is_read_back =
+            names.variants > 0 || !text_empty(plan.tag.report) || !text_empty(plan.tag.seal),
     };
     const Matrix matrix = {hosting->forge, names.whole, names.variants,
-                           &status,        &tag,        event->invalidates_pass};
+                           &status,        &plan.tag,   event->invalidates_pass};
     g_autoptr(GError) cause = NULL;
-    if (names.variants > 0 ? post_variant(hosting, notice, &names, &matrix, posted, &cause)
-                           : post_alone(hosting, notice, &names, &status, &tag, posted, &cause))
+    if (names.variants > 0 ? post_variant(hosting, notice, &plan, &matrix, posted, &cause)
+                           : post_alone(hosting, notice, &plan, &status, posted, &cause))
         return true;
     if (*posted)
         g_prefix_error(&cause, "the status is posted, but not the comment: ");

@@ -16,6 +16,9 @@ StatusNames status_names_of(const Hosting *hosting, const Report *report);
 void status_names_clear(StatusNames *names);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(StatusNames, status_names_clear)
 
+/* The commit that gets them. */
+const ObjectId *hosting_status_commit(const Hosting *hosting);
+
 /* Whether the pull request's comment shows the report, or for NULL the run. */
 bool hosting_has_comment(const Hosting *hosting, const Report *report);
 
@@ -29,6 +32,6 @@ typedef struct {
 /* Posts the statuses and then the comment. `posted` tells whether the former are there. */
 bool hosting_post(Hosting *hosting, const Notice *notice, bool *posted, GError **error);
 
-/* For the parts of hosting_post. `matrix` is NULL unless the run is a variant's. */
-bool hosting_post_comment(Hosting *hosting, const Notice *notice, const StatusNames *names,
-                          const Matrix *matrix, const VariantList *variants, GError **error);
+/* Under --post, says that a verdict is on its way, or that there is none. */
+bool hosting_post_without_verdict(Hosting *hosting, CommitState state, const char *description,
+                                  GError **error);

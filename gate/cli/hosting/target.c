@@ -41,6 +41,7 @@ void hosting_refresh_pull(Hosting *hosting)
     }
     hosting->pull_is_fresh = true;
     pull->closed = now.closed;
+    pull->draft = now.draft;
     if (now.labels != NULL) {
         g_strfreev(pull->labels);
         pull->labels = g_steal_pointer(&now.labels);

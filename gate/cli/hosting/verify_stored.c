@@ -1,8 +1,6 @@
 /* A stored report comes from a job that ran the change's code, so nothing in it is taken on trust
  * that the event or the forge can tell us instead. */
-#include "checks/catalogue.h"
-#include "gate/cli/hosting/state.h"
-#include "gate/cli/policy_source.h"
+#include "gate/cli/hosting/review.h"
 #include "gate/core/variant.h"
 
 static bool check_head(const Report *report, const ObjectId *head, const char *whose,
@@ -62,46 +60,6 @@ static bool find_pull(Hosting *hosting, const Report *report, GError **error)
            check_base(report, &event->pull, error);
 }
 
-/* A forge says "not found" for a file that the token may not see, too. Taking that for the default
- * policy would let anyone approve. */
-static Blob *read_policy_at_base(const BaseFiles *base, const Report *report, GError **error)
-{
-    Hosting *hosting = base->hosting;
-    const char *path = hosting->options->policy_path;
-    Strings usual = STRINGS(POLICY_PATH, POLICY_OTHER_PATH);
-    g_autoptr(GError) cause = NULL;
-    Blob *file =
-        base_files_read(base, path != NULL ? STRINGS(path) : usual, POLICY_SIZE_LIMIT, &cause);
-    if (file != NULL)
-        return file;
-    if (path != NULL || !error_is(cause, GATE_ERROR_NOT_FOUND)) {
-        g_propagate_error(error, g_steal_pointer(&cause));
-        return NULL;
-    }
-    if (report->policy_from_base)
-        return fail_null(error, GATE_ERROR_NOT_FOUND,
-                         "the stored result was judged under one, and the forge now finds none at "
-                         "the base; check that the token can read files, and run gate again");
-    const char *branch = hosting->event.pull.base_branch ?: hosting->event.default_branch;
-    if (base->view == NULL && branch != NULL &&
-        !hosting->forge->kind->find_branch(hosting->forge, branch, &(ObjectId){0}, error))
-        return NULL;
-    return blob_new_take(POLICY_DEFAULTS, g_strdup(""), 0);
-}
-
-static Policy *load_policy(const BaseFiles *base, const Report *report, GError **error)
-{
-    const Options *options = base->hosting->options;
-    if (base->view != NULL || options->policy != NULL)
-        return policy_source_load(base->view, &base->commit, options, error);
-    g_autoptr(Blob) file = read_policy_at_base(base, report, error);
-    if (file == NULL) {
-        g_prefix_error(error, "cannot read the policy: ");
-        return NULL;
-    }
-    return policy_parse(file, catalogue_rules(), error);
-}
-
 static ObjectId choose_base(const Event *event)
 {
     bool reviewed = event->kind == EVENT_PULL || event->kind == EVENT_QUEUE;
@@ -119,16 +77,15 @@ bool hosting_verify_stored(Hosting *hosting, Report *report, GError **error)
     if (forge == NULL || !check_report(report, forge, error) || !find_pull(hosting, report, error))
         return false;
 
-    BaseFiles base = {hosting, .commit = choose_base(&hosting->event)};
-    if (!hosting_find_target_tip(hosting, &base.commit, error)) {
+    ObjectId commit = choose_base(&hosting->event);
+    if (!hosting_find_target_tip(hosting, &commit, error)) {
         g_prefix_error(error, "cannot read the policy: ");
         return false;
     }
-    if (!object_id_is_set(&base.commit))
+    if (!object_id_is_set(&commit))
         return fail(error, GATE_ERROR_INPUT, "the forge does not name the base; try again");
-    if (view != NULL && !fetch_is_partial(view) && fetch_has_commit(view, &base.commit))
-        base.view = view;
-    g_autoptr(Policy) policy = load_policy(&base, report, error);
+    const BaseFiles base = base_files_at(hosting, view, &commit);
+    g_autoptr(Policy) policy = base_files_load_policy(&base, report->policy_from_base, error);
     if (policy == NULL ||
         hosting_labels_outdate((Strings)hosting->event.pull.labels, policy, report, error))
         return false;

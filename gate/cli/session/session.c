@@ -39,9 +39,6 @@ static Run *start_run(const Session *session)
 
 static bool load(Session *session, ChangeKind kind, GError **error)
 {
-    session->view = hosting_open_view(session->hosting, error);
-    if (session->view == NULL)
-        return false;
     session->change = hosting_load_change(session->hosting, session->view, kind, error);
     if (session->change == NULL)
         return false;
@@ -67,7 +64,8 @@ Session *session_open(const Options *options, ChangeKind kind, GError **error)
     if (session == NULL)
         return NULL;
     hosting_ignore_event(session->hosting);
-    return load(session, kind, error) ? g_steal_pointer(&session) : NULL;
+    session->view = hosting_open_view(session->hosting, error);
+    return session->view != NULL && load(session, kind, error) ? g_steal_pointer(&session) : NULL;
 }
 
 Session *session_open_at_rest(Options *options, GError **error)
@@ -97,18 +95,55 @@ bool session_run_stages(Run *run, GError **error)
     return finished;
 }
 
-bool session_publish(const Session *session, Run *run, GError **error)
+/* `files` is NULL without --out. */
+static bool publish(const Session *session, const Report *report, GTree *files, GError **error)
 {
     const Options *options = session->options;
     const MarkdownOptions markdown = hosting_markdown_options(session->hosting);
-    if (options->out != NULL)
-        sbom_attach(run);
-    g_autoptr(GTree) files = options->out != NULL ? evidence_files_collect(run) : NULL;
     if (!regex_check(error))
         return false;
-    bool kept = files == NULL || evidence_write(options->out, run->report, files, &markdown, error);
+    bool kept = files == NULL || evidence_write(options->out, report, files, &markdown, error);
     /* Printed even if the evidence cannot be kept, so that a long run is not lost. */
-    return output_report(run->report, options->format, &markdown, kept ? error : NULL) && kept;
+    return output_report(report, options->format, &markdown, kept ? error : NULL) && kept;
+}
+
+bool session_publish(const Session *session, Run *run, GError **error)
+{
+    bool keeps = session->options->out != NULL;
+    if (keeps)
+        sbom_attach(run);
+    g_autoptr(GTree) files = keeps ? evidence_files_collect(run) : NULL;
+    return publish(session, run->report, files, error);
+}
+
+static bool is_evidence_of(const Report *earlier, const Report *report)
+{
+    if (!report_only_restates(report))
+        return text_equal(earlier->started_at, report->started_at);
+    return earlier->verdict == VERDICT_PASS &&
+           object_id_equal(&earlier->change.head, &report->change.head) &&
+           object_id_equal(&earlier->change.base, &report->change.base) &&
+           text_equal(earlier->policy_digest, report->policy_digest);
+}
+
+/* If the folder has the evidence of the run that made the report, none of that is lost. */
+static bool publish_recalled(const Session *session, Report *report, const Policy *policy,
+                             GError **error)
+{
+    const char *out = session->options->out;
+    g_autoptr(Evidence) earlier = out != NULL ? evidence_read(out, NULL) : NULL;
+    if (earlier == NULL || !is_evidence_of(earlier->report, report)) {
+        g_autoptr(GTree) files = out != NULL ? evidence_files_of_policy(policy) : NULL;
+        return publish(session, report, files, error);
+    }
+    if (report_only_restates(report))
+        return publish(session, earlier->report, earlier->files, error);
+    json_array_extend(report->commands, earlier->report->commands);
+    FOR_EACH(StageResult, stage, report->stages) {
+        const StageResult *same = report_stage(earlier->report, stage->id);
+        json_object_update(stage->details, same != NULL ? same->details : NULL);
+    }
+    return publish(session, report, earlier->files, error);
 }
 
 static bool attach_prompt(const Session *session, GError **error)
@@ -137,11 +172,9 @@ static void note_uncommitted(const Session *session)
         terminal_say("any uncommitted work is left out: %s", cause->message);
 }
 
-static bool reach_verdict(Session *session, ChangeKind kind, GError **error)
+static bool judge_in_full(Session *session, ChangeKind kind, GError **error)
 {
-    const Options *options = session->options;
-    if ((options->out != NULL && !evidence_check_target(options->out, error)) ||
-        !load(session, kind, error) || !attach_prompt(session, error))
+    if (!load(session, kind, error) || !attach_prompt(session, error))
         return false;
     note_uncommitted(session);
     hosting_withdraw_pass(session->hosting, session->policy);
@@ -151,13 +184,33 @@ static bool reach_verdict(Session *session, ChangeKind kind, GError **error)
     return session_publish(session, session->run, error);
 }
 
+/* The report is the run's, or `recalled`. */
+static const Report *reach_verdict(Session *session, ChangeKind kind, Report **recalled,
+                                   GError **error)
+{
+    const Options *options = session->options;
+    if (options->out != NULL && !evidence_check_target(options->out, error))
+        return NULL;
+    session->view = hosting_open_view(session->hosting, error);
+    if (session->view == NULL)
+        return NULL;
+    const Policy *policy = NULL;
+    *recalled =
+        kind == CHANGE_PULL ? hosting_recall(session->hosting, session->view, &policy) : NULL;
+    if (*recalled != NULL)
+        return publish_recalled(session, *recalled, policy, error) ? *recalled : NULL;
+    return judge_in_full(session, kind, error) ? session->run->report : NULL;
+}
+
 ExitStatus session_judge(const Options *options, ChangeKind kind, GError **error)
 {
     g_autoptr(Session) session = session_new(options, error);
     if (session == NULL)
         return EXIT_NO_VERDICT;
-    if (reach_verdict(session, kind, error))
-        return hosting_deliver(session->hosting, session->run->report, error);
+    g_autoptr(Report) recalled = NULL;
+    const Report *report = reach_verdict(session, kind, &recalled, error);
+    if (report != NULL)
+        return hosting_deliver(session->hosting, report, error);
     if (!error_is(*error, GATE_ERROR_CANCELLED))
         hosting_deliver_failure(session->hosting, *error);
     return EXIT_NO_VERDICT;

@@ -27,6 +27,7 @@ typedef struct {
     char *default_branch;
     bool privileged;       /* the job has secrets and may write, even for a fork */
     bool invalidates_pass; /* what happened can undo a pass of the same head */
+    bool needs_no_checks;  /* it can bring a decision at most, and nobody asked for a rerun */
 } Event;
 
 bool event_read(Event *event, GError **error);

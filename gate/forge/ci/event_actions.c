@@ -12,20 +12,42 @@ static char *branch_of(const char *ref)
     return ref != NULL && g_str_has_prefix(ref, BRANCHES) ? g_strdup(ref + strlen(BRANCHES)) : NULL;
 }
 
+/* Gitea calls the old target `ref`. */
+static bool changes_target(const json_t *payload)
+{
+    const json_t *changes = json_object_get(payload, "changes");
+    return json_object_get(changes, "base") != NULL || json_object_get(changes, "ref") != NULL;
+}
+
+/* A job that a decision started is how people run gate again, so the runner must say that it is the
+ * first attempt. */
+static bool needs_no_checks(const json_t *payload)
+{
+    const char *attempt = event_variable("GITHUB_RUN_ATTEMPT");
+    const json_t *review = json_object_get(payload, "review");
+    const char *comment = json_get_text(json_object_get(payload, "comment"), "body");
+    bool only_comments = text_equal(json_get_text(review, "state"), "commented") ||
+                         text_equal(json_get_text(review, "type"), "pull_request_review_comment") ||
+                         (comment != NULL && json_object_get(payload, "issue") == NULL);
+    if (!only_comments && (review != NULL || comment != NULL))
+        return text_equal(attempt, "1") && (review != NULL || strcasestr(comment, "gate:") != NULL);
+    return text_equal(attempt ?: "1", "1") && !changes_target(payload) &&
+           (only_comments || strings_contain(STRINGS("edited", "labeled", "ready_for_review"),
+                                             json_get_text(payload, "action")));
+}
+
 static bool can_undo_a_pass(const json_t *payload)
 {
     const char *review = json_get_text(json_object_get(payload, "review"), "state");
-    /* Gitea calls the old target `ref`. */
-    const json_t *changes = json_object_get(payload, "changes");
     return strings_contain(STRINGS("dismissed", "labeled"), json_get_text(payload, "action")) ||
-           text_equal(review, "changes_requested") || json_object_get(changes, "base") != NULL ||
-           json_object_get(changes, "ref") != NULL;
+           text_equal(review, "changes_requested") || changes_target(payload);
 }
 
 static void read_pull(Event *event, const json_t *payload)
 {
     event->kind = EVENT_PULL;
     event->invalidates_pass = can_undo_a_pass(payload);
+    event->needs_no_checks = needs_no_checks(payload);
     github_read_pull(json_object_get(payload, "pull_request"), &event->pull);
     if (event->pull.number == 0)
         event->pull.number = (unsigned)json_get_int(payload, "number");
@@ -37,6 +59,7 @@ static void read_comment(Event *event, const json_t *payload)
     if (!json_is_object(json_object_get(issue, "pull_request")))
         return;
     event->kind = EVENT_PULL;
+    event->needs_no_checks = needs_no_checks(payload);
     event->pull.number = (unsigned)json_get_int(issue, "number");
     event->pull.from_fork = true; /* until the forge says otherwise */
 }

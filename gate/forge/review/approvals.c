@@ -1,285 +1,312 @@
 #include "gate/forge/review/approvals.h"
 
 #include "gate/base/timestamp.h"
-#include "gate/forge/comment_state.h"
+#include "gate/forge/review/decisions.h"
 #include "gate/forge/review/directive.h"
+#include "gate/forge/review/entitlement.h"
 
-#define remark(search, ...) g_ptr_array_add((search)->remarks, g_strdup_printf(__VA_ARGS__))
+/* Anyone can write a comment. */
+enum { REMARK_LIMIT = 50 };
 
-static void add_overrides(ApprovalSearch *search, const GPtrArray *directives, const char *by,
-                          const char *at)
+/* One approval, or one comment under `review.self`. */
+typedef struct {
+    const char *key, *by, *at;
+    bool is_current; /* it was given for this very head */
+} Decision;
+
+void approvals_remark(ApprovalSearch *search, const char *format, ...)
 {
-    FOR_EACH(const Directive, directive, directives) {
-        if (directive->kind != DIRECTIVE_OVERRIDE)
-            continue;
-        if (text_empty(directive->reason))
-            remark(search, "%s's override of %s does not count: it gives no reason", by,
-                   directive->subject);
-        else
-            approval_add(search->approvals, by, at, directive->subject, directive->reason);
-    }
+    g_autofree char *text = FORMATTED(format);
+    if (search->remarks->len < REMARK_LIMIT &&
+        !g_ptr_array_find_with_equal_func(search->remarks, text, g_str_equal, NULL))
+        g_ptr_array_add(search->remarks, g_steal_pointer(&text));
 }
 
-static const char *without_at(const char *owner)
-{
-    return owner + (owner[0] == '@');
-}
-
-static bool is_named(const ApprovalSearch *search, const Person *person)
-{
-    FOR_EACH_STRING(owner, search->approvers.owners) {
-        if (login_equal(without_at(owner), person->login))
-            return true;
-    }
-    return false;
-}
-
-static bool is_owner(ApprovalSearch *search, const Person *person)
-{
-    if (strings_empty(search->approvers.owners) || is_named(search, person))
-        return true;
-    FOR_EACH_STRING(owner, search->approvers.owners) {
-        g_autoptr(GError) cause = NULL;
-        if (search->forge->kind->is_member(search->forge, without_at(owner), person, &cause))
-            return true;
-        if (cause != NULL)
-            remark(search, "cannot see who is in %s; use a token that can read teams (%s)", owner,
-                   cause->message);
-    }
-    return false;
-}
-
-/* Gitea tells only an admin's token who can write, but marks the reviews of those who can. */
-static bool find_reviewer_access(ApprovalSearch *search, const Review *review, Access *access,
-                                 GError **error)
-{
-    g_autoptr(GError) cause = NULL;
-    if (search->forge->kind->find_access(search->forge, &review->author, access, &cause))
-        return true;
-    *access = review->official ? ACCESS_WRITE : ACCESS_NONE;
-    return error_is(cause, GATE_ERROR_DENIED) || fail_with(error, &cause);
-}
-
-/* `why` stays NULL for someone who is no author. */
-static bool find_authorship(ApprovalSearch *search, const Person *person, const char **why,
-                            GError **error)
+bool approvals_find_authors(ApprovalSearch *search, GError **error)
 {
     Forge *forge = search->forge;
-    if (!search->has_authors && authors_explain(search->authors, person->login) == NULL) {
-        if (!forge->kind->find_authors(forge, search->pull, search->authors, error))
-            return false;
-        search->has_authors = true;
+    search->has_authors = search->has_authors ||
+                          forge->kind->find_authors(forge, search->pull, search->authors, error);
+    return search->has_authors;
+}
+
+static const Finding *find_finding(const ApprovalSearch *search, const char *fingerprint)
+{
+    FOR_EACH(const Finding, finding, search->findings) {
+        if (text_equal(finding->fingerprint, fingerprint))
+            return finding;
     }
-    *why = authors_explain(search->authors, person->login);
-    return true;
+    return NULL;
 }
 
-static char *key_of(const Person *person, gint64 id, const char *node, const char *at)
+/* Whether the finding is there, and nobody has overridden it. */
+static bool still_holds(const ApprovalSearch *search, const char *fingerprint)
 {
-    g_autofree char *number = g_strdup_printf("%" G_GINT64_FORMAT, id);
-    return shown_approval_key(STRINGS(person->login ?: "", number, node ?: "", at ?: ""));
+    FOR_EACH(const Approval, approval, search->approvals) {
+        if (text_equal(approval->fingerprint, fingerprint))
+            return false;
+    }
+    return find_finding(search, fingerprint) != NULL;
 }
 
-static char *key_of_review(const Review *review)
+static bool lasts(const ApprovalSearch *search, const Decision *decision, const char *fingerprint)
 {
-    return key_of(&review->author, review->id, review->node, review->at);
+    const Finding *finding = find_finding(search, fingerprint);
+    return search->approvers.lasts &&
+           (search->findings == NULL ||
+            (finding != NULL && shown_keeps_subject(search->shown, decision->key, finding)));
 }
 
-static char *key_of_comment(const Comment *comment)
+static void refuse_override(ApprovalSearch *search, const char *by, const char *why)
 {
-    return key_of(&comment->author, comment->id, "comment", comment->at);
+    approvals_remark(search, "%s's override does not count: %s", by, why);
 }
 
-static void add_acceptance(ApprovalSearch *search, const char *key, const char *by, const char *at,
-                           const char *reason)
+static void add_overrides(ApprovalSearch *search, const Decision *decision,
+                          const GPtrArray *directives)
 {
-    Approval *approval = approval_add(search->approvals, by, at, NULL, reason);
-    if (search->shown != NULL)
-        shown_find_accepted(*search->shown, key, search->findings, approval->accepts);
+    FOR_EACH(const Directive, directive, directives) {
+        const char *fingerprint = directive->subject;
+        if (directive->kind != DIRECTIVE_OVERRIDE)
+            continue;
+        if (!decision->is_current && !lasts(search, decision, fingerprint)) {
+            if (still_holds(search, fingerprint))
+                refuse_override(
+                    search, decision->by,
+                    search->approvers.lasts
+                        ? "it is of an earlier commit, and what it was about has changed"
+                        : "it is of an earlier commit");
+        } else if (find_finding(search, fingerprint) == NULL && search->findings != NULL) {
+            approvals_remark(search,
+                             "%s's override does nothing: no finding has the fingerprint %s",
+                             decision->by, fingerprint);
+        } else if (!text_empty(directive->reason)) {
+            approval_add(search->approvals, decision->by, decision->at, fingerprint,
+                         directive->reason);
+        } else if (still_holds(search, fingerprint)) {
+            refuse_override(search, decision->by, "it gives no reason");
+        }
+    }
 }
 
-static bool ignore_review(ApprovalSearch *search, const Review *review, const char *why)
+static bool is_kept(const ApprovalSearch *search, const char *key)
 {
-    remark(search, "%s's approval does not count: %s", review->author.login, why);
-    return true;
+    return search->approvers.lasts && shown_keeps_approval(search->shown, key);
+}
+
+static void add_acceptance(ApprovalSearch *search, const Decision *decision, const char *reason)
+{
+    Approval *approval = approval_add(search->approvals, decision->by, decision->at, NULL, reason);
+    shown_find_accepted(search->shown, decision->key, search->findings, approval->accepts);
+}
+
+/* After "Update branch" or a rebase, GitHub may give an old approval the new head's id. */
+static const char *explain_age(const ApprovalSearch *search, const Review *review)
+{
+    if (!object_id_equal(&review->commit, &search->pull->head))
+        return "it is of an earlier commit";
+    return authors_predates_head(search->authors, review->at) ? "it is older than the head commit"
+                                                              : NULL;
 }
 
 /* Anyone with write access can edit a review, the change's author included. */
 static bool check_overrides(ApprovalSearch *search, const Review *review, GError **error)
 {
     const ForgeKind *kind = search->forge->kind;
+    g_autofree char *key = decisions_key_of_review(review);
+    const Decision decision = {key, review->author.login, review->at,
+                               explain_age(search, review) == NULL};
     g_autoptr(GPtrArray) directives = directives_parse(review->body);
     bool edited = false;
     if (directives->len > 0 && kind->find_foreign_edit != NULL &&
         !kind->find_foreign_edit(search->forge, review, &edited, error))
         return false;
     if (edited)
-        remark(search,
-               "%s's overrides do not count: someone else edited the approval; approve again",
-               review->author.login);
-    else
-        add_overrides(search, directives, review->author.login, review->at);
+        refuse_override(search, decision.by, "someone else edited the approval; approve again");
+    else if (directives->len > 0)
+        add_overrides(search, &decision, directives);
+    else if (decision.is_current && directives_mention_override(review->body))
+        refuse_override(search, decision.by,
+                        "it must be a line of its own that names a fingerprint, outside any quote "
+                        "or code block");
     return true;
 }
 
-static bool check_approval(ApprovalSearch *search, const Review *review, GError **error)
+static bool has_overrides(const Stand *stand)
 {
-    if (!object_id_equal(&review->commit, &search->pull->head))
-        return ignore_review(search, review, "it is of an earlier commit");
-    if (login_equal(review->author.login, search->pull->author.login))
-        return ignore_review(search, review, "they are the author");
-    /* Any workflow of the change could have given it. */
-    if (person_seems_a_bot(&review->author) && !is_named(search, &review->author))
-        return ignore_review(search, review, "it is a bot that `review.owners` does not name");
-    Access access = ACCESS_NONE;
-    if (!find_reviewer_access(search, review, &access, error))
-        return false;
-    if (access == ACCESS_NONE)
-        return ignore_review(search, review, "they are not known to have write access");
-    if (!is_owner(search, &review->author))
-        return ignore_review(search, review, "they are not known to be among `review.owners`");
-
-    const char *authorship = NULL;
-    if (!find_authorship(search, &review->author, &authorship, error))
-        return false;
-    if (authorship != NULL && !(search->approvers.self && access == ACCESS_ADMIN))
-        return ignore_review(search, review, authorship);
-    /* After "Update branch" or a rebase, GitHub may give an old approval the new head's id. */
-    if (authors_predates_head(search->authors, review->at))
-        return ignore_review(search, review, "it is older than the head commit");
-
-    g_autofree char *key = key_of_review(review);
-    add_acceptance(search, key, review->author.login, review->at, NULL);
-    return check_overrides(search, review, error);
+    FOR_EACH(const Review, review, stand) {
+        if (directives_mention_override(review->body))
+            return true;
+    }
+    return false;
 }
 
-/* Each person's last word stands. The result borrows from `reviews`. */
-static GPtrArray *list_standing(const ReviewList *reviews)
+static bool refuse_approval(ApprovalSearch *search, const Review *review, const char *why)
 {
-    g_autoptr(GTree) latest = string_map_new(NULL);
-    FOR_EACH(Review, review, reviews) {
-        if (review->author.login != NULL)
-            string_map_put(latest, review->author.login, review);
-    }
-    GPtrArray *standing = g_ptr_array_new();
-    FOR_EACH(Review, review, reviews) {
-        if (review->approves && g_tree_lookup(latest, review->author.login ?: "") == review)
-            g_ptr_array_add(standing, review);
-    }
-    return standing;
+    approvals_remark(search, "%s's approval does not count: %s", review->author.login, why);
+    return true;
 }
 
-static const Directive *find_acceptance(const GPtrArray *directives, const ObjectId *head)
+/* The latest approval accepts. The overrides of earlier ones need not be repeated in it. */
+static bool check_stand(ApprovalSearch *search, const Stand *stand, GError **error)
+{
+    const Review *latest = stand->pdata[0];
+    g_autofree char *key = decisions_key_of_review(latest);
+    if (explain_age(search, latest) != NULL && !is_kept(search, key) && !has_overrides(stand))
+        return refuse_approval(search, latest, explain_age(search, latest));
+    const char *refusal = NULL;
+    if (!entitlement_check_reviewer(search, latest, &refusal, error))
+        return false;
+    if (refusal != NULL)
+        return refuse_approval(search, latest, refusal);
+
+    FOR_EACH(const Review, review, stand) {
+        if (!check_overrides(search, review, error))
+            return false;
+    }
+    if (explain_age(search, latest) == NULL || is_kept(search, key))
+        add_acceptance(search, &(Decision){key, latest->author.login, latest->at}, NULL);
+    else if (!has_overrides(stand) || finding_list_needs_review(search->findings))
+        refuse_approval(search, latest, explain_age(search, latest));
+    return true;
+}
+
+static const Directive *find_acceptance(const GPtrArray *directives, const char *head)
 {
     FOR_EACH(const Directive, directive, directives) {
-        if (directive->kind == DIRECTIVE_ACCEPT && text_equal(directive->subject, head->hex))
+        if (directive->kind == DIRECTIVE_ACCEPT && text_equal(directive->subject, head))
             return directive;
     }
     return NULL;
 }
 
-static bool ignore_comment(ApprovalSearch *search, const Comment *comment, const char *why)
+static bool names(const Comment *comment, const char *head)
 {
-    remark(search, "%s's comment of %s does not count: %s", comment->author.login,
-           comment->at ?: "an unknown time", why);
+    return head != NULL && strcasestr(comment->body, head) != NULL;
+}
+
+static bool refuse_comment(ApprovalSearch *search, const Comment *comment, const char *why)
+{
+    approvals_remark(search, "%s's comment of %s does not count: %s", comment->author.login,
+                     comment->at ?: "an unknown time", why);
     return true;
 }
 
 /* A short id would not do: whoever pushes the branch can make another commit that shares it. */
-static bool check_own_comment(ApprovalSearch *search, const Comment *comment, GError **error)
+static bool check_own_comment(ApprovalSearch *search, const Comment *comment,
+                              const GPtrArray *directives, GError **error)
 {
-    g_autoptr(GPtrArray) directives = directives_parse(comment->body);
-    const char *authorship = NULL;
-    if (!find_authorship(search, &comment->author, &authorship, error))
+    g_autofree char *key = decisions_key_of_comment(comment);
+    const Decision decision = {key, comment->author.login, comment->at,
+                               names(comment, search->pull->head.hex)};
+    const char *head =
+        decision.is_current ? search->pull->head.hex : shown_head_of(search->shown, key);
+    if (!names(comment, head) && search->findings != NULL)
+        return refuse_comment(search, comment, "it does not name the head commit in full");
+    const char *refusal = NULL;
+    if (!entitlement_check_commenter(search, comment, &refusal, error))
         return false;
-    if (authorship == NULL)
-        return true;
-    if (strcasestr(comment->body, search->pull->head.hex) == NULL)
-        return ignore_comment(search, comment, "it does not name the head commit in full");
-    if (comment->edited)
-        return ignore_comment(search, comment, "it was edited; write a new one");
-    Access access = ACCESS_NONE;
-    if (!search->forge->kind->find_access(search->forge, &comment->author, &access, error))
-        return false;
-    if (access != ACCESS_ADMIN)
-        return ignore_comment(search, comment, "only an admin may accept their own change");
+    if (refusal != NULL)
+        return refuse_comment(search, comment, refusal);
 
-    const Directive *acceptance = find_acceptance(directives, &search->pull->head);
-    g_autofree char *key = key_of_comment(comment);
-    if (acceptance != NULL)
-        add_acceptance(search, key, comment->author.login, comment->at,
+    const Directive *acceptance = find_acceptance(directives, head);
+    if (acceptance != NULL && (decision.is_current || is_kept(search, key)))
+        add_acceptance(search, &decision,
                        text_empty(acceptance->reason) ? "accepted their own change"
                                                       : acceptance->reason);
-    add_overrides(search, directives, comment->author.login, comment->at);
+    else if (acceptance != NULL && finding_list_needs_review(search->findings))
+        refuse_comment(search, comment, "it is of an earlier commit");
+    add_overrides(search, &decision, directives);
     return true;
 }
 
-/* The comments that address gate. The result borrows from `comments`. */
-static GPtrArray *list_directed(const CommentList *comments)
+static void explain_misplaced(ApprovalSearch *search, const char *by, const GPtrArray *directives,
+                              const char *why)
 {
-    GPtrArray *directed = g_ptr_array_new();
-    FOR_EACH(Comment, comment, comments) {
-        g_autoptr(GPtrArray) directives = directives_parse(comment->body);
-        /* Under the author's own token, gate's comment is theirs too. */
-        if (directives->len > 0 && !comment_state_is_in(comment->body))
-            g_ptr_array_add(directed, comment);
+    FOR_EACH(const Directive, directive, directives) {
+        if (directive->kind == DIRECTIVE_OVERRIDE && still_holds(search, directive->subject))
+            refuse_override(search, by, why);
     }
-    return directed;
+    if (find_acceptance(directives, search->pull->head.hex) != NULL)
+        approvals_remark(search,
+                         "%s's `gate: accept` does not count: that is for an author's comment "
+                         "under `review.self`, and others approve",
+                         by);
 }
 
-static void note_approval(const ApprovalSearch *search, const char *key, const char *at)
+static bool has_stand(const GPtrArray *stands, const Person *person)
 {
-    if (search->shown != NULL)
-        shown_note_approval(search->shown, key, timestamp_parse(at) < search->shown_since);
+    FOR_EACH(const Stand, stand, stands) {
+        if (login_equal(((const Review *)stand->pdata[0])->author.login, person->login))
+            return true;
+    }
+    return false;
+}
+
+static bool check_comment(ApprovalSearch *search, const Comment *comment, const GPtrArray *stands,
+                          GError **error)
+{
+    g_autoptr(GPtrArray) directives = directives_parse(comment->body);
+    const char *by = comment->author.login;
+    const char *authorship = NULL;
+    if (search->approvers.self &&
+        !entitlement_find_authorship(search, &comment->author, &authorship, error))
+        return false;
+    if (authorship != NULL)
+        return check_own_comment(search, comment, directives, error);
+    if (login_equal(by, search->pull->author.login))
+        explain_misplaced(search, by, directives, "they are the author");
+    else if (!search->forge->kind->overrides_in_comments)
+        explain_misplaced(search, by, directives, "it is in a comment; put it in an approval");
+    else if (comment->edited)
+        explain_misplaced(search, by, directives, "its comment was edited; write a new one");
+    else if (!has_stand(stands, &comment->author))
+        explain_misplaced(search, by, directives, "they have to approve as well");
+    return true;
 }
 
 /* Those that do not count are noted too, or one that comes to count would seem to be new. */
-static void note_approvals(ApprovalSearch *search, const GPtrArray *reviews,
-                           const GPtrArray *comments)
+void approvals_note(const ApprovalSearch *search, Shown **shown, gint64 since)
 {
-    FOR_EACH(const Review, review, reviews) {
-        g_autofree char *key = key_of_review(review);
-        note_approval(search, key, review->at);
+    const char *head = search->pull->head.hex;
+    g_autofree char *last = g_strdup(shown_last_head(*shown) ?: head);
+    g_autoptr(GPtrArray) stands = decisions_list_stands(search->reviews);
+    FOR_EACH(const Stand, stand, stands) {
+        FOR_EACH(const Review, review, stand) {
+            g_autofree char *key = decisions_key_of_review(review);
+            bool is_of_round = strings_contain(STRINGS(head, last), review->commit.hex);
+            shown_note_approval(shown, key, !is_of_round || timestamp_parse(review->at) < since);
+        }
     }
-    FOR_EACH(const Comment, comment, comments) {
-        g_autofree char *key = key_of_comment(comment);
-        if (strcasestr(comment->body, search->pull->head.hex) != NULL)
-            note_approval(search, key, comment->at);
+    g_autoptr(GPtrArray) directed = decisions_list_directed(search->comments);
+    FOR_EACH(const Comment, comment, search->approvers.self ? directed : NULL) {
+        g_autofree char *key = decisions_key_of_comment(comment);
+        if (names(comment, head) || names(comment, last))
+            shown_note_approval(shown, key, timestamp_parse(comment->at) < since);
     }
-    search->listed = true;
-}
-
-static bool check_all(ApprovalSearch *search, const GPtrArray *reviews, const GPtrArray *comments,
-                      GError **error)
-{
-    FOR_EACH(const Review, review, reviews) {
-        if (!check_approval(search, review, error))
-            return false;
-    }
-    FOR_EACH(const Comment, comment, comments) {
-        if (!check_own_comment(search, comment, error))
-            return false;
-    }
-    return true;
 }
 
 bool approvals_collect(ApprovalSearch *search, GError **error)
 {
-    Forge *forge = search->forge;
     const Pull *pull = search->pull;
     if (pull->author.login == NULL)
         return fail(error, GATE_ERROR_INPUT, "the forge does not say who wrote #%u", pull->number);
     authors_add_opener(search->authors, pull);
-    g_autoptr(ReviewList) reviews = forge->kind->list_reviews(forge, pull, error);
-    if (reviews == NULL)
-        return false;
-    g_autoptr(CommentList) comments = search->approvers.self
-                                          ? forge->kind->list_comments(forge, pull->number, error)
-                                          : comment_list_new();
-    if (comments == NULL)
-        return false;
-    g_autoptr(GPtrArray) standing = list_standing(reviews);
-    g_autoptr(GPtrArray) directed = list_directed(comments);
-    note_approvals(search, standing, directed);
-    return check_all(search, standing, directed, error);
+    g_autoptr(GPtrArray) stands = decisions_list_stands(search->reviews);
+    FOR_EACH(const Stand, stand, stands) {
+        if (!check_stand(search, stand, error))
+            return false;
+    }
+    g_autoptr(GPtrArray) directed = decisions_list_directed(search->comments);
+    FOR_EACH(const Comment, comment, directed) {
+        if (!check_comment(search, comment, stands, error))
+            return false;
+    }
+    FOR_EACH(const Review, review, search->reviews) {
+        g_autoptr(GPtrArray) directives = directives_parse(review->body);
+        if (review->only_comments && review->author.login != NULL)
+            explain_misplaced(search, review->author.login, directives,
+                              "its review only comments; put it in an approval");
+    }
+    return true;
 }

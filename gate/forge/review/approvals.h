@@ -8,24 +8,34 @@
 typedef struct {
     Strings owners; /* empty for anyone who can write */
     bool self;
+    bool lasts; /* a decision may outlast a push */
 } Approvers;
 
 typedef struct {
     Forge *forge;
     const Pull *pull;
     Approvers approvers;
-    Authors *authors; /* those that are known already; the forge's are added */
+    const ReviewList *reviews;
+    const CommentList *comments; /* or NULL */
+    Authors *authors;            /* those that are known already; the forge's are added */
+    bool has_authors;
 
-    /* Without a record, only overrides count. The approvals that are new to it are noted there. */
-    Shown **shown;
-    gint64 shown_since; /* when its last round began, by the forge's clock; or 0 */
+    /* Without a record, only overrides count. Without findings, that is all that may come to. */
+    const Shown *shown;
     const FindingList *findings;
 
     /* The results. */
     ApprovalList *approvals; /* the decisions that stand for `pull->head` */
     GPtrArray *remarks;      /* a sentence for each one that does not count, with the reason */
-    bool listed;             /* the record has every approval, even if judging them failed */
-    bool has_authors;
 } ApprovalSearch;
 
+/* Notes in the record those that are new to it. `since` is when its last round began, by the
+ * forge's clock; or 0. */
+void approvals_note(const ApprovalSearch *search, Shown **shown, gint64 since);
+
 bool approvals_collect(ApprovalSearch *search, GError **error);
+
+/* Asks the forge for the authors, once. */
+bool approvals_find_authors(ApprovalSearch *search, GError **error);
+/* Adds a remark, unless it has been made. */
+void approvals_remark(ApprovalSearch *search, const char *format, ...) G_GNUC_PRINTF(2, 3);

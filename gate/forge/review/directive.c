@@ -1,10 +1,11 @@
 #include "gate/forge/review/directive.h"
 
 #include "gate/base/regex.h"
+#include "gate/render/markdown_decision.h"
 
 #define COMMENT_END "-->"
 
-enum { REASON_LIMIT = 500, SHORTEST_FENCE = 3 };
+enum { REASON_LIMIT = 500, SHORTEST_FENCE = 3, DIRECTIVE_LIMIT = 1000 };
 
 static void directive_free(void *data)
 {
@@ -16,8 +17,8 @@ static void directive_free(void *data)
 
 static void parse_line(const char *line, GPtrArray *directives)
 {
-    const GRegex *form = REGEX(
-        "(?i)^ {0,3}(`?)gate:[ \\t]*+(accept|override)[ \\t]++`?([0-9a-f]++)`?(?:[ \\t]++|$)(.*)");
+    const GRegex *form = REGEX("(?i)^ {0,3}(`?)gate:[ \\t]*+(accept|override)[ \\t]++"
+                               "`?([0-9a-f]++(?:, ?[0-9a-f]{16}\\b)*+)`?(?:[ \\t]++|$)(.*)");
     g_auto(GStrv) parts = regex_groups(form, line);
     if (parts == NULL)
         return;
@@ -26,12 +27,16 @@ static void parse_line(const char *line, GPtrArray *directives)
     if (!text_empty(parts[TICK]) && g_str_has_suffix(reason, "`"))
         reason[strlen(reason) - 1] = '\0';
 
-    Directive *directive = g_new(Directive, 1);
-    directive->kind =
-        g_ascii_strcasecmp(parts[VERB], "accept") == 0 ? DIRECTIVE_ACCEPT : DIRECTIVE_OVERRIDE;
-    directive->subject = g_ascii_strdown(parts[SUBJECT], -1);
-    directive->reason = text_clip(reason, REASON_LIMIT);
-    g_ptr_array_add(directives, directive);
+    g_auto(GStrv) subjects = g_strsplit(parts[SUBJECT], ",", -1);
+    for (size_t i = 0; subjects[i] != NULL && directives->len < DIRECTIVE_LIMIT; i++) {
+        Directive *directive = g_new(Directive, 1);
+        directive->kind =
+            g_ascii_strcasecmp(parts[VERB], "accept") == 0 ? DIRECTIVE_ACCEPT : DIRECTIVE_OVERRIDE;
+        directive->subject = g_ascii_strdown(g_strchug(subjects[i]), -1);
+        directive->reason =
+            text_clip(text_equal(reason, REASON_TO_REPLACE) ? "" : reason, REASON_LIMIT);
+        g_ptr_array_add(directives, directive);
+    }
 }
 
 /* What ends the block that `line` opens, or NULL if it opens none. */
@@ -68,4 +73,9 @@ GPtrArray *directives_parse(const char *text)
         }
     }
     return directives;
+}
+
+bool directives_mention_override(const char *text)
+{
+    return regex_finds(REGEX("(?i)\\bgate:[ \\t]*+override\\b"), text);
 }

@@ -1,6 +1,7 @@
 import pytest
 from support.gitea import Gitea
 from support.github import GitHub
+from support.gitlab import GitLab
 from support.machine import SANITIZED
 
 # A build with sanitizers is never packed.
@@ -16,4 +17,10 @@ def gitea():
 @pytest.fixture
 def github(repo):
     with GitHub(repo) as server:
+        yield server
+
+
+@pytest.fixture
+def gitlab(repo):
+    with GitLab(repo) as server:
         yield server

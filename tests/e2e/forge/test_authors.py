@@ -70,13 +70,15 @@ def arrivals(head, at):
 def test_an_approval_that_github_moved_to_a_later_head_lifts_nothing(repo, github, source):
     repo.change(BASE, BLOCKED)
     fingerprint = repo.run("--post", env=github.job()).finding("risky/shell")["fingerprint"]
-    head = repo.commit(HARMLESS, "Merge branch 'main' into topic")
+    head = repo.commit(
+        {"run.py": BLOCKED["run.py"] + "run(input())\n"}, "Merge branch 'main' into topic"
+    )
     setattr(github, source, arrivals(head, "2030-01-01T11:00:00Z")[source])
     override = f"gate: override {fingerprint} ours"
 
     github.review("reviewer", body=override, at="2030-01-01T10:59:59Z")
     moved = repo.run("--post", env=github.job())
-    assert moved.code == BLOCK and "older than the head commit" in moved.err, moved
+    assert moved.code == BLOCK and "of an earlier commit" in moved.err, moved
 
     github.review("reviewer", body=override, at="2030-01-01T11:00:00Z")
     assert repo.run("--post", env=github.job()).code == PASS

@@ -105,8 +105,7 @@ def test_an_owner_overrides_a_block_and_a_stored_result_is_posted_later(gitea, r
     assert "the name is ours" in project.comments()[0]["body"]
     assert project.statuses() == {"gate": "success"}
 
-    path = f"{project.api}/pulls/{project.number}/reviews/{review['id']}/dismissals"
-    project.owner.call("POST", path, {"message": "On second thought"})
+    project.dismiss(review)
     assert project.gate("post", tmp_path / "after").code == BLOCK
 
     project.propose(HARMLESS)
@@ -251,17 +250,13 @@ def test_recheck_withdraws_a_pass_whose_approval_was_dismissed(gitea, repo, jobs
     def judge_all():
         return {project.judge(*job).code for job in jobs}
 
-    def dismiss(review):
-        path = f"{project.api}/pulls/{project.number}/reviews/{review['id']}/dismissals"
-        project.owner.call("POST", path, {"message": "No"})
-
     project.propose(DOUBTFUL)
     assert judge_all() == {REVIEW}
     approval = project.review(project.reviewer)
     assert judge_all() == {PASS}
     assert project.gate("recheck").out == "No pass had to be withdrawn.\n"
 
-    dismiss(approval)
+    project.dismiss(approval)
     result = project.gate("recheck")
     assert result.code == 0 and "Pull request 1 is pending again" in result.out, result
     assert set(project.statuses().values()) == {"pending"} and not project.merges()
@@ -270,5 +265,5 @@ def test_recheck_withdraws_a_pass_whose_approval_was_dismissed(gitea, repo, jobs
 
     project.propose({"calc.py": None})
     assert judge_all() == {PASS}
-    dismiss(project.review(project.reviewer))
+    project.dismiss(project.review(project.reviewer))
     assert project.gate("recheck").out == "No pass had to be withdrawn.\n"

@@ -22,6 +22,7 @@ def test_an_approval_of_a_block_does_not_cover_a_check_that_then_cannot_run(repo
         assert judge(repo, github).code == BLOCK
         github.review("reviewer")
         api.fail("POST", "", DOWN, times=99)
+        assert judge(repo, github).code == BLOCK
         for _ in range(2):
             assert judge(repo, github).blocking_or_review() == ["gate/incomplete"]
             assert github.statuses() == {"gate": "pending"}

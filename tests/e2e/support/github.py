@@ -67,6 +67,7 @@ class GitHub(MockServer):
         self.target, self.bases, self.editors = "main", {}, {}
         self.assignees, self.description = [], ""
         self.commits, self.timeline, self.activity = [], [], []
+        self.requested, self.draft = [], False
         self.actions = {}  # the tags of other repositories, each with its commit
 
     def pull(self):
@@ -80,6 +81,7 @@ class GitHub(MockServer):
         return {
             "number": 7,
             "state": "open",
+            "draft": self.draft,
             "user": user(self.author),
             "labels": [{"name": name} for name in self.labels],
             "assignees": [user(login) for login in self.assignees],
@@ -153,6 +155,18 @@ class GitHub(MockServer):
     @route("GET", PROJECT + "/pulls/7/reviews")
     def list_reviews(self, request):
         return self.page(request, self.reviews)
+
+    @route("POST", PROJECT + "/pulls/7/requested_reviewers")
+    def request_review(self, request):
+        users, teams = (request.body.get(key, []) for key in ("reviewers", "team_reviewers"))
+        if (
+            self.author in users
+            or set(users) - set(self.permissions)
+            or set(teams) - set(self.teams)
+        ):
+            return 422, {"message": "Reviews may only be requested from collaborators."}
+        self.requested += users + teams
+        return 201, self.pull()
 
     @route("POST", GRAPHQL)
     def get_last_edit(self, request):

@@ -43,7 +43,11 @@ class Project:
 
     def propose(self, files, by=None):
         """Pushes a commit, and opens the pull request if it is the first."""
-        self.head = self.repo.commit(files)
+        self.repo.commit(files)
+        return self.publish(by)
+
+    def publish(self, by=None):
+        self.head = self.repo.git("rev-parse", "topic")
         self.push("topic")
         if self.number is None:
             pull = {"head": "topic", "base": "main", "title": "A change"}
@@ -71,6 +75,10 @@ class Project:
     def review(self, user, body="", event="APPROVED"):
         review = {"event": event, "body": body, "commit_id": self.head}
         return user.call("POST", f"{self.api}/pulls/{self.number}/reviews", review)
+
+    def dismiss(self, review):
+        path = f"{self.api}/pulls/{self.number}/reviews/{review['id']}/dismissals"
+        self.owner.call("POST", path, {"message": "On second thought"})
 
     def comment(self, user, body):
         return user.call("POST", f"{self.api}/issues/{self.number}/comments", {"body": body})

@@ -108,6 +108,13 @@ class Repo:
         self.git("checkout", "-q", "-b", "topic")
         return self.commit(head)
 
+    def advance(self, files):
+        """Commits on main, and goes back to topic."""
+        self.git("checkout", "-q", "main")
+        commit = self.commit(files, "Meanwhile")
+        self.git("checkout", "-q", "topic")
+        return commit
+
     def gate(self, *arguments, env=None, **options):
         done = subprocess.run(
             [GATE, *map(str, arguments)],

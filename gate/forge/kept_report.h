@@ -1,0 +1,15 @@
+/* The last report, kept in the comment so that a decision can be applied to it without running
+ * anything. It counts only if the last status has its seal. */
+#pragma once
+
+#include "gate/core/report.h"
+#include "gate/core/rule.h"
+#include "gate/forge/status_tag.h"
+
+/* As base64, without the approvals and what only the evidence needs; NULL if that takes more than
+ * `limit` bytes. Otherwise sets the tag's `report`, which runs with the same result share. The
+ * caller frees it. */
+char *kept_report_pack(const Report *report, const RuleSet *rules, size_t limit, StatusTag *tag);
+
+/* NULL unless `packed`, which may be hostile, is the report that the tag seals. */
+Report *kept_report_unpack(const char *packed, const StatusTag *tag);
