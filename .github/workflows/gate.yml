@@ -1,19 +1,23 @@
 name: gate
 on:
-  pull_request: {types: [opened, synchronize, reopened, edited]}
+  pull_request: {types: [opened, synchronize, reopened, edited, ready_for_review]}
   pull_request_review:
 permissions: {}
 concurrency:
   group: >-
-    gate-${{ github.event.pull_request.state != 'closed' && github.event.review.state != 'commented' &&
+    gate-${{ github.event.pull_request.state != 'closed' &&
+    (github.event.review.state != 'commented' || contains(github.event.review.body, 'gate:')) &&
     (github.event.action != 'edited' || github.event.review ||
     github.event.changes.base || github.event.changes.ref) &&
     github.event.pull_request.number || format('run-{0}', github.run_id) }}
-  cancel-in-progress: ${{ github.event_name == 'pull_request' }}
+  cancel-in-progress: >-
+    ${{ github.event_name == 'pull_request' &&
+    github.event.action != 'labeled' && github.event.action != 'ready_for_review' }}
 jobs:
   judge:
     if: >-
-      github.event.pull_request.state != 'closed' && github.event.review.state != 'commented' &&
+      github.event.pull_request.state != 'closed' &&
+      (github.event.review.state != 'commented' || contains(github.event.review.body, 'gate:')) &&
       (github.event.action != 'edited' || github.event.review ||
       github.event.changes.base || github.event.changes.ref)
     runs-on: ubuntu-24.04

@@ -75,11 +75,29 @@ static json_t *close_spans(GArray *owned)
     return json;
 }
 
+/* When the last approval in a report was given, or else `fallback`. */
+static gint64 approval_time(const Report *report, gint64 fallback)
+{
+    gint64 latest = 0;
+    FOR_EACH(const Finding, finding, report->findings) {
+        gint64 time = timestamp_parse(finding->allowed.at) / G_TIME_SPAN_MILLISECOND;
+        latest = MAX(latest, time);
+    }
+    return latest != 0 ? latest : fallback;
+}
+
+/* A reused report has the times of the run that made it, and came with its decision. */
+static gint64 verdict_time(const Report *report)
+{
+    gint64 end =
+        timestamp_parse(report->started_at) / G_TIME_SPAN_MILLISECOND + report->duration_ms;
+    return report->reused ? MAX(end + 1, approval_time(report, 0)) : end;
+}
+
 static int compare_times(const void *left, const void *right)
 {
-    gint64 first = timestamp_parse((*(const Report *const *)left)->started_at);
-    gint64 second = timestamp_parse((*(const Report *const *)right)->started_at);
-    return compare_spans(&first, &second);
+    return THREE_WAY(verdict_time(*(const Report *const *)left),
+                     verdict_time(*(const Report *const *)right));
 }
 
 static char *name_change(const Report *report)
@@ -99,24 +117,12 @@ static void end_span(GArray *spans, gint64 *since, gint64 until)
     *since = 0;
 }
 
-/* When the last approval in a report was given, or else `fallback`. */
-static gint64 approval_time(const Report *report, gint64 fallback)
-{
-    gint64 latest = 0;
-    FOR_EACH(const Finding, finding, report->findings) {
-        gint64 time = timestamp_parse(finding->allowed.at) / G_TIME_SPAN_MILLISECOND;
-        latest = MAX(latest, time);
-    }
-    return latest != 0 ? latest : fallback;
-}
-
 static void follow_change(Totals *totals, const Report *report, const char *name)
 {
     if (!string_map_has(totals->changes, name))
         string_map_put(totals->changes, name, g_new0(ChangeState, 1));
     ChangeState *state = g_tree_lookup(totals->changes, name);
-    gint64 now =
-        timestamp_parse(report->started_at) / G_TIME_SPAN_MILLISECOND + report->duration_ms;
+    gint64 now = verdict_time(report);
     if (report->verdict != VERDICT_REVIEW)
         end_span(totals->review_wait, &state->waiting_since, approval_time(report, now));
     else if (state->waiting_since == 0)
@@ -127,6 +133,7 @@ static void follow_change(Totals *totals, const Report *report, const char *name
         state->blocked_since = now;
 }
 
+/* `run` is NULL if nothing ran. */
 static void count_finding(Totals *totals, const Finding *finding, const char *change,
                           const char *run)
 {
@@ -134,6 +141,8 @@ static void count_finding(Totals *totals, const Finding *finding, const char *ch
     if (finding->allowed.by != NULL)
         rank(finding->allowed.at != NULL ? &totals->overridden : &totals->allowed, finding->rule,
              in_change);
+    if (run == NULL)
+        return;
     if (text_equal(finding->rule, "test/flaky") && finding->test != NULL)
         rank(&totals->flaky, finding->test, run);
     if (finding->action == ACTION_NOTE)
@@ -145,7 +154,7 @@ static void count_finding(Totals *totals, const Finding *finding, const char *ch
 static void count_report(Totals *totals, const Report *report)
 {
     g_autofree char *change = name_change(report);
-    g_autofree char *run = g_strdup_printf("%p", (const void *)report);
+    g_autofree char *run = report->reused ? NULL : g_strdup_printf("%p", (const void *)report);
     totals->verdicts[report->verdict]++;
     /* One shard or stage that passes has unblocked nothing. */
     if (report->change.kind == CHANGE_PULL && report->shard.count == 1 && !report->partial)
@@ -153,7 +162,7 @@ static void count_report(Totals *totals, const Report *report)
     FOR_EACH(const Finding, finding, report->findings)
         count_finding(totals, finding, change, run);
     FOR_EACH(const StageResult, stage, report->stages) {
-        if (stage->status != STATUS_SKIPPED)
+        if (stage->status != STATUS_SKIPPED && !report->reused)
             g_array_append_val(totals->stage_times[stage->id], stage->duration_ms);
     }
 }

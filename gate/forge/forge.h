@@ -64,8 +64,8 @@ struct ForgeKind {
     /* Whether someone else has edited its text. NULL if list_reviews never gives such. */
     bool (*find_foreign_edit)(Forge *forge, const Review *review, bool *edited, GError **error);
     /* Sets to pending each pass that rests on an approval and is older than a dismissal, and adds
-     * its pull request's number to `numbers`. NULL if the forge has no need of it. */
-    bool (*withdraw_dismissed)(Forge *forge, GArray *numbers, GError **error);
+     * it to `withdrawn`, as a Withdrawal. NULL if the forge has no need of it. */
+    bool (*withdraw_dismissed)(Forge *forge, GArray *withdrawn, GError **error);
     bool (*find_access)(Forge *forge, const Person *person, Access *access, GError **error);
     /* Sets `error` only if the forge would not say. `team` has no @. */
     bool (*is_member)(Forge *forge, const char *team, const Person *person, GError **error);

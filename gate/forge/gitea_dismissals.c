@@ -3,7 +3,7 @@
 #include "gate/base/timestamp.h"
 #include "gate/forge/api.h"
 #include "gate/forge/github.h"
-#include "gate/forge/status_tag.h"
+#include "gate/forge/matrix.h"
 
 /* The present statuses of a pull request that pass because of an approval; borrowed. */
 static GPtrArray *list_approved(const StatusList *statuses, const Pull *pull)
@@ -52,7 +52,15 @@ static bool withdraw(Forge *forge, const Pull *pull, const PostedStatus *status,
            post_pending(forge, pull, status->name, &tag, status->url, error);
 }
 
-static bool check_pull(Forge *forge, const Pull *pull, bool *withdrawn, GError **error)
+static Withdrawal describe(const Pull *pull, const PostedStatus *status)
+{
+    const StatusTag tag = status_tag_of(status);
+    g_autofree char *whole = g_path_get_dirname(status->name);
+    unsigned count = matrix_find_count(&tag, whole, pull->base_branch);
+    return (Withdrawal){pull->number, count > 0 ? g_path_get_basename(status->name) : NULL, count};
+}
+
+static bool check_pull(Forge *forge, const Pull *pull, GArray *withdrawn, GError **error)
 {
     g_autoptr(StatusList) statuses = github_list_statuses(forge, pull->head.hex, error);
     g_autoptr(GPtrArray) approved = list_approved(statuses, pull);
@@ -65,24 +73,22 @@ static bool check_pull(Forge *forge, const Pull *pull, bool *withdrawn, GError *
             continue;
         if (!withdraw(forge, pull, status, error))
             return false;
-        *withdrawn = true;
+        const Withdrawal withdrawal = describe(pull, status);
+        g_array_append_val(withdrawn, withdrawal);
     }
     return true;
 }
 
 /* One pull request that cannot be read does not shield the others. */
-bool gitea_withdraw_dismissed(Forge *forge, GArray *numbers, GError **error)
+bool gitea_withdraw_dismissed(Forge *forge, GArray *withdrawn, GError **error)
 {
     g_autoptr(json_t) items = api_list(forge, error, "pulls?state=open");
     g_autoptr(GError) first = NULL;
     FOR_EACH_ITEM(item, items) {
         g_auto(Pull) pull = {0};
         github_read_pull(item, &pull);
-        bool withdrawn = false;
         if (object_id_is_set(&pull.head))
-            check_pull(forge, &pull, &withdrawn, first == NULL ? &first : NULL);
-        if (withdrawn)
-            g_array_append_val(numbers, pull.number);
+            check_pull(forge, &pull, withdrawn, first == NULL ? &first : NULL);
     }
     return items != NULL && (first == NULL || fail_with(error, &first));
 }

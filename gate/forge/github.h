@@ -22,5 +22,5 @@ bool github_find_access(Forge *forge, const Person *person, Access *access, GErr
 bool github_find_authors(Forge *forge, const Pull *pull, Authors *authors, GError **error);
 bool gitea_find_authors(Forge *forge, const Pull *pull, Authors *authors, GError **error);
 ReviewList *gitea_list_reviews(Forge *forge, const Pull *pull, GError **error);
-bool gitea_withdraw_dismissed(Forge *forge, GArray *numbers, GError **error);
+bool gitea_withdraw_dismissed(Forge *forge, GArray *withdrawn, GError **error);
 json_t *gitea_read_timeline(Forge *forge, const Pull *pull, GError **error);

@@ -2,7 +2,6 @@
 
 #include <zlib.h>
 
-#include "gate/base/digest.h"
 #include "gate/base/formats/json_loop.h"
 #include "gate/core/conclusion.h"
 
@@ -33,7 +32,7 @@ static char *seal_of(const json_t *json)
     json_object_del(json_object_get(result, "change"), "branch");
     FOR_EACH_ITEM(stage, json_object_get(result, "stages"))
         json_object_del(stage, "duration_ms");
-    return digest_of_json(result, SEAL_LENGTH);
+    return json_digest(result, SEAL_LENGTH);
 }
 
 static char *encode(const json_t *json, size_t limit)

@@ -1,12 +1,24 @@
 #include "gate/forge/matrix.h"
 
 #include "gate/base/digest.h"
+#include "gate/core/variant.h"
 
 void matrix_identify(StatusTag *tag, const char *status_name, unsigned count, const char *target)
 {
     g_autofree char *text = g_strdup_printf("%s %u %s", status_name, count, target ?: "");
     g_autofree char *digest = digest_of(STRINGS(text), MATRIX_LENGTH);
     g_strlcpy(tag->matrix, digest, sizeof tag->matrix);
+}
+
+unsigned matrix_find_count(const StatusTag *tag, const char *status_name, const char *target)
+{
+    for (unsigned count = 1; count <= VARIANT_LIMIT; count++) {
+        StatusTag candidate = {0};
+        matrix_identify(&candidate, status_name, count, target);
+        if (text_equal(candidate.matrix, tag->matrix))
+            return count;
+    }
+    return 0;
 }
 
 static void variant_free(void *data)

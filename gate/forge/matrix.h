@@ -28,6 +28,9 @@ typedef struct {
 /* Sets the tag's `matrix`. Verdicts against another target, or of another size, make up another. */
 void matrix_identify(StatusTag *tag, const char *status_name, unsigned count, const char *target);
 
+/* The `count` that a tag was made with, or 0. */
+unsigned matrix_find_count(const StatusTag *tag, const char *status_name, const char *target);
+
 VariantList *matrix_read(const Matrix *matrix, GError **error);
 
 bool matrix_is_complete(const Matrix *matrix, const VariantList *variants);

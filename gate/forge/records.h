@@ -96,6 +96,13 @@ typedef GPtrArray StatusList;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(StatusList, g_ptr_array_unref)
 StatusList *status_list_new(void);
 
+/* A pass that was set back to pending. */
+typedef struct {
+    unsigned pull;
+    char *variant; /* NULL outside a matrix; whoever has the list frees it */
+    unsigned variants;
+} Withdrawal;
+
 /* Forges ignore the case of a login. NULL is nobody. */
 bool login_equal(const char *left, const char *right);
 

@@ -235,6 +235,6 @@ Shown *shown_of_report(const Report *report)
 
 void shown_seal(const Shown *shown, StatusTag *tag)
 {
-    g_autofree char *seal = digest_of_json(shown, SEAL_LENGTH);
+    g_autofree char *seal = json_digest(shown, SEAL_LENGTH);
     g_strlcpy(tag->seal, seal, sizeof tag->seal);
 }

@@ -198,5 +198,5 @@ char *policy_to_yaml(const Policy *policy)
 char *policy_digest(const Policy *policy)
 {
     g_autoptr(json_t) json = policy_to_json(policy);
-    return digest_of_json(json, DIGEST_STRONG);
+    return json_digest(json, DIGEST_STRONG);
 }

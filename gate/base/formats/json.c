@@ -1,5 +1,6 @@
 #include "gate/base/formats/json.h"
 
+#include "gate/base/digest.h"
 #include <stdlib.h>
 
 json_t *json_parse(const Blob *blob, GError **error)
@@ -28,6 +29,12 @@ char *json_format(const json_t *value)
     free(dumped);
     g_autofree char *text = g_strjoinv("#\\u0023[", pieces);
     return g_strconcat(text, "\n", NULL);
+}
+
+char *json_digest(const json_t *value, int length)
+{
+    g_autofree char *text = json_dumps(value, JSON_COMPACT | JSON_SORT_KEYS);
+    return digest_of(STRINGS(text), length);
 }
 
 json_t *json_text(const char *text)

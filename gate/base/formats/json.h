@@ -17,6 +17,9 @@ Blob *json_blank_comments(const Blob *blob);
 /* Indented, safe to print, and with a last newline. The caller frees it. */
 char *json_format(const json_t *value);
 
+/* digest_of an array or an object, whatever the order of its members. The caller frees it. */
+char *json_digest(const json_t *value, int length);
+
 /* A string value; bytes that are not UTF-8 become U+FFFD. */
 json_t *json_text(const char *text);
 json_t *json_strings(Strings strings);

@@ -8,7 +8,7 @@ static bool parse(Options *options, const Subcommand *self, char **argv, GError 
          "A clone or a URL that shows which project is meant", "PATH|URL"},
         {NULL},
     };
-    return options_parse(options, self, OPTIONS_FORGE, own, argv, error);
+    return options_parse(options, self, OPTIONS_POLICY | OPTIONS_FORGE, own, argv, error);
 }
 
 static Forge *open_forge(Hosting *hosting, GError **error)
@@ -27,6 +27,21 @@ static Forge *open_forge(Hosting *hosting, GError **error)
     return forge;
 }
 
+/* Where the forge has the verdict, the comment and the status get to say what holds the change. */
+static bool is_blocked_again(const Options *given, const Withdrawal *withdrawal)
+{
+    Options options = *given;
+    options.post = TRUE;
+    options.pr = (int)withdrawal->pull;
+    options.variant = withdrawal->variant;
+    options.variants = (int)withdrawal->variants;
+    g_autoptr(Hosting) hosting = hosting_open(&options, NULL);
+    g_autoptr(View) view = hosting != NULL ? hosting_open_view(hosting, NULL) : NULL;
+    const Policy *policy = NULL;
+    g_autoptr(Report) report = view != NULL ? hosting_recall(hosting, view, &policy) : NULL;
+    return report != NULL && hosting_deliver(hosting, report, NULL) == EXIT_BLOCK;
+}
+
 static int run_recheck(const Subcommand *self, char **argv, GError **error)
 {
     g_auto(Options) options = {0};
@@ -36,13 +51,21 @@ static int run_recheck(const Subcommand *self, char **argv, GError **error)
     Forge *forge = hosting != NULL ? open_forge(hosting, error) : NULL;
     if (forge == NULL)
         return EXIT_NO_VERDICT;
-    g_autoptr(GArray) numbers = g_array_new(FALSE, FALSE, sizeof(unsigned));
-    bool whole = forge->kind->withdraw_dismissed(forge, numbers, error);
+    g_autoptr(GArray) withdrawn = g_array_new(FALSE, FALSE, sizeof(Withdrawal));
+    bool whole = forge->kind->withdraw_dismissed(forge, withdrawn, error);
     g_autoptr(GString) text =
-        g_string_new(whole && numbers->len == 0 ? "No pass had to be withdrawn.\n" : "");
-    for (guint i = 0; i < numbers->len; i++)
-        g_string_append_printf(text, "Pull request %u is pending again: a review was dismissed.\n",
-                               g_array_index(numbers, unsigned, i));
+        g_string_new(whole && withdrawn->len == 0 ? "No pass had to be withdrawn.\n" : "");
+    bool blocked = false;
+    for (guint i = 0; i < withdrawn->len; i++) {
+        const Withdrawal *each = &g_array_index(withdrawn, Withdrawal, i);
+        blocked = is_blocked_again(&options, each) || blocked;
+        g_free(each->variant);
+        if (i + 1 < withdrawn->len && each[1].pull == each->pull)
+            continue;
+        g_string_append_printf(text, "Pull request %u is %s again: a review was dismissed.\n",
+                               each->pull, blocked ? "blocked" : "pending");
+        blocked = false;
+    }
     return output_text(text->str, whole ? error : NULL) && whole ? EXIT_SUCCESS : EXIT_NO_VERDICT;
 }
 

@@ -1,7 +1,7 @@
 """Whoever had a hand in a change cannot approve it."""
 
 import pytest
-from support.changes import BASE, BLOCKED, DOUBTFUL, HARMLESS
+from support.changes import BASE, BLOCKED, DOUBTFUL
 from support.github import user
 from support.repo import BLOCK, PASS, REVIEW
 

@@ -260,6 +260,8 @@ def test_recheck_withdraws_a_pass_whose_approval_was_dismissed(gitea, repo, jobs
     result = project.gate("recheck")
     assert result.code == 0 and "Pull request 1 is pending again" in result.out, result
     assert set(project.statuses().values()) == {"pending"} and not project.merges()
+    assert "Needs review" in project.comments()[0]["body"]
+    assert "Passed" not in project.comments()[0]["body"]
     project.review(project.reviewer)
     assert judge_all() == {PASS} and project.statuses()["gate"] == "success"
 

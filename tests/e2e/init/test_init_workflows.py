@@ -200,8 +200,8 @@ MERGED = {"pull_request": {"number": 7, "state": "closed"}}
 TITLE, TARGET = {"title": {"from": "a"}}, {"base": {"ref": {"from": "a"}}}
 
 
-def review(state, action="submitted"):
-    return OPEN | {"action": action, "review": {"state": state}}
+def review(state, action="submitted", body="Hm."):
+    return OPEN | {"action": action, "review": {"state": state, "body": body}}
 
 
 @pytest.mark.parametrize(
@@ -212,6 +212,8 @@ def review(state, action="submitted"):
         ("pull_request", OPEN | {"action": "edited", "changes": TITLE}, "skipped"),
         ("pull_request", MERGED | {"action": "edited", "changes": TITLE}, "skipped"),
         ("pull_request_review", review("commented"), "skipped"),
+        ("pull_request_review", review("commented", body="gate: override 3f ours"), "waits"),
+        ("pull_request", OPEN | {"action": "ready_for_review"}, "waits"),
         ("pull_request_review", review("approved") | MERGED, "skipped"),
         ("pull_request_review", review("approved"), "waits"),
         ("pull_request_review", review("approved", "edited"), "waits"),

@@ -10,24 +10,26 @@
 #define UPLOAD "actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0"
 #define DOWNLOAD "actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1"
 
-/* Whether an event can change the verdict. Of edits, only a new target branch and an approval's new
- * text can; Gitea calls the old target `ref`. */
-#define MATTERS(indent)                                                                            \
-    "github.event.pull_request.state != 'closed' && github.event.review.state != 'commented' "     \
-    "&&\n" indent "(github.event.action != 'edited' || github.event.review ||\n" indent            \
-    "github.event.changes.base || github.event.changes.ref)"
+/* Whether an event can change the verdict or the comment. Of edits, only a new target branch and an
+ * approval's new text can; Gitea calls the old target `ref`. */
+// clang-format off
+#define MATTERS(indent) \
+    "github.event.pull_request.state != 'closed' &&\n" \
+    indent "(github.event.review.state != 'commented' || contains(github.event.review.body, 'gate:')) &&\n" \
+    indent "(github.event.action != 'edited' || github.event.review ||\n" \
+    indent "github.event.changes.base || github.event.changes.ref)"
 
 static const char concurrency[] =
-    "# A push cancels the run under way, and a review waits for it. An event that cannot change "
-    "the\n"
-    "# verdict, such as a new title, is skipped, and gets a group of its own so that it cancels "
-    "nothing.\n"
+    "# A push cancels the run under way, and a review waits for it. An event that cannot change the\n"
+    "# verdict, such as a new title, is skipped, and gets a group of its own so that it cancels nothing.\n"
     "concurrency:\n"
     "  group: >-\n"
-    "    gate-${{ " MATTERS(
-        "    ") " &&\n"
-                "    github.event.pull_request.number || format('run-{0}', github.run_id) }}\n"
-                "  cancel-in-progress: ${{ github.event_name == 'pull_request' }}\n";
+    "    gate-${{ " MATTERS("    ") " &&\n"
+    "    github.event.pull_request.number || format('run-{0}', github.run_id) }}\n"
+    "  cancel-in-progress: >-\n"
+    "    ${{ github.event_name == 'pull_request' &&\n"
+    "    github.event.action != 'labeled' && github.event.action != 'ready_for_review' }}\n";
+// clang-format on
 
 static char *words_of(const json_t *job, const char *key)
 {
@@ -115,7 +117,7 @@ char *init_workflow_text(const json_t *facts, const char *action, bool for_gitea
         "name: gate\n"
         "on:\n"
         "  pull_request:\n"
-        "    types: [opened, synchronize, reopened, edited] # edited: a new target branch\n"
+        "    types: [opened, synchronize, reopened, edited%s] # edited: a new target branch\n"
         "  pull_request_review:\n"
         "%s"
         "permissions: {}\n"
@@ -130,7 +132,7 @@ char *init_workflow_text(const json_t *facts, const char *action, bool for_gitea
                                    "      contents: read\n"
                                    "      pull-requests: write # the comment\n"
                                    "      statuses: write # the verdict\n",
-        for_gitea ? "" : "  merge_group:\n", concurrency,
+        for_gitea ? "" : ", ready_for_review", for_gitea ? "" : "  merge_group:\n", concurrency,
         for_gitea ? "ubuntu-latest" : "ubuntu-24.04");
     append_matrix(out, json_object_get(job, "matrix"));
     append_if_any(out, "services", json_object_get(job, "services"), 4);
