@@ -2,6 +2,7 @@
 
 #include "gate/base/cancel.h"
 #include "gate/git/commit.h"
+#include "gate/git/fetch.h"
 #include "gate/git/libgit2.h"
 #include "gate/git/tree.h"
 
@@ -109,25 +110,55 @@ static Change *change_new(ChangeKind kind, const ObjectId *head)
     return change;
 }
 
-static bool is_only_parent(View *view, const ObjectId *parent, const ObjectId *id)
+/* Appends the ancestors of `tip` that are not in `seen`, parents first, and adds them to it. False
+ * if the clone lacks one of them. */
+static bool list_unseen(View *view, const ObjectId *tip, GTree *seen, GArray *found)
 {
-    g_autoptr(git_commit) commit = view_lookup_commit(view, id, NULL);
-    const git_oid wanted = oid_of(parent);
-    return commit != NULL && git_commit_parentcount(commit) == 1 &&
-           git_oid_equal(git_commit_parent_id(commit, 0), &wanted);
+    typedef struct {
+        ObjectId id;
+        unsigned next_parent;
+    } Step;
+    g_autoptr(GArray) path = g_array_new(FALSE, FALSE, sizeof(Step));
+    g_array_append_vals(path, &(Step){*tip}, 1);
+    string_map_add(seen, tip->hex);
+    bool whole = true;
+    while (path->len > 0) {
+        Step *last = &g_array_index(path, Step, path->len - 1);
+        Step parent = {0};
+        if (!fetch_find_parent(view, &last->id, last->next_parent++, &parent.id)) {
+            whole &= fetch_has_commit(view, &last->id);
+            g_array_append_val(found, last->id);
+            g_array_set_size(path, path->len - 1);
+        } else if (string_map_add(seen, parent.id.hex)) {
+            g_array_append_val(path, parent);
+        }
+    }
+    return whole;
+}
+
+/* libgit2 looks past the base, and so fails near the end of a shallow clone, though a commit on
+ * top of the base may need nothing that is missing. */
+static bool list_commits_on_top(View *view, Change *change)
+{
+    ObjectId parent;
+    if (!fetch_is_shallow(view) || !fetch_find_parent(view, &change->head, 0, &parent) ||
+        !object_id_equal(&parent, &change->base) || !fetch_has_commit(view, &parent))
+        return false;
+    g_autoptr(GTree) seen = string_map_new(NULL);
+    list_unseen(view, &change->base, seen, change->commits);
+    g_array_set_size(change->commits, 0);
+    change->merge_base = change->base;
+    return list_unseen(view, &change->head, seen, change->commits);
 }
 
 static bool find_commits(View *view, Change *change, GError **error)
 {
-    /* A walk looks past the base, and so fails near the end of a shallow clone. */
-    if (is_only_parent(view, &change->base, &change->head)) {
-        change->merge_base = change->base;
-        g_array_append_val(change->commits, change->head);
+    g_autoptr(GError) why = NULL;
+    if (find_merge_base(view, change, &why) &&
+        (object_id_equal(&change->merge_base, &change->head) || list_commits(view, change, &why)))
         return true;
-    }
-    return find_merge_base(view, change, error) &&
-           (object_id_equal(&change->merge_base, &change->head) ||
-            list_commits(view, change, error));
+    return (error_is(why, GATE_ERROR_NOT_FOUND) && list_commits_on_top(view, change)) ||
+           fail_with(error, &why);
 }
 
 Change *history_load_change(View *view, const ObjectId *base, const ObjectId *head, GError **error)

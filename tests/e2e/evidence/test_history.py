@@ -87,10 +87,10 @@ def test_a_change_with_no_verdict_is_named_and_the_rest_are_judged(repo):
 def test_a_shallow_clone_is_judged_as_far_as_it_goes(project):
     project.commit({"c.txt": ""}, "Later")
     project.commit({"c.py": EVAL}, "Last")
-    project.git("clone", "-q", "--depth", "3", f"file://{project.path}", "../shallow")
+    project.git("clone", "-q", "--depth", "5", f"file://{project.path}", "../shallow")
     project.git("-C", "../shallow", "remote", "remove", "origin")
     result = replay(project, "--repo", "../shallow", "--format", "json")
-    assert verdicts(result) == [("Last", "review"), ("Later", "pass")]
+    assert [verdict for _, verdict in verdicts(result)] == ["review", "pass", "review", "block"]
     assert "git fetch --unshallow" in result.report["remarks"][0]
 
 

@@ -17,7 +17,14 @@
 
 #define REPORT_LIMIT (128 * MIB)
 #define LOG_TAIL (16 * KIB)
-enum { FINDINGS_KEPT = 100, SHOWN_SUBJECT = 50, ESTIMATE_AFTER = 3 };
+enum {
+    FINDINGS_KEPT = 100,
+    SHOWN_SUBJECT = 50,
+    ESTIMATE_AFTER = 3,
+    ESTIMATE_FROM_MS = 10000,
+    QUIET_SECONDS = 20,
+    POLL_MS = 1000
+};
 
 typedef struct {
     History *history;
@@ -58,12 +65,36 @@ static void end_with_parent(G_GNUC_UNUSED void *data)
     prctl(PR_SET_PDEATHSIG, SIGTERM);
 }
 
-/* Keeps the end of what the run says, passes a signal on to it, and returns its wait status. */
-static int follow(GPid pid, int log_fd, GString *log)
+/* The last message in a run's log, or NULL. The caller frees it. */
+static char *last_message(const char *log)
 {
+    static const char opening[] = "\ngate: ";
+    const char *last = g_strrstr(log, opening);
+    return last != NULL ? g_strstrip(g_strdup(last + strlen(opening))) : NULL;
+}
+
+/* Says now and then what a slow run is doing. `*said` counts the times. */
+static void show_activity(const ObjectId *commit, gint64 start, unsigned *said, const char *log)
+{
+    gint64 spent = g_get_monotonic_time() - start;
+    if (spent < QUIET_SECONDS * G_TIME_SPAN_SECOND * (*said + 1))
+        return;
+    (*said)++;
+    g_autofree char *time = wording_duration(spent / G_TIME_SPAN_MILLISECOND);
+    g_autofree char *activity = last_message(log);
+    terminal_say("%.7s has run for %s%s%s", commit->hex, time, activity != NULL ? "; " : "",
+                 activity ?: "");
+}
+
+/* Keeps the end of what the run says, passes a signal on to it, and returns its wait status. */
+static int follow(const ObjectId *commit, GPid pid, int log_fd, GString *log)
+{
+    gint64 start = g_get_monotonic_time();
+    unsigned said = 0;
     struct pollfd watched[] = {{log_fd, POLLIN}, {cancel_fd(), POLLIN}};
     for (ssize_t got = -1; got != 0;) {
-        if (poll(watched, G_N_ELEMENTS(watched), -1) <= 0)
+        show_activity(commit, start, &said, log->str);
+        if (poll(watched, G_N_ELEMENTS(watched), POLL_MS) <= 0)
             continue;
         if (watched[1].revents != 0) {
             kill(pid, SIGTERM);
@@ -83,21 +114,19 @@ static int follow(GPid pid, int log_fd, GString *log)
 
 static bool check_status(int status, const char *log, GError **error)
 {
-    static const char opening[] = "\ngate: ";
     if (WIFSIGNALED(status))
         return fail(error, GATE_ERROR_SYSTEM, "its run was ended by a signal (%s)",
                     g_strsignal(WTERMSIG(status)));
     int code = WEXITSTATUS(status);
     if (code == EXIT_PASS || code == EXIT_BLOCK || code == EXIT_REVIEW)
         return true;
-    const char *last = g_strrstr(log, opening);
-    if (last == NULL)
+    g_autofree char *cause = last_message(log);
+    if (cause == NULL)
         return fail(error, GATE_ERROR_SYSTEM, "its run exited with status %d", code);
-    g_autofree char *cause = g_strstrip(g_strdup(last + strlen(opening)));
     return fail(error, GATE_ERROR_SYSTEM, "%s", cause);
 }
 
-static Report *run_gate(Strings argv, GError **error)
+static Report *run_gate(const ObjectId *commit, Strings argv, GError **error)
 {
     g_auto(Fd) out = memfd_create("report", MFD_CLOEXEC);
     g_auto(Fd) log_fd = -1;
@@ -111,7 +140,7 @@ static Report *run_gate(Strings argv, GError **error)
                                           -1, NULL, NULL, 0, &pid, NULL, NULL, &log_fd, error))
         return NULL;
     g_autoptr(GString) log = g_string_new("\n");
-    int status = follow(pid, log_fd, log);
+    int status = follow(commit, pid, log_fd, log);
     if (!check_status(status, log->str, error))
         return NULL;
     lseek(out, 0, SEEK_SET);
@@ -143,7 +172,7 @@ static bool judge(const History *history, const PastChange *change, const char *
         return false;
     g_auto(GStrv) argv = command_for(history, change, policy, out);
     g_autoptr(GError) why = NULL;
-    g_autoptr(Report) report = run_gate((Strings)argv, &why);
+    g_autoptr(Report) report = run_gate(&change->commit, (Strings)argv, &why);
     if (report == NULL && cancel_requested())
         return false;
     judgement->rules = string_map_new(NULL);
@@ -161,8 +190,9 @@ static void show_progress(Queue *queue, const PastChange *change)
     size_t total = queue->history->changes->len;
     queue->done++;
     gint64 spent_ms = (g_get_monotonic_time() - queue->start) / G_TIME_SPAN_MILLISECOND;
-    g_autofree char *left = wording_duration(spent_ms * (total - queue->done) / queue->done);
-    g_autofree char *estimate = queue->done >= ESTIMATE_AFTER && queue->done < total
+    gint64 left_ms = spent_ms * (gint64)(total - queue->done) / (gint64)queue->done;
+    g_autofree char *left = wording_duration(left_ms);
+    g_autofree char *estimate = queue->done >= ESTIMATE_AFTER && left_ms >= ESTIMATE_FROM_MS
                                     ? g_strdup_printf(" (about %s left)", left)
                                     : NULL;
     g_autofree char *subject = text_clip(change->subject, SHOWN_SUBJECT);
