@@ -6,6 +6,8 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_diff, git_diff_free)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(git_buf, git_buf_dispose)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(git_patch, git_patch_free)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(git_merge_file_result, git_merge_file_result_free)
 
 GString *patch_between(View *view, const ObjectId *before, const ObjectId *after, GError **error)
 {
@@ -24,6 +26,54 @@ GString *patch_between(View *view, const ObjectId *before, const ObjectId *after
     return libgit2_check(result, error, "cannot write the patch")
                ? g_string_new_len(text.ptr, (gssize)text.size)
                : NULL;
+}
+
+/* Quoted if it must be, in the way of C, as Git reads it. */
+static char *patch_path(const char *side, const char *path)
+{
+    g_autofree char *escaped = g_strescape(path, NULL);
+    const char *quote = text_equal(escaped, path) && strchr(path, ' ') == NULL ? "" : "\"";
+    return g_strconcat(quote, side, escaped, quote, NULL);
+}
+
+GString *patch_of_file(const char *path, const Blob *before, const Blob *after)
+{
+    libgit2_start();
+    git_diff_options options = GIT_DIFF_OPTIONS_INIT;
+    options.flags = GIT_DIFF_FORCE_TEXT;
+    g_autoptr(git_patch) patch = NULL;
+    g_auto(git_buf) text = {0};
+    if (git_patch_from_buffers(&patch, before->bytes, before->size, "file", after->bytes,
+                               after->size, "file", &options) != 0 ||
+        git_patch_to_buf(&text, patch) != 0)
+        return NULL;
+    /* libgit2's own header names a mode. */
+    const char *hunks = memmem(text.ptr, text.size, "\n@@ ", strlen("\n@@ "));
+    if (hunks == NULL)
+        return NULL;
+    g_autofree char *old = patch_path("a/", path);
+    g_autofree char *new = patch_path("b/", path);
+    GString *out = g_string_new(NULL);
+    g_string_printf(out, "diff --git %s %s\n--- %s\n+++ %s", old, new, old, new);
+    return g_string_append_len(out, hunks, text.ptr + text.size - hunks);
+}
+
+static git_merge_file_input merge_input(const Blob *blob)
+{
+    return (git_merge_file_input){GIT_MERGE_FILE_INPUT_VERSION, blob->bytes, blob->size};
+}
+
+Blob *patch_carry_over(const Blob *before, const Blob *after, const Blob *other)
+{
+    libgit2_start();
+    const git_merge_file_input sides[] = {merge_input(before), merge_input(other),
+                                          merge_input(after)};
+    g_auto(git_merge_file_result) merged = {0};
+    if (git_merge_file(&merged, &sides[0], &sides[1], &sides[2], NULL) != 0 ||
+        !merged.automergeable)
+        return NULL;
+    GString *text = g_string_new_len(merged.ptr, (gssize)merged.len);
+    return blob_new_take(other->path, g_string_free(text, FALSE), merged.len);
 }
 
 /* Updates `ignored` by the rules of one folder, which is "" or ends in a slash. */

@@ -1,6 +1,7 @@
 #include "gate/render/item.h"
 
 #include "gate/base/regex.h"
+#include "gate/core/fix_patch.h"
 #include "gate/render/wording.h"
 
 enum { FUNCTION_LIMIT = 100 };
@@ -23,8 +24,21 @@ char *item_title(const FindingGroup *group)
     return g_strdup_printf("%s, and %zu more like it", first->message, group->count - 1);
 }
 
+char *item_patch_advice(const FindingGroup *group)
+{
+    size_t count = 0;
+    FOR_EACH(const Finding, member, group->members)
+        count += member->in_patch;
+    if (count == group->count)
+        return g_strdup("Run " PATCH_ADVICE);
+    return count > 0 ? g_strdup_printf("For %zu of them, run " PATCH_ADVICE, count) : NULL;
+}
+
 char *item_remedy(const FindingGroup *group)
 {
+    char *patch = group->count > 1 ? item_patch_advice(group) : NULL;
+    if (patch != NULL)
+        return patch;
     const char *remedy = finding_group_first(group)->remedy;
     if (text_empty(remedy))
         return NULL;

@@ -8,6 +8,8 @@
 char *item_title(const FindingGroup *group);
 /* NULL if there is none. */
 char *item_remedy(const FindingGroup *group);
+/* How to apply the evidence's patch, or NULL if that fixes none of them. */
+char *item_patch_advice(const FindingGroup *group);
 /* "Run it" or "Run one", for the first member's `reproduce`. Not to be freed. */
 const char *item_run_label(const FindingGroup *group);
 

@@ -228,6 +228,9 @@ void markdown_append_note(GString *out, const MarkdownItem *item)
     g_autofree char *allowance = wording_allowance(first);
     if (allowance != NULL)
         append_clipped(g_string_append(out, " · "), allowance, markdown_append_prose);
+    g_autofree char *patch = item_patch_advice(item->group);
+    if (patch != NULL)
+        markdown_append_prose(g_string_append(out, " · "), patch);
     if (wording_needs_excerpt(first))
         append_excerpt(out, first, first->excerpt, "  ");
     g_autoptr(GString) inside = g_string_new("\n");

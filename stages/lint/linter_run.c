@@ -10,12 +10,13 @@
 #include "stages/lint/script.h"
 
 /* One run of the linter, with what its Command borrows. */
-typedef struct {
+struct LinterCall {
     Command command;
     char *label, *script, *inputs;
     unsigned batches;
+    const ObjectId *fixed; /* see linter_rerun, or NULL */
     CommandResult *result; /* NULL until it has run */
-} LinterCall;
+};
 
 static void call_clear(LinterCall *call)
 {
@@ -36,7 +37,8 @@ static bool call_prepare(LinterCall *call, const LinterRun *lint, Side side, con
     call->batches = lint_script_write_batches(job, lint_job_takes_files(job) ? files : NULL,
                                               call->inputs, error);
     call->label = g_strconcat(job->name, where, NULL);
-    call->script = lint_script(job, call->batches);
+    call->script =
+        lint_script(job, call->batches, side == SIDE_HEAD && lint->run->options.makes_patch);
     call->command = (Command){
         .stage = STAGE_LINT,
         .label = call->label,
@@ -96,6 +98,8 @@ static json_t *ask_worker(const LinterRun *lint, const LinterCall *head, const L
     json_put_int(arguments, "format", job->configured ? job->configured->format : LINT_FORMAT_AUTO);
     json_put_text(arguments, "dir", job->dir);
     json_put_text(arguments, "tested", lint->tested.hex);
+    json_put_text(arguments, "fixed", head->fixed != NULL ? head->fixed->hex : NULL);
+    json_put_bool(arguments, "wants_fixes", lint->run->options.makes_patch);
     json_put_bool(arguments, "has_report", lint_script_has_report(job));
     json_put_bool(arguments, "takes_files", lint_job_takes_files(job));
     json_put_bool(arguments, "chains", invocation_chains_linter(job->command));
@@ -169,32 +173,38 @@ static void refuse_ambiguous_names(LinterRun *lint)
     }
 }
 
+static json_t *fixes_among(const json_t *facts)
+{
+    return json_get_bool(facts, "complete") ? json_incref(json_object_get(facts, "fixes")) : NULL;
+}
+
 static bool run_linter(LinterRun *lint, GError **error)
 {
     g_auto(LinterCall) head = {0};
-    g_auto(LinterCall) base = {0};
+    LinterCall *base = lint->base = g_new0(LinterCall, 1);
     if (!call_prepare(&head, lint, SIDE_HEAD, "", error) ||
-        !call_prepare(&base, lint, SIDE_BASE, " on the base", error) ||
+        !call_prepare(base, lint, SIDE_BASE, " on the base", error) ||
         !call_run(&head, lint, error))
         return false;
     const Change *change = lint->run->change;
     const ObjectId *baseline = change_baseline(change, &lint->tested);
-    base.command.commit = object_id_equal(baseline, &change->base) ? NULL : baseline;
+    base->command.commit = object_id_equal(baseline, &change->base) ? NULL : baseline;
     lint->isolation = head.result->isolation;
-    g_autoptr(json_t) facts = compare(lint, &head, &base, lint->findings, error);
+    g_autoptr(json_t) facts = compare(lint, &head, base, lint->findings, error);
     if (facts == NULL)
         return false;
     lint->new_count = json_get_int(facts, "new");
     lint->old_count = json_get_int(facts, "old");
     lint->complete = json_get_bool(facts, "complete");
     lint->not_run = g_strdup(json_get_text(facts, "not_run"));
+    lint->fixes = fixes_among(facts);
     add_reproductions(lint);
     if (lint->not_run == NULL)
         refuse_ambiguous_names(lint);
     if (lint->not_run == NULL && object_id_is_set(&lint->under_base_settings) &&
-        !compare_settings(lint, &base, error))
+        !compare_settings(lint, base, error))
         return false;
-    return command_compare_events(lint->run, head.result, base.result, &base.command,
+    return command_compare_events(lint->run, head.result, base->result, &base->command,
                                   lint->findings, error);
 }
 
@@ -207,8 +217,23 @@ void linter_run(LinterRun *lint)
         lint->complete = false;
 }
 
+json_t *linter_rerun(const LinterRun *lint, const ObjectId *fixed, FindingList *findings)
+{
+    g_auto(LinterCall) head = {.fixed = fixed};
+    if (!call_prepare(&head, lint, SIDE_HEAD, " with the fixes", NULL))
+        return NULL;
+    head.command.commit = fixed;
+    g_autoptr(json_t) facts =
+        call_run(&head, lint, NULL) ? compare(lint, &head, lint->base, findings, NULL) : NULL;
+    return fixes_among(facts);
+}
+
 void linter_run_clear(LinterRun *lint)
 {
+    if (lint->base != NULL)
+        call_clear(lint->base);
+    g_clear_pointer(&lint->base, g_free);
+    json_decref(g_steal_pointer(&lint->fixes));
     g_clear_pointer(&lint->findings, g_ptr_array_unref);
     g_clear_error(&lint->error);
     g_clear_pointer(&lint->not_run, g_free);

@@ -6,6 +6,7 @@
 #include "gate/base/path.h"
 #include "gate/git/commit.h"
 #include "gate/git/merged_diff.h"
+#include "stages/lint/fix_rounds.h"
 #include "stages/lint/linter_run.h"
 #include "stages/lint/merge_findings.h"
 
@@ -164,6 +165,8 @@ static bool run_jobs(const LinterRun *blank, const LintJobs *jobs, const GPtrArr
         g_array_append_val(runs, lint);
     }
     parallel_for(runs->len, blank->run->options.jobs, run_linter_at, runs);
+    if (blank->run->options.makes_patch)
+        fix_rounds_run(blank->run, runs, &blank->tested);
     return gather(runs, result, error);
 }
 

@@ -7,7 +7,13 @@
 /* npx joins its arguments into one, and Linux allows one argument 128 KiB. */
 #define BATCH_SIZE (96 * KIB)
 
-static char *asking_for_format(const LintJob *job)
+static char *then_on_failure(const char *command, const char *second, const char *output)
+{
+    return g_strdup_printf("%s\nstatus=$?\n[ $status = 0 ] || %s >%s 2>/dev/null\nexit $status",
+                           command, second, output);
+}
+
+static char *asking_for_format(const LintJob *job, bool lists_fixes)
 {
     const Linter *linter = job->linter;
     if (linter == NULL)
@@ -15,21 +21,25 @@ static char *asking_for_format(const LintJob *job)
     g_autofree char *options =
         g_strjoin(" ", linter->writes ?: "", job->options ?: linter->options, NULL);
     g_autofree char *command = invocation_with_options(linter, job->command, g_strstrip(options));
+    if (lists_fixes && linter->fix_options != NULL) {
+        g_autofree char *listing =
+            invocation_with_options(linter, job->command, linter->fix_options);
+        return then_on_failure(command, g_strchomp(listing), "\"$GATE_LINT_REPORT.fixes\"");
+    }
     if (job->fix == NULL || linter_is_formatter(linter))
         return g_steal_pointer(&command);
-    return g_strdup_printf("%s\nstatus=$?\n[ $status = 0 ] || %s >/dev/null 2>&1\nexit $status",
-                           command, job->fix);
+    return then_on_failure(command, job->fix, "/dev/null");
 }
 
 bool lint_script_has_report(const LintJob *job)
 {
-    g_autofree char *command = asking_for_format(job);
+    g_autofree char *command = asking_for_format(job, false);
     return strstr(command, "{report}") != NULL;
 }
 
-char *lint_script(const LintJob *job, unsigned batches)
+char *lint_script(const LintJob *job, unsigned batches, bool lists_fixes)
 {
-    g_autofree char *command = asking_for_format(job);
+    g_autofree char *command = asking_for_format(job, lists_fixes);
     g_autofree char *with_files = lint_command_with_files(command, "\"$@\"");
     g_autoptr(GString) filled = g_string_new(with_files);
     g_string_replace(filled, "'{report}'", "{report}", 0);

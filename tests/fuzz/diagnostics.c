@@ -3,10 +3,13 @@
 
 void fuzz_one(const Blob *input)
 {
-    const DiagnosticFormat *formats[] = {
-        &diagnostics_sarif,   &diagnostics_gnu,     &diagnostics_tsc,     &diagnostics_eslint,
-        &diagnostics_bandit,  &diagnostics_cargo,   &diagnostics_github,  &diagnostics_listing,
-        &diagnostics_pyright, &diagnostics_rubocop, &diagnostics_phpstan, &diagnostics_hadolint};
+    const DiagnosticFormat *formats[] = {&diagnostics_sarif,      &diagnostics_gnu,
+                                         &diagnostics_tsc,        &diagnostics_eslint,
+                                         &diagnostics_bandit,     &diagnostics_cargo,
+                                         &diagnostics_github,     &diagnostics_listing,
+                                         &diagnostics_pyright,    &diagnostics_rubocop,
+                                         &diagnostics_phpstan,    &diagnostics_hadolint,
+                                         &diagnostics_ruff_fixes, &diagnostics_shellcheck_fixes};
     g_autoptr(DiagnosticList) found = diagnostic_list_new();
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
         formats[i]->parse(input, found, NULL);

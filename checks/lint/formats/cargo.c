@@ -20,6 +20,29 @@ static const json_t *call_site(const json_t *span)
     return foreign && outer != NULL ? call_site(outer) : span;
 }
 
+static bool is_safe_in(const json_t *span, const char *path)
+{
+    return text_equal(json_get_text(span, "suggestion_applicability"), "MachineApplicable") &&
+           json_get_text(span, "suggested_replacement") != NULL &&
+           text_equal(json_get_text(span, "file_name"), path);
+}
+
+/* Several suggestions are alternatives, and the spans of one are its parts. */
+static void add_fix(Diagnostic *diagnostic, const json_t *message)
+{
+    FOR_EACH_ITEM(child, json_object_get(message, "children")) {
+        const json_t *spans = json_object_get(child, "spans");
+        bool safe = diagnostic->fix == NULL;
+        FOR_EACH_ITEM(span, spans)
+            safe &= is_safe_in(span, diagnostic->path);
+        FOR_EACH_ITEM(span, safe ? spans : NULL)
+            diagnostic_replace(diagnostic, UNIT_BYTE,
+                               text_position_at(json_get_int(span, "byte_start")),
+                               text_position_at(json_get_int(span, "byte_end")),
+                               json_get_text(span, "suggested_replacement"));
+    }
+}
+
 static void add_message(const json_t *message, DiagnosticList *found)
 {
     /* Totals such as "aborting due to 2 previous errors" have no span. */
@@ -32,6 +55,7 @@ static void add_message(const json_t *message, DiagnosticList *found)
                                             json_get_text(message, "message"));
     diagnostic_place(diagnostic, json_get_text(span, "file_name"), json_get_int(span, "line_start"),
                      json_get_int(span, "column_start"));
+    add_fix(diagnostic, message);
 }
 
 static bool parse(const Blob *output, DiagnosticList *found, GError **error)

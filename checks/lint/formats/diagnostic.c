@@ -12,6 +12,7 @@ static void diagnostic_free(void *data)
     g_free(diagnostic->path);
     g_free(diagnostic->code);
     g_free(diagnostic->message);
+    g_clear_pointer(&diagnostic->fix, g_array_unref);
     g_free(diagnostic);
 }
 
@@ -47,6 +48,27 @@ void diagnostic_place(Diagnostic *diagnostic, const char *path, gint64 line, gin
     text_set(&diagnostic->path, path);
     diagnostic->line = CLAMP(line, 0, G_MAXINT);
     diagnostic->column = CLAMP(column, 0, G_MAXINT);
+}
+
+static void replacement_clear(void *replacement)
+{
+    g_free(((Replacement *)replacement)->text);
+}
+
+void diagnostic_replace(Diagnostic *diagnostic, TextUnit unit, TextPosition start, TextPosition end,
+                        const char *text)
+{
+    if (diagnostic->fix == NULL) {
+        diagnostic->fix = g_array_new(FALSE, FALSE, sizeof(Replacement));
+        g_array_set_clear_func(diagnostic->fix, replacement_clear);
+    }
+    const Replacement replacement = {unit, start, end, g_strdup(text ?: "")};
+    g_array_append_val(diagnostic->fix, replacement);
+}
+
+TextPosition text_position_at(gint64 offset)
+{
+    return (TextPosition){0, MIN(offset, G_MAXINT) + 1};
 }
 
 Severity diagnostic_severity(const char *level)

@@ -15,6 +15,13 @@ static void add_message(const char *path, const json_t *message, DiagnosticList 
                        json_get_text(message, "ruleId"), json_get_text(message, "message"));
     diagnostic_place(diagnostic, path, json_get_int(message, "line"),
                      json_get_int(message, "column"));
+    /* What may change behaviour is under `suggestions` instead. */
+    const json_t *fix = json_object_get(message, "fix");
+    json_int_t start = 0;
+    json_int_t end = 0;
+    if (json_unpack((json_t *)fix, "{s:[II]}", "range", &start, &end) == 0)
+        diagnostic_replace(diagnostic, UNIT_UTF16, text_position_at(start), text_position_at(end),
+                           json_get_text(fix, "text"));
 }
 
 static bool parse(const Blob *output, DiagnosticList *found, GError **error)

@@ -73,6 +73,47 @@ static char *path_of(const SarifRun *run, const json_t *artifact)
     return unescaped != NULL ? unescaped : g_strdup(path);
 }
 
+static bool add_replacement(const SarifRun *run, const json_t *replacement, Diagnostic *diagnostic)
+{
+    const json_t *region = json_object_get(replacement, "deletedRegion");
+    const json_t *content = json_object_get(replacement, "insertedContent");
+    const char *text = json_get_text(content, "text");
+    TextUnit unit = text_equal(json_get_text(run->run, "columnKind"), "unicodeCodePoints")
+                        ? UNIT_CHARACTER
+                        : UNIT_UTF16;
+    TextPosition start = {json_get_int(region, "startLine"),
+                          json_get_int(region, "startColumn") ?: 1};
+    TextPosition end = {json_get_int(region, "endLine") ?: start.line,
+                        json_get_int(region, "endColumn") ?: COLUMN_AT_END};
+    if (start.line == 0) {
+        bool in_bytes = json_object_get(region, "charOffset") == NULL;
+        const json_t *offset = json_object_get(region, in_bytes ? "byteOffset" : "charOffset");
+        if (!json_is_integer(offset))
+            return false;
+        gint64 from = CLAMP(json_integer_value(offset), -1, G_MAXINT);
+        gint64 length = json_get_int(region, in_bytes ? "byteLength" : "charLength");
+        unit = in_bytes ? UNIT_BYTE : unit;
+        start = text_position_at(from);
+        end = text_position_at(from + CLAMP(length, -1, G_MAXINT));
+    }
+    diagnostic_replace(diagnostic, unit, start, end, text);
+    return text != NULL || json_object_get(content, "binary") == NULL;
+}
+
+/* SARIF does not say which of several fixes is safe, so only a sole one is taken. */
+static void add_fix(const SarifRun *run, const json_t *fixes, Diagnostic *diagnostic)
+{
+    const json_t *changes = json_object_get(json_array_get(fixes, 0), "artifactChanges");
+    const json_t *change = json_array_get(changes, 0);
+    g_autofree char *path = path_of(run, json_object_get(change, "artifactLocation"));
+    bool usable = json_array_size(fixes) == 1 && json_array_size(changes) == 1 &&
+                  text_equal(path, diagnostic->path);
+    FOR_EACH_ITEM(replacement, json_object_get(change, "replacements"))
+        usable = usable && add_replacement(run, replacement, diagnostic);
+    if (!usable)
+        g_clear_pointer(&diagnostic->fix, g_array_unref);
+}
+
 static void add_result(const SarifRun *run, const json_t *result, DiagnosticList *found)
 {
     const json_t *rule = rule_of(run, result);
@@ -86,6 +127,7 @@ static void add_result(const SarifRun *run, const json_t *result, DiagnosticList
     g_autofree char *path = path_of(run, json_object_get(physical, "artifactLocation"));
     diagnostic_place(diagnostic, path, json_get_int(region, "startLine"),
                      json_get_int(region, "startColumn"));
+    add_fix(run, json_object_get(result, "fixes"), diagnostic);
 }
 
 static void add_results(const json_t *json, DiagnosticList *found)

@@ -40,6 +40,9 @@ typedef struct {
     const char *own_options;        /* a pattern for the options that would undo ours */
     const DiagnosticFormat *format; /* NULL for a formatter, which is judged by what it rewrites */
     const char *writes;             /* the options that make a formatter rewrite its files */
+    /* Where `format` lacks its safe fixes: the options that print them, and how. */
+    const char *fix_options;
+    const DiagnosticFormat *fix_format;
     int failure_status; /* from this exit status on it has failed, whatever it printed; or 0 */
 
     /* Patterns for "code: message". Each may be NULL. */

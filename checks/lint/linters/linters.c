@@ -16,6 +16,8 @@ const Linter required_linters[] = {
         .own_options =
             "(--output-format|--output-file|-o)[= ]+\\S+|--force-exclude|--(no-)?fix(-only)?",
         .format = &diagnostics_sarif,
+        .fix_options = "--output-format json --force-exclude --no-fix",
+        .fix_format = &diagnostics_ruff_fixes,
         .failure_status = 2,
     },
     {
@@ -176,6 +178,8 @@ const Linter required_linters[] = {
         .options = "--format=gcc",
         .own_options = "(--format[= ]|-f) *\\S+",
         .format = &diagnostics_gnu,
+        .fix_options = "--format=json1",
+        .fix_format = &diagnostics_shellcheck_fixes,
         .failure_status = 2,
     },
     {

@@ -1,5 +1,6 @@
 #include "checks/lint/results/compare.h"
 
+#include "checks/lint/results/fixes.h"
 #include "checks/lint/results/layouts.h"
 #include "checks/lint/results/pairing.h"
 #include "checks/project/path_kind.h"
@@ -8,6 +9,8 @@
 static void comparison_clear(LintComparison *comparison)
 {
     g_free(comparison->not_run);
+    json_decref(comparison->fixes);
+    g_tree_unref(comparison->fixable);
     g_clear_pointer(&comparison->sources, sources_free);
     g_clear_pointer(&comparison->exemptions, exemptions_free);
     g_clear_pointer(&comparison->head, lint_outcome_free);
@@ -136,6 +139,7 @@ static void report_new(LintComparison *comparison, const PlacedDiagnostic *place
         finding,
         STRINGS(diagnostic->code, text_empty(diagnostic->code) ? placed->stable_message : ""),
         NULL);
+    fixes_note(comparison, diagnostic);
     if (comparison->base_failure != NULL && !placed->place.added)
         finding->confidence = CONFIDENCE_DOUBTFUL;
     /* Detection sees the linter's settings, not which folders the project runs it on. */
@@ -274,7 +278,9 @@ static bool comparison_start(LintComparison *comparison, GError **error)
     const CheckInput *input = comparison->input;
     ObjectId tested = {0};
     object_id_parse(&tested, json_get_text(input->arguments, "tested"));
-    if ((comparison->sources = sources_open(input, &tested, error)) == NULL ||
+    ObjectId fixed = {0};
+    object_id_parse(&fixed, json_get_text(input->arguments, "fixed"));
+    if ((comparison->sources = sources_open(input, &tested, &fixed, error)) == NULL ||
         (comparison->exemptions = exemptions_load(input, error)) == NULL)
         return false;
     comparison->head = read_side(comparison, json_object_get(input->arguments, "head"), &tested);
@@ -311,6 +317,8 @@ static bool run(const CheckInput *input, CheckOutput *output, GError **error)
         .warnings_fail = json_get_bool(input->arguments, "warnings_fail"),
         .worst_unlisted = LINT_REMARK,
         .complete = true,
+        .fixes = json_get_bool(input->arguments, "wants_fixes") ? json_array() : NULL,
+        .fixable = string_map_new((GDestroyNotify)g_array_unref),
     };
     if (!comparison_start(&comparison, error))
         return false;
@@ -330,6 +338,9 @@ static bool run(const CheckInput *input, CheckOutput *output, GError **error)
     compare_diagnostics(&comparison);
     report_leftovers(&comparison);
     check_failed_command(&comparison);
+    fixes_add_noted(&comparison);
+    if (comparison.fixes != NULL)
+        json_object_set(output->facts, "fixes", comparison.fixes);
     json_put_int(output->facts, "new", (json_int_t)comparison.new_count);
     json_put_int(output->facts, "old", (json_int_t)comparison.old_count);
     json_put_text(output->facts, "not_run", comparison.not_run);

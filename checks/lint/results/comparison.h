@@ -21,7 +21,10 @@ typedef struct {
     size_t new_count, old_count, unsure_count;
     Severity worst_unlisted;
     bool complete;
-    char *not_run; /* why an optional tool has no answer, or NULL */
+    json_t *fixes; /* see check_lint_compare; NULL unless they are wanted */
+    size_t fixes_size;
+    GTree *fixable; /* for fixes_note */
+    char *not_run;  /* why an optional tool has no answer, or NULL */
 } LintComparison;
 
 static inline Finding *comparison_add(const LintComparison *comparison, Severity severity,

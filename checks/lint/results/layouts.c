@@ -1,5 +1,8 @@
 #include "checks/lint/results/layouts.h"
 
+#include "checks/lint/results/compare.h"
+#include "checks/lint/results/fixes.h"
+#include "checks/lint/results/rewrite_groups.h"
 #include "checks/project/path_kind.h"
 #include "gate/base/file.h"
 #include "gate/base/formats/json_loop.h"
@@ -9,24 +12,69 @@
 /* With so many unformatted lines on the base, nobody formats the file. */
 enum { NEGLECTED_LINES = 20 };
 
+/* From a file to what the formatter left. */
 typedef struct {
-    bool rewritten;      /* the formatter changes the head's file somewhere */
-    unsigned first_line; /* of those that the change answers for; 0 if there is none */
+    Blob *original, *formatted; /* either is NULL if it is too large */
+    Hunks *hunks;               /* NULL if they are the same */
+} Rewrite;
+
+static void rewrite_clear(Rewrite *rewrite)
+{
+    g_clear_pointer(&rewrite->original, blob_free);
+    g_clear_pointer(&rewrite->formatted, blob_free);
+    g_clear_pointer(&rewrite->hunks, g_array_unref);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Rewrite, rewrite_clear)
+
+typedef struct {
+    Rewrite rewrite;     /* of the head's file */
+    bool *answers_for;   /* for each of its hunks, whether the change does */
+    unsigned first_line; /* of those; 0 if there is none */
     unsigned places;
     bool enforced; /* all suggests that the project formats this file */
 } Layout;
 
-/* From the file to what the formatter left; NULL if that is the same. */
-static Hunks *rewrites_of(View *view, const char *folder, const TreeFile *file)
+static void layout_clear(Layout *layout)
 {
+    rewrite_clear(&layout->rewrite);
+    g_free(layout->answers_for);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Layout, layout_clear)
+
+/* The formatter worked on a checkout, whose CRLF may be Git's doing. */
+static void restore_line_endings(Rewrite *rewrite, Sources *sources, const char *path)
+{
+    const Blob *formatted = rewrite->formatted;
+    if (rewrite->original == NULL || formatted == NULL ||
+        memchr(formatted->bytes, '\r', formatted->size) == NULL ||
+        memchr(rewrite->original->bytes, '\r', rewrite->original->size) != NULL ||
+        sources_conversion(sources, path).eol == EOL_AS_STORED)
+        return;
+    char *bytes = g_malloc0(formatted->size + 1);
+    size_t size = 0;
+    for (size_t i = 0; i < formatted->size; i++) {
+        if (formatted->bytes[i] != '\r' || formatted->bytes[i + 1] != '\n')
+            bytes[size++] = formatted->bytes[i];
+    }
+    blob_free(rewrite->formatted);
+    rewrite->formatted = blob_new_take(path, bytes, size);
+}
+
+static Rewrite rewrite_of(const LintComparison *comparison, const char *side, const TreeFile *file)
+{
+    const char *folder =
+        json_get_text(json_object_get(comparison->input->arguments, side), "folder");
     g_autofree char *copy = g_strconcat("tree/", file->path, NULL);
     g_autoptr(GError) why = NULL;
-    g_autoptr(Blob) formatted = file_read_beneath(folder, copy, LINT_SOURCE_LIMIT, &why);
-    if (formatted == NULL && !error_is(why, GATE_ERROR_LIMIT))
-        return NULL;
-    g_autoptr(Blob) original = view_load(view, file, LINT_SOURCE_LIMIT, NULL);
-    g_autoptr(Hunks) hunks = hunks_or_rewrite(original, formatted);
-    return hunks->len > 0 ? g_steal_pointer(&hunks) : NULL;
+    Rewrite rewrite = {.formatted = file_read_beneath(folder, copy, LINT_SOURCE_LIMIT, &why)};
+    if (rewrite.formatted == NULL && !error_is(why, GATE_ERROR_LIMIT))
+        return rewrite;
+    rewrite.original = view_load(comparison->input->view, file, LINT_SOURCE_LIMIT, NULL);
+    restore_line_endings(&rewrite, comparison->sources, file->path);
+    rewrite.hunks = hunks_or_rewrite(rewrite.original, rewrite.formatted);
+    if (rewrite.hunks->len == 0)
+        g_clear_pointer(&rewrite.hunks, g_array_unref);
+    return rewrite;
 }
 
 static size_t count_lines(const Hunks *rewrites)
@@ -64,28 +112,22 @@ static bool looks_enforced(LintOrigin origin, const char *path, size_t old_lines
             old_lines < NEGLECTED_LINES);
 }
 
-static const char *folder_of(const LintComparison *comparison, const char *side)
-{
-    return json_get_text(json_object_get(comparison->input->arguments, side), "folder");
-}
-
 static Layout layout_judge(const LintComparison *comparison, const char *path)
 {
-    View *view = comparison->input->view;
     const Hunks *edits = NULL;
     const ChangedFile *file = sources_changed(comparison->sources, SOURCE_AFTER, path, &edits);
-    g_autoptr(Hunks) rewrites =
-        file != NULL ? rewrites_of(view, folder_of(comparison, "head"), &file->after) : NULL;
+    Layout layout = {file != NULL ? rewrite_of(comparison, "head", &file->after) : (Rewrite){0}};
+    const Hunks *rewrites = layout.rewrite.hunks;
     if (rewrites == NULL)
-        return (Layout){0};
+        return layout;
     bool has_base = comparison->base != NULL && comparison->base_failure == NULL &&
                     tree_file_is_regular(&file->before);
-    g_autoptr(Hunks) old =
-        has_base ? rewrites_of(view, folder_of(comparison, "base"), &file->before) : NULL;
+    g_auto(Rewrite) old = has_base ? rewrite_of(comparison, "base", &file->before) : (Rewrite){0};
     /* Then a line that the change left alone is its doing too, such as a column to align anew. */
-    bool was_formatted = has_base && old == NULL && text_equal(file->before.path, path);
-    Layout layout = {true, .enforced = looks_enforced(comparison->origin, path, count_lines(old))};
-    layout.enforced |= was_formatted && is_source(path);
+    bool was_formatted = has_base && old.hunks == NULL && text_equal(file->before.path, path);
+    layout.enforced = looks_enforced(comparison->origin, path, count_lines(old.hunks)) ||
+                      (was_formatted && is_source(path));
+    layout.answers_for = g_new0(bool, rewrites->len);
     guint next = 0;
     for (guint i = 0; i < rewrites->len; i++) {
         const Hunk *rewrite = &g_array_index(rewrites, Hunk, i);
@@ -93,6 +135,7 @@ static Layout layout_judge(const LintComparison *comparison, const char *path)
         if (line == 0 && was_formatted)
             line = MAX(rewrite->old_start - (rewrite->old_count == 0), 1);
         layout.first_line = layout.first_line ?: line;
+        layout.answers_for[i] = line > 0;
         layout.places += line > 0;
     }
     return layout;
@@ -108,6 +151,20 @@ static bool take_unformatted(LintOutcome *outcome, const char *path)
             g_ptr_array_remove_index(outcome->diagnostics, i);
     }
     return outcome->diagnostics->len < count;
+}
+
+static void offer_fix(LintComparison *comparison, const char *path, const Layout *layout)
+{
+    const Rewrite *rewrite = &layout->rewrite;
+    if (comparison->fixes == NULL || rewrite->original == NULL || rewrite->formatted == NULL ||
+        MAX(rewrite->original->size, rewrite->formatted->size) > LINT_FIX_FILE_LIMIT)
+        return;
+    const Conversion conversion = sources_conversion(comparison->sources, path);
+    if (conversion.ident || !text_empty(conversion.encoding))
+        return;
+    g_autoptr(Hunks) needed = rewrites_complete(rewrite->original, rewrite->formatted,
+                                                rewrite->hunks, layout->answers_for);
+    fixes_add_rewrites(comparison, rewrite->original, rewrite->formatted, needed);
 }
 
 static void report_layout(LintComparison *comparison, const char *path, const char *fix,
@@ -126,14 +183,15 @@ static void report_layout(LintComparison *comparison, const char *path, const ch
     finding_set_cause(finding, STRINGS("layout"), summary);
     if (fix != NULL && strchr(fix, '`') == NULL)
         text_setf(&finding->remedy, "Run `%s`.", fix);
+    offer_fix(comparison, path, layout);
     comparison->new_count++;
 }
 
 void layouts_compare(LintComparison *comparison)
 {
     FOR_EACH_MEMBER(path, fix, json_object_get(comparison->input->arguments, "fixes")) {
-        Layout layout = layout_judge(comparison, path);
-        if (!layout.rewritten ||
+        g_auto(Layout) layout = layout_judge(comparison, path);
+        if (layout.rewrite.hunks == NULL ||
             !(linter_is_formatter(comparison->linter) || take_unformatted(comparison->head, path)))
             continue;
         if (layout.places > 0)
@@ -146,7 +204,8 @@ void layouts_compare(LintComparison *comparison)
 bool layouts_differ(const LintComparison *comparison)
 {
     FOR_EACH_MEMBER(path, fix, json_object_get(comparison->input->arguments, "fixes")) {
-        if (layout_judge(comparison, path).rewritten)
+        g_auto(Layout) layout = layout_judge(comparison, path);
+        if (layout.rewrite.hunks != NULL)
             return true;
     }
     return false;

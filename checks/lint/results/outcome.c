@@ -154,13 +154,43 @@ static bool judge_batch(const LintOutput *run, const Batch *batch, DiagnosticLis
     return true;
 }
 
+static char *key_of(const Diagnostic *diagnostic)
+{
+    return g_strdup_printf("%u:%u:%s:%s", diagnostic->line, diagnostic->column, diagnostic->code,
+                           diagnostic->path ?: "");
+}
+
+/* Gives the diagnostics from `first` on the fixes that the linter listed apart, and no others. */
+static void read_fixes(const LintOutput *run, unsigned number, DiagnosticList *all, guint first)
+{
+    g_autoptr(Blob) output = read_part(run, number, "report.fixes", NULL);
+    g_autoptr(DiagnosticList) listed = diagnostic_list_new();
+    if (output != NULL && run->linter->fix_format->parse(output, listed, NULL))
+        diagnostics_resolve(listed, run);
+    g_autoptr(GTree) by_key = string_map_new(NULL);
+    FOR_EACH(Diagnostic, diagnostic, listed) {
+        g_autofree char *key = key_of(diagnostic);
+        string_map_put(by_key, key, diagnostic->fix);
+    }
+    for (guint i = first; i < all->len; i++) {
+        Diagnostic *diagnostic = all->pdata[i];
+        g_autofree char *key = key_of(diagnostic);
+        GArray *fix = g_tree_lookup(by_key, key);
+        g_clear_pointer(&diagnostic->fix, g_array_unref);
+        diagnostic->fix = fix != NULL ? g_array_ref(fix) : NULL;
+    }
+}
+
 static void read_batch(const LintOutput *run, unsigned number, LintOutcome *outcome)
 {
     g_auto(Batch) batch = {0};
     g_autoptr(GError) why = NULL;
     bool loaded = batch_load(&batch, run, number, &why);
+    guint first = outcome->diagnostics->len;
     if (loaded)
         judge_batch(run, &batch, outcome->diagnostics, &why);
+    if (run->linter != NULL && run->linter->fix_format != NULL)
+        read_fixes(run, number, outcome->diagnostics, first);
     outcome->status = MAX(outcome->status, batch.status);
     if (outcome->failure != NULL)
         return;

@@ -1,5 +1,5 @@
 /* Reads back what one run of a linter left. Each batch of files N leaves N.status, N.out, N.err and
- * perhaps N.report. */
+ * perhaps N.report and N.report.fixes. */
 #pragma once
 
 #include "checks/lint/linters/linter.h"

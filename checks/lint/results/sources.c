@@ -1,7 +1,10 @@
 #include "checks/lint/results/sources.h"
 
 #include "checks/syntax/renamed.h"
+#include "gate/base/path.h"
+#include "gate/git/attributes.h"
 #include "gate/git/merged_diff.h"
+#include "gate/git/tree.h"
 
 /* Lines that agree this far are the same line, for a minified file with many findings. */
 enum { TEXT_LIMIT = 256 };
@@ -19,8 +22,9 @@ struct Sources {
     GPtrArray *files; /* ChangedFile */
     GPtrArray *all;   /* SourceFile */
     GTree *by_path[SOURCE_SIDES];
-    Renamed *renamed; /* NULL until it is asked for */
-    GTree *to_head;   /* a path, to the Hunks from its tested version to the head's */
+    Renamed *renamed;      /* NULL until it is asked for */
+    GTree *to_head;        /* a path, to the Hunks from its tested version to the head's */
+    GPtrArray *attributes; /* TreeFile: those above the changed files; NULL until asked for */
 };
 
 static void source_free(void *data)
@@ -39,9 +43,21 @@ static const TreeFile *version_of(const ChangedFile *file, SourceSide side)
     return side == SOURCE_BEFORE ? &file->before : &file->after;
 }
 
-Sources *sources_open(const CheckInput *input, const ObjectId *tested, GError **error)
+static GPtrArray *list_files(const CheckInput *input, const ObjectId *tested, const ObjectId *fixed,
+                             GError **error)
 {
-    GPtrArray *files = merged_diff_files(input->view, input->change, tested, error);
+    if (!object_id_is_set(fixed))
+        return merged_diff_files(input->view, input->change, tested, error);
+    GPtrArray *files = tree_diff(input->view, change_baseline(input->change, tested), fixed, error);
+    if (files != NULL)
+        tree_find_renames(input->view, files);
+    return files;
+}
+
+Sources *sources_open(const CheckInput *input, const ObjectId *tested, const ObjectId *fixed,
+                      GError **error)
+{
+    GPtrArray *files = list_files(input, tested, fixed, error);
     if (files == NULL)
         return NULL;
     Sources *sources = g_new(Sources, 1);
@@ -71,6 +87,7 @@ void sources_free(Sources *sources)
     g_tree_unref(sources->by_path[SOURCE_AFTER]);
     g_tree_unref(sources->to_head);
     g_clear_pointer(&sources->renamed, renamed_free);
+    g_clear_pointer(&sources->attributes, g_ptr_array_unref);
     g_ptr_array_unref(sources->all);
     g_ptr_array_unref(sources->files);
     g_free(sources);
@@ -140,6 +157,36 @@ const ChangedFile *sources_changed(Sources *sources, SourceSide side, const char
         source_load(source, sources->input->view);
     *edits = source->hunks;
     return source->file;
+}
+
+static void load_attributes(Sources *sources)
+{
+    View *view = sources->input->view;
+    sources->attributes = g_ptr_array_new_with_free_func((GDestroyNotify)tree_file_free);
+    g_autoptr(GTree) seen = string_map_new(NULL);
+    FOR_EACH(const ChangedFile, file, sources->files) {
+        for (const char *end = file->path; end <= path_name(file->path);
+             end = strchrnul(end, '/') + 1) {
+            g_autofree char *name =
+                g_strdup_printf("%.*s.gitattributes", (int)(end - file->path), file->path);
+            TreeFile *found =
+                string_map_add(seen, name) ? tree_find(view, &sources->tested, name, NULL) : NULL;
+            if (found != NULL)
+                g_ptr_array_add(sources->attributes, found);
+        }
+    }
+    if (sources->attributes->len > 0 && !attributes_load(view, sources->attributes, NULL))
+        g_ptr_array_set_size(sources->attributes, 0);
+}
+
+Conversion sources_conversion(Sources *sources, const char *path)
+{
+    if (sources->attributes == NULL)
+        load_attributes(sources);
+    Conversion conversion = {0};
+    if (sources->attributes->len > 0)
+        attributes_find_conversion(sources->input->view, path, &conversion, NULL);
+    return conversion;
 }
 
 char *sources_rename(Sources *sources, const char *text)

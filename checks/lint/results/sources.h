@@ -2,6 +2,7 @@
 #pragma once
 
 #include "checks/check.h"
+#include "gate/git/conversion.h"
 #include "gate/git/hunks.h"
 
 #define LINT_SOURCE_LIMIT (32 * MIB)
@@ -10,7 +11,9 @@ typedef enum { SOURCE_BEFORE, SOURCE_AFTER, SOURCE_SIDES } SourceSide;
 
 typedef struct Sources Sources;
 
-Sources *sources_open(const CheckInput *input, const ObjectId *tested, GError **error);
+/* `fixed`, which may be none, is `tested` with some fixes, and then stands for what lands. */
+Sources *sources_open(const CheckInput *input, const ObjectId *tested, const ObjectId *fixed,
+                      GError **error);
 void sources_free(Sources *sources);
 
 /* Where a line of either side is. A file that cannot be loaded counts as wholly rewritten. */
@@ -28,6 +31,9 @@ SourcePlace sources_locate(Sources *sources, SourceSide side, const char *path, 
  */
 const ChangedFile *sources_changed(Sources *sources, SourceSide side, const char *path,
                                    const Hunks **edits);
+
+/* What a checkout does to a changed file before a linter sees it. */
+Conversion sources_conversion(Sources *sources, const char *path);
 
 /* A text of the base with the new names of the modules and symbols that the change renames, and the
  * same for the `text` of a line that has been located. The caller frees them. */

@@ -2,6 +2,7 @@
 #include "gate/base/formats/json_loop.h"
 #include "gate/cli/evidence/evidence.h"
 #include "gate/cli/output.h"
+#include "gate/core/fix_patch.h"
 #include "stages/engine/evidence_files.h"
 #include "stages/tests/shards.h"
 
@@ -58,8 +59,8 @@ static void take_files(const Evidence *shard, GTree *files)
     g_autofree char *folder = g_strdup_printf("shard-%u/", shard->report->shard.index);
     FOR_EACH_NODE(node, shard->files) {
         const char *path = g_tree_node_key(node);
-        bool common =
-            strings_contain(STRINGS(EVIDENCE_POLICY, EVIDENCE_PROMPT, EVIDENCE_SBOM), path);
+        bool common = strings_contain(
+            STRINGS(EVIDENCE_POLICY, EVIDENCE_PROMPT, EVIDENCE_SBOM, EVIDENCE_PATCH), path);
         g_autofree char *target = g_strconcat(common ? "" : folder, path, NULL);
         string_map_put(files, target, g_bytes_ref(g_tree_node_value(node)));
     }

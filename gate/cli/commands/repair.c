@@ -113,6 +113,7 @@ static RepairCandidate *run_showing_progress(Run *run, const RepairPlan *plan, G
 {
     g_autoptr(Progress) progress = progress_new();
     run->options.observer = progress_observer(progress);
+    run->options.makes_patch = false;
     run->options.extra_sandbox = &plan->sandbox;
     RepairCandidate *best = repair_run(run, plan, error);
     if (best != NULL)

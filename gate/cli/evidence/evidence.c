@@ -9,7 +9,9 @@
 #include "gate/base/file.h"
 #include "gate/cli/evidence/manifest.h"
 #include "gate/cli/output.h"
+#include "gate/core/fix_patch.h"
 #include "gate/render/code_quality.h"
+#include "gate/render/escape.h"
 
 #define REPORT_NAME "report.json"
 #define REPORT_SIZE_LIMIT (128 * MIB)
@@ -137,6 +139,13 @@ static bool put_in_place(const char *draft, const char *target, GError **error)
                       target);
 }
 
+static void name_patch(const char *folder)
+{
+    g_autofree char *path = g_build_filename(folder, EVIDENCE_PATCH, NULL);
+    g_autofree char *word = text_shell_word(path);
+    terminal_say("to make the linters' fixes, run: git apply %s", word);
+}
+
 bool evidence_write(const char *folder, const Report *report, GTree *files,
                     const MarkdownOptions *markdown, GError **error)
 {
@@ -151,5 +160,7 @@ bool evidence_write(const char *folder, const Report *report, GTree *files,
     file_remove_tree(draft, NULL);
     if (!written)
         g_prefix_error(error, "no evidence was kept in %s: ", folder);
+    else if (string_map_has(files, EVIDENCE_PATCH))
+        name_patch(folder);
     return written;
 }

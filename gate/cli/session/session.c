@@ -21,6 +21,7 @@ static Run *start_run(const Session *session)
     bool from_base = options->policy == NULL && !text_equal(source, POLICY_DEFAULTS);
     RunOptions run_options = {
         .keep_going = options->keep_going,
+        .makes_patch = options->out != NULL,
         .jobs = options->jobs,
         .shard_index = options->shard_index,
         .shard_count = options->shard_count,
