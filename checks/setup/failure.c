@@ -1,3 +1,5 @@
+#include "checks/output/excerpt.h"
+#include "checks/output/noise.h"
 #include "checks/project/managers/manager.h"
 #include "checks/setup/checks.h"
 #include "gate/base/file.h"
@@ -40,6 +42,22 @@ static char *last_lines(const char *text)
     return g_strstrip(g_utf8_make_valid(text + start, -1));
 }
 
+/* An installer says what went wrong last, but for its footer; a build that it starts, first. */
+static char *cut_excerpt(const char *text)
+{
+    if (output_has_compiler_error(text))
+        return excerpt_of_failure(text);
+    g_autoptr(GString) said = g_string_new(NULL);
+    const Blob blob = blob_of_string("", text);
+    for (Line line = {0}; text_next_line(&blob, &line);) {
+        g_autofree char *copy = g_strchomp(g_strndup(line.start, MIN(line.length, EXCERPT_SIZE)));
+        LineKind kind = line_kind_of(copy);
+        if (kind != LINE_FOOTER && kind != LINE_FRAME)
+            g_string_append_printf(said, "%s\n", copy);
+    }
+    return last_lines(text_empty(g_strchomp(said->str)) ? text : said->str);
+}
+
 static char *find_package(const char *text)
 {
     FOR_EACH_MANAGER(manager) {
@@ -69,7 +87,7 @@ static bool explain(const CheckInput *input, CheckOutput *output, GError **error
     if (log == NULL)
         return false;
     g_autofree char *text = cut_log(log, json_object_get(input->arguments, "number"));
-    g_autofree char *excerpt = last_lines(text);
+    g_autofree char *excerpt = cut_excerpt(text);
     g_autofree char *package = find_package(text);
     g_autofree char *complaint = find_complaint(text);
     json_put_text(output->facts, "complaint", g_strdelimit(complaint, "`", '\''));

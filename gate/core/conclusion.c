@@ -83,7 +83,7 @@ static void describe_clean_stages(const Report *report, GPtrArray *parts)
     static const char *const subjects[] = {"lint", "secrets", "dependencies"};
     bool lifted[STAGE_COUNT] = {false};
     FOR_EACH(const Finding, finding, report->findings)
-        lifted[finding->stage] |= finding->allowed.at != NULL;
+        lifted[finding->stage] |= finding->allowed.at != NULL || finding->lowered.by != NULL;
     g_autoptr(GPtrArray) clean = g_ptr_array_new();
     for (StageId id = STAGE_LINT; id <= STAGE_SCA; id++) {
         bool idle = stage_is(report, id, STATUS_SKIPPED) && !report_stage(report, id)->not_run;

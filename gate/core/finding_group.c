@@ -18,8 +18,11 @@ static void append_part(GString *key, const char *text)
 static char *key_of(const Finding *finding)
 {
     GString *key = g_string_new(NULL);
+    /* One move of a package ends its advisories that block and those that need review. */
+    Action action =
+        finding->advisories != NULL ? MAX(finding->action, ACTION_REVIEW) : finding->action;
     Strings shared =
-        STRINGS(finding->rule, action_names[finding->action], finding->allowed.by ?: "",
+        STRINGS(finding->rule, action_names[action], finding->allowed.by ?: "",
                 finding->allowed.reason ?: "", finding->allowed.at ?: "", finding->cause.key ?: "");
     FOR_EACH_STRING(part, shared)
         append_part(key, part);

@@ -4,7 +4,8 @@
 #include "gate/core/finding.h"
 
 /* Findings of one rule and action that name the same cause, or that name none and read the same
- * but for their places. */
+ * but for their places. A package's advisories that hold the change are one group, the worst first.
+ */
 typedef struct {
     GPtrArray *members; /* Finding, borrowed; never empty */
     size_t count;       /* of the members, and of those that they only count */

@@ -2,6 +2,7 @@
 
 #include "gate/base/regex.h"
 #include "gate/core/fix_patch.h"
+#include "gate/render/advisories.h"
 #include "gate/render/wording.h"
 
 enum { FUNCTION_LIMIT = 100 };
@@ -17,6 +18,8 @@ char *item_title(const FindingGroup *group)
     const Finding *first = finding_group_first(group);
     if (group->members->len == 1)
         return g_strdup(first->message);
+    if (advisories_make_up(group))
+        return advisories_title(group);
     if (has_summary(group))
         return g_strdup_printf("%zu %s", group->count, first->cause.summary);
     if (FINDING_GROUP_AGREES(group, message))
@@ -39,6 +42,8 @@ char *item_remedy(const FindingGroup *group)
     char *patch = group->count > 1 ? item_patch_advice(group) : NULL;
     if (patch != NULL)
         return patch;
+    if (advisories_make_up(group))
+        return advisories_remedy(group);
     const char *remedy = finding_group_first(group)->remedy;
     if (text_empty(remedy))
         return NULL;

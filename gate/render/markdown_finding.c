@@ -1,6 +1,7 @@
 #include "gate/render/markdown_finding.h"
 
 #include "gate/core/rule.h"
+#include "gate/render/advisories.h"
 #include "gate/render/escape.h"
 #include "gate/render/item.h"
 #include "gate/render/wording.h"
@@ -138,6 +139,8 @@ static void append_member(GString *out, const MarkdownItem *item, const Finding 
         append_clipped(out, member->test, markdown_append_code);
     else if (names != MEMBERS_ALIKE || member->stands_for > 0)
         append_clipped(out, member->message, markdown_append_prose);
+    if (!strings_empty((Strings)member->advisories))
+        markdown_append_advisory(g_string_append(out, " · "), member->advisories[0]);
     append_place(out, item, member, out->len > start ? " · " : "");
     g_string_append(out, out->len > start ? "" : stage_titles[member->stage]);
     markdown_append_code(g_string_append(out, " · "), member->fingerprint);

@@ -1,7 +1,7 @@
 #include "gate/render/packages.h"
 
-#include "gate/base/regex.h"
 #include "gate/core/package_change.h"
+#include "gate/render/advisories.h"
 #include "gate/render/escape.h"
 
 enum {
@@ -16,17 +16,6 @@ enum {
     NAME_LIMIT = 60,
     VERSION_LIMIT = 40,
 };
-
-void markdown_append_advisory(GString *out, const char *id)
-{
-    if (regex_finds(REGEX("^[A-Za-z]{2,16}+(?:-[A-Za-z0-9]{1,16}+){1,5}+\\z"), id)) {
-        /* Within a span, no forge makes a link of its own out of it. */
-        g_string_append_printf(out, "[`%s`](https://osv.dev/vulnerability/%s)", id, id);
-        return;
-    }
-    g_autofree char *clipped = text_clip(id, VERSION_LIMIT);
-    markdown_append_cell_code(out, clipped);
-}
 
 /* How the same words are written in a table and on a terminal. */
 typedef struct {

@@ -11,6 +11,3 @@ void packages_append_terminal(GString *out, const Report *report);
 
 /* Whether the table says all that this stage's remark does. */
 bool packages_replace_remark(const Report *report, const StageResult *stage);
-
-/* An advisory's id, as a link to its page if it is a plain one. */
-void markdown_append_advisory(GString *out, const char *id);

@@ -1,3 +1,4 @@
+#include "checks/output/excerpt.h"
 #include "checks/tests/reports/reports.h"
 #include "checks/tests/results/failure.h"
 #include "checks/tests/results/trace.h"
@@ -24,5 +25,6 @@ void fuzz_one(const Blob *input)
     json_decref(trace_read_build_errors(input));
     g_autofree char *subject = NULL;
     failure_cause(input->bytes, &subject);
-    g_free(failure_excerpt(input->bytes));
+    g_free(failure_opening(input->bytes));
+    g_free(excerpt_of_failure(input->bytes));
 }

@@ -12,6 +12,7 @@ static void test_case_free(void *data)
     TestCase *test = data;
     if (test->failure != NULL) {
         g_free(test->failure->text);
+        g_free(test->failure->excerpt);
         g_free(test->failure->path);
         g_free(test->failure->subject);
         g_free(test->failure->kind);
@@ -44,6 +45,7 @@ void test_results_free(TestResults *results)
     g_string_chunk_free(results->texts);
     g_free(results->cut_short);
     g_free(results->unfinished);
+    g_free(results->complaint);
     g_free(results);
 }
 
@@ -138,6 +140,7 @@ static json_t *failure_to_json(const Failure *failure)
 {
     json_t *object = json_object();
     json_put_text(object, "text", failure->text);
+    json_put_text(object, "excerpt", failure->excerpt);
     json_put_text(object, "path", failure->path);
     json_put_int(object, "line", failure->line);
     json_put_int(object, "cause", failure->cause);
@@ -170,6 +173,7 @@ void test_results_to_json(const TestResults *results, json_t *object)
     json_put_text(object, "cut_short", results->cut_short);
     json_put_bool(object, "suspect", results->suspect);
     json_put_text(object, "unfinished", results->unfinished);
+    json_put_text(object, "complaint", results->complaint);
     json_put_int(object, "hidden", results->hidden);
 }
 
@@ -187,6 +191,7 @@ static void add_row(TestResults *results, const json_t *row, const json_t *renam
         return;
     guint64 cause = json_get_int(failure, "cause");
     test->failure->cause = cause < CAUSE_COUNT ? cause : CAUSE_OTHER;
+    text_set(&test->failure->excerpt, json_get_text(failure, "excerpt"));
     test->failure->path = g_strdup(json_get_text(failure, "path"));
     test->failure->line = json_get_int(failure, "line");
     test->failure->subject = g_strdup(json_get_text(failure, "subject"));
@@ -210,6 +215,7 @@ TestResults *test_results_from_json(const json_t *object, const json_t *renames)
     results->cut_short = g_strdup(json_get_text(object, "cut_short"));
     results->suspect = json_get_bool(object, "suspect");
     results->unfinished = g_strdup(json_get_text(object, "unfinished"));
+    text_set(&results->complaint, json_get_text(object, "complaint"));
     guint64 hidden = json_get_int(object, "hidden");
     results->hidden = hidden < HIDDEN_COUNT ? hidden : HIDDEN_STEPS;
     return results;

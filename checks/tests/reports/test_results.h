@@ -17,8 +17,10 @@ typedef enum {
 } Cause;
 
 typedef struct {
-    char *text; /* as the runner gave it; an excerpt once failure_summarise has seen it */
-    char *path; /* from the top of the repository, or NULL */
+    char *text; /* as the runner gave it; after failure_summarise, the part that runs are compared
+                   by */
+    char *excerpt; /* what a reader is shown, or NULL */
+    char *path;    /* from the top of the repository, or NULL */
     unsigned line;
     Cause cause;
     char *subject; /* the module, tool or name that is missing, or NULL */
@@ -57,6 +59,7 @@ typedef struct {
     char *cut_short;  /* why tests are known to be missing, or NULL */
     bool suspect;     /* tests may be missing: only the base can tell */
     char *unfinished; /* the id of the test during which it was stopped, or NULL */
+    char *complaint;  /* the excerpt of an error that it printed in place of any result, or NULL */
     Hidden hidden;
 
     GTree *by_id, *units, *repeats;

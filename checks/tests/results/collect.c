@@ -1,4 +1,5 @@
 /* Turns what a test command left behind into results. */
+#include "checks/output/excerpt.h"
 #include "checks/tests/checks.h"
 #include "checks/tests/results/failure.h"
 #include "checks/tests/results/hidden.h"
@@ -6,6 +7,7 @@
 #include "checks/tests/results/trace.h"
 #include "checks/tests/runners/invocation.h"
 #include "gate/base/formats/json_decode.h"
+#include "gate/base/regex.h"
 
 /* Failures past this many keep their place in the count, and no more. */
 enum { SUMMARY_LIMIT = 2000, LOG_TAIL = 32 * 1024 };
@@ -118,6 +120,20 @@ static Hidden find_hidden(const Collection *collection)
                                           (Strings)units->pdata, collection->status});
 }
 
+/* vitest's report abridges the values, and only its log has their difference: after a line that
+ * ends in the test's titles, and the message. */
+static void show_difference(const TestCase *test, const char *log)
+{
+    static const char legend[] = "\n\n- Expected";
+    const char *message = test->failure->excerpt;
+    g_autofree char *heading = g_strconcat(test->name, "\n", message, legend, NULL);
+    const char *found = *test->name != '\0' && strstr(message, "…") ? strstr(log, heading) : NULL;
+    if (found == NULL)
+        return;
+    g_free(test->failure->excerpt);
+    test->failure->excerpt = excerpt_of_failure(found + strlen(test->name));
+}
+
 static void summarise_failures(const Collection *collection, const CheckInput *input)
 {
     g_autoptr(Scrubber) scrubber = scrubber_new(input->policy, NULL);
@@ -126,6 +142,8 @@ static void summarise_failures(const Collection *collection, const CheckInput *i
     g_autoptr(GTree) origins = string_map_new(g_free);
     const FailureContext context = {scrubber,        &collection->project,  &head,
                                     collection->dir, collection->workspace, origins};
+    g_autofree char *plain = regex_remove_colours(log);
+    g_autofree char *titled = regex_replace(REGEX(" > (?=.{0,500}+\\nAssertionError)"), plain, " ");
     size_t summarised = 0;
     FOR_EACH(const TestCase, test, collection->results->cases) {
         if (test->failure == NULL)
@@ -140,7 +158,18 @@ static void summarise_failures(const Collection *collection, const CheckInput *i
         if (text_empty(test->failure->text) && (*test->name == '\0' || ended_the_run))
             text_set(&test->failure->text, log);
         failure_summarise(test, &context);
+        show_difference(test, titled);
     }
+}
+
+/* PHPUnit, for one, can exit with 0 when the code does not parse. */
+static void find_complaint(const Collection *collection)
+{
+    g_autofree char *log = read_log_tail(collection);
+    g_autofree char *plain = regex_remove_colours(log);
+    g_autofree char *excerpt = excerpt_of_failure(plain);
+    if (regex_finds(REGEX("(?i)error|exception|fatal"), excerpt))
+        collection->results->complaint = failure_make_relative(excerpt, collection->workspace);
 }
 
 static Blob *read_or_empty(const Collection *collection, const char *path)
@@ -212,6 +241,8 @@ static bool collect_results(const CheckInput *input, CheckOutput *output, GError
     add_command_outcome(&collection);
     if (results->counts[OUTCOME_FAILED] > 0 && !is_instrumented)
         summarise_failures(&collection, input);
+    if (results->cases->len == 0 && !is_instrumented)
+        find_complaint(&collection);
     if (is_instrumented && !read_probes(&collection, output->facts, error))
         return false;
     test_results_to_json(results, output->facts);

@@ -1,10 +1,11 @@
 #include "checks/tests/results/failure.h"
 
+#include "checks/output/excerpt.h"
 #include "checks/project/path_kind.h"
 #include "checks/tests/results/origin.h"
 #include "gate/base/regex.h"
 
-enum { EXCERPT_LINES = 6, PLACE_ATTEMPTS = 64 };
+enum { OPENING_LINES = 6, PLACE_ATTEMPTS = 64 };
 
 #define LOW_COVERAGE                                                                               \
     "Required test coverage of \\S+ not reached|Coverage failure: total|"                          \
@@ -90,14 +91,14 @@ static void keep_marked_lines(GPtrArray *lines, GPtrArray *kept)
     if (find_line(lines, REGEX("^E  ")) == lines->len)
         return;
     FOR_EACH(char, line, lines) {
-        if (kept->len < EXCERPT_LINES && regex_finds(REGEX("^[E>]  "), line))
+        if (kept->len < OPENING_LINES && regex_finds(REGEX("^[E>]  "), line))
             g_ptr_array_add(kept, g_strchug(line + 1));
     }
 }
 
 static size_t first_useful_line(const GPtrArray *lines)
 {
-    size_t tail = lines->len - MIN(lines->len, EXCERPT_LINES);
+    size_t tail = lines->len - MIN(lines->len, OPENING_LINES);
     size_t traceback = find_line(lines, REGEX("^Traceback \\(most"));
     for (size_t i = traceback + 1; i < lines->len; i++) {
         /* Python's exception follows the indented frames, the last of which shows the statement. */
@@ -110,13 +111,13 @@ static size_t first_useful_line(const GPtrArray *lines)
     return first < lines->len ? first : tail;
 }
 
-char *failure_excerpt(const char *text)
+char *failure_opening(const char *text)
 {
     g_autoptr(GPtrArray) lines = useful_lines(text);
     g_autoptr(GPtrArray) kept = g_ptr_array_new();
     keep_marked_lines(lines, kept);
     if (kept->len == 0) {
-        for (size_t i = first_useful_line(lines); i < lines->len && kept->len < EXCERPT_LINES; i++)
+        for (size_t i = first_useful_line(lines); i < lines->len && kept->len < OPENING_LINES; i++)
             g_ptr_array_add(kept, lines->pdata[i]);
     }
     return g_strchug(list_join(kept, "\n"));
@@ -234,7 +235,8 @@ static void place_failure(const TestCase *test, const FailureContext *context, c
     g_autoptr(GArray) quoted = find_places(test, context, excerpt);
     const GArray *likeliest = quoted->len > 0 ? quoted : places;
     list_test_lines(test, context, places);
-    const Place *place = *test->name != '\0' ? first_place_in(places, own) : NULL;
+    const Place *place =
+        *test->name != '\0' ? first_place_in(quoted, own) ?: first_place_in(places, own) : NULL;
     if (place == NULL && likeliest->len > 0)
         place = &g_array_index(likeliest, Place, 0);
     if (place != NULL) {
@@ -247,22 +249,29 @@ static void place_failure(const TestCase *test, const FailureContext *context, c
         failure->cause = CAUSE_OTHER;
 }
 
+char *failure_make_relative(const char *text, const char *workspace)
+{
+    g_autofree char *top = g_strconcat(workspace, "/", NULL);
+    GString *relative = g_string_new(text);
+    g_string_replace(relative, top, "", 0);
+    return g_string_free(relative, FALSE);
+}
+
 void failure_summarise(const TestCase *test, const FailureContext *context)
 {
     Failure *failure = test->failure;
     g_autofree char *plain = regex_remove_colours(failure->text);
     g_autoptr(GString) text = g_string_new(NULL);
     scrubber_append(context->scrubber, plain, strlen(plain), text);
-    g_autofree char *excerpt = failure_excerpt(text->str);
+    g_autofree char *opening = failure_opening(text->str);
+    g_autofree char *excerpt = excerpt_of_failure(text->str);
     /* The rest of a test's text quotes its source, which may name errors that it only expects. */
-    failure->cause = failure_cause(*test->name != '\0' ? excerpt : text->str, &failure->subject);
+    failure->cause = failure_cause(*test->name != '\0' ? opening : text->str, &failure->subject);
     failure->kind = failure_kind(text->str);
     place_failure(test, context, text->str, excerpt);
 
-    g_autofree char *top = g_strconcat(context->workspace, "/", NULL);
-    g_autofree char *whole = g_strdup(text->str);
-    g_string_assign(text, excerpt);
-    g_string_replace(text, top, "", 0);
-    text_set(&failure->text, text->str);
-    origin_find(test, context, whole);
+    g_free(failure->text);
+    failure->text = failure_make_relative(opening, context->workspace);
+    failure->excerpt = failure_make_relative(excerpt, context->workspace);
+    origin_find(test, context, text->str);
 }

@@ -20,8 +20,11 @@ char *failure_resolve_path(const TestCase *test, const FailureContext *context,
 /* Finds the cause and place of a failed case in its text, and cuts that down to an excerpt. */
 void failure_summarise(const TestCase *test, const FailureContext *context);
 
-/* The few lines of `text` that say what went wrong. The caller frees it. */
-char *failure_excerpt(const char *text);
+/* The first error of `text` and the lines after it, which tell one failure from another. Unlike an
+ * excerpt, it keeps counts and footers. The caller frees it. */
+char *failure_opening(const char *text);
+/* `text` with the paths in the workspace written from its top. The caller frees it. */
+char *failure_make_relative(const char *text, const char *workspace);
 /* The line of `log` that says that coverage is too low, or NULL. The caller frees it. */
 char *failure_of_coverage(const char *log);
 /* The names of the errors that `text` tells of, or NULL. The caller frees it. */

@@ -1,6 +1,7 @@
 /* `test/no-report` or `gate/incomplete`, if the run on the head has no results, or has only some.
  */
 #include "stages/tests/analyses/analysis.h"
+#include "stages/tests/analyses/findings.h"
 #include "stages/tests/classify/classify.h"
 
 /* A failure that already holds the change accounts for the tests that it kept from running. */
@@ -51,6 +52,7 @@ static void report_missing_results(Suite *suite, const TestRun *base)
                         head->command->exit_status, cause, suite_base_name(suite),
                         test_run_count(base), plural(test_run_count(base)));
         finding_identify(finding, STRINGS(suite->plan->name));
+        test_finding_set_excerpt(suite, finding, head->results->complaint);
         return;
     }
     g_autofree char *what = g_strdup_printf("did not run all its tests: %s", cause);

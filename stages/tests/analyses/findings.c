@@ -145,7 +145,7 @@ Finding *test_finding_add(Suite *suite, const char *rule, Severity severity, con
     place(suite, finding, test);
     set_cause(suite, finding, test, summary);
     if (test->failure != NULL)
-        test_finding_set_excerpt(suite, finding, test->failure->text);
+        test_finding_set_excerpt(suite, finding, test->failure->excerpt);
     finding_identify(finding, STRINGS(finding->test));
     return finding;
 }

@@ -100,7 +100,7 @@ static void report(Suite *suite, const TestRun *proof, const TestCase *test)
     if (finding == NULL)
         return;
     if (there != NULL)
-        test_finding_set_excerpt(suite, finding, there->failure->text);
+        test_finding_set_excerpt(suite, finding, there->failure->excerpt);
     if (suite->proof == NULL)
         suite->proof = g_strdup_printf(
             "%s %s.", test_case_is_command(test) ? "With this change's tests," : "The test",

@@ -69,7 +69,7 @@ static void report(Suite *suite, const TestCase *test, const Failure *failure)
     if (finding->path == NULL && gone != NULL)
         finding_place(finding, gone->path, 0);
     if (failure != NULL)
-        test_finding_set_excerpt(suite, finding, failure->text);
+        test_finding_set_excerpt(suite, finding, failure->excerpt);
 }
 
 /* A case that stands for a unit ran if any of the unit's tests did. */

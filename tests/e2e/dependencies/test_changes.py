@@ -267,6 +267,15 @@ def test_one_version_fixes_all_that_has_a_fix_and_brings_no_other(judge):
     assert "move_to" not in changes(result)["cornered"] and "has another" in remedies["GHSA-f"]
 
 
+def test_a_packages_advisories_are_one_item_whatever_each_does(repo, judge, index):
+    base = {".gate.yml": "dependencies: {no-fix: review}"}
+    judge(base, {"requirements.txt": "layered==1.0\n"})
+    text = shown(repo, index)
+    assert "\n1. **`layered` 1.0 adds 3 advisories: 3 critical**" in text and "\n2. " not in text
+    assert "Move `layered` to 1.6. No version fixes 1 of them" in text
+    assert "(https://osv.dev/vulnerability/GHSA-d)" in text
+
+
 def test_names_and_ids_stay_text(repo, judge, index):
     name = "a`|<img>@b"
     head = {

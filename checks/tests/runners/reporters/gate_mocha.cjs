@@ -1,6 +1,9 @@
 // The mocha reporter that selects tests for gate and reports each as it ends.
 const { appendFileSync, readFileSync } = require('fs');
 const { join, relative } = require('path');
+const { inspect } = require('util');
+
+const WHOLE = { compact: false, sorted: true, depth: 12, maxArrayLength: 1000 };
 
 const selection = JSON.parse(readFileSync(join(process.env.GATE_IN, 'selection.json')));
 const report = join(process.env.GATE_OUT, 'report');
@@ -43,11 +46,28 @@ function tellProbes(runner) {
   runner.on('hook', ({ title, parent }) => /^"\w+ all"/.test(title) && enter(parent.file));
 }
 
+// Chai abridges the values in its message, and leaves it to the reporter to show how they differ.
+function describe(error) {
+  const text = String(error.stack || error);
+  if (!error.showDiff || error.actual === undefined || error.expected === undefined) return text;
+  try {
+    const [actual, expected] = [error.actual, error.expected].map((value) =>
+      (typeof value === 'string' ? value : inspect(value, WHOLE)).split('\n'),
+    );
+    if (actual.length + expected.length === 2 && !text.includes('…')) return text;
+    const at = expected.concat(null).findIndex((line, index) => line !== actual[index]);
+    const rows = [`- ${expected[at] ?? ''}`, `+ ${actual[at] ?? ''}`].join('\n');
+    return text.replace(/(?=\n +at )|$/, () => `\n- expected  + actual\n${rows}`);
+  } catch {
+    return text;
+  }
+}
+
 function reportTests(runner) {
   runner.on('test', (test) => sendTest('start', test));
   runner.on('pass', (test) => sendTest('passed', test));
   runner.on('pending', (test) => sendTest('skipped', test));
-  runner.on('fail', (test, error) => sendTest('failed', test, String(error.stack || error)));
+  runner.on('fail', (test, error) => sendTest('failed', test, describe(error)));
 }
 
 // The modules stay loaded from one trial to the next.

@@ -93,7 +93,7 @@ static char *show_first_failure(const TestTrial *trial)
         if (title != NULL)
             return g_strdup_printf("A test that fails here cannot judge a change. The first is "
                                    "%s:\n%s",
-                                   title, test->failure->text ?: "");
+                                   title, test->failure->excerpt ?: "");
     }
     return g_strdup("No test ran. Name the command in " POLICY_PATH ":\n  test: COMMAND");
 }

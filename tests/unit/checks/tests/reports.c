@@ -144,7 +144,7 @@ Test(test_reports, a_failure_is_cut_down_to_what_went_wrong)
          "a.c:1:2: error: no\nmake: ***"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autofree char *excerpt = failure_excerpt(cases[i][0]);
+        g_autofree char *excerpt = failure_opening(cases[i][0]);
         cr_expect_str_eq(excerpt, cases[i][1]);
     }
 }

@@ -1,0 +1,71 @@
+#include "gate/render/advisories.h"
+
+#include "gate/base/regex.h"
+#include "gate/render/escape.h"
+
+enum { ID_LIMIT = 40 };
+
+bool advisories_make_up(const FindingGroup *group)
+{
+    const Finding *first = finding_group_first(group);
+    return group->members->len > 1 && text_equal(first->rule, "dependency/vulnerable") &&
+           first->package.name != NULL && first->package.version != NULL;
+}
+
+static void append_severities(GString *title, const FindingGroup *group)
+{
+    size_t counts[SEVERITY_COUNT] = {0};
+    FOR_EACH(const Finding, member, group->members)
+        counts[member->severity]++;
+    const char *separator = ": ";
+    for (Severity severity = 0; severity < SEVERITY_COUNT; severity++) {
+        if (counts[severity] == 0)
+            continue;
+        g_string_append_printf(title, "%s%zu %s", separator, counts[severity],
+                               severity == SEVERITY_UNKNOWN ? "unrated" : severity_names[severity]);
+        separator = ", ";
+    }
+}
+
+char *advisories_title(const FindingGroup *group)
+{
+    const Finding *first = finding_group_first(group);
+    GString *title = g_string_new(NULL);
+    g_string_printf(title, "`%s` %s", first->package.name, first->package.version);
+    if (first->package.downgraded_from != NULL)
+        g_string_append_printf(title, ", downgraded from %s,", first->package.downgraded_from);
+    if (first->package.via != NULL)
+        g_string_append_printf(title, " (through `%s`)", first->package.via);
+    g_string_append_printf(title, " adds %u advisories", group->members->len);
+    append_severities(title, group);
+    return g_string_free(title, FALSE);
+}
+
+char *advisories_remedy(const FindingGroup *group)
+{
+    const Finding *fixable = NULL;
+    size_t unfixed = 0;
+    FOR_EACH(const Finding, member, group->members) {
+        unfixed += member->package.no_fix;
+        fixable = fixable != NULL || member->package.no_fix ? fixable : member;
+    }
+    if (unfixed == 0)
+        return g_strdup(fixable->remedy);
+    static const char advice[] =
+        "use another package or, for what cannot be reached, add an `allow` entry.";
+    if (fixable == NULL)
+        return g_strdup_printf("No later version fixes them: %s", advice);
+    return g_strdup_printf("%s No version fixes %zu of them: %s", fixable->remedy ?: "", unfixed,
+                           advice);
+}
+
+void markdown_append_advisory(GString *out, const char *id)
+{
+    if (regex_finds(REGEX("^[A-Za-z]{2,16}+(?:-[A-Za-z0-9]{1,16}+){1,5}+\\z"), id)) {
+        /* Within a span, no forge makes a link of its own out of it. */
+        g_string_append_printf(out, "[`%s`](https://osv.dev/vulnerability/%s)", id, id);
+        return;
+    }
+    g_autofree char *clipped = text_clip(id, ID_LIMIT);
+    markdown_append_cell_code(out, clipped);
+}
