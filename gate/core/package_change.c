@@ -68,8 +68,9 @@ bool package_change_has_advisories(const PackageChange *change)
 static int rank(const PackageChange *change)
 {
     const bool reasons[] = {
-        !strings_empty((Strings)change->added),
+        change->direct && !strings_empty((Strings)change->added),
         change->direct && change->move == MOVE_DOWNGRADED,
+        !strings_empty((Strings)change->added),
         change->direct && change->move == MOVE_ADDED,
         !strings_empty((Strings)change->fixed),
         change->direct && change->move == MOVE_REMOVED,

@@ -252,6 +252,18 @@ def test_the_table_has_direct_packages_and_indirect_ones_with_advisories(repo, j
     assert "  - leaky 2.0.0 → 1.0.0 · downgrade · adds GHSA-js" in shown(repo, index, "text")
 
 
+def test_of_two_copies_only_the_one_that_went_down_is_a_downgrade(judge):
+    def lock(*versions):
+        return {"yarn.lock": "".join(f'leaky@{each}:\n  version "{each}"\n' for each in versions)}
+
+    result = judge(lock("2.1.0", "3.0.0"), lock("1.0.0", "1.5.0"))
+    found = [f["package"] for f in result.findings("dependency/vulnerable")]
+    assert {each["version"]: each.get("downgraded_from") for each in found} == {
+        "1.0.0": None,
+        "1.5.0": "3.0.0",
+    }
+
+
 def test_a_fix_is_said_once(repo, judge, index):
     result = judge({"requirements.txt": "holey-pkg==1\n"}, {"requirements.txt": "holey-pkg==2\n"})
     assert result.code == PASS and changes(result)["holey-pkg"]["advisories_fixed"] == ["GHSA-py"]
