@@ -43,7 +43,7 @@ static const Rule table[] = {
         .actions = ALWAYS(ACTION_REVIEW),
         .explanation = "The change leaves code or data malformed that was well formed or absent "
                        "before. Whatever reads the file will fail, even if no test does.",
-        .remedy = "Fix the syntax. If it is valid and only newer than gate, or is broken on "
+        .remedy = "If the syntax is valid and only newer than gate, or is broken on "
                   "purpose, have a reviewer accept it.",
         .one = "file does not parse",
         .many = "files do not parse",

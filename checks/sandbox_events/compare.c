@@ -93,6 +93,8 @@ static void raise_blind_spots(const SandboxEvents *head, const char *actor, GTre
         Finding *finding = finding_add_incomplete(
             findings, NULL, "Not all that %s attempted could be recorded (%s)", actor,
             kind == ATTEMPT_UNREADABLE ? "no inotify watch is left" : "there was too much");
+        if (kind == ATTEMPT_UNREADABLE)
+            text_set(&finding->remedy, "Raise `fs.inotify.max_user_watches` on this machine.");
         /* The word is part of fingerprints that policies hold. */
         finding_identify(finding, STRINGS("conduct", attempt_kind_names[kind]));
     }

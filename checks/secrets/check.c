@@ -92,6 +92,8 @@ static void scan_files(SecretsCheck *check)
             finding_add_incomplete(check->output->findings, scan->file.path,
                                    "Not searched for secrets: %s", scan->problem->message);
         finding_set_file_error(finding, scan->problem, NULL);
+        text_set(&finding->remedy,
+                 "Search it with another tool, or keep it out of the repository.");
     }
     json_object_set_new(check->output->facts, "read", list_searched(check));
     json_put_int(check->output->facts, "files", scans->len);

@@ -153,6 +153,7 @@ static void report_unlisted(unsigned count, FindingList *findings)
     Finding *finding = finding_add_incomplete(
         findings, NULL, "%u possible secrets; only the %d most severe are listed", count,
         SECRETS_FINDING_LIMIT);
+    text_set(&finding->remedy, "Take these out, and the next run lists the rest.");
     /* Policies hold fingerprints that were made from this wording. */
     g_autofree char *identity = g_strdup_printf(
         "%u possible secrets; only the gravest %d are listed", count, SECRETS_FINDING_LIMIT);

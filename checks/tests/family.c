@@ -6,7 +6,8 @@ static const Rule rules[] = {
      "The test fails every time with this change, and it passes on the base or is new. A build or "
      "import error that the change causes counts too. It is of medium severity if the test fails "
      "on the base as well, but with another error or at another line.",
-     "Fix the code, or the test if the new behaviour is intended.", "test broken", "tests broken"},
+     "Fix the code, or the test if the new behaviour is intended.", "test broken", "tests broken",
+     .remedy_is_general = true},
     {"test/no-report", "The tests report nothing", ALWAYS(ACTION_BLOCK),
      "The test command exits as if all were well, but its results are missing or end early, while "
      "the base has them. An exit status alone proves nothing: any code can exit with 0.",
@@ -48,7 +49,8 @@ static const Rule rules[] = {
      "A test of this change fails on the base's code and passes on the new code. It does not count "
      "if the test runs none of the changed code, as with a mock of it, or if only a name or a "
      "comment made the difference.",
-     "Nothing needs doing.", "test proves the change", "tests prove the change"},
+     "Keep the test: it fails if the change is undone.", "test proves the change",
+     "tests prove the change", .remedy_is_general = true},
     {"test/unproven", "No test proves the change", ALWAYS(ACTION_NOTE),
      "Source code changed in more than names and comments, and no test fails without the change. "
      "That is as it should be for a "

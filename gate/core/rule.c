@@ -6,7 +6,9 @@ const Rule rule_incomplete = {
     .actions = ALWAYS(ACTION_REVIEW),
     .explanation = "A check could not run, left input out, or cannot tell whose failure it saw. "
                    "What was not checked must not look like a pass.",
-    .remedy = "Fix the cause and run gate again, or have a person check this part.",
+    .remedy = "The finding names what was left out and why. A reviewer can check that part and "
+              "approve; an `allow` entry with its fingerprint or path accepts it for good.",
+    .remedy_is_general = true,
     .one = "check could not finish",
     .many = "checks could not finish",
 };

@@ -24,6 +24,7 @@ typedef struct {
     unsigned cwe;            /* 0 if none fits */
     /* The default for a change that declares an AI author; NULL if it is the same. */
     const ActionMap *for_agents;
+    bool remedy_is_general; /* beside a finding it would say nothing, so only the manual has it */
 } Rule;
 
 /* Every rule that a build knows, as a GPtrArray of const Rule. */

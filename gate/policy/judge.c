@@ -74,7 +74,8 @@ static void apply_allow_entries(const Policy *policy, const char *today, Finding
         return;
     g_autofree char *notice = g_strdup_printf("Its `allow` entry expired on %s.", expired->until);
     if (!g_str_has_suffix(finding->remedy, notice))
-        text_setf(&finding->remedy, "%s %s", finding->remedy, notice);
+        text_setf(&finding->remedy, "%s%s%s", finding->remedy,
+                  text_empty(finding->remedy) ? "" : " ", notice);
 }
 
 /* The most that the policy lets a vulnerability do, and in `*key` which key says so. */
@@ -117,7 +118,8 @@ static void judge(const Policy *policy, const JudgingContext *judging_context, F
 
     if (finding->remedy == NULL) {
         const Rule *rule = rule_set_find(policy->known_rules, finding->rule);
-        finding->remedy = g_strdup(rule != NULL && rule->remedy != NULL ? rule->remedy : "");
+        finding->remedy =
+            g_strdup(rule != NULL && !rule->remedy_is_general ? rule->remedy ?: "" : "");
     }
     if (finding->action != ACTION_OFF)
         apply_allow_entries(policy, judging_context->today, finding);

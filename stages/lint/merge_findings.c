@@ -51,7 +51,8 @@ static void lower(Finding *finding, const char *why)
 {
     finding->confidence = CONFIDENCE_DOUBTFUL;
     text_setf(&finding->message, "%s (%s this change's own settings)", finding->message, why);
-    text_set(&finding->remedy, "Fix it, or confirm that the new settings are meant.");
+    text_set(&finding->remedy,
+             "If the new settings are meant, a reviewer can accept it; otherwise restore them.");
 }
 
 void findings_lower_unconfirmed(FindingList *findings, const FindingList *under_base_settings)

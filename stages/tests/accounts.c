@@ -25,9 +25,9 @@ static void report_submodule(const ChangedFile *file, bool tests_ran, StageResul
                               : "no test ran with it");
     finding_place(finding, file->path, 0);
     finding_identify(finding, STRINGS(file->path, file->after.id.hex));
-    text_set(&finding->remedy,
-             tests_ran ? "Read its new commits, or check submodules out before gate runs."
-                       : "Read its new commits.");
+    text_setf(&finding->remedy, "Read `git log -p %.7s..%.7s` in the submodule%s.",
+              file->before.id.hex, file->after.id.hex,
+              tests_ran ? ", or check submodules out before gate runs" : "");
 }
 
 void accounts_credit_suites(const GPtrArray *suites, Run *run, StageResult *result)

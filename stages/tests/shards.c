@@ -179,7 +179,8 @@ static void report_empty_suites(Report *whole, const Policy *policy)
             continue;
         g_autofree char *message =
             g_strdup_printf("`%s` ran no test in any shard", json_get_text(suite, "name"));
-        add_gap(whole, policy, message, "Fix `test` in `.gate.yml`.");
+        add_gap(whole, policy, message,
+                "Name the command that runs them under `test` in `.gate.yml`.");
     }
 }
 

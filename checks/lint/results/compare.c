@@ -95,10 +95,10 @@ static void report_head_failure(LintComparison *comparison)
                          "or list the linters to run under `lint`.";
     bool on_base_too = comparison->base != NULL && text_equal(comparison->base->failure, failure);
     if (comparison->base != NULL && comparison->base->failure == NULL)
-        remedy = "It works on the base, so look for the cause in this change.";
+        remedy = "It works on the base, so this change is the cause.";
     if (comparison->linter == NULL && comparison->format == LINT_FORMAT_AUTO &&
         comparison->head->output_unreadable)
-        remedy = "Fix what it says. If its exit status alone is its answer, give it "
+        remedy = "If its exit status alone is its answer, give it "
                  "`format: exit` in the policy.";
     g_autofree char *problem = g_strconcat(failure, on_base_too ? ", on the base too" : "", NULL);
     report_incomplete(comparison, problem, comparison->head, remedy);
@@ -146,12 +146,12 @@ static void report_new(LintComparison *comparison, const PlacedDiagnostic *place
     if (comparison->origin >= LINT_FROM_SETTINGS && diagnostic->path != NULL &&
         path_is_peripheral(diagnostic->path)) {
         finding->confidence = CONFIDENCE_DOUBTFUL;
-        text_set(&finding->remedy, "Fix it or, if the project does not lint this folder, list the "
+        text_set(&finding->remedy, "If the project does not lint this folder, list the "
                                    "folder under `paths.ignore` in the policy.");
     }
     if (diagnostic->doubtful) {
         finding->confidence = CONFIDENCE_DOUBTFUL;
-        text_set(&finding->remedy, "Fix it or, if the linter only lacks a dependency or build "
+        text_set(&finding->remedy, "If the linter only lacks a dependency or build "
                                    "settings, provide them under `setup` in the policy.");
     }
 }
@@ -184,10 +184,9 @@ static void report_fatal(LintComparison *comparison, const Diagnostic *fatal)
     g_autofree char *problem = g_strconcat("could not check everything: ", fatal->message, NULL);
     if (comparison->base != NULL && stopped_early(comparison->base) && excuse(comparison, problem))
         return;
-    Finding *finding =
-        report_incomplete(comparison, problem, NULL,
-                          "Fix that or, if the linter only lacks a dependency or build "
-                          "settings, provide them under `setup` in the policy.");
+    Finding *finding = report_incomplete(comparison, problem, NULL,
+                                         "If the linter only lacks a dependency or build "
+                                         "settings, provide them under `setup` in the policy.");
     finding_place(finding, fatal->path,
                   sources_head_line(comparison->sources, fatal->path, fatal->line));
 }
@@ -224,7 +223,8 @@ static void report_leftovers(LintComparison *comparison)
             "%s on the base, so %zu finding%s off the changed lines may be old or new",
             comparison->base_failure, comparison->unsure_count, plural(comparison->unsure_count));
         report_incomplete(comparison, problem, comparison->base,
-                          "Read the linter's log, and decide.");
+                          "Make it run on the base, in a change of its own; until then, a reviewer "
+                          "has to tell which findings are new.");
     }
     if (comparison->new_count > LINT_FINDING_LIMIT) {
         g_autofree char *message = g_strdup_printf("%zu more new findings are not listed",
@@ -244,7 +244,7 @@ static void check_failed_command(LintComparison *comparison)
     if (base != NULL && base->status == 0)
         report_incomplete(comparison,
                           "fails here and passes on the base, with no new finding to show why",
-                          comparison->head, "Fix what it says.");
+                          comparison->head, NULL);
     else if (json_get_bool(comparison->input->arguments, "chains"))
         report_incomplete(comparison,
                           "fails on old findings, so what follows `&&` may not have run", NULL,

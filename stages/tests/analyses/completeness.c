@@ -59,8 +59,10 @@ static void report_missing_results(Suite *suite, const TestRun *base)
     add_incomplete(suite,
                    head->results->cut_short != NULL ? what
                                                     : "found no tests, nor does the base have any",
-                   failed ? "Fix the failure that ends the run."
-                          : "Fix `test` in `.gate.yml`, or say `test: []` if there are no tests.");
+                   failed ? "The rest will run once the failing test passes, or the runner no "
+                            "longer stops at the first failure."
+                          : "Name the command that runs them under `test` in `.gate.yml`, or say "
+                            "`test: []` if there are no tests.");
 }
 
 /* A crate or package without tests matters only when its code changes; a shard may have none. */

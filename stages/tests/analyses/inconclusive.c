@@ -6,7 +6,9 @@
 #define SANDBOX                                                                                    \
     "Give the tests what they need with `sandbox.ports`, `sandbox.network` or `sandbox.read` in "  \
     "`.gate.yml`."
-#define COMMAND "Fix `test` or `setup` in `.gate.yml`, or the base, so that the tests can pass."
+#define COMMAND                                                                                    \
+    "Make the tests pass on the base, or name commands that work under `test` and `setup` in "     \
+    "`.gate.yml`; `gate doctor --run` tries them."
 #define SETUP "Add `setup` to `.gate.yml`, so that each side runs with its own dependencies."
 
 static const struct {
@@ -20,7 +22,8 @@ static const struct {
     [DOUBT_NOT_INSTALLED] = {PER_MISSING, SETUP,
                              "`{suite}` cannot import `{missing}`, and the dependencies have "
                              "changed but were not installed"},
-    [DOUBT_INSTALL_FAILED] = {PER_SUITE, "See why under Setup, and fix that first.",
+    [DOUBT_INSTALL_FAILED] = {PER_SUITE,
+                              "Make the install work first; its own finding has the cause.",
                               "Tests of `{suite}` fail, perhaps only because its packages could "
                               "not be installed"},
     [DOUBT_BOTH_NEED_MODULE] =

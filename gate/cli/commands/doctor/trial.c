@@ -26,8 +26,7 @@ static bool try_setup(Doctor *doctor, Run *run)
     doctor_report(doctor, "setup", ran ? result->reason : "failed",
                   advice
                       ?: !ran ? error->message
-                              : "Fix that, or name a command that works in " POLICY_PATH
-                                ":\n  setup: COMMAND");
+                              : "Name a command that works in " POLICY_PATH ":\n  setup: COMMAND");
     return ran;
 }
 
