@@ -13,6 +13,24 @@ static bool has_summary(const FindingGroup *group)
            FINDING_GROUP_AGREES(group, cause.summary);
 }
 
+/* How many findings have the summary that most of them have. */
+static size_t find_usual_summary(const FindingGroup *group, const char **usual)
+{
+    g_autoptr(GTree) counts = string_map_new(NULL);
+    size_t most = 0;
+    FOR_EACH(const Finding, member, group->members) {
+        const char *summary = member->cause.summary;
+        if (summary == NULL)
+            continue;
+        size_t count =
+            GPOINTER_TO_SIZE(g_tree_lookup(counts, summary)) + MAX(member->stands_for, 1);
+        string_map_put(counts, summary, GSIZE_TO_POINTER(count));
+        *usual = count > most ? summary : *usual;
+        most = MAX(most, count);
+    }
+    return most;
+}
+
 char *item_title(const FindingGroup *group)
 {
     const Finding *first = finding_group_first(group);
@@ -20,8 +38,13 @@ char *item_title(const FindingGroup *group)
         return g_strdup(first->message);
     if (advisories_make_up(group))
         return advisories_title(group);
-    if (has_summary(group))
-        return g_strdup_printf("%zu %s", group->count, first->cause.summary);
+    const char *summary = NULL;
+    size_t count = find_usual_summary(group, &summary);
+    if (count == group->count)
+        return g_strdup_printf("%zu %s", count, summary);
+    if (count > 1)
+        return g_strdup_printf("%zu %s, and %zu more like them", count, summary,
+                               group->count - count);
     if (FINDING_GROUP_AGREES(group, message))
         return g_strdup(first->message);
     return g_strdup_printf("%s, and %zu more like it", first->message, group->count - 1);

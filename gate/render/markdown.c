@@ -140,7 +140,9 @@ static const char *stage_sign(const Report *report, const StageResult *stage)
     if (stage->not_run)
         return stage->status == STATUS_SKIPPED ? " not run" : " partly run";
     if (stage->nothing_passed)
-        return stage->brief != NULL ? "" : " ran without success";
+        return stage->id == STAGE_SETUP ? " ran and failed"
+               : stage->brief != NULL   ? ""
+                                        : " ran, none passed";
     if (stage->status == STATUS_SKIPPED)
         return stage->brief != NULL ? "" : " skipped";
     return " ✓";

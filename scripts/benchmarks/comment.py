@@ -41,7 +41,7 @@ class Case:
 
 
 UNUSED_IMPORT = {"shop/pricing.py": "import os\n\n\n" + shop.PRICING}
-NO_COMMANDS = {".gate.yml": "lint: []\ntest: []\nsetup: {install: false}\n"}
+NO_COMMANDS = {".gate.yml": "lint: []\ntest: []\nsetup: off\n"}
 SENSITIVE = {".gate.yml": shop.POLICY + "paths:\n  review: [shop/reports/**]\n"}
 CASES = {
     "pass": Case("A pass", PASS, shop.PROVEN),
@@ -86,7 +86,6 @@ def run() -> Iterator[Figure]:
         exports, index = write_exports(root / "exports", shop.ADVISORIES), root / "index"
         Repo(root).gate("db", "update", "--from", exports, "--advisories", index)
         for name, case in CASES.items():
-            if name not in os.environ.get("ONLY", name): continue
             project = post(gitea, root / name, case, index)
             [comment] = project.comments()
             (PICTURES / f"{name}.md").write_text(comment["body"])

@@ -4,6 +4,7 @@
 #include "checks/tests/edits/edits.h"
 #include "checks/tests/overlay/inline_tests.h"
 #include "checks/tests/overlay/overlay.h"
+#include "checks/tests/plan/only_edit.h"
 #include "checks/tests/plan/ranking.h"
 #include "checks/tests/plan/suite_reach.h"
 
@@ -155,10 +156,12 @@ static GPtrArray *choose_suites(const GPtrArray *suites, const Sides *sides, jso
     return wanted;
 }
 
-/* Sorts the suites into `deleted` and `suites`. */
+/* Sorts the suites into `deleted` and `suites`, and adds what they share. */
 static void describe_suites(const GPtrArray *wanted, const Sides *sides, json_t *facts)
 {
     const json_t *present = json_object_get(json_object_get(facts, "edits"), "present");
+    g_autofree char *only_edit = only_edit_find(sides->input);
+    json_put_text(facts, "only_edit", only_edit);
     FOR_EACH_STRING(list, STRINGS("deleted", "suites"))
         json_object_set_new(facts, list, json_array());
     FOR_EACH(const FoundSuite, suite, wanted) {

@@ -114,23 +114,38 @@ static bool is_build_failure(const Trace *trace)
     return *trace->test->name == '\0' && !trace->stack.is_python && trace->error == NULL;
 }
 
+static bool is_raised_in_source(const Trace *trace)
+{
+    return trace->frame != NULL && trace->frame == list_at(trace->stack.frames, 0) &&
+           !trace->is_in_tests;
+}
+
+/* A module or name that is gone is one cause, wherever it is asked for. */
+static bool lacks_something(const Trace *trace)
+{
+    const Failure *failure = trace->test->failure;
+    if (text_empty(failure->subject) || failure->cause == CAUSE_OTHER)
+        return false;
+    if (is_assertion(trace))
+        return is_build_failure(trace);
+    return failure->cause != CAUSE_MISSING_NAME || !is_raised_in_source(trace) ||
+           g_str_has_prefix(trace->error, "ImportError");
+}
+
 /* Empty if the text says too little. */
 static GString *describe(const Trace *trace)
 {
     const Failure *failure = trace->test->failure;
-    const StackFrame *innermost = list_at(trace->stack.frames, 0);
-    bool is_raised_in_source =
-        trace->frame != NULL && trace->frame == innermost && !trace->is_in_tests;
     GString *key = g_string_new(NULL);
-    if (!text_empty(failure->subject) && failure->cause != CAUSE_OTHER &&
-        (!is_assertion(trace) || is_build_failure(trace))) {
+    if (lacks_something(trace)) {
         g_string_printf(key, "missing %d %s", failure->cause, failure->subject);
     } else if (is_build_failure(trace)) {
         if (failure->line > 0)
             g_string_printf(key, "build %s:%u", failure->path, failure->line);
         else
             g_string_assign(key, failure->text);
-    } else if (!is_raised_in_source && !is_assertion(trace) && names_something(trace->error)) {
+    } else if (!is_raised_in_source(trace) && !is_assertion(trace) &&
+               names_something(trace->error)) {
         g_string_printf(key, "named %s", trace->error);
     } else if (trace->frame != NULL) {
         /* A helper's assertion serves many tests, so there the way to it counts too. */
@@ -138,6 +153,8 @@ static GString *describe(const Trace *trace)
             append_places(key, trace);
         g_string_append_printf(key, "at %s:%u\n", trace->path, trace->frame->line);
         append_errors(key, trace, failure->text);
+    } else if (!is_assertion(trace)) {
+        g_string_printf(key, "placeless %s", trace->error);
     }
     return key;
 }

@@ -114,7 +114,9 @@ static void add_maven_choice(GString *script, const char *choice)
 static void write_maven(GString *script, const Invocation *invocation, const Selection *selection)
 {
     g_auto(GStrv) classes = class_names_of(selection);
-    g_string_append_printf(script, "%s --batch-mode --fail-at-end", invocation->before);
+    /* Surefire 2 would leave out every frame that is not the test's own. */
+    g_string_append_printf(script, "%s --batch-mode --fail-at-end -DtrimStackTrace=false",
+                           invocation->before);
     script_add_arguments(script, invocation, is_fail_fast);
     g_autofree char *outer = g_strjoinv(",", classes);
     g_autofree char *choice = regex_replace(REGEX("[^,]++"), outer, "\\0,\\0$*");

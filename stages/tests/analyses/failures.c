@@ -26,21 +26,39 @@ static const char *describe_edit(const Suite *suite, const Decision *decision)
                                        : "; the test was edited";
 }
 
+static const char *name_several(const Suite *suite, const TestCase *test)
+{
+    if (*test->name != '\0')
+        return "tests";
+    if (test_case_is_command(test))
+        return "suites";
+    return suite->plan->head->runner->module_file != NULL ? "packages" : "test files";
+}
+
+/* Assertions that fail do not show where the bug is. It is known if only one line has changed. */
+static bool follows_from_only_edit(const Suite *suite, const Decision *decision)
+{
+    return suite->plan->only_edit != NULL && decision->test->failure->origin.path == NULL &&
+           *decision->test->name != '\0' && test_case_is(decision->on_base, OUTCOME_PASSED);
+}
+
 static void report_broken(Suite *suite, const Decision *decision)
 {
-    const TestCase *test = decision->test;
+    Failure failure = *decision->test->failure;
+    TestCase test = *decision->test;
+    test.failure = &failure;
     g_autofree char *one = describe_base(suite, decision, true);
-    g_autofree char *summary = describe_base(suite, decision, false);
-    if (*test->name != '\0')
-        text_setf(&summary, "tests %s and fail here", summary);
-    else if (test_case_is_command(test))
-        text_setf(&summary, "suites %s and fail here", summary);
-    else
-        text_setf(&summary, "test %s %s and fail to load or build here",
-                  suite->plan->head->runner->module_file != NULL ? "packages" : "files", summary);
+    g_autofree char *several = describe_base(suite, decision, false);
+    bool loads = *test.name != '\0' || test_case_is_command(&test);
+    g_autofree char *summary = g_strdup_printf("%s %s and fail%s here", name_several(suite, &test),
+                                               several, loads ? "" : " to load or build");
+    if (follows_from_only_edit(suite, decision)) {
+        failure.origin.key = (char *)suite->plan->only_edit;
+        text_setf(&summary, "%s, where only `%s` has changed", summary, suite->plan->only_edit);
+    }
     test_finding_add(
-        suite, "test/broken", SEVERITY_HIGH, test, summary, "%s and %s here%s (%u of %u run%s)%s",
-        one, test_failure_verb(test), decision->passes_alone ? ", though not when run alone" : "",
+        suite, "test/broken", SEVERITY_HIGH, &test, summary, "%s and %s here%s (%u of %u run%s)%s",
+        one, test_failure_verb(&test), decision->passes_alone ? ", though not when run alone" : "",
         decision->failures, decision->runs, plural(decision->runs), describe_edit(suite, decision));
 }
 

@@ -15,10 +15,13 @@ static const struct {
     enum { PER_SUITE, PER_MISSING, PER_TEST } scope;
     const char *remedy; /* NULL for that of the sandbox's denial */
     const char *message;
+    const char *summary; /* for several tests */
 } doubts[] = {
     [DOUBT_NEW_NEEDS_SANDBOX] = {PER_TEST, SANDBOX,
-                                 "{test} is new, and needs something that the sandbox denies"},
-    [DOUBT_NEW_NEEDS_TOOL] = {PER_TEST, INSTALL, "{test} is new, and cannot find `{missing}`"},
+                                 "{test} is new, and needs something that the sandbox denies",
+                                 "new tests need something that the sandbox denies"},
+    [DOUBT_NEW_NEEDS_TOOL] = {PER_TEST, INSTALL, "{test} is new, and cannot find `{missing}`",
+                              "new tests cannot find `{missing}`"},
     [DOUBT_NOT_INSTALLED] = {PER_MISSING, SETUP,
                              "`{suite}` cannot import `{missing}`, and the dependencies have "
                              "changed but were not installed"},
@@ -40,17 +43,19 @@ static const struct {
         {PER_SUITE, SETUP,
          "Tests of `{suite}` fail on `{base}` too, but that ran with this change's dependencies"},
     [DOUBT_BASE_NOT_REACHED] = {PER_TEST, COMMAND,
-                                "{test} fails, and on `{base}` it could not be run to compare"},
+                                "{test} fails, and on `{base}` it could not be run to compare",
+                                "tests fail, and on `{base}` they could not be run to compare"},
     [DOUBT_BOTH_FAIL_AS_A_WHOLE] =
-        {PER_TEST, COMMAND,
-         "{test} {fails}, on `{base}` too, so it says nothing about this change"},
+        {PER_TEST, COMMAND, "{test} {fails}, on `{base}` too, so it says nothing about this change",
+         "test files or suites fail, on `{base}` too, so they say nothing about this change"},
     [DOUBT_BASE_MOSTLY_FAILS] = {PER_SUITE, COMMAND,
                                  "Most tests of `{suite}` fail on `{base}` too ({count}), so they "
                                  "say little about this change"},
 };
 
 /* In one pass, so that a name which looks like a placeholder stays a name. */
-static char *describe(const Suite *suite, const Decision *decision, const char *title)
+static char *describe(const Suite *suite, const Decision *decision, const char *title,
+                      const char *template)
 {
     g_autofree char *count =
         g_strdup_printf("%zu of %zu", decision->base->results->counts[OUTCOME_FAILED],
@@ -62,7 +67,7 @@ static char *describe(const Suite *suite, const Decision *decision, const char *
                             suite_base_name(suite),
                             count,
                             decision->missing};
-    g_auto(GStrv) parts = g_strsplit_set(doubts[decision->doubt].message, "{}", -1);
+    g_auto(GStrv) parts = g_strsplit_set(template, "{}", -1);
     for (size_t i = 1; i < g_strv_length(parts); i += 2)
         text_set(&parts[i], values[vocabulary_find(names, parts[i])] ?: "");
     return g_strjoinv("", parts);
@@ -72,6 +77,18 @@ static bool can_do_without(const Suite *suite, const Decision *decision)
 {
     return suite->plan->is_dispensable && test_case_is(decision->on_base, OUTCOME_FAILED) &&
            decision->doubt != DOUBT_BASE_BORROWED_DEPENDENCIES;
+}
+
+/* What is missing or denied is one cause, whichever suites and tests it stops. */
+static void set_cause(Finding *finding, const Suite *suite, const Decision *decision)
+{
+    const char *template = doubts[decision->doubt].summary;
+    g_autofree char *summary = template != NULL ? describe(suite, decision, "", template) : NULL;
+    bool is_one_fault =
+        decision->doubt == DOUBT_INSTALL_FAILED || decision->doubt == DOUBT_BASE_NOT_REACHED;
+    const char *cause = is_one_fault ? "" : decision->missing ?: finding->cause.key;
+    if (cause != NULL)
+        finding_set_cause(finding, STRINGS(doubts[decision->doubt].message, cause), summary);
 }
 
 void inconclusive_report(Suite *suite, const Decision *decision)
@@ -90,13 +107,8 @@ void inconclusive_report(Suite *suite, const Decision *decision)
                                         NULL, "fails");
     if (finding == NULL)
         return;
-    /* What is missing or denied is one cause, whichever suites and tests it stops. */
-    g_autofree char *doubt = g_strdup_printf("%d", decision->doubt);
-    if (decision->missing != NULL || decision->doubt == DOUBT_INSTALL_FAILED)
-        finding_set_cause(finding, STRINGS(doubt, decision->missing), NULL);
-    else if (finding->cause.key != NULL)
-        finding_set_cause(finding, STRINGS(doubt, finding->cause.key), NULL);
     g_free(finding->message);
-    finding->message = describe(suite, decision, title);
+    finding->message = describe(suite, decision, title, doubts[decision->doubt].message);
+    set_cause(finding, suite, decision);
     text_set(&finding->remedy, doubts[decision->doubt].remedy ?: decision->base->command->denial);
 }
