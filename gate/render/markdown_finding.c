@@ -146,8 +146,19 @@ static void append_member(GString *out, const MarkdownItem *item, const Finding 
     markdown_append_code(g_string_append(out, " · "), member->fingerprint);
 }
 
+static bool is_in_title(const ItemPlaces *places, const Finding *member)
+{
+    for (size_t i = 0; places->at[i] != NULL; i++) {
+        if (places->at[i] == member)
+            return true;
+    }
+    return false;
+}
+
 static void append_members(GString *out, const MarkdownItem *item, const char *indent)
 {
+    const ItemPlaces places = item_places(item->group);
+    const MarkdownItem unlinked = {item->report, &(MarkdownOptions){0}, item->group};
     const FindingGroup *group = item->group;
     MemberNames names = item_member_names(group);
     bool own_remedies =
@@ -161,7 +172,7 @@ static void append_members(GString *out, const MarkdownItem *item, const char *i
         if (out->len - start >= item->member_bytes)
             break;
         g_string_append_printf(out, "%s- ", indent);
-        append_member(out, item, member, names);
+        append_member(out, is_in_title(&places, member) ? &unlinked : item, member, names);
         if (own_remedies && !text_empty(member->remedy))
             append_clipped(g_string_append(out, " · "), member->remedy, markdown_append_prose);
         g_string_append_c(out, '\n');

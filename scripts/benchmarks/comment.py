@@ -60,6 +60,7 @@ CASES = {
     ),
     "hollow": Case("A hollow test", REVIEW, shop.HOLLOW),
     "matrix": Case("A matrix of 3", BLOCK, shop.ONE_BUG, variants=3),
+    "many": Case("120 tests with one cause", BLOCK, shop.ONE_BUG, shop.MANY_TESTS),
     "mixed": Case("A broken test and a lint error", BLOCK, shop.ONE_BUG | UNUSED_IMPORT),
     "causes": Case("Seven long errors", BLOCK, shop.many_bugs(7, True), shop.many_bugs(7, False)),
     "crowd": Case(
@@ -71,11 +72,15 @@ CASES = {
 def post(gitea: Gitea, folder: Path, case: Case, index: Path) -> Project:
     project = Project(gitea, Repo(folder), shop.BASE | case.base, private=False)
     project.propose(case.head)
-    matrix = [("--variant", f"py3.{9 + n}", "--variants", case.variants) for n in range(case.variants)]
+    matrix = [
+        ("--variant", f"py3.{9 + n}", "--variants", case.variants) for n in range(case.variants)
+    ]
     for options in matrix or [()]:
         result = project.judge("--advisories", index, *options)
         if result.code != case.code:
-            raise RuntimeError(f"{case.title}: exit {result.code}, {result.err} {result.findings()}")
+            raise RuntimeError(
+                f"{case.title}: exit {result.code}, {result.err} {result.findings()}"
+            )
     return project
 
 
@@ -89,7 +94,7 @@ def run() -> Iterator[Figure]:
             project = post(gitea, root / name, case, index)
             [comment] = project.comments()
             (PICTURES / f"{name}.md").write_text(comment["body"])
-            browser.open(comment["html_url"])
+            browser.open(comment["pull_request_url"])
             box = browser.evaluate(MEASURE.format(**comment))
             (PICTURES / f"{name}.png").write_bytes(browser.photograph(box, 1.5))
             browser.evaluate(UNFOLD)

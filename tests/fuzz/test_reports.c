@@ -1,6 +1,7 @@
 #include "checks/output/excerpt.h"
 #include "checks/tests/reports/reports.h"
 #include "checks/tests/results/failure.h"
+#include "checks/tests/results/stack.h"
 #include "checks/tests/results/trace.h"
 #include "tests/fuzz/fuzz.h"
 
@@ -23,6 +24,7 @@ void fuzz_one(const Blob *input)
     trace_read(input, &context, traced);
     json_decref(trace_read_trials(input, &context));
     json_decref(trace_read_build_errors(input));
+    g_auto(Stack) stack = stack_read(input->bytes);
     g_autofree char *subject = NULL;
     failure_cause(input->bytes, &subject);
     g_free(failure_opening(input->bytes));

@@ -2,6 +2,7 @@
 
 #include "checks/project/path_kind.h"
 #include "checks/tests/results/stack.h"
+#include "gate/base/digest.h"
 #include "gate/base/regex.h"
 
 enum { FRAMES_LIMIT = 200, ERRORS_LIMIT = 8 };
@@ -195,7 +196,7 @@ static char *choose_key(const Trace *trace, GTree *known)
     char *key = NULL;
     FOR_EACH_STRING(way, ways)
         key = key ?: g_strdup(g_tree_lookup(known, way));
-    key = key ?: g_compute_checksum_for_string(G_CHECKSUM_SHA256, own->str, -1);
+    key = key ?: digest_of(STRINGS(own->str), DIGEST_STRONG);
     FOR_EACH_STRING(way, ways) {
         if (!string_map_has(known, way))
             string_map_put(known, way, g_strdup(key));

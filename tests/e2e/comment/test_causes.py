@@ -2,7 +2,7 @@
 
 import pytest
 from support import shop
-from support.comment import comment_on
+from support.comments import comment_on
 from support.repo import BLOCK, PASS, REVIEW
 
 NO_LINT = {".gate.yml": "lint: []\ntest: {run: python3 -m pytest, retries: 0}\n"}
@@ -29,7 +29,9 @@ def test_one_error_in_nine_tests_is_one_item_with_nine_fingerprints(repo):
 
 @pytest.mark.parametrize("style", ["short", "native", "line"])
 def test_the_style_of_tracebacks_makes_no_difference(repo, style):
-    repo.change(shop.BASE | NO_LINT | {"pytest.ini": f"[pytest]\naddopts = --tb={style}\n"}, shop.ONE_BUG)
+    repo.change(
+        shop.BASE | NO_LINT | {"pytest.ini": f"[pytest]\naddopts = --tb={style}\n"}, shop.ONE_BUG
+    )
     assert comment_on(repo).heading.endswith("9 tests broken, with one cause")
 
 
@@ -83,9 +85,8 @@ def test_an_import_error_is_one_item_across_files_and_suites(repo):
 
 
 def test_past_the_limit_tests_are_counted_and_another_cause_still_shows(repo):
-    many = {"tests/test_cart.py": shop.CART_TEST.replace("range(6)", "range(117)")}
     other = {"shop/pricing.py": shop.PRICING.replace("900", "weight.cost")}
-    repo.change(shop.BASE | NO_LINT | many, shop.ONE_BUG | other)
+    repo.change(shop.BASE | NO_LINT | shop.MANY_TESTS, shop.ONE_BUG | other)
     comment = comment_on(repo, "--only", "broad")
     assert comment.heading.endswith("121 tests broken"), comment
     assert "**120 tests pass" in comment.titles[0] and "`test_shipping`" in comment.titles[1]
@@ -132,12 +133,17 @@ def test_each_secret_is_an_item_and_comes_before_a_broken_test_and_lint(repo):
     comment = comment_on(repo)
     assert "Blocked: 3 secrets added, 9 tests broken (one cause), 1 " in comment.heading
     expected = ["`x.txt:1`, commit", "`y.txt:1`", "9 tests", "F401", "`eval`"]
-    assert all(words in title for words, title in zip(expected, comment.titles, strict=True)), comment
+    assert all(words in title for words, title in zip(expected, comment.titles, strict=True)), (
+        comment
+    )
 
 
 def test_it_says_when_the_code_and_the_expectation_both_changed(repo):
     code = {"shop/pricing.py": shop.PRICING.replace("900", "950")}
-    repo.change(shop.BASE | NO_LINT, code | {"tests/test_pricing.py": shop.PRICING_TEST.replace("900", "950")})
+    repo.change(
+        shop.BASE | NO_LINT,
+        code | {"tests/test_pricing.py": shop.PRICING_TEST.replace("900", "950")},
+    )
     [title] = comment_on(repo).titles
     assert "the code and the expectation both changed" in title
 

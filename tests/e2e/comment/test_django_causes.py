@@ -2,7 +2,7 @@
 
 import pytest
 from support.calculators import MANAGE
-from support.comment import comment_on
+from support.comments import comment_on
 from support.machine import tool
 
 pytestmark = pytest.mark.outside_tools

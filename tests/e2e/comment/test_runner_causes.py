@@ -3,14 +3,14 @@
 import pytest
 from support import runners
 from support.calculators import PROJECTS
-from support.comment import comment_on
+from support.comments import comment_on
 
 pytestmark = pytest.mark.outside_tools
 
 # Each doubles 0 to 9, but with the bugs it raises one error below 5 and another from there on.
 PYTHON = "def double(n):\n    if n < 5:\n        return n.twice\n    return [][n]\n"
 JAVASCRIPT = "(n) => {\n  if (n < 5) return n.a.b;\n  throw new RangeError(`${n} is large`);\n};\n"
-RUBY = "def twice(n)\n  return n.twice if n < 5\n  raise ArgumentError, \"#{n} is large\"\nend\n"
+RUBY = 'def twice(n)\n  return n.twice if n < 5\n  raise ArgumentError, "#{n} is large"\nend\n'
 RUST = 'if n < 5 {\n panic!("{} is small", n)\n} else {\n None::<i32>.unwrap()\n}'
 BUGS = {
     "pytest": lambda source: PYTHON,

@@ -60,6 +60,8 @@ BASE = {
 
 ONE_BUG = {"shop/cart.py": CART.replace("sum(prices)", "prices.sum()")}
 
+MANY_TESTS = {"tests/test_cart.py": CART_TEST.replace("range(6)", "range(117)")}
+
 PROVEN = {
     "shop/cart.py": CART.replace("amount - discount", "max(amount - discount, 0)"),
     "tests/test_cart.py": CART_TEST
@@ -96,7 +98,10 @@ def reports(folder, count=40):
     }
     imports = "".join(f"from shop.{folder}.report{n} import title{n}\n" for n in range(count))
     calls = "".join(f"    title{n}(),\n" for n in range(count))
-    return files | {f"shop/{folder}/__init__.py": "", "shop/menu.py": f"{imports}\nMENU = [\n{calls}]\n"}
+    return files | {
+        f"shop/{folder}/__init__.py": "",
+        "shop/menu.py": f"{imports}\nMENU = [\n{calls}]\n",
+    }
 
 
 def rename(old, new):
@@ -135,7 +140,8 @@ def many_bugs(count, broken):
     """As many different errors, each with a long message."""
     fault = 'raise ValueError("\\n".join(f"row {{n}} of step {0} is wrong" for n in range(20)))'
     steps = (
-        f"def step{n}():\n    {fault.format(n) if broken else f'return {n}'}\n" for n in range(count)
+        f"def step{n}():\n    {fault.format(n) if broken else f'return {n}'}\n"
+        for n in range(count)
     )
     tests = (f"def test_step{n}():\n    assert steps.step{n}() == {n}\n" for n in range(count))
     return {
