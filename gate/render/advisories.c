@@ -49,12 +49,12 @@ char *advisories_remedy(const FindingGroup *group)
         unfixed += member->package.no_fix;
         fixable = fixable != NULL || member->package.no_fix ? fixable : member;
     }
-    if (unfixed == 0)
-        return g_strdup(fixable->remedy);
     static const char advice[] =
         "use another package or, for what cannot be reached, add an `allow` entry.";
     if (fixable == NULL)
         return g_strdup_printf("No later version fixes them: %s", advice);
+    if (unfixed == 0)
+        return g_strdup(fixable->remedy);
     return g_strdup_printf("%s No version fixes %zu of them: %s", fixable->remedy ?: "", unfixed,
                            advice);
 }
