@@ -62,7 +62,8 @@ static char *output_tail(const Batch *batch)
                 g_ptr_array_remove_index(lines, 0);
         }
     }
-    return lines->len > 0 ? list_join(lines, "\n") : NULL;
+    g_autofree char *tail = list_join(lines, "\n");
+    return lines->len > 0 ? regex_remove_colours(tail) : NULL;
 }
 
 static bool looks_like_sarif(const Blob *output)

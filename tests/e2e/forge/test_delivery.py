@@ -4,6 +4,7 @@ import json
 import subprocess
 import time
 
+import pytest
 from support.changes import BASE, BLOCKED, DOUBTFUL, HARMLESS
 from support.github import GitHub
 from support.machine import tool
@@ -180,3 +181,13 @@ def test_the_doctor_says_what_the_token_can_do(repo, github):
     assert "acme/shop on GitHub, as release" in able.out and "statuses: write" not in able.out, able
     unable = repo.gate(*doctor, env={"GATE_TOKEN": "fork-token"})
     assert "read-only" in unable.out and "statuses: write" in unable.out, unable
+
+
+@pytest.mark.outside_tools
+def test_a_stored_result_is_posted_with_its_patch(repo, github, tmp_path):
+    repo.change({"ruff.toml": "[format]\n"}, {"a.py": "a  = 1\n"})
+    repo.run("--only", "lint", "--out", tmp_path / "out", env=github.job())
+    posted = repo.gate("post", tmp_path / "out", "--out", tmp_path / "again", env=github.job())
+    assert "`git apply fixes.patch`" in github.comments[0]["body"], posted
+    repo.git("apply", str(tmp_path / "again/fixes.patch"))
+    assert (repo.path / "a.py").read_text() == "a = 1\n"

@@ -116,3 +116,10 @@ def test_old_findings_of_one_linter_do_not_hide_the_next_in_a_chain(repo):
     result = judge(repo, f"flake8 old.py && {GREP}", files={"old.py": "import os\n"})
 
     assert result.code == REVIEW and "may not have run" in result.finding("gate/")["message"]
+
+
+def test_what_a_failing_linter_printed_is_shown_without_its_colours(repo):
+    script = r"test ! -e a.txt || { printf '\033[1;31mtoo bad\033[0m\n'; exit 1; }"
+    policy = "lint: [{name: mine, run: sh mine.sh, format: exit}]\n"
+    repo.change({".gate.yml": policy, "mine.sh": script}, {"a.txt": ""})
+    assert repo.run("--only", "lint").finding("lint/mine")["excerpt"] == "too bad"
