@@ -29,7 +29,8 @@ static bool has_subjects(const Report *report)
 void subjects_identify(Run *run)
 {
     Report *report = run->report;
-    if (run->change->kind != CHANGE_PULL || !has_subjects(report))
+    /* Another shard may hold the change. */
+    if (run->change->kind != CHANGE_PULL || (!has_subjects(report) && report->shard.count <= 1))
         return;
     g_autoptr(FindingList) none = finding_list_new();
     g_autoptr(json_t) facts = worker_run(run, &check_own_diff, NULL, none, NULL);

@@ -233,3 +233,19 @@ def test_on_gitea_the_reviewer_updates_the_branch_and_both_last(gitea, repo, sty
     assert result.code == PASS and project.statuses() == {"gate": "success"}, result
     project.dismiss(override)
     assert project.judge().blocking_or_review() == ["risky/shell"]
+
+
+def test_joined_shards_are_reused_and_their_approval_lasts(repo, github, tmp_path):
+    def post():
+        parts = [tmp_path / name for name in "12"]
+        for part in parts:
+            repo.gate("run", "--shard", f"{part.name}/2", "--out", part, env=github.job())
+        repo.gate("merge", *parts, "--out", tmp_path / "whole")
+        return repo.gate("post", tmp_path / "whole", env=github.job()).code
+
+    repo.change(CART, DOUBTFUL)
+    assert post() == REVIEW
+    github.review("reviewer")
+    assert judge(repo, github).report["reused"] and github.statuses() == {"gate": "success"}
+    update(repo)
+    assert post() == PASS
