@@ -114,6 +114,16 @@ static void drop_spent_rounds(Shown *shown)
     }
 }
 
+/* Otherwise a finding that is absent may only not have been looked for. */
+static bool has_looked_everywhere(const Report *report)
+{
+    FOR_EACH(const StageResult, stage, report->stages) {
+        if (stage->status == STATUS_ERROR || stage->not_run == NOT_RUN_STOPPED)
+            return false;
+    }
+    return true;
+}
+
 void shown_follow_push(Shown *shown, const Report *report, bool lasts)
 {
     json_t *first = json_array_get(shown, 0);
@@ -127,7 +137,8 @@ void shown_follow_push(Shown *shown, const Report *report, bool lasts)
         forget(first, STRINGS("authors", "settled"));
     FOR_EACH_ITEM(round, shown) {
         forget(round, only_merges ? NULL : ACCEPTED);
-        keep_subjects(round, lasts ? report->findings : NULL);
+        if (!lasts || has_looked_everywhere(report))
+            keep_subjects(round, lasts ? report->findings : NULL);
     }
     drop_spent_rounds(shown);
 }

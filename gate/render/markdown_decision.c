@@ -21,10 +21,15 @@ static void append_paragraph(GString *out, const char *text)
     g_string_append(out, text_empty(clipped) ? "" : "\n\n");
 }
 
+static size_t length_of(GStrv names)
+{
+    return names != NULL ? g_strv_length(names) : 0;
+}
+
 /* "`@a`, `@b` or `@c`" */
 static void append_names(GString *text, GStrv names, const char *last)
 {
-    size_t count = g_strv_length(names);
+    size_t count = length_of(names);
     for (size_t i = 0; i < MIN(count, SHOWN_NAMES); i++)
         g_string_append_printf(text, "%s`%s`",
                                i == 0           ? ""
@@ -50,7 +55,7 @@ static void append_who(GString *text, const DecisionHelp *help)
 
 static void append_remarks(GString *out, const DecisionHelp *help)
 {
-    size_t count = help->remarks != NULL ? g_strv_length(help->remarks) : 0;
+    size_t count = length_of(help->remarks);
     for (size_t i = 0; i < MIN(count, SHOWN_REMARKS); i++) {
         g_autofree char *sentence = g_strconcat(help->remarks[i], ".", NULL);
         append_paragraph(g_string_append(out, "⚠️ "), sentence);
@@ -59,21 +64,21 @@ static void append_remarks(GString *out, const DecisionHelp *help)
         g_string_append_printf(out, "The job's log has %zu more such.\n\n", count - SHOWN_REMARKS);
 }
 
+/* Each owner is named once, if that can be done. */
 static void append_owners(GString *text, const Report *report, const DecisionHelp *help)
 {
-    bool requested = help != NULL && !strings_empty((Strings)help->requested);
-    if (!requested && (help == NULL || !help->only_owners)) {
-        g_autofree char *owners = wording_owners(report);
-        g_string_append_printf(text, " %s", owners ?: "");
-        return;
-    }
-    g_autofree char *day = wording_deadline(report);
-    if (requested)
+    size_t requested = help != NULL ? length_of(help->requested) : 0;
+    bool are_named = help != NULL && (help->only_owners || requested == length_of(help->approvers));
+    g_autofree char *day = are_named ? wording_deadline(report) : NULL;
+    g_autofree char *owners = are_named ? NULL : wording_owners(report);
+    if (requested > 0)
         append_names(g_string_append(text, " Review was requested from "), help->requested,
                      " and ");
     if (day != NULL)
-        g_string_append_printf(text, "%s by %s", requested ? "," : " Due", day);
-    g_string_append(text, requested || day != NULL ? "." : "");
+        g_string_append_printf(text, "%s by %s", requested > 0 ? "," : " Due", day);
+    g_string_append(text, requested > 0 || day != NULL ? "." : "");
+    if (owners != NULL)
+        g_string_append_printf(text, " %s", owners);
 }
 
 static void append_acceptance(GString *out, const Report *report, const DecisionHelp *help)

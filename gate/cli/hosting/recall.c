@@ -54,6 +54,26 @@ void recall_link_evidence(Hosting *hosting, const Report *report)
     }
 }
 
+static char *reason_of(const PostedStatus *status)
+{
+    g_autofree char *line = status_text_of(status);
+    const char *reason = strstr(line, ": ");
+    return g_strdup(reason != NULL ? reason + strlen(": ") : line);
+}
+
+bool recall_confirm_pass(Hosting *hosting, Report *report, GError **error)
+{
+    g_autoptr(StatusList) statuses = list_own_statuses(hosting, report);
+    const PostedStatus *last = list_at(statuses, 0);
+    const StatusTag tag = last != NULL ? status_tag_of(last) : (StatusTag){0};
+    if (last == NULL || !text_equal(tag.report, hosting->judged))
+        return fail(error, GATE_ERROR_INPUT,
+                    "the stored result repeats a pass that is not the last status; run gate again");
+    g_free(report->headline);
+    report->headline = reason_of(last);
+    return true;
+}
+
 static bool may_recall(Hosting *hosting, View *view)
 {
     const Options *options = hosting->options;
@@ -94,10 +114,8 @@ static Report *restate(const Hosting *hosting, const BaseFiles *base, const Poli
                        const PostedStatus *status)
 {
     Report *report = report_new();
-    g_autofree char *line = status_text_of(status);
-    const char *reason = strstr(line, ": ");
     report->verdict = VERDICT_PASS;
-    report->headline = g_strdup(reason != NULL ? reason + strlen(": ") : line);
+    report->headline = reason_of(status);
     report->started_at = g_strdup(status->at ?: "");
     report->seed = g_strdup(hosting->options->seed ?: "0");
     report->report_only = policy->mode == MODE_REPORT;

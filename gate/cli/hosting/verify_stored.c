@@ -1,5 +1,6 @@
 /* A stored report comes from a job that ran the change's code, so nothing in it is taken on trust
  * that the event or the forge can tell us instead. */
+#include "gate/cli/hosting/recall.h"
 #include "gate/cli/hosting/review.h"
 #include "gate/core/variant.h"
 
@@ -93,5 +94,5 @@ bool hosting_verify_stored(Hosting *hosting, Report *report, GError **error)
     if (hosting->event.pull.base_branch != NULL)
         text_set(&report->change.base_name, hosting->event.pull.base_branch);
     hosting_review_report(&base, policy, report);
-    return true;
+    return !report_only_restates(report) || recall_confirm_pass(hosting, report, error);
 }

@@ -32,21 +32,14 @@ bool approvals_find_authors(ApprovalSearch *search, GError **error)
 
 static const Finding *find_finding(const ApprovalSearch *search, const char *fingerprint)
 {
-    FOR_EACH(const Finding, finding, search->findings) {
-        if (text_equal(finding->fingerprint, fingerprint))
-            return finding;
-    }
-    return NULL;
+    return g_tree_lookup(search->by_fingerprint, fingerprint);
 }
 
 /* Whether the finding is there, and nobody has overridden it. */
 static bool still_holds(const ApprovalSearch *search, const char *fingerprint)
 {
-    FOR_EACH(const Approval, approval, search->approvals) {
-        if (text_equal(approval->fingerprint, fingerprint))
-            return false;
-    }
-    return find_finding(search, fingerprint) != NULL;
+    return find_finding(search, fingerprint) != NULL &&
+           !string_map_has(search->overridden, fingerprint);
 }
 
 static bool lasts(const ApprovalSearch *search, const Decision *decision, const char *fingerprint)
@@ -81,8 +74,9 @@ static void add_overrides(ApprovalSearch *search, const Decision *decision,
                              "%s's override does nothing: no finding has the fingerprint %s",
                              decision->by, fingerprint);
         } else if (!text_empty(directive->reason)) {
-            approval_add(search->approvals, decision->by, decision->at, fingerprint,
-                         directive->reason);
+            if (string_map_add(search->overridden, fingerprint))
+                approval_add(search->approvals, decision->by, decision->at, fingerprint,
+                             directive->reason);
         } else if (still_holds(search, fingerprint)) {
             refuse_override(search, decision->by, "it gives no reason");
         }
@@ -292,6 +286,10 @@ bool approvals_collect(ApprovalSearch *search, GError **error)
     if (pull->author.login == NULL)
         return fail(error, GATE_ERROR_INPUT, "the forge does not say who wrote #%u", pull->number);
     authors_add_opener(search->authors, pull);
+    g_autoptr(GTree) overridden = search->overridden = string_map_new(NULL);
+    g_autoptr(GTree) by_fingerprint = search->by_fingerprint = string_map_new(NULL);
+    FOR_EACH(Finding, finding, search->findings)
+        string_map_put(by_fingerprint, finding->fingerprint ?: "", finding);
     g_autoptr(GPtrArray) stands = decisions_list_stands(search->reviews);
     FOR_EACH(const Stand, stand, stands) {
         if (!check_stand(search, stand, error))

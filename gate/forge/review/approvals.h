@@ -24,6 +24,8 @@ typedef struct {
     const Shown *shown;
     const FindingList *findings;
 
+    GTree *by_fingerprint, *overridden; /* for approvals_collect itself */
+
     /* The results. */
     ApprovalList *approvals; /* the decisions that stand for `pull->head` */
     GPtrArray *remarks;      /* a sentence for each one that does not count, with the reason */

@@ -4,7 +4,7 @@ import pytest
 from support.changes import BASE, BLOCKED, DOUBTFUL, HARMLESS, base_with
 from support.comments import override_lines, visible
 from support.project import Project
-from support.repo import BLOCK, PASS, REVIEW
+from support.repo import BLOCK, NO_VERDICT, PASS, REVIEW
 
 LATER = "2030-01-01T11:00:00Z"
 
@@ -169,3 +169,20 @@ def test_never_adds_no_comment_and_an_approval_after_the_status_still_counts(rep
     assert [judge(repo, github).code for _ in range(2)] == [PASS, PASS]
     repo.advance(base_with("  risky/eval: block\nreview: {comment: never}\n"))
     assert judge(repo, github).code == BLOCK and github.comments == []
+
+
+def test_a_restated_pass_is_posted_only_while_its_status_stands(repo, github, tmp_path):
+    repo.change(base_with("review: {comment: held}\n"), HARMLESS)
+    judge(repo, github)
+    github.review("reviewer")
+    assert judge(repo, github, "--out", tmp_path / "out").report["stages"] == []
+    assert repo.gate("post", tmp_path / "out", env=github.job()).code == PASS
+    github.posted.append(github.posted[-1] | {"id": 99, "description": "No verdict [#7]"})
+    refused = repo.gate("post", tmp_path / "out", env=github.job())
+    assert refused.code == NO_VERDICT and "not the last status" in refused.err, refused
+
+
+def test_an_owner_whom_the_forge_refuses_is_still_named(repo, github):
+    repo.change(BASE | {"CODEOWNERS": "* @reviewer @acme/web\n"}, DOUBTFUL)
+    judge(repo, github)
+    assert "requested from `@reviewer`. Owners: `@reviewer`, `@acme/web`." in said(github)

@@ -4,6 +4,7 @@ import pytest
 from support.changes import BASE, BLOCKED, DOUBTFUL, HARMLESS, base_with
 from support.comments import override_lines
 from support.github import user
+from support.osv import Api
 from support.project import Project
 from support.repo import BLOCK, PASS, REVIEW
 from support.samples import BROKEN_CART, CART
@@ -249,3 +250,16 @@ def test_joined_shards_are_reused_and_their_approval_lasts(repo, github, tmp_pat
     assert judge(repo, github).report["reused"] and github.statuses() == {"gate": "success"}
     update(repo)
     assert post() == PASS
+
+
+def test_an_override_outlasts_a_run_that_could_not_look_for_its_finding(repo, github):
+    with Api({("stealer", "1.0"): ["MAL-1"]}) as api:
+        base = base_with(f"dependencies: {{api: '{api.url}'}}\n")
+        repo.change(base, {"requirements.txt": "stealer==1.0\n"})
+        judge(repo, github)
+        github.review("reviewer", body=override_lines(github.comments[0]["body"]))
+        repo.commit(HARMLESS)
+        api.fail("POST", "", (503, {}, {"Retry-After": 0}), times=99)
+        assert judge(repo, github).blocking_or_review() == ["gate/incomplete"]
+        api.faults.clear()
+        assert judge(repo, github).code == PASS
