@@ -188,7 +188,7 @@ static void append_fold(GString *out, const MarkdownItem *item, GString *inside,
 {
     g_autofree char *summary = g_strdup("Details");
     if (item->group->members->len > 1) {
-        text_setf(&summary, "%s %zu", inside->len > 1 ? "Details, and all" : "All",
+        text_setf(&summary, "%s %zu findings", inside->len > 1 ? "Details, and all" : "All",
                   item->group->count);
         if (inside->len > 1)
             g_string_append_c(end_line(inside), '\n');

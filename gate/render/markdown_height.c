@@ -6,8 +6,7 @@
 enum {
     COLUMNS = 104,
     TEXT_LINE = 22,
-    CODE_COLUMNS = 104,
-    CODE_LINE = 17,
+    CODE_LINE = 17, /* it scrolls, and does not wrap */
     FENCE = 22,       /* the padding at each end of a block */
     ROW_PADDING = 13, /* of a table's row */
     HEADING_COLUMNS = 76,
@@ -21,15 +20,10 @@ typedef struct {
     bool after_gap;
 } Ruler;
 
-static size_t count_rows(const char *line, size_t columns)
-{
-    return (MAX(g_utf8_strlen(line, -1), 1) + columns - 1) / columns;
-}
-
 static size_t text_height(const char *line, size_t columns)
 {
     g_autofree char *shown = regex_remove(REGEX("(?<=])\\([^() ]*+\\)|</?\\w++>|\\*\\*"), line);
-    return count_rows(shown, columns) * TEXT_LINE;
+    return (MAX(g_utf8_strlen(shown, -1), 1) + columns - 1) / columns * TEXT_LINE;
 }
 
 static size_t line_height(const char *line)
@@ -55,7 +49,7 @@ static void measure(Ruler *ruler, const char *line)
     bool is_fence = fence > 0 && fence >= ruler->fence;
     bool is_code = ruler->fence > 0 || is_fence;
     size_t height = is_fence        ? FENCE
-                    : is_code       ? count_rows(line, CODE_COLUMNS) * CODE_LINE
+                    : is_code       ? CODE_LINE
                     : *line == '\0' ? (ruler->after_gap ? 0 : GAP)
                                     : line_height(line);
     if (ruler->folded == 0) {

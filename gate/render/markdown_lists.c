@@ -110,12 +110,12 @@ static void append_list(GString *out, MarkdownPage *page, const GPtrArray *group
     }
     if (groups->len > 0 && layout == NULL)
         g_string_append_c(out, '\n');
+    if (left_out > 0)
+        g_string_append_printf(folded->len > 0 ? folded : out,
+                               "\n%zu more did not fit here; `report.json` has them all.\n\n", left_out);
     if (folded->len > 0)
         g_string_append_printf(out, "<details><summary>%zu more</summary>\n\n%s\n</details>\n\n",
                                groups->len - shown, folded->str);
-    if (left_out > 0)
-        g_string_append_printf(out, "%zu more did not fit here; `report.json` has them all.\n\n",
-                               left_out);
 }
 
 void markdown_append_items(GString *out, MarkdownPage *page, size_t height)
