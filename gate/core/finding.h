@@ -51,7 +51,7 @@ typedef struct {
     StageId stage;
     bool stage_not_run; /* it only says that a lifted finding had stopped `stage` */
     bool in_patch;      /* the evidence's patch fixes it, and its remedy says so */
-    char *subject; /* a digest of what an override of it rests on, if it holds the change */
+    char *subject;      /* a digest of what an override of it rests on, if it holds the change */
     Action action;
     Allowance allowed;
     struct {

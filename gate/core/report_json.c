@@ -1,5 +1,5 @@
-#include "gate/core/report.h"
 #include "gate/core/package_change.h"
+#include "gate/core/report.h"
 #include "gate/core/report_migration.h"
 
 static const char *const kind_names[] = {"pull", "snapshot", "history", NULL};

@@ -124,7 +124,7 @@ ItemPlaces item_places(const FindingGroup *group)
 MemberNames item_member_names(const FindingGroup *group)
 {
     if (FINDING_GROUP_AGREES(group, message))
-        return MEMBERS_ALIKE;
+        return finding_group_first(group)->test != NULL ? MEMBERS_BY_TEST : MEMBERS_ALIKE;
     return has_summary(group) && finding_group_first(group)->test != NULL ? MEMBERS_BY_TEST
                                                                           : MEMBERS_BY_MESSAGE;
 }

@@ -6,7 +6,7 @@
 enum {
     COLUMNS = 104,
     TEXT_LINE = 22,
-    CODE_LINE = 17, /* it scrolls, and does not wrap */
+    CODE_LINE = 17,   /* it scrolls, and does not wrap */
     FENCE = 22,       /* the padding at each end of a block */
     ROW_PADDING = 13, /* of a table's row */
     HEADING_COLUMNS = 76,

@@ -112,7 +112,8 @@ static void append_list(GString *out, MarkdownPage *page, const GPtrArray *group
         g_string_append_c(out, '\n');
     if (left_out > 0)
         g_string_append_printf(folded->len > 0 ? folded : out,
-                               "\n%zu more did not fit here; `report.json` has them all.\n\n", left_out);
+                               "\n%zu more did not fit here; `report.json` has them all.\n\n",
+                               left_out);
     if (folded->len > 0)
         g_string_append_printf(out, "<details><summary>%zu more</summary>\n\n%s\n</details>\n\n",
                                groups->len - shown, folded->str);

@@ -129,13 +129,27 @@ static void report(const GPtrArray *breaks, FindingList *findings)
     finding_identify(finding, STRINGS(finding->path, is_used ? "used" : "unused", names->str));
 }
 
-static void report_rest(size_t count, FindingList *findings)
+static bool are_alike_modules(const Break *one, const Break *other)
 {
+    return one->kind == BREAK_MODULE && other->kind == BREAK_MODULE &&
+           text_equal(one->what, other->what);
+}
+
+/* `rest` has the first break of each file. */
+static void report_rest(const GPtrArray *rest, FindingList *findings)
+{
+    size_t count = rest->len;
     Finding *finding = finding_add(
         findings, RULE_API, SEVERITY_LOW,
         "Public names or parameters are gone or changed in %zu more file%s", count, plural(count));
     text_set(&finding->remedy, UNUSED_REMEDY);
     finding_identify(finding, STRINGS("more files"));
+    finding->stands_for = count;
+    FOR_EACH(const Break, broken, rest) {
+        if (!are_alike_modules(broken, rest->pdata[0]))
+            return;
+    }
+    set_cause(finding, rest->pdata[0]);
 }
 
 void api_report(Codebase *codebase, GTree *reported, FindingList *findings)
@@ -144,6 +158,7 @@ void api_report(Codebase *codebase, GTree *reported, FindingList *findings)
     find_uses(codebase, breaks);
     g_autoptr(GPtrArray) used = g_ptr_array_new();
     g_autoptr(GPtrArray) unused = g_ptr_array_new();
+    g_autoptr(GPtrArray) rest = g_ptr_array_new();
     size_t notes = 0;
     for (guint i = 0; i < breaks->len; i++) {
         Break *broken = breaks->pdata[i];
@@ -158,9 +173,11 @@ void api_report(Codebase *codebase, GTree *reported, FindingList *findings)
             report(used, findings);
         else if (unused->len > 0 && ++notes <= NOTES_LIMIT)
             report(unused, findings);
+        else if (unused->len > 0)
+            g_ptr_array_add(rest, unused->pdata[0]);
         g_ptr_array_set_size(used, 0);
         g_ptr_array_set_size(unused, 0);
     }
-    if (notes > NOTES_LIMIT)
-        report_rest(notes - NOTES_LIMIT, findings);
+    if (rest->len > 0)
+        report_rest(rest, findings);
 }

@@ -55,6 +55,8 @@ static Finding *report_incomplete(LintComparison *comparison, const char *proble
     const json_t *head = json_object_get(comparison->input->arguments, "head");
     const char *denial = json_get_text(head, "denial");
     text_set(&finding->excerpt, outcome != NULL ? outcome->output_tail : NULL);
+    if (!text_empty(finding->excerpt))
+        finding_set_cause(finding, STRINGS(problem, finding->excerpt), NULL);
     text_set(&finding->remedy, denial != NULL ? denial : remedy);
     comparison->complete = false;
     return finding;

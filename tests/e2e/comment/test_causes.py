@@ -125,6 +125,32 @@ def test_a_rename_of_forty_files_is_one_item(repo):
     assert "modules have moved, but are still used by their old names" in comment.titles[0]
 
 
+def test_the_notes_on_a_clean_rename_are_one(repo):
+    repo.change(STATIC | shop.reports("reports"), shop.rename("reports", "exports"))
+    [note] = [line for line in comment_on(repo).text.splitlines() if line.startswith("- ")]
+    assert note.startswith("- 40 modules have moved") and note.endswith("and 37 more")
+
+
+def test_linters_that_fail_alike_are_one_item(repo):
+    linters = "lint: [{name: a, run: absent a}, {name: b, run: absent b}]\ntest: []\n"
+    repo.change({".gate.yml": linters}, {"cart.py": shop.CART})
+    assert comment_on(repo).heading.endswith("2 checks could not finish, with one cause")
+
+
+def test_shards_add_up_what_each_only_counted(repo, tmp_path):
+    tests = dict.fromkeys(
+        ["tests/test_a.py", "tests/test_b.py"], shop.CART_TEST.replace("(6)", "(57)")
+    )
+    repo.change(shop.BASE | NO_LINT | tests, shop.ONE_BUG)
+    folders = [tmp_path / name for name in "12"]
+    for folder in folders:
+        repo.run("--only", "broad", "--shard", f"{folder.name}/2", "--out", folder)
+    merged = repo.gate("merge", *folders, "--format", "json")
+    assert merged.report["headline"] == "129 tests broken, with one cause", merged
+    fingerprints = [finding["fingerprint"] for finding in merged.findings()]
+    assert len(set(fingerprints)) == len(fingerprints)
+
+
 def test_each_secret_is_an_item_and_comes_before_a_broken_test_and_lint(repo):
     keys = ["AKIA" + tail for tail in ("Q3EGRZ7XW2MPL5KD", "T6VBNH2YC4JRD7WS")]
     head = {f"{name}.txt": f"key = {key}\n" for name, key in zip("xyz", [*keys, keys[0]])}

@@ -191,7 +191,8 @@ def test_a_detected_runner_that_is_missing_holds_only_its_own_code(repo):
 def test_a_target_that_cannot_run_holds_no_change_to_data(repo):
     repo.change({"Makefile": MAKEFILE.format("absent-tool")}, {"values.yml": "a: 1\n"})
     result = judge(repo)
-    assert (result.code, result.stage("broad")["status"]) == (PASS, "skipped"), result
+    assert (result.code, result.stage("broad")["nothing_passed"]) == (PASS, True), result
+    assert result.report["headline"].startswith("no test passed")
     assert "`absent-tool`" in result.finding("test/unavailable")["message"]
 
 
