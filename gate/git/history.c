@@ -145,20 +145,24 @@ static bool list_commits_on_top(View *view, Change *change)
         !object_id_equal(&parent, &change->base) || !fetch_has_commit(view, &parent))
         return false;
     g_autoptr(GTree) seen = string_map_new(NULL);
-    list_unseen(view, &change->base, seen, change->commits);
-    g_array_set_size(change->commits, 0);
+    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(ObjectId));
+    string_map_add(seen, change->base.hex);
+    if (fetch_find_parent(view, &change->head, 1, &parent))
+        list_unseen(view, &change->base, seen, found);
+    g_array_set_size(found, 0);
+    if (!list_unseen(view, &change->head, seen, found))
+        return false;
     change->merge_base = change->base;
-    return list_unseen(view, &change->head, seen, change->commits);
+    g_array_append_vals(change->commits, found->data, found->len);
+    return true;
 }
 
 static bool find_commits(View *view, Change *change, GError **error)
 {
-    g_autoptr(GError) why = NULL;
-    if (find_merge_base(view, change, &why) &&
-        (object_id_equal(&change->merge_base, &change->head) || list_commits(view, change, &why)))
-        return true;
-    return (error_is(why, GATE_ERROR_NOT_FOUND) && list_commits_on_top(view, change)) ||
-           fail_with(error, &why);
+    return list_commits_on_top(view, change) ||
+           (find_merge_base(view, change, error) &&
+            (object_id_equal(&change->merge_base, &change->head) ||
+             list_commits(view, change, error)));
 }
 
 Change *history_load_change(View *view, const ObjectId *base, const ObjectId *head, GError **error)
