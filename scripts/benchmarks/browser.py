@@ -22,7 +22,7 @@ class Browser:
         self.call("Page.enable")
         self.call("Emulation.setDeviceMetricsOverride", **WINDOW, deviceScaleFactor=1, mobile=False)
 
-    def wait_for(self, member: str, value: object) -> Any:
+    def wait_for(self, member: str, value: object) -> dict[str, Any]:
         while True:
             message = bytearray()
             while (byte := self.answers.read(1)) != b"\0":
@@ -32,7 +32,7 @@ class Browser:
             if (answer := json.loads(message)).get(member) == value:
                 return answer
 
-    def call(self, method: str, **parameters: object) -> Any:
+    def call(self, method: str, **parameters: object) -> dict[str, Any]:
         serial = next(self.serial)
         command = {"id": serial, "method": method, "params": parameters} | self.session
         self.commands.write(json.dumps(command).encode() + b"\0")
@@ -46,11 +46,11 @@ class Browser:
         self.call("Page.navigate", url=url)
         self.wait_for("method", "Page.loadEventFired")
 
-    def evaluate(self, script: str) -> Any:
+    def evaluate(self, script: str) -> dict[str, Any]:
         answer = self.call("Runtime.evaluate", expression=script, returnByValue=True)
         if "exceptionDetails" in answer:
             raise RuntimeError(answer["exceptionDetails"])
-        return answer["result"].get("value")
+        return answer["result"].get("value", {})
 
     def photograph(self, box: dict[str, float], scale: float) -> bytes:
         clip = box | {"scale": scale}

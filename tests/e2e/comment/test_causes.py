@@ -153,7 +153,9 @@ def test_shards_add_up_what_each_only_counted(repo, tmp_path):
 
 def test_each_secret_is_an_item_and_comes_before_a_broken_test_and_lint(repo):
     keys = ["AKIA" + tail for tail in ("Q3EGRZ7XW2MPL5KD", "T6VBNH2YC4JRD7WS")]
-    head = {f"{name}.txt": f"key = {key}\n" for name, key in zip("xyz", [*keys, keys[0]])}
+    head = {
+        f"{name}.txt": f"key = {key}\n" for name, key in zip("xyz", [*keys, keys[0]], strict=True)
+    }
     head |= shop.ONE_BUG | {"a.py": "import os\n", "b.py": "print(eval(input()))\n"}
     repo.change(shop.BASE, head)
     comment = comment_on(repo)
