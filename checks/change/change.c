@@ -37,7 +37,11 @@ static void check_sensitive(const ChangeCheck *check, const ChangedFile *file)
                                    "A file under `paths.review` %s", how);
     finding_place(finding, file->path, 0);
     finding_identify(finding, STRINGS(file->path, file->after.id.hex));
-    finding_set_cause(finding, STRINGS("listed"), "files under `paths.review` change");
+    bool only_moves =
+        object_id_equal(&file->before.id, &file->after.id) && file->before.mode == file->after.mode;
+    const char *summary = only_moves ? "files under `paths.review` are renamed, and not edited"
+                                     : "files under `paths.review` change";
+    finding_set_cause(finding, STRINGS(summary), summary);
 }
 
 static void check_binary(const ChangeCheck *check, const Edit *edit)

@@ -24,6 +24,7 @@ enum {
 typedef struct {
     const Report *report;
     const MarkdownOptions *options;
+    const FindingGroups *groups;
     bool folds_functions, folds_packages; /* to make room */
 } Page;
 
@@ -170,7 +171,9 @@ static void append_stages(GString *out, const Page *page)
         g_string_append(out, stage_sign(report, stage));
         separator = " · ";
     }
-    size_t notes = report_count(report, ACTION_NOTE);
+    size_t notes = 0;
+    FOR_EACH(const FindingGroup, group, page->groups)
+        notes += finding_group_first(group)->action == ACTION_NOTE;
     if (notes > 0)
         g_string_append_printf(out, " · %zu note%s", notes, plural(notes));
     g_string_append(out, "</summary>\n\n| Stage | Result | Time |\n|---|---|---|\n");
@@ -232,7 +235,7 @@ char *render_markdown(const Report *report, const MarkdownOptions *options)
     size_t limit = size_limit_of(options);
     g_autoptr(FindingGroups) groups = finding_groups_new(report->findings);
     MarkdownPage lists = {report, options, groups, limit};
-    Page page = {report, options};
+    Page page = {report, options, groups};
     page.folds_functions = spare_height(&page, lists) <= markdown_items_height(&lists);
     page.folds_packages =
         spare_height(&page, lists) <= (report->verdict == VERDICT_PASS ? 0 : LEAST_ITEMS_HEIGHT);

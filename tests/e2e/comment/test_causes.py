@@ -131,6 +131,15 @@ def test_the_notes_on_a_clean_rename_are_one(repo):
     assert note.startswith("- 40 modules have moved") and note.endswith("and 37 more")
 
 
+def test_an_edit_does_not_hide_among_renamed_sensitive_files(repo):
+    policy = {".gate.yml": "lint: []\ntest: []\npaths: {review: [shop/**]}\n"}
+    repo.change(policy | shop.reports("reports"), shop.rename("reports", "exports"))
+    comment = comment_on(repo)
+    renamed, edited = comment.titles
+    assert "41 files under `paths.review` are renamed" in renamed and "shop/menu.py" in edited
+    assert " · 1 note</summary>" in comment.text
+
+
 def test_linters_that_fail_alike_are_one_item(repo):
     linters = "lint: [{name: a, run: absent a}, {name: b, run: absent b}]\ntest: []\n"
     repo.change({".gate.yml": linters}, {"cart.py": shop.CART})
