@@ -41,6 +41,7 @@ struct ForgeKind {
     bool codeowners_use_regex;
     bool overrides_in_comments; /* an approval has no text of its own */
     bool writers_edit_comments; /* anyone with write access can edit gate's */
+    bool nameless_is_app;       /* only an app's token may not ask whose it is */
     bool hosts_actions;
 
     bool (*load_pull)(Forge *forge, unsigned number, Pull *pull, GError **error);

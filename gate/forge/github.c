@@ -255,6 +255,7 @@ const ForgeKind forge_github = {
     .token_needs = "the permissions `statuses: write` and `pull-requests: write`",
     .codeowners = STRINGS(".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS"),
     .writers_edit_comments = true,
+    .nameless_is_app = true,
     .hosts_actions = true,
     .load_pull = github_load_pull,
     .read_file = github_read_file,

@@ -27,15 +27,13 @@ static void find_head_at(const json_t *versions, const char *at, ObjectId *head)
     }
 }
 
-static const char *approved_at(const json_t *approval, const char *login, const json_t *notes)
+/* When GitLab last noted that the person did one of these things; or NULL. */
+static const char *find_last_act(const json_t *notes, const char *login, Strings acts)
 {
-    if (json_get_text(approval, "approved_at") != NULL)
-        return json_get_text(approval, "approved_at");
     const char *latest = NULL;
     FOR_EACH_ITEM(note, notes) {
         const char *at = json_get_text(note, "created_at");
-        if (json_get_bool(note, "system") &&
-            text_equal(json_get_text(note, "body"), "approved this merge request") &&
+        if (json_get_bool(note, "system") && strings_contain(acts, json_get_text(note, "body")) &&
             login_equal(json_get_text(json_object_get(note, "author"), "username"), login) &&
             timestamp_parse(at) > timestamp_parse(latest))
             latest = at;
@@ -57,13 +55,19 @@ static void read_approval(const Reading *reading, const json_t *approval)
 {
     const json_t *user = json_object_get(approval, "user");
     const char *login = json_get_text(user, "username");
+    gint64 withdrawn = timestamp_parse(find_last_act(
+        reading->notes, login, STRINGS("unapproved this merge request", "requested changes")));
     FOR_EACH(const Comment, comment, reading->comments) {
         /* Under their token gate's own note is theirs too, and it quotes the change. */
         if (login_equal(comment->author.login, login) && !comment->edited &&
-            !comment_state_is_in(comment->body) && strcasestr(comment->body, "gate:") != NULL)
+            timestamp_parse(comment->at) > withdrawn && !comment_state_is_in(comment->body) &&
+            strcasestr(comment->body, "gate:") != NULL)
             add_review(reading, user, comment->body, comment->at)->id = comment->id;
     }
-    add_review(reading, user, NULL, approved_at(approval, login, reading->notes));
+    const char *at =
+        json_get_text(approval, "approved_at")
+            ?: find_last_act(reading->notes, login, STRINGS("approved this merge request"));
+    add_review(reading, user, NULL, at)->approved_once = true;
 }
 
 ReviewList *gitlab_list_reviews(Forge *forge, const Pull *pull, GError **error)

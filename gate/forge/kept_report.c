@@ -24,7 +24,7 @@ static json_t *without_decisions(const Report *report, const RuleSet *rules)
 }
 
 /* What differs from run to run decides nothing, and is left out. */
-static char *seal_of(const json_t *json)
+static char *seal_of(const json_t *json, const char *judged)
 {
     g_autoptr(json_t) result = json_deep_copy(json);
     FOR_EACH_STRING(key, STRINGS("started_at", "duration_ms", "seed"))
@@ -32,6 +32,7 @@ static char *seal_of(const json_t *json)
     json_object_del(json_object_get(result, "change"), "branch");
     FOR_EACH_ITEM(stage, json_object_get(result, "stages"))
         json_object_del(stage, "duration_ms");
+    json_put_text(result, "judged", judged);
     return json_digest(result, SEAL_LENGTH);
 }
 
@@ -47,16 +48,17 @@ static char *encode(const json_t *json, size_t limit)
                : NULL;
 }
 
-char *kept_report_pack(const Report *report, const RuleSet *rules, size_t limit, StatusTag *tag)
+char *kept_report_pack(const Report *report, const RuleSet *rules, const char *judged, size_t limit,
+                       StatusTag *tag)
 {
     g_autoptr(json_t) json = without_decisions(report, rules);
     char *packed = json != NULL ? encode(json, limit) : NULL;
-    g_autofree char *seal = packed != NULL ? seal_of(json) : NULL;
+    g_autofree char *seal = packed != NULL ? seal_of(json, judged) : NULL;
     g_strlcpy(tag->report, seal ?: "", sizeof tag->report);
     return packed;
 }
 
-Report *kept_report_unpack(const char *packed, const StatusTag *tag)
+Report *kept_report_unpack(const char *packed, const char *judged, const StatusTag *tag)
 {
     size_t packed_size = 0;
     g_autofree guchar *bytes = g_base64_decode(packed ?: "", &packed_size);
@@ -65,6 +67,6 @@ Report *kept_report_unpack(const char *packed, const StatusTag *tag)
     if (uncompress((Bytef *)text, &size, bytes, packed_size) != Z_OK)
         return NULL;
     g_autoptr(json_t) json = json_loadb(text, size, JSON_REJECT_DUPLICATES, NULL);
-    g_autofree char *seal = json_is_object(json) ? seal_of(json) : NULL;
+    g_autofree char *seal = json_is_object(json) ? seal_of(json, judged) : NULL;
     return text_equal(seal, tag->report) ? report_from_json(json, NULL) : NULL;
 }

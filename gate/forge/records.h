@@ -52,8 +52,8 @@ typedef struct {
     Person author;
     char *body; /* never NULL */
     char *at;
-    bool approves; /* false once it is dismissed */
-    bool approved_once;
+    bool approves;      /* false once it is dismissed */
+    bool approved_once; /* it is or was an approval, and not a comment that goes with one */
     bool only_comments; /* it takes no side */
     ObjectId commit;
     bool official; /* the forge says that it counts towards a merge */

@@ -44,7 +44,7 @@ static void append_to(json_t *round, const char *list, const char *text)
 static json_t *round_of(const Shown *shown, const char *key)
 {
     FOR_EACH_ITEM(round, shown) {
-        if (lists(round, "approvals", key))
+        if (lists(round, "approvals", key) || lists(round, "voided", key))
             return round;
     }
     return NULL;
@@ -62,6 +62,14 @@ void shown_note_approval(Shown **shown, const char *key, bool too_early)
     json_t *last = last_round(shown);
     if (round_of(*shown, key) == NULL)
         append_to(too_early ? json_array_get(*shown, 0) : last, "approvals", key);
+}
+
+void shown_open_head(Shown *shown, const ObjectId *head)
+{
+    json_t *round = json_deep_copy(last_round(&shown));
+    json_object_del(round, "approvals");
+    json_put_text(round, "head", head->hex);
+    json_array_append_new(shown, round);
 }
 
 const char *shown_last_head(const Shown *shown)
@@ -109,7 +117,7 @@ static void drop_spent_rounds(Shown *shown)
             (accepts_anything(round) || json_object_get(round, "subjects") != NULL))
             continue;
         FOR_EACH_ITEM(key, json_object_get(round, "approvals"))
-            append_to(json_array_get(shown, 0), "approvals", json_string_value(key) ?: "");
+            append_to(json_array_get(shown, 0), "voided", json_string_value(key) ?: "");
         json_array_remove(shown, i);
     }
 }
@@ -137,15 +145,27 @@ void shown_follow_push(Shown *shown, const Report *report, bool lasts)
         forget(first, STRINGS("authors", "settled"));
     FOR_EACH_ITEM(round, shown) {
         forget(round, only_merges ? NULL : ACCEPTED);
-        if (!lasts || has_looked_everywhere(report))
+        if (!lasts || has_looked_everywhere(report) ||
+            text_equal(json_get_text(round, "head"), report->change.head.hex))
             keep_subjects(round, lasts ? report->findings : NULL);
     }
+    json_object_del(first, "lifted");
     drop_spent_rounds(shown);
 }
 
 bool shown_keeps_approval(const Shown *shown, const char *key)
 {
     return accepts_anything(round_of(shown, key));
+}
+
+bool shown_has_voided(const Shown *shown, const char *key)
+{
+    return lists(json_array_get(shown, 0), "voided", key);
+}
+
+bool shown_has_lifted(const Shown *shown, const Finding *finding)
+{
+    return lists(json_array_get(shown, 0), "lifted", finding->fingerprint);
 }
 
 bool shown_keeps_subject(const Shown *shown, const char *key, const Finding *finding)
@@ -231,9 +251,14 @@ void shown_add_round(Shown **shown, const Report *report, size_t room)
         json_array_append(*shown, round);
 
     json_t *first = json_array_get(*shown, 0);
-    json_object_del(first, "diff");
+    forget(first, STRINGS("diff", "lifted"));
+    FOR_EACH(const Finding, finding, report->findings) {
+        if (finding->allowed.at != NULL)
+            append_to(first, "lifted", finding->fingerprint);
+    }
     json_put_text(first, "diff", report->change.diff);
     json_put_text(first, "merge_base", report->change.merge_base.hex);
+    shrink(*shown, STRINGS("lifted"), room);
     shrink(*shown, STRINGS("findings", "gaps"), room);
     shrink(*shown, STRINGS("subjects", "authors", "settled"), room);
 }

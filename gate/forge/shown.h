@@ -9,8 +9,9 @@
 /* An array of rounds, the oldest first; NULL is one with none. A round has its `head`, the
  * `findings` and the `gaps` (of `gate/incomplete`) that needed review, a digest of `all` of them,
  * the `subjects` of all that held the change, and the `approvals` that were given meanwhile.
- * The first round is the time before anything was shown. It also has the `diff` and `merge_base` of
- * the last head, and the `authors` of that diff. */
+ * The first round is the time before anything was shown. It also has the approvals that a push has
+ * `voided`, and of the last head the `diff`, the `merge_base`, the `authors` and what was `lifted`.
+ */
 typedef json_t Shown;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Shown, json_decref)
 
@@ -22,6 +23,10 @@ char *shown_approval_key(Strings parts);
  */
 void shown_note_approval(Shown **shown, const char *key, bool too_early);
 
+/* Starts a round for the approvals that name a head before gate has judged it. GitHub may have
+ * moved them there, so they get only what that head shares with the last. */
+void shown_open_head(Shown *shown, const ObjectId *head);
+
 /* The head of the last round, and of an approval's; or NULL. */
 const char *shown_last_head(const Shown *shown);
 const char *shown_head_of(const Shown *shown, const char *key);
@@ -32,6 +37,9 @@ void shown_follow_push(Shown *shown, const Report *report, bool lasts);
 
 /* Whether an approval still accepts anything. */
 bool shown_keeps_approval(const Shown *shown, const char *key);
+bool shown_has_voided(const Shown *shown, const char *key);
+/* Whether a person's decision lifted the finding on the last head. */
+bool shown_has_lifted(const Shown *shown, const Finding *finding);
 /* Whether the finding's subject is as it was when the approval was given. */
 bool shown_keeps_subject(const Shown *shown, const char *key, const Finding *finding);
 /* Adds to `accepts` the fingerprints of those `findings` that were shown to this approval. */

@@ -63,7 +63,7 @@ static const Comment *find_by_bot(const CommentList *comments, const StickyPlace
     return NULL;
 }
 
-static const Comment *find(Forge *forge, const CommentList *comments, const StickyPlace *place)
+const Comment *sticky_find(Forge *forge, const CommentList *comments, const StickyPlace *place)
 {
     if (list_length(comments) == 0)
         return NULL;
@@ -75,16 +75,11 @@ static const Comment *find(Forge *forge, const CommentList *comments, const Stic
     return found == NULL && login == NULL ? find_by_bot(comments, place) : found;
 }
 
-const char *sticky_find(Forge *forge, const CommentList *comments, const StickyPlace *place)
-{
-    const Comment *comment = find(forge, comments, place);
-    return comment != NULL ? comment->body : NULL;
-}
-
 bool sticky_read(Forge *forge, const StickyPlace *place, char **body, GError **error)
 {
     g_autoptr(CommentList) comments = forge->kind->list_comments(forge, place->number, error);
-    *body = g_strdup(sticky_find(forge, comments, place));
+    const Comment *comment = sticky_find(forge, comments, place);
+    *body = comment != NULL ? g_strdup(comment->body) : NULL;
     return comments != NULL;
 }
 
@@ -110,7 +105,7 @@ static void write_once(Forge *forge, const StickyPlace *place, const StickyText 
                        bool *outdated, bool *unsure, GError **error)
 {
     g_autoptr(CommentList) comments = forge->kind->list_comments(forge, place->number, error);
-    const Comment *comment = find(forge, comments, place);
+    const Comment *comment = sticky_find(forge, comments, place);
     g_auto(Pull) now = {0};
     if (comments == NULL || (comment == NULL && text->only_edits) ||
         !forge->kind->load_pull(forge, place->number, &now, error))

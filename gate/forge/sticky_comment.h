@@ -13,8 +13,8 @@ typedef struct {
 /* GitHub's, the smallest of the forges'. */
 enum { COMMENT_SIZE_LIMIT = 65536 };
 
-/* Its body, borrowed from `comments`; or NULL. */
-const char *sticky_find(Forge *forge, const CommentList *comments, const StickyPlace *place);
+/* Borrowed from `comments`; or NULL. */
+const Comment *sticky_find(Forge *forge, const CommentList *comments, const StickyPlace *place);
 /* Sets `body`, which the caller frees, or leaves it NULL if there is no comment. */
 bool sticky_read(Forge *forge, const StickyPlace *place, char **body, GError **error);
 

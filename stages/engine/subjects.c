@@ -46,6 +46,9 @@ void subjects_identify(Run *run)
         if (path != NULL && !string_map_has(files, path))
             string_map_put(files, path, identify_file(run, path));
         const char *file = path != NULL ? g_tree_lookup(files, path) : NULL;
-        text_set(&finding->subject, file ?: report->change.diff);
+        /* A test keeps its fingerprint when it comes to fail in another way. */
+        const char *how = finding->stage >= STAGE_FOCUSED ? finding->cause.key : NULL;
+        finding->subject = file != NULL ? digest_of(STRINGS(file, how), DIGEST_STRONG)
+                                        : g_strdup(report->change.diff);
     }
 }

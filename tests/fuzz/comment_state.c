@@ -9,7 +9,8 @@ static void read_comment(const char *body)
     if (comment_state == NULL)
         return;
     g_strfreev(comment_state_find_fixed(comment_state, report));
-    g_autoptr(Report) kept = kept_report_unpack(comment_state->report, &(StatusTag){.report = "0"});
+    g_autoptr(Report) kept =
+        kept_report_unpack(comment_state->report, "", &(StatusTag){.report = "0"});
     g_assert(kept == NULL);
 }
 

@@ -18,12 +18,13 @@ typedef struct {
 static Shown *choose_shown(const Draft *draft, const CommentState *earlier)
 {
     const Decisions *decisions = &draft->hosting->decisions;
-    bool has_record = earlier != NULL && earlier->shown != NULL &&
-                      object_id_equal(&earlier->head, draft->place.head);
-    if (decisions->shown_is_current && (!has_record || decisions->last != NULL))
+    Shown *record = earlier != NULL ? earlier->shown : NULL;
+    bool is_of_head = text_equal(shown_last_head(record), draft->place.head->hex);
+    if (decisions->shown_is_current && (!is_of_head || decisions->last != NULL))
         return decisions->shown;
-    bool blocks = draft->report != NULL && draft->report->verdict == VERDICT_BLOCK;
-    return has_record && !blocks ? earlier->shown : NULL;
+    /* A block may be what an accepted gap hid, and a push that passes has outdated the record. */
+    Verdict ends_record = is_of_head ? VERDICT_BLOCK : VERDICT_PASS;
+    return draft->report != NULL && draft->report->verdict == ends_record ? NULL : record;
 }
 
 static char *write_part(const Draft *draft, const char *status_name, const CommentState *earlier)

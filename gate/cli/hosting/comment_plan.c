@@ -23,7 +23,7 @@ static CommentWriting choose_writing(const Hosting *hosting, const Notice *notic
     bool is_held = report == NULL || report->verdict != VERDICT_PASS;
     bool is_wanted = hosting->comment_when == COMMENT_ALWAYS ||
                      (hosting->comment_when == COMMENT_HELD && is_held);
-    return is_wanted || hosting->decisions.has_comment ? WRITES_COMMENT : WRITES_IF_THERE;
+    return is_wanted || hosting->decisions.comment != NULL ? WRITES_COMMENT : WRITES_IF_THERE;
 }
 
 static bool rests_on_approval(const Notice *notice)
@@ -53,8 +53,8 @@ static void plan_records(Hosting *hosting, const Report *report, const StatusNam
             return;
     }
     size_t taken = BARE_STATE_BYTES + json_dumpb(decisions->shown, NULL, 0, JSON_COMPACT) / 3 * 4;
-    plan->kept_report =
-        kept_report_pack(report, catalogue_rules(), room - MIN(room, taken), &plan->tag);
+    plan->kept_report = kept_report_pack(report, catalogue_rules(), hosting->judged,
+                                         room - MIN(room, taken), &plan->tag);
 }
 
 /* The status alone can tell that a pass needs no decision, or which findings needed one. */

@@ -71,13 +71,13 @@ const ApprovalList *hosting_early_approvals(Hosting *hosting, const Policy *poli
 }
 
 /* A shard has no comment, and goes by the whole's. The queue's jobs need not be the matrix's. */
-static CommentState *find_last_state(const Hosting *hosting, const Report *report, bool *exists)
+static CommentState *find_last_state(Hosting *hosting, const Report *report)
 {
-    const Decisions *decisions = &hosting->decisions;
+    Decisions *decisions = &hosting->decisions;
     g_auto(StatusNames) names = status_names_of(hosting, report);
     const StickyPlace place = {decisions->pull->number, names.whole, &decisions->pull->head};
-    const char *body = sticky_find(hosting->forge, decisions->comments, &place);
-    *exists = body != NULL;
+    decisions->comment = sticky_find(hosting->forge, decisions->comments, &place);
+    const char *body = decisions->comment != NULL ? decisions->comment->body : NULL;
     CommentState *state = NULL;
     if (names.variant != NULL)
         state = shared_comment_find(body, names.variant);
@@ -95,7 +95,7 @@ void hosting_read_decisions(Hosting *hosting, const Report *report)
         return;
     Forge *forge = hosting->forge;
     decisions->comments = forge->kind->list_comments(forge, pull->number, &decisions->failure);
-    decisions->last = find_last_state(hosting, report, &decisions->has_comment);
+    decisions->last = find_last_state(hosting, report);
     decisions->reviews = forge->kind->list_reviews(
         forge, pull, decisions->failure == NULL ? &decisions->failure : NULL);
     if (decisions->failure == NULL)
@@ -198,6 +198,7 @@ void hosting_apply_approvals(Hosting *hosting, const Policy *policy, Report *rep
     ApprovalSearch search = {
         .approvers = approvers_of(policy),
         .authors = decisions->authors = authors_copy(hosting->authors),
+        .is_queued = hosting->event.kind == EVENT_QUEUE,
         .findings = report->findings,
         .approvals = decisions->approvals = approval_list_new(),
         .remarks = decisions->remarks = g_ptr_array_new_with_free_func(g_free),

@@ -44,7 +44,8 @@ static StatusList *list_own_statuses(Hosting *hosting, const Report *report)
 void recall_link_evidence(Hosting *hosting, const Report *report)
 {
     StatusTag wanted = {0};
-    g_free(kept_report_pack(report, catalogue_rules(), COMMENT_STATE_SIZE_LIMIT, &wanted));
+    g_free(kept_report_pack(report, catalogue_rules(), hosting->judged, COMMENT_STATE_SIZE_LIMIT,
+                            &wanted));
     g_autoptr(StatusList) statuses = list_own_statuses(hosting, report);
     FOR_EACH(const PostedStatus, status, statuses) {
         const StatusTag tag = status_tag_of(status);
@@ -148,23 +149,21 @@ static Report *find_verdict(const BaseFiles *base, const Policy *policy, const P
                    ? g_steal_pointer(&restated)
                    : NULL;
     const CommentState *last = hosting->decisions.last;
-    g_autoptr(Report) kept = kept_report_unpack(last != NULL ? last->report : NULL, &tag);
-    g_autofree char *then = kept != NULL ? recall_identify(hosting, policy, kept) : NULL;
-    if (!text_equal(then, now) ||
-        hosting_labels_outdate((Strings)hosting->event.pull.labels, policy, kept, NULL))
-        return NULL;
-    return g_steal_pointer(&kept);
+    return kept_report_unpack(last != NULL ? last->report : NULL, now, &tag);
 }
 
 /* Anyone with write access can post a status, and gate must not repeat it under its own name. A
  * token that may not ask whose it is, and is not an app's, learns that by posting. */
-static bool is_gates_own(Hosting *hosting, const PostedStatus *status)
+static bool is_gates_own(Hosting *hosting, const Policy *policy, const PostedStatus *status)
 {
-    if (forge_login(hosting->forge) == NULL && status->by_bot)
+    Forge *forge = hosting->forge;
+    if (hosting_runs_for_a_fork(hosting) || (forge_login(forge) == NULL && status->by_bot))
         return true;
-    if (hosting->forge->login == NULL)
-        hosting_post_without_verdict(hosting, STATE_PENDING, "Applying the decisions", NULL);
-    return login_equal(hosting->forge->login, status->creator);
+    if (forge->login == NULL && !forge->kind->nameless_is_app)
+        hosting_post_without_verdict(hosting,
+                                     policy->mode == MODE_REPORT ? STATE_SUCCESS : STATE_PENDING,
+                                     "Applying the decisions", NULL);
+    return login_equal(forge->login, status->creator);
 }
 
 static bool needs_stopped_stage(const Report *report)
@@ -192,7 +191,7 @@ static Report *recall(Hosting *hosting, View *view, const PostedStatus *status)
     hosting->recalled_policy = base_files_load_policy(&base, false, NULL);
     const Policy *policy = hosting->recalled_policy;
     g_autoptr(Report) report = policy != NULL ? find_verdict(&base, policy, status) : NULL;
-    if (report == NULL || !is_gates_own(hosting, status))
+    if (report == NULL || !is_gates_own(hosting, policy, status))
         return NULL;
     report->reused = true;
     hosting_review_report(&base, policy, report);

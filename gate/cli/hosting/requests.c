@@ -9,15 +9,20 @@ typedef enum { REVIEWED_NOTHING, REVIEWED_EARLIER, REVIEWED_THIS } Reviewed;
 
 static Reviewed find_reviewed(const Decisions *decisions, const char *login)
 {
+    bool approves = false;
+    bool overrides = false;
     FOR_EACH(const Approval, approval, decisions->approvals) {
         if (login_equal(approval->by, login))
-            return REVIEWED_THIS;
+            *(approval->fingerprint != NULL ? &overrides : &approves) = true;
     }
     Reviewed reviewed = REVIEWED_NOTHING;
     FOR_EACH(const Review, review, decisions->reviews) {
-        if (!review->only_comments && login_equal(review->author.login, login))
-            reviewed = object_id_equal(&review->commit, &decisions->pull->head) ? REVIEWED_THIS
-                                                                                : REVIEWED_EARLIER;
+        if (review->only_comments || !login_equal(review->author.login, login))
+            continue;
+        /* A request makes Gitea forget that a review is official, which its overrides rest on. */
+        bool stands = approves || (overrides && review->official) ||
+                      object_id_equal(&review->commit, &decisions->pull->head);
+        reviewed = stands ? REVIEWED_THIS : REVIEWED_EARLIER;
     }
     return reviewed;
 }

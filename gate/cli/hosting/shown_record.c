@@ -4,11 +4,29 @@
 #include "gate/cli/hosting/status.h"
 #include "gate/forge/api.h"
 
+/* A run that could not move the record on has left it at an earlier head than the comment's. */
+static const char *head_of_record(const Decisions *decisions)
+{
+    return decisions->last != NULL ? shown_last_head(decisions->last->shown) : NULL;
+}
+
 bool shown_record_is_of_head(const Decisions *decisions)
 {
-    const CommentState *last = decisions->last;
-    return last != NULL && last->shown != NULL &&
-           object_id_equal(&last->head, &decisions->pull->head);
+    return decisions->pull != NULL &&
+           text_equal(head_of_record(decisions), decisions->pull->head.hex);
+}
+
+/* Anyone with write access can post a status. A protection rule may accept only an app's, so an app
+ * must not act on a person's. The comment's author is gate under an earlier token. */
+static bool may_seal(const Hosting *hosting, const PostedStatus *status)
+{
+    if (status->by_bot || hosting_runs_for_a_fork(hosting))
+        return true;
+    const char *login = forge_login(hosting->forge);
+    if (login == NULL)
+        return !hosting->forge->kind->nameless_is_app;
+    return login_equal(status->creator, login) ||
+           login_equal(status->creator, hosting->decisions.comment->author.login);
 }
 
 /* Sets `since` to when the first status with the record's seal was posted. */
@@ -17,20 +35,24 @@ static bool check_seal(const Hosting *hosting, const CommentState *state, bool *
 {
     Forge *forge = hosting->forge;
     g_autoptr(GError) cause = NULL;
-    g_autoptr(StatusList) statuses = forge->kind->list_statuses(forge, state->head.hex, &cause);
+    ObjectId head;
+    if (!object_id_parse(&head, shown_last_head(state->shown)))
+        return true;
+    g_autoptr(StatusList) statuses = forge->kind->list_statuses(forge, head.hex, &cause);
     StatusTag wanted = {0};
     shown_seal(state->shown, &wanted);
     FOR_EACH(const PostedStatus, status, statuses) {
         const StatusTag tag = status_tag_of(status);
         if (tag.pull != hosting->decisions.pull->number || !text_equal(tag.seal, wanted.seal) ||
-            !login_equal(status->name, state->status_name))
+            !login_equal(status->name, state->status_name) || !may_seal(hosting, status))
             continue;
         *sealed = true;
         *since = timestamp_parse(status->at);
     }
     /* A commit that a force push replaced may be gone, and what was decided about it too. */
-    return cause == NULL || !shown_record_is_of_head(&hosting->decisions) ||
-           fail_with(error, &cause);
+    bool is_gone =
+        !shown_record_is_of_head(&hosting->decisions) && !error_is(cause, GATE_ERROR_NETWORK);
+    return cause == NULL || is_gone || fail_with(error, &cause);
 }
 
 static bool load_from_comment(Hosting *hosting, ApprovalSearch *search, gint64 *since,
@@ -39,7 +61,7 @@ static bool load_from_comment(Hosting *hosting, ApprovalSearch *search, gint64 *
     Decisions *decisions = &hosting->decisions;
     const CommentState *last = decisions->last;
     bool is_of_head = shown_record_is_of_head(decisions);
-    bool may_last = last != NULL && last->shown != NULL && hosting->event.kind == EVENT_PULL;
+    bool may_last = head_of_record(decisions) != NULL && hosting->event.kind == EVENT_PULL;
     if (!is_of_head && !may_last)
         return true;
     bool trusted = !hosting->forge->kind->writers_edit_comments;
@@ -87,7 +109,7 @@ bool shown_record_load(Hosting *hosting, const Report *report, ApprovalSearch *s
 {
     Decisions *decisions = &hosting->decisions;
     gint64 since = 0;
-    bool uses_statuses = !decisions->has_comment && hosting->comment_when == COMMENT_NEVER;
+    bool uses_statuses = decisions->comment == NULL && hosting->comment_when == COMMENT_NEVER;
     if (uses_statuses ? !load_from_statuses(hosting, report, &since, error)
                       : !load_from_comment(hosting, search, &since, error))
         return false;

@@ -12,10 +12,10 @@ typedef struct {
     Pull loaded;
     ReviewList *reviews;
     CommentList *comments;
-    GError *failure; /* why one of those is missing */
-    char *digest;    /* of the reviews and comments */
-    bool has_comment;
-    CommentState *last; /* what gate's comment remembers */
+    GError *failure;        /* why one of those is missing */
+    char *digest;           /* of the reviews and comments */
+    const Comment *comment; /* gate's, among them */
+    CommentState *last;     /* what gate's comment remembers */
 
     Shown *shown;          /* its record of shown findings, with the approvals since */
     bool shown_is_current; /* otherwise the comment keeps the record that it has */

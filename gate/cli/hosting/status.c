@@ -57,6 +57,12 @@ const ObjectId *hosting_status_commit(const Hosting *hosting)
     return event->pipeline != NULL ? &event->checked_out : &event->pull.head;
 }
 
+bool hosting_runs_for_a_fork(const Hosting *hosting)
+{
+    const Event *event = &hosting->event;
+    return event->name != NULL && !event->privileged && event->pull.from_fork;
+}
+
 bool hosting_has_comment(const Hosting *hosting, const Report *report)
 {
     return hosting->event.kind == EVENT_PULL &&

@@ -19,6 +19,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(StatusNames, status_names_clear)
 /* The commit that gets them. */
 const ObjectId *hosting_status_commit(const Hosting *hosting);
 
+/* Whether it makes no difference who posted a status: the job can post none, and what it stores is
+ * taken as hostile. */
+bool hosting_runs_for_a_fork(const Hosting *hosting);
+
 /* Whether the pull request's comment shows the report, or for NULL the run. */
 bool hosting_has_comment(const Hosting *hosting, const Report *report);
 

@@ -45,9 +45,10 @@ static bool still_holds(const ApprovalSearch *search, const char *fingerprint)
 static bool lasts(const ApprovalSearch *search, const Decision *decision, const char *fingerprint)
 {
     const Finding *finding = find_finding(search, fingerprint);
-    return search->approvers.lasts &&
-           (search->findings == NULL ||
-            (finding != NULL && shown_keeps_subject(search->shown, decision->key, finding)));
+    if (!search->approvers.lasts || finding == NULL)
+        return search->approvers.lasts && search->findings == NULL;
+    return shown_keeps_subject(search->shown, decision->key, finding) ||
+           (search->is_queued && shown_has_lifted(search->shown, finding));
 }
 
 static void refuse_override(ApprovalSearch *search, const char *by, const char *why)
@@ -141,13 +142,46 @@ static bool refuse_approval(ApprovalSearch *search, const Review *review, const 
     return true;
 }
 
-/* The latest approval accepts. The overrides of earlier ones need not be repeated in it. */
-static bool check_stand(ApprovalSearch *search, const Stand *stand, GError **error)
+static bool has_kept_approval(const ApprovalSearch *search, const Stand *stand)
+{
+    FOR_EACH(const Review, review, stand) {
+        g_autofree char *key = decisions_key_of_review(review);
+        if (review->approved_once && is_kept(search, key))
+            return true;
+    }
+    return false;
+}
+
+/* NULL if an approval of this person's may accept something. */
+static const char *explain_lapse(const ApprovalSearch *search, const Stand *stand)
 {
     const Review *latest = stand->pdata[0];
     g_autofree char *key = decisions_key_of_review(latest);
-    if (explain_age(search, latest) != NULL && !is_kept(search, key) && !has_overrides(stand))
-        return refuse_approval(search, latest, explain_age(search, latest));
+    if (has_kept_approval(search, stand))
+        return NULL;
+    return explain_age(search, latest)
+               ?: (shown_has_voided(search->shown, key) ? "a push has voided it" : NULL);
+}
+
+static void accept_for(ApprovalSearch *search, const Stand *stand)
+{
+    const Review *latest = stand->pdata[0];
+    Approval *approval =
+        approval_add(search->approvals, latest->author.login, latest->at, NULL, NULL);
+    FOR_EACH(const Review, review, stand) {
+        g_autofree char *key = decisions_key_of_review(review);
+        if (review->approved_once &&
+            (search->approvers.lasts || explain_age(search, review) == NULL))
+            shown_find_accepted(search->shown, key, search->findings, approval->accepts);
+    }
+}
+
+/* Approving again takes nothing back. */
+static bool check_stand(ApprovalSearch *search, const Stand *stand, GError **error)
+{
+    const Review *latest = stand->pdata[0];
+    if (explain_lapse(search, stand) != NULL && !has_overrides(stand))
+        return refuse_approval(search, latest, explain_lapse(search, stand));
     const char *refusal = NULL;
     if (!entitlement_check_reviewer(search, latest, &refusal, error))
         return false;
@@ -158,10 +192,12 @@ static bool check_stand(ApprovalSearch *search, const Stand *stand, GError **err
         if (!check_overrides(search, review, error))
             return false;
     }
-    if (explain_age(search, latest) == NULL || is_kept(search, key))
-        add_acceptance(search, &(Decision){key, latest->author.login, latest->at}, NULL);
+    /* The authors tell when the head arrived, so this may have changed. */
+    const char *lapse = explain_lapse(search, stand);
+    if (lapse == NULL)
+        accept_for(search, stand);
     else if (!has_overrides(stand) || finding_list_needs_review(search->findings))
-        refuse_approval(search, latest, explain_age(search, latest));
+        refuse_approval(search, latest, lapse);
     return true;
 }
 
@@ -259,25 +295,37 @@ static bool check_comment(ApprovalSearch *search, const Comment *comment, const 
     return true;
 }
 
-/* Those that do not count are noted too, or one that comes to count would seem to be new. */
-void approvals_note(const ApprovalSearch *search, Shown **shown, gint64 since)
+static void note_those_of(const ApprovalSearch *search, const char *head, Shown **shown,
+                          gint64 since)
 {
-    const char *head = search->pull->head.hex;
-    g_autofree char *last = g_strdup(shown_last_head(*shown) ?: head);
     g_autoptr(GPtrArray) stands = decisions_list_stands(search->reviews);
     FOR_EACH(const Stand, stand, stands) {
         FOR_EACH(const Review, review, stand) {
             g_autofree char *key = decisions_key_of_review(review);
-            bool is_of_round = strings_contain(STRINGS(head, last), review->commit.hex);
-            shown_note_approval(shown, key, !is_of_round || timestamp_parse(review->at) < since);
+            if (head == NULL || text_equal(review->commit.hex, head))
+                shown_note_approval(shown, key,
+                                    head == NULL || timestamp_parse(review->at) < since);
         }
     }
     g_autoptr(GPtrArray) directed = decisions_list_directed(search->comments);
     FOR_EACH(const Comment, comment, search->approvers.self ? directed : NULL) {
         g_autofree char *key = decisions_key_of_comment(comment);
-        if (names(comment, head) || names(comment, last))
+        if (names(comment, head))
             shown_note_approval(shown, key, timestamp_parse(comment->at) < since);
     }
+}
+
+/* Those that do not count are noted too, or one that comes to count would seem to be new. */
+void approvals_note(const ApprovalSearch *search, Shown **shown, gint64 since)
+{
+    const ObjectId *head = &search->pull->head;
+    g_autofree char *last = g_strdup(shown_last_head(*shown));
+    if (last != NULL && !text_equal(last, head->hex)) {
+        note_those_of(search, last, shown, since);
+        shown_open_head(*shown, head);
+    }
+    note_those_of(search, head->hex, shown, since);
+    note_those_of(search, NULL, shown, since);
 }
 
 bool approvals_collect(ApprovalSearch *search, GError **error)

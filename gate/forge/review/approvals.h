@@ -19,6 +19,7 @@ typedef struct {
     const CommentList *comments; /* or NULL */
     Authors *authors;            /* those that are known already; the forge's are added */
     bool has_authors;
+    bool is_queued; /* the findings are of the merge queue's commit, and not of the head */
 
     /* Without a record, only overrides count. Without findings, that is all that may come to. */
     const Shown *shown;
@@ -31,8 +32,8 @@ typedef struct {
     GPtrArray *remarks;      /* a sentence for each one that does not count, with the reason */
 } ApprovalSearch;
 
-/* Notes in the record those that are new to it. `since` is when its last round began, by the
- * forge's clock; or 0. */
+/* Notes in the record those that are new to it. `since` is when its last round
+ * began, by the forge's clock; or 0. */
 void approvals_note(const ApprovalSearch *search, Shown **shown, gint64 since);
 
 bool approvals_collect(ApprovalSearch *search, GError **error);

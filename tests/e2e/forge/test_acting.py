@@ -186,3 +186,11 @@ def test_an_owner_whom_the_forge_refuses_is_still_named(repo, github):
     repo.change(BASE | {"CODEOWNERS": "* @reviewer @acme/web\n"}, DOUBTFUL)
     judge(repo, github)
     assert "requested from `@reviewer`. Owners: `@reviewer`, `@acme/web`." in said(github)
+
+
+def test_an_owner_whose_override_lasts_is_asked_about_new_findings(repo, github):
+    repo.change(base_with("review: {owners: ['@reviewer']}\n"), BLOCKED)
+    judge(repo, github)
+    github.review("reviewer", body=override_lines(said(github)))
+    repo.commit(DOUBTFUL)
+    assert judge(repo, github).code == REVIEW and github.requested == ["reviewer"]

@@ -2,13 +2,15 @@
 
 import pytest
 from support.changes import BASE, BLOCKED, DOUBTFUL, HARMLESS, base_with
-from support.comments import override_lines
+from support.comments import hidden_state, override_lines, seal_of, with_hidden_state
 from support.github import user
 from support.osv import Api
 from support.project import Project
 from support.repo import BLOCK, PASS, REVIEW
 from support.samples import BROKEN_CART, CART
 from support.waiting import wait_for
+
+LATER = "2030-01-01T11:00:00Z"
 
 
 def function(name, line="return text"):
@@ -131,9 +133,6 @@ def test_the_reviewer_may_press_update_branch_but_not_write_the_change(repo, git
     update(repo, files={"later.txt": "x\n"})
     result = judge(repo, github)
     assert result.code == REVIEW and "names them as an author" in result.err, result
-
-
-LATER = "2030-01-01T11:00:00Z"
 
 
 def test_an_override_lasts_while_its_file_does_and_need_not_be_repeated(repo, github):
@@ -263,3 +262,124 @@ def test_an_override_outlasts_a_run_that_could_not_look_for_its_finding(repo, gi
         assert judge(repo, github).blocking_or_review() == ["gate/incomplete"]
         api.faults.clear()
         assert judge(repo, github).code == PASS
+
+
+@pytest.mark.parametrize("older_comment", [False, True])
+def test_an_override_is_not_for_the_file_of_an_earlier_head(repo, github, older_comment):
+    def shell(name):
+        return {"run.py": BLOCKED["run.py"].replace("    os.", f"    name = {name}\n    os.")}
+
+    repo.change(
+        CART | {".gate.yml": CART[".gate.yml"] + "rules: {risky/shell: block}\n"}, shell("input()")
+    )
+    judge(repo, github)
+    first = github.comments[0]["body"]
+    repo.commit(shell("'fixed'") | BROKEN_CART)
+    if older_comment:
+        judge(repo, github)
+        github.comments[0]["body"] = first
+    github.review("reviewer", body=override_lines(first), at=LATER)
+    assert judge(repo, github).blocking_or_review() == ["test/broken"]
+    repo.commit(shell("input()") | {"cart.py": CART["cart.py"]})
+    assert judge(repo, github).blocking_or_review() == ["risky/shell"]
+
+
+def test_an_override_of_a_broken_test_is_not_for_another_failure(repo, github):
+    repo.change(CART, BROKEN_CART)
+    judge(repo, github)
+    github.review("reviewer", body=override_lines(github.comments[0]["body"]))
+    repo.commit({"cart.py": "def total(prices):\n    return prices.nothing()\n"})
+    assert judge(repo, github).blocking_or_review() == ["test/broken"]
+
+
+@pytest.mark.parametrize(("creator", "code"), [("author", REVIEW), ("github-actions[bot]", PASS)])
+def test_only_gates_status_seals_the_record(repo, github, creator, code):
+    repo.change(BASE, DOUBTFUL)
+    judge(repo, github)
+    github.review("reviewer")
+    repo.commit({"new.py": "eval(input())\n"})
+    judge(repo, github)
+    state = hidden_state(github.comments[0]["body"])
+    for earlier in state["shown"][:-1]:
+        keys = earlier.pop("voided", []) + earlier.pop("approvals", [])
+        state["shown"][-1].setdefault("approvals", []).extend(keys)
+    github.comments[0]["body"] = with_hidden_state(github.comments[0]["body"], state)
+    forged = {
+        "id": 99,
+        "creator": user(creator),
+        "description": f"x [#7 s{seal_of(state['shown'])}]",
+    }
+    github.posted.append(github.posted[-1] | forged)
+    assert judge(repo, github).code == code
+
+
+@pytest.mark.parametrize("path", ["/reviews", "/statuses$", "/comments"])
+def test_a_fault_of_the_forge_after_a_merge_costs_no_approval(repo, github, path):
+    repo.change(BASE, DOUBTFUL)
+    judge(repo, github)
+    github.review("reviewer")
+    update(repo)
+    github.fail("GET", path, (502, {}, {"Retry-After": 0}), times=99)
+    assert judge(repo, github).code == REVIEW
+    github.faults.clear()
+    assert judge(repo, github).code == PASS
+
+
+def test_approving_again_costs_no_approval(repo, github):
+    repo.change(BASE, DOUBTFUL)
+    judge(repo, github)
+    github.review("reviewer")
+    update(repo)
+    github.review("reviewer", at=LATER)
+    update(repo, files={"later.txt": "x\n"})
+    assert judge(repo, github).code == PASS
+
+
+def test_going_back_to_the_approved_commit_says_that_a_push_voided_it(repo, github):
+    approved = repo.change(BASE, DOUBTFUL)
+    judge(repo, github)
+    github.review("reviewer")
+    repo.commit(HARMLESS)
+    judge(repo, github)
+    repo.git("reset", "-q", "--hard", approved)
+    assert "a push has voided it" in judge(repo, github).err
+
+
+def test_the_queue_takes_an_override_that_lasted_on_the_pull_request(repo, github):
+    repo.change(BASE | LIBRARY, {"lib.py": LIBRARY["lib.py"] + BLOCKED["run.py"]})
+    judge(repo, github)
+    github.review("reviewer", body=override_lines(github.comments[0]["body"]))
+    update(repo)
+    assert judge(repo, github).code == PASS
+    base = repo.advance({"lib.py": "# The top\n" + LIBRARY["lib.py"]})
+    repo.git("checkout", "-q", "-b", "queue", "main")
+    repo.git("merge", "-q", "topic", "-m", "Queued")
+    group = {"head_sha": repo.git("rev-parse", "queue"), "base_sha": base}
+    group |= {"head_ref": f"refs/heads/gh-readonly-queue/main/pr-7-{base}"}
+    queued = repo.gate("run", "--post", env=github.job("merge_group", {"merge_group": group}))
+    assert queued.code == PASS, queued
+
+
+def test_on_gitlab_revoking_the_approval_withdraws_its_override(repo, gitlab):
+    repo.change(BASE, BLOCKED)
+    repo.gate("run", "--post", env=gitlab.pipeline())
+    gitlab.note("reviewer", override_lines(gitlab.notes[0]["body"]))
+    gitlab.approve("reviewer")
+    gitlab.revoke("reviewer")
+    gitlab.approve("reviewer")
+    assert repo.gate("run", "--post", env=gitlab.pipeline()).code == BLOCK
+
+
+@pytest.mark.outside_tools
+def test_on_gitea_a_record_of_a_commit_that_is_gone_holds_up_no_approval(gitea, repo):
+    project = Project(gitea, repo, BASE)
+    project.propose(DOUBTFUL)
+    project.judge()
+    [comment] = project.comments()
+    state = hidden_state(comment["body"])
+    state["shown"][-1]["head"] = "1a" * 20
+    edited = {"body": with_hidden_state(comment["body"], state)}
+    project.owner.call("PATCH", f"{project.api}/issues/comments/{comment['id']}", edited)
+    project.judge()
+    project.review(project.reviewer)
+    assert project.judge().code == PASS

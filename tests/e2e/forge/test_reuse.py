@@ -163,7 +163,8 @@ def test_events_that_change_nothing_run_nothing_unless_they_are_run_again(repo, 
         assert outcome(result) == (REVIEW, reused), news
 
 
-def test_a_forks_job_reuses_what_the_second_workflow_posted(repo, github, tmp_path):
+@pytest.mark.parametrize("token", ["job-token", "personal-token"])
+def test_a_forks_job_reuses_what_the_second_workflow_posted(repo, github, tmp_path, token):
     head = repo.change(BASE, DOUBTFUL)
     github.source = "stranger/shop"
 
@@ -172,7 +173,7 @@ def test_a_forks_job_reuses_what_the_second_workflow_posted(repo, github, tmp_pa
         first = judge(repo, github, "--out", out, token="fork-token")
         run = {"id": number, "event": "pull_request", "head_sha": head, "pull_requests": []}
         run["head_repository"] = {"full_name": github.source}
-        job = github.job("workflow_run", {"workflow_run": run})
+        job = github.job("workflow_run", {"workflow_run": run}, token=token)
         assert repo.gate("post", out, env=job, cwd=repo.home).code == first.code
         return outcome(first), github.statuses()["gate"]
 
@@ -214,7 +215,7 @@ def test_on_gitlab_a_retry_after_an_approval_runs_nothing(repo, gitlab):
     assert retry() == (REVIEW, False)
     gitlab.approve("reviewer")
     assert retry() == (PASS, True) and gitlab.posted[-1]["state"] == "success"
-    gitlab.approvers.clear()
+    gitlab.revoke("reviewer")
     assert retry() == (REVIEW, True) and gitlab.posted[-1]["state"] == "pending"
 
 
@@ -242,3 +243,13 @@ def test_the_kept_report_has_no_secret_and_no_command(repo, github):
     body = github.comments[0]["body"]
     assert token not in json.dumps(kept_report(body)) + visible(body)
     assert "commands" not in kept_report(body)
+
+
+def test_a_verdict_under_a_label_that_is_gone_is_not_reused(repo, github):
+    policy = "agents: {match: {labels: [ai]}, rules: {risky/eval: block}}\n"
+    repo.change(base_with(policy), DOUBTFUL)
+    github.labels.append("ai")
+    assert judge(repo, github).code == BLOCK
+    github.labels.clear()
+    github.review("reviewer")
+    assert outcome(judge(repo, github)) == (REVIEW, False)

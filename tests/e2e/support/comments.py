@@ -1,6 +1,7 @@
 """gate's comment as a reader sees it, and as someone with write access can edit it."""
 
 import base64
+import hashlib
 import json
 import re
 import zlib
@@ -49,3 +50,18 @@ class Comment:
 
 def comment_on(repo, *arguments):
     return Comment(repo.gate("run", "--base", "main", "--format", "markdown", *arguments))
+
+
+def hidden_state(body):
+    return json.loads(base64.b64decode(HIDDEN.match(body)[1]))
+
+
+def with_hidden_state(body, state):
+    return body.replace(
+        HIDDEN.match(body)[1], base64.b64encode(json.dumps(state).encode()).decode()
+    )
+
+
+def seal_of(shown):
+    text = json.dumps(shown, separators=(",", ":"), sort_keys=True)
+    return hashlib.sha256(text.encode() + b"\0").hexdigest()[:16]

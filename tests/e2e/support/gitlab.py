@@ -57,6 +57,10 @@ class GitLab(MockServer):
         self.approvers.append(name)
         self.note(name, "approved this merge request", system=True)
 
+    def revoke(self, name):
+        self.approvers.remove(name)
+        self.note(name, "unapproved this merge request", system=True)
+
     def admit(self, request):
         assert request.headers["PRIVATE-TOKEN"] == "access-token"
         lines = (request.body or {}).get("body", "").splitlines()
