@@ -50,6 +50,18 @@ static json_t *round_of(const Shown *shown, const char *key)
     return NULL;
 }
 
+static bool has_decisions(const json_t *round)
+{
+    return json_object_get(round, "approvals") != NULL || json_object_get(round, "voided") != NULL;
+}
+
+static void move_keys(json_t *from, const char *list, json_t *to, const char *other_list)
+{
+    FOR_EACH_ITEM(key, json_object_get(from, list))
+        append_to(to, other_list, json_string_value(key) ?: "");
+    json_object_del(from, list);
+}
+
 static json_t *last_round(Shown **shown)
 {
     if (*shown == NULL)
@@ -68,6 +80,7 @@ void shown_open_head(Shown *shown, const ObjectId *head)
 {
     json_t *round = json_deep_copy(last_round(&shown));
     json_object_del(round, "approvals");
+    json_object_del(round, "voided");
     json_put_text(round, "head", head->hex);
     json_array_append_new(shown, round);
 }
@@ -113,11 +126,11 @@ static void drop_spent_rounds(Shown *shown)
 {
     for (size_t i = json_array_size(shown); i-- > 1;) {
         json_t *round = json_array_get(shown, i);
-        if (json_object_get(round, "approvals") != NULL &&
+        if (has_decisions(round) &&
             (accepts_anything(round) || json_object_get(round, "subjects") != NULL))
             continue;
-        FOR_EACH_ITEM(key, json_object_get(round, "approvals"))
-            append_to(json_array_get(shown, 0), "voided", json_string_value(key) ?: "");
+        FOR_EACH_STRING(list, STRINGS("approvals", "voided"))
+            move_keys(round, list, json_array_get(shown, 0), list);
         json_array_remove(shown, i);
     }
 }
@@ -144,9 +157,11 @@ void shown_follow_push(Shown *shown, const Report *report, bool lasts)
     else
         forget(first, STRINGS("authors", "settled"));
     FOR_EACH_ITEM(round, shown) {
+        bool is_of_head = text_equal(json_get_text(round, "head"), report->change.head.hex);
         forget(round, only_merges ? NULL : ACCEPTED);
-        if (!lasts || has_looked_everywhere(report) ||
-            text_equal(json_get_text(round, "head"), report->change.head.hex))
+        if (!only_merges && round != first && round != last_round(&shown))
+            move_keys(round, "approvals", round, "voided");
+        if (!lasts || is_of_head || has_looked_everywhere(report))
             keep_subjects(round, lasts ? report->findings : NULL);
     }
     json_object_del(first, "lifted");
@@ -160,7 +175,7 @@ bool shown_keeps_approval(const Shown *shown, const char *key)
 
 bool shown_has_voided(const Shown *shown, const char *key)
 {
-    return lists(json_array_get(shown, 0), "voided", key);
+    return lists(round_of(shown, key), "voided", key);
 }
 
 bool shown_has_lifted(const Shown *shown, const Finding *finding)
@@ -241,7 +256,7 @@ static bool shows_the_same(const json_t *round, const json_t *other)
 
 void shown_add_round(Shown **shown, const Report *report, size_t room)
 {
-    if (json_object_get(last_round(shown), "approvals") == NULL && json_array_size(*shown) > 1)
+    if (!has_decisions(last_round(shown)) && json_array_size(*shown) > 1)
         json_array_remove(*shown, json_array_size(*shown) - 1);
     /* Once a run has found a block, a check that cannot run may be hiding it. */
     FOR_EACH_ITEM(round, report->verdict == VERDICT_BLOCK ? *shown : NULL)

@@ -8,9 +8,9 @@
 
 /* An array of rounds, the oldest first; NULL is one with none. A round has its `head`, the
  * `findings` and the `gaps` (of `gate/incomplete`) that needed review, a digest of `all` of them,
- * the `subjects` of all that held the change, and the `approvals` that were given meanwhile.
- * The first round is the time before anything was shown. It also has the approvals that a push has
- * `voided`, and of the last head the `diff`, the `merge_base`, the `authors` and what was `lifted`.
+ * the `subjects` of all that held the change, and the `approvals` that were given meanwhile, or
+ * that a push has `voided` since. The first round is the time before anything was shown. It also
+ * has, of the last head, the `diff`, the `merge_base`, the `authors` and what was `lifted`.
  */
 typedef json_t Shown;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Shown, json_decref)
@@ -31,8 +31,9 @@ void shown_open_head(Shown *shown, const ObjectId *head);
 const char *shown_last_head(const Shown *shown);
 const char *shown_head_of(const Shown *shown, const char *key);
 
-/* Moves the record on to the report's head. Approvals stay if that is a merge or rebase with the
- * same diff, and overrides if their subjects are there; unless `lasts`, nothing does. */
+/* After shown_open_head: moves the record on to the report's head. Approvals stay if that is a
+ * merge or rebase with the same diff, and overrides if their subjects are there; unless `lasts`,
+ * nothing does. */
 void shown_follow_push(Shown *shown, const Report *report, bool lasts);
 
 /* Whether an approval still accepts anything. */

@@ -60,14 +60,18 @@ static AnnotationLevel level_of(const Report *report, const Finding *finding)
     return finding->action == ACTION_BLOCK && !report->report_only ? LEVEL_ERROR : LEVEL_WARNING;
 }
 
+static bool is_at(const Finding *finding, const Finding *other)
+{
+    return text_equal(finding->path, other->path) && finding->line == other->line;
+}
+
 /* The first of a group speaks for it. Tests that fail together have no more than that one. */
 static void annotate(GString *out, const Report *report, const FindingGroup *group, size_t index,
                      unsigned shown[LEVEL_COUNT])
 {
-    const Finding *finding = item_places(group).at[index];
-    if (index == 0)
-        finding = finding_group_first(group);
-    else if (finding == NULL || finding->test != NULL)
+    const Finding *finding = list_at(group->members, index);
+    const Finding *before = index > 0 ? list_at(group->members, index - 1) : NULL;
+    if (finding == NULL || (before != NULL && (finding->test != NULL || is_at(finding, before))))
         return;
     AnnotationLevel level = level_of(report, finding);
     bool idle = level == LEVEL_NOTICE && (finding->line == 0 || finding->allowed.by != NULL);
@@ -86,7 +90,7 @@ char *render_annotations(const Report *report)
     GString *out = g_string_new(NULL);
     unsigned shown[LEVEL_COUNT] = {0};
     g_autoptr(FindingGroups) groups = finding_groups_new(report->findings);
-    for (size_t index = 0; index < ITEM_PLACES; index++) {
+    for (size_t index = 0; index < LEVEL_LIMIT; index++) {
         FOR_EACH(const FindingGroup, group, groups)
             annotate(out, report, group, index, shown);
     }

@@ -134,8 +134,8 @@ static void append_override(GString *out, const Report *report, const DecisionHe
         append_who(text, help);
         g_string_append_printf(text,
                                help->overrides_in_comments
-                                   ? " can approve, and comment with %s and a reason."
-                                   : " can approve this commit with %s and a reason.",
+                                   ? " can approve, and comment with %s, ending in a reason."
+                                   : " can approve with %s, ending in a reason.",
                                what);
     }
     if (help->self)

@@ -179,8 +179,8 @@ static void append_members(GString *out, const MarkdownItem *item, const char *i
         listed++;
     }
     if (listed < group->members->len)
-        g_string_append_printf(out, "%s- and %zu more; `report.json` has them all\n", indent,
-                               group->members->len - listed);
+        g_string_append_printf(out, "%s- %zu more did not fit here; `report.json` has them all\n",
+                               indent, group->members->len - listed);
 }
 
 /* `inside` is what the item has not shown; its members follow that. */

@@ -2,6 +2,7 @@
 
 #include "checks/change/own_diff.h"
 #include "gate/base/digest.h"
+#include "gate/base/regex.h"
 #include "gate/git/tree.h"
 #include "stages/engine/worker.h"
 
@@ -15,6 +16,15 @@ static char *identify_file(const Run *run, const char *path)
         return NULL;
     g_autofree char *mode = g_strdup_printf("%o", file->mode);
     return digest_of(STRINGS(path, mode, file->id.hex), DIGEST_STRONG);
+}
+
+/* A test keeps its fingerprint when it comes to fail in another way. Addresses and line numbers
+ * change without that. */
+static char *describe_failure(const Finding *finding)
+{
+    return finding->test != NULL && finding->excerpt != NULL && !finding->excerpt_is_diff
+               ? regex_remove(REGEX("0x[0-9a-f]++|:\\d++"), finding->excerpt)
+               : NULL;
 }
 
 static bool has_subjects(const Report *report)
@@ -46,8 +56,7 @@ void subjects_identify(Run *run)
         if (path != NULL && !string_map_has(files, path))
             string_map_put(files, path, identify_file(run, path));
         const char *file = path != NULL ? g_tree_lookup(files, path) : NULL;
-        /* A test keeps its fingerprint when it comes to fail in another way. */
-        const char *how = finding->stage >= STAGE_FOCUSED ? finding->cause.key : NULL;
+        g_autofree char *how = describe_failure(finding);
         finding->subject = file != NULL ? digest_of(STRINGS(file, how), DIGEST_STRONG)
                                         : g_strdup(report->change.diff);
     }
