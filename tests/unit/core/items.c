@@ -44,7 +44,7 @@ Test(items, a_large_group_leaves_room_for_the_next_item_and_its_annotation)
     cr_expect_not_null(strstr(comment, "1. **Finding 0, and 9999 more like it**"), "%s", comment);
     cr_expect_not_null(strstr(comment, "2. **Finding 10000**"));
     g_autofree char *annotations = render_annotations(report);
-    cr_expect_eq(count_of(annotations, "::error "), 4, "%s", annotations);
+    cr_expect_eq(count_of(annotations, "::error "), 10, "%s", annotations);
     cr_expect_not_null(strstr(annotations, "Finding 10000"));
 }
 
