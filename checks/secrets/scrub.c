@@ -1,6 +1,7 @@
 #include "checks/secrets/scrub.h"
 
 #include "checks/secrets/engine/scanner.h"
+#include "checks/secrets/engine/shortened.h"
 #include "checks/secrets/formats/context.h"
 #include "checks/secrets/formats/randomness.h"
 
@@ -92,6 +93,7 @@ static Matches *find_hidden(const Scrubber *scrubber, const Blob *text)
         SecretMatch all = {.end = text->size};
         g_array_append_val(matches, all);
     }
+    shortened_find(text, matches);
     matches_sort(matches);
     return matches;
 }

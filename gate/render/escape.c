@@ -94,6 +94,9 @@ static void append_word(GString *out, const char *word, size_t length)
     size_t end = length;
     while (end > start && strchr(".,;:!?)\"'%", word[end - 1]) != NULL)
         end--;
+    /* As in `run()`. */
+    if (end < length && word[end] == ')' && memchr(word + start, '(', end - start) != NULL)
+        end++;
     g_autofree char *core = g_strndup(word + start, end - start);
     g_string_append_len(out, word, (gssize)start);
     if (is_inert(core))

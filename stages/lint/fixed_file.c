@@ -82,15 +82,30 @@ static bool add_edit(GTree *edits, json_t *json, size_t file_size)
     return joins;
 }
 
-/* Two fixes may bring the same edit, such as an import that both need. */
-static bool conflicts(GTree *pending, const Edit *edit)
+/* Whole lines outside any block. Inside one, removing two neighbours could leave it empty. */
+static bool only_adjoin(const FixedFile *file, const Edit *first, const Edit *second)
 {
-    GTreeNode *after = g_tree_upper_bound(pending, &(Edit){.start = edit->end});
-    GTreeNode *node = after != NULL ? g_tree_node_previous(after) : g_tree_node_last(pending);
-    const Edit *other = node != NULL ? g_tree_node_key(node) : NULL;
-    return other != NULL && other->end >= edit->start &&
-           !(other->start == edit->start && other->end == edit->end &&
-             g_string_equal(other->text, edit->text));
+    const char *text = file->text->str;
+    return first->end == second->start && first->start < first->end &&
+           second->start < second->end && text[first->end - 1] == '\n' &&
+           !g_ascii_isspace(text[second->start]);
+}
+
+/* Two fixes may bring the same edit, such as an import that both need. */
+static bool conflicts(const FixedFile *file, const Edit *edit)
+{
+    GTreeNode *after = g_tree_upper_bound(file->pending, &(Edit){.start = edit->end});
+    GTreeNode *node = after != NULL ? g_tree_node_previous(after) : g_tree_node_last(file->pending);
+    for (; node != NULL; node = g_tree_node_previous(node)) {
+        const Edit *other = g_tree_node_key(node);
+        if (other->end < edit->start)
+            return false;
+        bool is_same = other->start == edit->start && other->end == edit->end &&
+                       g_string_equal(other->text, edit->text);
+        if (!is_same && !only_adjoin(file, other, edit) && !only_adjoin(file, edit, other))
+            return true;
+    }
+    return false;
 }
 
 bool fixed_file_take(FixedFile *file, const json_t *edits)
@@ -103,7 +118,7 @@ bool fixed_file_take(FixedFile *file, const json_t *edits)
     size_t reached = 0;
     FOR_EACH_NODE(node, own) {
         const Edit *edit = g_tree_node_key(node);
-        if (edit->start < reached || conflicts(file->pending, edit))
+        if (edit->start < reached || conflicts(file, edit))
             return false;
         reached = edit->end;
     }

@@ -40,6 +40,7 @@ def test_it_lists_what_was_held_and_counts_changes_by_rule(project):
     result = replay(project)
     assert result.code == PASS, result
     assert "block  Leaky" in result.out and "review Merged" in result.out
+    assert "Left out by --only: sca, focused, broad" in result.out
     assert "Harmless" not in result.out and "Part" not in result.out
     assert " 33.3%  block" in result.out and "is a first commit" in result.out
     assert ["1", "33.3%", "0", "1", "risky/eval"] in map(str.split, result.out.splitlines())

@@ -133,6 +133,12 @@ def test_fixes_that_overlap_or_call_for_more_are_all_made(repo):
     assert read(repo, "a.py") == 'import sys\n\n\ndef f(a: list[int]):\n    return "a", sys\n'
 
 
+def test_many_neighbouring_lines_are_all_fixed(repo):
+    repo.change(RUFF, {"a.py": "".join(f"import m{n:02}\n" for n in range(40)) + "\nx = 1\n"})
+    assert all(f["in_patch"] for f in lint(repo).findings("lint/"))
+    assert apply(repo).findings("lint/") == [] and "import" not in read(repo, "a.py")
+
+
 def test_an_unsafe_fix_is_not_made_and_not_claimed(repo):
     kept = "def f():\n    unused = print()\n"
     repo.change(RUFF, {"a.py": "import os\n\n\n" + kept})

@@ -81,6 +81,12 @@ json_t *history_tally(const History *history)
 {
     json_t *tally = json_object();
     json_put_text(tally, "policy", history->options.policy);
+    json_t *left_out = json_array();
+    for (StageId id = 0; id < STAGE_COUNT; id++) {
+        if (!history->options.selected[id] && id != STAGE_SETUP)
+            json_array_append_new(left_out, json_text(stage_names[id]));
+    }
+    json_object_set_new(tally, "left_out", left_out);
     json_put_int(tally, "listed", history->changes->len);
     json_t *verdicts = add_verdict_counts(tally, "verdicts");
     json_t *current = history->compare ? add_verdict_counts(tally, "current_verdicts") : NULL;

@@ -64,6 +64,10 @@ static void append_heading(GString *out, const json_t *tally)
         judged < listed ? g_strdup_printf("Interrupted: %lld of ", judged) : NULL;
     append_line(out, "%s%lld change%s, under %s", part ?: "", listed, plural(listed),
                 json_get_text(tally, "policy") ?: "the policy that each one's parent had");
+    g_auto(GStrv) stages = json_dup_strings(tally, "left_out");
+    g_autofree char *left_out = g_strjoinv(", ", stages);
+    if (!text_empty(left_out))
+        append_line(out, "Left out by --only: %s", left_out);
 }
 
 static void append_verdicts(GString *out, const json_t *tally)

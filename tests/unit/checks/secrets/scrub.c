@@ -70,6 +70,22 @@ Test(scrub, tokens_go_and_their_surroundings_stay)
         expect_value_scrubbed(scrubber, template, body);
 }
 
+Test(scrub, what_a_test_runner_leaves_of_a_token_goes_too)
+{
+    g_autoptr(Scrubber) scrubber = scrubber_new(&plain_policy, NULL);
+    for (unsigned seed = 0; seed < 20; seed++) {
+        g_autofree char *body = random_text(seed, 36);
+        FOR_EACH_STRING(gap, STRINGS("...", "…", "[15 chars]")) {
+            g_autofree char *value = g_strdup_printf("ghp_%.8s%s%s", body, gap, body + 23);
+            expect_value_scrubbed(scrubber, "assert 'VALUE' == 'x'\n", value);
+        }
+    }
+    FOR_EACH_STRING(plain, STRINGS("a1b2c3d4...e4f5a6b7\n", "Building x86_64-linux-gnu...\n",
+                                   "f(...selectedItems2)\n", "'calculateTot...untForOrders'\n",
+                                   "....F...\n", "[1234567890, 12...34567890123]\n"))
+        expect_scrubbed(scrubber, plain, plain);
+}
+
 Test(scrub, a_token_is_found_at_any_offset_of_an_endless_line)
 {
     g_autoptr(Scrubber) scrubber = scrubber_new(&plain_policy, NULL);
