@@ -12,6 +12,7 @@
 #include "stages/engine/accounting.h"
 #include "stages/engine/scrub_report.h"
 #include "stages/engine/stage.h"
+#include "stages/engine/subjects.h"
 #include "stages/engine/unrun_checks.h"
 
 static const Stage *const stages[STAGE_COUNT] = {
@@ -276,6 +277,7 @@ bool pipeline_run(Run *run, GError **error)
     unrun_checks_remark(run, report_stage(report, STAGE_LINT));
     accounting_close(run);
     scrub_report(run, report);
+    subjects_identify(run);
     report_conclude(report, run->policy->known_rules);
     report->duration_ms = (g_get_monotonic_time() - start) / G_TIME_SPAN_MILLISECOND;
     return cancel_check(error);

@@ -5,7 +5,6 @@
 #include "gate/cli/hosting/recall.h"
 #include "gate/cli/policy_source.h"
 #include "gate/forge/review/codeowners.h"
-#include "stages/engine/subjects.h"
 
 #define CODEOWNERS_SIZE_LIMIT (3 * MIB)
 enum { OWNED_PATH_LIMIT = 200 };
@@ -106,7 +105,5 @@ void hosting_review(Hosting *hosting, Run *run)
 {
     const BaseFiles base = {hosting, run->view, run->change->base};
     hosting_report_doubt(hosting, run->report);
-    if (hosting_has_pull(hosting) || hosting->options->out != NULL)
-        subjects_identify(run);
     hosting_review_report(&base, run->policy, run->report);
 }
