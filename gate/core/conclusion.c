@@ -40,7 +40,7 @@ static bool shares_a_fault(const FindingGroup *group)
     const Finding *first = finding_group_first(group);
     return group->members->len > 1 &&
            (text_equal(first->rule, RULE_INCOMPLETE) ||
-            (text_equal(first->rule, "test/broken") && first->cause.key != NULL));
+            (text_equal(first->rule, "test/broken") && finding_group_has_one_cause(group)));
 }
 
 /* "2 secrets added, 1 test broken", in the order of the findings. */

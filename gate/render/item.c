@@ -5,7 +5,7 @@
 #include "gate/render/advisories.h"
 #include "gate/render/wording.h"
 
-enum { FUNCTION_LIMIT = 100 };
+enum { FUNCTION_LIMIT = 100, ERROR_LINES = 3 };
 
 static bool has_summary(const FindingGroup *group)
 {
@@ -31,6 +31,14 @@ static size_t find_usual_summary(const FindingGroup *group, const char **usual)
     return most;
 }
 
+static const char *describe_likeness(const FindingGroup *group)
+{
+    if (!text_equal(finding_group_first(group)->rule, "test/broken") ||
+        finding_group_has_one_cause(group))
+        return "";
+    return finding_group_has_one_error(group) ? ", with the same error" : ", with similar errors";
+}
+
 char *item_title(const FindingGroup *group)
 {
     const Finding *first = finding_group_first(group);
@@ -41,7 +49,7 @@ char *item_title(const FindingGroup *group)
     const char *summary = NULL;
     size_t count = find_usual_summary(group, &summary);
     if (count == group->count)
-        return g_strdup_printf("%zu %s", count, summary);
+        return g_strdup_printf("%zu %s%s", count, summary, describe_likeness(group));
     if (count > 1)
         return g_strdup_printf("%zu %s, and %zu more like them", count, summary,
                                group->count - count);
@@ -75,19 +83,20 @@ char *item_remedy(const FindingGroup *group)
 
 const char *item_run_label(const FindingGroup *group)
 {
+    const Finding *first = finding_group_first(group);
+    g_autofree char *remedy = item_remedy(group);
+    /* The command that fixes it is the one to run. */
+    if (text_empty(first->reproduce) ||
+        (first->stage == STAGE_LINT && g_str_has_prefix(remedy ?: "", "Run `")))
+        return NULL;
     return FINDING_GROUP_AGREES(group, reproduce) ? "Run it" : "Run one";
 }
 
 bool item_has_origin(const FindingGroup *group)
 {
     const Finding *first = finding_group_first(group);
-    if (first->cause.path == NULL || !FINDING_GROUP_AGREES(group, cause.path))
-        return false;
-    FOR_EACH(const Finding, member, group->members) {
-        if (member->stands_for == 0 && member->cause.line != first->cause.line)
-            return false;
-    }
-    return group->members->len > 1 || !text_equal(first->cause.path, first->path);
+    return finding_group_has_one_origin(group) &&
+           (group->members->len > 1 || !text_equal(first->cause.path, first->path));
 }
 
 char *item_origin(const FindingGroup *group)
@@ -139,4 +148,33 @@ char *item_gist(const Finding *finding)
     return regex_capture(error, finding->excerpt)
                ?: regex_capture(values, finding->excerpt)
                       ?: regex_capture(REGEX("(\\S.*)"), finding->excerpt);
+}
+
+bool item_errors_differ(const FindingGroup *group)
+{
+    return finding_group_first(group)->test != NULL &&
+           !(FINDING_GROUP_AGREES(group, excerpt) && finding_group_has_one_error(group));
+}
+
+char *item_member_error(const FindingGroup *group, const Finding *member)
+{
+    const Finding *first = finding_group_first(group);
+    g_autofree char *gist = item_gist(member);
+    g_autofree char *shown = item_gist(first);
+    if (gist == NULL || !text_equal(gist, shown))
+        return g_steal_pointer(&gist);
+    /* Some runners start every error the same way, and give the values below. */
+    g_autofree char *error = finding_excerpt_error(member->excerpt);
+    g_auto(GStrv) lines = g_strsplit(error, "\n", -1);
+    g_auto(GStrv) known = g_strsplit(first->excerpt, "\n", -1);
+    g_autoptr(GTree) seen = string_map_new(NULL);
+    for (size_t i = 0; known[i] != NULL; i++)
+        string_map_add(seen, g_strstrip(known[i]));
+    g_autoptr(GPtrArray) parts = g_ptr_array_new();
+    g_ptr_array_add(parts, gist);
+    for (size_t i = 0; lines[i] != NULL && parts->len <= ERROR_LINES; i++) {
+        if (*g_strstrip(lines[i]) != '\0' && string_map_add(seen, lines[i]))
+            g_ptr_array_add(parts, lines[i]);
+    }
+    return list_join(parts, " … ");
 }

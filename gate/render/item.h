@@ -10,7 +10,8 @@ char *item_title(const FindingGroup *group);
 char *item_remedy(const FindingGroup *group);
 /* How to apply the evidence's patch, or NULL if that fixes none of them. */
 char *item_patch_advice(const FindingGroup *group);
-/* "Run it" or "Run one", for the first member's `reproduce`. Not to be freed. */
+/* "Run it" or "Run one", for the first member's `reproduce`; NULL if that is not shown. Not to be
+ * freed. */
 const char *item_run_label(const FindingGroup *group);
 
 /* Whether the members' errors were all raised at the first one's `cause`, and that is worth saying.
@@ -33,3 +34,7 @@ MemberNames item_member_names(const FindingGroup *group);
 
 /* The one line of an excerpt that says most, or NULL. */
 char *item_gist(const Finding *finding);
+/* How one of several tests fails, in one line, or NULL. */
+char *item_member_error(const FindingGroup *group, const Finding *member);
+/* Whether they are tests, and the item's excerpt is not that of them all. */
+bool item_errors_differ(const FindingGroup *group);

@@ -106,9 +106,13 @@ static OverrideLines write_override_lines(const Report *report, size_t room)
     g_autoptr(FindingGroups) groups = finding_groups_new(report->findings);
     FOR_EACH(const FindingGroup, group, groups) {
         size_t start = lines.text->len;
-        FOR_EACH(const Finding, finding, group->members) {
-            if (finding->action != ACTION_BLOCK)
-                continue;
+        g_autoptr(GPtrArray) named = g_ptr_array_new();
+        FOR_EACH(Finding, member, group->members) {
+            if (member->action == ACTION_BLOCK)
+                g_ptr_array_add(named, member);
+        }
+        g_ptr_array_extend(named, group->echoes, NULL, NULL);
+        FOR_EACH(const Finding, finding, named) {
             if (lines.text->len < room)
                 g_string_append_printf(lines.text, "%s%s",
                                        lines.text->len == start ? "gate: override " : ",",

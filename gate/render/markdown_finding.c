@@ -118,13 +118,14 @@ static void append_advice(GString *out, const FindingGroup *group, const char *i
     g_autofree char *remedy = item_remedy(group);
     if (remedy != NULL)
         append_clipped(start_line(out, indent), remedy, markdown_append_prose);
-    if (!text_empty(first->reproduce)) {
-        g_string_append_printf(start_line(out, indent), "%s: ", item_run_label(group));
+    const char *run = item_run_label(group);
+    if (run != NULL) {
+        g_string_append_printf(start_line(out, indent), "%s: ", run);
         append_clipped(out, first->reproduce, markdown_append_code);
     }
     if (group->members->len > 1)
         return;
-    bool follows = remedy != NULL || !text_empty(first->reproduce);
+    bool follows = remedy != NULL || run != NULL;
     g_string_append(follows ? out : start_line(out, indent), follows ? " <sub>" : "<sub>");
     markdown_append_code(out, first->rule);
     markdown_append_code(g_string_append(out, " · "), first->fingerprint);
@@ -155,12 +156,20 @@ static bool is_in_title(const ItemPlaces *places, const Finding *member)
     return false;
 }
 
+static void append_left_out(GString *out, size_t count, const char *indent)
+{
+    if (count > 0)
+        g_string_append_printf(out, "%s- %zu more did not fit here; `report.json` has them all\n",
+                               indent, count);
+}
+
 static void append_members(GString *out, const MarkdownItem *item, const char *indent)
 {
     const ItemPlaces places = item_places(item->group);
     const MarkdownItem unlinked = {item->report, &(MarkdownOptions){0}, item->group};
     const FindingGroup *group = item->group;
     MemberNames names = item_member_names(group);
+    bool own_errors = item_errors_differ(group);
     bool own_remedies =
         finding_group_first(group)->action != ACTION_NOTE && !FINDING_GROUP_AGREES(group, remedy);
     g_string_append_printf(end_line(out), "%sRule: ", indent);
@@ -173,14 +182,32 @@ static void append_members(GString *out, const MarkdownItem *item, const char *i
             break;
         g_string_append_printf(out, "%s- ", indent);
         append_member(out, is_in_title(&places, member) ? &unlinked : item, member, names);
+        g_autofree char *error = own_errors ? item_member_error(group, member) : NULL;
+        if (error != NULL)
+            append_clipped(g_string_append(out, " · "), error, markdown_append_code);
         if (own_remedies && !text_empty(member->remedy))
             append_clipped(g_string_append(out, " · "), member->remedy, markdown_append_prose);
         g_string_append_c(out, '\n');
         listed++;
     }
-    if (listed < group->members->len)
-        g_string_append_printf(out, "%s- %zu more did not fit here; `report.json` has them all\n",
-                               indent, group->members->len - listed);
+    append_left_out(out, group->members->len - listed, indent);
+}
+
+static void append_echoes(GString *out, const MarkdownItem *item, const char *indent)
+{
+    const GPtrArray *echoes = item->group->echoes;
+    g_string_append_printf(end_line(out), "%s%sgate's own checks, at the same lines:\n",
+                           out->len > 1 ? "\n" : "", indent);
+    size_t start = out->len;
+    size_t listed = 0;
+    for (; listed < echoes->len && out->len - start < item->member_bytes; listed++) {
+        const Finding *echo = echoes->pdata[listed];
+        g_string_append_printf(out, "%s- ", indent);
+        append_member(out, item, echo, MEMBERS_BY_MESSAGE);
+        markdown_append_code(g_string_append(out, " · "), echo->rule);
+        g_string_append_c(out, '\n');
+    }
+    append_left_out(out, echoes->len - listed, indent);
 }
 
 /* `inside` is what the item has not shown; its members follow that. */
@@ -193,6 +220,13 @@ static void append_fold(GString *out, const MarkdownItem *item, GString *inside,
         if (inside->len > 1)
             g_string_append_c(end_line(inside), '\n');
         append_members(inside, item, indent);
+        if (item_errors_differ(item->group))
+            text_setf(&summary, "%s, each with its error", summary);
+    }
+    if (item->group->echoes->len > 0) {
+        text_setf(&summary, "%s, and %u more at the same line%s", summary, item->group->echoes->len,
+                  plural(item->group->echoes->len));
+        append_echoes(inside, item, indent);
     }
     if (inside->len > 1)
         g_string_append_printf(end_line(out),

@@ -10,7 +10,7 @@
 #include "gate/render/wording.h"
 
 /* Of each kind; --format json has them all. */
-enum { SHOWN_ITEMS = 100, SHOWN_NOTES = 20, SHOWN_MEMBERS = 5 };
+enum { SHOWN_ITEMS = 100, SHOWN_NOTES = 20, SHOWN_MEMBERS = 5, SHOWN_ERRORS = 50 };
 
 typedef enum { BOLD = 1, DIM = 2, RED = 31, GREEN = 32, YELLOW = 33, CYAN = 36 } Style;
 
@@ -66,14 +66,20 @@ static void put_places(const Screen *screen, const FindingGroup *group)
     put(screen, " ", CYAN, origin);
 }
 
-/* A terminal cannot fold, so only the first few are named. */
+/* A terminal cannot fold, so only the first few are named, and those with an error of their own. */
 static void put_members(const Screen *screen, const FindingGroup *group)
 {
     MemberNames names = item_member_names(group);
-    size_t shown = MIN(group->members->len, SHOWN_MEMBERS);
+    bool own_errors = item_errors_differ(group);
+    g_autoptr(GTree) errors = string_map_new(NULL);
+    size_t shown = 0;
     size_t rest = group->count;
-    for (size_t i = 0; i < shown; i++) {
-        const Finding *member = group->members->pdata[i];
+    FOR_EACH(const Finding, member, group->members) {
+        g_autofree char *error = own_errors ? item_member_error(group, member) : NULL;
+        bool is_news = error != NULL && string_map_add(errors, error);
+        if (shown >= (is_news ? SHOWN_ERRORS : SHOWN_MEMBERS))
+            continue;
+        shown++;
         put(screen, "      ", DIM, member->fingerprint);
         if (names != MEMBERS_ALIKE)
             put(screen, " · ", DIM,
@@ -81,10 +87,27 @@ static void put_members(const Screen *screen, const FindingGroup *group)
         if (names != MEMBERS_BY_TEST)
             put_place(screen, member, " · ");
         g_string_append_c(screen->out, '\n');
+        if (error != NULL)
+            terminal_append_lines(screen->out, error, "        │ ");
         rest -= MAX(member->stands_for, 1);
     }
     if (rest > 0)
         g_string_append_printf(screen->out, "      and %zu more; --format json lists them\n", rest);
+}
+
+static void put_echoes(const Screen *screen, const GPtrArray *echoes)
+{
+    for (size_t i = 0; i < MIN(echoes->len, SHOWN_MEMBERS); i++) {
+        const Finding *echo = echoes->pdata[i];
+        put(screen, "    Also: ", DIM, echo->message);
+        put_place(screen, echo, " · ");
+        put(screen, " · ", DIM, echo->rule);
+        put(screen, " · ", DIM, echo->fingerprint);
+        g_string_append_c(screen->out, '\n');
+    }
+    if (echoes->len > SHOWN_MEMBERS)
+        g_string_append_printf(screen->out, "    and %u more; --format json lists them\n",
+                               echoes->len - SHOWN_MEMBERS);
 }
 
 static void put_item(const Screen *screen, const FindingGroup *group, size_t number)
@@ -100,8 +123,9 @@ static void put_item(const Screen *screen, const FindingGroup *group, size_t num
         terminal_append_lines(screen->out, first->excerpt, "    │ ");
     if (remedy != NULL)
         terminal_append_lines(screen->out, remedy, "    ");
-    if (first->reproduce != NULL) {
-        g_string_append_printf(screen->out, "    %s:", item_run_label(group));
+    const char *run = item_run_label(group);
+    if (run != NULL) {
+        g_string_append_printf(screen->out, "    %s:", run);
         put(screen, " ", CYAN, first->reproduce);
         g_string_append_c(screen->out, '\n');
     }
@@ -112,6 +136,7 @@ static void put_item(const Screen *screen, const FindingGroup *group, size_t num
     g_string_append_c(screen->out, '\n');
     if (group->members->len > 1)
         put_members(screen, group);
+    put_echoes(screen, group->echoes);
 }
 
 static void put_note(const Screen *screen, const FindingGroup *group, size_t number)

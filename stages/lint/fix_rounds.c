@@ -242,6 +242,9 @@ static void mark(const Rounds *rounds, Finding *finding)
     finding->in_patch = true;
     if (text_empty(finding->remedy))
         text_set(&finding->remedy, "Run " PATCH_ADVICE);
+    else if (g_str_has_prefix(finding->remedy, "Run `") && g_str_has_suffix(finding->remedy, "`."))
+        text_setf(&finding->remedy, "%.*s or " PATCH_ADVICE, (int)strlen(finding->remedy) - 1,
+                  finding->remedy);
     else
         text_setf(&finding->remedy, "%s Or run " PATCH_ADVICE, finding->remedy);
 }

@@ -2,6 +2,6 @@
 
 #include "checks/check.h"
 
-/* "path:line" if one line is all that the change edits, apart from prose and new files of tests;
- * or NULL. The caller frees it. */
+/* "only `total` has changed", if one function or one run of lines is all that the change edits,
+ * apart from prose and tests; or NULL. The caller frees it. */
 char *only_edit_find(const CheckInput *input);

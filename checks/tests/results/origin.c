@@ -4,6 +4,7 @@
 #include "checks/tests/results/stack.h"
 #include "gate/base/digest.h"
 #include "gate/base/regex.h"
+#include "gate/core/finding_group.h"
 
 enum { FRAMES_LIMIT = 200, ERRORS_LIMIT = 8 };
 
@@ -133,20 +134,33 @@ static bool lacks_something(const Trace *trace)
            g_str_has_prefix(trace->error, "ImportError");
 }
 
-/* Empty if the text says too little. */
+static bool is_named_elsewhere(const Trace *trace)
+{
+    return !is_raised_in_source(trace) && !is_assertion(trace) && names_something(trace->error);
+}
+
+/* What is missing or does not build, which is the cause itself; or NULL. */
+static char *describe_cause(const Trace *trace)
+{
+    const Failure *failure = trace->test->failure;
+    if (lacks_something(trace))
+        return g_strdup_printf("missing %d %s", failure->cause, failure->subject);
+    if (is_build_failure(trace) && failure->line > 0)
+        return g_strdup_printf("build %s:%u", failure->path, failure->line);
+    const GRegex *absent = REGEX("(?i)not found|cannot (find|resolve)|no such|does ?not ?exist");
+    return is_named_elsewhere(trace) && regex_finds(absent, trace->error)
+               ? g_strdup_printf("absent %s", trace->error)
+               : NULL;
+}
+
+/* How it fails. Empty if the text says too little. */
 static GString *describe(const Trace *trace)
 {
     const Failure *failure = trace->test->failure;
     GString *key = g_string_new(NULL);
-    if (lacks_something(trace)) {
-        g_string_printf(key, "missing %d %s", failure->cause, failure->subject);
-    } else if (is_build_failure(trace)) {
-        if (failure->line > 0)
-            g_string_printf(key, "build %s:%u", failure->path, failure->line);
-        else
-            g_string_assign(key, failure->text);
-    } else if (!is_raised_in_source(trace) && !is_assertion(trace) &&
-               names_something(trace->error)) {
+    if (is_build_failure(trace)) {
+        g_string_assign(key, failure->text);
+    } else if (is_named_elsewhere(trace)) {
         g_string_printf(key, "named %s", trace->error);
     } else if (trace->frame != NULL) {
         /* A helper's assertion serves many tests, so there the way to it counts too. */
@@ -184,10 +198,15 @@ static char *describe_check(const Trace *trace)
                : NULL;
 }
 
-/* A failure that matches an earlier one in any of these ways takes its key. */
+/* Short of a cause, a failure that is like an earlier one in any of these ways takes its key. */
 static char *choose_key(const Trace *trace, GTree *known)
 {
+    g_autofree char *cause = describe_cause(trace);
+    if (cause != NULL)
+        return digest_of(STRINGS(cause), DIGEST_STRONG);
     g_autoptr(GString) own = describe(trace);
+    if (own->len == 0)
+        g_string_assign(own, trace->test->failure->excerpt ?: "");
     if (own->len == 0)
         return NULL;
     g_autofree char *parameters = describe_parameters(trace);
@@ -196,7 +215,8 @@ static char *choose_key(const Trace *trace, GTree *known)
     char *key = NULL;
     FOR_EACH_STRING(way, ways)
         key = key ?: g_strdup(g_tree_lookup(known, way));
-    key = key ?: digest_of(STRINGS(own->str), DIGEST_STRONG);
+    g_autofree char *digest = digest_of(STRINGS(own->str), DIGEST_STRONG);
+    key = key ?: g_strconcat(ALIKE_PREFIX, digest, NULL);
     FOR_EACH_STRING(way, ways) {
         if (!string_map_has(known, way))
             string_map_put(known, way, g_strdup(key));

@@ -1,4 +1,4 @@
-/* Which failures are the same error from the same place. */
+/* Which failures have one cause, and which are only alike. */
 #pragma once
 
 #include "checks/tests/results/failure.h"

@@ -35,11 +35,12 @@ static const char *name_several(const Suite *suite, const TestCase *test)
     return suite->plan->head->runner->module_file != NULL ? "packages" : "test files";
 }
 
-/* Assertions that fail do not show where the bug is. It is known if only one line has changed. */
+/* Assertions that fail do not show where the bug is. It is known if only one place has changed. */
 static bool follows_from_only_edit(const Suite *suite, const Decision *decision)
 {
     return suite->plan->only_edit != NULL && decision->test->failure->origin.path == NULL &&
-           *decision->test->name != '\0' && test_case_is(decision->on_base, OUTCOME_PASSED);
+           *decision->test->name != '\0' && test_case_is(decision->on_base, OUTCOME_PASSED) &&
+           !suite_plan_touches(suite->plan, decision->test);
 }
 
 static void report_broken(Suite *suite, const Decision *decision)
@@ -54,7 +55,7 @@ static void report_broken(Suite *suite, const Decision *decision)
                                                several, loads ? "" : " to load or build");
     if (follows_from_only_edit(suite, decision)) {
         failure.origin.key = (char *)suite->plan->only_edit;
-        text_setf(&summary, "%s, where only `%s` has changed", summary, suite->plan->only_edit);
+        text_setf(&summary, "%s, where %s", summary, suite->plan->only_edit);
     }
     test_finding_add(
         suite, "test/broken", SEVERITY_HIGH, &test, summary, "%s and %s here%s (%u of %u run%s)%s",

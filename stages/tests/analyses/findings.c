@@ -1,5 +1,7 @@
 #include "stages/tests/analyses/findings.h"
 
+#include "gate/core/finding_group.h"
+
 enum { FINDINGS_LIMIT = 50, EXCERPT_WIDTH = 200, EXCERPT_LINES = 16 };
 
 const char *test_failure_verb(const TestCase *test)
@@ -72,6 +74,8 @@ static void set_cause(const Suite *suite, Finding *finding, const TestCase *test
         finding_set_cause(finding, STRINGS(suite->plan->dir, test->unit, summary ?: ""), summary);
     else if (failure->origin.key != NULL)
         finding_set_cause(finding, STRINGS(failure->origin.key), summary);
+    if (failure != NULL && g_str_has_prefix(failure->origin.key ?: "", ALIKE_PREFIX))
+        text_setf(&finding->cause.key, ALIKE_PREFIX "%s", finding->cause.key);
     if (failure != NULL && failure->origin.path != NULL) {
         text_set(&finding->cause.path, failure->origin.path);
         text_set(&finding->cause.function, failure->origin.function);
@@ -83,7 +87,8 @@ static void set_cause(const Suite *suite, Finding *finding, const TestCase *test
 typedef struct {
     unsigned findings, causes;
     bool has_rest;
-    Finding *rest; /* stands for those past the limit */
+    unsigned error; /* a hash of the first one's */
+    Finding *rest;  /* stands for those past the limit */
 } FindingCount;
 
 static FindingCount *count_of(Suite *suite, const char *rule, Severity severity, const char *cause)
@@ -92,6 +97,13 @@ static FindingCount *count_of(Suite *suite, const char *rule, Severity severity,
     if (!string_map_has(suite->finding_counts, kind))
         string_map_put(suite->finding_counts, kind, g_new0(FindingCount, 1));
     return g_tree_lookup(suite->finding_counts, kind);
+}
+
+static unsigned hash_error(const TestCase *test)
+{
+    g_autofree char *error =
+        finding_excerpt_error(test->failure != NULL ? test->failure->excerpt : NULL);
+    return g_str_hash(error);
 }
 
 /* Past the limit, a cause that is known is only counted, and a new one still gets a finding: one
@@ -104,6 +116,8 @@ static bool is_past_limit(Suite *suite, const char *rule, Severity severity, con
     g_autofree char *cause = g_strconcat(key != NULL ? "cause " : "test ", key ?: test->id, NULL);
     FindingCount *same = count_of(suite, rule, severity, cause);
     bool is_new = same->findings == 0;
+    if (is_new)
+        same->error = hash_error(test);
     if (all->findings < FINDINGS_LIMIT || (is_new && all->causes < FINDINGS_LIMIT)) {
         all->findings++;
         all->causes += is_new;
@@ -119,6 +133,9 @@ static bool is_past_limit(Suite *suite, const char *rule, Severity severity, con
         if (!is_new)
             set_cause(suite, counter->rest, test, summary);
     }
+    /* The count must not pass for more of the same error if it is not. */
+    if (counter->rest->excerpt == NULL && test->failure != NULL && same->error != hash_error(test))
+        test_finding_set_excerpt(suite, counter->rest, test->failure->excerpt);
     text_setf(&counter->rest->message, "The same goes for %u more of the tests of `%s`",
               ++counter->rest->stands_for, suite->plan->name);
     return true;

@@ -54,6 +54,107 @@ def test_assertions_are_one_cause_if_one_line_changed(repo):
     assert sum("**6 tests pass" in title for title in comment.titles) == 1, comment
 
 
+@pytest.mark.parametrize(
+    ("head", "words"),
+    [
+        ({}, "only `total` has changed"),
+        (
+            {"tests/test_pricing.py": shop.PRICING_TEST + "\n\ndef test_new():\n    assert 1\n"},
+            "only `total` and other tests have changed",
+        ),
+    ],
+)
+def test_assertions_are_one_cause_if_one_function_changed(repo, head, words):
+    cart = shop.CART.replace("    amount =", "    fee = 1\n    amount =").replace(
+        "t\n", "t + fee\n"
+    )
+    repo.change(shop.BASE | NO_LINT, head | {"shop/cart.py": cart})
+    comment = comment_on(repo, "--only", "broad")
+    assert comment.heading.endswith("9 tests broken, with one cause"), comment
+    assert len(comment.titles) == 1 and words in comment.titles[0], comment
+
+
+def test_an_edited_helper_of_the_tests_is_a_second_place(repo):
+    tests = shop.CART_TEST + "\n\ndef helper():\n    return 1\n"
+    head = {"shop/cart.py": shop.CART.replace("- discount", "+ 1")}
+    head["tests/test_cart.py"] = tests.replace("return 1", "return 2")
+    repo.change(shop.BASE | NO_LINT | {"tests/test_cart.py": tests}, head)
+    assert "where only" not in comment_on(repo, "--only", "broad").text
+
+
+TWO_FUNCTIONS = """\
+def need(key):
+    return {"a": 1}[key]
+
+
+def tax():
+    return 1
+
+
+def ship():
+    return +1
+"""
+TWO_TESTS = "".join(
+    f"def test_{name}():\n    got = two.{name}()\n    assert got == 1\n" for name in ("tax", "ship")
+)
+PARAMETERS = "@pytest.mark.parametrize('f', [two.tax, two.ship])\ndef test_f(f):\n assert f() == 1"
+
+
+@pytest.mark.parametrize(
+    ("tests", "values", "words", "errors"),
+    [
+        (TWO_TESTS, ("0", "0"), "the same error", ["assert 0 == 1"]),
+        (TWO_TESTS, ("None", "None"), "the same error", ["assert None == 1"]),
+        (TWO_TESTS, ("need('aa')", "need('zone')"), "similar errors", ["r: 'aa'", "r: 'zone'"]),
+        (PARAMETERS, ("7", "0"), "similar errors", ["assert 7 == 1", "assert 0 == 1"]),
+    ],
+    ids=["one assertion", "one excerpt", "one helper", "parameters"],
+)
+def test_two_bugs_that_fail_alike_are_not_one_cause(repo, tests, values, words, errors):
+    base = {"two.py": TWO_FUNCTIONS, "test_two.py": f"import pytest\nimport two\n{tests}"}
+    head = TWO_FUNCTIONS.replace("n 1", f"n {values[0]}").replace("+1", values[1])
+    repo.change(NO_LINT | base, {"two.py": head})
+    comment = comment_on(repo, "--only", "broad")
+    assert comment.heading.endswith("2 tests broken"), comment
+    assert len(comment.titles) == 1 and f"fail here, with {words}**" in comment.titles[0], comment
+    terminal = repo.gate("run", "--base", "main", "--only", "broad").out
+    assert all(error in comment.text and error in terminal for error in errors), comment
+
+
+def test_another_error_among_those_that_are_only_counted_shows(repo):
+    tests = "import pytest, two\n@pytest.mark.parametrize('n', range(60))\n"
+    tests += "def test_f(n):\n    assert (two.ship if n == 59 else two.tax)() == 1\n"
+    head = TWO_FUNCTIONS.replace("n 1", "n need('aa')").replace("+1", "need('zone')")
+    repo.change(NO_LINT | {"two.py": TWO_FUNCTIONS, "test_two.py": tests}, {"two.py": head})
+    comment = comment_on(repo, "--only", "broad")
+    assert comment.heading.endswith("60 tests broken") and "'zone'" in comment.text, comment
+
+
+@pytest.mark.parametrize(
+    ("policy", "source", "rule"),
+    [
+        (ONLY_LINT, "def total(prices):\n    return nope\n", "change/unresolved"),
+        (ONLY_LINT, "def total(:\n    return 1\n", "change/syntax"),
+        (NO_LINT, "def total(:\n    return 1\n", "change/syntax"),
+    ],
+)
+def test_gates_own_finding_is_inside_the_item_of_a_tool_at_that_line(repo, policy, source, rule):
+    repo.change(shop.BASE | policy, {"shop/cart.py": source})
+    result = repo.run()
+    [own] = result.findings(rule)
+    comment = comment_on(repo)
+    [item] = [item for item in comment.items if own["fingerprint"] in item]
+    assert own["message"] not in comment.unfolded and "If the syntax is valid" not in comment.text
+    assert "lint/ruff" in item or "test/broken" in item, comment
+    assert own["fingerprint"] in repo.gate("run", "--base", "main").out
+
+
+def test_a_formatters_item_says_once_what_to_run(repo):
+    repo.change({".gate.yml": "lint: ruff format --check\ntest: []\n"}, {"m.py": "x=1\n"})
+    [item] = comment_on(repo, "--out", "../evidence").items
+    assert "Run `ruff format m.py` or `git apply" in item and item.lower().count("run") == 1, item
+
+
 def test_a_helpers_assertion_does_not_join_different_bugs(repo):
     tests = """
         from shop import cart, pricing

@@ -98,6 +98,27 @@ Test(items, a_groups_names_stay_text_and_survive_the_report)
     cr_expect_str_eq(again, comment);
 }
 
+Test(items, an_echo_is_in_the_override_line_and_returns_when_the_tools_finding_is_lifted)
+{
+    g_autoptr(Report) report = report_new();
+    Finding *tool = add(report, "lint/ruff", "F821");
+    Finding *own = add(report, "change/unresolved", NULL);
+    text_set(&own->message, "<img src=x>\n</details>");
+    own->action = ACTION_REVIEW;
+    own->line = tool->line;
+    g_autofree char *first = conclude_and_render(report, 0);
+    cr_expect(!strstr(first, "2. ") && !strstr(first, " <img"), "%s", first);
+    const DecisionHelp help = {0};
+    g_autofree char *comment = render_markdown(report, &(MarkdownOptions){.decision = &help});
+    g_autofree char *line =
+        g_strdup_printf("gate: override %s,%s ", tool->fingerprint, own->fingerprint);
+    cr_expect_not_null(strstr(comment, line), "%s", comment);
+
+    tool->action = ACTION_NOTE;
+    g_autofree char *lifted = conclude_and_render(report, 0);
+    cr_expect_not_null(strstr(lifted, "<sub>`change/unresolved`"), "%s", lifted);
+}
+
 Test(items, what_is_folded_or_only_quoted_as_a_fold_does_not_change_the_height)
 {
     size_t closed = markdown_height("<details><summary>x</summary>\n\n</details>\nafter\n");
