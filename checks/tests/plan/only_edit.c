@@ -101,7 +101,7 @@ static char *describe_place(const char *path, const FileEdit *edit)
                                : g_strdup_printf("%s:%u", path, hunk->new_start);
 }
 
-char *only_edit_find(const CheckInput *input)
+json_t *only_edit_find(const CheckInput *input)
 {
     const ChangedFile *only = NULL;
     bool has_tests = false;
@@ -119,6 +119,13 @@ char *only_edit_find(const CheckInput *input)
     g_autofree char *place = edit.hunks != NULL ? describe_place(only->path, &edit) : NULL;
     if (place == NULL)
         return NULL;
-    return g_strdup_printf("only `%s` %s changed", place,
-                           has_tests ? "and other tests have" : "has");
+    g_autofree char *words =
+        g_strdup_printf("only `%s` %s changed", place, has_tests ? "and other tests have" : "has");
+    const Hunk *last = &g_array_index(edit.hunks, Hunk, edit.hunks->len - 1);
+    json_t *found = json_object();
+    json_put_text(found, "words", words);
+    json_put_text(found, "path", only->path);
+    json_put_int(found, "first", g_array_index(edit.hunks, Hunk, 0).new_start);
+    json_put_int(found, "last", last->new_start + MAX(last->new_count, 1) - 1);
+    return found;
 }

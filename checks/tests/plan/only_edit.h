@@ -2,6 +2,7 @@
 
 #include "checks/check.h"
 
-/* "only `total` has changed", if one function or one run of lines is all that the change edits,
- * apart from prose and tests; or NULL. The caller frees it. */
-char *only_edit_find(const CheckInput *input);
+/* If one function or one run of lines is all that the change edits, apart from prose and tests:
+ * its `path`, its `first` and `last` line, and the `words` "only `total` has changed". Else NULL.
+ */
+json_t *only_edit_find(const CheckInput *input);

@@ -160,8 +160,7 @@ static GPtrArray *choose_suites(const GPtrArray *suites, const Sides *sides, jso
 static void describe_suites(const GPtrArray *wanted, const Sides *sides, json_t *facts)
 {
     const json_t *present = json_object_get(json_object_get(facts, "edits"), "present");
-    g_autofree char *only_edit = only_edit_find(sides->input);
-    json_put_text(facts, "only_edit", only_edit);
+    json_object_set_new(facts, "only_edit", only_edit_find(sides->input) ?: json_object());
     FOR_EACH_STRING(list, STRINGS("deleted", "suites"))
         json_object_set_new(facts, list, json_array());
     FOR_EACH(const FoundSuite, suite, wanted) {

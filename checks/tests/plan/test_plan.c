@@ -95,11 +95,11 @@ void test_plan_free(TestPlan *plan)
 
 static bool decode_plan(TestPlan *plan, GError **error)
 {
-    json_t *suites, *edits, *present, *gone;
+    json_t *suites, *edits, *present, *gone, *only_edit;
     return json_decode(plan->facts, error, JSON_LIST("suites", &suites), JSON_MAP("edits", &edits),
                        JSON_TEXTS("idle", &plan->idle), JSON_TEXTS("deleted", &plan->deleted),
+                       JSON_MAP("only_edit", &only_edit),
                        JSON_OPTIONAL_TEXT("untested", &plan->untested),
-                       JSON_OPTIONAL_TEXT("only_edit", &plan->only_edit),
                        JSON_OPTIONAL_TEXT("unrun", &plan->unrun),
                        JSON_OPTIONAL_TEXT("advice", &plan->advice)) &&
            json_decode(edits, error, JSON_LIST("present", &present), JSON_LIST("gone", &gone)) &&
@@ -122,7 +122,7 @@ TestPlan *test_plan_decode(json_t *facts, GError **error)
     FOR_EACH(SuitePlan, suite, plan->suites) {
         suite->present = plan->present;
         suite->gone = plan->gone;
-        suite->only_edit = plan->only_edit;
+        suite->only_edit = json_object_get(plan->facts, "only_edit");
     }
     return g_steal_pointer(&plan);
 }

@@ -46,7 +46,7 @@ typedef struct {
     bool mixes, tests_dropped, source_changed;
     bool is_dispensable; /* the change is not held if the suite cannot run on the base either */
     const GPtrArray *present, *gone; /* DeclaredTest, of all suites */
-    const char *only_edit;           /* the plan's */
+    const json_t *only_edit;         /* see only_edit.h */
 } SuitePlan;
 
 typedef struct {
@@ -56,7 +56,6 @@ typedef struct {
     const char *untested;      /* a changed source file that no suite reaches, or NULL */
     const char *unrun;         /* a test of it that no suite runs, or NULL */
     const char *advice;        /* the policy line that would have it tested */
-    const char *only_edit;     /* see only_edit.h */
     GPtrArray *present, *gone; /* DeclaredTest */
     json_t *facts;             /* holds the texts */
 } TestPlan;
