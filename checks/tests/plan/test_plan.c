@@ -93,6 +93,14 @@ void test_plan_free(TestPlan *plan)
     g_free(plan);
 }
 
+static bool decode_only_edit(json_t *json, OnlyEdit *edit, GError **error)
+{
+    return json_object_size(json) == 0 ||
+           json_decode(json, error, JSON_TEXT("words", &edit->words),
+                       JSON_TEXT("path", &edit->path), JSON_INT("first", &edit->first),
+                       JSON_INT("last", &edit->last));
+}
+
 static bool decode_plan(TestPlan *plan, GError **error)
 {
     json_t *suites, *edits, *present, *gone, *only_edit;
@@ -102,6 +110,7 @@ static bool decode_plan(TestPlan *plan, GError **error)
                        JSON_OPTIONAL_TEXT("untested", &plan->untested),
                        JSON_OPTIONAL_TEXT("unrun", &plan->unrun),
                        JSON_OPTIONAL_TEXT("advice", &plan->advice)) &&
+           decode_only_edit(only_edit, &plan->only_edit, error) &&
            json_decode(edits, error, JSON_LIST("present", &present), JSON_LIST("gone", &gone)) &&
            json_decode_list(suites, decode_suite, sizeof(SuitePlan), plan->suites, error) &&
            json_decode_list(present, decode_present, sizeof(DeclaredTest), plan->present, error) &&
@@ -122,7 +131,7 @@ TestPlan *test_plan_decode(json_t *facts, GError **error)
     FOR_EACH(SuitePlan, suite, plan->suites) {
         suite->present = plan->present;
         suite->gone = plan->gone;
-        suite->only_edit = json_object_get(plan->facts, "only_edit");
+        suite->only_edit = plan->only_edit;
     }
     return g_steal_pointer(&plan);
 }

@@ -31,6 +31,12 @@ typedef struct {
     const char *text; /* its content, if no tree has that yet; or NULL */
 } OverlayFile;
 
+/* See only_edit.h. The texts are NULL if the change edits more. */
+typedef struct {
+    const char *words, *path;
+    int first, last;
+} OnlyEdit;
+
 typedef struct {
     int index; /* in the policy's list, or -1 if it was detected */
     const char *name, *run, *dir;
@@ -46,7 +52,7 @@ typedef struct {
     bool mixes, tests_dropped, source_changed;
     bool is_dispensable; /* the change is not held if the suite cannot run on the base either */
     const GPtrArray *present, *gone; /* DeclaredTest, of all suites */
-    const json_t *only_edit;         /* see only_edit.h */
+    OnlyEdit only_edit;
 } SuitePlan;
 
 typedef struct {
@@ -58,6 +64,7 @@ typedef struct {
     const char *advice;        /* the policy line that would have it tested */
     GPtrArray *present, *gone; /* DeclaredTest */
     json_t *facts;             /* holds the texts */
+    OnlyEdit only_edit;
 } TestPlan;
 
 /* Refuses facts with a member that is missing, unknown or of another type: what is absent would

@@ -36,20 +36,17 @@ static const char *name_several(const Suite *suite, const TestCase *test)
 }
 
 /* As a Rust panic is, in a file that has its tests too. Its line then says more than the edit. */
-static bool is_among_edited_lines(const json_t *edit, const Failure *failure)
+static bool is_among_edited_lines(const OnlyEdit *edit, const Failure *failure)
 {
-    json_int_t first = json_get_int(edit, "first");
-    json_int_t last = json_get_int(edit, "last");
-    return text_equal(failure->path, json_get_text(edit, "path")) && first < last &&
-           failure->line >= first && failure->line <= last;
+    return text_equal(failure->path, edit->path) && edit->first < edit->last &&
+           (int)failure->line >= edit->first && (int)failure->line <= edit->last;
 }
 
 /* Assertions that fail do not show where the bug is. It is known if only one place has changed. */
 static bool follows_from_only_edit(const Suite *suite, const Decision *decision)
 {
-    const json_t *edit = suite->plan->only_edit;
-    return json_get_text(edit, "words") != NULL &&
-           !is_among_edited_lines(edit, decision->test->failure) &&
+    const OnlyEdit *edit = &suite->plan->only_edit;
+    return edit->words != NULL && !is_among_edited_lines(edit, decision->test->failure) &&
            decision->test->failure->origin.path == NULL && *decision->test->name != '\0' &&
            test_case_is(decision->on_base, OUTCOME_PASSED) &&
            !suite_plan_touches(suite->plan, decision->test);
@@ -66,7 +63,7 @@ static void report_broken(Suite *suite, const Decision *decision)
     g_autofree char *summary = g_strdup_printf("%s %s and fail%s here", name_several(suite, &test),
                                                several, loads ? "" : " to load or build");
     if (follows_from_only_edit(suite, decision)) {
-        failure.origin.key = (char *)json_get_text(suite->plan->only_edit, "words");
+        failure.origin.key = (char *)suite->plan->only_edit.words;
         text_setf(&summary, "%s, where %s", summary, failure.origin.key);
     }
     test_finding_add(

@@ -15,6 +15,7 @@ static json_t *whole_plan(void)
         "  'present': [{'path': 'api/test_a.py', 'name': 'test_one', 'line': 3, 'touched': true,"
         "   'is_new': true, 'name_may_vary': false, 'checks_nothing': false}],"
         "  'gone': [{'path': 'api/test_a.py', 'name': 'test_old', 'words_remain': false}]},"
+        " 'only_edit': {'words': 'only `f` has changed', 'path': 'a.py', 'first': 1, 'last': 2},"
         " 'suites': [{'index': -1, 'name': 'api', 'run': 'pytest -q', 'dir': 'api',"
         "  'head': " INVOCATION ", 'base': " INVOCATION ","
         "  'units': ['test_a.py'], 'to_base': {}, 'to_head': {},"
