@@ -1,6 +1,7 @@
 #include "gate/core/conclusion.h"
 
 #include "gate/core/finding_group.h"
+#include "gate/core/package_change.h"
 
 /* A status description holds 140 characters. */
 enum { HEADLINE_KINDS = 3 };
@@ -77,11 +78,39 @@ static bool stage_is(const Report *report, StageId id, StageStatus status)
     return stage != NULL && stage->status == status;
 }
 
+/* Appends what the table of packages shows that is more than an ordinary bump. True if any. */
+static bool describe_packages(const Report *report, GPtrArray *parts)
+{
+    size_t lowered = 0;
+    bool has_accepted = false;
+    FOR_EACH(const Finding, finding, report->findings) {
+        lowered += finding->lowered.by != NULL && finding->allowed.by == NULL;
+        has_accepted |= finding->advisories != NULL && finding->allowed.at != NULL;
+    }
+    PackageNews news = package_changes_news(report->packages);
+    const char *more = news.is_cut ? " or more" : "";
+    if (lowered > 0)
+        g_ptr_array_add(parts, lowered == 1
+                                   ? g_strdup("1 advisory lowered to a note")
+                                   : g_strdup_printf("%zu advisories lowered to notes", lowered));
+    else if (news.with_advisories > 0 && !has_accepted)
+        g_ptr_array_add(parts,
+                        g_strdup_printf("%zu%s package%s with new advisories", news.with_advisories,
+                                        more, plural(news.with_advisories)));
+    if (news.downgraded > 0)
+        g_ptr_array_add(parts, g_strdup_printf("%zu%s package%s downgraded", news.downgraded, more,
+                                               plural(news.downgraded)));
+    if (news.still_imported > 0)
+        g_ptr_array_add(parts, g_strdup_printf("%zu removed package%s still imported",
+                                               news.still_imported, plural(news.still_imported)));
+    return news.with_advisories + news.downgraded + news.still_imported > 0;
+}
+
 /* "nothing new in lint, secrets or dependencies", of the stages that looked and lifted nothing. */
-static void describe_clean_stages(const Report *report, GPtrArray *parts)
+static void describe_clean_stages(const Report *report, bool has_package_news, GPtrArray *parts)
 {
     static const char *const subjects[] = {"lint", "secrets", "dependencies"};
-    bool lifted[STAGE_COUNT] = {false};
+    bool lifted[STAGE_COUNT] = {[STAGE_SCA] = has_package_news};
     FOR_EACH(const Finding, finding, report->findings)
         lifted[finding->stage] |= finding->allowed.at != NULL || finding->lowered.by != NULL;
     g_autoptr(GPtrArray) clean = g_ptr_array_new();
@@ -110,6 +139,7 @@ static char *describe_pass(const Report *report)
     if (accepted > 0)
         g_ptr_array_add(
             parts, g_strdup_printf("%zu finding%s accepted in review", accepted, plural(accepted)));
+    bool has_package_news = describe_packages(report, parts);
     const StageResult *broad = report_stage(report, STAGE_BROAD);
     bool tested = stage_is(report, STAGE_BROAD, STATUS_PASSED) && !broad->not_run;
     if (tested)
@@ -120,7 +150,7 @@ static char *describe_pass(const Report *report)
     if (unrun != NULL && tested)
         g_ptr_array_add(parts, g_strconcat("but none runs ", unrun, NULL));
     else
-        describe_clean_stages(report, parts);
+        describe_clean_stages(report, has_package_news, parts);
     if (broad != NULL && !report->partial && broad->status != STATUS_PASSED &&
         !stage_is(report, STAGE_FOCUSED, STATUS_PASSED))
         g_ptr_array_add(parts, g_strdup("no tests ran"));

@@ -64,6 +64,20 @@ bool package_change_has_advisories(const PackageChange *change)
     return !strings_empty((Strings)change->added) || !strings_empty((Strings)change->fixed);
 }
 
+PackageNews package_changes_news(const PackageChanges *changes)
+{
+    PackageNews news = {.downgraded = changes->indirect[MOVE_DOWNGRADED]};
+    FOR_EACH(const PackageChange, change, changes->list) {
+        bool adds = !strings_empty((Strings)change->added);
+        bool is_downgrade = change->direct && change->move == MOVE_DOWNGRADED;
+        news.with_advisories += adds;
+        news.downgraded += is_downgrade;
+        news.still_imported += change->move == MOVE_REMOVED && change->imported == IMPORTED_YES;
+        news.is_cut = changes->list->len == PACKAGE_CHANGES_LIMIT && (adds || is_downgrade);
+    }
+    return news;
+}
+
 /* Lower comes first. */
 static int rank(const PackageChange *change)
 {

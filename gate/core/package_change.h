@@ -58,6 +58,13 @@ void package_changes_settle(PackageChanges *changes);
 
 bool package_change_has_advisories(const PackageChange *change);
 
+/* What a reader of the table would not call nothing. */
+typedef struct {
+    size_t with_advisories, downgraded, still_imported;
+    bool is_cut; /* there may be more, past the list's limit */
+} PackageNews;
+PackageNews package_changes_news(const PackageChanges *changes);
+
 json_t *package_changes_to_json(const PackageChanges *changes);
 /* Replaces the contents, trusting nothing of `json`, which may be NULL. */
 void package_changes_read(PackageChanges *changes, const json_t *json);

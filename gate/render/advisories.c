@@ -17,12 +17,18 @@ static void append_severities(GString *title, const FindingGroup *group)
     size_t counts[SEVERITY_COUNT] = {0};
     FOR_EACH(const Finding, member, group->members)
         counts[member->severity]++;
+    Severity first = finding_group_first(group)->severity;
+    if (counts[first] == group->members->len) {
+        g_string_append_printf(title, " of %s severity", severity_names[first]);
+        return;
+    }
     const char *separator = ": ";
     for (Severity severity = 0; severity < SEVERITY_COUNT; severity++) {
         if (counts[severity] == 0)
             continue;
         g_string_append_printf(title, "%s%zu %s", separator, counts[severity],
-                               severity == SEVERITY_UNKNOWN ? "unrated" : severity_names[severity]);
+                               severity == SEVERITY_UNKNOWN ? "of unknown severity"
+                                                            : severity_names[severity]);
         separator = ", ";
     }
 }
@@ -49,14 +55,11 @@ char *advisories_remedy(const FindingGroup *group)
         unfixed += member->package.no_fix;
         fixable = fixable != NULL || member->package.no_fix ? fixable : member;
     }
-    static const char advice[] =
-        "use another package or, for what cannot be reached, add an `allow` entry.";
-    if (fixable == NULL)
-        return g_strdup_printf("No later version fixes them: %s", advice);
-    if (unfixed == 0)
-        return g_strdup(fixable->remedy);
-    return g_strdup_printf("%s No version fixes %zu of them: %s", fixable->remedy ?: "", unfixed,
-                           advice);
+    if (fixable == NULL || unfixed == 0)
+        return g_strdup(finding_group_first(group)->remedy);
+    return g_strdup_printf("%s No version fixes %zu of them: use another package or, for what "
+                           "cannot be reached, add an `allow` entry.",
+                           fixable->remedy ?: "", unfixed);
 }
 
 void markdown_append_advisory(GString *out, const char *id)

@@ -2,6 +2,7 @@
 #include "gate/cli/output.h"
 #include "gate/cli/session/session.h"
 #include "gate/render/escape.h"
+#include "gate/render/wording.h"
 
 static int run(const Subcommand *self, char **argv, GError **error)
 {
@@ -13,8 +14,10 @@ static int run(const Subcommand *self, char **argv, GError **error)
     g_autofree char *text = session != NULL ? dependencies_sbom(session->run, gaps, error) : NULL;
     if (text == NULL || !output_text(text, error))
         return EXIT_NO_VERDICT;
-    FOR_EACH(const Finding, gap, gaps)
-        terminal_say("%s", gap->message);
+    FOR_EACH(const Finding, gap, gaps) {
+        g_autofree char *place = gap->path != NULL ? wording_place(gap->path, gap->line) : NULL;
+        terminal_say("%s%s%s", gap->message, place != NULL ? " · " : "", place ?: "");
+    }
     return gaps->len == 0 ? EXIT_PASS : EXIT_REVIEW;
 }
 

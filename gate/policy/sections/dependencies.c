@@ -46,7 +46,7 @@ static const Field fields[] = {
      "The most that `dependency/vulnerable` does if only development needs the package.", "block",
      .choices = STRINGS("block", "review", "note")},
     {"no-fix", FIELD_CHOICE, AT(no_fix),
-     "The most that `dependency/vulnerable` does if no later version has a fix.", "block",
+     "The most that `dependency/vulnerable` does if no version is known to fix it.", "block",
      .choices = STRINGS("block", "review", "note")},
     {NULL},
 };

@@ -3,8 +3,8 @@
 import json
 
 import pytest
-from support.osv import CRITICAL, RECORDS, npm_lock, record, write_exports
-from support.repo import BLOCK, PASS, Repo
+from support.osv import CRITICAL, npm_lock, record
+from support.repo import BLOCK, PASS
 
 HOSTILE_ID = "X-1) [click](https://evil.example) | <img src=x>"
 
@@ -29,12 +29,8 @@ MORE = [
 
 
 @pytest.fixture(scope="module")
-def index(tmp_path_factory):
-    root = tmp_path_factory.mktemp("advisories")
-    exports = write_exports(root / "exports", RECORDS + MORE)
-    built = Repo(root).gate("db", "update", "--from", exports, "--advisories", root / "index")
-    assert built.code == 0, built
-    return root / "index"
+def index(build_index):
+    return build_index(MORE)
 
 
 def changes(result):
@@ -181,6 +177,10 @@ def test_a_downgrade_and_its_import_are_seen_in_every_ecosystem(judge, kind):
         ("pip", {"a.py": "# import yaml\nfrom . import yaml\n"}, False),
         ("pip", {"a.py": "importlib.import_module('yaml')\n"}, None),
         ("pip", {"a.py": "", "big.py": "#" * (5 << 20)}, None),
+        ("pip", {"a.py": "", "bin/a": "#!/usr/bin/env python3\nimport yaml\n"}, True),
+        ("pip", {"a.py": "", "bin/a": "#!/bin/sh\npython3 -c 'import yaml'\n"}, None),
+        ("pip", {"a.py": "", "NOTES": "import yaml\n"}, False),
+        ("npm", {"a.js": "", "bin/a": "#!/usr/bin/env node\nrequire('lib');\n"}, True),
         ("go", {"a.go": 'package a\nimport "fmt"\n'}, False),
         ("go", {"a.go": 'package a\nimport "a.example/lib/v2"\n'}, None),
         ("cargo", {"a.rs": "fn f() {}\n"}, False),
@@ -215,6 +215,49 @@ def test_ranges_and_revisions_have_a_direction_only_where_it_is_sure(judge):
         ("newer", "upgraded", "^1", "^2", True),
         ("source", "changed", "Git aaaaaaa", "Git bbbbbbb", True),
     ]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "move"),
+    [
+        (">=2", "<2", "downgraded"),
+        ("<3,>=2", "<2,>=1", "downgraded"),
+        ("==2.1", "<=2.0", "downgraded"),
+        (">=2", "<3", "changed"),
+    ],
+)
+def test_a_range_that_ends_below_the_old_one_is_a_downgrade(judge, before, after, move):
+    result = judge(*({"requirements.txt": f"a{each}\n"} for each in (before, after)))
+    assert changes(result)["a"]["change"] == move
+
+
+@pytest.mark.parametrize(
+    ("head", "news"),
+    [
+        ("a==1\nb==2\n", "1 package downgraded"),
+        ("b==2\n", "1 removed package still imported"),
+        ("a==2\nb==2\nunrated==1\n", "1 package with new advisories"),
+        ("a==3\n", "nothing new in dependencies"),
+    ],
+)
+def test_the_heading_of_a_pass_agrees_with_the_table(judge, head, news):
+    base = {"requirements.txt": "a==2\nb==2\n", "main.py": "import a\n"}
+    policy = {".gate.yml": "rules: {dependency/vulnerable: note}\n"}
+    result = judge(base | policy, {"requirements.txt": head})
+    assert (result.code, result.report["headline"]) == (PASS, news)
+
+
+def test_a_downgrade_is_advised_to_go_back(judge):
+    result = judge({"requirements.txt": "holey-pkg==3.1\n"}, {"requirements.txt": "holey-pkg==1\n"})
+    assert result.finding("dependency/vulnerable")["remedy"] == "Move `holey-pkg` to 3.1."
+    assert changes(result)["holey-pkg"]["move_to"] == "3.1"
+
+
+def test_files_with_one_fault_are_one_item(repo, judge, index):
+    result = judge({}, {f"p{n}/package-lock.json": "\n" * n + "{" for n in range(3)})
+    assert len({each["fingerprint"] for each in result.findings("gate/incomplete")}) == 3
+    assert not any("package-lock" in each["message"] for each in result.findings("gate/incomplete"))
+    assert "\n2. " not in shown(repo, index)
 
 
 def test_a_members_range_tells_its_release_from_the_others_of_that_name(judge):
@@ -283,7 +326,10 @@ def test_a_packages_advisories_are_one_item_whatever_each_does(repo, judge, inde
     base = {".gate.yml": "dependencies: {no-fix: review}"}
     judge(base, {"requirements.txt": "layered==1.0\n"})
     text = shown(repo, index)
-    assert "\n1. **`layered` 1.0 adds 3 advisories: 3 critical**" in text and "\n2. " not in text
+    assert (
+        "\n1. **`layered` 1.0 adds 3 advisories of critical severity**" in text
+        and "\n2. " not in text
+    )
     assert "Move `layered` to 1.6. No version fixes 1 of them" in text
     assert "(https://osv.dev/vulnerability/GHSA-d)" in text
 

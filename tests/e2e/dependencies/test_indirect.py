@@ -1,8 +1,8 @@
 """Packages that a change chooses without editing the file that names them."""
 
 import pytest
-from support.osv import CRITICAL, RECORDS, record, write_exports
-from support.repo import PASS, Repo
+from support.osv import CRITICAL, record
+from support.repo import PASS
 
 MORE = [
     record("GHSA-jvm", "Maven", "org.holey:core", "2.0", severity=CRITICAL),
@@ -85,12 +85,8 @@ PROJECTS = {
 
 
 @pytest.fixture(scope="module")
-def index(tmp_path_factory):
-    root = tmp_path_factory.mktemp("advisories")
-    exports = write_exports(root / "exports", RECORDS + MORE)
-    built = Repo(root).gate("db", "update", "--from", exports, "--advisories", root / "index")
-    assert built.code == 0, built
-    return root / "index"
+def index(build_index):
+    return build_index(MORE)
 
 
 def move(repo, judge, files, version):

@@ -3,26 +3,25 @@
 import json
 
 import pytest
-from support.osv import CRITICAL, RECORDS, npm_lock, record, write_exports
-from support.repo import BLOCK, PASS, REVIEW, Repo
+from support.osv import CRITICAL, npm_lock, record
+from support.repo import BLOCK, PASS, REVIEW
 
 EASY = {".gate.yml": "dependencies:\n  development-only: note\n  no-fix: review\n"}
 MORE = [
     record("GHSA-open", "PyPI", "unfixed", severity=CRITICAL),
     record("GHSA-rb", "RubyGems", "holey", "2.0", severity=CRITICAL),
     record("GHSA-rs", "crates.io", "holey", "2.0.0", severity=CRITICAL),
+    record("GHSA-once", "PyPI", "once", versions=["1.0"], severity=CRITICAL),
+    record("GHSA-old", "PyPI", "traded", versions=["0.9"], severity=CRITICAL),
+    record("GHSA-new", "PyPI", "traded", versions=["1.0"], severity=CRITICAL),
 ]
 DEV = {"dev": True}
 NEEDS = {"dependencies": {"leaky": "*"}}
 
 
 @pytest.fixture(scope="module")
-def index(tmp_path_factory):
-    root = tmp_path_factory.mktemp("advisories")
-    exports = write_exports(root / "exports", RECORDS + MORE)
-    built = Repo(root).gate("db", "update", "--from", exports, "--advisories", root / "index")
-    assert built.code == 0, built
-    return root / "index"
+def index(build_index):
+    return build_index(MORE)
 
 
 def node(packages, run_time=(), development=(), **more):
@@ -81,6 +80,62 @@ def test_a_development_package_is_lowered(judge, name):
 @pytest.mark.parametrize("name", FOR_RUN_TIME)
 def test_a_package_that_run_time_may_need_is_not(judge, name):
     assert judge(EASY, FOR_RUN_TIME[name]).finding("dependency/vulnerable")["action"] == "block"
+
+
+PIP = FOR_DEVELOPMENT["pip"]
+USE = "require('tool');\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "path", "text", "name"),
+    [
+        (TOOL, "src/server.js", USE, "tool"),
+        (TOOL, "src/server.js", "import 'leaky/part';\n", "leaky"),
+        (TOOL, "src/tools/db.config.js", USE, "tool"),
+        (TOOL, "src/long.js", "f();\n" * 8000 + USE, "tool"),
+        (TOOL, "bin/serve", "#!/usr/bin/env node\n" + USE, "tool"),
+        (PIP, "shop/vendor/views.py", "import holey_pkg\n", "holey-pkg"),
+        (PIP, "app.py", "import holey_pkg\n", "holey-pkg"),
+        (FOR_DEVELOPMENT["gems"], "lib/a.rb", "require 'holey'\n", "holey"),
+    ],
+    ids=["brought", "indirect", "named-like-a-tool", "late", "script", "vendor", "pip", "gems"],
+)
+def test_a_development_package_that_the_program_imports_is_not(judge, files, path, text, name):
+    finding = judge(EASY, files | {path: text}).finding("dependency/vulnerable")
+    assert finding["action"] == "block" and f"`{path}` imports `{name}`" in finding["remedy"]
+
+
+def test_nor_is_one_that_an_unread_file_may_import(judge):
+    finding = judge(EASY, PIP | {"big.py": "#" * (5 << 20)}).finding("dependency/vulnerable")
+    assert finding["action"] == "block" and "`big.py` could not be searched" in finding["remedy"]
+
+
+def test_imports_by_tests_and_tools_leave_it_lowered(judge):
+    paths = ["test/a.js", "src/a.test.js", "docs/a.js", "scripts/a.js", "vite.config.js"]
+    paths += [".eslintrc.js", "gulpfile.js", "src/a.stories.js"]
+    code = dict.fromkeys(paths, USE) | {"src/a.js": "// import the tool\n"}
+    inline = {"src/lib.rs": "#[cfg(test)]\nmod tests { use holey::x; }\n"}
+    result = judge(EASY, TOOL | CRATE | code | inline)
+    assert result.code == PASS
+    assert result.report["headline"].startswith("2 advisories lowered to notes")
+
+
+@pytest.mark.parametrize(("before", "code"), [("", BLOCK), ("import holey_pkg\n", PASS)])
+def test_only_a_new_import_ends_what_was_let_in_for_development(judge, before, code):
+    head = {"requirements-dev.txt": "holey-pkg==1\nsafe==1\n", "app.py": "import holey_pkg\n"}
+    assert judge(EASY | PIP | {"app.py": before}, head).code == code
+
+
+@pytest.mark.parametrize("earlier", ["2.0", "0.9"])
+def test_the_unaffected_version_of_the_base_is_a_fix(judge, earlier):
+    base = EASY | {"requirements.txt": f"once=={earlier}\n"}
+    finding = judge(base, {"requirements.txt": "once==1.0\n"}).finding("dependency/vulnerable")
+    assert (finding["action"], finding["remedy"]) == ("block", f"Move `once` to {earlier}.")
+
+
+def test_a_lower_version_with_an_advisory_of_its_own_is_no_fix(judge):
+    base = EASY | {"requirements.txt": "traded==0.9\n"}
+    assert judge(base, {"requirements.txt": "traded==1.0\n"}).code == REVIEW
 
 
 def test_neither_key_applies_by_default_or_from_the_change_itself(judge):
