@@ -4,11 +4,12 @@
 
 #include "gate/base/formats/json_loop.h"
 #include "gate/base/timestamp.h"
+#include "gate/render/markdown.h"
 
 #define OPENING "<!-- gate:comment "
 #define CLOSING " -->"
 
-enum { FINDING_LIMIT = 30, FIXED_LIMIT = 20, TITLE_LIMIT = 100 };
+enum { FINDING_LIMIT = 30, TITLE_LIMIT = 100 };
 
 static json_t *remember_findings(const Report *report)
 {
@@ -191,8 +192,8 @@ GStrv comment_state_find_fixed(const CommentState *comment_state, const Report *
     Strings titles = same_push ? (Strings)comment_state->fixed : (Strings)gone->pdata;
     if (strings_empty(titles))
         return NULL;
-    GStrv fixed = g_new0(char *, FIXED_LIMIT + 1);
-    for (size_t i = 0; i < FIXED_LIMIT && titles[i] != NULL; i++)
+    GStrv fixed = g_new0(char *, LISTED_FIXED_LIMIT + 1);
+    for (size_t i = 0; i < LISTED_FIXED_LIMIT && titles[i] != NULL; i++)
         fixed[i] = text_clip(titles[i], TITLE_LIMIT);
     return fixed;
 }

@@ -80,7 +80,8 @@ static void append_fixed(GString *out, const Report *report)
         append_sentence(g_string_append(out, shown > 0 ? "; " : ""), report->fixed[shown]);
     }
     if (count > shown)
-        g_string_append_printf(out, "; and %zu more", count - shown);
+        g_string_append_printf(out, "; and %s%zu more",
+                               count >= LISTED_FIXED_LIMIT ? "at least " : "", count - shown);
     g_string_append(out, ".\n\n");
 }
 

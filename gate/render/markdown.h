@@ -11,6 +11,9 @@ typedef struct {
     unsigned variants; /* of the matrix whose comment this is a part of, below its table; or 0 */
 } MarkdownOptions;
 
+/* A report lists no more findings as fixed, so with this many there may be others. */
+enum { LISTED_FIXED_LIMIT = 20 };
+
 /* The pull request comment. The caller frees it. */
 char *render_markdown(const Report *report, const MarkdownOptions *options);
 

@@ -191,3 +191,11 @@ def test_a_stored_result_is_posted_with_its_patch(repo, github, tmp_path):
     assert "`git apply fixes.patch`" in github.comments[0]["body"], posted
     repo.git("apply", str(tmp_path / "again/fixes.patch"))
     assert (repo.path / "a.py").read_text() == "a = 1\n"
+
+
+def test_a_count_of_fixed_findings_that_was_cut_is_not_given_as_exact(repo, github):
+    repo.change(BASE, {"many.py": "".join(f"eval(x{i})\n" for i in range(60))})
+    judge(repo, github)
+    repo.commit({"many.py": None})
+    judge(repo, github)
+    assert "; and at least " in github.comments[0]["body"]
