@@ -27,8 +27,9 @@ static Forge *open_forge(Hosting *hosting, GError **error)
     return forge;
 }
 
-/* Where the forge has the verdict, the comment and the status get to say what holds the change. */
-static bool is_blocked_again(const Options *given, const Withdrawal *withdrawal)
+/* Where the forge has the verdict, the comment and the status get to say what stands now.
+ * Otherwise the status stays pending. */
+static Verdict apply_dismissal(const Options *given, const Withdrawal *withdrawal)
 {
     Options options = *given;
     options.post = TRUE;
@@ -39,7 +40,9 @@ static bool is_blocked_again(const Options *given, const Withdrawal *withdrawal)
     g_autoptr(View) view = hosting != NULL ? hosting_open_view(hosting, NULL) : NULL;
     const Policy *policy = NULL;
     g_autoptr(Report) report = view != NULL ? hosting_recall(hosting, view, &policy) : NULL;
-    return report != NULL && hosting_deliver(hosting, report, NULL) == EXIT_BLOCK;
+    if (report == NULL || hosting_deliver(hosting, report, NULL) == EXIT_NO_VERDICT)
+        return VERDICT_REVIEW;
+    return report->verdict;
 }
 
 static int run_recheck(const Subcommand *self, char **argv, GError **error)
@@ -55,16 +58,22 @@ static int run_recheck(const Subcommand *self, char **argv, GError **error)
     bool whole = forge->kind->withdraw_dismissed(forge, withdrawn, error);
     g_autoptr(GString) text =
         g_string_new(whole && withdrawn->len == 0 ? "No pass had to be withdrawn.\n" : "");
-    bool blocked = false;
+    static const char *const outcomes[] = {
+        [VERDICT_BLOCK] = "is blocked again",
+        [VERDICT_REVIEW] = "is pending again",
+        [VERDICT_PASS] = "still passes",
+    };
+    Verdict worst = VERDICT_PASS;
     for (guint i = 0; i < withdrawn->len; i++) {
         const Withdrawal *each = &g_array_index(withdrawn, Withdrawal, i);
-        blocked = is_blocked_again(&options, each) || blocked;
+        Verdict verdict = apply_dismissal(&options, each);
+        worst = MIN(worst, verdict);
         g_free(each->variant);
         if (i + 1 < withdrawn->len && each[1].pull == each->pull)
             continue;
-        g_string_append_printf(text, "Pull request %u is %s again: a review was dismissed.\n",
-                               each->pull, blocked ? "blocked" : "pending");
-        blocked = false;
+        g_string_append_printf(text, "Pull request %u %s: a review was dismissed.\n", each->pull,
+                               outcomes[worst]);
+        worst = VERDICT_PASS;
     }
     return output_text(text->str, whole ? error : NULL) && whole ? EXIT_SUCCESS : EXIT_NO_VERDICT;
 }

@@ -269,3 +269,15 @@ def test_recheck_withdraws_a_pass_whose_approval_was_dismissed(gitea, repo, jobs
     assert judge_all() == {PASS}
     project.dismiss(project.review(project.reviewer))
     assert project.gate("recheck").out == "No pass had to be withdrawn.\n"
+
+
+def test_recheck_says_so_if_another_approval_still_stands(gitea, repo):
+    project = Project(gitea, repo, BASE)
+    project.propose(DOUBTFUL)
+    project.judge()
+    project.review(project.owner)
+    second = project.review(project.reviewer)
+    assert project.judge().code == PASS
+    project.dismiss(second)
+    assert project.gate("recheck").out == "Pull request 1 still passes: a review was dismissed.\n"
+    assert project.statuses() == {"gate": "success"}
