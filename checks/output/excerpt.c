@@ -1,5 +1,6 @@
 #include "checks/output/excerpt.h"
 
+#include "checks/output/lines.h"
 #include "checks/output/noise.h"
 #include "checks/output/traceback.h"
 #include "gate/base/path.h"
@@ -76,22 +77,15 @@ static GPtrArray *drop_noise(const GPtrArray *lines)
 #define LEGEND                                                                                     \
     "(?:(?:---|\\+\\+\\+) \\S|[-+] (?i:expected|received|actual)\\b(?![:=])|Difference \\()"
 
-static size_t find_from(const GPtrArray *lines, size_t index, const GRegex *pattern)
-{
-    while (index < lines->len && !regex_finds(pattern, lines->pdata[index]))
-        index++;
-    return index;
-}
-
 /* A test's name may have any word in it. */
 static size_t find_error(const GPtrArray *lines)
 {
     const GRegex *error = REGEX(COMPILER_ERROR "|" CRASH "|" ASSERTION "|^\\s*+--- (?!FAIL)\\S");
     const GRegex *only_a_name =
         REGEX("^\\s*+(?:not ok |✕|✖|✗|● |\\d++\\) )|\\.\\.\\. FAIL(?:ED)?$");
-    size_t first = find_from(lines, 0, error);
+    size_t first = lines_find(lines, 0, error);
     while (first < lines->len && regex_finds(only_a_name, lines->pdata[first]))
-        first = find_from(lines, first + 1, error);
+        first = lines_find(lines, first + 1, error);
     return first;
 }
 
@@ -133,9 +127,9 @@ static size_t find_start(const GPtrArray *lines, size_t *error)
 {
     *error = find_error(lines);
     if (*error == lines->len)
-        *error = find_from(lines, 0, REGEX(COMPARISON));
+        *error = lines_find(lines, 0, REGEX(COMPARISON));
     if (*error == lines->len)
-        *error = find_from(lines, 0, REGEX(COMPLAINT "|" FAILING_ROW));
+        *error = lines_find(lines, 0, REGEX(COMPLAINT "|" FAILING_ROW));
     if (*error == lines->len)
         return *error = find_last_words(lines);
     return look_back(lines, *error);
@@ -152,7 +146,7 @@ static GPtrArray *take_message(const GPtrArray *lines, size_t first)
 {
     GPtrArray *message = g_ptr_array_new();
     const GRegex *goes_on = REGEX("^\\s*+(?:Caused by: |\\[cause]: |" LEGEND ")|" COMPILER_ERROR);
-    bool marks_source = find_from(lines, first, REGEX("^\\s*+> ++\\d++ \\|")) < lines->len;
+    bool marks_source = lines_find(lines, first, REGEX("^\\s*+> ++\\d++ \\|")) < lines->len;
     for (size_t i = first; i < lines->len; i++) {
         const char *line = lines->pdata[i];
         const char *next = list_at(lines, i + 1);

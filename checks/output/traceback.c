@@ -1,5 +1,6 @@
 #include "checks/output/traceback.h"
 
+#include "checks/output/lines.h"
 #include "gate/base/path.h"
 #include "gate/base/regex.h"
 
@@ -126,25 +127,17 @@ static void reduce_marked(Reduction *self, const GPtrArray *lines)
     }
 }
 
-static size_t find(const GPtrArray *lines, const GRegex *pattern)
-{
-    size_t index = 0;
-    while (index < lines->len && !regex_finds(pattern, lines->pdata[index]))
-        index++;
-    return index;
-}
-
 GPtrArray *traceback_reduce(const GPtrArray *lines, char **statement)
 {
     g_autoptr(GPtrArray) message = paths_new();
     g_autoptr(GString) own = g_string_new(NULL);
     g_autoptr(GString) pending = g_string_new(NULL);
     Reduction reduction = {message, own, pending};
-    if (find(lines, REGEX("^E  ")) < lines->len)
+    if (lines_find(lines, 0, REGEX("^E  ")) < lines->len)
         reduce_marked(&reduction, lines);
     else
         reduce_plain(&reduction, lines,
-                     find(lines, REGEX("^Traceback \\(most|^  File \".*\", line \\d++$")));
+                     lines_find(lines, 0, REGEX("^Traceback \\(most|^  File \".*\", line \\d++$")));
     g_free(reduction.frame);
     if (message->len == 0)
         return NULL;

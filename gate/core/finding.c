@@ -1,5 +1,6 @@
 #include "gate/core/finding.h"
 
+#include "gate/base/digest.h"
 #include "gate/core/rule.h"
 
 enum { FINGERPRINT_LENGTH = 16 };
@@ -88,11 +89,12 @@ void finding_place(Finding *finding, const char *path, unsigned line)
 
 static char *digest(const Finding *finding, Strings parts)
 {
-    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
-    g_checksum_update(sum, (const guchar *)finding->rule, (gssize)strlen(finding->rule) + 1);
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    g_ptr_array_add(all, finding->rule);
     FOR_EACH_STRING(part, parts)
-        g_checksum_update(sum, (const guchar *)part, (gssize)strlen(part) + 1);
-    return g_strndup(g_checksum_get_string(sum), FINGERPRINT_LENGTH);
+        g_ptr_array_add(all, (char *)part);
+    g_ptr_array_add(all, NULL);
+    return digest_of((Strings)all->pdata, FINGERPRINT_LENGTH);
 }
 
 void finding_identify(Finding *finding, Strings parts)

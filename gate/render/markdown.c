@@ -129,7 +129,7 @@ static void append_remarks(GString *out, const Page *page)
     g_auto(GStrv) caveats = wording_caveats(report);
     FOR_EACH_STRING(caveat, caveats)
         append_paragraph(out, caveat);
-    markdown_append_decision(out, report, page->options->decision,
+    markdown_append_decision(out, report, page->groups, page->options->decision,
                              size_limit_of(page->options) / OVERRIDE_SHARE);
 }
 

@@ -1,6 +1,5 @@
 #include "gate/render/markdown_decision.h"
 
-#include "gate/core/finding_group.h"
 #include "gate/render/escape.h"
 #include "gate/render/wording.h"
 
@@ -100,10 +99,9 @@ typedef struct {
     size_t count, left_out;
 } OverrideLines;
 
-static OverrideLines write_override_lines(const Report *report, size_t room)
+static OverrideLines write_override_lines(const FindingGroups *groups, size_t room)
 {
     OverrideLines lines = {g_string_new(NULL)};
-    g_autoptr(FindingGroups) groups = finding_groups_new(report->findings);
     FOR_EACH(const FindingGroup, group, groups) {
         size_t start = lines.text->len;
         g_autoptr(GPtrArray) named = g_ptr_array_new();
@@ -126,10 +124,10 @@ static OverrideLines write_override_lines(const Report *report, size_t room)
     return lines;
 }
 
-static void append_override(GString *out, const Report *report, const DecisionHelp *help,
-                            size_t room)
+static void append_override(GString *out, const Report *report, const FindingGroups *groups,
+                            const DecisionHelp *help, size_t room)
 {
-    const OverrideLines lines = write_override_lines(report, room);
+    const OverrideLines lines = write_override_lines(groups, room);
     g_autoptr(GString) block = lines.text;
     const char *what = lines.count == 1 ? "this line" : "its line";
     g_autoptr(GString) text =
@@ -157,8 +155,8 @@ static void append_override(GString *out, const Report *report, const DecisionHe
     g_string_append(out, lines.count > OPEN_LINES ? "\n</details>\n\n" : "\n");
 }
 
-void markdown_append_decision(GString *out, const Report *report, const DecisionHelp *help,
-                              size_t room)
+void markdown_append_decision(GString *out, const Report *report, const FindingGroups *groups,
+                              const DecisionHelp *help, size_t room)
 {
     if (report->verdict == VERDICT_PASS || report->report_only)
         return;
@@ -171,5 +169,5 @@ void markdown_append_decision(GString *out, const Report *report, const Decision
     else if (report->verdict == VERDICT_REVIEW)
         append_acceptance(out, report, help);
     else if (help != NULL)
-        append_override(out, report, help, room);
+        append_override(out, report, groups, help, room);
 }

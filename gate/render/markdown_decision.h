@@ -1,6 +1,7 @@
 /* The part of the comment that says who can decide, how, and why a decision did not count. */
 #pragma once
 
+#include "gate/core/finding_group.h"
 #include "gate/core/report.h"
 
 /* It ends the override line as the comment shows it, and is no reason. */
@@ -20,5 +21,5 @@ void decision_help_free(DecisionHelp *help);
 
 /* Appends nothing unless the change is held. `help` is NULL away from a forge. The override lines
  * take about `room` bytes at most. */
-void markdown_append_decision(GString *out, const Report *report, const DecisionHelp *help,
-                              size_t room);
+void markdown_append_decision(GString *out, const Report *report, const FindingGroups *groups,
+                              const DecisionHelp *help, size_t room);

@@ -14,8 +14,8 @@ typedef struct {
 FixedFile *fixed_file_open(const Run *run, const ObjectId *tested, const char *path);
 void fixed_file_free(FixedFile *file);
 
-/* Takes all of a fix's `edits` (see check_lint_compare), or none if one is malformed or touches
- * another that was taken. */
+/* Takes all of a fix's `edits` (see check_lint_compare), or none if one is malformed or conflicts
+ * with another that was taken. */
 bool fixed_file_take(FixedFile *file, const json_t *edits);
 /* Makes the edits that were taken. False if there were none. */
 bool fixed_file_apply(FixedFile *file);

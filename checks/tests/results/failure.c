@@ -1,6 +1,7 @@
 #include "checks/tests/results/failure.h"
 
 #include "checks/output/excerpt.h"
+#include "checks/output/lines.h"
 #include "checks/project/path_kind.h"
 #include "checks/tests/results/origin.h"
 #include "gate/base/regex.h"
@@ -77,18 +78,10 @@ static GPtrArray *useful_lines(const char *text)
     return lines;
 }
 
-static size_t find_line(const GPtrArray *lines, const GRegex *pattern)
-{
-    size_t index = 0;
-    while (index < lines->len && !regex_finds(pattern, lines->pdata[index]))
-        index++;
-    return index;
-}
-
 /* pytest marks the failing statement with ">" and what it has to say with "E". */
 static void keep_marked_lines(GPtrArray *lines, GPtrArray *kept)
 {
-    if (find_line(lines, REGEX("^E  ")) == lines->len)
+    if (lines_find(lines, 0, REGEX("^E  ")) == lines->len)
         return;
     FOR_EACH(char, line, lines) {
         if (kept->len < OPENING_LINES && regex_finds(REGEX("^[E>]  "), line))
@@ -99,7 +92,7 @@ static void keep_marked_lines(GPtrArray *lines, GPtrArray *kept)
 static size_t first_useful_line(const GPtrArray *lines)
 {
     size_t tail = lines->len - MIN(lines->len, OPENING_LINES);
-    size_t traceback = find_line(lines, REGEX("^Traceback \\(most"));
+    size_t traceback = lines_find(lines, 0, REGEX("^Traceback \\(most"));
     for (size_t i = traceback + 1; i < lines->len; i++) {
         /* Python's exception follows the indented frames, the last of which shows the statement. */
         if (!g_ascii_isspace(*(char *)lines->pdata[i]))
@@ -107,7 +100,7 @@ static size_t first_useful_line(const GPtrArray *lines)
     }
     const GRegex *error = REGEX("(?i)(?<![\\w-])error(\\[\\w+])?:|(?-i:\\wError\\b)|CMake Error|"
                                 "undefined reference|panic|\\.go:\\d+:|assert|expected|\\bFAIL\\b");
-    size_t first = find_line(lines, error);
+    size_t first = lines_find(lines, 0, error);
     return first < lines->len ? first : tail;
 }
 
