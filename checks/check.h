@@ -2,6 +2,7 @@
  * with no environment and no network, which can read files and start threads but not write. */
 #pragma once
 
+#include "gate/base/pipes.h"
 #include "gate/core/finding.h"
 #include "gate/git/view.h"
 #include "gate/policy/policy.h"
@@ -24,6 +25,13 @@ typedef struct {
      * be checked, add `gate/incomplete` and go on. */
     bool (*run)(const CheckInput *input, CheckOutput *output, GError **error);
 } Check;
+
+/* Where a worker has the pipes that its stage has given it. */
+static inline PipeEnds check_pipes(size_t index)
+{
+    int first = STDERR_FILENO + 1 + 2 * (int)index;
+    return (PipeEnds){first, first + 1};
+}
 
 /* What one folder of checks brings. */
 typedef struct {

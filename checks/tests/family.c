@@ -88,6 +88,16 @@ static const Rule rules[] = {
      "Assert the value that it should return, or what it should change.",
      "function that the tests run but do not check",
      "functions that the tests run but do not check", FOR_AGENTS(ALWAYS(ACTION_REVIEW))},
+    {"test/behavior", "A generated input gives another result than on the base",
+     BY_SEVERITY(ACTION_REVIEW, ACTION_REVIEW, ACTION_NOTE, ACTION_NOTE, ACTION_REVIEW),
+     "gate made this call on both sides, more than once, and no changed test asks for the "
+     "difference. It is of high severity for a new crash: an error of the programming kind, or a "
+     "hang, where the base returned. It is medium if the change edits no test, and otherwise low, "
+     "as it is where the base crashed. A call of a private function counts one step less.",
+     "If that is not intended, fix the code. Either way, add a test for this input.",
+     "change in behaviour", "changes in behaviour",
+     FOR_AGENTS(
+         BY_SEVERITY(ACTION_REVIEW, ACTION_REVIEW, ACTION_REVIEW, ACTION_NOTE, ACTION_REVIEW))},
 };
 
 static void add_rules(RuleSet *set)
@@ -98,5 +108,6 @@ static void add_rules(RuleSet *set)
 const CheckFamily family_tests = {
     add_rules,
     (const Check *const[]){&check_test_plan, &check_test_detect, &check_test_results,
-                           &check_test_coverage, &check_test_logic, NULL},
+                           &check_test_coverage, &check_test_logic, &check_behavior_plan,
+                           &check_behavior_search, NULL},
 };

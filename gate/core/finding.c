@@ -13,6 +13,7 @@ static void finding_free(void *data)
     for (const FindingText *text = finding_texts; text->key != NULL; text++)
         g_free(*finding_text(finding, text));
     g_strfreev(finding->advisories);
+    json_decref(finding->inputs);
     g_free(finding);
 }
 
@@ -28,6 +29,7 @@ const FindingText finding_texts[] = {
     {NULL, "test", AT(test)},
     {NULL, "reproduce", AT(reproduce)},
     {NULL, "excerpt", AT(excerpt)},
+    {NULL, "suggested_test", AT(suggested_test)},
     {"cause", "key", AT(cause.key)},
     {"cause", "summary", AT(cause.summary)},
     {"cause", "path", AT(cause.path)},

@@ -28,7 +28,10 @@ typedef struct {
     char *excerpt; /* a few lines, shown in a block */
     bool excerpt_is_diff;
     char *test, *reproduce;
-    unsigned stands_for; /* how many findings past a limit it only counts */
+    char *suggested_test; /* code to paste */
+    json_t *inputs;       /* a list of the generated inputs that show it, to be tried again */
+    bool is_reproduced;   /* a call has shown that the risk is real */
+    unsigned stands_for;  /* how many findings past a limit it only counts */
     /* Findings that share a cause are shown as one item; see finding_group.h. */
     struct {
         char *key;     /* set by finding_set_cause */

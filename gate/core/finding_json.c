@@ -34,6 +34,10 @@ json_t *finding_to_json(const Finding *finding)
         json_put_bool(json, "stage_not_run", true);
     if (finding->in_patch)
         json_put_bool(json, "in_patch", true);
+    if (finding->is_reproduced)
+        json_put_bool(json, "reproduced", true);
+    if (finding->inputs != NULL)
+        json_object_set(json, "inputs", finding->inputs);
     json_put_strings(json, "advisories", (Strings)finding->advisories);
     if (finding->package.development_only)
         json_put_bool(holder_of(json, "package"), "development_only", true);
@@ -94,6 +98,9 @@ bool finding_add_from_json(FindingList *list, const json_t *json, GError **error
     finding->excerpt_is_diff = json_get_bool(json, "excerpt_is_diff");
     finding->stage_not_run = json_get_bool(json, "stage_not_run");
     finding->in_patch = json_get_bool(json, "in_patch");
+    finding->is_reproduced = json_get_bool(json, "reproduced");
+    if (json_is_array(json_object_get(json, "inputs")))
+        finding->inputs = json_incref(json_object_get(json, "inputs"));
     finding->advisories = json_dup_strings(json, "advisories");
     read_leniency(finding, json);
     return true;

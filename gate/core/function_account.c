@@ -17,6 +17,10 @@ static const struct {
     {"killed", offsetof(FunctionAccount, killed), UNMEASURED},
     {"mutants_cut", offsetof(FunctionAccount, mutants_cut), 0},
     {"mutants_undecided", offsetof(FunctionAccount, mutants_undecided), 0},
+    {"inputs", offsetof(FunctionAccount, inputs), UNMEASURED},
+    {"differing", offsetof(FunctionAccount, differing), UNMEASURED},
+    {"intended", offsetof(FunctionAccount, intended), 0},
+    {"lines_not_compared", offsetof(FunctionAccount, lines_not_compared), 0},
 };
 
 static int *figure_of(const FunctionAccount *account, size_t index)
@@ -30,6 +34,7 @@ static void account_free(void *data)
     g_free(account->name);
     g_free(account->path);
     json_decref(account->lines_not_run);
+    g_free(account->not_compared);
     g_free(account->reason);
     g_free(account);
 }
@@ -104,6 +109,7 @@ json_t *function_accounts_to_json(const FunctionAccounts *accounts)
             json_put_bool(json, "more_tests", true);
         if (json_array_size(account->lines_not_run) > 0)
             json_object_set(json, "lines_not_run", account->lines_not_run);
+        json_put_text(json, "not_compared", account->not_compared);
         json_put_text(json, "reason", account->reason);
         json_array_append_new(list, json);
     }
@@ -128,6 +134,7 @@ void function_accounts_read(FunctionAccounts *accounts, const json_t *list)
         }
         account->has_more_tests = json_get_bool(json, "more_tests");
         account->lines_not_run = json_incref(json_object_get(json, "lines_not_run"));
+        text_set(&account->not_compared, json_get_text(json, "not_compared"));
         text_set(&account->reason, json_get_text(json, "reason"));
     }
 }

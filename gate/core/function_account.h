@@ -16,7 +16,11 @@ typedef struct {
     json_t *lines_not_run;    /* their numbers, or NULL */
     int mutants, killed;
     int mutants_cut, mutants_undecided; /* beside `mutants`; never UNMEASURED */
-    char *reason;                       /* why a figure is missing, or NULL */
+    int inputs, differing;              /* the generated ones that were compared with the base */
+    int intended;           /* of `differing`, those that follow the path of a changed test */
+    int lines_not_compared; /* changed ones that no such input reached */
+    char *not_compared;     /* why there is no `inputs`, if gate has a driver for its language */
+    char *reason;           /* why a figure is missing, or NULL */
 } FunctionAccount;
 
 /* Owns its FunctionAccount. */

@@ -27,6 +27,8 @@ static const Field fields[] = {
      .section = &test_section},
     {"strength", FIELD_SECTION, AT(strength), "Coverage and mutants of the changed lines.",
      .section = &strength_section},
+    {"behavior", FIELD_SECTION, AT(behavior), "Generated inputs, tried on the base and the head.",
+     .section = &behavior_section},
     {"secrets", FIELD_SECTION, AT(secrets), "The secrets stage.", .section = &secrets_section},
     {"redact", FIELD_TEXTS, AT(redact), "More patterns to scrub from logs and excerpts.",
      .check = schema_check_pattern, .keeps_commas = true},

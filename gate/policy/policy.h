@@ -24,6 +24,7 @@ typedef struct {
     GPtrArray *lint;    /* LintCommand; NULL means detect, empty means none */
     GPtrArray *test;    /* TestSuite; likewise */
     StrengthSettings strength;
+    BehaviorSettings behavior;
     GPtrArray *rules; /* RuleSetting */
     PathSettings paths;
     ChangeSettings change;

@@ -59,15 +59,16 @@ char *functions_describe_strength(const FunctionAccounts *accounts)
 
 /* "HEADING: `a` and `b` (one reason); `c` (another)." */
 static char *describe_by_reason(const FunctionAccounts *accounts, const char *heading,
-                                bool (*is_meant)(const FunctionAccount *account))
+                                const char *(*reason_of)(const FunctionAccount *account))
 {
     g_autoptr(GTree) by_reason = string_map_new((GDestroyNotify)g_ptr_array_unref);
     FOR_EACH(const FunctionAccount, account, accounts) {
-        if (!is_meant(account) || account->reason == NULL)
+        const char *reason = reason_of(account);
+        if (reason == NULL)
             continue;
-        if (!string_map_has(by_reason, account->reason))
-            string_map_put(by_reason, account->reason, g_ptr_array_new());
-        g_ptr_array_add(g_tree_lookup(by_reason, account->reason), account->name);
+        if (!string_map_has(by_reason, reason))
+            string_map_put(by_reason, reason, g_ptr_array_new());
+        g_ptr_array_add(g_tree_lookup(by_reason, reason), account->name);
     }
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
     size_t others = 0;
@@ -85,19 +86,65 @@ static char *describe_by_reason(const FunctionAccounts *accounts, const char *he
     return parts->len > 0 ? g_strdup_printf("%s: %s.", heading, list) : NULL;
 }
 
-static bool has_undecided_mutants(const FunctionAccount *account)
+static const char *reason_unmeasured(const FunctionAccount *account)
 {
-    return !function_account_is_unmeasured(account) && account->mutants_undecided > 0;
+    return function_account_is_unmeasured(account) ? account->reason : NULL;
+}
+
+static const char *reason_undecided(const FunctionAccount *account)
+{
+    return !function_account_is_unmeasured(account) && account->mutants_undecided > 0
+               ? account->reason
+               : NULL;
+}
+
+static const char *reason_not_compared(const FunctionAccount *account)
+{
+    return account->not_compared;
 }
 
 char *functions_describe_unmeasured(const FunctionAccounts *accounts)
 {
     g_autofree char *lines =
-        describe_by_reason(accounts, "Coverage not measured", function_account_is_unmeasured);
-    g_autofree char *mutants =
-        describe_by_reason(accounts, "Mutants not judged", has_undecided_mutants);
+        describe_by_reason(accounts, "Coverage not measured", reason_unmeasured);
+    g_autofree char *mutants = describe_by_reason(accounts, "Mutants not judged", reason_undecided);
     return lines != NULL && mutants != NULL ? g_strjoin(" ", lines, mutants, NULL)
                                             : g_strdup(lines ?: mutants);
+}
+
+char *functions_describe_uncompared(const FunctionAccounts *accounts)
+{
+    return describe_by_reason(accounts, "Not compared with the base", reason_not_compared);
+}
+
+/* One input may run several functions, so only the least of their counts holds for each. */
+char *functions_describe_agreement(const FunctionAccounts *accounts, const char *base_name)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    int least = G_MAXINT, most = 0, unreached = 0;
+    bool has_intended = false;
+    FOR_EACH(const FunctionAccount, account, accounts) {
+        int agreeing = account->inputs - account->differing;
+        if (agreeing <= 0 || account->differing > account->intended)
+            continue;
+        g_ptr_array_add(names, account->name);
+        least = MIN(least, agreeing);
+        most = MAX(most, agreeing);
+        unreached += MIN(account->lines_not_compared, G_MAXINT - unreached);
+        has_intended |= account->intended > 0;
+    }
+    if (names->len == 0)
+        return NULL;
+    g_autofree char *list = function_names_join(names, "and");
+    GString *text =
+        g_string_new(has_intended ? "Apart from what the changed tests ask for, " : NULL);
+    g_string_append_printf(text, "%s %s as on `%s` for %s%d generated input%s", list,
+                           names->len == 1 ? "behaves" : "each behave", base_name ?: "the base",
+                           least < most ? "at least " : "", least, plural(least));
+    if (unreached > 0)
+        g_string_append_printf(text, "; none of them reaches %d changed line%s", unreached,
+                               plural(unreached));
+    return g_string_free(g_string_append_c(text, '.'), false);
 }
 
 char *functions_describe_untried(const FunctionAccounts *accounts)

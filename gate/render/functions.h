@@ -5,6 +5,8 @@
 
 /* These are plain texts, as in wording.h. */
 char *functions_describe_strength(const FunctionAccounts *accounts);
+char *functions_describe_agreement(const FunctionAccounts *accounts, const char *base_name);
+char *functions_describe_uncompared(const FunctionAccounts *accounts);
 char *functions_describe_unmeasured(const FunctionAccounts *accounts);
 char *functions_describe_untried(const FunctionAccounts *accounts);
 

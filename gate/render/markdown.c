@@ -122,6 +122,9 @@ static void append_remarks(GString *out, const Page *page)
         g_autofree char *strength = functions_describe_strength(report->functions);
         append_paragraph(out, strength);
     }
+    g_autofree char *agreement =
+        functions_describe_agreement(report->functions, report->change.base_name);
+    append_paragraph(out, report->verdict != VERDICT_BLOCK ? agreement : NULL);
     if (shows_functions(page))
         functions_append_table(out, report->functions);
     append_fixed(out, report);
@@ -189,6 +192,8 @@ static void append_stages(GString *out, const Page *page)
     g_string_append_c(out, '\n');
     if (!shows_functions(page))
         functions_append_table(out, report->functions);
+    g_autofree char *uncompared = functions_describe_uncompared(report->functions);
+    append_paragraph(out, uncompared);
 }
 
 static void append_footer(GString *out, const Page *page)

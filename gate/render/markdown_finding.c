@@ -213,7 +213,13 @@ static void append_echoes(GString *out, const MarkdownItem *item, const char *in
 /* `inside` is what the item has not shown; its members follow that. */
 static void append_fold(GString *out, const MarkdownItem *item, GString *inside, const char *indent)
 {
-    g_autofree char *summary = g_strdup("Details");
+    const char *test = finding_group_first(item->group)->suggested_test;
+    g_autofree char *summary =
+        g_strdup(test != NULL && inside->len <= 1 ? "A test to paste" : "Details");
+    if (test != NULL) {
+        g_autofree char *clipped = text_clip(test, EXCERPT_LIMIT);
+        markdown_append_block(end_line(inside), clipped, "", indent);
+    }
     if (item->group->members->len > 1) {
         text_setf(&summary, "%s %zu findings", inside->len > 1 ? "Details, and all" : "All",
                   item->group->count);

@@ -59,6 +59,15 @@ static size_t say_list(GPtrArray *lines, const char *heading, const json_t *item
     return count;
 }
 
+static void say_kept_inputs(GPtrArray *lines, const Report *report)
+{
+    const StageResult *broad = report_stage(report, STAGE_BROAD);
+    json_int_t tried = broad != NULL ? json_get_int(broad->details, "kept_tried") : 0;
+    if (tried > 0)
+        say(lines, "Kept inputs that still differ from the base: %lld of %lld.",
+            json_get_int(broad->details, "kept_differing"), tried);
+}
+
 static void say_replay(GPtrArray *lines, const Report *report)
 {
     const json_t *replay = report->replay;
@@ -73,6 +82,7 @@ static void say_replay(GPtrArray *lines, const Report *report)
     changed += say_list(lines, "Not checked this time", json_object_get(replay, "unchecked"),
                         describe_finding);
     changed += say_list(lines, "New", json_object_get(replay, "new"), describe_finding);
+    say_kept_inputs(lines, report);
     if (changed == 0)
         say(lines, "The findings are the same.");
     if (say_list(lines, "Environment", json_object_get(replay, "environment"),

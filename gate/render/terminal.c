@@ -110,6 +110,14 @@ static void put_echoes(const Screen *screen, const GPtrArray *echoes)
                                echoes->len - SHOWN_MEMBERS);
 }
 
+static void put_suggested_test(const Screen *screen, const Finding *finding)
+{
+    if (finding->suggested_test == NULL)
+        return;
+    g_string_append(screen->out, "    A test to paste:\n");
+    terminal_append_lines(screen->out, finding->suggested_test, "      ");
+}
+
 static void put_item(const Screen *screen, const FindingGroup *group, size_t number)
 {
     const Finding *first = finding_group_first(group);
@@ -123,6 +131,7 @@ static void put_item(const Screen *screen, const FindingGroup *group, size_t num
         terminal_append_lines(screen->out, first->excerpt, "    │ ");
     if (remedy != NULL)
         terminal_append_lines(screen->out, remedy, "    ");
+    put_suggested_test(screen, first);
     const char *run = item_run_label(group);
     if (run != NULL) {
         g_string_append_printf(screen->out, "    %s:", run);
@@ -153,6 +162,7 @@ static void put_note(const Screen *screen, const FindingGroup *group, size_t num
     g_string_append_c(screen->out, '\n');
     if (wording_needs_excerpt(first))
         terminal_append_lines(screen->out, first->excerpt, "    │ ");
+    put_suggested_test(screen, first);
 }
 
 static void put_findings(const Screen *screen, const FindingGroups *groups, bool notes)
@@ -179,6 +189,14 @@ static void put_sentences(const Screen *screen, const Report *report)
     g_autofree char *strength = functions_describe_strength(report->functions);
     if (strength != NULL && report->verdict == VERDICT_PASS)
         terminal_append_lines(text, strength, "");
+    g_autofree char *agreement =
+        functions_describe_agreement(report->functions, report->change.base_name);
+    g_autofree char *uncompared = functions_describe_uncompared(report->functions);
+    FOR_EACH_STRING(
+        sentence, report->verdict != VERDICT_BLOCK ? STRINGS(agreement ?: "", uncompared) : NULL) {
+        if (*sentence != '\0')
+            terminal_append_lines(text, sentence, "");
+    }
     FOR_EACH_STRING(fixed, report->fixed)
         terminal_append_lines(text, fixed, "Fixed: ");
     g_auto(GStrv) caveats = wording_caveats(report);

@@ -19,7 +19,9 @@ bool wording_only_incomplete(const Report *report)
 bool wording_needs_excerpt(const Finding *finding)
 {
     return !text_empty(finding->excerpt) &&
-           strings_contain(STRINGS("test/survivor", "test/hollow"), finding->rule);
+           (finding->is_reproduced ||
+            strings_contain(STRINGS("test/survivor", "test/hollow", "test/behavior"),
+                            finding->rule));
 }
 
 char *wording_duration(gint64 milliseconds)

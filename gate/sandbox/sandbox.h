@@ -1,7 +1,7 @@
 /* Runs one command that nobody trusts. docs/security.md says what each level guarantees. */
 #pragma once
 
-#include "gate/base/error.h"
+#include "gate/base/pipes.h"
 #include "gate/core/sandbox_events.h"
 #include "gate/core/sandbox_settings.h"
 #include "gate/sandbox/image.h"
@@ -27,6 +27,8 @@ typedef struct {
     /* Takes what it prints on descriptor 1 or 2; false ends the command. */
     bool (*print)(void *data, int stream, const char *bytes, size_t size);
     void *print_data;
+    /* NULL, or its standard input and output; `print` then takes only descriptor 2. */
+    const PipeEnds *pipes;
     /* The command takes the place of gate, which has no threads and exits next: it gets gate's
      * standard input, and its two streams stay apart. */
     bool foreground;

@@ -52,8 +52,13 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Supervisor, supervisor_clear)
 /* The command gets only pipes: through a terminal or a file of the caller's it could reach out. */
 static bool open_streams(Supervisor *self, GError **error)
 {
-    int count = self->job->foreground ? STREAM_COUNT : STDERR_FILENO;
-    for (int i = 0; i < count; i++) {
+    const PipeEnds *given = self->job->pipes;
+    int count = self->job->foreground || given != NULL ? STREAM_COUNT : STDERR_FILENO;
+    if (given != NULL &&
+        ((self->theirs[STDIN_FILENO] = fcntl(given->input, F_DUPFD_CLOEXEC, 0)) < 0 ||
+         (self->theirs[STDOUT_FILENO] = fcntl(given->output, F_DUPFD_CLOEXEC, 0)) < 0))
+        return fail_errno(error, "cannot hand the command its pipes");
+    for (int i = given != NULL ? STDERR_FILENO : 0; i < count; i++) {
         int ends[2];
         if (pipe2(ends, O_CLOEXEC) != 0)
             return fail_errno(error, "cannot make a pipe");

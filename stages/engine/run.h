@@ -33,6 +33,8 @@ typedef struct {
     const ApprovalList *approvals;
     /* For a command that the policy does not name, so that its variables are scrubbed too. */
     const SandboxSettings *extra_sandbox;
+    /* An earlier result's, or NULL. Their generated inputs are tried before any other. */
+    const FindingList *earlier_findings;
     ActionHost action_host;
     RunObserver observer;
 } RunOptions;

@@ -8,7 +8,7 @@ static void scrub_text(const Run *run, char **slot)
     *slot = run_scrub(run, text);
 }
 
-static void scrub_json(const Run *run, json_t *json)
+void scrub_json(const Run *run, json_t *json)
 {
     if (json_is_string(json)) {
         g_autofree char *clean = run_scrub(run, json_string_value(json));
@@ -31,6 +31,7 @@ void scrub_findings(const Run *run, FindingList *findings)
                 slot != &finding->commit && slot != &finding->cause.key)
                 scrub_text(run, slot);
         }
+        scrub_json(run, finding->inputs);
     }
 }
 
@@ -59,6 +60,7 @@ void scrub_report(const Run *run, Report *report)
     FOR_EACH(FunctionAccount, function, report->functions) {
         scrub_text(run, &function->path);
         scrub_text(run, &function->reason);
+        scrub_text(run, &function->not_compared);
     }
     scrub_packages(run, report->packages);
     scrub_json(run, report->commands);

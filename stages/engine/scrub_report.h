@@ -6,3 +6,5 @@
 void scrub_findings(const Run *run, FindingList *findings);
 /* All but the findings. */
 void scrub_report(const Run *run, Report *report);
+/* Every string in `json`, which may be NULL, in place. */
+void scrub_json(const Run *run, json_t *json);

@@ -42,10 +42,35 @@ static int write_request(const Run *run, const json_t *arguments)
     return written ? g_steal_fd(&fd) : -1;
 }
 
-/* Returns the worker's process id and sets `reply` to the pipe from it, or returns -1. */
-static pid_t start(const Run *run, const Check *check, const json_t *arguments, int *reply)
+typedef struct {
+    const Check *check;
+    const json_t *arguments;
+    const PipeEnds *pipes;
+    size_t pipe_count;
+} Job;
+
+/* They go by way of numbers above all of them, so that none overwrites another. */
+static void pass_pipes(posix_spawn_file_actions_t *actions, const Job *job)
 {
-    g_auto(Fd) request = write_request(run, arguments);
+    int end = check_pipes(job->pipe_count).input;
+    int spare = end;
+    for (size_t i = 0; i < job->pipe_count; i++)
+        spare = MAX(spare, MAX(job->pipes[i].input, job->pipes[i].output));
+    for (size_t i = 0; i < job->pipe_count; i++) {
+        posix_spawn_file_actions_adddup2(actions, job->pipes[i].input,
+                                         spare + check_pipes(i).input);
+        posix_spawn_file_actions_adddup2(actions, job->pipes[i].output,
+                                         spare + check_pipes(i).output);
+    }
+    for (int fd = check_pipes(0).input; fd < end; fd++)
+        posix_spawn_file_actions_adddup2(actions, spare + fd, fd);
+    posix_spawn_file_actions_addclosefrom_np(actions, end);
+}
+
+/* Returns the worker's process id and sets `reply` to the pipe from it, or returns -1. */
+static pid_t start(const Run *run, const Job *job, int *reply)
+{
+    g_auto(Fd) request = write_request(run, job->arguments);
     int ends[2];
     if (request < 0 || pipe2(ends, O_CLOEXEC) != 0)
         return -1;
@@ -55,12 +80,12 @@ static pid_t start(const Run *run, const Check *check, const json_t *arguments, 
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, request, STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, workers_end, STDOUT_FILENO);
-    posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
+    pass_pipes(&actions, job);
 #ifndef __SANITIZE_ADDRESS__
     /* What a crashing library prints would reach the terminal unscrubbed. */
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
 #endif
-    char *const argv[] = {"gate", WORKER_ARGUMENT, (char *)check->name, NULL};
+    char *const argv[] = {"gate", WORKER_ARGUMENT, (char *)job->check->name, NULL};
     pid_t pid = -1;
     errno = posix_spawn(&pid, "/proc/self/exe", &actions, NULL, argv, worker_environment);
     return errno == 0 ? pid : -1;
@@ -130,11 +155,11 @@ static json_t *conclude(const Check *check, const json_t *closing, int status, G
     return NULL;
 }
 
-json_t *worker_run(Run *run, const Check *check, const json_t *arguments, FindingList *findings,
-                   GError **error)
+static json_t *run_job(const Run *run, const Job *job, FindingList *findings, GError **error)
 {
+    const Check *check = job->check;
     g_auto(Fd) pipe_end = -1;
-    pid_t pid = start(run, check, arguments, &pipe_end);
+    pid_t pid = start(run, job, &pipe_end);
     if (pid < 0) {
         fail_errno(error, "cannot start the %s worker", check->name);
         return NULL;
@@ -149,4 +174,16 @@ json_t *worker_run(Run *run, const Check *check, const json_t *arguments, Findin
     g_autoptr(json_t) closing = read_records(reply, findings != NULL ? findings : unwanted);
     int status = reap(pid);
     return complete ? conclude(check, closing, status, error) : NULL;
+}
+
+json_t *worker_run(Run *run, const Check *check, const json_t *arguments, FindingList *findings,
+                   GError **error)
+{
+    return run_job(run, &(Job){check, arguments}, findings, error);
+}
+
+json_t *worker_run_with_pipes(Run *run, const Check *check, const json_t *arguments,
+                              const PipeEnds *pipes, size_t count, GError **error)
+{
+    return run_job(run, &(Job){check, arguments, pipes, count}, NULL, error);
 }

@@ -1,6 +1,7 @@
 /* Runs the project's own commands, each in a fresh sandbox on a throw-away tree. */
 #pragma once
 
+#include "gate/base/pipes.h"
 #include "stages/engine/run.h"
 
 typedef enum { SIDE_HEAD, SIDE_BASE } Side;
@@ -29,7 +30,8 @@ typedef struct {
     /* An earlier result's `build`, to start from, or NULL. With `keeps_build`, this one has one. */
     GTree *build;
     bool keeps_build;
-    bool is_on_the_side; /* one such command may run beyond --jobs */
+    const PipeEnds *pipes; /* NULL, or its standard input and output, which is then not logged */
+    bool is_on_the_side;   /* one such command may run beyond --jobs */
 } Command;
 
 /* For all that comes back in `out/`, and again for `tree/`. */

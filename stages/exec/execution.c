@@ -244,6 +244,7 @@ static SandboxOutcome *run_script(const Execution *self, const SandboxSettings *
         .on_demand = self->objects->folder,
         .print = command_log_print,
         .print_data = command_log,
+        .pipes = command->pipes,
     };
     return run_in_slot(self, &job, error);
 }

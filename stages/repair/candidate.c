@@ -21,6 +21,7 @@ RepairCandidate *candidate_judge(const Run *original, const ObjectId *head, bool
     RunOptions options = original->options;
     /* Otherwise no broken test could be seen to be fixed while another one is still broken. */
     options.keep_going = true;
+    options.earlier_findings = original->report->findings;
     options.selected[STAGE_LINT] &= !tests_only;
     options.selected[STAGE_SECRETS] &= !tests_only;
     candidate->run = run_new(original->view, candidate->change, original->policy, &options);
@@ -49,6 +50,16 @@ bool rule_is_test_gap(const char *rule)
 bool finding_is_test_gap(const Finding *finding)
 {
     return rule_is_test_gap(finding->rule) && finding->allowed.by == NULL;
+}
+
+bool finding_is_difference(const Finding *finding)
+{
+    return finding->inputs != NULL && finding->allowed.by == NULL;
+}
+
+bool finding_is_new_crash(const Finding *finding)
+{
+    return finding_is_difference(finding) && finding->severity == SEVERITY_HIGH;
 }
 
 size_t candidate_count(const RepairCandidate *candidate, bool (*counts)(const Finding *finding))

@@ -12,11 +12,15 @@ bool finding_is_fixable(const Finding *finding);
 /* Whether it asks for a test. That is work for the assistant even where it holds nothing. */
 bool finding_is_test_gap(const Finding *finding);
 bool rule_is_test_gap(const char *rule);
+/* A generated input shows it. Only a new crash is work by itself: any other difference may be just
+ * what the change is for. */
+bool finding_is_difference(const Finding *finding);
+bool finding_is_new_crash(const Finding *finding);
 size_t candidate_count(const RepairCandidate *candidate, bool (*counts)(const Finding *finding));
 
 typedef struct {
     const RepairCandidate *before, *after;
-    bool edits_tests;
+    bool edits_tests, edits_source;
 } Attempt;
 
 /* Runs the candidate's pipeline and fills in its `shortcuts`. */

@@ -25,12 +25,16 @@ static void append_finding(GString *out, const Finding *finding, size_t number)
         append_indented(out, "", "Every test still passes with this edit; write one that fails:");
     append_indented(out, "| ", finding->excerpt);
     append_indented(out, "", finding->remedy);
+    append_indented(out, "",
+                    finding->suggested_test != NULL ? "This test passes on the base:" : NULL);
+    append_indented(out, "| ", finding->suggested_test);
     append_indented(out, "Run it: ", finding->reproduce);
 }
 
 static bool is_block_in_code(const Finding *finding)
 {
-    return finding_is_fixable(finding) && !finding_is_test_gap(finding);
+    return finding_is_fixable(finding) && !finding_is_test_gap(finding) &&
+           !finding_is_difference(finding);
 }
 
 /* Each kind of work has its own share of the list, so that neither crowds out the other. */
@@ -68,6 +72,10 @@ char *feedback_write(const RepairCandidate *current, const RepairPlan *plan, con
     size_t number = 0;
     append_work(out, current, "These block the change. Edit the code to fix them.",
                 is_block_in_code, &number);
+    append_work(out, current,
+                "These calls behave otherwise than before the change. Fix the code where that is a "
+                "crash or was not meant.",
+                finding_is_difference, &number);
     append_work(out, current,
                 "The tests do not hold this code. Add tests that run it and assert its results.",
                 finding_is_test_gap, &number);

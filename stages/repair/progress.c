@@ -50,13 +50,23 @@ static bool any(const json_t *findings, bool (*wanted)(const json_t *finding))
     return false;
 }
 
-/* A gap also goes when its code is deleted or reworded, so it takes a test to close one. */
+static bool is_new_crash(const json_t *finding)
+{
+    return json_object_get(finding, "inputs") != NULL &&
+           text_equal(json_get_text(finding, "severity"), severity_names[SEVERITY_HIGH]);
+}
+
+/* A gap also goes when its code is deleted or reworded, so it takes a test to close one. A crash
+ * also goes when a test expects it, so it takes an edit of the code. */
 static char *find_problem_in_tests(const Attempt *attempt, const json_t *comparison)
 {
     const Report *after = attempt->after->run->report;
-    if (!any(json_object_get(comparison, "fixed"), is_test_gap))
+    bool ends_crash = any(json_object_get(comparison, "fixed"), is_new_crash);
+    if (ends_crash && !attempt->edits_source)
+        return g_strdup("it has a test expect the crash, and leaves the code as it is");
+    if (!ends_crash && !any(json_object_get(comparison, "fixed"), is_test_gap))
         return g_strdup_printf("it fixes none of the findings (%s)", after->headline);
-    if (!attempt->edits_tests)
+    if (!ends_crash && !attempt->edits_tests)
         return g_strdup("it changes the untested code, and adds no test of it");
     FOR_EACH_ITEM(raised, json_object_get(comparison, "new")) {
         if (!is_test_gap(raised) &&

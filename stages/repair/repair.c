@@ -41,7 +41,8 @@ static const char *find_reason_to_stop(const Loop *loop)
 {
     const Report *report = current(loop)->run->report;
     bool is_blocked = report->verdict == VERDICT_BLOCK;
-    if (!is_blocked && candidate_count(current(loop), finding_is_test_gap) == 0)
+    if (!is_blocked && candidate_count(current(loop), finding_is_test_gap) == 0 &&
+        candidate_count(current(loop), finding_is_new_crash) == 0)
         return report->verdict == VERDICT_PASS
                    ? "the change passes"
                    : "nothing blocks, and what needs review is for a person";
@@ -76,7 +77,8 @@ static bool load_attempt(Attempt *attempt, GError **error)
         before->report->verdict != VERDICT_BLOCK &&
         count_in_suites(after->report, "tests") > count_in_suites(before->report, "tests");
     FOR_EACH(const ChangedFile, file, edits)
-        attempt->edits_tests |= path_is_test(before->policy, file->path);
+        *(path_is_test(before->policy, file->path) ? &attempt->edits_tests
+                                                   : &attempt->edits_source) = true;
     return edits != NULL;
 }
 

@@ -86,21 +86,26 @@ static bool read_before(SourceChange *change, const Sides *sides, GError **error
     return (change->before = logic_source_read(language, blob, error)) != NULL;
 }
 
+LogicSource *logic_source_load(View *view, const ObjectId *commit, const char *path,
+                               size_t *mark_size, GError **error)
+{
+    const Language *language = language_of_path(path);
+    g_autoptr(Blob) raw = view_read(view, commit, path, PROJECT_FILE_LIMIT, error);
+    if (raw == NULL)
+        return NULL;
+    if (language == NULL || text_is_utf16(raw))
+        return fail_null(error, GATE_ERROR_INPUT, "gate does not parse %s",
+                         language == NULL ? "its language" : "UTF-16");
+    const Blob text = text_skip_utf8_mark(raw);
+    *mark_size = raw->size - text.size;
+    return logic_source_read(language, take_string(path, g_strndup(text.bytes, text.size)), error);
+}
+
 static bool read_after(SourceChange *change, const Sides *sides, GError **error)
 {
     const char *path = change->file->path;
-    const Language *language = language_of_path(path);
-    g_autoptr(Blob) raw =
-        view_read(sides->view, &sides->tested.commit, path, PROJECT_FILE_LIMIT, error);
-    if (raw == NULL)
-        return false;
-    if (language == NULL || text_is_utf16(raw))
-        return fail(error, GATE_ERROR_INPUT, "gate does not parse %s",
-                    language == NULL ? "its language" : "UTF-16");
-    const Blob text = text_skip_utf8_mark(raw);
-    change->mark_size = raw->size - text.size;
     change->after =
-        logic_source_read(language, take_string(path, g_strndup(text.bytes, text.size)), error);
+        logic_source_load(sides->view, &sides->tested.commit, path, &change->mark_size, error);
     if (change->after == NULL)
         return false;
     g_autofree char *in_head = project_text(sides->view, &change->file->after);

@@ -26,6 +26,10 @@ LogicChange *logic_change_read(const CheckInput *input, const ObjectId *tested, 
 void logic_change_free(LogicChange *change);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LogicChange, logic_change_free)
 
+/* A file of a commit, without the `mark_size` bytes of its byte order mark. */
+LogicSource *logic_source_load(View *view, const ObjectId *commit, const char *path,
+                               size_t *mark_size, GError **error);
+
 /* Whether tests are expected to run a file, which is named from their folder. */
 bool logic_is_for_tests(const char *path);
 

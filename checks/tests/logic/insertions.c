@@ -73,6 +73,29 @@ json_t *insertions_to_json(Insertions *insertions, size_t shift)
     return list;
 }
 
+static json_int_t number_at(const json_t *row, size_t index)
+{
+    return json_integer_value(json_array_get(row, index));
+}
+
+json_t *insertions_join(const json_t *outer, const json_t *inner)
+{
+    json_t *joined = json_array();
+    size_t next = 0;
+    FOR_EACH_ITEM(row, outer) {
+        if (inner != NULL && number_at(row, 2) == 0)
+            continue;
+        while (next < json_array_size(inner) &&
+               number_at(json_array_get(inner, next), 0) < number_at(row, 0))
+            json_array_append(joined, json_array_get(inner, next++));
+        json_array_append_new(joined,
+                              json_pack("[IOi]", number_at(row, 0), json_array_get(row, 1), 0));
+    }
+    while (next < json_array_size(inner))
+        json_array_append(joined, json_array_get(inner, next++));
+    return joined;
+}
+
 GString *insertions_apply(const json_t *list, const Blob *text,
                           bool (*is_wanted)(unsigned probe, void *data), void *data)
 {

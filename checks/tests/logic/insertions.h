@@ -26,6 +26,10 @@ void insertions_add_runtime(Insertions *insertions, size_t at, size_t size, cons
 /* In the order of the file. `shift` is added to each offset. */
 json_t *insertions_to_json(Insertions *insertions, size_t shift);
 
+/* One list, which the caller owns, from two. What `outer` has is then always wanted, comes first,
+ * and uses the runtime of `inner`, unless that is NULL. None of it may go around anything. */
+json_t *insertions_join(const json_t *outer, const json_t *inner);
+
 /* `text` with the insertions whose probes `is_wanted` takes, or NULL if they do not fit it. */
 GString *insertions_apply(const json_t *list, const Blob *text,
                           bool (*is_wanted)(unsigned probe, void *data), void *data);

@@ -2,6 +2,7 @@
 #include "checks/tests/checks.h"
 #include "checks/tests/logic/mutants.h"
 #include "checks/tests/logic/probed_command.h"
+#include "checks/tests/logic/probes.h"
 #include "checks/tests/logic/statement_kind.h"
 #include "gate/base/path.h"
 #include "gate/base/regex.h"
@@ -12,64 +13,12 @@ enum { PROBES_LIMIT = 60000, MUTANTS_LIMIT = 2000, FEW_STATEMENTS = 2 };
 typedef struct {
     const char *out_folder;
     bool wants_mutants;
-    unsigned probes, mutants;
+    unsigned mutants;
     json_t *functions;
     /* Of the file that is being written. */
     const SourceChange *file;
-    Insertions *insertions;
+    ProbeWriter probes;
 } Writer;
-
-/* `new` is the change's own text, so it goes in last. */
-static char *fill(const Writer *writer, const char *part, TSNode node, const char *new)
-{
-    const ProbeDialect *dialect = writer->file->after->dialect;
-    g_autofree char *number = g_strdup_printf("%u", writer->probes);
-    g_autofree char *path = dialect->runtime_path != NULL ? dialect->runtime_path(node) : NULL;
-    GString *text = g_string_new(part);
-    g_string_replace(text, "@id", number, 0);
-    g_string_replace(text, "@path", path ?: "", 0);
-    g_string_replace(text, "@new", new ?: "", 1);
-    return g_string_free(text, false);
-}
-
-/* Gives the new probe's number. */
-static unsigned wrap(Writer *writer, const char *template, size_t start, TSNode node,
-                     const char *new, InsertionLayer layer)
-{
-    writer->probes++;
-    g_auto(GStrv) parts = g_strsplit(template, "@old", 2);
-    g_autofree char *before = fill(writer, parts[0], node, new);
-    g_autofree char *after = fill(writer, parts[1] ?: "", node, new);
-    insertions_wrap(writer->insertions, start, ts_node_end_byte(node), before, after, layer,
-                    writer->probes);
-    return writer->probes;
-}
-
-/* The probe takes the statement's place, and the statement starts the next line. */
-static char *indented_probe(const LogicSource *source, const Statement *statement)
-{
-    size_t column = ts_node_start_point(statement->node).column;
-    const char *line = source->text->bytes + statement->probe_at - column;
-    if (!source->dialect->is_indented || strspn(line, " \t") < column)
-        return g_strdup(source->dialect->probe);
-    return g_strdup_printf("%s\n%.*s", source->dialect->probe, (int)column, line);
-}
-
-static unsigned add_probe(Writer *writer, const Statement *statement)
-{
-    const LogicSource *source = writer->file->after;
-    TSNode node = statement->node;
-    if (statement->place == PLACE_BEFORE) {
-        g_autofree char *probe = indented_probe(source, statement);
-        return wrap(writer, probe, statement->probe_at, node, NULL, LAYER_PROBE);
-    }
-    if (node_is(node, "elif_clause"))
-        node = node_field(node, "condition");
-    const char *template = statement->place == PLACE_BODY ? source->dialect->probe_body
-                                                          : source->dialect->probe_expression;
-    return wrap(writer, template ?: source->dialect->probe_body, ts_node_start_byte(node), node,
-                NULL, LAYER_PROBE);
-}
 
 /* `built_lines` are where a compiler would complain of it. */
 static json_t *describe_site(const Writer *writer, unsigned probe, unsigned line, TSNode node)
@@ -83,8 +32,9 @@ static void add_mutants(Writer *writer, const Statement *statement, bool wants_m
 {
     g_autoptr(GPtrArray) mutants = mutants_choose(writer->file, statement, wants_more);
     FOR_EACH(const Mutant, mutant, mutants) {
-        unsigned probe = wrap(writer, mutant->template, ts_node_start_byte(mutant->host),
-                              mutant->host, mutant->host_text, LAYER_MUTANT);
+        unsigned probe =
+            probes_wrap(&writer->probes, mutant->template, ts_node_start_byte(mutant->host),
+                        mutant->host, mutant->host_text, LAYER_MUTANT);
         json_t *entry = describe_site(writer, probe, mutant->line, mutant->host);
         json_put_bool(entry, "is_subtle", mutant->is_subtle);
         json_object_set_new(entry, "diffs", mutant_diffs(writer->file->after, mutant));
@@ -137,7 +87,7 @@ static void add_sites(Writer *writer, const Function *function, bool probed, jso
     FOR_EACH(const Statement, statement, function->statements) {
         if (statement->place == PLACE_NOWHERE || (!is_first && statement->new_line == 0))
             continue;
-        unsigned probe = probed ? add_probe(writer, statement) : 0;
+        unsigned probe = probed ? probes_add(&writer->probes, statement) : 0;
         if (is_first)
             json_put_int(entry, "entry", probe);
         unsigned line = is_first && function->lacks_logic ? function->line : statement->new_line;
@@ -168,7 +118,7 @@ static char *find_obstacle(const Writer *writer, const Function *function)
     const LogicSource *source = writer->file->after;
     if (source->dialect->probe == NULL)
         return g_strdup_printf("gate has no probes for %s", source->syntax->language->name);
-    if (writer->probes + function->statements->len + 2 * MUTANTS_LIMIT > PROBES_LIMIT)
+    if (writer->probes.number + function->statements->len + 2 * MUTANTS_LIMIT > PROBES_LIMIT)
         return g_strdup("the change has too many statements");
     return g_strdup(function->obstacle);
 }
@@ -194,7 +144,7 @@ static void add_function(Writer *writer, const Function *function)
     add_sites(writer, function, obstacle == NULL, entry);
     const char *attribute = writer->file->after->dialect->before_function;
     if (obstacle == NULL && attribute != NULL && node_exists(node_field(function->node, "name")))
-        insertions_wrap(writer->insertions, ts_node_start_byte(function->node),
+        insertions_wrap(writer->probes.insertions, ts_node_start_byte(function->node),
                         ts_node_end_byte(function->node), attribute, NULL, LAYER_RUNTIME, 0);
 }
 
@@ -220,13 +170,13 @@ static void add_file(Writer *writer, const SourceChange *file, json_t *files)
 {
     g_autoptr(Insertions) insertions = insertions_new();
     writer->file = file;
-    writer->insertions = insertions;
+    writer->probes = (ProbeWriter){file->after, insertions, writer->probes.number};
     add_unread(writer);
     FOR_EACH(const Function, function, file->after != NULL ? file->after->functions : NULL) {
         if (function->change != FUNCTION_SAME && has_logic(file->after, function))
             add_function(writer, function);
     }
-    writer->insertions = NULL;
+    writer->probes.insertions = NULL;
     if (insertions->pieces->len == 0)
         return;
     file->after->dialect->add_runtime(file->after->syntax, writer->out_folder, insertions);

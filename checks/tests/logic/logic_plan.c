@@ -1,5 +1,6 @@
 #include "checks/tests/logic/logic_plan.h"
 
+#include "checks/tests/logic/insertions.h"
 #include "gate/base/embed.h"
 #include "gate/base/formats/json_decode.h"
 
@@ -61,6 +62,31 @@ static bool decode_file(json_t *json, void *item, GError **error)
                        JSON_OPTIONAL_TEXT("companion", &file->companion));
 }
 
+bool probed_files_decode(json_t *list, GPtrArray *files, GError **error)
+{
+    return json_decode_list(list, decode_file, sizeof(ProbedFile), files, error);
+}
+
+bool logic_plan_add_recording(LogicPlan *plan, json_t *recording, GError **error)
+{
+    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
+    if (!probed_files_decode(recording, files, error))
+        return false;
+    FOR_EACH(const ProbedFile, file, files) {
+        ProbedFile *probed = NULL;
+        FOR_EACH(ProbedFile, other, plan->files)
+            probed = text_equal(other->path, file->path) ? other : probed;
+        if (probed == NULL) {
+            probed = g_memdup2(&(ProbedFile){file->path}, sizeof *probed);
+            g_ptr_array_add(plan->files, probed);
+        }
+        probed->insertions = insertions_join(file->insertions, probed->insertions);
+        json_array_append_new(json_object_get(plan->facts, "files"), probed->insertions);
+    }
+    plan->records = files->len > 0;
+    return true;
+}
+
 static void function_free(void *data)
 {
     ChangedFunction *function = data;
@@ -91,6 +117,6 @@ LogicPlan *logic_plan_decode(json_t *facts, GError **error)
                     json_decode_list(functions, decode_function, sizeof(ChangedFunction),
                                      plan->functions, error) &&
                     (plan->invocation = invocation_from_json(invocation, error)) != NULL &&
-                    json_decode_list(files, decode_file, sizeof(ProbedFile), plan->files, error);
+                    probed_files_decode(files, plan->files, error);
     return is_whole ? g_steal_pointer(&plan) : NULL;
 }

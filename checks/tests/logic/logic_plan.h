@@ -36,6 +36,7 @@ typedef struct {
     GPtrArray *functions;                        /* ChangedFunction */
     GPtrArray *files;                            /* ProbedFile */
     bool changes_behavior, is_only_in_functions; /* see changes.h */
+    bool records;                                /* its files tell the recorder of their calls */
     Invocation *invocation;                      /* the suite's, made fit for a tree with probes */
     json_t *facts;
 } LogicPlan;
@@ -43,3 +44,8 @@ typedef struct {
 LogicPlan *logic_plan_decode(json_t *facts, GError **error);
 void logic_plan_free(LogicPlan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LogicPlan, logic_plan_free)
+
+/* Adds to a GPtrArray the ProbedFile of a list, whose texts it borrows. */
+bool probed_files_decode(json_t *list, GPtrArray *files, GError **error);
+/* Puts in the `recording` of check_behavior_plan, which may be NULL. */
+bool logic_plan_add_recording(LogicPlan *plan, json_t *recording, GError **error);

@@ -1,4 +1,5 @@
 /* AVA. It has no reporters of others, so gate's listens to its workers. */
+#include "checks/tests/runners/driver_hosts.h"
 #include "checks/tests/runners/js_settings.h"
 #include "checks/tests/runners/npm.h"
 #include "checks/tests/runners/script.h"
@@ -83,6 +84,7 @@ const Runner runner_ava = {
     .has_own_choice = has_own_choice,
     .is_optional = true,
     .reporters = (const Reporter *const[]){&reporter_ava, NULL},
+    .driver = &driver_host_ava,
     .write_script = write_script,
     .write_reproduction = reproduce,
     .read = report_read_events,

@@ -2,6 +2,7 @@
 #include "checks/tests/runners/django.h"
 
 #include "checks/project/path_kind.h"
+#include "checks/tests/runners/driver_hosts.h"
 #include "checks/tests/runners/python.h"
 #include "checks/tests/runners/script.h"
 #include "gate/base/glob.h"
@@ -160,6 +161,7 @@ const Runner runner_django = {
     .selects_names = true,
     .reporters = (const Reporter *const[]){&python_reporter_events, &python_reporter_unittest,
                                            &reporter_django, NULL},
+    .driver = &driver_host_unittest,
     .write_script = write_script,
     .write_reproduction = reproduce,
     .read = report_read_events,

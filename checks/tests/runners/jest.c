@@ -1,4 +1,5 @@
 /* jest, and vitest, which writes the same report. */
+#include "checks/tests/runners/driver_hosts.h"
 #include "checks/tests/runners/js_settings.h"
 #include "checks/tests/runners/npm.h"
 #include "checks/tests/runners/script.h"
@@ -180,6 +181,7 @@ const Runner runner_jest = {
     .runs_trials = true,
     .reporters = (const Reporter *const[]){&reporter_jest, &reporter_jest_trials,
                                            &npm_reporter_trials, NULL},
+    .driver = &driver_host_jest,
     .write_script = write_jest,
     .write_reproduction = reproduce,
     .read = report_read_jest,
@@ -202,6 +204,7 @@ const Runner runner_vitest = {
     .runs_trials = true,
     .reporters = (const Reporter *const[]){&reporter_vitest_trials, &npm_reporter_trials, NULL},
     .hidden_by_failure = hidden_in_vitest,
+    .driver = &driver_host_vitest,
     .write_script = write_vitest,
     .write_reproduction = reproduce,
     .read = report_read_jest,

@@ -1,3 +1,4 @@
+#include "checks/tests/runners/driver_hosts.h"
 #include "checks/tests/runners/js_settings.h"
 #include "checks/tests/runners/npm.h"
 #include "checks/tests/runners/script.h"
@@ -53,6 +54,7 @@ const Runner runner_mocha = {
     .runs_trials = true,
     .trials_share_modules = true,
     .reporters = (const Reporter *const[]){&reporter_mocha, &npm_reporter_trials, NULL},
+    .driver = &driver_host_mocha,
     .write_script = write_script,
     .write_reproduction = reproduce,
     .read = report_read_events,

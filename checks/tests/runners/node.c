@@ -1,4 +1,5 @@
 /* `node --test`. */
+#include "checks/tests/runners/driver_hosts.h"
 #include "checks/tests/runners/npm.h"
 #include "checks/tests/runners/script.h"
 #include "gate/base/glob.h"
@@ -105,6 +106,7 @@ const Runner runner_node = {
     .detect = detect,
     .runs_file = runs_file,
     .reporters = (const Reporter *const[]){&reporter_node, NULL},
+    .driver = &driver_host_node,
     .write_script = write_script,
     .write_reproduction = reproduce,
     .read = report_read_events,

@@ -1,4 +1,5 @@
 /* node-tap, whose program is `tap`. */
+#include "checks/tests/runners/driver_hosts.h"
 #include "checks/tests/runners/js_settings.h"
 #include "checks/tests/runners/npm.h"
 #include "checks/tests/runners/targets.h"
@@ -88,6 +89,7 @@ const Runner runner_node_tap = {
     .read_settings = read_settings,
     .runs_file = runs_file,
     .is_optional = true,
+    .driver = &driver_host_node_tap,
     .write_script = write_script,
     .write_reproduction = reproduce,
     .read = report_read_node_tap,

@@ -3,6 +3,7 @@
 
 #include "checks/project/path_kind.h"
 #include "checks/tests/runners/django.h"
+#include "checks/tests/runners/driver_hosts.h"
 #include "checks/tests/runners/script.h"
 #include "checks/tests/runners/test_files.h"
 #include "gate/base/path.h"
@@ -245,6 +246,7 @@ const Runner runner_pytest = {
     .runs_trials = true,
     .no_tests_status = 5,
     .reporters = (const Reporter *const[]){&python_reporter_events, &reporter_pytest, NULL},
+    .driver = &driver_host_pytest,
     .write_script = write_pytest,
     .write_reproduction = reproduce_pytest,
     .read = report_read_events,
@@ -262,6 +264,7 @@ const Runner runner_unittest = {
     .no_tests_status = 5,
     .reporters =
         (const Reporter *const[]){&python_reporter_events, &python_reporter_unittest, NULL},
+    .driver = &driver_host_unittest,
     .write_script = write_unittest,
     .write_reproduction = reproduce_unittest,
     .read = report_read_events,

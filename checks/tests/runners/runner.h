@@ -30,6 +30,19 @@ typedef struct {
 
 typedef struct Runner Runner;
 
+/* How a runner takes part in comparing behaviour. In the templates, @body, @title and @name (which
+ * is fit for an identifier) are a test's; @call is an expression, and @value or @error its outcome.
+ */
+typedef struct {
+    /* NULL if the runner's reporter starts the driver. Otherwise a test file that does. */
+    const char *stub;
+    /* The stub's first line, if it needs one; `require` where the tests have no `import`. */
+    const char *import, *require;
+    /* It starts slowly and gives JavaScript nothing that Node.js alone does not. */
+    bool is_dispensable;
+    const char *test, *equals, *raises, *rejects;
+} DriverHost;
+
 /* A shell command, cut around the runner's arguments so that gate can add its own. */
 typedef struct {
     const Runner *runner;
@@ -84,6 +97,7 @@ struct Runner {
     Hidden (*hidden_by_failure)(const Invocation *invocation);
 
     const Reporter *const *reporters; /* for $GATE_IN; ends with NULL */
+    const DriverHost *driver;         /* NULL if its language has none */
     void (*write_script)(GString *script, const Invocation *invocation, const Selection *selection);
     /* What a person types to run one test, or one unit. */
     void (*write_reproduction)(GString *command, const Invocation *invocation,

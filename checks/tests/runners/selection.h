@@ -5,7 +5,8 @@
  * On a tree with probes it has more. "probes": say which test is running. "mutants": only the
  * outcomes matter. "bail": stop at the first failure. "trials": selections, each with the "mutant"
  * to switch on, to run in turn after a `trial` event. The first has none, may take
- * "control_ms", and sets the time limit of the others.
+ * "control_ms", and sets the time limit of the others. "records": note the calls that tests make.
+ * "drives": run no test, and start the driver.
  */
 #pragma once
 

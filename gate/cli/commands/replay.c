@@ -58,6 +58,7 @@ static void use_stored_context(Run *run, const Report *stored)
     text_set(&run->report->change.branch, stored->change.branch);
     text_set(&run->report->agent, stored->agent);
     run->options.approvals = NULL;
+    run->options.earlier_findings = stored->findings;
 }
 
 static ExitStatus replay(Options *options, bool granted, GError **error)

@@ -53,7 +53,7 @@ const Section test_section = {sizeof(TestSuite), fields, "run", check_suite};
 
 static const Field strength_fields[] = {
     {"coverage", FIELD_FLAG, offsetof(StrengthSettings, coverage),
-     "Find out which tests run the changed functions. Mutants need it.", "on"},
+     "Find out which tests run the changed functions. Mutants and `behavior` need it.", "on"},
     {"mutants", FIELD_COUNT, offsetof(StrengthSettings, mutants),
      "The most mutants to try in one suite; 0 for none.", "40"},
     {"time", FIELD_DURATION, offsetof(StrengthSettings, time_ms),
@@ -61,3 +61,12 @@ static const Field strength_fields[] = {
     {NULL},
 };
 const Section strength_section = {sizeof(StrengthSettings), strength_fields};
+
+static const Field behavior_fields[] = {
+    {"inputs", FIELD_COUNT, offsetof(BehaviorSettings, inputs),
+     "The most inputs to generate for one suite; 0 for none.", "6000"},
+    {"time", FIELD_DURATION, offsetof(BehaviorSettings, time_ms),
+     "The most time to spend on them, in all suites together.", "5s"},
+    {NULL},
+};
+const Section behavior_section = {sizeof(BehaviorSettings), behavior_fields};

@@ -34,3 +34,10 @@ typedef struct {
 } StrengthSettings;
 
 extern const Section strength_section;
+
+/* How far gate goes to find an input on which the head and the base differ. */
+typedef struct {
+    guint64 inputs, time_ms;
+} BehaviorSettings;
+
+extern const Section behavior_section;

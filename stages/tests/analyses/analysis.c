@@ -1,14 +1,13 @@
 #include "stages/tests/analyses/analysis.h"
 
 extern const Analysis analysis_failures, analysis_completeness, analysis_weakening, analysis_proof,
-    analysis_unchecked, analysis_coverage, analysis_retried, analysis_not_run, analysis_strength;
+    analysis_unchecked, analysis_coverage, analysis_retried, analysis_not_run, analysis_strength,
+    analysis_recording, analysis_behavior;
 
 const Analysis *const analyses[] = {
-    &analysis_failures,     &analysis_retried,
-    &analysis_completeness, &analysis_weakening,
-    &analysis_unchecked,    &analysis_coverage,
-    &analysis_not_run,      &analysis_strength,
-    &analysis_proof,        NULL,
+    &analysis_failures,  &analysis_retried,  &analysis_completeness, &analysis_weakening,
+    &analysis_unchecked, &analysis_coverage, &analysis_not_run,      &analysis_recording,
+    &analysis_strength,  &analysis_proof,    &analysis_behavior,     NULL,
 };
 
 static bool takes_part(const Analysis *analysis, const Suite *suite)

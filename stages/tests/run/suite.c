@@ -27,6 +27,7 @@ void suite_free(Suite *suite)
     g_tree_unref(suite->finding_counts);
     g_free(suite->proof);
     json_decref(suite->details);
+    json_decref(suite->behavior);
     g_free(suite);
 }
 

@@ -35,6 +35,7 @@ typedef struct {
     GTree *finding_counts;
     json_t *details;                 /* what analyses add to the suite's entry in the report */
     struct Measurement *measurement; /* of coverage and mutants, while the analyses run; or NULL */
+    json_t *behavior; /* what comparing it with the base takes (see behavior/planning.h), or NULL */
     GError *error;
 } Suite;
 

@@ -11,14 +11,14 @@ enum { RETRACED_TESTS = 20, RETRACES = 2 };
 
 static LogicPlan *read_logic(const Suite *suite, GError **error)
 {
-    g_autoptr(json_t) arguments = json_object();
-    json_put_text(arguments, "commit", suite->commits[SIDE_HEAD][SIDE_HEAD].hex);
-    json_put_text(arguments, "dir", suite->plan->dir);
-    json_put_strings(arguments, "paths", (Strings)suite->plan->checked);
-    json_put_text(arguments, "out_folder", SANDBOX_OUT);
+    g_autoptr(json_t) arguments = suite_describe_source(suite);
     json_object_set_new(arguments, "invocation", invocation_to_json(suite->plan->head));
     g_autoptr(json_t) facts = worker_run(suite->run, &check_test_logic, arguments, NULL, error);
-    return facts != NULL ? logic_plan_decode(facts, error) : NULL;
+    g_autoptr(LogicPlan) logic = facts != NULL ? logic_plan_decode(facts, error) : NULL;
+    return logic != NULL && logic_plan_add_recording(
+                                logic, json_object_get(suite->behavior, "recording"), error)
+               ? g_steal_pointer(&logic)
+               : NULL;
 }
 
 static void add_circle(Measurement *self, Selection *circle)
@@ -127,7 +127,8 @@ static void *advance(void *data)
     Measurement *self = data;
     for (;; widen(self)) {
         bool can_widen = self->circles->len > 0;
-        if (can_widen && has_unrun_lines(self))
+        if (can_widen &&
+            (has_unrun_lines(self) || (self->logic->records && self->tree->traced_in->len == 0)))
             continue;
         mutation_run(self->mutation, self->traced_ms);
         if (!can_widen || !needs_more_tests(self))
@@ -236,7 +237,8 @@ void measurement_finish(Measurement *self)
         return;
     if (self->tree->build == NULL && head->command->build != NULL)
         self->tree->build = g_tree_ref(head->command->build);
-    if (head->command->duration_ms < QUICK_MS && self->circles->len > 0) {
+    if (head->command->duration_ms < QUICK_MS && self->circles->len > 0 &&
+        self->logic->functions->len > 0) {
         g_ptr_array_set_size(self->circles, 1);
         widen(self);
     }

@@ -1,14 +1,8 @@
 #include "stages/tests/strength/probed.h"
 
-#include "checks/project/tree.h"
-#include "checks/tests/logic/insertions.h"
 #include "gate/base/formats/json_loop.h"
+#include "gate/base/path.h"
 #include "gate/base/regex.h"
-#include "gate/git/commit.h"
-#include "stages/exec/copies/made.h"
-#include "stages/exec/setup.h"
-#include "stages/exec/trees.h"
-#include "stages/tests/run/test_command.h"
 
 enum { BUILD_ATTEMPTS = 5 };
 
@@ -23,14 +17,15 @@ void probed_run_free(ProbedRun *run)
 ProbedTree *probed_tree_new(const Suite *suite, const LogicPlan *logic)
 {
     ProbedTree *tree = g_new(ProbedTree, 1);
-    *tree = (ProbedTree){suite, logic, .left_out = g_hash_table_new(NULL, NULL)};
+    *tree = (ProbedTree){suite, logic, .left_out = g_hash_table_new(NULL, NULL),
+                         .traced_in = paths_new()};
     return tree;
 }
 
 void probed_tree_free(ProbedTree *tree)
 {
-    if (tree->prelude != NULL)
-        g_string_free(tree->prelude, true);
+    instrumented_clear(&tree->made);
+    g_ptr_array_unref(tree->traced_in);
     g_hash_table_unref(tree->left_out);
     g_clear_pointer(&tree->build, g_tree_unref);
     g_free(tree);
@@ -65,73 +60,6 @@ static bool is_wanted(unsigned probe, void *tree)
     return probe == 0 || probed_tree_has(tree, (int)probe);
 }
 
-static bool add_file(View *view, const Blob *content, FileMode mode, GPtrArray *files,
-                     GError **error)
-{
-    TreeFile *file = g_new(TreeFile, 1);
-    *file = (TreeFile){.path = g_strdup(content->path), .mode = mode};
-    g_ptr_array_add(files, file);
-    return view_store(view, content, &file->id, error);
-}
-
-static bool add_probed_file(ProbedTree *tree, const ProbedFile *file, GPtrArray *files,
-                            GPtrArray *originals, GError **error)
-{
-    const Run *run = tree->suite->run;
-    const ChangedFile *changed = change_find_file(run->change, file->path);
-    Blob *plain = view_read(run->view, &tree->suite->commits[SIDE_HEAD][SIDE_HEAD], file->path,
-                            PROJECT_FILE_LIMIT, error);
-    if (plain == NULL)
-        return false;
-    g_ptr_array_add(originals, plain);
-    g_autoptr(GString) text = insertions_apply(file->insertions, plain, is_wanted, tree);
-    if (text == NULL || changed == NULL)
-        return fail(error, GATE_ERROR_INPUT, "the probes do not fit `%s`", file->path);
-    if (!add_file(run->view, &(Blob){file->path, text->str, text->len}, changed->after.mode, files,
-                  error))
-        return false;
-    if (file->companion == NULL || file->companion_name == NULL)
-        return true;
-    g_autofree char *folder = g_path_get_dirname(file->path);
-    g_autofree char *path = path_join(folder, path_name(file->companion_name));
-    const Blob companion = blob_of_string(path, file->companion);
-    return add_file(run->view, &companion, FILE_REGULAR, files, error);
-}
-
-/* Adds the Blob of each file, as it is without probes, to `originals`. */
-static bool make_commit(ProbedTree *tree, GPtrArray *originals, GError **error)
-{
-    Run *run = tree->suite->run;
-    g_autoptr(GRecMutexLocker) locked = g_rec_mutex_locker_new(&run->lock);
-    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func((GDestroyNotify)tree_file_free);
-    FOR_EACH(const ProbedFile, file, tree->logic->files) {
-        if (!add_probed_file(tree, file, files, originals, error))
-            return false;
-    }
-    return commit_with_files(run->view, &tree->suite->commits[SIDE_HEAD][SIDE_HEAD], files,
-                             &tree->commit, error);
-}
-
-static bool prepare(ProbedTree *tree, GError **error)
-{
-    Run *run = tree->suite->run;
-    g_autoptr(GPtrArray) originals = g_ptr_array_new_with_free_func((GDestroyNotify)blob_free);
-    SetupLayers setup;
-    if (!make_commit(tree, originals, error) || !setup_layers_for(run, SIDE_HEAD, &setup, error))
-        return false;
-    if (tree->prelude != NULL)
-        return true;
-    /* Go would answer for a mutant with the result that it has cached. */
-    tree->prelude = g_string_new("export GOFLAGS=\"-count=1 $GOFLAGS\"\n"
-                                 "export NODE_OPTIONS=" PRELOAD_OPTION "\"$NODE_OPTIONS\"\n(\n:\n");
-    for (g_autofree char *dir = g_strdup(tree->suite->plan->dir); path_go_up(dir);)
-        g_string_append(tree->prelude, "cd ..\n");
-    if (setup.layers != NULL)
-        made_copies_write_refresh(tree->prelude, setup.layers, trees_path(run), originals);
-    g_string_append(tree->prelude, ")\n");
-    return true;
-}
-
 /* A negative `mutant` is for tracing. */
 static ProbedRun *execute(const ProbedTree *tree, const Selection *tests, int mutant,
                           guint64 timeout_ms, GError **error)
@@ -141,13 +69,14 @@ static ProbedRun *execute(const ProbedTree *tree, const Selection *tests, int mu
     bool traces = mutant < 0;
     g_autoptr(Selection) selection = json_deep_copy(tests);
     json_put_bool(selection, traces ? "probes" : "mutants", true);
-    const Scenario scenario = {tree->commit, SIDE_HEAD, SIDE_HEAD, selection};
+    bool records = traces && tree->logic->records;
+    json_put_bool(selection, "records", records);
+    const Scenario scenario = {tree->made.commit, SIDE_HEAD, SIDE_HEAD, selection};
     g_auto(TestCommand) prepared = {0};
     if (tree->is_cancelled)
         return fail_null(error, GATE_ERROR_LIMIT, "the tests did not pass");
     if (!test_command_prepare(&prepared, suite, &scenario, invocation, selection, error) ||
-        !test_command_add_input(&prepared, "prelude", tree->prelude->str, error) ||
-        !test_command_add_input(&prepared, PRELOAD_NAME, logic_preload(), error))
+        !instrumented_add_inputs(&tree->made, &prepared, records, error))
         return NULL;
 
     SandboxSettings sandbox = suite->settings.sandbox;
@@ -159,12 +88,12 @@ static ProbedRun *execute(const ProbedTree *tree, const Selection *tests, int mu
                                          : mutant > 0                      ? " with a mutant"
                                                                            : " with mutants off",
                                          NULL);
-    g_autofree char *script = g_strconcat(". \"$GATE_IN/prelude\"; ", prepared.script->str, NULL);
+    g_autofree char *script = g_strconcat(INSTRUMENTED_START, prepared.script->str, NULL);
     g_autofree char *variable = g_strdup_printf("GATE_MUTANT=%d", mutant);
     Command command = prepared.command;
     command.label = label;
     command.script = script;
-    command.env = STRINGS(traces ? NULL : variable);
+    command.env = STRINGS(records ? "GATE_RECORDS=1" : traces ? NULL : variable);
     command.sandbox = &sandbox;
     command.timeout_ms = timeout_ms;
     command.lowered_timeout_ms = traces ? &tree->trace_limit_ms : &tree->limit_ms;
@@ -259,12 +188,15 @@ static bool leave_out_what_failed(ProbedTree *tree, const ProbedRun *run)
 ProbedRun *probed_tree_trace(ProbedTree *tree, const Selection *selection, GError **error)
 {
     for (int attempt = 1;; attempt++) {
-        if (!prepare(tree, error))
+        if (!instrumented_make(&tree->made, tree->suite, SIDE_HEAD, tree->logic->files, is_wanted,
+                               tree, error))
             return NULL;
         g_autoptr(ProbedRun) run =
             execute(tree, selection, -1, tree->suite->settings.timeout_ms, error);
         if (run != NULL && attempt < BUILD_ATTEMPTS && leave_out_what_failed(tree, run))
             continue;
+        if (run != NULL)
+            g_ptr_array_add(tree->traced_in, g_strdup(run->command->folder));
         if (run != NULL && run->command->build != NULL) {
             g_clear_pointer(&tree->build, g_tree_unref);
             tree->build = g_tree_ref(run->command->build);

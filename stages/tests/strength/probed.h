@@ -2,14 +2,13 @@
  * such run decides whether a test passed. */
 #pragma once
 
-#include "checks/tests/logic/logic_plan.h"
-#include "stages/tests/run/suite.h"
+#include "stages/tests/run/instrumented.h"
 
 typedef struct {
     const Suite *suite;
     const LogicPlan *logic;
-    ObjectId commit;
-    GString *prelude;     /* for the shell, before each command */
+    Instrumented made;
+    GPtrArray *traced_in; /* the folder of each traced run */
     GHashTable *left_out; /* the probes and mutants that did not compile */
     GTree *build;         /* to start from, or NULL */
     /* For the commands that are running, with a mutant or traced; 0 for none. */

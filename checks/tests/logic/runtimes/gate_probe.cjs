@@ -8,6 +8,8 @@ const trace = join(env.GATE_OUT || join(__dirname, '../out'), 'trace');
 const top = (env.GATE_TOP = env.GATE_TOP || process.cwd());
 const lastSeenIn = new Map();
 const jestStates = new WeakMap();
+const recorder = env.GATE_RECORDS && require('./gate_recorder.cjs');
+const driver = env.GATE_PIPES && require('./gate_driver.cjs');
 let named = env.GATE_TEST ? JSON.parse(env.GATE_TEST) : [];
 
 // The state of jest-circus is under a symbol that is in no registry.
@@ -63,6 +65,7 @@ const runtime = {
   titleOf,
 
   probe(scope, number, kind) {
+    if (driver) driver.hits.add(number);
     const isOn = number === runtime.mutant;
     if (isOn) record('mutant', number, kind, []);
     else if (runtime.mutant < 0) record('probe', number, kind, currentTest(scope));
@@ -75,6 +78,14 @@ const runtime = {
     if (!kind || (kind === 'object' && !isResult)) return value;
     return runtime.probe(scope, number, kind) ? change() : value;
   },
+
+  call(scope, ...call) {
+    if (!recorder) return;
+    const [path = '', name = ''] = currentTest(scope);
+    recorder.note(path, name, ...call);
+  },
+
+  serve: driver && driver.serve,
 
   // For a runner that does not show its test to the code. Other processes learn of it too.
   enter(...test) {

@@ -26,6 +26,8 @@ ALTERATIONS = {
 
 def probe(number: int, kind: str = "") -> bool:
     mutant, test = state["gate_mutant"], state["gate_test"]
+    if "gate_hits" in state:
+        state["gate_hits"][number] = True
     is_on = number == mutant
     if (is_on or mutant < 0) and last_seen_in.get(number) is not test:
         last_seen_in[number] = test
@@ -44,4 +46,9 @@ def alter(number: int, value: object, is_result: bool = False) -> object:
     return change(value) if probe(number, kind) else value
 
 
-probe.alter = alter
+def call(entry: int, kind: str, is_changed: bool) -> None:
+    if "gate_record" in state:
+        state["gate_record"](entry, kind, is_changed)
+
+
+probe.alter, probe.call = alter, call

@@ -14,3 +14,7 @@ function $gate(number) {
 function $gateAlter(number, value, isResult) {
   return $gateRuntime().alter(globalThis, number, value, isResult);
 }
+function $gateCall(entry, kind, isChanged, receiver, values) {
+  $gateRuntime().call(globalThis, entry, kind, isChanged, receiver, values);
+  return false;
+}

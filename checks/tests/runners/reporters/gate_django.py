@@ -39,6 +39,7 @@ def collect_static_files() -> None:
 
 def build_in_one_process(self: DiscoverRunner, *labels: object, **options: object) -> object:
     """Other processes would report only when a whole class is done, and select nothing."""
+    gate_unittest.events.start_driver()
     collect_static_files()
     self.parallel = 1
     self.test_runner = make_runner

@@ -10,6 +10,7 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 
 # A mutant's tests may take so many times as long as without it, and so many seconds more.
 LIMIT_FACTOR, LIMIT_SECONDS = 3, 2
@@ -24,6 +25,9 @@ class Events:
         self.has_mutants = selection.get("mutants", False)
         self.trials = selection.get("trials", [])
         self.control_seconds = selection.get("control_ms", 0) / 1000
+        self.drives = selection.get("drives", False)
+        if selection.get("records"):
+            sys.gate_record = import_module("gate_recorder").Recorder()
         self.path = os.path.join(os.environ["GATE_OUT"], "report")
         self.top = os.getcwd()
         # Tests replace these with mocks.
@@ -54,6 +58,11 @@ class Events:
         if self.is_traced:
             members = self.dumps({"unit": unit, "name": name})[1:-1]
             sys.gate_test = os.environ["GATE_TEST"] = ", " + members
+
+    def start_driver(self) -> None:
+        """If this run is for generated calls, and not for tests. It then never returns."""
+        if self.drives:
+            import_module("gate_driver").serve()
 
     def run_trials(self, run: Callable[[], object]) -> None:
         """Each trial is a fork of this process, which has loaded the tests and run none."""

@@ -61,6 +61,7 @@ class Plugin:
                 if self.events.bails and session.testsfailed:
                     return
 
+        self.events.start_driver()
         self.events.run_trials(run)
         return True if self.events.trials else None
 

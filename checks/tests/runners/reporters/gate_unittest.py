@@ -89,6 +89,7 @@ class Runner(unittest.TextTestRunner):
         return super().run(unittest.TestSuite(selected(test)))
 
     def run(self, test: unittest.TestSuite) -> unittest.TestResult:
+        events.start_driver()
         if events.trials:
             events.run_trials(lambda: self.run_selected(test))
             return unittest.TestResult()

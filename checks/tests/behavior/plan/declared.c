@@ -1,0 +1,340 @@
+/* Annotations, and the interfaces, aliases, enumerations and classes that they name. */
+#include "checks/tests/behavior/plan/declared.h"
+
+#include "checks/tests/behavior/plan/literal.h"
+#include "checks/tests/behavior/plan/type_text.h"
+#include "gate/base/regex.h"
+
+enum { DEPTH_LIMIT = 7, WORK_LIMIT = 3000, SAMPLES_LIMIT = 16, TURNS = 4, TYPE_LIMIT = 16 * KIB };
+
+#define CALL(module, name, argument)                                                               \
+    "{\"t\":\"call\",\"module\":\"" module "\",\"name\":\"" name                                   \
+    "\",\"v\":[{\"t\":\"argument\",\"at\":0," argument "}]}"
+#define DATE(parts) "{\"t\":\"date\",\"v\":[" parts "]}"
+
+/* A regex for the name of a type, and its samples. */
+static const char *const simple_types[][2] = {
+    {"^(int|SupportsInt|SupportsIndex|_?[TKV]|_?[TKV]T)$", "[1, 0, 3]"},
+    {"^(float|Real|Number)$", "[1.5, 0.0, 2.0]"},
+    {"^number$", "[1, 0, 3]"},
+    {"^(str|[Ss]tring|AnyStr|Text|Hashable)$", "[\"a\", \"ab c\"]"},
+    {"^(bool|[Bb]oolean)$", "[false, true]"},
+    {"^(None|null)$", "[null]"},
+    {"^(undefined|void)$", "[{\"t\":\"special\",\"name\":\"undefined\",\"v\":[]}]"},
+    {"^bigint$",
+     "[{\"t\":\"big\",\"name\":\"1\",\"v\":[]}, {\"t\":\"big\",\"name\":\"0\",\"v\":[]}]"},
+    {"^(bytes|Buffer)$", "[{\"t\":\"bytes\",\"v\":[\"a\"]}]"},
+    {"^date$", "[" DATE("2024,1,15") "]"},
+    {"^(datetime|Date)$", "[" DATE("2024,1,15,12,0,0,0") "]"},
+    {"^timedelta$",
+     "[" CALL("datetime", "timedelta", "\"name\":\"seconds\",\"by_name\":true,\"v\":[90]") "]"},
+    {"^Decimal$", "[" CALL("decimal", "Decimal", "\"v\":[\"1.50\"]") "]"},
+    {"^(Pure)?(Posix)?Path$", "[" CALL("pathlib", "Path", "\"v\":[\"a/b.txt\"]") "]"},
+};
+
+static Value *pick(const json_t *samples, size_t turn)
+{
+    return json_incref(json_array_get(samples, turn % MAX(json_array_size(samples), 1)));
+}
+
+static json_t *list_of(Value *value)
+{
+    json_t *list = json_array();
+    json_array_append_new(list, value);
+    return list;
+}
+
+static json_t *sample_union(TypeScope scope, Strings types)
+{
+    json_t *samples = json_array();
+    FOR_EACH_STRING(type, types) {
+        g_autoptr(json_t) own =
+            json_array_size(samples) < SAMPLES_LIMIT ? declared_samples(scope, type) : NULL;
+        json_array_extend(samples, own);
+    }
+    return samples;
+}
+
+/* `key_type` is NULL unless it has pairs. */
+static json_t *sample_collection(TypeScope scope, const char *tag, const char *key_type,
+                                 const char *item_type)
+{
+    g_autoptr(json_t) keys = declared_samples(scope, key_type);
+    g_autoptr(json_t) items = declared_samples(scope, item_type);
+    Value *full = value_new(tag);
+    for (size_t i = 0;
+         i < json_array_size(items) && (key_type == NULL || i < json_array_size(keys)); i++)
+        value_append(full,
+                     key_type != NULL ? value_pair(pick(keys, i), pick(items, i)) : pick(items, i));
+    json_t *samples = list_of(full);
+    json_array_append_new(samples, value_new(tag));
+    return samples;
+}
+
+static json_t *sample_tuple(TypeScope scope, const char *tag, Strings types)
+{
+    if (types[0] != NULL && text_equal(types[1], "..."))
+        return sample_collection(scope, tag, NULL, types[0]);
+    g_autoptr(Value) tuple = value_new(tag);
+    json_put_bool(tuple, "is_fixed", true);
+    FOR_EACH_STRING(type, types) {
+        g_autoptr(json_t) samples = declared_samples(scope, type);
+        if (json_array_size(samples) == 0)
+            return json_array();
+        value_append(tuple, pick(samples, 0));
+    }
+    return list_of(g_steal_pointer(&tuple));
+}
+
+/* As parameters. */
+static json_t *read_fields(TypeScope scope, Strings texts, bool are_optional)
+{
+    json_t *fields = json_array();
+    FOR_EACH_STRING(text, texts) {
+        g_auto(TypeField) field = {0};
+        if (!type_field_read(text, &field) || strstr(field.type, "ClassVar") != NULL ||
+            (*field.type == '\0' && (*field.value == '\0' || !are_optional)))
+            continue;
+        g_autoptr(json_t) samples = declared_samples(scope, field.type);
+        if (*field.value != '\0')
+            json_array_append_new(samples, literal_parse(scope.module, field.value));
+        json_array_append_new(fields, json_pack("{ss so sO sI sb sb}", "t", "argument", "name",
+                                                json_text(field.name), "v", samples, "at",
+                                                (json_int_t)json_array_size(fields), "by_name",
+                                                true, "is_optional",
+                                                are_optional || field.is_optional ||
+                                                    g_str_has_prefix(field.type, "NotRequired")));
+    }
+    return fields;
+}
+
+Value *declared_call(const Value *call, const json_t *parameters, size_t turn)
+{
+    g_autoptr(Value) filled = value_copy_with(call, NULL);
+    FOR_EACH_ITEM(parameter, parameters) {
+        bool is_optional = json_get_bool(parameter, "is_optional");
+        if (value_size(parameter) == 0 && !is_optional)
+            return NULL;
+        if (value_size(parameter) > 0 && (turn > 0 || !is_optional)) {
+            value_append(filled, value_copy_with(parameter, pick(value_items(parameter), turn)));
+            json_object_del(value_last(filled), "default");
+        }
+    }
+    return g_steal_pointer(&filled);
+}
+
+static json_t *sample_record(const json_t *fields, const char *tag)
+{
+    g_autoptr(Value) empty = value_new(tag);
+    json_put_bool(empty, "is_record", true);
+    json_t *samples = json_array();
+    for (size_t turn = 0; turn < TURNS; turn++) {
+        g_autoptr(Value) call = declared_call(empty, fields, turn);
+        Value *record = call != NULL ? value_copy_with(empty, NULL) : NULL;
+        FOR_EACH_ITEM(field, value_items(call)) {
+            value_append(record,
+                         value_pair(json_text(value_name(field)), json_incref(value_at(field, 0))));
+            if (!json_get_bool(field, "is_optional"))
+                json_put_bool(value_last(record), "is_required", true);
+        }
+        json_array_append_new(samples, record);
+    }
+    return samples;
+}
+
+/* `{a: number; b?: string}`, or the pattern `{a = 1}`. */
+static json_t *sample_object(TypeScope scope, const char *inside)
+{
+    g_auto(GStrv) index =
+        regex_groups(REGEX("(?s)^\\s*\\[\\w+: *(\\w+)\\] *:(.*?)[;,\\s]*$"), inside);
+    if (index != NULL)
+        return sample_collection(scope, "record", index[1], index[2]);
+    g_autofree char *joined = regex_remove(REGEX("\\s+(?=\\|)"), inside);
+    g_auto(GStrv) texts = type_text_split(joined, ";,\n");
+    g_autoptr(json_t) fields = read_fields(scope, (Strings)texts, strchr(inside, ':') == NULL);
+    return sample_record(fields, "record");
+}
+
+static json_t *sample_intersection(TypeScope scope, Strings types)
+{
+    g_autoptr(json_t) joined = json_array();
+    FOR_EACH_STRING(type, types) {
+        g_autoptr(json_t) part = declared_samples(scope, type);
+        if (!value_is(json_array_get(part, 0), "record"))
+            return json_array();
+        for (size_t turn = 0; turn < TURNS; turn++) {
+            g_autoptr(Value) record = pick(part, turn);
+            if (turn == json_array_size(joined))
+                json_array_append_new(joined, value_copy_with(record, NULL));
+            json_array_extend(value_items(json_array_get(joined, turn)), value_items(record));
+        }
+    }
+    return g_steal_pointer(&joined);
+}
+
+static char *text_of(const Module *module, Range range)
+{
+    g_autofree char *text =
+        range_text((Range){range.start, MIN(range.end, range.start + TYPE_LIMIT)},
+                   module->source->text->bytes);
+    return regex_remove(REGEX("(?s)/\\*.*?\\*/|(?<=\\s)(?://|# )[^\\n]*"), text);
+}
+
+static GStrv list_members(const Module *module, const Item *class)
+{
+    g_autoptr(GStrvBuilder) members = g_strv_builder_new();
+    FOR_EACH(const Item, item, module->outline->items) {
+        g_autofree char *text = item->parent == class && text_equal(item->node_type, "assignment")
+                                    ? text_of(module, item->whole)
+                                    : NULL;
+        if (text != NULL && *text != '_')
+            g_strv_builder_add(members, text);
+    }
+    return g_strv_builder_end(members);
+}
+
+json_t *declared_class_parameters(TypeScope scope, const Item *class)
+{
+    const Callable *constructor =
+        module_find_callable(scope.module, CALL_CONSTRUCTOR, class->qualified, class->qualified);
+    if (constructor != NULL)
+        return declared_parameters(scope, constructor);
+    g_autofree char *head = text_of(
+        scope.module, (Range){class->whole.start, MAX(class->body.start, class->whole.start)});
+    g_auto(GStrv) members = list_members(scope.module, class);
+    bool takes_fields =
+        regex_finds(REGEX("dataclass|@attr|define|NamedTuple|BaseModel|TypedDict"), head);
+    return read_fields(scope, takes_fields ? (Strings)members : NULL,
+                       strstr(head, "total=False") != NULL);
+}
+
+static json_t *sample_members(const Module *module, const Item *item, Strings members)
+{
+    json_t *samples = json_array();
+    FOR_EACH_STRING(member, members) {
+        g_autofree char *name =
+            g_strdup_printf("%s.%.*s", item->name, (int)strcspn(member, " =:"), member);
+        if (json_array_size(samples) < SAMPLES_LIMIT)
+            json_array_append_new(samples,
+                                  json_pack("{ss s[] so so}", "t", "name", "v", "path",
+                                            json_text(module->path), "name", json_text(name)));
+    }
+    return samples;
+}
+
+static json_t *sample_class(TypeScope scope, const Item *class, const char *text)
+{
+    g_autofree char *bases = regex_capture(REGEX("class \\w+\\(([^)]*)"), text);
+    if (regex_finds(REGEX("Enum|Flag"), bases)) {
+        g_auto(GStrv) members = list_members(scope.module, class);
+        return sample_members(scope.module, class, (Strings)members);
+    }
+    g_autoptr(json_t) parameters = declared_class_parameters(scope, class);
+    if (regex_finds(REGEX("TypedDict"), bases))
+        return sample_record(parameters, "map");
+    g_autoptr(Value) call = value_new_named("call", class->qualified);
+    json_put_text(call, "kind", call_kind_names[CALL_CONSTRUCTOR]);
+    json_put_text(call, "path", scope.module->path);
+    json_t *samples = json_array();
+    for (size_t turn = 0; turn < TURNS && !regex_finds(REGEX("Protocol|ABC"), bases); turn++) {
+        Value *made = declared_call(call, parameters, turn);
+        json_array_append_new(samples, made != NULL ? value_holding("steps", made) : NULL);
+    }
+    return samples;
+}
+
+static json_t *sample_declaration(TypeScope scope, const char *name)
+{
+    const Item *item = modules_find_declaration(scope.modules, &scope.module, name);
+    if (item == NULL)
+        return json_array();
+    g_autofree char *text = text_of(scope.module, item->whole);
+    if (strstr(item->node_type, "class") != NULL)
+        return sample_class(scope, item, text);
+    g_auto(GStrv) block = regex_groups(REGEX("(?s)^[^{]*?(?:\\bextends ([^{]*))?\\{(.*)\\}"), text);
+    if (block != NULL && text_equal(item->node_type, "enum_declaration")) {
+        g_auto(GStrv) members = type_text_split(block[2], ",");
+        return sample_members(scope.module, item, (Strings)members);
+    }
+    g_autofree char *meant =
+        block != NULL && text_equal(item->node_type, "interface_declaration")
+            ? g_strdup_printf("%s & {%s}", g_strdelimit(block[1], ",", '&'), block[2])
+            : regex_capture(REGEX("(?s)=\\s*(?:NewType\\([^,]*,|TypeVar\\(.*bound=)?(.*?)(?:;|(?<!"
+                                  "\\(|\\])\\))?\\s*$"),
+                            text);
+    return declared_samples(scope, meant);
+}
+
+static json_t *sample_literals(TypeScope scope, Strings texts)
+{
+    json_t *samples = json_array();
+    FOR_EACH_STRING(text, texts) {
+        Value *literal = literal_parse(scope.module, text);
+        json_array_append_new(samples, literal != NULL ? value_holding("choice", literal) : NULL);
+    }
+    return samples;
+}
+
+static json_t *sample_generic(TypeScope scope, const char *name, Strings types)
+{
+    const char *first = types[0];
+    const char *second = first != NULL ? types[1] : NULL;
+    bool has_records = scope.modules->language->has_records;
+    if (regex_finds(
+            REGEX("^([Ll]ist|(Mutable)?Sequence|Iterable|Collection|(Readonly)?Array(Like)?)$"),
+            name))
+        return sample_collection(scope, "list", NULL, first);
+    if (regex_finds(REGEX("^(set|(Abstract|Mutable|Readonly)?Set|frozenset|FrozenSet)$"), name))
+        return sample_collection(scope, g_ascii_tolower(*name) == 'f' ? "frozenset" : "set", NULL,
+                                 first);
+    if (regex_finds(REGEX("^([Dd]ict|(Mutable)?Mapping|(Readonly)?Map|Record)$"), name))
+        return sample_collection(
+            scope, has_records && strstr(name, "Map") == NULL ? "record" : "map", first, second);
+    if (regex_finds(REGEX("^[Tt]uple$"), name))
+        return first != NULL ? sample_tuple(scope, "tuple", types) : json_array();
+    if (text_equal(name, "Literal"))
+        return sample_literals(scope, types);
+    if (text_equal(name, "Union"))
+        return sample_union(scope, types);
+    if (regex_finds(REGEX("^(Optional|Annotated|Final|Readonly|(Not)?Required|Partial)$"), name))
+        return sample_union(scope, STRINGS(first, text_equal(name, "Optional") ? "None" : NULL));
+    for (size_t i = 0; i < G_N_ELEMENTS(simple_types); i++) {
+        if (pattern_finds(simple_types[i][0], name))
+            return json_loads(simple_types[i][1], 0, NULL);
+    }
+    return sample_declaration(scope, name);
+}
+
+static json_t *sample_single(TypeScope scope, const char *type)
+{
+    g_autofree char *element = regex_capture(REGEX("(?s)^(?:readonly )?(.+)\\[\\]$"), type);
+    if (element != NULL)
+        return sample_collection(scope, "list", NULL, element);
+    g_autofree char *inside =
+        regex_capture(REGEX("(?s)^(?:readonly )?[[({'\"](.*)[])}'\"]$"), type);
+    bool quotes_types = scope.modules->language->quotes_types;
+    if (inside != NULL && (*type == '(' || (quotes_types && strchr("'\"", *type) != NULL)))
+        return declared_samples(scope, inside);
+    if (inside != NULL && *type == '{')
+        return sample_object(scope, inside);
+    if (regex_finds(REGEX("^(['\"\\d-]|true$|false$)"), type))
+        return sample_literals(scope, STRINGS(type));
+    g_auto(GStrv) parts =
+        regex_groups(REGEX("(?s)^(?:\\w+\\.)*([\\w$]+)\\.?\\s*(?:[[<](.*)[]>])?$"), type);
+    g_auto(GStrv) types = type_text_split(inside ?: parts != NULL ? parts[2] : "", ",");
+    return inside != NULL  ? sample_tuple(scope, "list", (Strings)types)
+           : parts != NULL ? sample_generic(scope, parts[1], (Strings)types)
+                           : json_array();
+}
+
+json_t *declared_samples(TypeScope scope, const char *type)
+{
+    if (text_empty(type) || ++scope.depth > DEPTH_LIMIT || ++*scope.work > WORK_LIMIT)
+        return json_array();
+    g_auto(GStrv) choices = type_text_split(type, "|");
+    if (g_strv_length(choices) != 1)
+        return sample_union(scope, (Strings)choices);
+    g_auto(GStrv) parts = type_text_split(choices[0], "&");
+    return g_strv_length(parts) == 1 ? sample_single(scope, parts[0])
+                                     : sample_intersection(scope, (Strings)parts);
+}

@@ -1,0 +1,25 @@
+/* Samples of declared types. Each function gives a list, which the caller owns, and which is empty
+ * if the type is unknown. */
+#pragma once
+
+#include "checks/tests/behavior/plan/modules.h"
+
+/* Where a type is written, and how far its parts have been followed. */
+typedef struct {
+    Modules *modules;
+    Module *module;
+    unsigned depth;
+    unsigned *work;
+} TypeScope;
+
+/* `type` is an annotation, or NULL. */
+json_t *declared_samples(TypeScope scope, const char *type);
+
+/* A parameter is an `argument` whose items are its samples, and which may have a `default`. */
+json_t *declared_parameters(TypeScope scope, const Callable *callable);
+/* Those of a class's constructor, be that written or made from its fields. */
+json_t *declared_class_parameters(TypeScope scope, const Item *class);
+
+/* A copy of `call` with sample number `turn` of each parameter, or in turn 0 of only the required
+ * ones. NULL if one of those has none. */
+Value *declared_call(const Value *call, const json_t *parameters, size_t turn);

@@ -1,0 +1,309 @@
+#include "checks/tests/behavior/search/causes.h"
+
+#include "checks/tests/behavior/search/seeds.h"
+#include "checks/tests/behavior/values/shrink.h"
+#include "gate/base/clock.h"
+
+enum { CAUSES_LIMIT = 400, SAMPLES_LIMIT = 6, EXAMINED_LIMIT = 8, CHOSEN_LIMIT = 4 };
+enum { SHRINK_ROUNDS = 60, SHRINK_CANDIDATES = 200, SHRINK_BATCH = 25, HANG_SHRINKS = 4 };
+enum { REPEATS = 5, HANG_MS = 700, CONFIRM_MS = 250 };
+
+/* For each probe number, whether an experiment reached it. */
+typedef guint8 Path;
+
+struct Causes {
+    Search *search;
+    size_t path_size;
+    GTree *by_key;
+    Path *pinned, *pinned_crashes; /* NULL until there is such a call */
+};
+
+static void cause_free(void *data)
+{
+    g_ptr_array_unref(((Difference *)data)->samples);
+    g_free(data);
+}
+
+Causes *causes_new(Search *search)
+{
+    const Causes causes = {search, json_array_size(search_list(search, "probes")) + 1,
+                           string_map_new(cause_free)};
+    return g_memdup2(&causes, sizeof causes);
+}
+
+void causes_free(Causes *causes)
+{
+    g_tree_unref(causes->by_key);
+    g_free(causes->pinned);
+    g_free(causes->pinned_crashes);
+    g_free(causes);
+}
+
+/* Of the probes that have `flag`. */
+static Path *add_to_path(const Causes *causes, Path *known, const Experiment *experiment,
+                         const char *flag)
+{
+    Path *path = known ?: g_new0(Path, causes->path_size);
+    for (int side = 0; side < DRIVER_COUNT; side++) {
+        FOR_EACH_ITEM(hit, experiment_hits(experiment, side)) {
+            if (json_get_bool(search_probe(causes->search, hit), flag))
+                path[json_integer_value(hit)] = true;
+        }
+    }
+    return path;
+}
+
+static bool is_within(const Causes *causes, const Path *part, const Path *whole)
+{
+    for (size_t i = 0; i < causes->path_size; i++) {
+        if (part[i] && !whole[i])
+            return false;
+    }
+    return true;
+}
+
+void causes_pin(Causes *causes, const Experiment *experiment)
+{
+    causes->pinned = add_to_path(causes, causes->pinned, experiment, "marks_path");
+    if (search_judge(causes->search, experiment) == LIKENESS_CRASH)
+        causes->pinned_crashes =
+            add_to_path(causes, causes->pinned_crashes, experiment, "marks_path");
+}
+
+/* A crash leaves a path part of the way, and no test that returns has asked for that. */
+bool causes_is_intended(const Causes *causes, const Experiment *experiment)
+{
+    const Path *pinned = search_judge(causes->search, experiment) == LIKENESS_CRASH
+                             ? causes->pinned_crashes
+                             : causes->pinned;
+    g_autofree Path *path =
+        pinned != NULL ? add_to_path(causes, NULL, experiment, "marks_path") : NULL;
+    return path != NULL && is_within(causes, path, pinned);
+}
+
+/* The last changed line that it reached on the head, else on the base, else any line. A new
+ * function is blamed only for want of an edited one. */
+static const json_t *find_place(const Search *search, const Experiment *experiment)
+{
+    const json_t *place = NULL;
+    int best = 0;
+    for (int side = 0; side < DRIVER_COUNT; side++) {
+        FOR_EACH_ITEM(hit, experiment_hits(experiment, side)) {
+            const json_t *probe = search_probe(search, hit);
+            const json_t *subject =
+                json_array_get(search_list(search, "subjects"), json_get_int(probe, "subject"));
+            int rank = probe == NULL
+                           ? -1
+                           : 4 * !json_get_bool(subject, "is_added") +
+                                 2 * json_get_bool(probe, "is_changed") + (side == DRIVER_HEAD);
+            place = rank >= best ? probe : place;
+            best = MAX(rank, best);
+        }
+    }
+    return place;
+}
+
+static void locate(const Causes *causes, Difference *cause, const Experiment *experiment)
+{
+    const json_t *place = find_place(causes->search, experiment);
+    cause->likeness = search_judge(causes->search, experiment);
+    cause->subject = json_get_int(place, "subject");
+    cause->line = json_get_bool(place, "is_changed") ? json_get_int(place, "line") : 0;
+    cause->is_public = seeds_are_public(causes->search, experiment->input);
+}
+
+static const Experiment *witness_of(const Difference *cause)
+{
+    return cause->samples->pdata[0];
+}
+
+static void add_sample(Difference *cause, const Experiment *experiment)
+{
+    size_t cost = value_cost(experiment->input);
+    size_t index = cause->samples->len;
+    while (index > 0 && value_cost(((Experiment *)cause->samples->pdata[index - 1])->input) > cost)
+        index--;
+    g_ptr_array_insert(cause->samples, (int)index, experiment_ref(experiment));
+    g_ptr_array_set_size(cause->samples, (int)MIN(cause->samples->len, SAMPLES_LIMIT));
+}
+
+void causes_add(Causes *causes, const Experiment *experiment)
+{
+    Difference found = {0};
+    locate(causes, &found, experiment);
+    g_autofree Path *path = add_to_path(causes, NULL, experiment, "marks_path");
+    g_autofree char *digest = g_compute_checksum_for_data(G_CHECKSUM_SHA1, path, causes->path_size);
+    g_autofree char *key =
+        g_strdup_printf("%d %d %zu %.80s %s", found.likeness, found.is_public, found.subject,
+                        answer_error(experiment->answers[DRIVER_HEAD]),
+                        g_tree_nnodes(causes->by_key) < CAUSES_LIMIT ? digest : "");
+    if (!string_map_has(causes->by_key, key)) {
+        found.samples = experiments_new();
+        string_map_put(causes->by_key, key, g_memdup2(&found, sizeof found));
+    }
+    add_sample(g_tree_lookup(causes->by_key, key), experiment);
+}
+
+bool causes_are_known(const Causes *causes)
+{
+    return g_tree_nnodes(causes->by_key) > 0;
+}
+
+static bool hangs(const Difference *cause)
+{
+    return answer_is(witness_of(cause)->answers[DRIVER_HEAD], "hung");
+}
+
+static bool shows_the_same(const Causes *causes, const Difference *cause,
+                           const Experiment *experiment)
+{
+    const json_t *head = witness_of(cause)->answers[DRIVER_HEAD];
+    return search_judge(causes->search, experiment) == cause->likeness &&
+           answer_is(experiment->answers[DRIVER_HEAD], json_get_text(head, "is")) &&
+           text_equal(answer_error(experiment->answers[DRIVER_HEAD]), answer_error(head)) &&
+           find_place(causes->search, experiment) != NULL &&
+           !causes_is_intended(causes, experiment);
+}
+
+/* Takes `taken`, a list of inputs. False if none of them shows it. */
+static bool take_simpler(const Causes *causes, Difference *cause, GPtrArray *taken, gint64 deadline)
+{
+    g_autoptr(GPtrArray) candidates = taken;
+    for (size_t start = 0; start < candidates->len && clock_ms() < deadline;
+         start += SHRINK_BATCH) {
+        g_autoptr(GPtrArray) experiments = experiments_new();
+        for (size_t i = start; i < MIN(start + SHRINK_BATCH, candidates->len); i++)
+            g_ptr_array_add(experiments, experiment_new(json_incref(candidates->pdata[i])));
+        drivers_try(causes->search->drivers, experiments, (Asking){causes->search->limit_ms});
+        FOR_EACH(const Experiment, experiment, experiments) {
+            if (!shows_the_same(causes, cause, experiment))
+                continue;
+            g_ptr_array_remove_index(cause->samples, 0);
+            g_ptr_array_insert(cause->samples, 0, experiment_ref(experiment));
+            locate(causes, cause, experiment);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void shrink(const Causes *causes, Difference *cause, gint64 deadline)
+{
+    /* The unshrunk input stays too: it shows better whether only an order differs. */
+    g_ptr_array_insert(cause->samples, 0, experiment_ref(witness_of(cause)));
+    int rounds = hangs(cause) ? HANG_SHRINKS : SHRINK_ROUNDS;
+    while (rounds-- > 0 && take_simpler(causes, cause, shrink_candidates(witness_of(cause)->input, SHRINK_CANDIDATES), deadline))
+        continue;
+    Pool *pool = causes->search->material.pool;
+    while (rounds-- > 0 && take_simpler(causes, cause, shrink_to_usual(pool, witness_of(cause)->input), deadline))
+        continue;
+}
+
+/* Whether one runs through all the changed lines of another that is chosen, or the reverse. */
+static bool is_shown_by(const Causes *causes, const Difference *cause, const GPtrArray *chosen)
+{
+    g_autofree Path *own = add_to_path(causes, NULL, witness_of(cause), "is_changed");
+    FOR_EACH(const Difference, other, chosen) {
+        g_autofree Path *path = add_to_path(causes, NULL, witness_of(other), "is_changed");
+        bool is_alike =
+            (cause->likeness == LIKENESS_CRASH) == (other->likeness == LIKENESS_CRASH) ||
+            cause->likeness == LIKENESS_OTHER_ERROR || cause->likeness == LIKENESS_MENDED;
+        if (is_alike && ((cause->subject == other->subject && cause->line == other->line) ||
+                         is_within(causes, own, path) || is_within(causes, path, own)))
+            return true;
+    }
+    return false;
+}
+
+static int compare_causes(const void *left, const void *right)
+{
+    const Difference *one = *(Difference *const *)left;
+    const Difference *other = *(Difference *const *)right;
+    return THREE_WAY(other->is_public, one->is_public)
+               ?: THREE_WAY(one->likeness, other->likeness)
+               ?: THREE_WAY(value_cost(witness_of(one)->input), value_cost(witness_of(other)->input));
+}
+
+static GPtrArray *choose(const Causes *causes, gint64 deadline)
+{
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    FOR_EACH_NODE(node, causes->by_key)
+        g_ptr_array_add(all, g_tree_node_value(node));
+    g_ptr_array_sort(all, compare_causes);
+    GPtrArray *chosen = g_ptr_array_new();
+    size_t examined = 0;
+    FOR_EACH(Difference, cause, all) {
+        if (chosen->len == CHOSEN_LIMIT || examined == EXAMINED_LIMIT ||
+            is_shown_by(causes, cause, chosen))
+            continue;
+        examined++;
+        shrink(causes, cause, deadline);
+        if (!is_shown_by(causes, cause, chosen))
+            g_ptr_array_add(chosen, cause);
+    }
+    return chosen;
+}
+
+typedef enum { REPEATED, VARIED, WAS_ONLY_SLOW, UNCONFIRMED } Repetition;
+
+/* What the base returns may vary, and a crash is still a crash. */
+static Repetition repeat(const Causes *causes, const Difference *cause)
+{
+    const Search *search = causes->search;
+    bool is_crash = cause->likeness == LIKENESS_CRASH;
+    size_t samples = is_crash ? 1 : cause->samples->len;
+    g_autoptr(GPtrArray) experiments = experiments_new();
+    for (size_t i = 0; i < samples * (hangs(cause) ? 1 : REPEATS); i++)
+        g_ptr_array_add(
+            experiments,
+            experiment_new(json_incref(((Experiment *)cause->samples->pdata[i % samples])->input)));
+    if (!drivers_try(
+            search->drivers, experiments,
+            (Asking){hangs(cause) ? MAX(HANG_MS, 2 * search->limit_ms) : 2 * PATIENT_MS, true}))
+        return UNCONFIRMED;
+    for (size_t i = 0; i < experiments->len; i++) {
+        const Experiment *first = cause->samples->pdata[i % samples];
+        const Experiment *again = experiments->pdata[i];
+        bool repeats = !is_crash || shows_the_same(causes, cause, again);
+        for (int side = 0; side < DRIVER_COUNT && !is_crash; side++)
+            repeats &=
+                outcome_repeats(first->answers[side], again->answers[side], search->private_fields);
+        if (!repeats)
+            return hangs(cause) ? WAS_ONLY_SLOW : VARIED;
+    }
+    return REPEATED;
+}
+
+static void doubt(const Search *search, const Difference *cause, Repetition repetition)
+{
+    static const char *const reasons[] = {
+        [VARIED] = "its results vary from call to call",
+        [WAS_ONLY_SLOW] = "a call of it took too long",
+        [UNCONFIRMED] =
+            "a difference was seen, but `behavior.time` ran out before it was confirmed"};
+    for (int side = 0; side < DRIVER_COUNT; side++) {
+        FOR_EACH_ITEM(hit, experiment_hits(witness_of(cause), side)) {
+            if (search_probe(search, hit) != NULL)
+                search_note_gap(search, json_get_int(search_probe(search, hit), "subject"),
+                                GAP_DOUBT, reasons[repetition]);
+        }
+    }
+}
+
+GPtrArray *causes_settle(Causes *causes, gint64 restart_ms)
+{
+    const Search *search = causes->search;
+    g_autoptr(GPtrArray) chosen = choose(causes, search->deadline - restart_ms - CONFIRM_MS);
+    bool is_fresh = chosen->len > 0 && clock_ms() + restart_ms < search->deadline &&
+                    drivers_restart(search->drivers);
+    GPtrArray *confirmed = g_ptr_array_new();
+    FOR_EACH(Difference, cause, chosen) {
+        Repetition repetition =
+            is_fresh || cause->likeness == LIKENESS_CRASH ? repeat(causes, cause) : UNCONFIRMED;
+        if (repetition == REPEATED)
+            g_ptr_array_add(confirmed, cause);
+        else
+            doubt(search, cause, repetition);
+    }
+    return confirmed;
+}

@@ -1,0 +1,18 @@
+/* Tries the seeds, and then variations of those that reach a subject. */
+#pragma once
+
+#include "checks/tests/behavior/search/causes.h"
+
+typedef struct Explorer Explorer;
+
+Explorer *explorer_new(Search *search, Causes *causes);
+void explorer_free(Explorer *explorer);
+
+/* A list of Seed. Nothing is started after `deadline`. False if not all were tried. */
+bool explorer_sow(Explorer *explorer, const GPtrArray *seeds, gint64 deadline);
+/* Gives how many of the kept inputs were compared, and sets how many of those differ. */
+size_t explorer_retry(Explorer *explorer, const json_t *kept, size_t *differing);
+void explorer_vary(Explorer *explorer, size_t count, gint64 deadline);
+
+/* How many changed lines of a subject no compared input has reached. */
+size_t explorer_count_unreached(const Explorer *explorer, size_t subject);

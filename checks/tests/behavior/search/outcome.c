@@ -1,0 +1,180 @@
+#include "checks/tests/behavior/search/outcome.h"
+
+#include <math.h>
+
+#define RELATIVE_TOLERANCE 1e-12
+/* With a greater number, a call may only be slow. */
+#define HANG_MAGNITUDE 1e5
+enum { QUICK_MS = 30, UNORDERED_LIMIT = 256 };
+
+static bool lists_text(const json_t *list, const json_t *text)
+{
+    FOR_EACH_ITEM(item, list) {
+        if (json_equal(item, text))
+            return true;
+    }
+    return false;
+}
+
+static bool numbers_equal(const Value *one, const Value *other)
+{
+    if (json_is_integer(one) && json_is_integer(other))
+        return json_equal(one, other);
+    double left = json_number_value(one);
+    double right = json_number_value(other);
+    return fabs(left - right) <= RELATIVE_TOLERANCE * fmax(fabs(left), fabs(right));
+}
+
+static const char *kind_of(const Value *value)
+{
+    return value_is(value, "iterator") ? "list"
+           : json_is_number(value)     ? "number"
+                                       : value_tag(value);
+}
+
+/* A field that has become another kind of thing is the object's own business. */
+static bool instances_equal(const Value *one, const Value *other, const json_t *private_fields)
+{
+    for (size_t i = 0; i < MIN(value_size(one), UNORDERED_LIMIT); i++) {
+        const Value *field = value_at(one, i);
+        const Value *left = value_at(field, 1);
+        const Value *right = value_at(value_at(other, value_find_key(other, field)), 1);
+        bool is_remade = json_is_object(left) && json_is_object(right) &&
+                         !text_equal(kind_of(left), kind_of(right)) && !value_is(left, "special") &&
+                         !value_is(right, "special");
+        if (right != NULL && !is_remade && !lists_text(private_fields, value_at(field, 0)) &&
+            !results_equal(left, right, private_fields))
+            return false;
+    }
+    return true;
+}
+
+static bool items_equal(const json_t *one, const json_t *other, const json_t *private_fields)
+{
+    bool are_equal = json_array_size(one) == json_array_size(other);
+    for (size_t i = 0; are_equal && i < json_array_size(one); i++)
+        are_equal = results_equal(json_array_get(one, i), json_array_get(other, i), private_fields);
+    return are_equal;
+}
+
+static bool unordered_equal(const Value *one, const Value *other, const json_t *private_fields)
+{
+    size_t size = value_size(one);
+    if (size != value_size(other) || size > UNORDERED_LIMIT)
+        return false;
+    for (size_t i = 0; i < size; i++) {
+        size_t turn = 0;
+        while (turn < size &&
+               !results_equal(value_at(one, i), value_at(other, (i + turn) % size), private_fields))
+            turn++;
+        if (turn == size)
+            return false;
+    }
+    return true;
+}
+
+bool results_equal(const Value *one, const Value *other, const json_t *private_fields)
+{
+    if (value_is(one, "opaque") && value_is(other, "instance"))
+        return true;
+    if (!text_equal(kind_of(one), kind_of(other)))
+        return value_is(one, "instance") && value_is(other, "opaque");
+    if (json_is_number(one))
+        return numbers_equal(one, other);
+    if (value_is(one, "instance"))
+        return instances_equal(one, other, private_fields);
+    if (strings_contain(STRINGS("map", "record", "set", "frozenset"), value_tag(one)))
+        return unordered_equal(one, other, private_fields);
+    /* What has moved to another module is still the same thing. */
+    FOR_EACH_STRING(member, STRINGS("name", "digest", "offset")) {
+        const json_t *own = json_object_get(one, member);
+        if (own != json_object_get(other, member) &&
+            !json_equal(own, json_object_get(other, member)))
+            return false;
+    }
+    return json_is_object(one) || one == NULL
+               ? items_equal(value_items(one), value_items(other), private_fields)
+               : json_equal(one, other);
+}
+
+static bool members_equal(const json_t *one, const json_t *other, const char *key,
+                          const json_t *private_fields)
+{
+    const json_t *own = json_object_get(one, key);
+    return json_is_array(own) ? items_equal(own, json_object_get(other, key), private_fields)
+                              : results_equal(own, json_object_get(other, key), private_fields);
+}
+
+/* How many steps give the same on both sides. */
+static size_t count_equal_steps(const Experiment *experiment, const json_t *private_fields)
+{
+    const json_t *head = json_object_get(experiment->answers[DRIVER_HEAD], "results");
+    const json_t *base = json_object_get(experiment->answers[DRIVER_BASE], "results");
+    size_t count = 0;
+    while (count < MIN(json_array_size(head), json_array_size(base)) &&
+           results_equal(json_array_get(head, count), json_array_get(base, count), private_fields))
+        count++;
+    return count;
+}
+
+static bool has_failed(const json_t *answer)
+{
+    return answer_is(answer, "crashed") || answer_is(answer, "exited");
+}
+
+/* An error of a subclass is still caught where the old one was. */
+static Likeness judge_errors(const json_t *head, const json_t *base)
+{
+    const json_t *old = json_array_get(json_object_get(base, "types"), 0);
+    bool is_caught = lists_text(json_object_get(head, "types"), old);
+    if (has_failed(base))
+        return has_failed(head) || is_caught ? LIKENESS_BOTH_CRASH : LIKENESS_MENDED;
+    if (answer_is(head, "returned"))
+        return LIKENESS_ACCEPTS;
+    if (answer_is(base, "returned"))
+        return has_failed(head) ? LIKENESS_CRASH : LIKENESS_REFUSES;
+    return is_caught ? LIKENESS_EQUAL : LIKENESS_OTHER_ERROR;
+}
+
+Likeness outcome_judge(const Experiment *experiment, const json_t *private_fields)
+{
+    const json_t *head = experiment->answers[DRIVER_HEAD];
+    const json_t *base = experiment->answers[DRIVER_BASE];
+    if (head == NULL || base == NULL || answer_is(head, "unfit") || answer_is(base, "unfit"))
+        return LIKENESS_UNTRIED;
+    if (answer_is(head, "hung") || answer_is(base, "hung"))
+        return answer_is(base, "returned") && json_get_int(base, "ms") < QUICK_MS &&
+                       value_magnitude(experiment->input) <= HANG_MAGNITUDE
+                   ? LIKENESS_CRASH
+                   : LIKENESS_CUT_OFF;
+    size_t steps = value_size(experiment->input);
+    size_t equal = count_equal_steps(experiment, private_fields);
+    if (equal + 1 < steps && !answer_is(head, "exited") && !answer_is(base, "exited"))
+        return LIKENESS_EARLIER;
+    if (!answer_is(head, "returned") || !answer_is(base, "returned"))
+        return judge_errors(head, base);
+    if (equal < steps)
+        return LIKENESS_RESULT;
+    if (!members_equal(head, base, "arguments", private_fields))
+        return LIKENESS_ARGUMENTS;
+    if (!members_equal(head, base, "state", private_fields))
+        return LIKENESS_STATE;
+    return value_is(answer_result(head), "opaque") || value_is(answer_result(base), "opaque")
+               ? LIKENESS_OPAQUE
+               : LIKENESS_EQUAL;
+}
+
+bool outcome_repeats(const json_t *answer, const json_t *again, const json_t *private_fields)
+{
+    bool repeats = answer_is(again, json_get_text(answer, "is")) &&
+                   text_equal(answer_error(answer), answer_error(again));
+    FOR_EACH_STRING(key, STRINGS("results", "arguments", "state"))
+        repeats &= members_equal(answer, again, key, private_fields);
+    return repeats;
+}
+
+Value *outcome_shorten(const Experiment *experiment, const json_t *private_fields)
+{
+    return value_splice(experiment->input, count_equal_steps(experiment, private_fields) + 1,
+                        G_MAXSIZE, NULL);
+}

@@ -1,0 +1,51 @@
+/* What the two answers to an input amount to. */
+#pragma once
+
+#include "checks/tests/behavior/search/driver.h"
+
+/* Differences come first, the most telling at the top. */
+typedef enum {
+    LIKENESS_CRASH, /* a mistake or a hang, where the base returned */
+    LIKENESS_RESULT,
+    LIKENESS_REFUSES, /* an error, where the base returned */
+    LIKENESS_ACCEPTS, /* the other way round */
+    LIKENESS_ARGUMENTS,
+    LIKENESS_STATE,
+    LIKENESS_OTHER_ERROR,
+    LIKENESS_MENDED, /* the base crashed */
+    LIKENESS_EQUAL,
+    LIKENESS_EARLIER,    /* they part before the last step */
+    LIKENESS_BOTH_CRASH, /* so the input is none that the function is for */
+    LIKENESS_OPAQUE,
+    LIKENESS_CUT_OFF,
+    LIKENESS_UNTRIED,
+} Likeness;
+
+static inline bool likeness_differs(Likeness likeness)
+{
+    return likeness < LIKENESS_EQUAL;
+}
+
+/* Fields with one of the `private_fields` names are left out. */
+Likeness outcome_judge(const Experiment *experiment, const json_t *private_fields);
+/* Whether one side answered the same twice. */
+bool outcome_repeats(const json_t *answer, const json_t *again, const json_t *private_fields);
+/* The steps up to where they part, for LIKENESS_EARLIER. The caller owns it. */
+Value *outcome_shorten(const Experiment *experiment, const json_t *private_fields);
+
+/* Whether a caller could not tell them apart. A list is as good as an iterator, the order of a map
+ * or a set and the last digits of a fraction do not count, and nor do the fields that only one of
+ * two objects has. */
+bool results_equal(const Value *one, const Value *other, const json_t *private_fields);
+
+/* "ValueError", or "" if it raised nothing. */
+static inline const char *answer_error(const json_t *answer)
+{
+    return json_string_value(json_array_get(json_object_get(answer, "types"), 0)) ?: "";
+}
+
+static inline const Value *answer_result(const json_t *answer)
+{
+    const json_t *results = json_object_get(answer, "results");
+    return json_array_get(results, json_array_size(results) - 1);
+}

@@ -1,0 +1,166 @@
+#include "checks/tests/behavior/search/explorer.h"
+#include "checks/tests/behavior/search/markers.h"
+#include "checks/tests/behavior/search/seeds.h"
+#include "checks/tests/behavior/search/witness.h"
+#include "checks/tests/checks.h"
+#include "gate/base/clock.h"
+
+enum { GENERATED_MS = 100, SETTLING_MS = 700, IN_PLACE_SHARE = 4, KEPT_SAMPLES = 3 };
+
+#define OUT_OF_TIME "`behavior.time` ran out"
+
+static void note_for_all(const Search *search, Gap gap, const char *reason)
+{
+    for (size_t i = 0; i < search_subject_count(search); i++)
+        search_note_gap(search, i, gap, reason);
+}
+
+static void explain_stop(const Search *search, const char *late)
+{
+    static const char *const reasons[] = {
+        "its runner ends without starting gate's calls, or needs what the policy grants only to "
+        "tests",
+        "on the base, its runner ends without starting gate's calls"};
+    int ended = drivers_find_ended(search->drivers);
+    note_for_all(search, GAP_NO_DRIVER, ended < DRIVER_COUNT ? reasons[ended] : late);
+}
+
+static json_t *reproduce_risks(Search *search, const json_t *recorded)
+{
+    json_t *reproduced = json_array();
+    const json_t *risks = search_list(search, "risks");
+    g_autoptr(GPtrArray) seeds =
+        json_array_size(risks) > 0 ? seeds_collect(search, recorded, true) : NULL;
+    FOR_EACH_ITEM(risk, risks) {
+        const char *how = NULL;
+        g_autoptr(Experiment) experiment = markers_reproduce(search, risk, seeds, &how);
+        g_autofree char *call = experiment != NULL ? witness_write_call(search, experiment) : NULL;
+        if (experiment != NULL)
+            json_array_append_new(reproduced, json_pack("{sO ss so}", "risk", risk, "how", how,
+                                                        "call", json_text(call)));
+    }
+    return reproduced;
+}
+
+static json_t *describe_cause(const Search *search, const Difference *cause,
+                              const CheckInput *input)
+{
+    const json_t *arguments = input->arguments;
+    const TestStyle style = {runner_find(json_get_text(arguments, "runner"))->driver,
+                             json_get_text(arguments, "test_path"),
+                             json_get_bool(arguments, "tests_import")};
+    json_t *difference =
+        json_deep_copy(json_array_get(search_list(search, "subjects"), cause->subject));
+    witness_describe(search, cause->samples->pdata[0], &style, input->change->base_name,
+                     difference);
+    if (cause->line > 0)
+        json_put_int(difference, "line", cause->line);
+    json_put_bool(difference, "is_crash", cause->likeness == LIKENESS_CRASH);
+    json_put_bool(difference, "base_crashes", cause->likeness == LIKENESS_MENDED);
+    json_put_bool(difference, "is_public", cause->is_public);
+    g_autoptr(Value) inputs = value_new("set");
+    FOR_EACH(const Experiment, experiment, cause->samples) {
+        if (value_size(inputs) < KEPT_SAMPLES && !json_equal(value_last(inputs), experiment->input))
+            value_append(inputs, json_incref(experiment->input));
+    }
+    json_object_set(difference, "inputs", value_items(inputs));
+    return difference;
+}
+
+static json_t *describe_subjects(const Search *search, const Explorer *explorer)
+{
+    json_t *functions = json_deep_copy(search_list(search, "subjects"));
+    for (size_t i = 0; i < json_array_size(functions); i++) {
+        json_t *function = json_array_get(functions, i);
+        const Tally *tally = &search->tallies[i];
+        if (tally->inputs == 0 || tally->gap == GAP_DOUBT) {
+            json_put_text(function, "not_compared", tally->reason);
+            continue;
+        }
+        json_put_int(function, "inputs", (json_int_t)tally->inputs);
+        json_put_int(function, "differing", (json_int_t)tally->differing);
+        json_put_int(function, "intended", (json_int_t)tally->intended);
+        json_put_int(function, "lines_not_compared",
+                     (json_int_t)explorer_count_unreached(explorer, i));
+    }
+    return functions;
+}
+
+/* What a difference needs to be confirmed is kept back from the time for finding one. */
+static void explore(Search *search, Explorer *explorer, Causes *causes, const CheckInput *input,
+                    json_t *facts)
+{
+    gint64 start = clock_ms();
+    g_autoptr(json_t) recorded = seeds_read_recorded(input->arguments);
+    seeds_teach_pool(search);
+    g_autoptr(GPtrArray) seeds = seeds_collect(search, recorded, false);
+    const json_t *kept = json_object_get(input->arguments, "kept");
+    if (seeds->len + json_array_size(kept) + json_array_size(search_list(search, "risks")) == 0)
+        return;
+    if (!drivers_await(search->drivers)) {
+        explain_stop(search, OUT_OF_TIME " while its runner was starting");
+        return;
+    }
+    gint64 restart_ms =
+        (clock_ms() - start) / (drivers_restart_in_place(search->drivers) ? IN_PLACE_SHARE : 1);
+    gint64 deadline = MAX(search->deadline - restart_ms - SETTLING_MS,
+                          clock_ms() + (search->deadline - clock_ms()) / 5);
+    json_object_set_new(facts, "reproduced", reproduce_risks(search, recorded));
+    bool is_whole = explorer_sow(explorer, seeds, deadline);
+    size_t differing = 0;
+    json_put_int(facts, "kept_tried", (json_int_t)explorer_retry(explorer, kept, &differing));
+    json_put_int(facts, "kept_differing", (json_int_t)differing);
+    explorer_vary(explorer, input->policy->behavior.inputs, deadline);
+    if (!is_whole)
+        explain_stop(search, OUT_OF_TIME);
+    g_autoptr(GPtrArray) confirmed = causes_settle(causes, restart_ms);
+    FOR_EACH(const Difference, cause, confirmed)
+        json_array_append_new(json_object_get(facts, "differences"),
+                              describe_cause(search, cause, input));
+}
+
+static bool has_fraction(const json_t *numbers)
+{
+    FOR_EACH_ITEM(number, numbers) {
+        if (json_is_real(number))
+            return true;
+    }
+    return false;
+}
+
+static bool run_search(const CheckInput *input, CheckOutput *output, G_GNUC_UNUSED GError **error)
+{
+    const json_t *arguments = input->arguments;
+    const json_t *plan = json_object_get(arguments, "plan");
+    const DriverLanguage *language = driver_language_of(json_get_text(arguments, "test_path"));
+    g_autoptr(GRand) random =
+        g_rand_new_with_seed((guint32)g_ascii_strtoull(json_get_text(arguments, "seed"), NULL, 10));
+    g_autoptr(Pool) pool = pool_new();
+    g_autofree Tally *tallies = g_new0(Tally, json_array_size(json_object_get(plan, "subjects")));
+    const json_t *numbers = json_object_get(plan, "numbers");
+    Search search = {
+        plan,
+        json_object_get(plan, "private_fields"),
+        language,
+        drivers_new(json_get_int(arguments, "deadline"), json_object_get(plan, "base_paths")),
+        {random, pool, numbers, json_object_get(plan, "texts"), json_object_get(plan, "patterns"),
+         language->has_one_number_type && has_fraction(numbers)},
+        GENERATED_MS,
+        json_get_int(arguments, "deadline"),
+        tallies,
+    };
+    note_for_all(&search, GAP_NO_ENTRY, "no function that gate can call leads to it");
+    Causes *causes = causes_new(&search);
+    Explorer *explorer = explorer_new(&search, causes);
+    json_object_set_new(output->facts, "differences", json_array());
+    explore(&search, explorer, causes, input, output->facts);
+    json_object_set_new(output->facts, "functions", describe_subjects(&search, explorer));
+    explorer_free(explorer);
+    causes_free(causes);
+    drivers_free(search.drivers);
+    for (size_t i = 0; i < search_subject_count(&search); i++)
+        g_free(tallies[i].reason);
+    return true;
+}
+
+const Check check_behavior_search = {"behavior-search", run_search};

@@ -1,0 +1,89 @@
+/* One search for inputs on which the head and the base differ.
+ *
+ * check_behavior_search takes the `plan` below; `calls`, a file of those that tests made, and
+ * `changed_tests`, a map from a unit to a map with the names of such tests in it; the `kept` inputs
+ * of an earlier result; the `runner`, the `test_path` of one of its files and whether
+ * `tests_import`; the `seed` and the `deadline`.
+ *
+ * The plan, from check_behavior_plan, has
+ *   subjects     {name, path, line, is_added}
+ *   probes       by their number less one: {subject, line, is_base, is_changed, marks_path}
+ *   entries      the functions to call: {call, parameters, examples, owner, subjects, is_public,
+ *                takes_more, obstacle}. `owner` is the entry of a member's constructor, or -1.
+ *   risks        {rule, probe}, and whatever else they came with
+ *   numbers, texts, patterns, private_fields, base_paths
+ *
+ * It gives `functions`, the subjects with the figures of a FunctionAccount; `differences` and
+ * `reproduced`, as witness.h describes them; and `kept_tried` and `kept_differing`. */
+#pragma once
+
+#include "checks/tests/behavior/languages/driver_language.h"
+#include "checks/tests/behavior/search/outcome.h"
+#include "checks/tests/behavior/values/material.h"
+
+enum { PATIENT_MS = 1000 };
+
+/* Why nothing is known of a subject. The later ones say more. */
+typedef enum {
+    GAP_NO_ENTRY,
+    GAP_NO_INPUT,
+    GAP_NOT_REACHED,
+    GAP_CALL_FAILS,
+    GAP_NO_OUTCOME,
+    GAP_NO_DRIVER,
+    GAP_DOUBT, /* this one outweighs the inputs that agreed */
+} Gap;
+
+typedef struct {
+    size_t inputs, differing, intended;
+    size_t changed_probes, unreached_probes;
+    bool is_entered;
+    Gap gap;
+    char *reason;
+} Tally;
+
+typedef struct {
+    const json_t *plan, *private_fields;
+    const DriverLanguage *language;
+    Drivers *drivers;
+    Material material;
+    unsigned limit_ms; /* for a generated input */
+    gint64 deadline;
+    Tally *tallies; /* for each subject */
+} Search;
+
+static inline const json_t *search_list(const Search *search, const char *key)
+{
+    return json_object_get(search->plan, key);
+}
+
+static inline size_t search_subject_count(const Search *search)
+{
+    return json_array_size(search_list(search, "subjects"));
+}
+
+/* NULL for a number that is none. */
+static inline const json_t *search_probe(const Search *search, const json_t *number)
+{
+    return json_array_get(search_list(search, "probes"), (size_t)json_integer_value(number) - 1);
+}
+
+static inline const json_t *experiment_hits(const Experiment *experiment, int side)
+{
+    return json_object_get(experiment->answers[side], "hits");
+}
+
+static inline Likeness search_judge(const Search *search, const Experiment *experiment)
+{
+    return outcome_judge(experiment, search->private_fields);
+}
+
+static inline void search_note_gap(const Search *search, size_t subject, Gap gap,
+                                   const char *reason)
+{
+    Tally *tally = &search->tallies[subject];
+    if (tally->reason != NULL && gap <= tally->gap)
+        return;
+    tally->gap = gap;
+    text_set(&tally->reason, reason);
+}

@@ -1,0 +1,87 @@
+#include "checks/tests/behavior/values/pool.h"
+
+enum { POSITIONS_LIMIT = 20000, VALUES_LIMIT = 120, KEY_LIMIT = 40 };
+
+Pool *pool_new(void)
+{
+    return string_map_new((GDestroyNotify)json_decref);
+}
+
+char *pool_item_position(const Value *value, const char *position, size_t index)
+{
+    if (value_is(value, "call"))
+        return g_strdup_printf("%s %s()", json_get_text(value, "path") ?: "", value_name(value));
+    if (value_is(value, "steps"))
+        return g_strconcat(value_name(value_at(value, 0)), index == 0 ? " new" : " steps", NULL);
+    if (value_is(value, "argument"))
+        return g_strdup_printf("%s%lld", position, json_get_int(value, "at"));
+    if (value_is(value, "pair") && index > 0)
+        return g_strdup_printf("%s.%.*s", position, KEY_LIMIT,
+                               json_string_value(value_at(value, 0)) ?: "");
+    if (value_is(value, "pair"))
+        return g_strconcat(position, " key", NULL);
+    if (value_is(value, "tuple") && index < value_size(value) && value_size(value) <= 4)
+        return g_strdup_printf("%s[%zu]", position, index);
+    return g_strconcat(position, "[]", NULL);
+}
+
+static bool has(const json_t *values, const Value *value)
+{
+    FOR_EACH_ITEM(known, values) {
+        if (json_equal(known, value))
+            return true;
+    }
+    return false;
+}
+
+void pool_learn(Pool *pool, const char *position, const Value *value)
+{
+    if (!string_map_has(pool, position) && g_tree_nnodes(pool) < POSITIONS_LIMIT)
+        string_map_put(pool, position, json_array());
+    json_t *values = g_tree_lookup(pool, position);
+    if (has(values, value))
+        return;
+    if (json_array_size(values) < VALUES_LIMIT)
+        json_array_append(values, (Value *)value);
+    for (size_t i = 0; i < value_size(value); i++) {
+        g_autofree char *inner = pool_item_position(value, position, i);
+        pool_learn(pool, inner, value_at(value, i));
+    }
+}
+
+const json_t *pool_get(Pool *pool, const char *position)
+{
+    return g_tree_lookup(pool, position);
+}
+
+static const Value *find_declared(Pool *pool, const char *position, const Value *value)
+{
+    bool has_free_values = false;
+    const Value *found = NULL;
+    FOR_EACH_ITEM(sample, pool_get(pool, position)) {
+        bool is_alike = value_is(sample, value_tag(value));
+        if (value_is(sample, "choice") ? json_equal(value_at(sample, 0), value)
+            : value_is(sample, "pair") ? json_equal(value_at(sample, 0), value_at(value, 0))
+                                       : is_alike && json_is_object(value))
+            found = found ?: sample;
+        has_free_values |= is_alike && !json_is_object(value);
+    }
+    return has_free_values ? NULL : found;
+}
+
+Value *pool_conform(Pool *pool, const char *position, const Value *value)
+{
+    const Value *declared = find_declared(pool, position, value);
+    if (!json_is_object(value))
+        return json_incref((Value *)(declared ?: value));
+    Value *conformed = value_copy_with(value, NULL);
+    FOR_EACH_STRING(flag, STRINGS("is_required", "is_record", "is_fixed")) {
+        if (json_get_bool(declared, flag))
+            json_put_bool(conformed, flag, true);
+    }
+    for (size_t i = 0; i < value_size(value); i++) {
+        g_autofree char *inner = pool_item_position(value, position, i);
+        value_append(conformed, pool_conform(pool, inner, value_at(value, i)));
+    }
+    return conformed;
+}
