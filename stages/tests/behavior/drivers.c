@@ -4,9 +4,9 @@
 #include "checks/tests/runners/driver_hosts.h"
 #include "checks/tests/runners/script.h"
 #include "gate/base/clock.h"
-#include "gate/base/regex.h"
 #include "gate/base/formats/json_loop.h"
 #include "gate/base/path.h"
+#include "gate/base/regex.h"
 #include "stages/engine/worker.h"
 #include "stages/tests/run/instrumented.h"
 
@@ -45,10 +45,12 @@ static bool needs_runner(const Suite *suite, const Invocation *invocation)
     return needs;
 }
 
-static bool add_inputs(const DriverRun *self, const Instrumented *tree, const TestCommand *prepared, GError **error)
+static bool add_inputs(const DriverRun *self, const Instrumented *tree, const TestCommand *prepared,
+                       GError **error)
 {
     bool has_runner = needs_runner(self->suite, self->invocation);
-    g_autofree char *stub = write_stub(self->suite, has_runner ? self->invocation->runner->driver : &driver_host_node);
+    g_autofree char *stub =
+        write_stub(self->suite, has_runner ? self->invocation->runner->driver : &driver_host_node);
     const char *runner = has_runner ? prepared->script->str : "node \"$GATE_STUB\"";
     return instrumented_add_inputs(tree, prepared, true, error) &&
            test_command_add_input(prepared, "stub", stub, error) &&

@@ -4,7 +4,7 @@
 #include "checks/tests/behavior/values/shrink.h"
 #include "gate/base/clock.h"
 
-enum { CAUSES_LIMIT = 400, SAMPLES_LIMIT = 6, EXAMINED_LIMIT = 8, CHOSEN_LIMIT = 4 };
+enum { CAUSES_LIMIT = 400, SAMPLES_LIMIT = 6, CHOSEN_LIMIT = 10 };
 enum { SHRINK_ROUNDS = 60, SHRINK_CANDIDATES = 200, SHRINK_BATCH = 25, HANG_SHRINKS = 4 };
 enum { REPEATS = 5, HANG_MS = 700, CONFIRM_MS = 250 };
 
@@ -192,24 +192,31 @@ static void shrink(const Causes *causes, Difference *cause, gint64 deadline)
     /* The unshrunk input stays too: it shows better whether only an order differs. */
     g_ptr_array_insert(cause->samples, 0, experiment_ref(witness_of(cause)));
     int rounds = hangs(cause) ? HANG_SHRINKS : SHRINK_ROUNDS;
-    while (rounds-- > 0 && take_simpler(causes, cause, shrink_candidates(witness_of(cause)->input, SHRINK_CANDIDATES), deadline))
+    while (rounds-- > 0 &&
+           take_simpler(causes, cause,
+                        shrink_candidates(witness_of(cause)->input, SHRINK_CANDIDATES), deadline))
         continue;
     Pool *pool = causes->search->material.pool;
-    while (rounds-- > 0 && take_simpler(causes, cause, shrink_to_usual(pool, witness_of(cause)->input), deadline))
+    while (rounds-- > 0 &&
+           take_simpler(causes, cause, shrink_to_usual(pool, witness_of(cause)->input), deadline))
         continue;
 }
 
-/* Whether one runs through all the changed lines of another that is chosen, or the reverse. */
+/* Whether it ends at the same changed line as one that is chosen; or, being of the same kind, runs
+ * through all the changed lines of that, or the reverse. */
 static bool is_shown_by(const Causes *causes, const Difference *cause, const GPtrArray *chosen)
 {
     g_autofree Path *own = add_to_path(causes, NULL, witness_of(cause), "is_changed");
     FOR_EACH(const Difference, other, chosen) {
         g_autofree Path *path = add_to_path(causes, NULL, witness_of(other), "is_changed");
-        bool is_alike =
-            (cause->likeness == LIKENESS_CRASH) == (other->likeness == LIKENESS_CRASH) ||
-            cause->likeness == LIKENESS_OTHER_ERROR || cause->likeness == LIKENESS_MENDED;
-        if (is_alike && ((cause->subject == other->subject && cause->line == other->line) ||
-                         is_within(causes, own, path) || is_within(causes, path, own)))
+        bool is_crash = cause->likeness == LIKENESS_CRASH;
+        bool is_alike = is_crash == (other->likeness == LIKENESS_CRASH) ||
+                        cause->likeness >= LIKENESS_OTHER_ERROR;
+        bool is_in_place = cause->subject == other->subject && cause->line == other->line;
+        bool overlaps =
+            (cause->subject == other->subject || (cause->line > 0 && other->line > 0)) &&
+            (is_within(causes, own, path) || is_within(causes, path, own));
+        if (is_alike ? is_in_place || overlaps : is_in_place && !is_crash)
             return true;
     }
     return false;
@@ -224,36 +231,16 @@ static int compare_causes(const void *left, const void *right)
                ?: THREE_WAY(value_cost(witness_of(one)->input), value_cost(witness_of(other)->input));
 }
 
-static GPtrArray *choose(const Causes *causes, gint64 deadline)
-{
-    g_autoptr(GPtrArray) all = g_ptr_array_new();
-    FOR_EACH_NODE(node, causes->by_key)
-        g_ptr_array_add(all, g_tree_node_value(node));
-    g_ptr_array_sort(all, compare_causes);
-    GPtrArray *chosen = g_ptr_array_new();
-    size_t examined = 0;
-    FOR_EACH(Difference, cause, all) {
-        if (chosen->len == CHOSEN_LIMIT || examined == EXAMINED_LIMIT ||
-            is_shown_by(causes, cause, chosen))
-            continue;
-        examined++;
-        shrink(causes, cause, deadline);
-        if (!is_shown_by(causes, cause, chosen))
-            g_ptr_array_add(chosen, cause);
-    }
-    return chosen;
-}
-
-typedef enum { REPEATED, VARIED, WAS_ONLY_SLOW, UNCONFIRMED } Repetition;
+typedef enum { REPEATED, WAS_ONLY_SLOW, VARIED, TOO_SLOW, UNCONFIRMED } Repetition;
 
 /* What the base returns may vary, and a crash is still a crash. */
-static Repetition repeat(const Causes *causes, const Difference *cause)
+static Repetition repeat(const Causes *causes, const Difference *cause, size_t times)
 {
     const Search *search = causes->search;
     bool is_crash = cause->likeness == LIKENESS_CRASH;
     size_t samples = is_crash ? 1 : cause->samples->len;
     g_autoptr(GPtrArray) experiments = experiments_new();
-    for (size_t i = 0; i < samples * (hangs(cause) ? 1 : REPEATS); i++)
+    for (size_t i = 0; i < samples * (hangs(cause) ? 1 : times); i++)
         g_ptr_array_add(
             experiments,
             experiment_new(json_incref(((Experiment *)cause->samples->pdata[i % samples])->input)));
@@ -268,8 +255,10 @@ static Repetition repeat(const Causes *causes, const Difference *cause)
         for (int side = 0; side < DRIVER_COUNT && !is_crash; side++)
             repeats &=
                 outcome_repeats(first->answers[side], again->answers[side], search->private_fields);
+        if (!repeats && hangs(cause))
+            return search_judge(search, again) == LIKENESS_EQUAL ? WAS_ONLY_SLOW : TOO_SLOW;
         if (!repeats)
-            return hangs(cause) ? WAS_ONLY_SLOW : VARIED;
+            return VARIED;
     }
     return REPEATED;
 }
@@ -278,7 +267,7 @@ static void doubt(const Search *search, const Difference *cause, Repetition repe
 {
     static const char *const reasons[] = {
         [VARIED] = "its results vary from call to call",
-        [WAS_ONLY_SLOW] = "a call of it took too long",
+        [TOO_SLOW] = "a call of it took too long",
         [UNCONFIRMED] =
             "a difference was seen, but `behavior.time` ran out before it was confirmed"};
     for (int side = 0; side < DRIVER_COUNT; side++) {
@@ -290,6 +279,28 @@ static void doubt(const Search *search, const Difference *cause, Repetition repe
     }
 }
 
+/* What already varies within one process must not use up the time, or hide what does not. */
+static GPtrArray *choose(const Causes *causes, gint64 deadline)
+{
+    g_autoptr(GPtrArray) all = g_ptr_array_new();
+    FOR_EACH_NODE(node, causes->by_key)
+        g_ptr_array_add(all, g_tree_node_value(node));
+    g_ptr_array_sort(all, compare_causes);
+    GPtrArray *chosen = g_ptr_array_new();
+    FOR_EACH(Difference, cause, all) {
+        if (chosen->len == CHOSEN_LIMIT || is_shown_by(causes, cause, chosen))
+            continue;
+        if (!hangs(cause) && clock_ms() < deadline && repeat(causes, cause, 1) == VARIED) {
+            doubt(causes->search, cause, VARIED);
+            continue;
+        }
+        shrink(causes, cause, deadline);
+        if (!is_shown_by(causes, cause, chosen))
+            g_ptr_array_add(chosen, cause);
+    }
+    return chosen;
+}
+
 GPtrArray *causes_settle(Causes *causes, gint64 restart_ms)
 {
     const Search *search = causes->search;
@@ -298,11 +309,15 @@ GPtrArray *causes_settle(Causes *causes, gint64 restart_ms)
                     drivers_restart(search->drivers);
     GPtrArray *confirmed = g_ptr_array_new();
     FOR_EACH(Difference, cause, chosen) {
-        Repetition repetition =
-            is_fresh || cause->likeness == LIKENESS_CRASH ? repeat(causes, cause) : UNCONFIRMED;
+        Repetition repetition = is_fresh || cause->likeness == LIKENESS_CRASH
+                                    ? repeat(causes, cause, REPEATS)
+                                    : UNCONFIRMED;
+        Tally *tally = &search->tallies[cause->subject];
+        tally->inputs += repetition == REPEATED && hangs(cause);
+        tally->differing += repetition == REPEATED && hangs(cause);
         if (repetition == REPEATED)
             g_ptr_array_add(confirmed, cause);
-        else
+        else if (repetition != WAS_ONLY_SLOW)
             doubt(search, cause, repetition);
     }
     return confirmed;

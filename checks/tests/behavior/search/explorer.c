@@ -9,7 +9,7 @@
 enum { BATCH = 48, CORPUS_LIMIT = 3000, TOURNAMENT = 3, REPEATS_LIMIT = 3000, SLOW_FACTOR = 5 };
 /* How many more to try once there is something to show. */
 enum { AFTER_DIFFERENCE = 1500 };
-enum { DRIFT_PERCENT = 2, DRIFT_COST = 600, CUTS_LIMIT = 3 };
+enum { DRIFT_PERCENT = 2, DRIFT_COST = 600, CUTS_LIMIT = 5 };
 #define MODEST_MAGNITUDE 5000.0
 
 /* An input to vary. */
@@ -24,9 +24,9 @@ struct Explorer {
     GPtrArray *corpus; /* Parent */
     GTree *tried;      /* the keys of inputs */
     GTree *signatures;
-    GTree *cuts;          /* for the name of a last step, how often it was cut off */
-    size_t *hits;         /* for each probe number, how many compared inputs reached it */
-    GPtrArray *shortened; /* inputs that are yet to be tried */
+    GTree *cuts;        /* for the name of a last step, how often it was cut off */
+    size_t *hits;       /* for each probe number, how many compared inputs reached it */
+    GPtrArray *waiting; /* inputs that are yet to be tried */
     double magnitude_limit;
 };
 
@@ -62,7 +62,7 @@ void explorer_free(Explorer *explorer)
     g_tree_unref(explorer->signatures);
     g_tree_unref(explorer->cuts);
     g_free(explorer->hits);
-    g_ptr_array_unref(explorer->shortened);
+    g_ptr_array_unref(explorer->waiting);
     g_free(explorer);
 }
 
@@ -178,19 +178,35 @@ static bool is_new_behavior(const Explorer *self, const Experiment *experiment, 
     return string_map_add(self->signatures, signature);
 }
 
+static char *digest_input(const Value *input)
+{
+    g_autofree char *key = value_key(input);
+    return g_compute_checksum_for_string(G_CHECKSUM_MD5, key, -1);
+}
+
+/* A driver leaves the rest of its inputs when one is cut off. */
+static void put_back(const Explorer *self, const Experiment *experiment)
+{
+    g_autofree char *digest = digest_input(experiment->input);
+    g_tree_remove(self->tried, digest);
+    g_ptr_array_add(self->waiting, json_incref(experiment->input));
+}
+
 static void take(Explorer *self, const Experiment *experiment, bool is_seed)
 {
     Search *search = self->search;
     Likeness likeness = search_judge(search, experiment);
     if (likeness == LIKENESS_EARLIER)
-        g_ptr_array_add(self->shortened, outcome_shorten(experiment, search->private_fields));
+        g_ptr_array_add(self->waiting, outcome_shorten(experiment, search->private_fields));
     bool is_cut = answer_is(experiment->answers[DRIVER_HEAD], "hung") ||
                   answer_is(experiment->answers[DRIVER_BASE], "hung");
     if (is_cut)
         note_cut(self, experiment);
     bool is_intended = likeness_differs(likeness) && causes_is_intended(self->causes, experiment);
+    /* A busy machine can make a hang, so that counts only once it is confirmed. */
     bool has_reached =
-        likeness != LIKENESS_UNTRIED && count(self, experiment, likeness, is_intended);
+        likeness != LIKENESS_UNTRIED &&
+        count(self, experiment, is_cut ? LIKENESS_CUT_OFF : likeness, is_intended && !is_cut);
     bool has_returned = answer_is(experiment->answers[DRIVER_HEAD], "returned") &&
                         answer_is(experiment->answers[DRIVER_BASE], "returned");
     if (is_seed && has_returned)
@@ -216,8 +232,7 @@ static void take(Explorer *self, const Experiment *experiment, bool is_seed)
 static bool add_experiment(const Explorer *self, GPtrArray *experiments, Value *input)
 {
     g_autoptr(Experiment) experiment = experiment_new(input);
-    g_autofree char *key = value_key(input);
-    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_MD5, key, -1);
+    g_autofree char *digest = digest_input(input);
     bool is_new = string_map_add(self->tried, digest);
     if (is_new)
         g_ptr_array_add(experiments, g_steal_pointer(&experiment));
@@ -348,8 +363,8 @@ void explorer_vary(Explorer *explorer, size_t count, gint64 deadline)
     size_t repeats = 0;
     do {
         g_autoptr(GPtrArray) experiments = experiments_new();
-        while (explorer->shortened->len > 0 && experiments->len < BATCH / 4)
-            offer(explorer, experiments, g_ptr_array_steal_index_fast(explorer->shortened, 0));
+        while (explorer->waiting->len > 0 && experiments->len < BATCH)
+            offer(explorer, experiments, g_ptr_array_steal_index_fast(explorer->waiting, 0));
         while (explorer->corpus->len > 0 && experiments->len < MIN(BATCH, count) &&
                repeats < REPEATS_LIMIT) {
             Parent *parent = choose_parent(explorer);
@@ -361,9 +376,16 @@ void explorer_vary(Explorer *explorer, size_t count, gint64 deadline)
         }
         bool can_go_on = experiments->len > 0 &&
                          drivers_try(search->drivers, experiments, (Asking){search->limit_ms});
-        FOR_EACH(const Experiment, experiment, experiments)
-            take(explorer, experiment, false);
-        count = can_go_on ? count - MIN(count, experiments->len) : 0;
+        FOR_EACH(const Experiment, experiment, experiments) {
+            bool was_made = experiment->answers[DRIVER_HEAD] != NULL &&
+                            experiment->answers[DRIVER_BASE] != NULL;
+            if (was_made)
+                take(explorer, experiment, false);
+            else
+                put_back(explorer, experiment);
+            count -= was_made && count > 0;
+        }
+        count = can_go_on ? count : 0;
         if (causes_are_known(explorer->causes))
             count = MIN(count, AFTER_DIFFERENCE);
     } while (count > 0 && clock_ms() < deadline);

@@ -5,7 +5,13 @@
 #include "checks/tests/checks.h"
 #include "gate/base/clock.h"
 
-enum { GENERATED_MS = 100, SETTLING_MS = 700, IN_PLACE_SHARE = 4, KEPT_SAMPLES = 3 };
+enum {
+    GENERATED_MS = 100,
+    CALLS_SHARE = 100,
+    SETTLING_MS = 700,
+    IN_PLACE_SHARE = 4,
+    KEPT_SAMPLES = 3
+};
 
 #define OUT_OF_TIME "`behavior.time` ran out"
 
@@ -145,7 +151,7 @@ static bool run_search(const CheckInput *input, CheckOutput *output, G_GNUC_UNUS
         drivers_new(json_get_int(arguments, "deadline"), json_object_get(plan, "base_paths")),
         {random, pool, numbers, json_object_get(plan, "texts"), json_object_get(plan, "patterns"),
          language->has_one_number_type && has_fraction(numbers)},
-        GENERATED_MS,
+        CLAMP(input->policy->behavior.time_ms / CALLS_SHARE, GENERATED_MS, PATIENT_MS),
         json_get_int(arguments, "deadline"),
         tallies,
     };

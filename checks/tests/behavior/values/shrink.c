@@ -123,7 +123,8 @@ static GPtrArray *make_usual(Pool *pool, const char *position, const Value *valu
     if (json_is_number(value) || json_is_string(value))
         list_usual(pool_get(pool, position), value, out);
     bool has_parts = !value_is(value, "date") && !value_is(value, "choice");
-    for (size_t i = value_is(value, "pair"); has_parts && i < MIN(value_size(value), CUTS_LIMIT); i++) {
+    for (size_t i = value_is(value, "pair"); has_parts && i < MIN(value_size(value), CUTS_LIMIT);
+         i++) {
         g_autofree char *inner = pool_item_position(value, position, i);
         g_autoptr(GPtrArray) parts = make_usual(pool, inner, value_at(value, i));
         FOR_EACH(Value, part, parts)

@@ -207,7 +207,7 @@ async function call(input, { ms, watches }, answers) {
   const snapshot = (/** @type {any} */ value) => new Snapshot().encode(value);
   await loadAll(input);
   hits.clear();
-  const began = performance.now();
+  const began = process.cpuUsage();
   try {
     answer.origin = find(input.v[0])[2];
     /** @type {any} */
@@ -233,7 +233,7 @@ async function call(input, { ms, watches }, answers) {
   } catch (error) {
     Object.assign(answer, describe(error));
   }
-  Object.assign(answer, { ms: Math.floor(performance.now() - began), hits: [...hits] });
+  Object.assign(answer, { ms: Math.floor(process.cpuUsage(began).user / 1000), hits: [...hits] });
   return watches ? { ...answer, is_marked: await takeMarker(ms) } : answer;
 }
 

@@ -62,7 +62,9 @@ class Encoder:
         if kind is str:
             return self.encode_text(value)
         if kind is bytes:
-            return node("bytes", [self.encode_text(value.decode("latin-1").replace("\0", "\u0100"))])
+            return node(
+                "bytes", [self.encode_text(value.decode("latin-1").replace("\0", "\u0100"))]
+            )
         if kind is dict:
             return self.encode_items("map", value.items(), self.encode_pair)
         if kind in COLLECTIONS:
@@ -135,7 +137,9 @@ class Encoder:
         if issubclass(kind, tuple) and hasattr(kind, "_fields"):
             return self.encode_call(kind, **value._asdict())
         if not name_of(kind) or kind.__getattribute__ is not object.__getattribute__:
-            return self.encode_call(kind, **vars(value)) if kind is types.SimpleNamespace else OPAQUE
+            return (
+                self.encode_call(kind, **vars(value)) if kind is types.SimpleNamespace else OPAQUE
+            )
         try:
             fields, names = fields_of(value), inspect.signature(kind).parameters
         except (TypeError, ValueError):

@@ -1,0 +1,64 @@
+"""Small projects for comparing behaviour with the base."""
+
+import json
+
+from support.runners import install
+from support.suites import judge, unit_test
+
+RULE = "test/behavior"
+AI = "A change\n\nCo-authored-by: Claude <noreply@anthropic.com>"
+
+
+def policy(inputs=800, **more):
+    """The count of inputs ends the search, and never the clock."""
+    settings = {"strength": {"mutants": 0}, "behavior": {"inputs": inputs, "time": "10m"}}
+    return {".gate.yml": json.dumps(settings | more)}
+
+
+def python_tests(*lines):
+    body = "\n".join(["import shop", *lines])
+    return {"tests/__init__.py": "", "tests/test_shop.py": unit_test(body)}
+
+
+def script_tests(*lines):
+    body = "\n".join(lines)
+    return {
+        "package.json": json.dumps({"scripts": {"test": "node --test"}}),
+        "test/shop.test.js": "const assert = require('assert');\nconst shop = require('../shop');\n"
+        f"require('node:test')('shop', async () => {{\n{body}\n}});\n",
+    }
+
+
+def compare(repo, *arguments, only="broad", **options):
+    return judge(repo, "--seed", "1", *arguments, only=only, **options)
+
+
+def edit(repo, path, source, edits, others, runner=None):
+    """The change makes each of `edits`, a map from old text to new, in `source`."""
+    if runner:
+        install(repo, runner)
+    edited = source
+    for old, new in edits.items():
+        assert old in edited
+        edited = edited.replace(old, new)
+    repo.change(policy() | others | {path: source}, {path: edited})
+
+
+def compare_python(repo, source, edits, *calls, **settings):
+    edit(repo, "shop.py", source, edits, python_tests(*calls) | policy(**settings))
+    return compare(repo)
+
+
+def compare_script(repo, source, edits, *calls, **settings):
+    edit(repo, "shop.js", source, edits, script_tests(*calls) | policy(**settings))
+    return compare(repo)
+
+
+def excerpts(result):
+    """For each function with a finding: the lines of the call, what was, and what is."""
+    shown = {}
+    for finding in result.findings(RULE):
+        *call, before, now = finding["excerpt"].split("\n")
+        outcomes = [line.partition(":")[2].strip() for line in (before, now)]
+        shown[finding["message"].split("`")[1]] = ("\n".join(call), *outcomes)
+    return shown
