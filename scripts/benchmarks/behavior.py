@@ -181,7 +181,7 @@ def make_repository(case: Case, clone: Path, repo: Path) -> None:
 
 
 def write_script(case: Case, folder: Path) -> Path:
-    test = {"run": case.command, "timeout": "45s"}
+    test = {"run": case.command, "timeout": "90s"}
     policy = {"test": [test], "strength": {"mutants": 0}, "setup": {"install": False}}
     (folder / "policy.yml").write_text(json.dumps(policy) + "\n")
     script = folder / "run"

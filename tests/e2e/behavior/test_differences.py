@@ -68,7 +68,7 @@ def test_another_result_is_a_note_unless_an_ai_changed_no_test(repo):
 
 def test_a_deliberate_refusal_is_no_crash(repo):
     result = compare_python(repo, MEAN, {"return 0": "raise KeyError('none')"}, "shop.mean([1])")
-    assert result.code == PASS and "refuses an input" in result.finding(RULE)["message"]
+    assert result.code == PASS and "raises KeyError" in result.finding(RULE)["message"]
 
 
 def test_what_a_changed_test_asks_for_is_left_out_and_the_rest_is_shown(repo):

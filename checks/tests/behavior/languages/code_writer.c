@@ -168,6 +168,15 @@ static char *write_composite(CodeWriter *writer, const Value *value)
     if (value_is(value, "steps"))
         return value_size(value) > 1 ? code_of_steps(writer, value, value_size(value))
                                      : code_of_value(writer, value_at(value, 0));
+    const char *own_text = json_string_value(value_at(value_last(value), 1));
+    if (value_is(value, "instance") && own_text != NULL &&
+        text_equal(json_string_value(value_at(value_last(value), 0)), "(text)"))
+        return strstr(own_text, value_name(value)) != NULL
+                   ? g_strdup(own_text)
+                   : g_strdup_printf("<%s %s>", value_name(value), own_text);
+    if (value_is(value, "argument") && json_get_bool(value, "spreads") &&
+        value_is(value_at(value, 0), "list"))
+        return write_items(writer, value_at(value, 0));
     if (value_is(value, "choice"))
         return code_of_value(writer, value_at(value, 0));
     if (value_is(value, "name"))

@@ -37,8 +37,9 @@ typedef struct {
     Strings languages;        /* by their names */
     bool has_named_arguments; /* an optional parameter is passed by its name */
     bool has_one_number_type;
-    bool has_records;  /* beside maps */
-    bool quotes_types; /* a string in an annotation is a type, and no value */
+    bool shuffles_sets; /* anew in each process */
+    bool has_records;   /* beside maps */
+    bool quotes_types;  /* a string in an annotation is a type, and no value */
 
     /* False if it cannot be called by a name. */
     bool (*classify)(Callable *callable);

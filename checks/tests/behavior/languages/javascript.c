@@ -98,6 +98,9 @@ static void write_item(CodeWriter *writer, GString *out, const Value *item)
     const char *key = value_is(item, "pair") ? json_string_value(value_at(item, 0)) : NULL;
     if (regex_finds(REGEX("^(?!__proto__)[A-Za-z_$][\\w$]*\\z"), key)) {
         g_string_append_printf(out, "%s: ", key);
+    } else if (key != NULL && !text_equal(key, "__proto__")) {
+        code_append_text(out, key, false);
+        g_string_append(out, ": ");
     } else if (value_is(item, "pair")) {
         code_append_value(writer, g_string_append_c(out, '['), value_at(item, 0));
         g_string_append(out, "]: ");
@@ -171,7 +174,8 @@ const DriverLanguage driver_language_javascript = {
     .statement = "@value;",
     .construction = "new @value",
     .awaited = "(await @value)",
-    .operators = STRINGS("(items)", "[...@self]", "(text)", "String(@self)"),
+    .operators =
+        STRINGS("(items)", "[...@self]", "(size)", "@self.length", "(text)", "String(@self)"),
     .indent = "  ",
     .marker = "process.env.GATE_MARKER = 1",
 };

@@ -18,7 +18,10 @@ static bool classify(Callable *callable)
         return false;
     bool is_static = item->parent == NULL || item_has_attribute(item, "^@staticmethod");
     callable->has_receiver = !is_static;
-    callable->is_public = item->is_public;
+    /* A package's `__all__` often lists only its modules. */
+    callable->is_public =
+        item->is_public || (g_str_has_suffix(callable->source->text->path, "__init__.py") &&
+                            !regex_finds(REGEX("(^|\\.)_(?!_)"), item->qualified));
     if (is_static || item_has_attribute(item, "^@classmethod")) {
         callable->name = g_strdup(item->qualified);
         return true;
@@ -122,22 +125,24 @@ const DriverLanguage driver_language_python = {
     .languages = STRINGS("Python"),
     .has_named_arguments = true,
     .quotes_types = true,
+    .shuffles_sets = true,
     .classify = classify,
     .write_recording = write_recording,
     .write_leaf = write_leaf,
     .write_import = write_import,
-    .collections = STRINGS("list", "[@items]", "iterator", "[@items]", "tuple1", "(@items,)",
-                           "tuple", "(@items)", "set0", "set()", "set", "{@items}", "frozenset",
-                           "frozenset([@items])", "map", "{@items}", "instance", "@name{@items}"),
+    .collections =
+        STRINGS("list", "[@items]", "iterator", "[@items]", "stream", "iter([@items])", "tuple1",
+                "(@items,)", "tuple", "(@items)", "set0", "set()", "set", "{@items}", "frozenset",
+                "frozenset([@items])", "map", "{@items}", "instance", "@name{@items}"),
     .declaration = "@name = @value",
     .statement = "@value",
     .construction = "@value",
     .awaited = "asyncio.run(@value)",
     .awaiting_module = "asyncio",
-    .operators = STRINGS("(items)", "list(@self)", "(pairs)", "dict(@self)", "(text)",
-                         "repr(@self)", "__getitem__", "@self[@0]", "__contains__", "(@0 in @self)",
-                         "__len__", "len(@self)", "__iter__", "iter(@self)", "__str__",
-                         "str(@self)", "__repr__", "repr(@self)"),
+    .operators = STRINGS("(items)", "list(@self)", "(size)", "len(@self)", "(pairs)", "dict(@self)",
+                         "(text)", "repr(@self)", "__getitem__", "@self[@0]", "__contains__",
+                         "(@0 in @self)", "__len__", "len(@self)", "__iter__", "iter(@self)",
+                         "__str__", "str(@self)", "__repr__", "repr(@self)"),
     .indent = "    ",
     .marker = "__import__('os').environ.update(GATE_MARKER='1')",
     .byte_stream = STRINGS("io", "BytesIO"),

@@ -280,6 +280,14 @@ static json_t *sample_generic(TypeScope scope, const char *name, Strings types)
     const char *first = types[0];
     const char *second = first != NULL ? types[1] : NULL;
     bool has_records = scope.modules->language->has_records;
+    if (!has_records && regex_finds(REGEX("^Itera(ble|tor)$"), name)) {
+        json_t *samples = text_equal(name, "Iterable")
+                              ? sample_collection(scope, "list", NULL, first)
+                              : json_array();
+        g_autoptr(json_t) streams = sample_collection(scope, "stream", NULL, first);
+        json_array_extend(samples, streams);
+        return samples;
+    }
     if (regex_finds(
             REGEX("^([Ll]ist|(Mutable)?Sequence|Iterable|Collection|(Readonly)?Array(Like)?)$"),
             name))

@@ -6,7 +6,13 @@
 #include "checks/tests/plan/import_graph.h"
 #include "gate/base/regex.h"
 
-enum { CALLERS_LIMIT = 30, ENTRIES_LIMIT = 200, MEMBERS_LIMIT = 30, DISTANCE_LIMIT = 4 };
+enum {
+    CALLERS_LIMIT = 30,
+    ENTRIES_LIMIT = 200,
+    MEMBERS_LIMIT = 30,
+    DISTANCE_LIMIT = 4,
+    FRONT_LIMIT = 12
+};
 
 typedef struct {
     Modules *modules;
@@ -246,6 +252,19 @@ static void add_members(Finder *self, Module *module, GTree *classes)
     }
 }
 
+/* Names do not lead to a subject that is called from a table or a list. A package's few functions
+ * are then the likeliest way in. */
+static void add_front(Finder *self, Module *module)
+{
+    g_autoptr(GPtrArray) functions = g_ptr_array_new();
+    FOR_EACH(Callable, callable, module->is_index ? module->callables : NULL) {
+        if (callable->is_public && callable->kind == CALL_FUNCTION)
+            g_ptr_array_add(functions, callable);
+    }
+    FOR_EACH(const Callable, callable, functions->len <= FRONT_LIMIT ? functions : NULL)
+        add_callable(self, module, callable);
+}
+
 void entries_describe(Modules *modules, const GPtrArray *subjects, const GPtrArray *roots,
                       json_t *search)
 {
@@ -268,6 +287,8 @@ void entries_describe(Modules *modules, const GPtrArray *subjects, const GPtrArr
                 string_map_add(classes, callable->owner);
         }
     }
+    FOR_EACH(Module, module, modules->searched)
+        add_front(&finder, module);
     FOR_EACH(Module, module, modules->searched)
         add_members(&finder, module, classes);
 }

@@ -143,6 +143,26 @@ static const GPtrArray *list_files(Modules *modules)
     return modules->head.files;
 }
 
+static void add_searched(Modules *modules, Module *module)
+{
+    if (module != NULL && !g_ptr_array_find(modules->searched, module, NULL))
+        g_ptr_array_add(modules->searched, module);
+}
+
+static void add_indexes(Modules *modules, const GPtrArray *files, const GPtrArray *changed)
+{
+    FOR_EACH(const TreeFile, file, files) {
+        g_autofree char *folder =
+            regex_capture(REGEX("^(.*/|)(?:__init__|index)\\.\\w+$"), file->path);
+        FOR_EACH(const char, path, folder != NULL ? changed : NULL) {
+            Module *module = g_str_has_prefix(path, folder) ? in_head(modules, file->path) : NULL;
+            if (module != NULL)
+                module->is_index = true;
+            add_searched(modules, module);
+        }
+    }
+}
+
 void modules_add_importers(Modules *modules, const char *dir)
 {
     if (list_files(modules) == NULL)
@@ -158,6 +178,7 @@ void modules_add_importers(Modules *modules, const char *dir)
         g_ptr_array_add(changed, module->path);
     const Project sources = {modules->head.view, modules->head.commit, files};
     g_autoptr(GTree) importers = imports_trace(&sources, dir, changed);
+    add_indexes(modules, files, changed);
     size_t limit = modules->searched->len + IMPORTERS_LIMIT;
     for (unsigned distance = 1; distance <= DISTANCE_LIMIT; distance++) {
         FOR_EACH_NODE(node, importers) {
@@ -165,8 +186,7 @@ void modules_add_importers(Modules *modules, const char *dir)
             Module *module = path->distance == distance && modules->searched->len < limit
                                  ? in_head(modules, g_tree_node_key(node))
                                  : NULL;
-            if (module != NULL && module->change == NULL)
-                g_ptr_array_add(modules->searched, module);
+            add_searched(modules, module);
         }
     }
 }

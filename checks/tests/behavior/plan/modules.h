@@ -16,6 +16,7 @@ typedef struct {
     Insertions *probes, *recording;
     char *scrubbed; /* its text without secrets */
     LogicSource *own_source;
+    bool is_index; /* it stands for a folder that holds a changed file */
 } Module;
 
 typedef struct {
@@ -34,7 +35,9 @@ Modules *modules_new(const CheckInput *input, const ObjectId *tested, const Logi
 void modules_free(Modules *modules);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Modules, modules_free)
 
-/* Adds to `searched` the files below `dir` that import a changed one. */
+/* Adds to `searched` the files below `dir` that import a changed one, or stand for a folder above
+ * it.
+ */
 void modules_add_importers(Modules *modules, const char *dir);
 /* The base's version of one of the head's, or NULL. */
 Module *modules_on_base(Modules *modules, const Module *module);

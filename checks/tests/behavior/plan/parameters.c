@@ -46,20 +46,42 @@ static char *find_documented_type(const char *documentation, const char *name, b
     return fields->len > 0 ? g_strdup_printf("{%s}", fields->str) : g_steal_pointer(&type);
 }
 
-/* The fields of an untyped object of options that the body only asks for their truth. */
-static char *find_flags(const char *body, const char *name)
+/* The fields of untyped options, as far as the module shows what they are by what it asks of them.
+ */
+static char *find_options(const char *text)
 {
-    const GRegex *test =
-        REGEX("(?:if \\(|!|&& |\\|\\| )([\\w$]+)\\??\\.(\\w+)(?=\\)| &&| \\?| \\|\\| [\\w!])");
-    g_autoptr(GString) fields = g_string_new(NULL);
-    FOR_EACH_MATCH(match, test,
-                   regex_finds(REGEX("(?i)^_?(opt|config|setting)"), name) ? body : "") {
-        g_autofree char *object = g_match_info_fetch(match, 1);
-        g_autofree char *field = g_match_info_fetch(match, 2);
-        if (text_equal(object, name))
-            g_string_append_printf(fields, "%s?: boolean;", field);
+    const GRegex *use =
+        REGEX("(if \\(|!|&& |\\|\\| )?\\b(?:opts|options|config|settings)\\??\\.(\\w++)"
+              "(?: [!=]==? (true|false|'[\\w-]*')| (?:\\?\\?|\\|\\|) (\\d++|'[^'\\\\]*')|(\\)| &&| "
+              "\\? ))");
+    g_autoptr(GTree) types = string_map_new(g_free);
+    FOR_EACH_MATCH(match, use, text) {
+        g_auto(GStrv) parts = g_match_info_fetch_all(match);
+        g_autofree char *value = g_match_info_expand_references(match, "\\3\\4", NULL);
+        bool is_flag = g_ascii_isalpha(*value) ||
+                       (*value == '\0' && (*parts[1] != '\0' || !g_str_has_suffix(parts[0], ")")));
+        const char *type = is_flag ? "boolean" : g_ascii_isdigit(*value) ? "number" : value;
+        const char *known = g_tree_lookup(types, parts[2]) ?: "";
+        if (*type != '\0' && strstr(known, type) == NULL &&
+            g_tree_nnodes(types) < PARAMETERS_LIMIT && strlen(known) < KIB)
+            string_map_put(types, parts[2], g_strdup_printf("%s|%s", known, type));
     }
+    g_autoptr(GString) fields = g_string_new(NULL);
+    FOR_EACH_NODE(node, types)
+        g_string_append_printf(fields, "%s?: %s;", (char *)g_tree_node_key(node),
+                               (char *)g_tree_node_value(node) + 1);
     return fields->len > 0 ? g_strdup_printf("{%s}", fields->str) : NULL;
+}
+
+/* Some names say as much as a type. */
+static char *find_type_by_name(const Module *module, const DriverLanguage *language,
+                               const char *name)
+{
+    if (language->has_records)
+        return regex_finds(REGEX("^_?(opts|options|config|settings)$"), name)
+                   ? find_options(module->scrubbed)
+                   : NULL;
+    return regex_finds(REGEX("^iterables?$"), name) ? g_strdup("Iterable[int]") : NULL;
 }
 
 static json_t *describe(TypeScope scope, const Parameter *parameter, const char *documentation,
@@ -67,9 +89,8 @@ static json_t *describe(TypeScope scope, const Parameter *parameter, const char 
 {
     const char *name = parameter->name + strspn(parameter->name, "*.");
     g_autofree char *documented = find_documented_type(documentation, name, &is_optional);
-    g_autofree char *flags =
-        scope.modules->language->has_records ? find_flags(documentation, name) : NULL;
-    g_autofree char *type = g_strdup(parameter->type ?: (*name == '{' ? name : flags ?: documented));
+    g_autofree char *by_name = find_type_by_name(scope.module, scope.modules->language, name);
+    g_autofree char *type = g_strdup(parameter->type ?: (*name == '{' ? name : by_name ?: documented));
     if (*parameter->name == '*' && type != NULL)
         text_setf(&type, "list[%s]", type);
     g_autoptr(json_t) samples =

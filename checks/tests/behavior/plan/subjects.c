@@ -4,7 +4,13 @@
 #include "checks/tests/logic/probes.h"
 #include "gate/base/regex.h"
 
-enum { SUBJECTS_LIMIT = 60, USERS_LIMIT = 20, STATEMENTS_LIMIT = 2000, VARIABLE_ROUNDS = 3 };
+enum {
+    SUBJECTS_LIMIT = 60,
+    USERS_LIMIT = 20,
+    STATEMENTS_LIMIT = 2000,
+    VARIABLE_ROUNDS = 3,
+    HELPER_SIZE = 400
+};
 
 GTree *module_words(const Module *module, Range range)
 {
@@ -155,7 +161,7 @@ static void add_probes(const Describer *self, Module *module, const Function *fu
     }
 }
 
-/* Those of the function, and of the variables that it uses. */
+/* Those of the function, and of the variables and small functions that it uses. */
 static void add_constants(const Describer *self, const Module *module, const Function *function)
 {
     bool is_base = module != self->head;
@@ -164,7 +170,9 @@ static void add_constants(const Describer *self, const Module *module, const Fun
     TSNode root = syntax_root(module->source->syntax);
     for (size_t i = module->outline->items->len; i-- > 0;) {
         const Item *item = module->outline->items->pdata[i];
-        if (!string_map_has(words, item->name) || !is_variable(item))
+        bool is_helper = item->is_function && item->whole.end - item->whole.start < HELPER_SIZE &&
+                         item->line != function->line;
+        if (!string_map_has(words, item->name) || (!is_helper && !is_variable(item)))
             continue;
         g_autofree char *text = range_text(item->whole, module->source->text->bytes);
         regex_collect(REGEX("([\\w$]++)"), text, words);

@@ -154,6 +154,20 @@ static bool hangs(const Difference *cause)
     return answer_is(witness_of(cause)->answers[DRIVER_HEAD], "hung");
 }
 
+bool causes_have_hang(const Causes *causes)
+{
+    FOR_EACH_NODE(node, causes->by_key) {
+        if (hangs(g_tree_node_value(node)))
+            return true;
+    }
+    return false;
+}
+
+static unsigned hang_limit(const Search *search)
+{
+    return MAX(HANG_MS, 2 * search->limit_ms);
+}
+
 static bool shows_the_same(const Causes *causes, const Difference *cause,
                            const Experiment *experiment)
 {
@@ -233,6 +247,33 @@ static int compare_causes(const void *left, const void *right)
 
 typedef enum { REPEATED, WAS_ONLY_SLOW, VARIED, TOO_SLOW, UNCONFIRMED } Repetition;
 
+/* `repeats` are of each sample in turn. A cache can make one vary and leave the others true. But
+ * where sets are shuffled, or where the two sides sometimes agree, the steady ones may be so by
+ * chance. */
+static bool keep_steady_samples(const Search *search, const Difference *cause,
+                                const GPtrArray *repeats)
+{
+    size_t count = cause->samples->len;
+    guint varying = 0;
+    for (size_t i = 0; i < repeats->len; i++) {
+        const Experiment *first = cause->samples->pdata[i % count];
+        const Experiment *again = repeats->pdata[i];
+        for (int side = 0; side < DRIVER_COUNT; side++)
+            varying |= (guint)!outcome_repeats(first->answers[side], again->answers[side],
+                                               search->private_fields)
+                       << i % count;
+        if (!likeness_differs(search_judge(search, again)))
+            return false;
+    }
+    if (varying == (1U << count) - 1 || (varying != 0 && search->language->shuffles_sets))
+        return false;
+    for (size_t i = count; i-- > 0;) {
+        if ((varying >> i & 1) != 0)
+            g_ptr_array_remove_index(cause->samples, i);
+    }
+    return true;
+}
+
 /* What the base returns may vary, and a crash is still a crash. */
 static Repetition repeat(const Causes *causes, const Difference *cause, size_t times)
 {
@@ -244,21 +285,16 @@ static Repetition repeat(const Causes *causes, const Difference *cause, size_t t
         g_ptr_array_add(
             experiments,
             experiment_new(json_incref(((Experiment *)cause->samples->pdata[i % samples])->input)));
-    if (!drivers_try(
-            search->drivers, experiments,
-            (Asking){hangs(cause) ? MAX(HANG_MS, 2 * search->limit_ms) : 2 * PATIENT_MS, true}))
+    if (!drivers_try(search->drivers, experiments,
+                     (Asking){hangs(cause) ? hang_limit(search) : 2 * PATIENT_MS, true}))
         return UNCONFIRMED;
-    for (size_t i = 0; i < experiments->len; i++) {
-        const Experiment *first = cause->samples->pdata[i % samples];
-        const Experiment *again = experiments->pdata[i];
-        bool repeats = !is_crash || shows_the_same(causes, cause, again);
-        for (int side = 0; side < DRIVER_COUNT && !is_crash; side++)
-            repeats &=
-                outcome_repeats(first->answers[side], again->answers[side], search->private_fields);
-        if (!repeats && hangs(cause))
-            return search_judge(search, again) == LIKENESS_EQUAL ? WAS_ONLY_SLOW : TOO_SLOW;
-        if (!repeats)
-            return VARIED;
+    if (!is_crash)
+        return keep_steady_samples(search, cause, experiments) ? REPEATED : VARIED;
+    FOR_EACH(const Experiment, again, experiments) {
+        if (!shows_the_same(causes, cause, again))
+            return !hangs(cause)                                   ? VARIED
+                   : search_judge(search, again) == LIKENESS_EQUAL ? WAS_ONLY_SLOW
+                                                                   : TOO_SLOW;
     }
     return REPEATED;
 }
@@ -304,9 +340,11 @@ static GPtrArray *choose(const Causes *causes, gint64 deadline)
 GPtrArray *causes_settle(Causes *causes, gint64 restart_ms)
 {
     const Search *search = causes->search;
-    g_autoptr(GPtrArray) chosen = choose(causes, search->deadline - restart_ms - CONFIRM_MS);
-    bool is_fresh = chosen->len > 0 && clock_ms() + restart_ms < search->deadline &&
-                    drivers_restart(search->drivers);
+    gint64 deadline =
+        search->deadline - (causes_have_hang(causes) ? hang_limit(search) + CONFIRM_MS : 0);
+    g_autoptr(GPtrArray) chosen = choose(causes, deadline - restart_ms - CONFIRM_MS);
+    bool is_fresh =
+        chosen->len > 0 && clock_ms() + restart_ms < deadline && drivers_restart(search->drivers);
     GPtrArray *confirmed = g_ptr_array_new();
     FOR_EACH(Difference, cause, chosen) {
         Repetition repetition = is_fresh || cause->likeness == LIKENESS_CRASH

@@ -23,6 +23,8 @@ void causes_pin(Causes *causes, const Experiment *experiment);
 bool causes_is_intended(const Causes *causes, const Experiment *experiment);
 void causes_add(Causes *causes, const Experiment *experiment);
 bool causes_are_known(const Causes *causes);
+/* One takes long to confirm. */
+bool causes_have_hang(const Causes *causes);
 
 /* Shrinks the most telling ones, and gives those Difference that then hold in fresh processes. The
  * caller frees the array. `restart_ms` is how long it takes to get such processes. */

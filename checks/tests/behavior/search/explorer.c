@@ -9,7 +9,7 @@
 enum { BATCH = 48, CORPUS_LIMIT = 3000, TOURNAMENT = 3, REPEATS_LIMIT = 3000, SLOW_FACTOR = 5 };
 /* How many more to try once there is something to show. */
 enum { AFTER_DIFFERENCE = 1500 };
-enum { DRIFT_PERCENT = 2, DRIFT_COST = 600, CUTS_LIMIT = 5 };
+enum { DRIFT_PERCENT = 2, DRIFT_COST = 600, CUTS_LIMIT = 5, HANG_RESERVE_MS = 1500 };
 #define MODEST_MAGNITUDE 5000.0
 
 /* An input to vary. */
@@ -110,15 +110,20 @@ static bool count(const Explorer *self, const Experiment *experiment, Likeness l
 {
     const Search *search = self->search;
     g_autofree guint8 *reach = find_reach(search, experiment);
+    bool is_public = seeds_are_public(search, experiment->input);
     bool has_reached = false;
     for (size_t i = 0; i < search_subject_count(search); i++) {
         Tally *tally = &search->tallies[i];
+        if (!is_public &&
+            (tally->is_entered ||
+             json_get_bool(json_array_get(search_list(search, "subjects"), i), "is_added")))
+            continue;
         bool is_in_change =
             (reach[i] & IN_CHANGE) != 0 || (reach[i] != 0 && tally->changed_probes == 0);
         bool agrees =
             likeness == LIKENESS_EQUAL && (reach[i] & ON_HEAD) != 0 && (reach[i] & ON_BASE) != 0;
         has_reached |= reach[i] != 0;
-        tally->is_entered |= reach[i] != 0 && likeness <= LIKENESS_EQUAL;
+        tally->is_entered |= is_public && reach[i] != 0 && likeness <= LIKENESS_EQUAL;
         tally->inputs += is_in_change && (agrees || likeness_differs(likeness));
         tally->differing += is_in_change && likeness_differs(likeness);
         tally->intended += is_in_change && is_intended;
@@ -239,12 +244,12 @@ static bool add_experiment(const Explorer *self, GPtrArray *experiments, Value *
     return is_new;
 }
 
-/* A private function is called itself only if nothing public leads to a subject in it. */
-static bool is_needed(const Explorer *self, const Seed *seed)
+/* Private functions are called themselves only for a subject that nothing public leads to. */
+static bool needs_private_calls(const Search *search)
 {
-    FOR_EACH_ITEM(subject, json_object_get(seeds_find_entry(self->search, value_last(seed->input)),
-                                           "subjects")) {
-        if (!self->search->tallies[json_integer_value(subject)].is_entered)
+    for (size_t i = 0; i < search_subject_count(search); i++) {
+        if (!search->tallies[i].is_entered &&
+            !json_get_bool(json_array_get(search_list(search, "subjects"), i), "is_added"))
             return true;
     }
     return false;
@@ -287,7 +292,7 @@ bool explorer_sow(Explorer *explorer, const GPtrArray *seeds, gint64 deadline)
             bool is_public = seeds_are_public(explorer->search, seed->input);
             if (turn == SEEDS_PINNED   ? seed->is_pinned
                 : turn == SEEDS_PUBLIC ? is_public
-                                       : !is_public && is_needed(explorer, seed))
+                                       : !is_public && needs_private_calls(explorer->search))
                 g_ptr_array_add(chosen, seed);
         }
         is_whole &= try_seeds(explorer, chosen, turn, deadline);
@@ -388,7 +393,8 @@ void explorer_vary(Explorer *explorer, size_t count, gint64 deadline)
         count = can_go_on ? count : 0;
         if (causes_are_known(explorer->causes))
             count = MIN(count, AFTER_DIFFERENCE);
-    } while (count > 0 && clock_ms() < deadline);
+    } while (count > 0 &&
+             clock_ms() < deadline - (causes_have_hang(explorer->causes) ? HANG_RESERVE_MS : 0));
 }
 
 size_t explorer_count_unreached(const Explorer *explorer, size_t subject)

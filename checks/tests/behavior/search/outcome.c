@@ -42,7 +42,8 @@ static bool instances_equal(const Value *one, const Value *other, const json_t *
         bool is_remade = json_is_object(left) && json_is_object(right) &&
                          !text_equal(kind_of(left), kind_of(right)) && !value_is(left, "special") &&
                          !value_is(right, "special");
-        if (right != NULL && !is_remade && !lists_text(private_fields, value_at(field, 0)) &&
+        if (right != NULL && json_is_string(value_at(field, 0)) && !is_remade &&
+            !lists_text(private_fields, value_at(field, 0)) &&
             !results_equal(left, right, private_fields))
             return false;
     }
@@ -73,9 +74,16 @@ static bool unordered_equal(const Value *one, const Value *other, const json_t *
     return true;
 }
 
+/* Where a snapshot runs out of room depends on all that came before. */
+static bool is_unknown(const Value *value)
+{
+    return value_is(value, "cut") && json_object_get(value, "digest") == NULL;
+}
+
 bool results_equal(const Value *one, const Value *other, const json_t *private_fields)
 {
-    if (value_is(one, "opaque") && value_is(other, "instance"))
+    if (is_unknown(one) || is_unknown(other) ||
+        (value_is(one, "opaque") && value_is(other, "instance")))
         return true;
     if (!text_equal(kind_of(one), kind_of(other)))
         return value_is(one, "instance") && value_is(other, "opaque");
@@ -128,7 +136,7 @@ static Likeness judge_errors(const json_t *head, const json_t *base)
     const json_t *old = json_array_get(json_object_get(base, "types"), 0);
     bool is_caught = lists_text(json_object_get(head, "types"), old);
     if (has_failed(base))
-        return has_failed(head) || is_caught ? LIKENESS_BOTH_CRASH : LIKENESS_MENDED;
+        return answer_is(head, "returned") ? LIKENESS_MENDED : LIKENESS_BOTH_CRASH;
     if (answer_is(head, "returned"))
         return LIKENESS_ACCEPTS;
     if (answer_is(base, "returned"))

@@ -12,7 +12,7 @@ typedef enum {
     LIKENESS_ARGUMENTS,
     LIKENESS_STATE,
     LIKENESS_OTHER_ERROR,
-    LIKENESS_MENDED, /* the base crashed */
+    LIKENESS_MENDED, /* the base crashed, and the head returns */
     LIKENESS_EQUAL,
     LIKENESS_EARLIER,    /* they part before the last step */
     LIKENESS_BOTH_CRASH, /* so the input is none that the function is for */

@@ -37,7 +37,7 @@ typedef enum {
 typedef struct {
     size_t inputs, differing, intended;
     size_t changed_probes, unreached_probes;
-    bool is_entered;
+    bool is_entered; /* by way of public functions */
     Gap gap;
     char *reason;
 } Tally;

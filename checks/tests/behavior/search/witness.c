@@ -4,17 +4,22 @@
 #include "gate/base/path.h"
 #include "gate/base/regex.h"
 
+enum { READABLE_COST = 500 };
+
 /* The expression whose value differs, after the writer's statements. */
 typedef struct {
     CodeWriter writer;
     char *expression;
     const Value *values[DRIVER_COUNT];
+    Value *sizes[DRIVER_COUNT]; /* of lists that differ in nothing else, or NULL */
 } Showing;
 
 static void showing_clear(Showing *showing)
 {
     code_writer_clear(&showing->writer);
     g_free(showing->expression);
+    for (int side = 0; side < DRIVER_COUNT; side++)
+        json_decref(showing->sizes[side]);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Showing, showing_clear)
 
@@ -39,29 +44,64 @@ static size_t find_changed_argument(const Search *search, const Experiment *expe
     return index;
 }
 
-/* Of two objects, the first field that differs. */
-static void narrow(Showing *self, const json_t *private_fields)
+static bool can_be_written(const Value *value)
+{
+    FOR_EACH_ITEM(item, value_items(value)) {
+        if (!can_be_written(item))
+            return false;
+    }
+    return !strings_contain(STRINGS("opaque", "cut", "instance"), value_tag(value));
+}
+
+static void step_into(Showing *self, char *expression, const Value *head, const Value *base)
+{
+    g_free(self->expression);
+    self->expression = expression;
+    self->values[DRIVER_HEAD] = head;
+    self->values[DRIVER_BASE] = base;
+}
+
+/* The first part that both have and that differs, of two objects or of two values that are too much
+ * to read. An object's text is the last of its parts, and says most. False if there is none. */
+static bool narrow(Showing *self, const json_t *private_fields)
 {
     const Value *head = self->values[DRIVER_HEAD];
     const Value *base = self->values[DRIVER_BASE];
-    FOR_EACH_ITEM(field, value_is(head, "instance") && value_is(base, "instance")
-                             ? value_items(base)
-                             : NULL) {
-        g_autoptr(Value) alone = value_copy_with(base, json_incref(field));
-        if (results_equal(head, alone, private_fields))
+    bool is_object = value_is(base, "instance");
+    bool has_keys =
+        is_object || value_is(base, self->writer.language->has_records ? "record" : "map");
+    bool has_places =
+        value_is(base, "list") || value_is(base, "tuple") || value_is(base, "iterator");
+    if (value_is(head, "iterator") || value_is(base, "iterator"))
+        step_into(self, code_of_member(&self->writer, self->expression, "(items)"), head, base);
+    if ((can_be_written(base) && value_cost(base) < READABLE_COST) ||
+        !value_is(head, value_tag(base)) || !(has_keys || has_places))
+        return false;
+    for (size_t turn = 0; turn < value_size(base); turn++) {
+        size_t index = is_object ? (turn + value_size(base) - 1) % value_size(base) : turn;
+        const Value *own = value_at(base, index);
+        const Value *other = value_at(head, has_keys ? value_find_key(head, own) : index);
+        g_autoptr(Value) old = value_copy_with(base, json_incref((Value *)own));
+        g_autoptr(Value) new = value_copy_with(head, json_incref((Value *)other));
+        if (other == NULL || results_equal(new, old, private_fields))
             continue;
-        g_autofree char *whole = self->expression;
-        self->expression =
-            code_of_member(&self->writer, whole, json_string_value(value_at(field, 0)) ?: "");
-        self->values[DRIVER_HEAD] = value_at(value_at(head, value_find_key(head, field)), 1);
-        self->values[DRIVER_BASE] = value_at(field, 1);
-        narrow(self, private_fields);
-        return;
+        g_autoptr(Value) place =
+            has_keys ? json_incref(value_at(own, 0)) : json_integer((json_int_t)index);
+        g_autofree char *key = code_of_value(&self->writer, place);
+        step_into(self,
+                  is_object ? code_of_member(&self->writer, self->expression,
+                                             json_string_value(place) ?: "")
+                            : g_strdup_printf("%s[%s]", self->expression, key),
+                  has_keys ? value_at(other, 1) : other, has_keys ? value_at(own, 1) : own);
+        return true;
     }
-    if (value_is(head, "iterator") || value_is(base, "iterator")) {
-        g_autofree char *whole = self->expression;
-        self->expression = code_of_member(&self->writer, whole, "(items)");
+    if (has_places && value_size(head) != value_size(base)) {
+        for (int side = 0; side < DRIVER_COUNT; side++)
+            self->sizes[side] = json_integer((json_int_t)value_size(self->values[side]));
+        step_into(self, code_of_member(&self->writer, self->expression, "(size)"),
+                  self->sizes[DRIVER_HEAD], self->sizes[DRIVER_BASE]);
     }
+    return false;
 }
 
 static Showing show(const Search *search, const Experiment *experiment, Likeness likeness)
@@ -90,7 +130,8 @@ static Showing show(const Search *search, const Experiment *experiment, Likeness
     self.expression = code_of_call(&self.writer, object, call);
     if (likeness == LIKENESS_ARGUMENTS || likeness == LIKENESS_STATE)
         end_statement(&self, variable ?: object);
-    narrow(&self, search->private_fields);
+    while (narrow(&self, search->private_fields))
+        continue;
     return self;
 }
 
@@ -153,15 +194,6 @@ static void write_imports(const Showing *self, const Experiment *experiment, con
     }
 }
 
-static bool can_be_written(const Value *value)
-{
-    FOR_EACH_ITEM(item, value_items(value)) {
-        if (!can_be_written(item))
-            return false;
-    }
-    return !strings_contain(STRINGS("opaque", "cut", "instance"), value_tag(value));
-}
-
 /* NULL if no assertion could say what the base does. */
 static char *write_assertion(Showing *self, const Experiment *experiment, const DriverHost *host,
                              Likeness likeness)
@@ -215,7 +247,7 @@ static char *write_message(const Experiment *experiment, Likeness likeness, cons
     static const char *const templates[] = {
         [LIKENESS_CRASH] = "`@name` crashes with @error on an input that works on `@base`",
         [LIKENESS_RESULT] = "`@name` gives another result than on `@base`",
-        [LIKENESS_REFUSES] = "`@name` refuses an input that works on `@base`",
+        [LIKENESS_REFUSES] = "`@name` raises @error on an input that works on `@base`",
         [LIKENESS_ACCEPTS] = "`@name` accepts an input that is refused on `@base`",
         [LIKENESS_ARGUMENTS] = "`@name` leaves an argument in another state than on `@base`",
         [LIKENESS_STATE] = "`@name` leaves its object in another state than on `@base`",

@@ -62,8 +62,8 @@ static bool may_lose(const Value *value, const Value *item)
 
 static void shrink(const Value *value, GPtrArray *out)
 {
-    bool has_any_size =
-        strings_contain(STRINGS("text", "list", "set", "frozenset", "steps"), value_tag(value));
+    bool has_any_size = strings_contain(
+        STRINGS("text", "list", "stream", "set", "frozenset", "steps"), value_tag(value));
     if (json_is_number(value))
         shrink_number(value, out);
     else if (has_any_size && !json_get_bool(value, "is_fixed"))

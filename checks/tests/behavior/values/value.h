@@ -3,6 +3,7 @@
  *
  * Null, truth values, numbers and text are themselves. Anything else is {"t": tag, "v": items}:
  *   list, tuple, set, frozenset
+ *   stream            an iterator, which gives its items only once
  *   map, record       of `pair`, each a key and a value
  *   bytes             one text, whose letters are the bytes; U+0100 stands for 0
  *   date              year, month and day, and perhaps hour, minute, second and microsecond; and

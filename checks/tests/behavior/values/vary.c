@@ -138,8 +138,24 @@ static Value *vary_bytes(const Material *material, const Value *bytes, const cha
     return g_steal_pointer(&varied);
 }
 
+/* The same items, in another kind of sequence that was seen in this place. */
+static Value *change_kind(const Material *material, const Value *value, const char *position)
+{
+    Strings kinds = STRINGS("list", "stream", "tuple");
+    const char *kind = value_tag(material_pick_from(material, pool_get(material->pool, position)));
+    if (!strings_contain(kinds, kind) || !strings_contain(kinds, value_tag(value)) ||
+        value_is(value, kind))
+        return NULL;
+    Value *changed = json_copy((Value *)value);
+    json_put_text(changed, "t", kind);
+    return changed;
+}
+
 static Value *vary_parts(const Material *material, const Value *value, const char *position)
 {
+    Value *changed = material_chance(material, 25) ? change_kind(material, value, position) : NULL;
+    if (changed != NULL)
+        return changed;
     if (value_is(value, "steps"))
         return vary_steps(material, value, position);
     if (value_is(value, "call") || value_is(value, "record") || json_get_bool(value, "is_record"))
@@ -151,8 +167,8 @@ static Value *vary_parts(const Material *material, const Value *value, const cha
         return vary_bytes(material, value, position);
     if (value_is(value, "date"))
         return vary_date(material, value);
-    bool is_collection =
-        strings_contain(STRINGS("list", "tuple", "set", "frozenset", "map"), value_tag(value));
+    bool is_collection = strings_contain(
+        STRINGS("list", "stream", "tuple", "set", "frozenset", "map"), value_tag(value));
     return is_collection && !is_fixed(material, value, position)
                ? vary_collection(material, value, position)
                : vary_any_item(material, value, position);

@@ -24,7 +24,10 @@ RESTART, HUNG = 90, 91
 LOAD_SECONDS, WAIT_FACTOR, STRIKES = 20, 3, 3
 MISTAKES = (LookupError, ArithmeticError, AttributeError, TypeError, NameError)
 MISTAKES += (RecursionError, MemoryError, StopIteration)
-MISTAKEN_VALUE = r"empty (sequence|range)|argument is empty|values to unpack|StopIteration"
+MISTAKEN_VALUE = (
+    r"empty (sequence|range)|argument is empty|values to unpack|StopIteration|math domain|"
+    r"not in (list|tuple)|substring not found|must not be zero|negative shift"
+)
 MARKER = "gate-marker"
 ROOT, START, HOME = Path(os.environ["GATE_ROOT"]), Path.cwd(), Path.home()
 
@@ -91,6 +94,7 @@ def build_file(_: dict, content: list[bytes]) -> str:
 
 BUILDERS = {
     **{tag: lambda _, items, kind=kind: kind(items) for kind, tag in COLLECTIONS.items()},
+    "stream": lambda _, items: iter(items),
     "pair": lambda _, items: items,
     "choice": lambda _, items: items[0],
     "map": lambda _, pairs: dict(pairs),
@@ -105,6 +109,11 @@ BUILDERS = {
 }
 
 
+def has_stream(value: object) -> bool:
+    """How far a call reads ahead in one is its own business."""
+    return isinstance(value, dict) and (value["t"] == "stream" or any(map(has_stream, value["v"])))
+
+
 def take_step(subject: object, step: dict, arguments: list[object]) -> object:
     """Adds what it passes to `arguments`."""
     positional, named = [], {}
@@ -113,7 +122,7 @@ def take_step(subject: object, step: dict, arguments: list[object]) -> object:
             value = build(argument["v"][0])
         except Exception as error:
             raise Unfit(f"an argument cannot be made: {type(error).__name__}") from None
-        arguments.append(value)
+        arguments.append(None if has_stream(argument) else value)
         if argument.get("spreads"):
             (named.update if argument.get("by_name") else positional.extend)(value)
         elif argument.get("by_name"):

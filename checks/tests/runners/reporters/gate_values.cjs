@@ -5,7 +5,7 @@ const { types } = require('util');
 
 /** @typedef {{t: string, v: any[], [member: string]: any}} Node */
 
-const [ITEMS_LIMIT, TEXT_LIMIT, NODES_LIMIT, DEPTH_LIMIT] = [200, 4000, 2000, 8];
+const [ITEMS_LIMIT, TEXT_LIMIT, NODES_LIMIT, DEPTH_LIMIT] = [200, 4000, 1000, 8];
 
 /** @type {(tag: string, items?: any[], members?: object) => Node} */
 const node = (tag, items = [], members = {}) => ({ t: tag, v: items, ...members });
@@ -22,15 +22,18 @@ class Encoder {
   /** @param {(value: object) => Node | undefined} historyOf */
   constructor(historyOf = () => undefined) {
     this.historyOf = historyOf;
-    this.nodes = this.depth = 0;
+    this.nodes = 0;
+    /** @type {any[]} */
+    this.outer = [];
   }
 
   /** @param {any} value @returns {any} */
   encode(value) {
-    if (++this.nodes > NODES_LIMIT || this.depth > DEPTH_LIMIT) return node('cut');
-    this.depth += 1;
+    if (++this.nodes > NODES_LIMIT || this.outer.length > DEPTH_LIMIT || this.outer.includes(value))
+      return node('cut');
+    this.outer.push(value);
     const encoded = this.encodeByType(value);
-    this.depth -= 1;
+    this.outer.pop();
     return encoded;
   }
 
@@ -105,7 +108,7 @@ class Snapshot extends Encoder {
     const parts = this.encodeItems('instance', fields, true).v;
     const text = Symbol.iterator in value ? '[object' : String(value);
     if (Symbol.iterator in value) parts.push(node('pair', ['(items)', this.encodeItems('list', value)]));
-    if (!text.startsWith('[object')) parts.push(node('pair', ['(text)', this.encode(text)]));
+    if (!text.startsWith('[object')) parts.push(node('pair', ['(text)', this.encodeText(text)]));
     return parts.length > 0 ? node('instance', parts, { name: value.constructor?.name }) : OPAQUE;
   }
 }

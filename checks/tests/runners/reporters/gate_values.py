@@ -9,13 +9,18 @@ import math
 import re
 import types
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
+from copy import copy
 from itertools import islice
 from json import dumps
 from zlib import crc32
 
-ITEMS_LIMIT, TEXT_LIMIT, NODES_LIMIT, DEPTH_LIMIT = 200, 4000, 2000, 8
+ITEMS_LIMIT, TEXT_LIMIT, NODES_LIMIT, DEPTH_LIMIT = 200, 4000, 1000, 8
+# Further in, an object that has a text of its own is known by that.
+FIELDS_DEPTH = 3
 OPAQUE = {"t": "opaque", "v": []}
 COLLECTIONS = {kind: kind.__name__ for kind in (list, tuple, set, frozenset)}
+# These can be copied, and so be read without using them up.
+ITERATORS = {type(iter(sample)) for sample in ([], (), "", "é")}
 # Their text is all that it takes to make them again.
 FROM_TEXT = re.compile(r"(decimal\.Decimal|fractions\.Fraction|uuid\.UUID|pathlib\.\w*Path)$")
 CALLABLES = (type, types.FunctionType, types.BuiltinFunctionType, types.MethodDescriptorType)
@@ -39,24 +44,25 @@ class Encoder:
 
     def __init__(self, history_of: Callable[[object], dict | None] = lambda _: None) -> None:
         self.history_of = history_of
-        self.nodes = self.depth = 0
+        self.nodes = 0
+        self.outer: list[int] = []
 
     def encode(self, value: object) -> object:
         self.nodes += 1
-        if self.nodes > NODES_LIMIT or self.depth > DEPTH_LIMIT:
+        if self.nodes > NODES_LIMIT or len(self.outer) > DEPTH_LIMIT or id(value) in self.outer:
             return node("cut")
-        self.depth += 1
+        self.outer.append(id(value))
         try:
             return self.encode_by_type(value)
         finally:
-            self.depth -= 1
+            self.outer.pop()
 
     def encode_by_type(self, value: object) -> object:
         kind = type(value)
         if value is None or kind is bool:
             return value
         if kind is int:
-            return value if abs(value) < 2**63 else node("big", name=hex(value)[:TEXT_LIMIT])
+            return value if abs(value) < 2**63 else self.encode_big(value)
         if kind is float:
             return value if math.isfinite(value) else node("special", name=str(value))
         if kind is str:
@@ -72,6 +78,11 @@ class Encoder:
         if kind in (datetime.date, datetime.datetime):
             return self.encode_date(value)
         return self.encode_object(value)
+
+    def encode_big(self, number: int) -> dict:
+        if number.bit_length() > TEXT_LIMIT:
+            return node("cut", digest=hash(number))
+        return node("big", name=str(number))
 
     def encode_text(self, text: str) -> object:
         if len(text) <= TEXT_LIMIT and not re.search("[\0\ud800-\udfff]", text):
@@ -129,6 +140,8 @@ class Encoder:
         return None
 
     def encode_object(self, value: object) -> dict:
+        if type(value) in ITERATORS:
+            return node("stream", self.encode(list(copy(value)))["v"])
         return self.history_of(value) or self.encode_standard(value) or self.encode_record(value)
 
     def encode_record(self, value: object) -> dict:
@@ -177,6 +190,9 @@ class Snapshot(Encoder):
         elif isinstance(value, Sized) and isinstance(value, Iterable):
             parts["(items)"] = list(islice(value, ITEMS_LIMIT))
         elif kind.__repr__ is not object.__repr__ and not hasattr(kind, "__dataclass_fields__"):
-            parts["(text)"] = re.sub(r" at 0x[0-9a-f]+", "", repr(value))
+            own = re.sub(r"(?i)( at)? 0x[0-9a-f]{8,}", "", repr(value))
+            text = node("pair", ["(text)", self.encode_text(own)])
+            pairs = map(self.encode_pair, parts.items() if len(self.outer) <= FIELDS_DEPTH else ())
+            return node("instance", [*pairs, text], name=kind.__name__)
         pairs = map(self.encode_pair, parts.items())
         return node("instance", pairs, name=kind.__name__) if parts else OPAQUE
