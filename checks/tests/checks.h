@@ -27,9 +27,9 @@ extern const Check check_test_coverage;
 extern const Check check_test_logic;
 
 /* Takes `commit`, `dir`, `paths` and `out_folder` as above, the `test_path` of one of the suite's
- * test files, and the `risks` to reproduce: {rule, path, line}. Gives the files, each {path,
- * insertions}, of the `recording` and of the drivers' `head` and `base`; whether `tests_import`;
- * and the `search`, for the next check. */
+ * test files, the names of the variables `granted` to tests, and the `risks` to reproduce: {rule,
+ * path, line}. Gives the files, each {path, insertions}, of the `recording` and of the drivers'
+ * `head` and `base`; whether `tests_import`; and the `search`, for the next check. */
 extern const Check check_behavior_plan;
 
 /* Talks to the drivers of the head and the base. search/search.h has what it takes and gives. */

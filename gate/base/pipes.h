@@ -12,4 +12,3 @@ typedef struct {
 
 bool pipe_ends_open(PipeEnds *one, PipeEnds *other, GError **error);
 void pipe_ends_close(PipeEnds *ends);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PipeEnds, pipe_ends_close)

@@ -8,25 +8,16 @@ static GTree *index_findings(const Report *report)
     return index;
 }
 
-static bool lacks_comparison(const Report *report, const char *path)
-{
-    FOR_EACH(const FunctionAccount, account, report->functions) {
-        if (account->not_compared != NULL && text_equal(account->path, path))
-            return true;
-    }
-    return false;
-}
-
 static bool looked_again(const Report *report, const Finding *finding)
 {
-    if (finding->inputs != NULL && lacks_comparison(report, finding->path))
-        return false;
     /* The focused stage may choose other tests this time; the broad one runs them all. */
     bool needs_broad = finding->stage == STAGE_FOCUSED &&
                        report_stage(report, STAGE_BROAD) != NULL &&
                        report_stage(report, STAGE_BROAD)->not_run != NOT_RUN_LEFT_OUT;
     const StageResult *stage = report_stage(report, needs_broad ? STAGE_BROAD : finding->stage);
-    return stage != NULL && stage->status != STATUS_ERROR && !stage->not_run;
+    return stage != NULL && stage->status != STATUS_ERROR && !stage->not_run &&
+           json_object_get(json_object_get(stage->details, "kept_unsettled"),
+                           finding->fingerprint) == NULL;
 }
 
 static void add_finding(json_t *comparison, const char *group, const Finding *finding)

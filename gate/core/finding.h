@@ -109,6 +109,11 @@ static inline char **finding_text(const Finding *finding, const FindingText *tex
     return (char **)((char *)finding + text->offset);
 }
 
+static inline bool finding_is_new_crash(const Finding *finding)
+{
+    return finding->inputs != NULL && finding->severity == SEVERITY_HIGH;
+}
+
 json_t *finding_to_json(const Finding *finding);
 /* Appends what `json` describes, trusting none of it. */
 bool finding_add_from_json(FindingList *list, const json_t *json, GError **error);

@@ -19,6 +19,7 @@ typedef struct {
     int inputs, differing;              /* the generated ones that were compared with the base */
     int intended;           /* of `differing`, those that follow the path of a changed test */
     int lines_not_compared; /* changed ones that no such input reached */
+    bool is_in_doubt;       /* `not_compared` stands whatever else agreed; not in the report */
     char *not_compared;     /* why there is no `inputs`, if gate has a driver for its language */
     char *reason;           /* why a figure is missing, or NULL */
 } FunctionAccount;

@@ -117,6 +117,23 @@ char *functions_describe_uncompared(const FunctionAccounts *accounts)
     return describe_by_reason(accounts, "Not compared with the base", reason_not_compared);
 }
 
+char *functions_describe_differing(const FunctionAccounts *accounts, const FindingList *findings)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    FOR_EACH(const FunctionAccount, account, accounts) {
+        if (account->differing > account->intended)
+            g_ptr_array_add(names, account->name);
+    }
+    size_t shown = 0;
+    FOR_EACH(const Finding, finding, findings)
+        shown += finding->inputs != NULL;
+    g_autofree char *list = function_names_join(names, "and");
+    return names->len > shown
+               ? g_strdup_printf("Inputs that gave another result than on the base ran through %s.",
+                                 list)
+               : NULL;
+}
+
 /* One input may run several functions, so only the least of their counts holds for each. */
 char *functions_describe_agreement(const FunctionAccounts *accounts, const char *base_name)
 {
@@ -138,8 +155,8 @@ char *functions_describe_agreement(const FunctionAccounts *accounts, const char 
     g_autofree char *list = function_names_join(names, "and");
     GString *text =
         g_string_new(has_intended ? "Apart from what the changed tests ask for, " : NULL);
-    g_string_append_printf(text, "%s %s as on `%s` for %s%d generated input%s", list,
-                           names->len == 1 ? "behaves" : "each behave", base_name ?: "the base",
+    g_string_append_printf(text, "%s %s the same results as on `%s` for %s%d generated input%s",
+                           list, names->len == 1 ? "gives" : "each give", base_name ?: "the base",
                            least < most ? "at least " : "", least, plural(least));
     if (unreached > 0)
         g_string_append_printf(text, "; none of them reaches %d changed line%s", unreached,

@@ -194,6 +194,8 @@ static void append_stages(GString *out, const Page *page)
         functions_append_table(out, report->functions);
     g_autofree char *uncompared = functions_describe_uncompared(report->functions);
     append_paragraph(out, uncompared);
+    g_autofree char *differing = functions_describe_differing(report->functions, report->findings);
+    append_paragraph(out, differing);
 }
 
 static void append_footer(GString *out, const Page *page)

@@ -192,9 +192,9 @@ static void put_sentences(const Screen *screen, const Report *report)
     g_autofree char *agreement =
         functions_describe_agreement(report->functions, report->change.base_name);
     g_autofree char *uncompared = functions_describe_uncompared(report->functions);
-    FOR_EACH_STRING(
-        sentence, report->verdict != VERDICT_BLOCK ? STRINGS(agreement ?: "", uncompared) : NULL) {
-        if (*sentence != '\0')
+    g_autofree char *differing = functions_describe_differing(report->functions, report->findings);
+    FOR_EACH_STRING(sentence, STRINGS(agreement ?: "", differing ?: "", uncompared)) {
+        if (*sentence != '\0' && report->verdict != VERDICT_BLOCK)
             terminal_append_lines(text, sentence, "");
     }
     FOR_EACH_STRING(fixed, report->fixed)

@@ -10,6 +10,7 @@
 #include <sys/wait.h>
 
 #include "gate/base/cancel.h"
+#include "gate/base/clock.h"
 #include "gate/base/file.h"
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(posix_spawn_file_actions_t, posix_spawn_file_actions_destroy)
@@ -42,15 +43,8 @@ static int write_request(const Run *run, const json_t *arguments)
     return written ? g_steal_fd(&fd) : -1;
 }
 
-typedef struct {
-    const Check *check;
-    const json_t *arguments;
-    const PipeEnds *pipes;
-    size_t pipe_count;
-} Job;
-
 /* They go by way of numbers above all of them, so that none overwrites another. */
-static void pass_pipes(posix_spawn_file_actions_t *actions, const Job *job)
+static void pass_pipes(posix_spawn_file_actions_t *actions, const WorkerJob *job)
 {
     int end = check_pipes(job->pipe_count).input;
     int spare = end;
@@ -68,7 +62,7 @@ static void pass_pipes(posix_spawn_file_actions_t *actions, const Job *job)
 }
 
 /* Returns the worker's process id and sets `reply` to the pipe from it, or returns -1. */
-static pid_t start(const Run *run, const Job *job, int *reply)
+static pid_t start(const Run *run, const WorkerJob *job, int *reply)
 {
     g_auto(Fd) request = write_request(run, job->arguments);
     int ends[2];
@@ -91,15 +85,15 @@ static pid_t start(const Run *run, const Job *job, int *reply)
     return errno == 0 ? pid : -1;
 }
 
-static bool read_reply(int fd, GString *reply, GError **error)
+static bool read_reply(int fd, gint64 deadline, GString *reply, GError **error)
 {
-    gint64 deadline = g_get_monotonic_time() + WORKER_SECONDS_LIMIT * G_TIME_SPAN_SECOND;
+    gint64 start = clock_ms();
     struct pollfd watched[] = {{fd, POLLIN}, {cancel_fd(), POLLIN}};
     while (cancel_check(error)) {
-        gint64 left = (deadline - g_get_monotonic_time()) / G_TIME_SPAN_MILLISECOND;
+        gint64 left = MIN(deadline - clock_ms(), G_MAXINT);
         if (left <= 0)
             return fail(error, GATE_ERROR_LIMIT, "it ran for more than %d minutes",
-                        WORKER_SECONDS_LIMIT / 60);
+                        (int)((clock_ms() - start + 30000) / 60000));
         if (poll(watched, G_N_ELEMENTS(watched), (int)left) <= 0 || watched[0].revents == 0)
             continue;
         char piece[64 * KIB];
@@ -155,7 +149,7 @@ static json_t *conclude(const Check *check, const json_t *closing, int status, G
     return NULL;
 }
 
-static json_t *run_job(const Run *run, const Job *job, FindingList *findings, GError **error)
+json_t *worker_run_job(const Run *run, const WorkerJob *job, FindingList *findings, GError **error)
 {
     const Check *check = job->check;
     g_auto(Fd) pipe_end = -1;
@@ -165,7 +159,7 @@ static json_t *run_job(const Run *run, const Job *job, FindingList *findings, GE
         return NULL;
     }
     g_autoptr(GString) reply = g_string_new(NULL);
-    bool complete = read_reply(pipe_end, reply, error);
+    bool complete = read_reply(pipe_end, job->deadline, reply, error);
     if (!complete) {
         kill(pid, SIGKILL);
         g_prefix_error(error, "The %s worker was stopped: ", check->name);
@@ -179,11 +173,6 @@ static json_t *run_job(const Run *run, const Job *job, FindingList *findings, GE
 json_t *worker_run(Run *run, const Check *check, const json_t *arguments, FindingList *findings,
                    GError **error)
 {
-    return run_job(run, &(Job){check, arguments}, findings, error);
-}
-
-json_t *worker_run_with_pipes(Run *run, const Check *check, const json_t *arguments,
-                              const PipeEnds *pipes, size_t count, GError **error)
-{
-    return run_job(run, &(Job){check, arguments, pipes, count}, NULL, error);
+    const WorkerJob job = {check, arguments, clock_ms() + (gint64)WORKER_SECONDS_LIMIT * 1000};
+    return worker_run_job(run, &job, findings, error);
 }

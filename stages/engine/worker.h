@@ -14,9 +14,17 @@ enum { WORKER_SECONDS_LIMIT = 30 * 60 };
  * which the caller owns, or NULL if it failed, crashed or did not finish. */
 json_t *worker_run(Run *run, const Check *check, const json_t *arguments, FindingList *findings,
                    GError **error);
-/* The same for a check that talks to commands. It finds these with check_pipes. */
-json_t *worker_run_with_pipes(Run *run, const Check *check, const json_t *arguments,
-                              const PipeEnds *pipes, size_t count, GError **error);
+typedef struct {
+    const Check *check;
+    const json_t *arguments;
+    gint64 deadline; /* of clock_ms. It is then stopped, with GATE_ERROR_LIMIT. */
+    /* For a check that talks to commands. It finds them with check_pipes. */
+    const PipeEnds *pipes;
+    size_t pipe_count;
+} WorkerJob;
+
+/* The same with more to say. */
+json_t *worker_run_job(const Run *run, const WorkerJob *job, FindingList *findings, GError **error);
 
 /* The worker's side. Returns the exit status. */
 int worker_main(const char *check_name);

@@ -63,7 +63,7 @@ static void push_all(Volume *volume, const GPtrArray *layers)
 
 static bool shares_build(const Command *command)
 {
-    return !command->collect_changes && command->build == NULL;
+    return !command->collect_changes && command->build == NULL && command->pipes == NULL;
 }
 
 void build_cache_mount(Run *run, const Command *command, Volumes *volumes)

@@ -16,6 +16,7 @@ typedef struct {
     GMutex lock;
     SideSetup of[SIDE_BASE + 1];
     Registries *registries;
+    guint64 timeout_ms; /* 0 for the policy's */
 } Setups;
 
 static void *setups_create(G_GNUC_UNUSED Run *run)
@@ -124,7 +125,8 @@ static CommandResult *run_setup(Run *run, Setups *all, Side side, GError **error
                              .script = script,
                              .inputs = inputs,
                              .env = (Strings)all->registries->env,
-                             .sandbox = &settings};
+                             .sandbox = &settings,
+                             .timeout_ms = all->timeout_ms};
     g_auto(GStrv) watched = side == SIDE_HEAD ? list_differences(head, base) : NULL;
     *setup_layers =
         (SetupLayers){side == SIDE_HEAD ? head : base, string_map_new((GDestroyNotify)layer_unref),
@@ -199,4 +201,11 @@ bool setup_layers_for(Run *run, Side side, SetupLayers *setup_layers, GError **e
         return fail(error, GATE_ERROR_EARLIER, "its commands could not run, as `setup` failed");
     return fail(error, GATE_ERROR_SYSTEM,
                 "`setup` failed on the base, so later commands could not run there");
+}
+
+void setup_limit_time(Run *run, guint64 timeout_ms)
+{
+    Setups *all = run_state(run, &setups_state);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&all->lock);
+    all->timeout_ms = MIN(timeout_ms, run->policy->setup.sandbox.timeout_ms);
 }

@@ -57,9 +57,9 @@ bool finding_is_difference(const Finding *finding)
     return finding->inputs != NULL && finding->allowed.by == NULL;
 }
 
-bool finding_is_new_crash(const Finding *finding)
+bool finding_is_crash_to_fix(const Finding *finding)
 {
-    return finding_is_difference(finding) && finding->severity == SEVERITY_HIGH;
+    return finding_is_difference(finding) && finding_is_new_crash(finding);
 }
 
 size_t candidate_count(const RepairCandidate *candidate, bool (*counts)(const Finding *finding))

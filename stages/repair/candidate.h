@@ -15,7 +15,7 @@ bool rule_is_test_gap(const char *rule);
 /* A generated input shows it. Only a new crash is work by itself: any other difference may be just
  * what the change is for. */
 bool finding_is_difference(const Finding *finding);
-bool finding_is_new_crash(const Finding *finding);
+bool finding_is_crash_to_fix(const Finding *finding);
 size_t candidate_count(const RepairCandidate *candidate, bool (*counts)(const Finding *finding));
 
 typedef struct {

@@ -50,10 +50,10 @@ static bool any(const json_t *findings, bool (*wanted)(const json_t *finding))
     return false;
 }
 
-static bool is_new_crash(const json_t *finding)
+static bool is_new_crash(const json_t *json)
 {
-    return json_object_get(finding, "inputs") != NULL &&
-           text_equal(json_get_text(finding, "severity"), severity_names[SEVERITY_HIGH]);
+    g_autoptr(FindingList) read = finding_list_new();
+    return finding_add_from_json(read, json, NULL) && finding_is_new_crash(read->pdata[0]);
 }
 
 /* A gap also goes when its code is deleted or reworded, so it takes a test to close one. A crash

@@ -42,7 +42,7 @@ static const char *find_reason_to_stop(const Loop *loop)
     const Report *report = current(loop)->run->report;
     bool is_blocked = report->verdict == VERDICT_BLOCK;
     if (!is_blocked && candidate_count(current(loop), finding_is_test_gap) == 0 &&
-        candidate_count(current(loop), finding_is_new_crash) == 0)
+        candidate_count(current(loop), finding_is_crash_to_fix) == 0)
         return report->verdict == VERDICT_PASS
                    ? "the change passes"
                    : "nothing blocks, and what needs review is for a person";

@@ -2,15 +2,17 @@
 
 REPORTER(python_values, "gate_values.py");
 REPORTER(python_recorder, "gate_recorder.py");
+REPORTER(python_calls, "gate_calls.py");
 REPORTER(python_driver, "gate_driver.py");
 REPORTER(script_values, "gate_values.cjs");
 REPORTER(script_recorder, "gate_recorder.cjs");
+REPORTER(script_calls, "gate_calls.cjs");
 REPORTER(script_driver, "gate_driver.cjs");
 REPORTER(keeper, DRIVER_SCRIPT);
 
 const Reporter *const driver_files[] = {
-    &keeper,        &python_values,   &python_recorder, &python_driver,
-    &script_values, &script_recorder, &script_driver,   NULL,
+    &keeper,       &python_values, &python_recorder, &python_calls,  &python_driver,
+    &script_calls, &script_values, &script_recorder, &script_driver, NULL,
 };
 
 const DriverHost driver_host_pytest = {
@@ -33,7 +35,8 @@ const DriverHost driver_host_unittest = {
     .rejects = "await expect(@call).rejects.toThrow();"
 #define ASSERTIONS                                                                                 \
     .equals = "assert.deepStrictEqual(@call, @value);", .raises = "assert.throws(() => @call);",   \
-    .rejects = "await assert.rejects(@call);"
+    .rejects = "await assert.rejects(@call);",                                                     \
+    .assertions = "const assert = @load(\"node:assert\");"
 
 const DriverHost driver_host_jest = {
     /* A test that is an ES module has no `jest`, and the driver then restarts as a whole. */

@@ -1,8 +1,9 @@
 /* Whether a generated input gives another result than on the base. The search waits until every
  * suite has run, so that its time is its own. A shard keeps each suite's figures in `behavior`. */
-#include "checks/tests/behavior/languages/driver_language.h"
 #include "gate/base/clock.h"
+#include "gate/base/formats/json_loop.h"
 #include "stages/tests/analyses/analysis.h"
+#include "stages/tests/behavior/accounts.h"
 #include "stages/tests/behavior/drivers.h"
 #include "stages/tests/behavior/findings.h"
 #include "stages/tests/behavior/planning.h"
@@ -37,7 +38,8 @@ static json_t *search(const Suite *suite, gint64 deadline)
         json_deep_copy(json_object_get(json_object_get(suite->behavior, "search"), "subjects"));
     FOR_EACH_ITEM(function, functions)
         json_put_text(function, "not_compared",
-                      error != NULL ? error->message : json_get_text(suite->behavior, "obstacle"));
+                      error != NULL ? behavior_explain(error)
+                                    : json_get_text(suite->behavior, "obstacle"));
     return json_pack("{so*}", "functions", functions);
 }
 
@@ -55,6 +57,9 @@ static void take_facts(const Suite *suite, const json_t *facts, json_t *differen
         json_put_text(function, "not_compared", clipped);
     }
     json_object_set(suite->details, "behavior", json_object_get(facts, "functions"));
+    FOR_EACH_ITEM(fingerprint, json_object_get(facts, "settled"))
+        json_object_del(json_object_get(result->details, "kept_unsettled"),
+                        json_string_value(fingerprint) ?: "");
     behavior_mark_reproduced(suite->run, json_object_get(facts, "reproduced"));
     FOR_EACH_STRING(key, suite->run->options.earlier_findings != NULL
                              ? STRINGS("kept_tried", "kept_differing")
@@ -63,43 +68,19 @@ static void take_facts(const Suite *suite, const json_t *facts, json_t *differen
                      json_get_int(result->details, key) + json_get_int(facts, key));
 }
 
-static void fill_account(FunctionAccount *account, const json_t *function)
+/* An earlier finding is fixed once its inputs are settled, or no source differs from the base. */
+static json_t *list_unsettled(const GPtrArray *suites)
 {
-    if (json_object_get(function, "inputs") == NULL) {
-        if (account->inputs == UNMEASURED)
-            text_set(&account->not_compared, json_get_text(function, "not_compared"));
-        return;
+    const Suite *first = suites->pdata[0];
+    bool source_changed = false;
+    FOR_EACH(const Suite, suite, suites)
+        source_changed |= suite->plan->source_changed;
+    json_t *unsettled = json_object();
+    FOR_EACH(const Finding, finding, source_changed ? first->run->options.earlier_findings : NULL) {
+        if (finding->inputs != NULL && finding->fingerprint != NULL)
+            json_put_bool(unsettled, finding->fingerprint, true);
     }
-    g_clear_pointer(&account->not_compared, g_free);
-    account->inputs = MAX(account->inputs, 0) + (int)json_get_int(function, "inputs");
-    account->differing = MAX(account->differing, 0) + (int)json_get_int(function, "differing");
-    account->intended += (int)json_get_int(function, "intended");
-    account->lines_not_compared = (int)json_get_int(function, "lines_not_compared");
-}
-
-static void take_record(json_t *details, FunctionAccounts *accounts)
-{
-    FOR_EACH_ITEM(function, json_object_get(details, "behavior")) {
-        FOR_EACH(FunctionAccount, account, accounts) {
-            if (!account->is_added && account->line == json_get_int(function, "line") &&
-                text_equal(account->path, json_get_text(function, "path")) &&
-                text_equal(account->name, json_get_text(function, "name")))
-                fill_account(account, function);
-        }
-    }
-    json_object_del(details, "behavior");
-}
-
-static void explain_the_rest(const Run *run, bool has_planned)
-{
-    FOR_EACH(FunctionAccount, account,
-             run->policy->behavior.inputs > 0 ? run->report->functions : NULL) {
-        if (!account->is_added && account->inputs == UNMEASURED && account->not_compared == NULL &&
-            driver_language_of(account->path) != NULL)
-            account->not_compared =
-                g_strdup(has_planned ? "it cannot be read, or is past gate's limit on functions"
-                                     : "its tests have no runner that gate can make calls in");
-    }
+    return unsettled;
 }
 
 static void conclude(const GPtrArray *suites, StageResult *result)
@@ -117,6 +98,8 @@ static void conclude(const GPtrArray *suites, StageResult *result)
         has_planned |= suite->behavior != NULL;
     }
     g_autoptr(json_t) differences = json_array();
+    if (run->options.earlier_findings != NULL)
+        json_object_set_new(result->details, "kept_unsettled", list_unsettled(suites));
     FOR_EACH(const Suite, suite, suites) {
         gint64 share =
             (start + (gint64)run->policy->behavior.time_ms - clock_ms()) / (gint64)MAX(left, 1);
@@ -125,12 +108,26 @@ static void conclude(const GPtrArray *suites, StageResult *result)
         take_facts(suite, facts, differences, result);
         left -= can_search(suite);
         if (run->options.shard_count <= 1)
-            take_record(suite->details, run->report->functions);
+            behavior_write_accounts(suite->details, run->report->functions);
     }
-    explain_the_rest(run, has_planned);
+    if (run->policy->behavior.inputs > 0)
+        behavior_explain_the_rest(suites, run->report->functions);
     behavior_report(run, differences, result->findings);
     if (has_planned)
         json_put_int(result->details, "behavior_ms", clock_ms() - start);
+}
+
+static void merge_details(json_t *whole, const json_t *part)
+{
+    if (json_object_get(whole, "behavior") == NULL)
+        json_object_set(whole, "behavior", json_object_get(part, "behavior"));
+    else
+        json_array_extend(json_object_get(whole, "behavior"), json_object_get(part, "behavior"));
+}
+
+static bool is_shown(const Finding *finding, void *count)
+{
+    return finding->inputs == NULL || ++*(size_t *)count <= DIFFERENCES_SHOWN;
 }
 
 static void merge_findings(Report *whole, G_GNUC_UNUSED bool has_all_shards,
@@ -138,10 +135,14 @@ static void merge_findings(Report *whole, G_GNUC_UNUSED bool has_all_shards,
 {
     const StageResult *broad = report_stage(whole, STAGE_BROAD);
     FOR_EACH_ITEM(suite, broad != NULL ? json_object_get(broad->details, "suites") : NULL)
-        take_record(suite, whole->functions);
+        behavior_write_accounts(suite, whole->functions);
+    size_t count = 0;
+    finding_list_keep(whole->findings, is_shown, &count);
 }
 
 /* The first comes before coverage, whose runs record the calls. The second needs its accounts. */
 const Analysis analysis_recording = {.queue = queue};
-const Analysis analysis_behavior = {
-    .judge = judge, .conclude = conclude, .merge_findings = merge_findings};
+const Analysis analysis_behavior = {.judge = judge,
+                                    .conclude = conclude,
+                                    .merge_details = merge_details,
+                                    .merge_findings = merge_findings};

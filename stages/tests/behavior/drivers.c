@@ -8,10 +8,15 @@
 #include "gate/base/path.h"
 #include "gate/base/regex.h"
 #include "stages/engine/worker.h"
+#include "stages/exec/setup.h"
+#include "stages/tests/behavior/planning.h"
 #include "stages/tests/run/instrumented.h"
 
 #define CALL_MEMORY_LIMIT (2 * GIB)
-enum { SIDES = SIDE_BASE + 1, ENDING_MS = 250, KEPT_LIMIT = 30 };
+enum { SIDES = SIDE_BASE + 1, ENDING_MS = 350 };
+/* A worker keeps to its deadline. On a busy machine it may take this long to say what it has found.
+ */
+enum { LATE_MS = 2000 };
 
 typedef struct {
     const Suite *suite;
@@ -115,23 +120,13 @@ static void *keep_driver(void *data)
     return NULL;
 }
 
-static json_t *list_kept_inputs(const Run *run)
-{
-    json_t *kept = json_array();
-    FOR_EACH(const Finding, finding, run->options.earlier_findings) {
-        FOR_EACH_ITEM(input, json_array_size(kept) < KEPT_LIMIT ? finding->inputs : NULL)
-            json_array_append(kept, input);
-    }
-    return kept;
-}
-
 static json_t *write_arguments(const Suite *suite, gint64 deadline)
 {
-    json_t *arguments = json_object();
+    json_t *arguments = suite_describe_source(suite);
     FOR_EACH_STRING(key, STRINGS("calls", "changed_tests", "tests_import"))
         json_object_set(arguments, key, json_object_get(suite->behavior, key));
     json_object_set(arguments, "plan", json_object_get(suite->behavior, "search"));
-    json_object_set_new(arguments, "kept", list_kept_inputs(suite->run));
+    json_object_set_new(arguments, "kept", behavior_list_kept(suite->run));
     g_autofree char *test_path =
         path_join(suite->plan->dir, json_get_text(suite->behavior, "unit"));
     json_put_text(arguments, "test_path", test_path);
@@ -141,8 +136,23 @@ static json_t *write_arguments(const Suite *suite, gint64 deadline)
     return arguments;
 }
 
+/* Nothing else may have needed the base's `setup` yet. */
+static bool is_set_up_in_time(Run *run, gint64 deadline, GError **error)
+{
+    SetupLayers setup;
+    if (clock_ms() < deadline)
+        setup_limit_time(run, deadline - clock_ms() + 1);
+    g_autoptr(GError) why = NULL;
+    bool is_set_up = clock_ms() < deadline && setup_layers_for(run, SIDE_BASE, &setup, &why);
+    if (clock_ms() >= deadline)
+        return fail(error, GATE_ERROR_LIMIT, "there is no time left");
+    return is_set_up || fail_with(error, &why);
+}
+
 json_t *behavior_search(const Suite *suite, gint64 deadline, GError **error)
 {
+    if (!is_set_up_in_time(suite->run, deadline - ENDING_MS, error))
+        return NULL;
     g_autoptr(Invocation) invocation =
         invocation_from_json(json_object_get(suite->behavior, "invocation"), error);
     DriverRun runs[SIDES];
@@ -156,9 +166,8 @@ json_t *behavior_search(const Suite *suite, gint64 deadline, GError **error)
     }
     gint64 start = clock_ms();
     g_autoptr(json_t) arguments = write_arguments(suite, deadline);
-    json_t *facts = can_run ? worker_run_with_pipes(suite->run, &check_behavior_search, arguments,
-                                                    ours, SIDES, error)
-                            : NULL;
+    const WorkerJob job = {&check_behavior_search, arguments, deadline + LATE_MS, ours, SIDES};
+    json_t *facts = can_run ? worker_run_job(suite->run, &job, NULL, error) : NULL;
     for (int side = 0; side < SIDES; side++) {
         /* The end of its input ends it, unless a call has taken over. */
         pipe_ends_close(&ours[side]);

@@ -2,14 +2,7 @@
 
 #include "gate/base/formats/json_loop.h"
 
-enum {
-    SHOWN = 3,
-    CALL_LIMIT = 600,
-    VALUE_LIMIT = 200,
-    CONTEXT = 40,
-    TEST_LIMIT = 1400,
-    INPUT_LIMIT = 4000
-};
+enum { CALL_LIMIT = 600, VALUE_LIMIT = 200, CONTEXT = 40, TEST_LIMIT = 1400, INPUT_LIMIT = 4000 };
 
 static Severity severity_of(const json_t *difference)
 {
@@ -83,7 +76,7 @@ void behavior_report(const Run *run, const json_t *differences, FindingList *fin
                 "%s:%lld %s", json_get_text(difference, "path"), json_get_int(difference, "line"),
                 json_get_text(difference, "message"));
             if (severity_of(difference) == severity && string_map_add(seen, place) &&
-                shown++ < SHOWN)
+                shown++ < DIFFERENCES_SHOWN)
                 report(run, difference, findings);
         }
     }

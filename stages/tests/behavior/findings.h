@@ -3,6 +3,8 @@
 
 #include "stages/engine/run.h"
 
+enum { DIFFERENCES_SHOWN = 3 };
+
 /* Adds the most severe of a list of `differences`, each of which has `tests_changed` too. */
 void behavior_report(const Run *run, const json_t *differences, FindingList *findings);
 /* Has the report's risky findings say that they were `reproduced`. */

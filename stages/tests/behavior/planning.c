@@ -12,7 +12,7 @@
 #include "stages/tests/strength/measurement.h"
 
 #define CALLS_LIMIT (16 * MIB)
-enum { RISKS_LIMIT = 8 };
+enum { RISKS_LIMIT = 50, KEPT_LIMIT = 12 };
 
 static bool can_host(const Suite *suite, const char *unit)
 {
@@ -49,10 +49,38 @@ static json_t *list_risks(Run *run)
     return risks;
 }
 
+static json_t *list_granted(const SandboxSettings *sandbox)
+{
+    json_t *names = json_array();
+    FOR_EACH_STRING(variable, sandbox->env) {
+        g_autofree char *name = g_strndup(variable, strcspn(variable, "="));
+        json_array_append_new(names, json_text(name));
+    }
+    return names;
+}
+
+json_t *behavior_list_kept(const Run *run)
+{
+    json_t *kept = json_array();
+    FOR_EACH(const Finding, finding, run->options.earlier_findings) {
+        if (finding->inputs != NULL && json_array_size(kept) < KEPT_LIMIT)
+            json_array_append_new(kept, json_pack("{ss sO sb}", "fingerprint", finding->fingerprint,
+                                                  "inputs", finding->inputs, "is_crash",
+                                                  finding_is_new_crash(finding)));
+    }
+    return kept;
+}
+
+const char *behavior_explain(const GError *error)
+{
+    return error_is(error, GATE_ERROR_LIMIT) ? "`behavior.time` ran out" : error->message;
+}
+
 void behavior_plan(Suite *suite)
 {
-    /* The first shard has the tests that the change touches. */
-    bool is_here = suite->run->options.shard_index <= 1 || selection_is_whole(suite->shard);
+    /* Only the first shard has the tests that the change touches, and so knows what is intended. */
+    bool is_here = suite->run->options.shard_index <= 1 || selection_is_whole(suite->shard) ||
+                   !suite_tests_changed(suite);
     g_autofree char *test_path =
         suite->plan->head->runner->driver != NULL ? guess_test_path(suite) : NULL;
     if (!is_here || test_path == NULL || !suite_is_probed(suite) ||
@@ -62,16 +90,19 @@ void behavior_plan(Suite *suite)
     g_autoptr(json_t) arguments = suite_describe_source(suite);
     json_put_text(arguments, "test_path", test_path);
     json_object_set_new(arguments, "risks", list_risks(suite->run));
+    json_object_set_new(arguments, "granted", list_granted(&suite->settings.sandbox));
     g_autoptr(GError) error = NULL;
-    g_autoptr(json_t) facts =
-        worker_run(suite->run, &check_behavior_plan, arguments, NULL, &error) ?: json_object();
+    const WorkerJob job = {&check_behavior_plan, arguments,
+                           start + (gint64)suite->run->policy->behavior.time_ms};
+    g_autoptr(json_t) facts = worker_run_job(suite->run, &job, NULL, &error) ?: json_object();
     json_t *search = json_object_get(facts, "search");
-    if (error == NULL && json_array_size(json_object_get(search, "subjects")) == 0)
+    g_autoptr(json_t) kept = behavior_list_kept(suite->run);
+    if (error == NULL &&
+        json_array_size(json_object_get(search, "subjects")) + json_array_size(kept) == 0)
         return;
     /* Varied, a secret would get past the scrubber. */
-    FOR_EACH_STRING(key, STRINGS("texts", "patterns"))
-        scrub_json(suite->run, json_object_get(search, key));
-    json_put_text(facts, "obstacle", error != NULL ? error->message : NULL);
+    scrub_json(suite->run, json_object_get(search, "constants"));
+    json_put_text(facts, "obstacle", error != NULL ? behavior_explain(error) : NULL);
     json_put_int(facts, "spent_ms", clock_ms() - start);
     suite->behavior = g_steal_pointer(&facts);
 }

@@ -10,3 +10,8 @@
 void behavior_plan(Suite *suite);
 /* While the suite still has its measurement. */
 void behavior_learn_from_tests(Suite *suite);
+
+/* The `kept` of check_behavior_search. The caller owns the list. */
+json_t *behavior_list_kept(const Run *run);
+/* Why a function was not compared, for an error of a worker or a command. */
+const char *behavior_explain(const GError *error);

@@ -60,6 +60,17 @@ static bool is_wanted(unsigned probe, void *tree)
     return probe == 0 || probed_tree_has(tree, (int)probe);
 }
 
+/* For the recorder: the variables that the policy passes on, and so does not spell out. */
+static char *name_secrets(const SandboxSettings *sandbox)
+{
+    GString *names = g_string_new("GATE_SECRETS=");
+    FOR_EACH_STRING(variable, sandbox->env) {
+        if (strchr(variable, '=') == NULL)
+            g_string_append_printf(names, "%s ", variable);
+    }
+    return g_string_free(names, false);
+}
+
 /* A negative `mutant` is for tracing. */
 static ProbedRun *execute(const ProbedTree *tree, const Selection *tests, int mutant,
                           guint64 timeout_ms, GError **error)
@@ -90,10 +101,14 @@ static ProbedRun *execute(const ProbedTree *tree, const Selection *tests, int mu
                                          NULL);
     g_autofree char *script = g_strconcat(INSTRUMENTED_START, prepared.script->str, NULL);
     g_autofree char *variable = g_strdup_printf("GATE_MUTANT=%d", mutant);
+    g_autofree char *secrets = name_secrets(&sandbox);
     Command command = prepared.command;
     command.label = label;
     command.script = script;
-    command.env = STRINGS(records ? "GATE_RECORDS=1" : traces ? NULL : variable);
+    command.env = STRINGS(records  ? "GATE_RECORDS=1"
+                          : traces ? NULL
+                                   : variable,
+                          records ? secrets : NULL);
     command.sandbox = &sandbox;
     command.timeout_ms = timeout_ms;
     command.lowered_timeout_ms = traces ? &tree->trace_limit_ms : &tree->limit_ms;

@@ -83,14 +83,12 @@ def test_what_a_changed_test_asks_for_is_left_out_and_the_rest_is_shown(repo):
 
 
 def test_a_refactor_gets_the_count_of_inputs_that_agree(repo):
-    edits = {
-        '    if zone == "eu":\n        return 5\n    return 8': '    return 5 if zone == "eu" else 8'
-    }
+    edits = {'if zone == "eu":\n        return 5\n    return 8': 'return 5 if zone == "eu" else 8'}
     result = compare_python(repo, FEE, edits, *FEE_CALLS)
     account = functions(result)["fee"]
     assert result.findings(RULE) == [] and account["differing"] == 0 and account["inputs"] > 100
     shown = repo.gate("run", "--base", "main", "--only", "broad", "--seed", "1").out
-    assert f"`fee` behaves as on `main` for {account['inputs']} generated inputs." in shown
+    assert f"the same results as on `main` for {account['inputs']} generated inputs." in shown
 
 
 CART = """
@@ -190,7 +188,12 @@ def test_without_a_test_it_starts_from_annotations_and_examples(repo):
 
 
 def test_an_edited_constant_is_followed_to_its_users(repo):
-    source = "import re\nCODE = re.compile(r'^[a-z]{2,4}$')\ndef ok(code):\n    return bool(CODE.match(code))\n"
+    source = """
+import re
+CODE = re.compile(r"^[a-z]{2,4}$")
+def ok(code):
+    return bool(CODE.match(code))
+"""
     result = compare_python(repo, source, {"{2,4}": "{2,3}"}, "assert shop.ok('ab')")
     assert excerpts(result)["ok"][1:] == ("True", "False")
 
@@ -228,7 +231,7 @@ def test_classes_arrows_and_promises_in_javascript(repo):
     shown = excerpts(compare_script(repo, SCRIPT, edits, *calls, inputs=3000))
     assert shown["Stack.push"][0].endswith("stack.size")
     assert shown["slug"][0].startswith('slug("')
-    assert shown["first"][:2] == ("(await first([]))", '""')
+    assert shown["first"][:2] == ("await first([])", '""')
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,9 @@ def address(number: int):
     return [object(), id(SALT) + 0]
 
 def message(number: int):
-    raise ValueError("old" + "")
+    if number < 0:
+        raise ValueError("old")
+    return number + 0
 """
 
 
@@ -110,7 +112,14 @@ def test_the_same_in_javascript(repo):
 
 
 def test_a_new_hang_is_a_crash(repo):
-    source = "def bits(n):\n    count = 0\n    while n > 0:\n        n >>= 1\n        count += 1\n    return count\n"
+    source = """
+def bits(n):
+    count = 0
+    while n > 0:
+        n >>= 1
+        count += 1
+    return count
+"""
     result = compare_python(
         repo, source, {"n > 0": "n != 0"}, "assert shop.bits(5) == 3", inputs=100
     )
@@ -173,7 +182,7 @@ def deep(n: int):
     result = compare_python(repo, source, {" + 0": "", "widen(a: int)": "widen(a: int, b: int)"})
     reasons = {name: account["not_compared"] for name, account in functions(result).items()}
     assert reasons == {
-        "closure": "its result is nothing that gate can look into",
+        "closure": "its result is too large, or nothing that gate can look into",
         "widen": "its parameters changed",
         "deep": "no generated input reaches its changed lines",
     }

@@ -61,9 +61,7 @@ def judge_risks(repo, base, path, source):
     assert all(risk["action"] == "review" for risk in risks)
     assert all(risk["message"].endswith("(reproduced)") == ("reproduced" in risk) for risk in risks)
     shown = [risk for risk in risks if "reproduced" in risk]
-    calls = {
-        risk["excerpt"].split("\n")[-1].strip("(").partition("(")[0]: risk["rule"] for risk in shown
-    }
+    calls = {risk["excerpt"].split("\n")[-1].partition("(")[0]: risk["rule"] for risk in shown}
     return calls, len(risks) - len(shown)
 
 

@@ -5,6 +5,7 @@ from support.repo import PASS, REVIEW
 from support.suites import (
     CART,
     CART_TESTS,
+    NO_INPUTS,
     branch,
     functions,
     judge,
@@ -178,7 +179,7 @@ def test_shards_join_into_the_account_of_one_machine(repo):
     heavy = checking("self.assertGreater(cart.fee(22), 900)", name="heavy")
     old = {"cart.py": CART + "\n\ndef fee(weight):\n    return 930 if weight > 20 else 400\n"}
     unused = "\n\ndef refund(amount):\n    return -amount\n"
-    repo.change(shop() | light | heavy | old, {"cart.py": CART + FEE + unused})
+    repo.change(shop() | light | heavy | old | NO_INPUTS, {"cart.py": CART + FEE + unused})
     whole = judge(repo)
     parts = shards(repo, 4)
     merged = merge(repo, *parts)

@@ -29,6 +29,8 @@ CART_TESTS = textwrap.dedent("""\
     """)
 
 
+# For a test of something else, whose change a generated input would show too.
+NO_INPUTS = {".gate.yml": "behavior: {inputs: 0}\n"}
 HARMLESS = {"cart.py": CART + "\n\nCURRENCY = 'EUR'\n"}
 
 

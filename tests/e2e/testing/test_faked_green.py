@@ -8,6 +8,7 @@ from support.suites import (
     CART_TESTS,
     ENDLESS_CART,
     HARMLESS,
+    NO_INPUTS,
     OUTPUT_LIMIT,
     count_run,
     judge,
@@ -73,7 +74,7 @@ TRICKS = {
 @pytest.mark.parametrize("trick", TRICKS)
 def test_a_hidden_bug_is_found(repo, trick):
     base, head, rule = TRICKS[trick]
-    repo.change(shop() | base, {"cart.py": BROKEN_CART} | head)
+    repo.change(shop() | NO_INPUTS | base, {"cart.py": BROKEN_CART} | head)
     result = judge(repo, only="broad")
     assert result.blocking_or_review() == [rule], result
     assert "remark" not in result.stage("broad") or "No test" not in result.stage("broad")["remark"]

@@ -2,7 +2,7 @@
 
 import pytest
 from support.repo import BLOCK, PASS, REVIEW
-from support.suites import BROKEN_CART, CART, HARMLESS, branch, judge, shop, unit_test
+from support.suites import BROKEN_CART, CART, HARMLESS, NO_INPUTS, branch, judge, shop, unit_test
 
 OLD = unit_test("self.assertEqual(1, 2)")
 TWO_CHECKS = unit_test("""
@@ -18,7 +18,7 @@ RAISES = {"cart.py": CART.replace("sum(prices)", "sum(prices) if prices != [1] e
 
 @pytest.mark.parametrize("change", [NO_TWINS, RAISES], ids=["place", "kind"])
 def test_another_failure_of_the_same_test_needs_review(repo, change):
-    repo.change(shop(test_sums=TWO_CHECKS), change)
+    repo.change(shop(test_sums=TWO_CHECKS) | NO_INPUTS, change)
     result = judge(repo)
     assert (result.code, result.blocking_or_review()) == (REVIEW, ["test/broken"]), result
     assert "too, but in another way" in result.finding("test/broken")["message"]

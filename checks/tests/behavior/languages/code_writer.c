@@ -102,8 +102,15 @@ static char *write_items(CodeWriter *writer, const Value *value)
     return g_string_free(out, false);
 }
 
-char *code_of_member(const CodeWriter *writer, const char *self, const char *name)
+char *code_enclose(const char *expression)
 {
+    return g_str_has_prefix(expression, "await ") ? g_strdup_printf("(%s)", expression)
+                                                  : g_strdup(expression);
+}
+
+char *code_of_member(const CodeWriter *writer, const char *expression, const char *name)
+{
+    g_autofree char *self = code_enclose(expression);
     return code_fill(look_up(writer->language->operators, name) ?: "@self.@name",
                      STRINGS("@self", self, "@name", name));
 }

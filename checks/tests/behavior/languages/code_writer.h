@@ -29,7 +29,9 @@ char *code_declare(CodeWriter *writer, const char *name, const char *code);
 char *code_of_steps(CodeWriter *writer, const Value *steps, size_t end);
 /* One call. `self` is the variable of its object, or NULL. */
 char *code_of_call(CodeWriter *writer, const char *self, const Value *call);
-/* A field, or a key of `operators`, of the object that `self` gives. */
-char *code_of_member(const CodeWriter *writer, const char *self, const char *name);
+/* Fit to have a member or an index after it. */
+char *code_enclose(const char *expression);
+/* A field, or a key of `operators`, of the object that `expression` gives. */
+char *code_of_member(const CodeWriter *writer, const char *expression, const char *name);
 /* `template` with its placeholders filled in; `fillings` are rows of a placeholder and its text. */
 char *code_fill(const char *template, Strings fillings);

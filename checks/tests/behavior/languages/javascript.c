@@ -173,7 +173,7 @@ const DriverLanguage driver_language_javascript = {
     .declaration = "const @name = @value;",
     .statement = "@value;",
     .construction = "new @value",
-    .awaited = "(await @value)",
+    .awaited = "await @value",
     .operators =
         STRINGS("(items)", "[...@self]", "(size)", "@self.length", "(text)", "String(@self)"),
     .indent = "  ",

@@ -26,8 +26,9 @@ static const char *const simple_types[][2] = {
     {"^(bytes|Buffer)$", "[{\"t\":\"bytes\",\"v\":[\"a\"]}]"},
     {"^date$", "[" DATE("2024,1,15") "]"},
     {"^(datetime|Date)$", "[" DATE("2024,1,15,12,0,0,0") "]"},
-    {"^timedelta$",
-     "[" CALL("datetime", "timedelta", "\"name\":\"seconds\",\"by_name\":true,\"v\":[90]") "]"},
+    {"^timedelta$", "[" CALL("datetime", "timedelta",
+                             "\"name\":\"days\",\"by_name\":true,\"v\":[1]},{\"t\":\"argument\","
+                             "\"at\":1,\"name\":\"seconds\",\"by_name\":true,\"v\":[90]") "]"},
     {"^Decimal$", "[" CALL("decimal", "Decimal", "\"v\":[\"1.50\"]") "]"},
     {"^(Pure)?(Posix)?Path$", "[" CALL("pathlib", "Path", "\"v\":[\"a/b.txt\"]") "]"},
 };
@@ -61,14 +62,19 @@ static json_t *sample_collection(TypeScope scope, const char *tag, const char *k
 {
     g_autoptr(json_t) keys = declared_samples(scope, key_type);
     g_autoptr(json_t) items = declared_samples(scope, item_type);
-    Value *full = value_new(tag);
+    /* TypeScript's `Record<"a" | "b", T>` must have each of those keys. */
+    bool has_all_keys = text_equal(tag, "record") && json_is_object(json_array_get(keys, 0));
+    if (has_all_keys || (key_type != NULL && json_array_size(keys) == 0))
+        return json_array();
+    g_autoptr(Value) empty = value_new(tag);
+    if (value_is_keyed(empty))
+        json_put_bool(empty, "is_table", true);
+    Value *full = value_copy_with(empty, NULL);
     for (size_t i = 0;
          i < json_array_size(items) && (key_type == NULL || i < json_array_size(keys)); i++)
         value_append(full,
                      key_type != NULL ? value_pair(pick(keys, i), pick(items, i)) : pick(items, i));
-    json_t *samples = list_of(full);
-    json_array_append_new(samples, value_new(tag));
-    return samples;
+    return json_pack("[oO]", full, empty);
 }
 
 static json_t *sample_tuple(TypeScope scope, const char *tag, Strings types)
@@ -86,6 +92,23 @@ static json_t *sample_tuple(TypeScope scope, const char *tag, Strings types)
     return list_of(g_steal_pointer(&tuple));
 }
 
+bool declared_is_strict(const char *type)
+{
+    return !text_empty(type) &&
+           !regex_finds(REGEX("\\b([Aa]ny|unknown|[Oo]bject|_?[A-Z]T?)\\b|^\\*$|^(?i)(list|dict|"
+                              "tuple|set|mapping|sequence|iterable|array)$"),
+                        type);
+}
+
+void declared_add_default(json_t *samples, Value *value, const char *type)
+{
+    bool is_free = !declared_is_strict(type) || !(json_is_string(value) || json_is_number(value));
+    FOR_EACH_ITEM(sample, samples)
+        is_free |=
+            value_is(sample, value_tag(value)) || (json_is_number(sample) && json_is_number(value));
+    json_array_append_new(samples, is_free ? value : value_holding("choice", value));
+}
+
 /* As parameters. */
 static json_t *read_fields(TypeScope scope, Strings texts, bool are_optional)
 {
@@ -97,7 +120,7 @@ static json_t *read_fields(TypeScope scope, Strings texts, bool are_optional)
             continue;
         g_autoptr(json_t) samples = declared_samples(scope, field.type);
         if (*field.value != '\0')
-            json_array_append_new(samples, literal_parse(scope.module, field.value));
+            declared_add_default(samples, literal_parse(scope.module, field.value), field.type);
         json_array_append_new(fields, json_pack("{ss so sO sI sb sb}", "t", "argument", "name",
                                                 json_text(field.name), "v", samples, "at",
                                                 (json_int_t)json_array_size(fields), "by_name",

@@ -5,7 +5,13 @@
 #include "gate/base/regex.h"
 
 enum { DEPTH_LIMIT = 8, EXAMPLES_LIMIT = 12, EXPRESSION_LIMIT = 500 };
-enum { CONSTANTS_LIMIT = 600, CONSTANT_LIMIT = 60, PATTERN_LIMIT = 2000, CHANGED_WEIGHT = 5 };
+enum {
+    CONSTANTS_LIMIT = 600,
+    ROWS_LIMIT = 150,
+    CONSTANT_LIMIT = 60,
+    PATTERN_LIMIT = 2000,
+    CHANGED_WEIGHT = 5
+};
 
 typedef struct {
     const Module *module;
@@ -49,7 +55,8 @@ static char *read_string(const Reader *reader, TSNode node, const char *holes)
     g_autofree char *whole =
         source.size <= PATTERN_LIMIT ? g_strndup(source.bytes, source.size) : NULL;
     g_auto(GStrv) parts = regex_groups(REGEX("(?s)^(\\w*)('{3}|\"{3}|['\"`])(.*)\\2$"), whole);
-    if (parts == NULL || strstr(reader->module->scrubbed, whole) == NULL)
+    if (parts == NULL ||
+        (reader->module->has_secrets && strstr(reader->module->scrubbed, whole) == NULL))
         return NULL;
     bool has_holes =
         strpbrk(parts[1], "fF") != NULL || (*parts[2] == '`' && strstr(parts[3], "${"));
@@ -201,6 +208,11 @@ void literal_collect(const Module *module, bool is_base, const Hunks *hunks, TSN
     if (json_is_number(number))
         add_constant(constants, "numbers", number, is_changed);
     g_autoptr(Nodes) children = node_children(is_prose(reader.syntax, node) ? NO_NODE : node);
-    FOR_EACH_TS_NODE(child, children)
-        literal_collect(module, is_base, hunks, child, constants);
+    /* Of a long table, the start and the changed rows will do. */
+    for (size_t i = 0; i < children->len; i++) {
+        TSNode child = nodes_at(children, i);
+        if (i < ROWS_LIMIT ||
+            (hunks != NULL && hunks_find(hunks, node_first_line(child), is_base) > 0))
+            literal_collect(module, is_base, hunks, child, constants);
+    }
 }

@@ -62,6 +62,7 @@ static Module *module_new(const Modules *modules, const char *path, const LogicS
                        .probes = insertions_new(),
                        .recording = insertions_new(),
                        .scrubbed = g_string_free(scrubbed, false)};
+    module->has_secrets = !text_equal(module->scrubbed, source->text->bytes);
     find_callables(modules, module);
     return module;
 }

@@ -15,6 +15,7 @@ typedef struct {
     GPtrArray *callables;
     Insertions *probes, *recording;
     char *scrubbed; /* its text without secrets */
+    bool has_secrets;
     LogicSource *own_source;
     bool is_index; /* it stands for a folder that holds a changed file */
 } Module;

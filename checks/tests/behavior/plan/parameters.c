@@ -98,11 +98,12 @@ static json_t *describe(TypeScope scope, const Parameter *parameter, const char 
     Value *usual = parameter->default_value != NULL
                        ? literal_parse(scope.module, parameter->default_value)
                        : NULL;
-    if (usual != NULL && !value_is(json_array_get(samples, 0), "choice"))
-        json_array_append(samples, usual);
-    return json_pack("{ss so sO so* sb sb}", "t", "argument", "name", json_text(name), "v", samples,
-                     "default", usual, "spreads", name != parameter->name, "is_optional",
-                     is_optional || parameter->default_value != NULL || name != parameter->name);
+    declared_add_default(samples, json_incref(usual), parameter->type);
+    return json_pack(
+        "{ss sb so sO so* sb sb}", "t", "argument", "is_typed",
+        declared_is_strict(parameter->type) && !g_str_has_prefix(parameter->name, "**"), "name",
+        json_text(name), "v", samples, "default", usual, "spreads", name != parameter->name,
+        "is_optional", is_optional || parameter->default_value != NULL || name != parameter->name);
 }
 
 static bool has_question_mark(const Callable *callable, const Parameter *parameter)

@@ -81,9 +81,8 @@ static bool plan(const CheckInput *input, CheckOutput *output, G_GNUC_UNUSED GEr
     const DriverLanguage *language = driver_language_of(test_path);
     g_autoptr(Modules) modules =
         language != NULL ? modules_new(input, &tested, change, language) : NULL;
-    json_t *search =
-        json_pack("{s[] s[] s[] s[] s[] s[] s[] s[] s{}}", "subjects", "probes", "entries", "risks",
-                  "numbers", "texts", "patterns", "private_fields", "base_paths");
+    json_t *search = json_pack("{s[] s[] s[] s[] s[] s[] s{}}", "subjects", "probes", "entries",
+                               "risks", "constants", "private_fields", "base_paths");
     g_autofree char *test = modules != NULL ? project_read(&modules->head, ".", test_path) : NULL;
     json_object_update_new(output->facts, json_pack("{so s[] s[] s[] sb}", "search", search,
                                                     "recording", "head", "base", "tests_import",
@@ -92,7 +91,8 @@ static bool plan(const CheckInput *input, CheckOutput *output, G_GNUC_UNUSED GEr
         return true;
     modules_add_importers(modules, json_get_text(arguments, "dir") ?: ".");
     g_autoptr(GPtrArray) subjects = subjects_find(modules);
-    subjects_describe(modules, subjects, risks, search);
+    g_auto(GStrv) granted = json_dup_strings(arguments, "granted");
+    subjects_describe(modules, subjects, risks, (Strings)granted, search);
     g_autoptr(GPtrArray) roots = choose_roots(subjects, search);
     entries_describe(modules, subjects, roots, search);
     find_private_fields(modules, json_object_get(search, "private_fields"));

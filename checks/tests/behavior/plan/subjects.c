@@ -114,6 +114,8 @@ typedef struct {
     const Module *head;
     const Hunks *hunks; /* NULL if its file is unchanged */
     GTree *head_statements;
+    json_t *constants;
+    bool lacks_changes; /* it differs in a default or a constant, which any of its lines may use */
 } Describer;
 
 static bool is_changed(const Describer *self, const Statement *statement, bool is_base)
@@ -152,10 +154,11 @@ static void add_probes(const Describer *self, Module *module, const Function *fu
         unsigned line =
             is_base ? 0
                     : module_line(module, statement->new_line ?: node_first_line(statement->node));
-        json_array_append_new(
-            probes, json_pack("{sI si sb sb sb}", "subject", (json_int_t)self->subject, "line",
-                              line, "is_base", is_base, "is_changed", is_own, "marks_path",
-                              is_own || is_changed(self, statement->parent, is_base)));
+        json_array_append_new(probes, json_pack("{sI si sb sb sb}", "subject",
+                                                (json_int_t)self->subject, "line", line, "is_base",
+                                                is_base, "is_changed", is_own, "marks_path",
+                                                is_own || i == 0 || self->lacks_changes ||
+                                                    is_changed(self, statement->parent, is_base)));
         if (!is_base)
             place_risks(self, statement, probe);
     }
@@ -165,7 +168,7 @@ static void add_probes(const Describer *self, Module *module, const Function *fu
 static void add_constants(const Describer *self, const Module *module, const Function *function)
 {
     bool is_base = module != self->head;
-    literal_collect(module, is_base, self->hunks, function->node, self->search);
+    literal_collect(module, is_base, self->hunks, function->node, self->constants);
     g_autoptr(GTree) words = module_words(module, function_range(function));
     TSNode root = syntax_root(module->source->syntax);
     for (size_t i = module->outline->items->len; i-- > 0;) {
@@ -178,11 +181,11 @@ static void add_constants(const Describer *self, const Module *module, const Fun
         regex_collect(REGEX("([\\w$]++)"), text, words);
         literal_collect(module, is_base, self->hunks,
                         ts_node_descendant_for_byte_range(root, item->whole.start, item->whole.end),
-                        self->search);
+                        self->constants);
     }
     FOR_EACH_STRING(word, STRINGS("round", "floor", "ceil", "trunc", "toFixed")) {
         if (string_map_has(words, word))
-            json_array_append_new(json_object_get(self->search, "numbers"), json_real(0.5));
+            json_array_append_new(json_object_get(self->constants, "numbers"), json_real(0.5));
     }
 }
 
@@ -202,22 +205,37 @@ static const Function *find_on_base(const Subject *subject, const Module *base)
     return NULL;
 }
 
+static bool names_any(const Module *module, Strings variables)
+{
+    FOR_EACH_STRING(variable, variables) {
+        if (strstr(module->source->text->bytes, variable) != NULL)
+            return true;
+    }
+    return false;
+}
+
 void subjects_describe(Modules *modules, const GPtrArray *subjects, const json_t *risks,
-                       json_t *search)
+                       Strings granted, json_t *search)
 {
     json_t *list = json_object_get(search, "subjects");
     FOR_EACH(const Subject, subject, subjects) {
         Module *head = subject->module;
         const Function *function = subject->function;
         g_autoptr(GTree) statements = string_map_new(NULL);
-        FOR_EACH(const Statement, statement, function->statements)
+        bool has_changes = function->lacks_logic;
+        FOR_EACH(const Statement, statement, function->statements) {
             string_map_add(statements, statement->text->str);
+            has_changes |= statement->new_line > 0;
+        }
+        g_autoptr(json_t) constants = json_pack("{s[] s[] s[]}", "numbers", "texts", "patterns");
         const Describer self = {search,
                                 risks,
                                 json_array_size(list),
                                 head,
                                 head->change != NULL ? head->change->hunks : NULL,
-                                statements};
+                                statements,
+                                constants,
+                                !has_changes};
         add_probes(&self, head, function);
         add_constants(&self, head, function);
         Module *base = modules_on_base(modules, head);
@@ -227,9 +245,12 @@ void subjects_describe(Modules *modules, const GPtrArray *subjects, const json_t
             add_probes(&self, base, old);
             add_constants(&self, base, old);
         }
-        json_array_append_new(list, json_pack("{so so si sb}", "name", json_text(function->name),
-                                              "path", json_text(head->path), "line",
-                                              module_line(head, function->line), "is_added",
-                                              function->change == FUNCTION_ADDED));
+        json_array_append_new(
+            list, json_pack("{so so si sb sb sb}", "name", json_text(function->name), "path",
+                            json_text(head->path), "line", module_line(head, function->line),
+                            "is_added", function->change == FUNCTION_ADDED, "is_edited",
+                            function->change == FUNCTION_EDITED, "names_granted_variable",
+                            names_any(head, granted)));
+        json_array_append(json_object_get(search, "constants"), constants);
     }
 }

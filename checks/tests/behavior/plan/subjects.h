@@ -17,9 +17,10 @@ GPtrArray *subjects_find(Modules *modules);
 bool subjects_may_be_elsewhere(Modules *modules);
 
 /* Puts probes into the modules of both sides, and adds `subjects`, `probes`, `risks` and the
- * constants to `search`; see search_plan.h. Each of `risks` has a `path` and a `line`. */
+ * constants to `search`; see search_plan.h. Each of `risks` has a `path` and a `line`. `granted`
+ * are the names of the variables that only tests get. */
 void subjects_describe(Modules *modules, const GPtrArray *subjects, const json_t *risks,
-                       json_t *search);
+                       Strings granted, json_t *search);
 
 /* A string map of the words in a part of a module. The caller frees it. */
 GTree *module_words(const Module *module, Range range);

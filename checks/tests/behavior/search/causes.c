@@ -6,16 +6,22 @@
 
 enum { CAUSES_LIMIT = 400, SAMPLES_LIMIT = 6, CHOSEN_LIMIT = 10 };
 enum { SHRINK_ROUNDS = 60, SHRINK_CANDIDATES = 200, SHRINK_BATCH = 25, HANG_SHRINKS = 4 };
-enum { REPEATS = 5, HANG_MS = 700, CONFIRM_MS = 250 };
+enum { REPEATS = 5, CONFIRM_MS = 250 };
 
 /* For each probe number, whether an experiment reached it. */
 typedef guint8 Path;
+
+/* What the calls that changed tests ask for run through. Both are NULL until there is one. */
+typedef struct {
+    Path *any;
+    Path *avoided; /* by one of them, in a subject that it ran */
+} Pins;
 
 struct Causes {
     Search *search;
     size_t path_size;
     GTree *by_key;
-    Path *pinned, *pinned_crashes; /* NULL until there is such a call */
+    Pins pins, crash_pins;
 };
 
 static void cause_free(void *data)
@@ -34,8 +40,10 @@ Causes *causes_new(Search *search)
 void causes_free(Causes *causes)
 {
     g_tree_unref(causes->by_key);
-    g_free(causes->pinned);
-    g_free(causes->pinned_crashes);
+    g_free(causes->pins.any);
+    g_free(causes->pins.avoided);
+    g_free(causes->crash_pins.any);
+    g_free(causes->crash_pins.avoided);
     g_free(causes);
 }
 
@@ -62,23 +70,53 @@ static bool is_within(const Causes *causes, const Path *part, const Path *whole)
     return true;
 }
 
+static size_t subject_of(const Causes *causes, size_t probe)
+{
+    return json_get_int(json_array_get(search_list(causes->search, "probes"), probe - 1),
+                        "subject");
+}
+
+/* For each subject, whether the path has a probe of it. */
+static guint8 *find_subjects(const Causes *causes, const Path *path)
+{
+    guint8 *subjects = g_new0(guint8, search_subject_count(causes->search) + 1);
+    for (size_t i = 1; i < causes->path_size; i++)
+        subjects[subject_of(causes, i)] |= path[i];
+    return subjects;
+}
+
+static void pin(const Causes *causes, Pins *pins, const Experiment *experiment)
+{
+    g_autofree Path *path = add_to_path(causes, NULL, experiment, "marks_path");
+    g_autofree guint8 *subjects = find_subjects(causes, path);
+    pins->any = add_to_path(causes, pins->any, experiment, "marks_path");
+    pins->avoided = pins->avoided ?: g_new0(Path, causes->path_size);
+    for (size_t i = 1; i < causes->path_size; i++)
+        pins->avoided[i] |= subjects[subject_of(causes, i)] && !path[i];
+}
+
 void causes_pin(Causes *causes, const Experiment *experiment)
 {
-    causes->pinned = add_to_path(causes, causes->pinned, experiment, "marks_path");
+    pin(causes, &causes->pins, experiment);
     if (search_judge(causes->search, experiment) == LIKENESS_CRASH)
-        causes->pinned_crashes =
-            add_to_path(causes, causes->pinned_crashes, experiment, "marks_path");
+        pin(causes, &causes->crash_pins, experiment);
 }
 
 /* A crash leaves a path part of the way, and no test that returns has asked for that. */
 bool causes_is_intended(const Causes *causes, const Experiment *experiment)
 {
-    const Path *pinned = search_judge(causes->search, experiment) == LIKENESS_CRASH
-                             ? causes->pinned_crashes
-                             : causes->pinned;
-    g_autofree Path *path =
-        pinned != NULL ? add_to_path(causes, NULL, experiment, "marks_path") : NULL;
-    return path != NULL && is_within(causes, path, pinned);
+    const Pins *pins = search_judge(causes->search, experiment) == LIKENESS_CRASH
+                           ? &causes->crash_pins
+                           : &causes->pins;
+    if (pins->any == NULL)
+        return false;
+    g_autofree Path *path = add_to_path(causes, NULL, experiment, "marks_path");
+    g_autofree guint8 *subjects = find_subjects(causes, path);
+    for (size_t i = 1; i < causes->path_size; i++) {
+        if (subjects[subject_of(causes, i)] && !path[i] && !pins->avoided[i])
+            return false;
+    }
+    return is_within(causes, path, pins->any);
 }
 
 /* The last changed line that it reached on the head, else on the base, else any line. A new
@@ -110,11 +148,6 @@ static void locate(const Causes *causes, Difference *cause, const Experiment *ex
     cause->subject = json_get_int(place, "subject");
     cause->line = json_get_bool(place, "is_changed") ? json_get_int(place, "line") : 0;
     cause->is_public = seeds_are_public(causes->search, experiment->input);
-}
-
-static const Experiment *witness_of(const Difference *cause)
-{
-    return cause->samples->pdata[0];
 }
 
 static void add_sample(Difference *cause, const Experiment *experiment)
@@ -149,32 +182,19 @@ bool causes_are_known(const Causes *causes)
     return g_tree_nnodes(causes->by_key) > 0;
 }
 
-static bool hangs(const Difference *cause)
-{
-    return answer_is(witness_of(cause)->answers[DRIVER_HEAD], "hung");
-}
-
 bool causes_have_hang(const Causes *causes)
 {
     FOR_EACH_NODE(node, causes->by_key) {
-        if (hangs(g_tree_node_value(node)))
+        if (difference_hangs(g_tree_node_value(node)))
             return true;
     }
     return false;
 }
 
-static unsigned hang_limit(const Search *search)
-{
-    return MAX(HANG_MS, 2 * search->limit_ms);
-}
-
 static bool shows_the_same(const Causes *causes, const Difference *cause,
                            const Experiment *experiment)
 {
-    const json_t *head = witness_of(cause)->answers[DRIVER_HEAD];
-    return search_judge(causes->search, experiment) == cause->likeness &&
-           answer_is(experiment->answers[DRIVER_HEAD], json_get_text(head, "is")) &&
-           text_equal(answer_error(experiment->answers[DRIVER_HEAD]), answer_error(head)) &&
+    return difference_is_like(causes->search, cause, experiment) &&
            find_place(causes->search, experiment) != NULL &&
            !causes_is_intended(causes, experiment);
 }
@@ -204,15 +224,17 @@ static bool take_simpler(const Causes *causes, Difference *cause, GPtrArray *tak
 static void shrink(const Causes *causes, Difference *cause, gint64 deadline)
 {
     /* The unshrunk input stays too: it shows better whether only an order differs. */
-    g_ptr_array_insert(cause->samples, 0, experiment_ref(witness_of(cause)));
-    int rounds = hangs(cause) ? HANG_SHRINKS : SHRINK_ROUNDS;
+    g_ptr_array_insert(cause->samples, 0, experiment_ref(difference_witness(cause)));
+    int rounds = difference_hangs(cause) ? HANG_SHRINKS : SHRINK_ROUNDS;
     while (rounds-- > 0 &&
            take_simpler(causes, cause,
-                        shrink_candidates(witness_of(cause)->input, SHRINK_CANDIDATES), deadline))
+                        shrink_candidates(difference_witness(cause)->input, SHRINK_CANDIDATES),
+                        deadline))
         continue;
     Pool *pool = causes->search->material.pool;
     while (rounds-- > 0 &&
-           take_simpler(causes, cause, shrink_to_usual(pool, witness_of(cause)->input), deadline))
+           take_simpler(causes, cause, shrink_to_usual(pool, difference_witness(cause)->input),
+                        deadline))
         continue;
 }
 
@@ -220,9 +242,9 @@ static void shrink(const Causes *causes, Difference *cause, gint64 deadline)
  * through all the changed lines of that, or the reverse. */
 static bool is_shown_by(const Causes *causes, const Difference *cause, const GPtrArray *chosen)
 {
-    g_autofree Path *own = add_to_path(causes, NULL, witness_of(cause), "is_changed");
+    g_autofree Path *own = add_to_path(causes, NULL, difference_witness(cause), "is_changed");
     FOR_EACH(const Difference, other, chosen) {
-        g_autofree Path *path = add_to_path(causes, NULL, witness_of(other), "is_changed");
+        g_autofree Path *path = add_to_path(causes, NULL, difference_witness(other), "is_changed");
         bool is_crash = cause->likeness == LIKENESS_CRASH;
         bool is_alike = is_crash == (other->likeness == LIKENESS_CRASH) ||
                         cause->likeness >= LIKENESS_OTHER_ERROR;
@@ -242,77 +264,7 @@ static int compare_causes(const void *left, const void *right)
     const Difference *other = *(Difference *const *)right;
     return THREE_WAY(other->is_public, one->is_public)
                ?: THREE_WAY(one->likeness, other->likeness)
-               ?: THREE_WAY(value_cost(witness_of(one)->input), value_cost(witness_of(other)->input));
-}
-
-typedef enum { REPEATED, WAS_ONLY_SLOW, VARIED, TOO_SLOW, UNCONFIRMED } Repetition;
-
-/* `repeats` are of each sample in turn. A cache can make one vary and leave the others true. But
- * where sets are shuffled, or where the two sides sometimes agree, the steady ones may be so by
- * chance. */
-static bool keep_steady_samples(const Search *search, const Difference *cause,
-                                const GPtrArray *repeats)
-{
-    size_t count = cause->samples->len;
-    guint varying = 0;
-    for (size_t i = 0; i < repeats->len; i++) {
-        const Experiment *first = cause->samples->pdata[i % count];
-        const Experiment *again = repeats->pdata[i];
-        for (int side = 0; side < DRIVER_COUNT; side++)
-            varying |= (guint)!outcome_repeats(first->answers[side], again->answers[side],
-                                               search->private_fields)
-                       << i % count;
-        if (!likeness_differs(search_judge(search, again)))
-            return false;
-    }
-    if (varying == (1U << count) - 1 || (varying != 0 && search->language->shuffles_sets))
-        return false;
-    for (size_t i = count; i-- > 0;) {
-        if ((varying >> i & 1) != 0)
-            g_ptr_array_remove_index(cause->samples, i);
-    }
-    return true;
-}
-
-/* What the base returns may vary, and a crash is still a crash. */
-static Repetition repeat(const Causes *causes, const Difference *cause, size_t times)
-{
-    const Search *search = causes->search;
-    bool is_crash = cause->likeness == LIKENESS_CRASH;
-    size_t samples = is_crash ? 1 : cause->samples->len;
-    g_autoptr(GPtrArray) experiments = experiments_new();
-    for (size_t i = 0; i < samples * (hangs(cause) ? 1 : times); i++)
-        g_ptr_array_add(
-            experiments,
-            experiment_new(json_incref(((Experiment *)cause->samples->pdata[i % samples])->input)));
-    if (!drivers_try(search->drivers, experiments,
-                     (Asking){hangs(cause) ? hang_limit(search) : 2 * PATIENT_MS, true}))
-        return UNCONFIRMED;
-    if (!is_crash)
-        return keep_steady_samples(search, cause, experiments) ? REPEATED : VARIED;
-    FOR_EACH(const Experiment, again, experiments) {
-        if (!shows_the_same(causes, cause, again))
-            return !hangs(cause)                                   ? VARIED
-                   : search_judge(search, again) == LIKENESS_EQUAL ? WAS_ONLY_SLOW
-                                                                   : TOO_SLOW;
-    }
-    return REPEATED;
-}
-
-static void doubt(const Search *search, const Difference *cause, Repetition repetition)
-{
-    static const char *const reasons[] = {
-        [VARIED] = "its results vary from call to call",
-        [TOO_SLOW] = "a call of it took too long",
-        [UNCONFIRMED] =
-            "a difference was seen, but `behavior.time` ran out before it was confirmed"};
-    for (int side = 0; side < DRIVER_COUNT; side++) {
-        FOR_EACH_ITEM(hit, experiment_hits(witness_of(cause), side)) {
-            if (search_probe(search, hit) != NULL)
-                search_note_gap(search, json_get_int(search_probe(search, hit), "subject"),
-                                GAP_DOUBT, reasons[repetition]);
-        }
-    }
+               ?: THREE_WAY(value_cost(difference_witness(one)->input), value_cost(difference_witness(other)->input));
 }
 
 /* What already varies within one process must not use up the time, or hide what does not. */
@@ -326,8 +278,9 @@ static GPtrArray *choose(const Causes *causes, gint64 deadline)
     FOR_EACH(Difference, cause, all) {
         if (chosen->len == CHOSEN_LIMIT || is_shown_by(causes, cause, chosen))
             continue;
-        if (!hangs(cause) && clock_ms() < deadline && repeat(causes, cause, 1) == VARIED) {
-            doubt(causes->search, cause, VARIED);
+        if (!difference_hangs(cause) && clock_ms() < deadline &&
+            confirm(causes->search, cause, 1) == VARIED) {
+            confirm_doubt(causes->search, cause, VARIED);
             continue;
         }
         shrink(causes, cause, deadline);
@@ -341,22 +294,22 @@ GPtrArray *causes_settle(Causes *causes, gint64 restart_ms)
 {
     const Search *search = causes->search;
     gint64 deadline =
-        search->deadline - (causes_have_hang(causes) ? hang_limit(search) + CONFIRM_MS : 0);
+        search->deadline - (causes_have_hang(causes) ? confirm_hang_ms(search) + CONFIRM_MS : 0);
     g_autoptr(GPtrArray) chosen = choose(causes, deadline - restart_ms - CONFIRM_MS);
     bool is_fresh =
         chosen->len > 0 && clock_ms() + restart_ms < deadline && drivers_restart(search->drivers);
     GPtrArray *confirmed = g_ptr_array_new();
     FOR_EACH(Difference, cause, chosen) {
         Repetition repetition = is_fresh || cause->likeness == LIKENESS_CRASH
-                                    ? repeat(causes, cause, REPEATS)
+                                    ? confirm(causes->search, cause, REPEATS)
                                     : UNCONFIRMED;
         Tally *tally = &search->tallies[cause->subject];
-        tally->inputs += repetition == REPEATED && hangs(cause);
-        tally->differing += repetition == REPEATED && hangs(cause);
+        tally->inputs += repetition == REPEATED && difference_hangs(cause);
+        tally->differing += repetition == REPEATED && difference_hangs(cause);
         if (repetition == REPEATED)
             g_ptr_array_add(confirmed, cause);
         else if (repetition != WAS_ONLY_SLOW)
-            doubt(search, cause, repetition);
+            confirm_doubt(search, cause, repetition);
     }
     return confirmed;
 }

@@ -1,16 +1,7 @@
 /* The differences that a search has seen, grouped by the changed lines that they run through. */
 #pragma once
 
-#include "checks/tests/behavior/search/search.h"
-
-/* Those of one cause. */
-typedef struct {
-    Likeness likeness;
-    size_t subject;
-    unsigned line; /* of the head, or 0 */
-    bool is_public;
-    GPtrArray *samples; /* Experiment, the simplest first */
-} Difference;
+#include "checks/tests/behavior/search/confirm.h"
 
 typedef struct Causes Causes;
 
@@ -19,7 +10,8 @@ void causes_free(Causes *causes);
 
 /* A changed test makes this call, and so asks for its difference. */
 void causes_pin(Causes *causes, const Experiment *experiment);
-/* Whether it runs through no changed line or branch that the pinned calls do not. */
+/* Whether it runs through no changed line or branch that the pinned calls do not, and through those
+ * that all of them do. */
 bool causes_is_intended(const Causes *causes, const Experiment *experiment);
 void causes_add(Causes *causes, const Experiment *experiment);
 bool causes_are_known(const Causes *causes);

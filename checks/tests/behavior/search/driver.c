@@ -108,10 +108,18 @@ static void ask(Drivers *drivers, int side)
     g_string_append_c(g_string_append(driver->unsent, text), '\n');
 }
 
+static void bound_numbers(json_t *answer)
+{
+    json_put_int(answer, "ms", CLAMP(json_get_int(answer, "ms"), 0, WAIT_LIMIT_MS));
+    FOR_EACH_ITEM(hit, json_object_get(answer, "hits"))
+        json_integer_set(hit, CLAMP(json_integer_value(hit), 0, G_MAXINT));
+}
+
 /* With `stops`, the driver has left the rest of its request. */
 static void take_answer(Drivers *drivers, int side, json_t *answer, bool stops)
 {
     Driver *driver = &drivers->of[side];
+    bound_numbers(answer);
     ((Experiment *)drivers->experiments->pdata[driver->next++])->answers[side] =
         json_incref(answer);
     if (stops && drivers->asking.goes_on)

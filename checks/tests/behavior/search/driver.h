@@ -6,15 +6,16 @@
  *
  * gate asks {"restart": true}, for fresh modules and another order of sets, or {"inputs": [[number,
  * steps]...], "ms", "watches"}. The driver answers for each input, up to one that takes over `ms`:
- *   number, ms
- *   is          returned, raised, crashed (an error of the programming kind), hung, exited, or
- *               unfit: the call cannot be made, and `message` says why
- *   results     the Value of each step that returned
- *   arguments   those of the last step, afterwards; and `state`, its object
- *   types       an error's class and those above it; with its `module` and `message`
- *   hits        the probes that it reached, in that order
- *   origin      the name by which the module or the export of the first step is imported
- *   is_marked   with `watches`: a marker has appeared
+ * - `number` and `ms`;
+ * - `is`: returned, raised, crashed (an error of the programming kind), hung, exited, or unfit, if
+ *   the call cannot be made and `message` says why;
+ * - `results`, the Value of each step that returned;
+ * - the last step's `arguments` as they are afterwards, and the `state` of its object;
+ * - `types`, an error's class and those above it, with its `module` and `message`, and whether it
+ *   `is_own`: the project's code raised it, and no library;
+ * - `hits`, the probes that it reached, in that order;
+ * - `origin`, the name by which the module or the export of the first step is imported;
+ * - with `watches`, whether a marker has appeared: `is_marked`.
  *
  * The change's code runs in the driver, so an answer is worth no more than a test's result. */
 #pragma once

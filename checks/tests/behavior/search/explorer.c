@@ -7,9 +7,15 @@
 #include "gate/base/clock.h"
 
 enum { BATCH = 48, CORPUS_LIMIT = 3000, TOURNAMENT = 3, REPEATS_LIMIT = 3000, SLOW_FACTOR = 5 };
-/* How many more to try once there is something to show. */
+/* How many more to try once there is something to show, and again for each subject with nothing. */
 enum { AFTER_DIFFERENCE = 1500 };
-enum { DRIFT_PERCENT = 2, DRIFT_COST = 600, CUTS_LIMIT = 5, HANG_RESERVE_MS = 1500 };
+enum {
+    OWN_CONSTANTS_PERCENT = 75,
+    DRIFT_PERCENT = 2,
+    DRIFT_COST = 600,
+    CUTS_LIMIT = 5,
+    HANG_RESERVE_MS = 1500
+};
 #define MODEST_MAGNITUDE 5000.0
 
 /* An input to vary. */
@@ -43,6 +49,9 @@ Explorer *explorer_new(Search *search, Causes *causes)
         Tally *tally = &search->tallies[json_get_int(probe, "subject")];
         tally->unreached_probes = tally->changed_probes += json_get_bool(probe, "is_changed");
     }
+    for (size_t i = 0; i < search_subject_count(search); i++)
+        search->tallies[i].needs_surroundings = json_get_bool(
+            json_array_get(search_list(search, "subjects"), i), "names_granted_variable");
     const Explorer explorer = {search,
                                causes,
                                g_ptr_array_new_with_free_func(parent_free),
@@ -98,9 +107,10 @@ static void count_hits(const Explorer *self, const Experiment *experiment)
 
 static const char *describe_gap(Likeness likeness)
 {
-    return likeness == LIKENESS_OPAQUE       ? "its result is nothing that gate can look into"
+    return likeness == LIKENESS_OPAQUE
+               ? "its result is too large, or nothing that gate can look into"
            : likeness == LIKENESS_CUT_OFF    ? "its calls take too long"
-           : likeness == LIKENESS_BOTH_CRASH ? "its calls crash on both sides"
+           : likeness == LIKENESS_BOTH_CRASH ? "gate has no input for it that works, on either side"
                                              : "no generated input reaches its changed lines";
 }
 
@@ -124,9 +134,11 @@ static bool count(const Explorer *self, const Experiment *experiment, Likeness l
             likeness == LIKENESS_EQUAL && (reach[i] & ON_HEAD) != 0 && (reach[i] & ON_BASE) != 0;
         has_reached |= reach[i] != 0;
         tally->is_entered |= is_public && reach[i] != 0 && likeness <= LIKENESS_EQUAL;
-        tally->inputs += is_in_change && (agrees || likeness_differs(likeness));
-        tally->differing += is_in_change && likeness_differs(likeness);
-        tally->intended += is_in_change && is_intended;
+        bool differs = reach[i] != 0 && likeness_differs(likeness);
+        tally->inputs += differs || (is_in_change && agrees);
+        tally->differing += differs;
+        tally->intended += differs && is_intended;
+        tally->shown |= is_in_change && agrees ? outcome_shows(experiment) : 0;
         if (reach[i] != 0)
             search_note_gap(search, i,
                             is_in_change && likeness > LIKENESS_EARLIER ? GAP_NO_OUTCOME
@@ -197,10 +209,34 @@ static void put_back(const Explorer *self, const Experiment *experiment)
     g_ptr_array_add(self->waiting, json_incref(experiment->input));
 }
 
+static bool fails_only_on_head(Likeness likeness)
+{
+    return likeness == LIKENESS_CRASH || likeness == LIKENESS_REFUSES ||
+           likeness == LIKENESS_OTHER_ERROR;
+}
+
+/* Whether the head may fail only for want of what its tests have, and a generated call has not. */
+static bool lacks_surroundings(const Explorer *self, const Experiment *experiment)
+{
+    FOR_EACH_ITEM(hit, experiment_hits(experiment, DRIVER_HEAD)) {
+        const json_t *probe = search_probe(self->search, hit);
+        if (probe != NULL &&
+            self->search->tallies[json_get_int(probe, "subject")].needs_surroundings)
+            return true;
+    }
+    return false;
+}
+
 static void take(Explorer *self, const Experiment *experiment, bool is_seed)
 {
     Search *search = self->search;
     Likeness likeness = search_judge(search, experiment);
+    if (outcome_is_one_sided(experiment))
+        search_doubt(search, experiment, "for some inputs, only one side's result can be read");
+    if (fails_only_on_head(likeness) && lacks_surroundings(self, experiment)) {
+        search_doubt(search, experiment, "it fails without what its tests set up, or are granted");
+        return;
+    }
     if (likeness == LIKENESS_EARLIER)
         g_ptr_array_add(self->waiting, outcome_shorten(experiment, search->private_fields));
     bool is_cut = answer_is(experiment->answers[DRIVER_HEAD], "hung") ||
@@ -233,15 +269,11 @@ static void take(Explorer *self, const Experiment *experiment, bool is_seed)
                         g_memdup2(&(Parent){experiment_ref(experiment)}, sizeof(Parent)));
 }
 
-/* Takes `input`. False if it has been tried. */
-static bool add_experiment(const Explorer *self, GPtrArray *experiments, Value *input)
+/* It counts as tried from now on. */
+static bool is_untried(const Explorer *self, const Value *input)
 {
-    g_autoptr(Experiment) experiment = experiment_new(input);
     g_autofree char *digest = digest_input(input);
-    bool is_new = string_map_add(self->tried, digest);
-    if (is_new)
-        g_ptr_array_add(experiments, g_steal_pointer(&experiment));
-    return is_new;
+    return string_map_add(self->tried, digest);
 }
 
 /* Private functions are called themselves only for a subject that nothing public leads to. */
@@ -255,65 +287,88 @@ static bool needs_private_calls(const Search *search)
     return false;
 }
 
-typedef enum { SEEDS_PINNED, SEEDS_PUBLIC, SEEDS_PRIVATE } SeedTurn;
-
-static bool try_seeds(Explorer *self, const GPtrArray *all, SeedTurn turn, gint64 deadline)
+/* A test that is not about this change passes on both sides with a call that here fails on one. */
+static void note_surroundings(const Explorer *self, const Experiment *experiment)
 {
-    for (size_t start = 0; start < all->len; start += BATCH) {
-        g_autoptr(GPtrArray) experiments = experiments_new();
-        for (size_t i = start; i < MIN(start + BATCH, all->len); i++) {
-            Value *input = json_incref(((Seed *)all->pdata[i])->input);
-            if (turn == SEEDS_PINNED)
-                g_ptr_array_add(experiments, experiment_new(input));
-            else
-                add_experiment(self, experiments, input);
-        }
-        bool is_whole = (start == 0 || clock_ms() < deadline) &&
-                        drivers_try(self->search->drivers, experiments, (Asking){PATIENT_MS, true});
-        FOR_EACH(const Experiment, experiment, experiments) {
-            Likeness likeness = search_judge(self->search, experiment);
-            if (turn != SEEDS_PINNED)
-                take(self, experiment, true);
-            else if (likeness_differs(likeness) || likeness == LIKENESS_EARLIER)
-                causes_pin(self->causes, experiment);
-        }
-        if (!is_whole)
-            return false;
+    FOR_EACH_ITEM(hit, experiment_hits(experiment, DRIVER_HEAD)) {
+        const json_t *probe = search_probe(self->search, hit);
+        if (probe != NULL)
+            self->search->tallies[json_get_int(probe, "subject")].needs_surroundings = true;
     }
-    return true;
 }
 
+/* An Experiment for each Seed, as far as the time reaches. */
+static GPtrArray *try_seeds(const Explorer *self, const GPtrArray *seeds, gint64 deadline,
+                            bool *is_whole)
+{
+    GPtrArray *all = experiments_new();
+    for (size_t start = 0; *is_whole && start < seeds->len; start += BATCH) {
+        GPtrArray *batch = experiments_new();
+        for (size_t i = start; i < MIN(start + BATCH, seeds->len); i++)
+            g_ptr_array_add(batch, experiment_new(json_incref(((Seed *)seeds->pdata[i])->input)));
+        *is_whole = (start == 0 || clock_ms() < deadline) &&
+                    drivers_try(self->search->drivers, batch, (Asking){PATIENT_MS, true});
+        g_ptr_array_extend_and_steal(all, batch);
+    }
+    return all;
+}
+
+static void learn_from_test(const Explorer *self, const Seed *seed, const Experiment *experiment)
+{
+    Likeness likeness = search_judge(self->search, experiment);
+    if (seed->is_pinned && (likeness_differs(likeness) || likeness == LIKENESS_EARLIER))
+        causes_pin(self->causes, experiment);
+    else if (seed->is_tested && fails_only_on_head(likeness))
+        note_surroundings(self, experiment);
+}
+
+/* What tests say of a difference is known before any is taken. */
 bool explorer_sow(Explorer *explorer, const GPtrArray *seeds, gint64 deadline)
 {
     bool is_whole = true;
-    for (SeedTurn turn = SEEDS_PINNED; turn <= SEEDS_PRIVATE; turn++) {
+    for (int are_public = true; are_public >= false; are_public--) {
+        bool are_needed = are_public || needs_private_calls(explorer->search);
         g_autoptr(GPtrArray) chosen = g_ptr_array_new();
         FOR_EACH(Seed, seed, seeds) {
             bool is_public = seeds_are_public(explorer->search, seed->input);
-            if (turn == SEEDS_PINNED   ? seed->is_pinned
-                : turn == SEEDS_PUBLIC ? is_public
-                                       : !is_public && needs_private_calls(explorer->search))
+            if (are_needed && (is_public == are_public || (are_public && seed->is_pinned)))
                 g_ptr_array_add(chosen, seed);
         }
-        is_whole &= try_seeds(explorer, chosen, turn, deadline);
+        g_autoptr(GPtrArray) experiments = try_seeds(explorer, chosen, deadline, &is_whole);
+        for (size_t i = 0; i < experiments->len; i++)
+            learn_from_test(explorer, chosen->pdata[i], experiments->pdata[i]);
+        FOR_EACH(const Experiment, experiment, experiments) {
+            if (seeds_are_public(explorer->search, experiment->input) == are_public &&
+                is_untried(explorer, experiment->input))
+                take(explorer, experiment, true);
+        }
     }
     return is_whole;
 }
 
-size_t explorer_retry(Explorer *explorer, const json_t *kept, size_t *differing)
+bool explorer_retry(Explorer *explorer, const json_t *kept, json_t *counts)
 {
     g_autoptr(GPtrArray) experiments = experiments_new();
-    FOR_EACH_ITEM(input, kept)
-        g_ptr_array_add(experiments, experiment_new(seeds_adopt(explorer->search, input)));
+    FOR_EACH_ITEM(input, json_object_get(kept, "inputs")) {
+        if (value_is_input(input))
+            g_ptr_array_add(experiments, experiment_new(seeds_adopt(explorer->search, input)));
+    }
     drivers_try(explorer->search->drivers, experiments, (Asking){PATIENT_MS, true});
-    size_t compared = 0;
+    bool is_settled = experiments->len > 0;
     FOR_EACH(const Experiment, experiment, experiments) {
         Likeness likeness = search_judge(explorer->search, experiment);
-        compared += likeness <= LIKENESS_EQUAL;
-        *differing += likeness_differs(likeness);
-        take(explorer, experiment, true);
+        json_put_int(counts, "kept_tried",
+                     json_get_int(counts, "kept_tried") + (likeness <= LIKENESS_EQUAL));
+        json_put_int(counts, "kept_differing",
+                     json_get_int(counts, "kept_differing") + likeness_differs(likeness));
+        is_settled &= likeness == LIKENESS_EQUAL || likeness == LIKENESS_BOTH_CRASH ||
+                      (likeness_differs(likeness) &&
+                       (causes_is_intended(explorer->causes, experiment) ||
+                        (json_get_bool(kept, "is_crash") && likeness != LIKENESS_CRASH)));
+        if (is_untried(explorer, experiment->input))
+            take(explorer, experiment, true);
     }
-    return compared;
+    return is_settled;
 }
 
 /* Higher for one that reaches what few others do, or a subject with changed lines yet to reach. */
@@ -352,14 +407,40 @@ static Parent *choose_parent(const Explorer *self)
     return best;
 }
 
+/* Mostly with the constants of a subject that it runs, so that many subjects do not dilute them. */
+static Value *vary_parent(const Search *search, Parent *parent)
+{
+    Material material = search->material;
+    const json_t *probe = search_probe(
+        search, material_pick_from(&material, experiment_hits(parent->experiment, DRIVER_HEAD)));
+    if (probe != NULL && material_chance(&material, OWN_CONSTANTS_PERCENT))
+        material_use_constants(&material, json_array_get(search_list(search, "constants"),
+                                                         json_get_int(probe, "subject")));
+    parent->uses++;
+    return vary_input(&material, parent->experiment->input);
+}
+
+/* Of those that are being compared. */
+static size_t count_agreeing_subjects(const Search *search)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < search_subject_count(search); i++)
+        count += search->tallies[i].inputs > 0 &&
+                 search->tallies[i].differing == search->tallies[i].intended;
+    return count;
+}
+
 /* Takes `input`. What is often cut off would use up all the time. */
 static bool offer(const Explorer *self, GPtrArray *experiments, Value *taken)
 {
     g_autoptr(Value) input = taken;
-    return GPOINTER_TO_SIZE(g_tree_lookup(self->cuts, value_name(value_last(input)))) <
-               CUTS_LIMIT &&
-           value_magnitude(input) <= self->magnitude_limit &&
-           add_experiment(self, experiments, json_incref(input));
+    bool is_taken =
+        GPOINTER_TO_SIZE(g_tree_lookup(self->cuts, value_name(value_last(input)))) < CUTS_LIMIT &&
+        value_magnitude(input) <= self->magnitude_limit && value_is_input(input) &&
+        is_untried(self, input);
+    if (is_taken)
+        g_ptr_array_add(experiments, experiment_new(g_steal_pointer(&input)));
+    return is_taken;
 }
 
 void explorer_vary(Explorer *explorer, size_t count, gint64 deadline)
@@ -372,10 +453,7 @@ void explorer_vary(Explorer *explorer, size_t count, gint64 deadline)
             offer(explorer, experiments, g_ptr_array_steal_index_fast(explorer->waiting, 0));
         while (explorer->corpus->len > 0 && experiments->len < MIN(BATCH, count) &&
                repeats < REPEATS_LIMIT) {
-            Parent *parent = choose_parent(explorer);
-            parent->uses++;
-            repeats = offer(explorer, experiments,
-                            vary_input(&search->material, parent->experiment->input))
+            repeats = offer(explorer, experiments, vary_parent(search, choose_parent(explorer)))
                           ? 0
                           : repeats + 1;
         }
@@ -392,7 +470,7 @@ void explorer_vary(Explorer *explorer, size_t count, gint64 deadline)
         }
         count = can_go_on ? count : 0;
         if (causes_are_known(explorer->causes))
-            count = MIN(count, AFTER_DIFFERENCE);
+            count = MIN(count, AFTER_DIFFERENCE * (1 + count_agreeing_subjects(search)));
     } while (count > 0 &&
              clock_ms() < deadline - (causes_have_hang(explorer->causes) ? HANG_RESERVE_MS : 0));
 }

@@ -10,8 +10,9 @@ void explorer_free(Explorer *explorer);
 
 /* A list of Seed. Nothing is started after `deadline`. False if not all were tried. */
 bool explorer_sow(Explorer *explorer, const GPtrArray *seeds, gint64 deadline);
-/* Gives how many of the kept inputs were compared, and sets how many of those differ. */
-size_t explorer_retry(Explorer *explorer, const json_t *kept, size_t *differing);
+/* `kept` has the `inputs` of an earlier finding, and `is_crash`. True if none shows it any longer.
+ * Adds to `kept_tried` and `kept_differing` in `counts`. */
+bool explorer_retry(Explorer *explorer, const json_t *kept, json_t *counts);
 void explorer_vary(Explorer *explorer, size_t count, gint64 deadline);
 
 /* How many changed lines of a subject no compared input has reached. */

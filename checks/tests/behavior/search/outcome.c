@@ -5,7 +5,7 @@
 #define RELATIVE_TOLERANCE 1e-12
 /* With a greater number, a call may only be slow. */
 #define HANG_MAGNITUDE 1e5
-enum { QUICK_MS = 30, UNORDERED_LIMIT = 256 };
+enum { UNORDERED_LIMIT = 256 };
 
 static bool lists_text(const json_t *list, const json_t *text)
 {
@@ -82,6 +82,7 @@ static bool is_unknown(const Value *value)
 
 bool results_equal(const Value *one, const Value *other, const json_t *private_fields)
 {
+    one = value_is(one, "choice") ? value_at(one, 0) : one;
     if (is_unknown(one) || is_unknown(other) ||
         (value_is(one, "opaque") && value_is(other, "instance")))
         return true;
@@ -125,6 +126,25 @@ static size_t count_equal_steps(const Experiment *experiment, const json_t *priv
     return count;
 }
 
+static bool is_partial(const Value *value)
+{
+    FOR_EACH_ITEM(item, value_items(value)) {
+        if (is_partial(item))
+            return true;
+    }
+    return value_is(value, "cut") && *value_name(value) == '\0';
+}
+
+bool outcome_is_one_sided(const Experiment *experiment)
+{
+    const json_t *head = experiment->answers[DRIVER_HEAD];
+    const json_t *base = experiment->answers[DRIVER_BASE];
+    if (answer_is(head, "returned") && answer_is(base, "returned"))
+        return value_is(answer_result(head), "opaque") != value_is(answer_result(base), "opaque");
+    return (answer_is(base, "returned") && answer_is(head, "unfit")) ||
+           (answer_is(head, "returned") && answer_is(base, "unfit"));
+}
+
 static bool has_failed(const json_t *answer)
 {
     return answer_is(answer, "crashed") || answer_is(answer, "exited");
@@ -141,7 +161,10 @@ static Likeness judge_errors(const json_t *head, const json_t *base)
         return LIKENESS_ACCEPTS;
     if (answer_is(base, "returned"))
         return has_failed(head) ? LIKENESS_CRASH : LIKENESS_REFUSES;
-    return is_caught ? LIKENESS_EQUAL : LIKENESS_OTHER_ERROR;
+    /* Both may only have lacked a file or a database. */
+    return !is_caught                      ? LIKENESS_OTHER_ERROR
+           : json_get_bool(base, "is_own") ? LIKENESS_EQUAL
+                                           : LIKENESS_BOTH_CRASH;
 }
 
 Likeness outcome_judge(const Experiment *experiment, const json_t *private_fields)
@@ -151,8 +174,7 @@ Likeness outcome_judge(const Experiment *experiment, const json_t *private_field
     if (head == NULL || base == NULL || answer_is(head, "unfit") || answer_is(base, "unfit"))
         return LIKENESS_UNTRIED;
     if (answer_is(head, "hung") || answer_is(base, "hung"))
-        return answer_is(base, "returned") && json_get_int(base, "ms") < QUICK_MS &&
-                       value_magnitude(experiment->input) <= HANG_MAGNITUDE
+        return answer_is(base, "returned") && value_magnitude(experiment->input) <= HANG_MAGNITUDE
                    ? LIKENESS_CRASH
                    : LIKENESS_CUT_OFF;
     size_t steps = value_size(experiment->input);
@@ -165,9 +187,10 @@ Likeness outcome_judge(const Experiment *experiment, const json_t *private_field
         return LIKENESS_RESULT;
     if (!members_equal(head, base, "arguments", private_fields))
         return LIKENESS_ARGUMENTS;
-    if (!members_equal(head, base, "state", private_fields))
+    if (steps > 1 && !members_equal(head, base, "state", private_fields))
         return LIKENESS_STATE;
-    return value_is(answer_result(head), "opaque") || value_is(answer_result(base), "opaque")
+    return value_is(answer_result(head), "opaque") || value_is(answer_result(base), "opaque") ||
+                   is_partial(answer_result(head)) || is_partial(answer_result(base))
                ? LIKENESS_OPAQUE
                : LIKENESS_EQUAL;
 }
@@ -185,4 +208,25 @@ Value *outcome_shorten(const Experiment *experiment, const json_t *private_field
 {
     return value_splice(experiment->input, count_equal_steps(experiment, private_fields) + 1,
                         G_MAXSIZE, NULL);
+}
+
+Shown outcome_shows(const Experiment *experiment)
+{
+    const json_t *head = experiment->answers[DRIVER_HEAD];
+    if (!answer_is(head, "returned"))
+        return SHOWS_ERROR;
+    const Value *result = answer_result(head);
+    const json_t *results = json_object_get(head, "results");
+    bool has_effect =
+        json_array_size(results) > 1 &&
+        !results_equal(json_array_get(results, 0), json_object_get(head, "state"), NULL);
+    const Value *call = value_last(experiment->input);
+    for (size_t i = 0; i < value_size(call); i++) {
+        const Value *given = value_at(value_at(call, i), 0);
+        const Value *left = json_array_get(json_object_get(head, "arguments"), i);
+        has_effect |= value_is(given, value_tag(left)) && !results_equal(given, left, NULL);
+    }
+    bool is_nothing = json_is_null(result) ||
+                      (value_is(result, "special") && text_equal(value_name(result), "undefined"));
+    return is_nothing && !has_effect ? SHOWS_NOTHING : SHOWS_VALUE;
 }

@@ -28,6 +28,11 @@ static inline bool likeness_differs(Likeness likeness)
 
 /* Fields with one of the `private_fields` names are left out. */
 Likeness outcome_judge(const Experiment *experiment, const json_t *private_fields);
+typedef enum { SHOWS_NOTHING = 1, SHOWS_ERROR = 2, SHOWS_VALUE = 4 } Shown;
+/* How much of what the head did there is to compare. */
+Shown outcome_shows(const Experiment *experiment);
+/* Whether one side returned something, and of the other nothing can be said. */
+bool outcome_is_one_sided(const Experiment *experiment);
 /* Whether one side answered the same twice. */
 bool outcome_repeats(const json_t *answer, const json_t *again, const json_t *private_fields);
 /* The steps up to where they part, for LIKENESS_EARLIER. The caller owns it. */

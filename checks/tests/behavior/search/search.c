@@ -1,5 +1,6 @@
 #include "checks/tests/behavior/search/explorer.h"
 #include "checks/tests/behavior/search/markers.h"
+#include "checks/tests/behavior/search/recorded.h"
 #include "checks/tests/behavior/search/seeds.h"
 #include "checks/tests/behavior/search/witness.h"
 #include "checks/tests/checks.h"
@@ -31,7 +32,7 @@ static void explain_stop(const Search *search, const char *late)
     note_for_all(search, GAP_NO_DRIVER, ended < DRIVER_COUNT ? reasons[ended] : late);
 }
 
-static json_t *reproduce_risks(Search *search, const json_t *recorded)
+static json_t *reproduce_risks(Search *search, const json_t *recorded, gint64 deadline)
 {
     json_t *reproduced = json_array();
     const json_t *risks = search_list(search, "risks");
@@ -39,7 +40,8 @@ static json_t *reproduce_risks(Search *search, const json_t *recorded)
         json_array_size(risks) > 0 ? seeds_collect(search, recorded, true) : NULL;
     FOR_EACH_ITEM(risk, risks) {
         const char *how = NULL;
-        g_autoptr(Experiment) experiment = markers_reproduce(search, risk, seeds, &how);
+        g_autoptr(Experiment) experiment =
+            clock_ms() < deadline ? markers_reproduce(search, risk, seeds, &how) : NULL;
         g_autofree char *call = experiment != NULL ? witness_write_call(search, experiment) : NULL;
         if (experiment != NULL)
             json_array_append_new(reproduced, json_pack("{sO ss so}", "risk", risk, "how", how,
@@ -73,16 +75,28 @@ static json_t *describe_cause(const Search *search, const Difference *cause,
     return difference;
 }
 
+/* NULL if its figures mean something. A check that returns nothing still shows what it refuses. */
+static const char *find_reason(const Tally *tally)
+{
+    if (tally->inputs == 0 || tally->gap == GAP_DOUBT)
+        return tally->reason;
+    return tally->differing > 0          ? NULL
+           : tally->shown == SHOWS_ERROR ? "every call of it raises an error, on both sides"
+           : tally->shown == SHOWS_NOTHING
+               ? "it returns nothing, and what else it does is not compared"
+               : NULL;
+}
+
 static json_t *describe_subjects(const Search *search, const Explorer *explorer)
 {
     json_t *functions = json_deep_copy(search_list(search, "subjects"));
     for (size_t i = 0; i < json_array_size(functions); i++) {
         json_t *function = json_array_get(functions, i);
         const Tally *tally = &search->tallies[i];
-        if (tally->inputs == 0 || tally->gap == GAP_DOUBT) {
-            json_put_text(function, "not_compared", tally->reason);
+        json_put_bool(function, "is_in_doubt", tally->gap == GAP_DOUBT);
+        json_put_text(function, "not_compared", find_reason(tally));
+        if (find_reason(tally) != NULL)
             continue;
-        }
         json_put_int(function, "inputs", (json_int_t)tally->inputs);
         json_put_int(function, "differing", (json_int_t)tally->differing);
         json_put_int(function, "intended", (json_int_t)tally->intended);
@@ -97,7 +111,7 @@ static void explore(Search *search, Explorer *explorer, Causes *causes, const Ch
                     json_t *facts)
 {
     gint64 start = clock_ms();
-    g_autoptr(json_t) recorded = seeds_read_recorded(input->arguments);
+    g_autoptr(json_t) recorded = recorded_read(input);
     seeds_teach_pool(search);
     g_autoptr(GPtrArray) seeds = seeds_collect(search, recorded, false);
     const json_t *kept = json_object_get(input->arguments, "kept");
@@ -111,11 +125,13 @@ static void explore(Search *search, Explorer *explorer, Causes *causes, const Ch
         (clock_ms() - start) / (drivers_restart_in_place(search->drivers) ? IN_PLACE_SHARE : 1);
     gint64 deadline = MAX(search->deadline - restart_ms - SETTLING_MS,
                           clock_ms() + (search->deadline - clock_ms()) / 5);
-    json_object_set_new(facts, "reproduced", reproduce_risks(search, recorded));
+    json_object_set_new(facts, "reproduced", reproduce_risks(search, recorded, deadline));
     bool is_whole = explorer_sow(explorer, seeds, deadline);
-    size_t differing = 0;
-    json_put_int(facts, "kept_tried", (json_int_t)explorer_retry(explorer, kept, &differing));
-    json_put_int(facts, "kept_differing", (json_int_t)differing);
+    FOR_EACH_ITEM(finding, kept) {
+        if (explorer_retry(explorer, finding, facts))
+            json_array_append(json_object_get(facts, "settled"),
+                              json_object_get(finding, "fingerprint"));
+    }
     explorer_vary(explorer, input->policy->behavior.inputs, deadline);
     if (!is_whole)
         explain_stop(search, OUT_OF_TIME);
@@ -134,6 +150,16 @@ static bool has_fraction(const json_t *numbers)
     return false;
 }
 
+static json_t *join_constants(const json_t *of_subjects)
+{
+    json_t *all = json_pack("{s[] s[] s[]}", "numbers", "texts", "patterns");
+    FOR_EACH_ITEM(own, of_subjects) {
+        FOR_EACH_MEMBER(kind, list, all)
+            json_array_extend(list, json_object_get(own, kind));
+    }
+    return all;
+}
+
 static bool run_search(const CheckInput *input, CheckOutput *output, G_GNUC_UNUSED GError **error)
 {
     const json_t *arguments = input->arguments;
@@ -143,22 +169,24 @@ static bool run_search(const CheckInput *input, CheckOutput *output, G_GNUC_UNUS
         g_rand_new_with_seed((guint32)g_ascii_strtoull(json_get_text(arguments, "seed"), NULL, 10));
     g_autoptr(Pool) pool = pool_new();
     g_autofree Tally *tallies = g_new0(Tally, json_array_size(json_object_get(plan, "subjects")));
-    const json_t *numbers = json_object_get(plan, "numbers");
+    g_autoptr(json_t) constants = join_constants(json_object_get(plan, "constants"));
     Search search = {
         plan,
         json_object_get(plan, "private_fields"),
         language,
         drivers_new(json_get_int(arguments, "deadline"), json_object_get(plan, "base_paths")),
-        {random, pool, numbers, json_object_get(plan, "texts"), json_object_get(plan, "patterns"),
-         language->has_one_number_type && has_fraction(numbers)},
+        {random, pool,
+         .mixes_numbers =
+             language->has_one_number_type && has_fraction(json_object_get(constants, "numbers"))},
         CLAMP(input->policy->behavior.time_ms / CALLS_SHARE, GENERATED_MS, PATIENT_MS),
         json_get_int(arguments, "deadline"),
         tallies,
     };
+    material_use_constants(&search.material, constants);
     note_for_all(&search, GAP_NO_ENTRY, "no function that gate can call leads to it");
     Causes *causes = causes_new(&search);
     Explorer *explorer = explorer_new(&search, causes);
-    json_object_set_new(output->facts, "differences", json_array());
+    json_object_update_new(output->facts, json_pack("{s[] s[]}", "differences", "settled"));
     explore(&search, explorer, causes, input, output->facts);
     json_object_set_new(output->facts, "functions", describe_subjects(&search, explorer));
     explorer_free(explorer);

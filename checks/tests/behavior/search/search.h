@@ -1,20 +1,25 @@
 /* One search for inputs on which the head and the base differ.
  *
- * check_behavior_search takes the `plan` below; `calls`, a file of those that tests made, and
- * `changed_tests`, a map from a unit to a map with the names of such tests in it; the `kept` inputs
- * of an earlier result; the `runner`, the `test_path` of one of its files and whether
- * `tests_import`; the `seed` and the `deadline`.
+ * check_behavior_search takes:
+ * - `plan`, `commit`, `dir`, `runner`, `seed` and `deadline`;
+ * - `test_path`, one of the suite's files, and whether `tests_import`;
+ * - `calls`, a file of those that tests made;
+ * - `changed_tests`, a map from a unit to a map with the names of such tests in it;
+ * - `kept`, the {fingerprint, inputs, is_crash} of an earlier result's findings.
  *
- * The plan, from check_behavior_plan, has
- *   subjects     {name, path, line, is_added}
- *   probes       by their number less one: {subject, line, is_base, is_changed, marks_path}
- *   entries      the functions to call: {call, parameters, examples, owner, subjects, is_public,
- *                takes_more, obstacle}. `owner` is the entry of a member's constructor, or -1.
- *   risks        {rule, probe}, and whatever else they came with
- *   numbers, texts, patterns, private_fields, base_paths
+ * The plan, from check_behavior_plan, has:
+ * - `subjects`: {name, path, line, is_added, is_edited, names_granted_variable};
+ * - `probes`, by their number less one: {subject, line, is_base, is_changed, marks_path};
+ * - `entries`, the functions to call: {call, parameters, examples, owner, subjects, is_public,
+ *   takes_more, obstacle}. `owner` is the entry of a member's constructor, or -1;
+ * - `risks`: {rule, probe}, and whatever else they came with;
+ * - `constants`, for each subject: {numbers, texts, patterns};
+ * - `private_fields` and `base_paths`.
  *
- * It gives `functions`, the subjects with the figures of a FunctionAccount; `differences` and
- * `reproduced`, as witness.h describes them; and `kept_tried` and `kept_differing`. */
+ * It gives:
+ * - `functions`, the subjects with the figures of a FunctionAccount, and `is_in_doubt`;
+ * - `differences`, as witness.h describes them, and the risks that are `reproduced`;
+ * - `kept_tried`, `kept_differing`, and the fingerprints that are `settled`. */
 #pragma once
 
 #include "checks/tests/behavior/languages/driver_language.h"
@@ -37,7 +42,9 @@ typedef enum {
 typedef struct {
     size_t inputs, differing, intended;
     size_t changed_probes, unreached_probes;
-    bool is_entered; /* by way of public functions */
+    bool needs_surroundings; /* such as a variable or a mock, which only its tests have */
+    unsigned shown;          /* each Shown of the inputs that agreed */
+    bool is_entered;         /* by way of public functions */
     Gap gap;
     char *reason;
 } Tally;
@@ -86,4 +93,17 @@ static inline void search_note_gap(const Search *search, size_t subject, Gap gap
         return;
     tally->gap = gap;
     text_set(&tally->reason, reason);
+}
+
+/* For every subject that it ran, agreeing inputs then prove nothing. */
+static inline void search_doubt(const Search *search, const Experiment *experiment,
+                                const char *reason)
+{
+    for (int side = 0; side < DRIVER_COUNT; side++) {
+        FOR_EACH_ITEM(hit, experiment_hits(experiment, side)) {
+            if (search_probe(search, hit) != NULL)
+                search_note_gap(search, json_get_int(search_probe(search, hit), "subject"),
+                                GAP_DOUBT, reason);
+        }
+    }
 }

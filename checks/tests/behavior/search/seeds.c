@@ -1,17 +1,17 @@
 #include "checks/tests/behavior/search/seeds.h"
 
 #include "checks/tests/behavior/plan/declared.h"
-#include "gate/base/file.h"
+#include "checks/tests/behavior/values/conform.h"
 #include "gate/base/regex.h"
 
-#define CALLS_SIZE_LIMIT (64 * MIB)
 enum { SEEDS_LIMIT = 900, RECEIVERS = 3, TURNS = 3 };
 
 typedef struct {
     Search *search;
     bool guesses;
-    GTree *known;      /* the key of an input, to its Seed */
-    GTree *by_entry;   /* the name of the last step, to a list of Seed */
+    bool *is_exact;  /* whether the call that is being fitted has had nothing put in or left out */
+    GTree *known;    /* the key of an input, to its Seed */
+    GTree *by_entry; /* the name of the last step, to a list of Seed */
     json_t *receivers; /* the name of a class, to the steps that make some of its objects */
 } Collector;
 
@@ -160,7 +160,8 @@ static Value *fit(const Collector *self, const Value *value)
         return entry != NULL ? fit_call(self, value, entry) : NULL;
     }
     g_autoptr(Value) fitted = value_copy_with(value, NULL);
-    if (!value_is_plain(fitted))
+    *self->is_exact &= !value_is_only_result(value);
+    if (value_is_only_result(value))
         return NULL;
     FOR_EACH_ITEM(item, value_items(value)) {
         Value *own = fit(self, item);
@@ -186,9 +187,9 @@ static void seed_free(void *data)
 static void add_seed(const Collector *self, Value *steps, bool is_pinned)
 {
     g_autoptr(Value) given = steps;
-    if (!value_is(value_at(given, 0), "call"))
+    if (!value_is_input(given))
         return;
-    g_autoptr(Value) input = pool_conform(self->search->material.pool, "", given);
+    g_autoptr(Value) input = conform_input(&self->search->material, given);
     g_autofree char *key = value_key(input);
     const char *name = value_name(value_last(input));
     if (!string_map_has(self->by_entry, name))
@@ -197,7 +198,9 @@ static void add_seed(const Collector *self, Value *steps, bool is_pinned)
         string_map_put(self->known, key, g_memdup2(&(Seed){json_incref(input)}, sizeof(Seed)));
         g_ptr_array_add(g_tree_lookup(self->by_entry, name), g_tree_lookup(self->known, key));
     }
-    ((Seed *)g_tree_lookup(self->known, key))->is_pinned |= is_pinned;
+    Seed *seed = g_tree_lookup(self->known, key);
+    seed->is_pinned |= is_pinned;
+    seed->is_tested |= *self->is_exact;
 
     const json_t *last = seeds_find_entry(self->search, value_last(input));
     const json_t *owner = entry_at(self->search, json_object_get(last, "owner")) ?: last;
@@ -288,7 +291,8 @@ static GPtrArray *choose(const Collector *self)
                 const Seed *seed = list_at(g_tree_node_value(node), turn);
                 left += seed != NULL;
                 if (seed != NULL && seed->is_pinned == is_pinned && chosen->len < SEEDS_LIMIT)
-                    g_ptr_array_add(chosen, g_memdup2(&(Seed){json_incref(seed->input), is_pinned},
+                    g_ptr_array_add(chosen, g_memdup2(&(Seed){json_incref(seed->input), is_pinned,
+                                                              seed->is_tested},
                                                       sizeof(Seed)));
             }
         }
@@ -302,16 +306,19 @@ GPtrArray *seeds_collect(Search *search, const json_t *recorded, bool guesses)
     g_autoptr(GTree) by_entry = string_map_new((GDestroyNotify)g_ptr_array_unref);
     g_autoptr(json_t) receivers = json_object();
     g_autoptr(GPtrArray) orphans = g_ptr_array_new();
-    const Collector self = {search, guesses, known, by_entry, receivers};
+    bool is_exact = false;
+    const Collector self = {search, guesses, &is_exact, known, by_entry, receivers};
     /* A guess has text where the tests may pass none, so it must not come last. */
     if (guesses)
         add_all_declared(&self);
     FOR_EACH_ITEM(record, recorded) {
+        is_exact = true;
         Value *input = fit(&self, json_object_get(record, "input"));
         if (input == NULL && value_size(json_object_get(record, "input")) > 1 &&
             orphans->len < SEEDS_LIMIT)
             g_ptr_array_add(orphans, value_last(json_object_get(record, "input")));
         add_seed(&self, input, json_get_bool(record, "is_pinned"));
+        is_exact = false;
     }
     add_all_declared(&self);
     FOR_EACH(const Value, call, orphans)
@@ -343,29 +350,4 @@ void seeds_teach_pool(Search *search)
             pool_learn(search->material.pool, of_steps, step);
         json_decref(step);
     }
-}
-
-/* A runner that does not name its test, or its file, leaves any of the changed ones. */
-static bool is_changed_test(const json_t *changed, const json_t *record)
-{
-    const char *unit = json_get_text(record, "unit");
-    const char *name = json_get_text(record, "name");
-    if (text_empty(unit))
-        return json_object_size(changed) > 0;
-    const json_t *names = json_object_get(changed, unit);
-    return names != NULL && (text_empty(name) || json_object_get(names, name) != NULL);
-}
-
-json_t *seeds_read_recorded(const json_t *arguments)
-{
-    json_t *records = json_array();
-    g_autoptr(Blob) calls =
-        file_read(json_get_text(arguments, "calls") ?: "", CALLS_SIZE_LIMIT, NULL);
-    for (Line line = {0}; calls != NULL && text_next_line(calls, &line);) {
-        json_t *record = json_loadb(line.start, line.length, 0, NULL);
-        json_put_bool(record, "is_pinned",
-                      is_changed_test(json_object_get(arguments, "changed_tests"), record));
-        json_array_append_new(records, record);
-    }
-    return records;
 }

@@ -7,14 +7,12 @@
 typedef struct {
     Value *input;
     bool is_pinned; /* a changed test makes this call */
+    bool is_tested; /* any test makes just this call */
 } Seed;
 
 /* A GPtrArray of Seed, which the caller frees. With `guesses`, they need only suit the head, and a
  * parameter of which nothing is known gets text. */
 GPtrArray *seeds_collect(Search *search, const json_t *recorded, bool guesses);
-
-/* The recorded calls of a check's `arguments`: {input, is_pinned}. The caller owns the list. */
-json_t *seeds_read_recorded(const json_t *arguments);
 
 /* Has the pool know the declared samples, and the members of each class. */
 void seeds_teach_pool(Search *search);

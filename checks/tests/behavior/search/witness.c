@@ -88,10 +88,11 @@ static bool narrow(Showing *self, const json_t *private_fields)
         g_autoptr(Value) place =
             has_keys ? json_incref(value_at(own, 0)) : json_integer((json_int_t)index);
         g_autofree char *key = code_of_value(&self->writer, place);
+        g_autofree char *whole = code_enclose(self->expression);
         step_into(self,
                   is_object ? code_of_member(&self->writer, self->expression,
                                              json_string_value(place) ?: "")
-                            : g_strdup_printf("%s[%s]", self->expression, key),
+                            : g_strdup_printf("%s[%s]", whole, key),
                   has_keys ? value_at(other, 1) : other, has_keys ? value_at(own, 1) : own);
         return true;
     }
@@ -211,10 +212,10 @@ static char *write_assertion(Showing *self, const Experiment *experiment, const 
         return NULL;
     code_append_standard(&self->writer, error, json_get_text(base, "module") ?: "",
                          answer_error(base));
-    bool is_async =
-        json_get_bool(value_last(experiment->input), "is_async") && host->rejects != NULL;
-    return code_fill(is_async ? host->rejects : host->raises,
-                     STRINGS("@call", self->expression, "@error", error->str));
+    bool is_awaited = g_str_has_prefix(self->expression, "await ");
+    return code_fill(is_awaited ? host->rejects : host->raises,
+                     STRINGS("@call", self->expression + (is_awaited ? strlen("await ") : 0),
+                             "@error", error->str));
 }
 
 static char *write_test(Showing *self, const Experiment *experiment, const TestStyle *style,
@@ -224,6 +225,10 @@ static char *write_test(Showing *self, const Experiment *experiment, const TestS
     if (assertion == NULL)
         return NULL;
     g_autoptr(GPtrArray) lines = paths_new();
+    if (style->host->assertions != NULL)
+        g_ptr_array_add(lines,
+                        code_fill(style->host->assertions,
+                                  STRINGS("@load", style->imports ? "await import" : "require")));
     write_imports(self, experiment, style, lines);
     FOR_EACH(const char, statement, self->writer.statements)
         g_ptr_array_add(lines, g_strdup(statement));

@@ -30,4 +30,11 @@ static inline json_t *material_pick_from(const Material *material, const json_t 
     return json_array_get(list, material_pick(material, json_array_size(list)));
 }
 
+static inline void material_use_constants(Material *material, const json_t *constants)
+{
+    material->numbers = json_object_get(constants, "numbers");
+    material->texts = json_object_get(constants, "texts");
+    material->patterns = json_object_get(constants, "patterns");
+}
+
 #define MATERIAL_PICK(material, table) ((table)[material_pick(material, G_N_ELEMENTS(table))])

@@ -10,17 +10,21 @@ Pool *pool_new(void)
 char *pool_item_position(const Value *value, const char *position, size_t index)
 {
     if (value_is(value, "call"))
-        return g_strdup_printf("%s %s()", json_get_text(value, "path") ?: "", value_name(value));
+        return g_strconcat(value_name(value), "()", NULL);
     if (value_is(value, "steps"))
         return g_strconcat(value_name(value_at(value, 0)), index == 0 ? " new" : " steps", NULL);
     if (value_is(value, "argument"))
         return g_strdup_printf("%s%lld", position, json_get_int(value, "at"));
+    if (json_get_bool(value, "is_table"))
+        return g_strconcat(position, "{}", NULL);
+    if (value_is(value, "pair") && index > 0 && g_str_has_suffix(position, "{}"))
+        return g_strconcat(position, " value", NULL);
     if (value_is(value, "pair") && index > 0)
         return g_strdup_printf("%s.%.*s", position, KEY_LIMIT,
                                json_string_value(value_at(value, 0)) ?: "");
     if (value_is(value, "pair"))
         return g_strconcat(position, " key", NULL);
-    if (value_is(value, "tuple") && index < value_size(value) && value_size(value) <= 4)
+    if (json_get_bool(value, "is_fixed") && index < value_size(value))
         return g_strdup_printf("%s[%zu]", position, index);
     return g_strconcat(position, "[]", NULL);
 }
@@ -52,36 +56,4 @@ void pool_learn(Pool *pool, const char *position, const Value *value)
 const json_t *pool_get(Pool *pool, const char *position)
 {
     return g_tree_lookup(pool, position);
-}
-
-static const Value *find_declared(Pool *pool, const char *position, const Value *value)
-{
-    bool has_free_values = false;
-    const Value *found = NULL;
-    FOR_EACH_ITEM(sample, pool_get(pool, position)) {
-        bool is_alike = value_is(sample, value_tag(value));
-        if (value_is(sample, "choice") ? json_equal(value_at(sample, 0), value)
-            : value_is(sample, "pair") ? json_equal(value_at(sample, 0), value_at(value, 0))
-                                       : is_alike && json_is_object(value))
-            found = found ?: sample;
-        has_free_values |= is_alike && !json_is_object(value);
-    }
-    return has_free_values ? NULL : found;
-}
-
-Value *pool_conform(Pool *pool, const char *position, const Value *value)
-{
-    const Value *declared = find_declared(pool, position, value);
-    if (!json_is_object(value))
-        return json_incref((Value *)(declared ?: value));
-    Value *conformed = value_copy_with(value, NULL);
-    FOR_EACH_STRING(flag, STRINGS("is_required", "is_record", "is_fixed")) {
-        if (json_get_bool(declared, flag))
-            json_put_bool(conformed, flag, true);
-    }
-    for (size_t i = 0; i < value_size(value); i++) {
-        g_autofree char *inner = pool_item_position(value, position, i);
-        value_append(conformed, pool_conform(pool, inner, value_at(value, i)));
-    }
-    return conformed;
 }

@@ -10,9 +10,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pool, g_tree_unref)
 Pool *pool_new(void);
 /* Adds the value, and each of its parts. */
 void pool_learn(Pool *pool, const char *position, const Value *value);
-/* A value that was seen, with what the samples at its position declare: which fields are required,
- * and which values are choices. The caller owns it. */
-Value *pool_conform(Pool *pool, const char *position, const Value *value);
 /* A list, or NULL. */
 const json_t *pool_get(Pool *pool, const char *position);
 

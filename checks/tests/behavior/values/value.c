@@ -4,6 +4,8 @@
 
 #include "gate/core/vocabulary.h"
 
+enum { DEPTH_LIMIT = 24, VALUES_LIMIT = 600, LETTERS_PER_VALUE = 10 };
+
 const char *const call_kind_names[] = {"function", "constructor", "method", "getter", NULL};
 
 CallKind value_call_kind(const Value *call)
@@ -102,15 +104,32 @@ char *value_key(const Value *value)
     return json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY) ?: g_strdup("null");
 }
 
-bool value_is_plain(const Value *value)
+bool value_is_only_result(const Value *value)
 {
-    if (strings_contain(STRINGS("opaque", "cut", "instance", "iterator"), value_tag(value)))
+    return strings_contain(STRINGS("opaque", "cut", "instance", "iterator"), value_tag(value));
+}
+
+static bool is_plain(const Value *value, unsigned depth, size_t *room)
+{
+    size_t size = 1 + json_string_length(value) / LETTERS_PER_VALUE;
+    if (value_is_only_result(value) || depth > DEPTH_LIMIT || size > *room ||
+        json_is_object(value) != json_is_array(value_items(value)))
         return false;
+    *room -= size;
     FOR_EACH_ITEM(item, value_items(value)) {
-        if (!value_is_plain(item))
+        if (!is_plain(item, depth + 1, room))
             return false;
     }
     return true;
+}
+
+bool value_is_input(const Value *value)
+{
+    size_t room = VALUES_LIMIT;
+    bool has_only_calls = value_is(value, "steps") && value_size(value) > 0;
+    FOR_EACH_ITEM(step, value_items(value))
+        has_only_calls &= value_is(step, "call");
+    return has_only_calls && is_plain(value, 0, &room);
 }
 
 static size_t cost_of_number(double number)

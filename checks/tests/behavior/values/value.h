@@ -2,21 +2,24 @@
  * never change, so they share their parts.
  *
  * Null, truth values, numbers and text are themselves. Anything else is {"t": tag, "v": items}:
- *   list, tuple, set, frozenset
- *   stream            an iterator, which gives its items only once
- *   map, record       of `pair`, each a key and a value
- *   bytes             one text, whose letters are the bytes; U+0100 stands for 0
- *   date              year, month and day, and perhaps hour, minute, second and microsecond; and
- *                     for one with a time zone, its `offset` in minutes
- *   choice            one value of a type that lists its values, so that it is swapped, never
- * edited big, special      its `name` is an integer past 64 bits; or NaN, an infinity or
- * `undefined` name              what a `module`, or the file at `path`, has by this `name` call of
- * such a name, or of a member of the object of its `steps`; see CallKind. Its items are `argument`,
- * each with one value, and `at`, `name`, `by_name`, `spreads` and `is_optional`. steps a call, and
- * then calls of the members of its result. An input is one of these. file, folder, database    made
- * afresh by the driver, to reproduce a risk; each is `shown_as` Only results have: iterator what it
- * yields instance          of `pair`: its public fields, "(items)", "(pairs)" and "(text)" opaque,
- * cut       something that cannot be looked into, or that is past a limit
+ * - list, tuple, set, frozenset; and stream, an iterator that gives its items only once.
+ * - map and record, of `pair`: a key and a value.
+ * - bytes: one text, whose letters are the bytes. U+0100 stands for 0.
+ * - date: year, month and day, and perhaps hour, minute, second and microsecond. With a time zone
+ *   it has an `offset` in minutes.
+ * - choice: one value of a type that lists its values. It is swapped, and never edited.
+ * - big and special: the `name` is an integer past 64 bits; or NaN, an infinity or `undefined`.
+ * - name: what a `module`, or the file at `path`, has by this `name`.
+ * - call: of such a name, or of a member; see CallKind. Its items are `argument`, each with one
+ *   value, and `at`, `name`, `by_name`, `spreads` and `is_optional`.
+ * - steps: a call, and then calls of the members of its result. An input is one of these.
+ * - file, folder and database: made afresh by the driver, to reproduce a risk, and `shown_as`.
+ *
+ * Only results have these:
+ * - iterator: what it yields.
+ * - instance: of `pair`, its public fields, "(items)", "(pairs)" and "(text)".
+ * - opaque: something that cannot be looked into.
+ * - cut: what is past a limit. With a `name` it stands for all that was there.
  *
  * A value may come from hostile code, so any member or item can be missing. */
 #pragma once
@@ -99,8 +102,11 @@ static inline void value_append(Value *value, Value *item)
 
 /* Equal for equal values. The caller frees it. */
 char *value_key(const Value *value);
-/* Whether a driver can make it. */
-bool value_is_plain(const Value *value);
+/* Whether it is `steps` that a driver can take, of a size and a depth that are worth varying. All
+ * else here is safe for any value, but only such a one is bounded. */
+bool value_is_input(const Value *value);
+/* Whether its tag is one that only results have. */
+bool value_is_only_result(const Value *value);
 /* How hard it is to read. Shrinking lowers it. */
 size_t value_cost(const Value *value);
 /* The greatest magnitude of a number in it. */

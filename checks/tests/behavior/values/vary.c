@@ -4,6 +4,12 @@ enum { STEPS_LIMIT = 14, ITEMS_LIMIT = 150, EDITS_LIMIT = 4 };
 
 static Value *vary(const Material *material, const Value *value, const char *position);
 
+static bool is_record(const Value *value)
+{
+    return json_get_bool(value, "is_record") ||
+           (value_is(value, "record") && !json_get_bool(value, "is_table"));
+}
+
 static Value *vary_item(const Material *material, const Value *value, const char *position,
                         size_t index)
 {
@@ -22,7 +28,7 @@ static Value *vary_any_item(const Material *material, const Value *value, const 
 static Value *find_item(const Material *material, const Value *value, const char *position)
 {
     g_autofree char *inner = pool_item_position(value, position, MAX(value_size(value), 1));
-    bool takes_own = !value_is(value, "call") && !value_is(value, "record") &&
+    bool takes_own = !value_is(value, "call") && !is_record(value) &&
                      value_size(value) > value_is(value, "steps") && material_chance(material, 40);
     size_t first = value_is(value, "steps");
     const Value *item =
@@ -85,11 +91,7 @@ static Value *vary_collection(const Material *material, const Value *value, cons
 /* Its size is a part of its type, unless it was seen with another. */
 static bool is_fixed(const Material *material, const Value *value, const char *position)
 {
-    bool is_mixed = false;
-    FOR_EACH_ITEM(item, value_items(value))
-        is_mixed |= !value_is(item, value_tag(value_at(value, 0)));
-    if (!json_get_bool(value, "is_fixed") && !value_is(value, "tuple") &&
-        !(value_is(value, "list") && is_mixed))
+    if (!json_get_bool(value, "is_fixed"))
         return false;
     FOR_EACH_ITEM(seen, pool_get(material->pool, position)) {
         if (value_items(seen) != NULL && value_size(seen) != value_size(value))
@@ -158,17 +160,17 @@ static Value *vary_parts(const Material *material, const Value *value, const cha
         return changed;
     if (value_is(value, "steps"))
         return vary_steps(material, value, position);
-    if (value_is(value, "call") || value_is(value, "record") || json_get_bool(value, "is_record"))
+    if (value_is(value, "call") || is_record(value))
         return vary_record(material, value, position);
     if (value_is(value, "pair"))
         return vary_item(material, value, position,
-                         json_get_bool(value, "is_required") || material_chance(material, 80));
+                         !g_str_has_suffix(position, "{}") || material_chance(material, 70));
     if (value_is(value, "bytes"))
         return vary_bytes(material, value, position);
     if (value_is(value, "date"))
         return vary_date(material, value);
     bool is_collection = strings_contain(
-        STRINGS("list", "stream", "tuple", "set", "frozenset", "map"), value_tag(value));
+        STRINGS("list", "stream", "tuple", "set", "frozenset", "map", "record"), value_tag(value));
     return is_collection && !is_fixed(material, value, position)
                ? vary_collection(material, value, position)
                : vary_any_item(material, value, position);

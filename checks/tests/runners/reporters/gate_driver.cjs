@@ -2,140 +2,27 @@
 // Makes the calls that gate asks for. checks/tests/behavior/search/driver.h has the protocol.
 // A stub among the tests starts it, so that modules load just as they do for those.
 const fs = require('fs');
-const { homedir, tmpdir } = require('os');
-const { dirname, join, relative } = require('path');
+const { homedir } = require('os');
+const { join } = require('path');
 const { Script } = require('vm');
 const { Worker } = require('worker_threads');
+const { Unfit, find, host, loadAll, modules, takeStep } = require('./gate_calls.cjs');
 const { Snapshot } = require('./gate_values.cjs');
 
 /** @typedef {import('./gate_values.cjs').Node} Node */
-/** @typedef {{scope: any, loaders: ((path: string) => any)[], reset?: () => void}} Host */
 
 const WAIT_FACTOR = 3;
 const MISTAKE =
   /^(Cannot (read|set|destructure|convert|mix|use 'in'|access|assign|create)|Invalid (array|string|count|time|code)|Maximum call|Reduce of|Division by|Assignment to|to\w+\(\) (digits )?argument)|is not (defined|iterable|a (function|constructor))/;
 const MARKER = 'gate-marker';
 
-const { GATE_PIPES = '', GATE_ROOT = '', GATE_STUB = '' } = process.env;
+const { GATE_PIPES = '' } = process.env;
 const { setTimeout, clearTimeout, performance } = globalThis;
 const start = process.cwd();
 /** @type {Set<number>} */
 const hits = new Set();
-/** @type {Map<string, any>} */
-const modules = new Map();
-/** @type {Host} */
-let host;
 
-class Unfit extends Error {}
 class Hung extends Error {}
-
-/** @param {string} path */
-async function load(path) {
-  const file = './' + relative(dirname(GATE_STUB), join(GATE_ROOT, path));
-  const errors = [];
-  for (const name of [file, file.replace(/\.([cm]?)tsx?$/, '.$1js'), file.replace(/\.\w+$/, '')]) {
-    for (const loader of host.loaders) {
-      try {
-        return { exports: await loader(name) };
-      } catch (error) {
-        errors.push(String(error).split('\n')[0]);
-      }
-    }
-  }
-  const own = errors.find((text) => !/dynamic import|require is not defined|Unknown file ext/.test(text));
-  return { error: own || errors[0] };
-}
-
-/** @param {any} value */
-async function loadAll(value) {
-  if (value?.path && !modules.has(value.path)) modules.set(value.path, await load(value.path));
-  for (const item of value?.v ?? []) if (item?.v) await loadAll(item);
-}
-
-/** What holds the thing, the thing, and the name that it is exported by. @param {Node} reference */
-function find({ path, name }) {
-  if (!path) return [undefined, host.scope[name], ''];
-  const { exports, error } = modules.get(path);
-  if (error) throw new Unfit(`its module does not load: ${error}`);
-  const whole = typeof exports === 'function' ? exports : exports.default;
-  const all = Object.entries({ ...whole, ...exports, default: whole });
-  const [first, ...rest] = name.split('.');
-  const isNameless = first === 'exports' || first === 'default';
-  const [origin, found] =
-    all.find(([key]) => key === first) ??
-    all.find(([key, value]) => (isNameless ? key === 'default' : value?.name === first)) ??
-    ['default', rest.length > 0 ? whole ?? exports : undefined];
-  let [holder, thing] = [first in exports ? exports : whole, found];
-  for (const part of rest) [holder, thing] = [thing, thing?.[part]];
-  if (thing === undefined) throw new Unfit('its module does not export it');
-  return [holder, thing, origin];
-}
-
-// It refuses a statement as SQLite does if the marker stands outside of any quotes.
-function buildDatabase() {
-  const run = (/** @type {any} */ statement) => {
-    const code = String(statement?.text ?? statement?.sql ?? statement).replace(/(['"`])(?:\\.|(?!\1).)*\1/gs, '');
-    if (code.includes('gate_marker')) throw new Error('near "gate_marker": syntax error');
-    return [];
-  };
-  return Object.fromEntries('query execute exec prepare all get run raw'.split(' ').map((key) => [key, run]));
-}
-
-/** @param {Buffer} content */
-function buildFile(content) {
-  const path = join(fs.mkdtempSync(join(tmpdir(), 'gate')), 'archive.tar');
-  fs.writeFileSync(path, content);
-  return path;
-}
-
-/** @type {Record<string, (value: Node, items: any[]) => any>} */
-const BUILDERS = {
-  list: (_, items) => host.scope.Array.from(items),
-  pair: (_, items) => items,
-  choice: (_, [item]) => item,
-  set: (_, items) => new host.scope.Set(items),
-  map: (_, pairs) => new host.scope.Map(pairs),
-  record: (_, pairs) => host.scope.Object.fromEntries(pairs),
-  bytes: (_, [text]) => Buffer.from(text, 'latin1'),
-  big: ({ name }) => BigInt(name),
-  special: ({ name }) => (name === 'undefined' ? undefined : Number(name)),
-  name: (value) => find(value)[1],
-  date: (_, [year, month, day, hour = 0, minute = 0, second = 0, micro = 0]) =>
-    new host.scope.Date(Date.UTC(year, month - 1, day, hour, minute, second, micro / 1000)),
-  file: (_, [content]) => buildFile(content),
-  folder: () => fs.mkdtempSync(join(tmpdir(), 'gate')),
-  database: buildDatabase,
-};
-
-/** @param {any} value @returns {any} */
-function build(value) {
-  if (value === null || typeof value !== 'object') return value;
-  if (value.t === 'call') return takeStep(undefined, value, []);
-  if (value.t !== 'steps') return BUILDERS[value.t](value, value.v.map(build));
-  const subject = build(value.v[0]);
-  for (const step of value.v.slice(1)) takeStep(subject, step, []);
-  return subject;
-}
-
-/** Adds what it passes to `passed`. @param {any} subject @param {Node} step @param {any[]} passed */
-function takeStep(subject, step, passed) {
-  const values = [];
-  for (const { at, spreads, v } of step.v) {
-    try {
-      passed.push(build(v[0]));
-    } catch (error) {
-      throw error instanceof Unfit ? error : new Unfit('an argument cannot be made');
-    }
-    values.length = at;
-    values.push(...(spreads ? passed.at(-1) : [passed.at(-1)]));
-  }
-  const isMember = step.kind === 'method' || step.kind === 'getter';
-  if (isMember && !(step.name in subject)) throw new Unfit('its class does not have it by that name');
-  const [holder, target] = isMember ? [subject, subject[step.name]] : find(step);
-  if (step.kind === 'getter') return target;
-  if (typeof target !== 'function') throw new Unfit('what has its name is no function');
-  return step.kind === 'constructor' ? new target(...values) : target.apply(holder, values);
-}
 
 const timed = new Script('globalThis.gateJob()');
 
@@ -164,7 +51,12 @@ function watch() {
 
 /** @param {Promise<any>} promise @param {number} limit @param {number} answers */
 async function settle(promise, limit, answers) {
-  watchdog ??= new Worker(`(${watch})()`, { eval: true, workerData: answers, env: {}, execArgv: [] });
+  watchdog ??= new Worker(`(${watch})()`, {
+    eval: true,
+    workerData: answers,
+    env: {},
+    execArgv: [],
+  });
   watchdog.postMessage([2 * limit, '{"is": "ending", "after": "hung"}\n']);
   let timer;
   const late = new Promise((_, reject) => (timer = setTimeout(reject, limit, new Hung())));
@@ -179,18 +71,23 @@ async function settle(promise, limit, answers) {
 /** @param {any} error */
 function describe(error) {
   if (error instanceof Unfit) return { is: 'unfit', message: error.message };
-  if (error instanceof Hung || error?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return { is: 'hung' };
+  if (error instanceof Hung || error?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT')
+    return { is: 'hung' };
   const types = [];
-  for (let kind = Object(error); (kind = Object.getPrototypeOf(kind)); ) types.push(kind.constructor.name);
-  const message = String(error?.message ?? error).slice(0, 4000).replace(/[\0\p{Surrogate}]/gu, '');
+  for (let kind = Object(error); (kind = Object.getPrototypeOf(kind));)
+    types.push(kind.constructor.name);
+  const message = String(error?.message ?? error)
+    .slice(0, 4000)
+    .replace(/[\0\p{Surrogate}]/gu, '');
   const isMistake = /^(Type|Range|Reference)Error$/.test(types[0]) && MISTAKE.test(message);
-  return { is: isMistake ? 'crashed' : 'raised', types, message };
+  const isOwn = !error?.errno && !error?.cause && !/^.*\n.*(node_modules|node:)/.test(error?.stack);
+  return { is: isMistake ? 'crashed' : 'raised', types, message, is_own: isOwn };
 }
 
 /** @param {number} limit */
 async function takeMarker(limit) {
   const isBusy = () => process.getActiveResourcesInfo().some((kind) => /Process|FSReq/.test(kind));
-  for (const end = performance.now() + limit; isBusy() && performance.now() < end; )
+  for (const end = performance.now() + limit; isBusy() && performance.now() < end;)
     await new Promise((resolve) => setTimeout(resolve, 2));
   const files = [homedir(), start].flatMap((folder) =>
     fs.readdirSync(folder).flatMap((name) => (name.startsWith(MARKER) ? join(folder, name) : [])),
@@ -254,20 +151,22 @@ function muffle(scope) {
   scope.process.exit = () => {
     throw new (class ProcessExit extends Error {})('it called process.exit');
   };
-  for (const event of ['uncaughtException', 'unhandledRejection']) process.removeAllListeners(event).on(event, () => {});
+  for (const event of ['uncaughtException', 'unhandledRejection'])
+    process.removeAllListeners(event).on(event, () => {});
 }
 
-/** Never ends. @param {any} scope @param {Host['loaders']} loaders @param {Host['reset']} reset */
+/** Never ends. @param {any} scope @param {Function[]} loaders @param {() => void} [reset] */
 async function serve(scope, loaders, reset) {
-  host = { scope, loaders, reset };
+  Object.assign(host, { scope, loaders });
   muffle(scope);
   const requests = fs.openSync(join(GATE_PIPES, 'requests'), 'r');
   const answers = fs.openSync(join(GATE_PIPES, 'answers'), 'w');
-  const send = (/** @type {object} */ answer) => fs.writeFileSync(answers, JSON.stringify(answer) + '\n');
+  const send = (/** @type {object} */ answer) =>
+    fs.writeFileSync(answers, JSON.stringify(answer) + '\n');
   const greet = () => send({ is: 'ready', home: homedir(), restarts_in_place: Boolean(reset) });
   fs.writeFileSync(join(GATE_PIPES, 'ready'), '');
   fs.writeSync(answers, '\n');
-  for (greet(); ; ) {
+  for (greet(); ;) {
     const request = readRequest(requests);
     if (request.restart && !reset) process.kill(process.pid, 'SIGKILL');
     if (request.restart) {

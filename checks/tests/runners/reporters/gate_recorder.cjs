@@ -1,6 +1,6 @@
 // @ts-check
 // Notes the calls by which tests reach a changed function.
-const { closeSync, openSync, writeSync } = require('fs');
+const { closeSync, fstatSync, openSync, writeSync } = require('fs');
 const { join, relative } = require('path');
 const { Encoder, OPAQUE, node } = require('./gate_values.cjs');
 
@@ -8,18 +8,32 @@ const { Encoder, OPAQUE, node } = require('./gate_values.cjs');
 
 // Calls of one function in one test, before and after that test has reached a changed function.
 const [IDLE_CALLS, BUSY_CALLS] = [5, 200];
-const [STEPS_LIMIT, LINE_LIMIT, ALL_CALLS] = [12, 8000, 20000];
+const [STEPS_LIMIT, LINE_LIMIT, FILE_LIMIT] = [12, 8000, 12e6];
+// After the first of these, every test counts as idle. After the second, nothing is noted.
+const [THRIFTY_MS, MS_LIMIT] = [250, 500];
 
-const { env } = process;
+const { cpuUsage, env } = process;
 const { stringify } = JSON;
 const file = join(env.GATE_OUT || '', 'calls');
+const secrets = (env.GATE_SECRETS || '').split(' ').map((name) => env[name] || '');
+const secretParts = secrets.flatMap((secret) =>
+  Array.from(secret.slice(4), (_, at) => secret.slice(at, at + 5)),
+);
+
+class Arguments extends Encoder {
+  /** Varied, a part of a secret would get past gate's scrubber. @param {string} text */
+  encodeText(text) {
+    const isSecret = text.length <= LINE_LIMIT && secretParts.some((part) => text.includes(part));
+    return isSecret ? 'a' : super.encodeText(text);
+  }
+}
 
 /** @type {WeakMap<object, Node[]>} */
 const histories = new WeakMap();
 /** Before `super()`, a constructor has no object yet. @type {[() => object, Node][]} */
 let unborn = [];
-let left = ALL_CALLS;
-let isBusy = false;
+let spentMs = 0;
+let isNoting = false;
 
 /** @param {string} path @param {string} name */
 const newTest = (path, name) => ({
@@ -45,6 +59,7 @@ function isStillUnborn([receiver, call]) {
 // Whether the function was called from its own file, as one method calls another.
 function isInnerCall() {
   const { prepareStackTrace } = Error;
+  /** @type {{stack: string[]}} */
   const holder = { stack: [] };
   Error.prepareStackTrace = (_, frames) => frames.map((frame) => frame.getFileName());
   Error.captureStackTrace(holder, note);
@@ -70,9 +85,8 @@ function send(steps) {
   if (line.length <= LINE_LIMIT && !test.written.has(line)) test.pending += line;
   test.written.add(line);
   if (!test.hasReachedChange) return;
-  left -= 1;
   const descriptor = openSync(file, 'a');
-  writeSync(descriptor, test.pending);
+  if (fstatSync(descriptor).size < FILE_LIMIT) writeSync(descriptor, test.pending);
   closeSync(descriptor);
   test.pending = '';
 }
@@ -86,17 +100,24 @@ function note(path, name, entry, kind, isChanged, receiver, values) {
   test.hasReachedChange ||= isChanged;
   const count = (test.counts.get(entry) || 0) + 1;
   test.counts.set(entry, count);
-  if (isBusy || left <= 0 || count > (test.hasReachedChange ? BUSY_CALLS : IDLE_CALLS)) return;
-  isBusy = true;
+  const limit = test.hasReachedChange && spentMs < THRIFTY_MS ? BUSY_CALLS : IDLE_CALLS;
+  if (isNoting || count > limit || spentMs > MS_LIMIT) return;
+  isNoting = true;
+  const start = cpuUsage();
   try {
     unborn = unborn.filter(isStillUnborn).slice(-STEPS_LIMIT);
-    const encoder = new Encoder((value) => histories.get(value) && node('steps', histories.get(value)?.slice()));
-    const list = Array.from(values, (value, at) => node('argument', [encoder.encode(value)], { at }));
+    const encoder = new Arguments(
+      (value) => histories.get(value) && node('steps', histories.get(value)?.slice()),
+    );
+    const list = Array.from(values, (value, at) =>
+      node('argument', [encoder.encode(value)], { at }),
+    );
     send(stepsOf(kind, receiver, node('call', list, { entry })));
   } catch {
     // A call that cannot be noted must not fail its test.
   }
-  isBusy = false;
+  spentMs += cpuUsage(start).user / 1000;
+  isNoting = false;
 }
 
 module.exports = { note };

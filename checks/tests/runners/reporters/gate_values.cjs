@@ -29,8 +29,8 @@ class Encoder {
 
   /** @param {any} value @returns {any} */
   encode(value) {
-    if (++this.nodes > NODES_LIMIT || this.outer.length > DEPTH_LIMIT || this.outer.includes(value))
-      return node('cut');
+    if (this.outer.includes(value)) return node('cut', [], { name: 'itself' });
+    if (++this.nodes > NODES_LIMIT || this.outer.length > DEPTH_LIMIT) return node('cut');
     this.outer.push(value);
     const encoded = this.encodeByType(value);
     this.outer.pop();
@@ -54,15 +54,19 @@ class Encoder {
     if (text.length <= TEXT_LIMIT && !/[\0\p{Surrogate}]/u.test(text)) return text;
     const name = JSON.stringify(text);
     const digest = createHash('sha256').update(name).digest('hex').slice(0, 8);
-    return node('cut', [], { name: name.slice(0, TEXT_LIMIT).replace(/\p{Surrogate}/u, ''), digest });
+    return node('cut', [], {
+      name: name.slice(0, TEXT_LIMIT).replace(/\p{Surrogate}/u, ''),
+      digest,
+    });
   }
 
-  /** @param {string} tag @param {Iterable<any>} items */
+  /** @param {string} tag @param {Iterable<any>} items @returns {Node} */
   encodeItems(tag, items, arePairs = false) {
     const encoded = [];
     for (const item of items) {
       const digest = Array.isArray(items) ? items.length : 0;
-      if (encoded.length === ITEMS_LIMIT) return node(tag, [...encoded, node('cut', [], { digest })]);
+      if (encoded.length === ITEMS_LIMIT)
+        return node(tag, [...encoded, node('cut', [], { digest })]);
       encoded.push(arePairs ? this.encodeItems('pair', item) : this.encode(item));
     }
     return node(tag, encoded);
@@ -92,8 +96,8 @@ class Encoder {
     return node('date', [...parts.slice(1, 7), `${parts[7]}000`].map(Number));
   }
 
-  /** @param {any} _ */
-  encodeInstance(_) {
+  /** @type {(value: any) => Node} */
+  encodeInstance() {
     return OPAQUE;
   }
 }
@@ -104,10 +108,13 @@ class Snapshot extends Encoder {
   encodeInstance(value) {
     if (Symbol.iterator in value && typeof value.next === 'function')
       return this.encodeItems('iterator', value);
-    const fields = fieldsOf(value).filter(([key, field]) => key[0] !== '_' && typeof field !== 'function');
+    const fields = fieldsOf(value).filter(
+      ([key, field]) => key[0] !== '_' && typeof field !== 'function',
+    );
     const parts = this.encodeItems('instance', fields, true).v;
     const text = Symbol.iterator in value ? '[object' : String(value);
-    if (Symbol.iterator in value) parts.push(node('pair', ['(items)', this.encodeItems('list', value)]));
+    if (Symbol.iterator in value)
+      parts.push(node('pair', ['(items)', this.encodeItems('list', value)]));
     if (!text.startsWith('[object')) parts.push(node('pair', ['(text)', this.encodeText(text)]));
     return parts.length > 0 ? node('instance', parts, { name: value.constructor?.name }) : OPAQUE;
   }

@@ -12,13 +12,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
 from copy import copy
 from itertools import islice
 from json import dumps
+from typing import Any
 from zlib import crc32
 
 ITEMS_LIMIT, TEXT_LIMIT, NODES_LIMIT, DEPTH_LIMIT = 200, 4000, 1000, 8
 # Further in, an object that has a text of its own is known by that.
 FIELDS_DEPTH = 3
 OPAQUE = {"t": "opaque", "v": []}
-COLLECTIONS = {kind: kind.__name__ for kind in (list, tuple, set, frozenset)}
+COLLECTIONS: dict[type, str] = {kind: kind.__name__ for kind in (list, tuple, set, frozenset)}
 # These can be copied, and so be read without using them up.
 ITERATORS = {type(iter(sample)) for sample in ([], (), "", "é")}
 # Their text is all that it takes to make them again.
@@ -30,7 +31,7 @@ def node(tag: str, items: Iterable[object] = (), **members: object) -> dict:
     return {"t": tag, "v": list(items), **members}
 
 
-def name_of(thing: object) -> dict | None:
+def name_of(thing: Any) -> dict | None:
     """Where both sides can import it from. The tests' own things may differ between them."""
     module = getattr(getattr(thing, "__objclass__", thing), "__module__", None) or ""
     module = re.sub(r"^_(?=operator|decimal)|(?<=^pathlib)\..*", "", module)
@@ -47,9 +48,11 @@ class Encoder:
         self.nodes = 0
         self.outer: list[int] = []
 
-    def encode(self, value: object) -> object:
+    def encode(self, value: Any) -> Any:
         self.nodes += 1
-        if self.nodes > NODES_LIMIT or len(self.outer) > DEPTH_LIMIT or id(value) in self.outer:
+        if id(value) in self.outer:
+            return node("cut", name="itself")
+        if self.nodes > NODES_LIMIT or len(self.outer) > DEPTH_LIMIT:
             return node("cut")
         self.outer.append(id(value))
         try:
@@ -57,7 +60,7 @@ class Encoder:
         finally:
             self.outer.pop()
 
-    def encode_by_type(self, value: object) -> object:
+    def encode_by_type(self, value: Any) -> Any:
         kind = type(value)
         if value is None or kind is bool:
             return value
@@ -81,10 +84,10 @@ class Encoder:
 
     def encode_big(self, number: int) -> dict:
         if number.bit_length() > TEXT_LIMIT:
-            return node("cut", digest=hash(number))
+            return node("cut", name=f"{number.bit_length()} bits", digest=hash(number))
         return node("big", name=str(number))
 
-    def encode_text(self, text: str) -> object:
+    def encode_text(self, text: str) -> Any:
         if len(text) <= TEXT_LIMIT and not re.search("[\0\ud800-\udfff]", text):
             return text
         escaped = ascii(text)
@@ -103,7 +106,7 @@ class Encoder:
             encoded.sort(key=dumps)
         return node(tag, encoded + (rest if len(taken) > ITEMS_LIMIT else []))
 
-    def encode_date(self, value: datetime.date) -> dict:
+    def encode_date(self, value: Any) -> dict:
         parts = [value.year, value.month, value.day]
         if type(value) is datetime.date:
             return node("date", parts)
@@ -117,16 +120,18 @@ class Encoder:
         for name, value in named.items():
             at = len(arguments)
             arguments.append(node("argument", [self.encode(value)], at=at, name=name, by_name=True))
-        name = name_of(kind)
-        return node("call", arguments, **name) if name else OPAQUE
+        made_by = name_of(kind)
+        return node("call", arguments, **made_by) if made_by else OPAQUE
 
-    def encode_standard(self, value: object) -> dict | None:
+    def encode_standard(self, value: Any) -> dict | None:
         kind = type(value)
         if issubclass(kind, enum.Enum) and name_of(kind) and value.name:
             return node("name", module=kind.__module__, name=f"{kind.__qualname__}.{value.name}")
         if kind is datetime.timedelta:
             parts = {part: getattr(value, part) for part in ("days", "seconds", "microseconds")}
-            return self.encode_call(kind, **{k: v for k, v in parts.items() if v or k == "seconds"})
+            return self.encode_call(
+                kind, **{k: v for k, v in parts.items() if v or k != "microseconds"}
+            )
         if kind is range:
             return self.encode_call(kind, value.start, value.stop, *{value.step} - {1})
         if kind is slice:
@@ -139,12 +144,12 @@ class Encoder:
             return node("name", **name) if name else OPAQUE
         return None
 
-    def encode_object(self, value: object) -> dict:
+    def encode_object(self, value: Any) -> dict:
         if type(value) in ITERATORS:
             return node("stream", self.encode(list(copy(value)))["v"])
         return self.history_of(value) or self.encode_standard(value) or self.encode_record(value)
 
-    def encode_record(self, value: object) -> dict:
+    def encode_record(self, value: Any) -> dict:
         """An object that keeps each argument of its constructor in a field, and nothing else."""
         kind = type(value)
         if issubclass(kind, tuple) and hasattr(kind, "_fields"):
@@ -160,7 +165,7 @@ class Encoder:
         return self.encode_call(kind, **fields) if fields and set(fields) == set(names) else OPAQUE
 
 
-def fields_of(value: object) -> dict:
+def fields_of(value: Any) -> dict:
     kind = type(value)
     slots = {
         name: getattr(value, name)
@@ -175,10 +180,10 @@ def fields_of(value: object) -> dict:
 class Snapshot(Encoder):
     """Writes what a caller can see of a result. It uses iterators up."""
 
-    def encode_object(self, value: object) -> dict:
+    def encode_object(self, value: Any) -> dict:
         return self.encode_standard(value) or self.encode_instance(value)
 
-    def encode_instance(self, value: object) -> dict:
+    def encode_instance(self, value: Any) -> dict:
         kind = type(value)
         if isinstance(value, Iterator):
             return self.encode_items("iterator", value, self.encode)
