@@ -151,18 +151,22 @@ def reach(n: int):
 
 
 def test_secrets_are_neither_shown_nor_varied_and_values_are_bounded(repo):
-    secret = "q7Zk29xWp4Lm81Vd"
+    secret, written = "q7Zk29xWp4Lm81Vd", "Hq3vT8nB5xZk2WpL9dRf"
     source = "def sign(key, size):\n    return key.lower()[::-1] + '`</details>\\n' * 200 + 'a'\n"
-    tests = python_tests("import os; shop.sign(os.environ['API_TOKEN'], 1)")
+    tests = python_tests(
+        "import os; shop.sign(os.environ['API_TOKEN'].partition(':')[2], 1)",
+        f"api_key = '{written}'; shop.sign(api_key, 2)",
+    )
     edit(repo, "shop.py", source, {"'a'": "'b'"}, tests | policy(sandbox={"env": ["API_TOKEN"]}))
     out = repo.home / "out"
-    result = compare(repo, "--out", out, env={"API_TOKEN": secret})
+    result = compare(repo, "--out", out, env={"API_TOKEN": "§admin:" + secret})
     _, before, now = excerpts(result)["sign"]
     assert (
         before.startswith("…") and before.endswith('a"') and now.endswith('b"') and len(now) < 210
     )
     everything = "".join(file.read_text() for file in out.rglob("*") if file.is_file()).lower()
-    assert secret[4:10].lower() not in everything and secret[4:10].lower()[::-1] not in everything
+    for part in (secret[4:10].lower(), written[4:10].lower()):
+        assert part not in everything and part[::-1] not in everything
 
 
 def test_a_function_that_cannot_be_compared_says_why(repo):

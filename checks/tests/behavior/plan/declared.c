@@ -14,7 +14,7 @@ enum { DEPTH_LIMIT = 7, WORK_LIMIT = 3000, SAMPLES_LIMIT = 16, TURNS = 4, TYPE_L
 
 /* A regex for the name of a type, and its samples. */
 static const char *const simple_types[][2] = {
-    {"^(int|SupportsInt|SupportsIndex|_?[TKV]|_?[TKV]T)$", "[1, 0, 3]"},
+    {"^(int|SupportsInt|SupportsIndex)$", "[1, 0, 3]"},
     {"^(float|Real|Number)$", "[1.5, 0.0, 2.0]"},
     {"^number$", "[1, 0, 3]"},
     {"^(str|[Ss]tring|AnyStr|Text|Hashable)$", "[\"a\", \"ab c\"]"},
@@ -36,6 +36,16 @@ static const char *const simple_types[][2] = {
 static Value *pick(const json_t *samples, size_t turn)
 {
     return json_incref(json_array_get(samples, turn % MAX(json_array_size(samples), 1)));
+}
+
+static bool is_type_variable(TypeScope scope, const char *name)
+{
+    if (!regex_finds(REGEX("^_?[A-Z]T?\\d?$"), name))
+        return false;
+    const Item *item = modules_find_declaration(scope.modules, &scope.module, name);
+    g_autofree char *text =
+        item != NULL ? range_text(item->whole, scope.module->source->text->bytes) : NULL;
+    return text == NULL || regex_finds(REGEX("TypeVar\\([^,]*\\)"), text);
 }
 
 static json_t *list_of(Value *value)
@@ -92,17 +102,22 @@ static json_t *sample_tuple(TypeScope scope, const char *tag, Strings types)
     return list_of(g_steal_pointer(&tuple));
 }
 
-bool declared_is_strict(const char *type)
+bool declared_is_strict(TypeScope scope, const char *type)
 {
+    FOR_EACH_MATCH(match, REGEX("\\w++"), type ?: "") {
+        g_autofree char *word = g_match_info_fetch(match, 0);
+        if (regex_finds(REGEX("^([Aa]ny|unknown|[Oo]bject)$"), word) ||
+            is_type_variable(scope, word))
+            return false;
+    }
     return !text_empty(type) &&
-           !regex_finds(REGEX("\\b([Aa]ny|unknown|[Oo]bject|_?[A-Z]T?)\\b|^\\*$|^(?i)(list|dict|"
-                              "tuple|set|mapping|sequence|iterable|array)$"),
-                        type);
+           !regex_finds(REGEX("(?i)^(list|dict|tuple|set|mapping|sequence|iterable|array)$"), type);
 }
 
-void declared_add_default(json_t *samples, Value *value, const char *type)
+void declared_add_default(TypeScope scope, json_t *samples, Value *value, const char *type)
 {
-    bool is_free = !declared_is_strict(type) || !(json_is_string(value) || json_is_number(value));
+    bool is_free =
+        !declared_is_strict(scope, type) || !(json_is_string(value) || json_is_number(value));
     FOR_EACH_ITEM(sample, samples)
         is_free |=
             value_is(sample, value_tag(value)) || (json_is_number(sample) && json_is_number(value));
@@ -120,7 +135,8 @@ static json_t *read_fields(TypeScope scope, Strings texts, bool are_optional)
             continue;
         g_autoptr(json_t) samples = declared_samples(scope, field.type);
         if (*field.value != '\0')
-            declared_add_default(samples, literal_parse(scope.module, field.value), field.type);
+            declared_add_default(scope, samples, literal_parse(scope.module, field.value),
+                                 field.type);
         json_array_append_new(fields, json_pack("{ss so sO sI sb sb}", "t", "argument", "name",
                                                 json_text(field.name), "v", samples, "at",
                                                 (json_int_t)json_array_size(fields), "by_name",
@@ -333,7 +349,8 @@ static json_t *sample_generic(TypeScope scope, const char *name, Strings types)
         if (pattern_finds(simple_types[i][0], name))
             return json_loads(simple_types[i][1], 0, NULL);
     }
-    return sample_declaration(scope, name);
+    return is_type_variable(scope, name) ? declared_samples(scope, "int")
+                                         : sample_declaration(scope, name);
 }
 
 static json_t *sample_single(TypeScope scope, const char *type)
@@ -352,6 +369,9 @@ static json_t *sample_single(TypeScope scope, const char *type)
         return sample_literals(scope, STRINGS(type));
     g_auto(GStrv) parts =
         regex_groups(REGEX("(?s)^(?:\\w+\\.)*([\\w$]+)\\.?\\s*(?:[[<](.*)[]>])?$"), type);
+    /* Where types take their arguments in angle brackets, `Order["status"]` is a field's type. */
+    if (inside == NULL && !quotes_types && g_str_has_suffix(type, "]"))
+        return json_array();
     g_auto(GStrv) types = type_text_split(inside ?: parts != NULL ? parts[2] : "", ",");
     return inside != NULL  ? sample_tuple(scope, "list", (Strings)types)
            : parts != NULL ? sample_generic(scope, parts[1], (Strings)types)

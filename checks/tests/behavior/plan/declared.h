@@ -16,9 +16,9 @@ typedef struct {
 json_t *declared_samples(TypeScope scope, const char *type);
 
 /* Whether values outside its samples' kinds are ruled out, as they are not by `Any`. */
-bool declared_is_strict(const char *type);
+bool declared_is_strict(TypeScope scope, const char *type);
 /* Takes `value`, which may be NULL. Of a type that is not known, it is only one of the choices. */
-void declared_add_default(json_t *samples, Value *value, const char *type);
+void declared_add_default(TypeScope scope, json_t *samples, Value *value, const char *type);
 
 /* A parameter is an `argument` whose items are its samples, and which may have a `default`. */
 json_t *declared_parameters(TypeScope scope, const Callable *callable);

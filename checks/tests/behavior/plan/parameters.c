@@ -98,11 +98,11 @@ static json_t *describe(TypeScope scope, const Parameter *parameter, const char 
     Value *usual = parameter->default_value != NULL
                        ? literal_parse(scope.module, parameter->default_value)
                        : NULL;
-    declared_add_default(samples, json_incref(usual), parameter->type);
+    declared_add_default(scope, samples, json_incref(usual), parameter->type);
     return json_pack(
         "{ss sb so sO so* sb sb}", "t", "argument", "is_typed",
-        declared_is_strict(parameter->type) && !g_str_has_prefix(parameter->name, "**"), "name",
-        json_text(name), "v", samples, "default", usual, "spreads", name != parameter->name,
+        declared_is_strict(scope, parameter->type) && !g_str_has_prefix(parameter->name, "**"),
+        "name", json_text(name), "v", samples, "default", usual, "spreads", name != parameter->name,
         "is_optional", is_optional || parameter->default_value != NULL || name != parameter->name);
 }
 

@@ -10,7 +10,7 @@ enum {
     GENERATED_MS = 100,
     CALLS_SHARE = 100,
     SETTLING_MS = 700,
-    IN_PLACE_SHARE = 4,
+    IN_PLACE_SHARE = 10,
     KEPT_SAMPLES = 3
 };
 

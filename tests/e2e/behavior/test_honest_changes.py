@@ -1,0 +1,149 @@
+"""No finding for an input that the types rule out, and no claim that was not shown."""
+
+import json
+
+import pytest
+from support.behavior import (
+    RULE,
+    compare,
+    compare_python,
+    edit,
+    excerpts,
+    policy,
+    python_tests,
+)
+from support.suites import branch, functions
+
+TYPED = """
+from dataclasses import dataclass
+from typing import Literal
+
+Mode = Literal["air", "sea"]
+
+@dataclass
+class P:
+    mode: Mode
+
+def rate(parcel: P):
+    return 3 if parcel.mode == "air" else 4
+
+def active(users):
+    return [user["name"] for user in users if user["active"] == True]
+"""
+
+
+def test_inputs_keep_to_literals_and_to_the_fields_of_a_record(repo):
+    edits = {
+        '3 if parcel.mode == "air" else 4': '{"air": 3, "sea": 4}[parcel.mode]',
+        " == True": "",
+    }
+    calls = "shop.rate(shop.P('air'))", "shop.active([{'active': True, 'name': 'a'}])"
+    result = compare_python(repo, TYPED, edits, *calls)
+    assert result.findings(RULE) == []
+    assert all(account["inputs"] > 1 for account in functions(result).values())
+
+
+TYPESCRIPT = """
+export enum Zone { Eu = 'eu', Us = 'us' }
+const ROLES = ['admin', 'user'] as const;
+interface U { plan: 'free' | 'pro' }
+export const byZone = (zone: Zone) => zone === Zone.Eu;
+export const byRole = (role: (typeof ROLES)[number] = 'user') => role === 'admin';
+export const byPlan = (user: Pick<U, 'plan'>, plan: U['plan']) => user.plan === 'pro' || plan === 'pro';
+export const sum = (both: Record<'x' | 'y', number>) => (both.x ?? 0) + both.y;
+"""
+
+
+@pytest.mark.outside_tools
+def test_a_type_that_gate_cannot_follow_keeps_the_values_that_were_seen(repo):
+    files = {
+        "package.json": json.dumps({"scripts": {"test": "vitest"}}),
+        "shop.test.ts": "import { test } from 'vitest';\nimport * as shop from './shop';\n"
+        "test('a', () => { shop.byZone(shop.Zone.Eu); shop.byRole('admin');\n"
+        "shop.byPlan({ plan: 'pro' }, 'free'); shop.sum({ x: 1, y: 2 }); });\n",
+    }
+    edits = {
+        "=== Zone.Eu": "!== Zone.Us",
+        "=== 'admin'": "!== 'user'",
+        "=== 'pro'": "!== 'free'",
+        "(both.x ?? 0)": "both.x",
+    }
+    edit(repo, "shop.ts", TYPESCRIPT, edits, files, "vitest")
+    result = compare(repo)
+    assert result.findings(RULE) == []
+    assert [account["differing"] for account in functions(result).values()] == [0] * 4
+
+
+def test_a_failure_for_want_of_what_tests_have_is_no_crash(repo):
+    tests = python_tests(
+        "assert shop.host('a') in ('a', 'eua')",
+        "import settings; settings.PREFIX = ''; assert shop.label('a') == 'a'",
+    )
+    files = tests | {"settings.py": "PREFIX = None\n"} | policy(sandbox={"env": ["REGION=eu"]})
+    files["plain.py"] = "import settings\ndef label(name):\n    return name\n"
+    source = "import os\nfrom plain import label\ndef host(name):\n    return name\n"
+    edit(repo, "shop.py", source, {"return name": "return os.getenv('REGION') + name"}, files)
+    repo.commit({"plain.py": files["plain.py"].replace("return ", "return settings.PREFIX + ")})
+    result = compare(repo)
+    assert result.findings(RULE) == []
+    assert ["its tests set up" in each["not_compared"] for each in functions(result).values()] == [
+        True
+    ] * 2
+
+
+UNSEEN = """
+import json
+STOCK = {}
+
+def restock(name: str, count: int):
+    STOCK[name] = count + 1
+
+def read(path: str):
+    with open("/nowhere/" + path) as file:
+        return len(file.read()) + 1
+
+def long(count: int):
+    return [0] * 500 + [count + 1]
+"""
+
+
+def test_what_was_not_seen_is_not_said_to_agree(repo):
+    result = compare_python(repo, UNSEEN, {"+ 1": "+ 2"}, inputs=100)
+    assert result.findings(RULE) == []
+    assert all("not_compared" in account for account in functions(result).values())
+
+
+FEATURE = """
+def total(prices, tax=False):
+    whole = sum(prices)
+    shipping = 0 if whole >= 50 else 5
+    return whole + shipping
+
+def scale(number, factor=2):
+    return number * factor
+"""
+
+
+def test_a_slip_beside_a_tested_feature_is_not_taken_for_intended(repo):
+    calls = "assert shop.total([10]) == 15", "assert shop.scale(0) == 0"
+    edits = {
+        ">= 50 else 5\n": "> 50 else 5\n    if tax:\n        whole *= 2\n",
+        "factor=2": "factor=3",
+    }
+    edit(repo, "shop.py", FEATURE, edits, python_tests(*calls))
+    repo.commit(python_tests(*calls, "assert shop.total([10], tax=True) == 25"))
+    shown = excerpts(compare(repo))
+    assert shown["total"][1:] == ("50", "55") and "scale" in shown
+
+
+def test_a_finding_that_others_crowd_out_is_named_and_is_not_fixed(repo):
+    source = "".join(f"def f{n}(x: int):\n    return [x][0] + {n}\n" for n in range(4))
+    edit(repo, "shop.py", source, {"+ 3": "+ 4"}, python_tests())
+    evidence = repo.home / "evidence"
+    compare(repo, "--out", evidence)
+    branch(repo, {"shop.py": source.replace("+ 3", "+ 4").replace("[0]", "[x]", 3)})
+    result = repo.gate("replay", evidence, "--head", "HEAD", "--format", "json")
+    assert RULE in [finding["rule"] for finding in result.report["replay"]["unchecked"]]
+    assert (
+        "ran through `f0`, `f1` and 2 other" in repo.gate("replay", evidence, "--head", "HEAD").out
+    )
