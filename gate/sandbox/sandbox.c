@@ -60,6 +60,12 @@ static SandboxOutcome *run_at(const SandboxJob *job, Method method, const char *
  * commands use the same ones, in turn. */
 static SandboxOutcome *run_in_folder(const SandboxJob *job, bool *method_failed, GError **error)
 {
+    if (job->cannot_wait) {
+        g_autofree char *own = scratch_folder("site", error);
+        return own != NULL && file_remove_tree(own, error)
+                   ? run_at(job, METHOD_LANDLOCK, own, method_failed, error)
+                   : NULL;
+    }
     static GMutex lock;
     static char *prefix;
     g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);

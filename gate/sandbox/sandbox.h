@@ -29,6 +29,8 @@ typedef struct {
     void *print_data;
     /* NULL, or its standard input and output; `print` then takes only descriptor 2. */
     const PipeEnds *pipes;
+    /* It must run while another command does, even if it then sees the tree at another path. */
+    bool cannot_wait;
     /* The command takes the place of gate, which has no threads and exits next: it gets gate's
      * standard input, and its two streams stay apart. */
     bool foreground;

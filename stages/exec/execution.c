@@ -245,6 +245,7 @@ static SandboxOutcome *run_script(const Execution *self, const SandboxSettings *
         .print = command_log_print,
         .print_data = command_log,
         .pipes = command->pipes,
+        .cannot_wait = command->pipes != NULL && command->is_on_the_side,
     };
     return run_in_slot(self, &job, error);
 }

@@ -319,6 +319,6 @@ def test_repair_passes_the_call_on_and_takes_no_test_that_expects_the_crash(repo
     assert "expect the crash" in attempts[0]["reason"] and result.findings(RULE) == []
 
 
-def test_it_works_with_one_job_and_at_the_weaker_level_of_the_sandbox(repo):
+def test_both_drivers_run_with_one_job(repo):
     edit(repo, "shop.py", MEAN, NO_GUARD, python_tests("shop.mean([1])"))
     assert list(excerpts(compare(repo, "--jobs", "1"))) == ["mean"]

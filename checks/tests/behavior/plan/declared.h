@@ -4,6 +4,9 @@
 
 #include "checks/tests/behavior/plan/modules.h"
 
+/* Of one type; and of one call or record, each with another sample of its parts. */
+enum { DECLARED_SAMPLES = 16, DECLARED_TURNS = 4 };
+
 /* Where a type is written, and how far its parts have been followed. */
 typedef struct {
     Modules *modules;
@@ -15,6 +18,11 @@ typedef struct {
 /* `type` is an annotation, or NULL. */
 json_t *declared_samples(TypeScope scope, const char *type);
 
+/* The same for a type that the module declares or imports. */
+json_t *declared_by_name(TypeScope scope, const char *name);
+/* The same for records, with this `tag`, of some `fields`. */
+json_t *declared_records(const json_t *fields, const char *tag);
+
 /* Whether values outside its samples' kinds are ruled out, as they are not by `Any`. */
 bool declared_is_strict(TypeScope scope, const char *type);
 /* Takes `value`, which may be NULL. Of a type that is not known, it is only one of the choices. */
@@ -22,6 +30,8 @@ void declared_add_default(TypeScope scope, json_t *samples, Value *value, const 
 
 /* A parameter is an `argument` whose items are its samples, and which may have a `default`. */
 json_t *declared_parameters(TypeScope scope, const Callable *callable);
+/* Fields such as `name?: type = value`, as parameters. */
+json_t *declared_fields(TypeScope scope, Strings texts, bool are_optional);
 /* Those of a class's constructor, be that written or made from its fields. */
 json_t *declared_class_parameters(TypeScope scope, const Item *class);
 

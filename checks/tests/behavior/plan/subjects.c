@@ -207,11 +207,10 @@ static const Function *find_on_base(const Subject *subject, const Module *base)
 
 static bool names_any(const Module *module, Strings variables)
 {
-    FOR_EACH_STRING(variable, variables) {
-        if (strstr(module->source->text->bytes, variable) != NULL)
-            return true;
-    }
-    return false;
+    g_autoptr(GTree) names = string_map_new(NULL);
+    FOR_EACH_STRING(variable, variables)
+        string_map_add(names, variable);
+    return uses_any(module, (Range){0, module->source->text->size}, names);
 }
 
 void subjects_describe(Modules *modules, const GPtrArray *subjects, const json_t *risks,

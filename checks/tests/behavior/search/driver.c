@@ -6,6 +6,7 @@
 #include <signal.h>
 
 #include "gate/base/clock.h"
+#include "gate/base/path.h"
 
 #define LINE_LIMIT (2 * MIB)
 enum { WAIT_LIMIT_MS = 60000 };
@@ -153,6 +154,19 @@ static void take_line(Drivers *drivers, int side, const char *line, size_t lengt
     }
 }
 
+/* Without mounts each side has a folder of its own, which its home is in. That is no difference. */
+static void rename_folder(const Drivers *drivers, GString *line)
+{
+    g_autofree char *head = g_strdup(drivers_home(drivers));
+    g_autofree char *base =
+        g_strdup(json_get_text(drivers->of[DRIVER_BASE].greeting, "home") ?: head);
+    while (!text_equal(head, base) && text_equal(path_name(head), path_name(base)) &&
+           path_go_up(head))
+        path_go_up(base);
+    if (!text_equal(head, base) && strlen(head) <= 2 * strlen(base) && strlen(base) > 1)
+        g_string_replace(line, base, head, 0);
+}
+
 static void receive(Drivers *drivers, int side)
 {
     Driver *driver = &drivers->of[side];
@@ -165,6 +179,10 @@ static void receive(Drivers *drivers, int side)
             g_string_append_len(driver->unread, at, (end ?: piece + size) - at);
         if (end == NULL)
             return;
+        if (side == DRIVER_BASE && driver->next < driver->end &&
+            driver->unread->len < LINE_LIMIT / 8 &&
+            strstr(driver->unread->str, "\"results\"") != NULL)
+            rename_folder(drivers, driver->unread);
         take_line(drivers, side, driver->unread->str, driver->unread->len);
         g_string_truncate(driver->unread, 0);
         at = end + 1;

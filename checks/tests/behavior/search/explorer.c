@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "checks/tests/behavior/search/seeds.h"
+#include "checks/tests/behavior/search/tally.h"
 #include "checks/tests/behavior/values/vary.h"
 #include "gate/base/clock.h"
 
@@ -31,7 +32,6 @@ struct Explorer {
     GTree *tried;      /* the keys of inputs */
     GTree *signatures;
     GTree *cuts;        /* for the name of a last step, how often it was cut off */
-    size_t *hits;       /* for each probe number, how many compared inputs reached it */
     GPtrArray *waiting; /* inputs that are yet to be tried */
     double magnitude_limit;
 };
@@ -44,21 +44,12 @@ static void parent_free(void *data)
 
 Explorer *explorer_new(Search *search, Causes *causes)
 {
-    const json_t *probes = search_list(search, "probes");
-    FOR_EACH_ITEM(probe, probes) {
-        Tally *tally = &search->tallies[json_get_int(probe, "subject")];
-        tally->unreached_probes = tally->changed_probes += json_get_bool(probe, "is_changed");
-    }
-    for (size_t i = 0; i < search_subject_count(search); i++)
-        search->tallies[i].needs_surroundings = json_get_bool(
-            json_array_get(search_list(search, "subjects"), i), "names_granted_variable");
     const Explorer explorer = {search,
                                causes,
                                g_ptr_array_new_with_free_func(parent_free),
                                string_map_new(NULL),
                                string_map_new(NULL),
                                string_map_new(NULL),
-                               g_new0(size_t, json_array_size(probes) + 1),
                                g_ptr_array_new_with_free_func((GDestroyNotify)json_decref),
                                HUGE_VAL};
     return g_memdup2(&explorer, sizeof explorer);
@@ -70,101 +61,8 @@ void explorer_free(Explorer *explorer)
     g_tree_unref(explorer->tried);
     g_tree_unref(explorer->signatures);
     g_tree_unref(explorer->cuts);
-    g_free(explorer->hits);
     g_ptr_array_unref(explorer->waiting);
     g_free(explorer);
-}
-
-enum { ON_HEAD = 1 << DRIVER_HEAD, ON_BASE = 1 << DRIVER_BASE, IN_CHANGE = 4 };
-
-/* For each subject, where the experiment ran it. */
-static guint8 *find_reach(const Search *search, const Experiment *experiment)
-{
-    guint8 *reach = g_new0(guint8, search_subject_count(search));
-    for (int side = 0; side < DRIVER_COUNT; side++) {
-        FOR_EACH_ITEM(hit, experiment_hits(experiment, side)) {
-            const json_t *probe = search_probe(search, hit);
-            if (probe != NULL)
-                reach[json_get_int(probe, "subject")] |=
-                    (json_get_bool(probe, "is_base") ? ON_BASE : ON_HEAD) |
-                    (json_get_bool(probe, "is_changed") ? IN_CHANGE : 0);
-        }
-    }
-    return reach;
-}
-
-static void count_hits(const Explorer *self, const Experiment *experiment)
-{
-    for (int side = 0; side < DRIVER_COUNT; side++) {
-        FOR_EACH_ITEM(hit, experiment_hits(experiment, side)) {
-            const json_t *probe = search_probe(self->search, hit);
-            if (probe != NULL && self->hits[json_integer_value(hit)]++ == 0 &&
-                json_get_bool(probe, "is_changed"))
-                self->search->tallies[json_get_int(probe, "subject")].unreached_probes--;
-        }
-    }
-}
-
-static const char *describe_gap(Likeness likeness)
-{
-    return likeness == LIKENESS_OPAQUE
-               ? "its result is too large, or nothing that gate can look into"
-           : likeness == LIKENESS_CUT_OFF    ? "its calls take too long"
-           : likeness == LIKENESS_BOTH_CRASH ? "gate has no input for it that works, on either side"
-                                             : "no generated input reaches its changed lines";
-}
-
-/* Whether it ran any subject. To agree, an input must have run each side's own code. */
-static bool count(const Explorer *self, const Experiment *experiment, Likeness likeness,
-                  bool is_intended)
-{
-    const Search *search = self->search;
-    g_autofree guint8 *reach = find_reach(search, experiment);
-    bool is_public = seeds_are_public(search, experiment->input);
-    bool has_reached = false;
-    for (size_t i = 0; i < search_subject_count(search); i++) {
-        Tally *tally = &search->tallies[i];
-        if (!is_public &&
-            (tally->is_entered ||
-             json_get_bool(json_array_get(search_list(search, "subjects"), i), "is_added")))
-            continue;
-        bool is_in_change =
-            (reach[i] & IN_CHANGE) != 0 || (reach[i] != 0 && tally->changed_probes == 0);
-        bool agrees =
-            likeness == LIKENESS_EQUAL && (reach[i] & ON_HEAD) != 0 && (reach[i] & ON_BASE) != 0;
-        has_reached |= reach[i] != 0;
-        tally->is_entered |= is_public && reach[i] != 0 && likeness <= LIKENESS_EQUAL;
-        bool differs = reach[i] != 0 && likeness_differs(likeness);
-        tally->inputs += differs || (is_in_change && agrees);
-        tally->differing += differs;
-        tally->intended += differs && is_intended;
-        tally->shown |= is_in_change && agrees ? outcome_shows(experiment) : 0;
-        if (reach[i] != 0)
-            search_note_gap(search, i,
-                            is_in_change && likeness > LIKENESS_EARLIER ? GAP_NO_OUTCOME
-                                                                        : GAP_NOT_REACHED,
-                            describe_gap(is_in_change ? likeness : LIKENESS_EQUAL));
-    }
-    if (likeness <= LIKENESS_EQUAL)
-        count_hits(self, experiment);
-    return has_reached;
-}
-
-static void note_failure(const Explorer *self, const Experiment *experiment, Likeness likeness)
-{
-    const json_t *entry = seeds_find_entry(self->search, value_last(experiment->input));
-    for (int side = 0; side < DRIVER_COUNT; side++) {
-        const char *message = answer_is(experiment->answers[side], "unfit")
-                                  ? json_get_text(experiment->answers[side], "message")
-                                  : NULL;
-        g_autofree char *reason =
-            message != NULL ? g_strconcat(side == DRIVER_BASE ? "on the base, " : "", message, NULL)
-                            : NULL;
-        if (reason != NULL)
-            seeds_note_gap(self->search, entry, GAP_CALL_FAILS, reason);
-    }
-    if (likeness != LIKENESS_UNTRIED)
-        seeds_note_gap(self->search, entry, GAP_NOT_REACHED, describe_gap(likeness));
 }
 
 static void note_cut(Explorer *self, const Experiment *experiment)
@@ -209,34 +107,14 @@ static void put_back(const Explorer *self, const Experiment *experiment)
     g_ptr_array_add(self->waiting, json_incref(experiment->input));
 }
 
-static bool fails_only_on_head(Likeness likeness)
-{
-    return likeness == LIKENESS_CRASH || likeness == LIKENESS_REFUSES ||
-           likeness == LIKENESS_OTHER_ERROR;
-}
-
-/* Whether the head may fail only for want of what its tests have, and a generated call has not. */
-static bool lacks_surroundings(const Explorer *self, const Experiment *experiment)
-{
-    FOR_EACH_ITEM(hit, experiment_hits(experiment, DRIVER_HEAD)) {
-        const json_t *probe = search_probe(self->search, hit);
-        if (probe != NULL &&
-            self->search->tallies[json_get_int(probe, "subject")].needs_surroundings)
-            return true;
-    }
-    return false;
-}
-
 static void take(Explorer *self, const Experiment *experiment, bool is_seed)
 {
     Search *search = self->search;
     Likeness likeness = search_judge(search, experiment);
     if (outcome_is_one_sided(experiment))
         search_doubt(search, experiment, "for some inputs, only one side's result can be read");
-    if (fails_only_on_head(likeness) && lacks_surroundings(self, experiment)) {
-        search_doubt(search, experiment, "it fails without what its tests set up, or are granted");
+    if (tally_excuses_failure(search, experiment, likeness))
         return;
-    }
     if (likeness == LIKENESS_EARLIER)
         g_ptr_array_add(self->waiting, outcome_shorten(experiment, search->private_fields));
     bool is_cut = answer_is(experiment->answers[DRIVER_HEAD], "hung") ||
@@ -245,15 +123,15 @@ static void take(Explorer *self, const Experiment *experiment, bool is_seed)
         note_cut(self, experiment);
     bool is_intended = likeness_differs(likeness) && causes_is_intended(self->causes, experiment);
     /* A busy machine can make a hang, so that counts only once it is confirmed. */
-    bool has_reached =
-        likeness != LIKENESS_UNTRIED &&
-        count(self, experiment, is_cut ? LIKENESS_CUT_OFF : likeness, is_intended && !is_cut);
+    bool has_reached = likeness != LIKENESS_UNTRIED &&
+                       tally_count(search, experiment, is_cut ? LIKENESS_CUT_OFF : likeness,
+                                   is_intended && !is_cut);
     bool has_returned = answer_is(experiment->answers[DRIVER_HEAD], "returned") &&
                         answer_is(experiment->answers[DRIVER_BASE], "returned");
     if (is_seed && has_returned)
         pool_learn(search->material.pool, "", experiment->input);
     if (is_seed && !has_reached)
-        note_failure(self, experiment, likeness);
+        tally_note_failure(search, experiment, likeness);
     if (has_reached && likeness_differs(likeness) && !is_intended)
         causes_add(self->causes, experiment);
     if (!has_reached || is_cut || self->corpus->len == CORPUS_LIMIT ||
@@ -274,27 +152,6 @@ static bool is_untried(const Explorer *self, const Value *input)
 {
     g_autofree char *digest = digest_input(input);
     return string_map_add(self->tried, digest);
-}
-
-/* Private functions are called themselves only for a subject that nothing public leads to. */
-static bool needs_private_calls(const Search *search)
-{
-    for (size_t i = 0; i < search_subject_count(search); i++) {
-        if (!search->tallies[i].is_entered &&
-            !json_get_bool(json_array_get(search_list(search, "subjects"), i), "is_added"))
-            return true;
-    }
-    return false;
-}
-
-/* A test that is not about this change passes on both sides with a call that here fails on one. */
-static void note_surroundings(const Explorer *self, const Experiment *experiment)
-{
-    FOR_EACH_ITEM(hit, experiment_hits(experiment, DRIVER_HEAD)) {
-        const json_t *probe = search_probe(self->search, hit);
-        if (probe != NULL)
-            self->search->tallies[json_get_int(probe, "subject")].needs_surroundings = true;
-    }
 }
 
 /* An Experiment for each Seed, as far as the time reaches. */
@@ -318,8 +175,8 @@ static void learn_from_test(const Explorer *self, const Seed *seed, const Experi
     Likeness likeness = search_judge(self->search, experiment);
     if (seed->is_pinned && (likeness_differs(likeness) || likeness == LIKENESS_EARLIER))
         causes_pin(self->causes, experiment);
-    else if (seed->is_tested && fails_only_on_head(likeness))
-        note_surroundings(self, experiment);
+    else if (seed->is_tested)
+        tally_note_tested_call(self->search, experiment, likeness);
 }
 
 /* What tests say of a difference is known before any is taken. */
@@ -327,7 +184,7 @@ bool explorer_sow(Explorer *explorer, const GPtrArray *seeds, gint64 deadline)
 {
     bool is_whole = true;
     for (int are_public = true; are_public >= false; are_public--) {
-        bool are_needed = are_public || needs_private_calls(explorer->search);
+        bool are_needed = are_public || tally_needs_private_calls(explorer->search);
         g_autoptr(GPtrArray) chosen = g_ptr_array_new();
         FOR_EACH(Seed, seed, seeds) {
             bool is_public = seeds_are_public(explorer->search, seed->input);
@@ -384,8 +241,8 @@ static double promise_of(const Explorer *self, const Parent *parent)
                 (json_get_bool(probe, "is_changed") ? 6 : 1) *
                 (self->search->tallies[json_get_int(probe, "subject")].unreached_probes > 0 ? 3
                                                                                             : 1);
-            promise =
-                fmax(promise, weight / sqrt(1.0 + (double)self->hits[json_integer_value(hit)]));
+            promise = fmax(
+                promise, weight / sqrt(1.0 + (double)self->search->hits[json_integer_value(hit)]));
         }
     }
     return promise * (answer_is(parent->experiment->answers[DRIVER_BASE], "returned") ? 3 : 1) /
@@ -418,16 +275,6 @@ static Value *vary_parent(const Search *search, Parent *parent)
                                                          json_get_int(probe, "subject")));
     parent->uses++;
     return vary_input(&material, parent->experiment->input);
-}
-
-/* Of those that are being compared. */
-static size_t count_agreeing_subjects(const Search *search)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < search_subject_count(search); i++)
-        count += search->tallies[i].inputs > 0 &&
-                 search->tallies[i].differing == search->tallies[i].intended;
-    return count;
 }
 
 /* Takes `input`. What is often cut off would use up all the time. */
@@ -470,21 +317,7 @@ void explorer_vary(Explorer *explorer, size_t count, gint64 deadline)
         }
         count = can_go_on ? count : 0;
         if (causes_are_known(explorer->causes))
-            count = MIN(count, AFTER_DIFFERENCE * (1 + count_agreeing_subjects(search)));
+            count = MIN(count, AFTER_DIFFERENCE * (1 + tally_count_agreeing(search)));
     } while (count > 0 &&
              clock_ms() < deadline - (causes_have_hang(explorer->causes) ? HANG_RESERVE_MS : 0));
-}
-
-size_t explorer_count_unreached(const Explorer *explorer, size_t subject)
-{
-    g_autoptr(GHashTable) lines = g_hash_table_new(NULL, NULL);
-    const json_t *probes = search_list(explorer->search, "probes");
-    for (size_t i = 0; i < json_array_size(probes); i++) {
-        const json_t *probe = json_array_get(probes, i);
-        if (json_get_int(probe, "subject") == (json_int_t)subject &&
-            json_get_bool(probe, "is_changed") && !json_get_bool(probe, "is_base") &&
-            explorer->hits[i + 1] == 0)
-            g_hash_table_add(lines, GINT_TO_POINTER(json_get_int(probe, "line")));
-    }
-    return g_hash_table_size(lines);
 }

@@ -14,6 +14,3 @@ bool explorer_sow(Explorer *explorer, const GPtrArray *seeds, gint64 deadline);
  * Adds to `kept_tried` and `kept_differing` in `counts`. */
 bool explorer_retry(Explorer *explorer, const json_t *kept, json_t *counts);
 void explorer_vary(Explorer *explorer, size_t count, gint64 deadline);
-
-/* How many changed lines of a subject no compared input has reached. */
-size_t explorer_count_unreached(const Explorer *explorer, size_t subject);

@@ -2,6 +2,7 @@
 #include "checks/tests/behavior/search/markers.h"
 #include "checks/tests/behavior/search/recorded.h"
 #include "checks/tests/behavior/search/seeds.h"
+#include "checks/tests/behavior/search/tally.h"
 #include "checks/tests/behavior/search/witness.h"
 #include "checks/tests/checks.h"
 #include "gate/base/clock.h"
@@ -16,12 +17,6 @@ enum {
 
 #define OUT_OF_TIME "`behavior.time` ran out"
 
-static void note_for_all(const Search *search, Gap gap, const char *reason)
-{
-    for (size_t i = 0; i < search_subject_count(search); i++)
-        search_note_gap(search, i, gap, reason);
-}
-
 static void explain_stop(const Search *search, const char *late)
 {
     static const char *const reasons[] = {
@@ -29,7 +24,7 @@ static void explain_stop(const Search *search, const char *late)
         "tests",
         "on the base, its runner ends without starting gate's calls"};
     int ended = drivers_find_ended(search->drivers);
-    note_for_all(search, GAP_NO_DRIVER, ended < DRIVER_COUNT ? reasons[ended] : late);
+    tally_note_for_all(search, GAP_NO_DRIVER, ended < DRIVER_COUNT ? reasons[ended] : late);
 }
 
 static json_t *reproduce_risks(Search *search, const json_t *recorded, gint64 deadline)
@@ -73,37 +68,6 @@ static json_t *describe_cause(const Search *search, const Difference *cause,
     }
     json_object_set(difference, "inputs", value_items(inputs));
     return difference;
-}
-
-/* NULL if its figures mean something. A check that returns nothing still shows what it refuses. */
-static const char *find_reason(const Tally *tally)
-{
-    if (tally->inputs == 0 || tally->gap == GAP_DOUBT)
-        return tally->reason;
-    return tally->differing > 0          ? NULL
-           : tally->shown == SHOWS_ERROR ? "every call of it raises an error, on both sides"
-           : tally->shown == SHOWS_NOTHING
-               ? "it returns nothing, and what else it does is not compared"
-               : NULL;
-}
-
-static json_t *describe_subjects(const Search *search, const Explorer *explorer)
-{
-    json_t *functions = json_deep_copy(search_list(search, "subjects"));
-    for (size_t i = 0; i < json_array_size(functions); i++) {
-        json_t *function = json_array_get(functions, i);
-        const Tally *tally = &search->tallies[i];
-        json_put_bool(function, "is_in_doubt", tally->gap == GAP_DOUBT);
-        json_put_text(function, "not_compared", find_reason(tally));
-        if (find_reason(tally) != NULL)
-            continue;
-        json_put_int(function, "inputs", (json_int_t)tally->inputs);
-        json_put_int(function, "differing", (json_int_t)tally->differing);
-        json_put_int(function, "intended", (json_int_t)tally->intended);
-        json_put_int(function, "lines_not_compared",
-                     (json_int_t)explorer_count_unreached(explorer, i));
-    }
-    return functions;
 }
 
 /* What a difference needs to be confirmed is kept back from the time for finding one. */
@@ -168,7 +132,6 @@ static bool run_search(const CheckInput *input, CheckOutput *output, G_GNUC_UNUS
     g_autoptr(GRand) random =
         g_rand_new_with_seed((guint32)g_ascii_strtoull(json_get_text(arguments, "seed"), NULL, 10));
     g_autoptr(Pool) pool = pool_new();
-    g_autofree Tally *tallies = g_new0(Tally, json_array_size(json_object_get(plan, "subjects")));
     g_autoptr(json_t) constants = join_constants(json_object_get(plan, "constants"));
     Search search = {
         plan,
@@ -180,20 +143,18 @@ static bool run_search(const CheckInput *input, CheckOutput *output, G_GNUC_UNUS
              language->has_one_number_type && has_fraction(json_object_get(constants, "numbers"))},
         CLAMP(input->policy->behavior.time_ms / CALLS_SHARE, GENERATED_MS, PATIENT_MS),
         json_get_int(arguments, "deadline"),
-        tallies,
     };
     material_use_constants(&search.material, constants);
-    note_for_all(&search, GAP_NO_ENTRY, "no function that gate can call leads to it");
+    tally_start(&search);
     Causes *causes = causes_new(&search);
     Explorer *explorer = explorer_new(&search, causes);
     json_object_update_new(output->facts, json_pack("{s[] s[]}", "differences", "settled"));
     explore(&search, explorer, causes, input, output->facts);
-    json_object_set_new(output->facts, "functions", describe_subjects(&search, explorer));
+    json_object_set_new(output->facts, "functions", tally_describe(&search));
     explorer_free(explorer);
     causes_free(causes);
     drivers_free(search.drivers);
-    for (size_t i = 0; i < search_subject_count(&search); i++)
-        g_free(tallies[i].reason);
+    tally_end(&search);
     return true;
 }
 

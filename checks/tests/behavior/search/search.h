@@ -57,6 +57,7 @@ typedef struct {
     unsigned limit_ms; /* for a generated input */
     gint64 deadline;
     Tally *tallies; /* for each subject */
+    size_t *hits;   /* for each probe number, how many compared inputs reached it */
 } Search;
 
 static inline const json_t *search_list(const Search *search, const char *key)
