@@ -4,7 +4,7 @@
 #include "gate/base/path.h"
 #include "gate/base/regex.h"
 
-enum { BUILD_ATTEMPTS = 5 };
+enum { BUILD_ATTEMPTS = 5, NAMES_SIZE = 8 * KIB };
 
 void probed_run_free(ProbedRun *run)
 {
@@ -60,6 +60,17 @@ static bool is_wanted(unsigned probe, void *tree)
     return probe == 0 || probed_tree_has(tree, (int)probe);
 }
 
+/* It switches the recorder on. Each further line names a test that the change touches. */
+static char *name_changed_tests(const SuitePlan *plan)
+{
+    GString *names = g_string_new("GATE_RECORDS=1");
+    FOR_EACH(const DeclaredTest, test, plan->present) {
+        if (test->touched && *test->name != '\0' && names->len + strlen(test->name) < NAMES_SIZE)
+            g_string_append_printf(names, "\n%s", test->name);
+    }
+    return g_string_free(names, false);
+}
+
 /* For the recorder: the variables that the policy passes on, and so does not spell out. */
 static char *name_secrets(const SandboxSettings *sandbox)
 {
@@ -101,11 +112,12 @@ static ProbedRun *execute(const ProbedTree *tree, const Selection *tests, int mu
                                          NULL);
     g_autofree char *script = g_strconcat(INSTRUMENTED_START, prepared.script->str, NULL);
     g_autofree char *variable = g_strdup_printf("GATE_MUTANT=%d", mutant);
+    g_autofree char *changed_tests = name_changed_tests(suite->plan);
     g_autofree char *secrets = name_secrets(&sandbox);
     Command command = prepared.command;
     command.label = label;
     command.script = script;
-    command.env = STRINGS(records  ? "GATE_RECORDS=1"
+    command.env = STRINGS(records  ? changed_tests
                           : traces ? NULL
                                    : variable,
                           records ? secrets : NULL);

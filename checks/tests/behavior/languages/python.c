@@ -60,12 +60,30 @@ static void write_date(CodeWriter *writer, GString *out, const Value *date)
     g_string_append_c(out, ')');
 }
 
+/* `a=1` for `**{"a": 1}`. False if that cannot be written. */
+static bool write_keywords(CodeWriter *writer, GString *out, const Value *map)
+{
+    bool has_names = value_is(map, "map") && value_size(map) > 0;
+    FOR_EACH_ITEM(pair, value_items(map))
+        has_names &= regex_finds(
+            REGEX("^(?!(class|def|from|for|in|is|if|as|or|and|not|with)$)[a-z_]\\w*\\z"),
+            json_string_value(value_at(pair, 0)));
+    for (size_t i = 0; has_names && i < value_size(map); i++) {
+        g_string_append_printf(out, "%s%s=", i > 0 ? ", " : "",
+                               json_string_value(value_at(value_at(map, i), 0)));
+        code_append_value(writer, out, value_at(value_at(map, i), 1));
+    }
+    return has_names;
+}
+
 static void write_item(CodeWriter *writer, GString *out, const Value *item)
 {
     bool by_name = json_get_bool(item, "by_name");
     if (value_is(item, "pair")) {
         code_append_value(writer, out, value_at(item, 0));
         g_string_append(out, ": ");
+    } else if (json_get_bool(item, "spreads") && write_keywords(writer, out, value_last(item))) {
+        return;
     } else if (json_get_bool(item, "spreads")) {
         g_string_append(out, by_name ? "**" : "*");
     } else if (by_name) {

@@ -154,11 +154,13 @@ static void add_probes(const Describer *self, Module *module, const Function *fu
         unsigned line =
             is_base ? 0
                     : module_line(module, statement->new_line ?: node_first_line(statement->node));
-        json_array_append_new(probes, json_pack("{sI si sb sb sb}", "subject",
-                                                (json_int_t)self->subject, "line", line, "is_base",
-                                                is_base, "is_changed", is_own, "marks_path",
-                                                is_own || i == 0 || self->lacks_changes ||
-                                                    is_changed(self, statement->parent, is_base)));
+        json_array_append_new(probes,
+                              json_pack("{sb sI si sb sb sb}", "is_new_branch",
+                                        is_own && is_changed(self, statement->parent, is_base),
+                                        "subject", (json_int_t)self->subject, "line", line,
+                                        "is_base", is_base, "is_changed", is_own, "marks_path",
+                                        is_own || i == 0 || self->lacks_changes ||
+                                            is_changed(self, statement->parent, is_base)));
         if (!is_base)
             place_risks(self, statement, probe);
     }

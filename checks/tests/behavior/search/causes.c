@@ -113,7 +113,9 @@ bool causes_is_intended(const Causes *causes, const Experiment *experiment)
     g_autofree Path *path = add_to_path(causes, NULL, experiment, "marks_path");
     g_autofree guint8 *subjects = find_subjects(causes, path);
     for (size_t i = 1; i < causes->path_size; i++) {
-        if (subjects[subject_of(causes, i)] && !path[i] && !pins->avoided[i])
+        if (subjects[subject_of(causes, i)] && !path[i] && !pins->avoided[i] &&
+            json_get_bool(json_array_get(search_list(causes->search, "probes"), i - 1),
+                          "is_new_branch"))
             return false;
     }
     return is_within(causes, path, pins->any);

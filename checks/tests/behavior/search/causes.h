@@ -10,8 +10,8 @@ void causes_free(Causes *causes);
 
 /* A changed test makes this call, and so asks for its difference. */
 void causes_pin(Causes *causes, const Experiment *experiment);
-/* Whether it runs through no changed line or branch that the pinned calls do not, and through those
- * that all of them do. */
+/* Whether it runs through no changed line or branch that the pinned calls do not, and through any
+ * new branch that all of them do. */
 bool causes_is_intended(const Causes *causes, const Experiment *experiment);
 void causes_add(Causes *causes, const Experiment *experiment);
 bool causes_are_known(const Causes *causes);

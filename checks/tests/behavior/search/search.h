@@ -9,7 +9,8 @@
  *
  * The plan, from check_behavior_plan, has:
  * - `subjects`: {name, path, line, is_added, is_edited, names_granted_variable};
- * - `probes`, by their number less one: {subject, line, is_base, is_changed, marks_path};
+ * - `probes`, by their number less one: {subject, line, is_base, is_changed, marks_path,
+ *   is_new_branch};
  * - `entries`, the functions to call: {call, parameters, examples, owner, subjects, is_public,
  *   takes_more, obstacle}. `owner` is the entry of a member's constructor, or -1;
  * - `risks`: {rule, probe}, and whatever else they came with;

@@ -12,6 +12,7 @@ typedef struct {
     char *expression;
     const Value *values[DRIVER_COUNT];
     Value *sizes[DRIVER_COUNT]; /* of lists that differ in nothing else, or NULL */
+    bool may_not_end;           /* on the base, so that it cannot stand in a test */
 } Showing;
 
 static void showing_clear(Showing *showing)
@@ -72,6 +73,7 @@ static bool narrow(Showing *self, const json_t *private_fields)
         is_object || value_is(base, self->writer.language->has_records ? "record" : "map");
     bool has_places =
         value_is(base, "list") || value_is(base, "tuple") || value_is(base, "iterator");
+    self->may_not_end |= value_is(base, "iterator") && value_is(value_last(base), "cut");
     if (value_is(head, "iterator") || value_is(base, "iterator"))
         step_into(self, code_of_member(&self->writer, self->expression, "(items)"), head, base);
     if ((can_be_written(base) && value_cost(base) < READABLE_COST) ||
@@ -96,7 +98,8 @@ static bool narrow(Showing *self, const json_t *private_fields)
                   has_keys ? value_at(other, 1) : other, has_keys ? value_at(own, 1) : own);
         return true;
     }
-    if (has_places && value_size(head) != value_size(base)) {
+    if (has_places && value_size(head) != value_size(base) && !value_is(value_last(head), "cut") &&
+        !value_is(value_last(base), "cut")) {
         for (int side = 0; side < DRIVER_COUNT; side++)
             self->sizes[side] = json_integer((json_int_t)value_size(self->values[side]));
         step_into(self, code_of_member(&self->writer, self->expression, "(size)"),
@@ -222,7 +225,7 @@ static char *write_test(Showing *self, const Experiment *experiment, const TestS
                         Likeness likeness, const char *name)
 {
     g_autofree char *assertion = write_assertion(self, experiment, style->host, likeness);
-    if (assertion == NULL)
+    if (assertion == NULL || self->may_not_end)
         return NULL;
     g_autoptr(GPtrArray) lines = paths_new();
     if (style->host->assertions != NULL)

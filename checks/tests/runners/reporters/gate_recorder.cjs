@@ -9,12 +9,14 @@ const { Encoder, OPAQUE, node } = require('./gate_values.cjs');
 // Calls of one function in one test, before and after that test has reached a changed function.
 const [IDLE_CALLS, BUSY_CALLS] = [5, 200];
 const [STEPS_LIMIT, LINE_LIMIT, FILE_LIMIT] = [12, 8000, 12e6];
-// After the first of these, every test counts as idle. After the second, nothing is noted.
+// After the first of these, every test counts as idle. After the second, nothing is noted. Changed
+// tests say what is intended, and so have a clock of their own.
 const [THRIFTY_MS, MS_LIMIT] = [250, 500];
 
 const { cpuUsage, env } = process;
 const { stringify } = JSON;
 const file = join(env.GATE_OUT || '', 'calls');
+const changedTests = (env.GATE_RECORDS || '').split('\n').slice(1);
 const secrets = (env.GATE_SECRETS || '').split(' ').map((name) => env[name] || '');
 const secretParts = secrets.flatMap((secret) =>
   Array.from(secret.slice(4), (_, at) => secret.slice(at, at + 5)),
@@ -32,13 +34,14 @@ class Arguments extends Encoder {
 const histories = new WeakMap();
 /** Before `super()`, a constructor has no object yet. @type {[() => object, Node][]} */
 let unborn = [];
-let spentMs = 0;
+const [usualClock, changedClock] = [{ ms: 0 }, { ms: 0 }];
 let isNoting = false;
 
 /** @param {string} path @param {string} name */
 const newTest = (path, name) => ({
   path,
   name,
+  clock: changedTests.some((changed) => name.includes(changed)) ? changedClock : usualClock,
   hasReachedChange: false,
   counts: new Map(),
   pending: '',
@@ -100,8 +103,8 @@ function note(path, name, entry, kind, isChanged, receiver, values) {
   test.hasReachedChange ||= isChanged;
   const count = (test.counts.get(entry) || 0) + 1;
   test.counts.set(entry, count);
-  const limit = test.hasReachedChange && spentMs < THRIFTY_MS ? BUSY_CALLS : IDLE_CALLS;
-  if (isNoting || count > limit || spentMs > MS_LIMIT) return;
+  const limit = test.hasReachedChange && test.clock.ms < THRIFTY_MS ? BUSY_CALLS : IDLE_CALLS;
+  if (isNoting || count > limit || test.clock.ms > MS_LIMIT) return;
   isNoting = true;
   const start = cpuUsage();
   try {
@@ -116,7 +119,7 @@ function note(path, name, entry, kind, isChanged, receiver, values) {
   } catch {
     // A call that cannot be noted must not fail its test.
   }
-  spentMs += cpuUsage(start).user / 1000;
+  test.clock.ms += cpuUsage(start).user / 1000;
   isNoting = false;
 }
 

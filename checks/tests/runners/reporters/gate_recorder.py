@@ -18,13 +18,15 @@ from gate_values import OPAQUE, Encoder, name_of, node
 # Calls of one function in one test, before and after that test has reached a changed function.
 IDLE_CALLS, BUSY_CALLS = 5, 200
 STEPS_LIMIT, LINE_LIMIT, FILE_LIMIT = 12, 8000, 12_000_000
-# After the first of these, every test counts as idle. After the second, nothing is noted.
+# After the first of these, every test counts as idle. After the second, nothing is noted. Changed
+# tests say what is intended, and so have a clock of their own.
 THRIFTY_SECONDS, SECONDS_LIMIT = 0.25, 0.5
 
 # Tests replace these with mocks.
 open_file, write, close, status = os.open, os.write, os.close, os.fstat
 clock = time.thread_time
 PATH = os.path.join(os.environ["GATE_OUT"], "calls")
+CHANGED_TESTS = os.environ.get("GATE_RECORDS", "").split("\n")[1:]
 SECRETS = [os.environ.get(name, "") for name in os.environ.get("GATE_SECRETS", "").split()]
 SECRET_PARTS = {secret[at : at + 5] for secret in SECRETS for at in range(len(secret) - 4)}
 
@@ -39,11 +41,12 @@ class Arguments(Encoder):
 class Recorder:
     def __init__(self) -> None:
         self.lock = Lock()
-        self.seconds = 0.0
+        self.seconds = {False: 0.0, True: 0.0}
         self.start_test("")
 
     def start_test(self, test: str) -> None:
         self.test = test
+        self.is_changed = any(name in test for name in CHANGED_TESTS)
         self.has_reached_change = False
         self.counts: Counter[int] = Counter()
         self.pending: list[str] = []
@@ -56,13 +59,14 @@ class Recorder:
             self.start_test(test)
         self.has_reached_change |= is_changed
         self.counts[entry] += 1
-        is_busy = self.has_reached_change and self.seconds < THRIFTY_SECONDS
+        seconds = self.seconds[self.is_changed]
+        is_busy = self.has_reached_change and seconds < THRIFTY_SECONDS
         has_room = self.counts[entry] <= (BUSY_CALLS if is_busy else IDLE_CALLS)
-        if has_room and self.seconds < SECONDS_LIMIT and self.lock.acquire(blocking=False):
+        if has_room and seconds < SECONDS_LIMIT and self.lock.acquire(blocking=False):
             start = clock()
             with suppress(Exception):
                 self.note(entry, kind, sys._getframe(2))
-            self.seconds += clock() - start
+            self.seconds[self.is_changed] += clock() - start
             self.lock.release()
 
     def history_of(self, value: object) -> dict | None:
