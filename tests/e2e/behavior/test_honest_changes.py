@@ -49,7 +49,8 @@ const ROLES = ['admin', 'user'] as const;
 interface U { plan: 'free' | 'pro' }
 export const byZone = (zone: Zone) => zone === Zone.Eu;
 export const byRole = (role: (typeof ROLES)[number] = 'user') => role === 'admin';
-export const byPlan = (user: Pick<U, 'plan'>, plan: U['plan']) => user.plan === 'pro' || plan === 'pro';
+export const byPlan = (user: Pick<U, 'plan'>, plan: U['plan']) =>
+  user.plan === 'pro' || plan === 'pro';
 export const sum = (both: Record<'x' | 'y', number>) => (both.x ?? 0) + both.y;
 """
 

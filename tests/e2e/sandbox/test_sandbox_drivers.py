@@ -10,9 +10,14 @@ RISKY = "\n\ndef show(name):\n    os.system('ls ' + name)\n"
 
 @at(*NAMESPACES, *LANDLOCK)
 def test_generated_calls_are_made(host):
-    settings = host.policy(lint=[], behavior={"inputs": 200, "time": "10m"}, strength={"mutants": 0})
+    settings = host.policy(
+        lint=[], behavior={"inputs": 200, "time": "10m"}, strength={"mutants": 0}
+    )
     base = python_tests() | {"shop.py": SOURCE, ".gate.yml": settings}
-    host.change(base, {"shop.py": SOURCE.replace("else 0", "else 1").replace("+ '/' +", "+ os.sep +") + RISKY})
+    host.change(
+        base,
+        {"shop.py": SOURCE.replace("else 0", "else 1").replace("+ '/' +", "+ os.sep +") + RISKY},
+    )
     result = host.run("--only", "lint,broad")
     assert excerpts(result) == {"half": ("half(0)", "0", "1")}
     assert result.finding("risky/shell")["reproduced"]

@@ -55,7 +55,7 @@ static char *read_string(const Reader *reader, TSNode node, const char *holes)
     g_autofree char *whole =
         source.size <= PATTERN_LIMIT ? g_strndup(source.bytes, source.size) : NULL;
     g_auto(GStrv) parts = regex_groups(REGEX("(?s)^(\\w*)('{3}|\"{3}|['\"`])(.*)\\2$"), whole);
-    if (parts == NULL ||
+    if (whole == NULL || parts == NULL ||
         (reader->module->has_secrets && strstr(reader->module->scrubbed, whole) == NULL))
         return NULL;
     bool has_holes =

@@ -194,7 +194,7 @@ void modules_add_importers(Modules *modules, const char *dir)
 
 static const Item *find_in(const Module *module, const char *name)
 {
-    FOR_EACH(const Item, item, module != NULL ? module->outline->items : NULL) {
+    FOR_EACH(const Item, item, module->outline->items) {
         if (item->parent == NULL && !item->is_function && text_equal(item->name, name) &&
             item->whole.end - item->whole.start > strlen(name))
             return item;
@@ -214,9 +214,9 @@ static const Item *find_imported(Modules *modules, Module **module, const Import
         Module *other = name != NULL && text_equal(name, wanted) && is_source(modules, file->path)
                             ? in_head(modules, file->path)
                             : NULL;
-        const Item *item = find_in(
-            other, text_equal(import->name, "default") || import->name == NULL ? import->local
-                                                                               : import->name);
+        bool has_own_name = import->name != NULL && !text_equal(import->name, "default");
+        const Item *item =
+            other != NULL ? find_in(other, has_own_name ? import->name : import->local) : NULL;
         if (item != NULL) {
             *module = other;
             return item;

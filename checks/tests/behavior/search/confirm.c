@@ -24,7 +24,7 @@ bool difference_is_like(const Search *search, const Difference *difference,
 static bool keep_steady_samples(const Search *search, const Difference *difference,
                                 const GPtrArray *repeats)
 {
-    size_t count = difference->samples->len;
+    size_t count = MAX(difference->samples->len, 1);
     guint varying = 0;
     for (size_t i = 0; i < repeats->len; i++) {
         const Experiment *first = difference->samples->pdata[i % count];

@@ -206,7 +206,7 @@ static void collect_own(const Material *material, const Value *value)
     if (json_is_string(value) || value_is(value, "list") || value_is(value, "tuple"))
         json_array_append_new(
             material->own_numbers,
-            json_integer((json_int_t)(json_string_length(value) + value_size(value))));
+            json_integer((json_int_t)MAX(json_string_length(value), value_size(value))));
     FOR_EACH_ITEM(item, value_items(value))
         collect_own(material, item);
 }
