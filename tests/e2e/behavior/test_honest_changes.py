@@ -75,6 +75,30 @@ def test_a_type_that_gate_cannot_follow_keeps_the_values_that_were_seen(repo):
     assert [account["differing"] for account in functions(result).values()] == [0] * 4
 
 
+@pytest.mark.outside_tools
+@pytest.mark.parametrize(
+    "use",
+    [
+        "options.extra(text)",
+        "options.extra.trim()",
+        "options.extra[0].at(0)",
+        "[...options.extra]",
+        "[text].map(options.extra)",
+    ],
+)
+def test_an_option_that_is_tested_and_then_used_is_not_taken_for_a_flag(repo, use):
+    files = {
+        "package.json": json.dumps({"scripts": {"test": "node --test"}}),
+        "shop.test.js": "require('node:test')('a', () => require('./shop').show('a', {}));\n",
+    }
+    source = "function show(text, options) {\n  return text;\n}\nmodule.exports = { show };\n"
+    edits = {"return text": f"if (options.extra) return {use};\n  return String(text)"}
+    edit(repo, "shop.js", source, edits, files)
+    result = compare(repo)
+    assert result.findings(RULE) == []
+    assert functions(result)["show"]["inputs"] > 1
+
+
 def test_a_failure_for_want_of_what_tests_have_is_no_crash(repo):
     tests = python_tests(
         "assert shop.host('a') in ('a', 'eua')",

@@ -46,20 +46,37 @@ static char *find_documented_type(const char *documentation, const char *name, b
     return fields->len > 0 ? g_strdup_printf("{%s}", fields->str) : g_steal_pointer(&type);
 }
 
+#define OPTIONS "(?:opts|options|config|settings)"
+
+/* Those that are called, looked into or handed on: a test of one only asks whether it was given. */
+static GTree *find_used_options(const char *text)
+{
+    const GRegex *use =
+        REGEX("(?J)\\b" OPTIONS "\\??\\.(?<name>\\w++)(?:[(\\[.]|\\?\\.)|"
+              "(?:\\.\\.\\.|\\bof |\\w\\(|, )" OPTIONS "\\??\\.(?<name>\\w++)[,)\\]]");
+    GTree *names = string_map_new(NULL);
+    FOR_EACH_MATCH(match, use, text) {
+        g_autofree char *name = g_match_info_fetch_named(match, "name");
+        string_map_add(names, name);
+    }
+    return names;
+}
+
 /* The fields of untyped options, as far as the module shows what they are by what it asks of them.
  */
 static char *find_options(const char *text)
 {
     const GRegex *use =
-        REGEX("(if \\(|!|&& |\\|\\| )?\\b(?:opts|options|config|settings)\\??\\.(\\w++)"
+        REGEX("(if \\(|!|&& |\\|\\| )?\\b" OPTIONS "\\??\\.(\\w++)"
               "(?: [!=]==? (true|false|'[\\w-]*')| (?:\\?\\?|\\|\\|) (\\d++|'[^'\\\\]*')|(\\)| &&| "
               "\\? ))");
     g_autoptr(GTree) types = string_map_new(g_free);
+    g_autoptr(GTree) used = find_used_options(text);
     FOR_EACH_MATCH(match, use, text) {
         g_auto(GStrv) parts = g_match_info_fetch_all(match);
         g_autofree char *value = g_match_info_expand_references(match, "\\3\\4", NULL);
-        bool is_flag = g_ascii_isalpha(*value) ||
-                       (*value == '\0' && (*parts[1] != '\0' || !g_str_has_suffix(parts[0], ")")));
+        bool is_tested = *value == '\0' && (*parts[1] != '\0' || !g_str_has_suffix(parts[0], ")"));
+        bool is_flag = g_ascii_isalpha(*value) || (is_tested && !string_map_has(used, parts[2]));
         const char *type = is_flag ? "boolean" : g_ascii_isdigit(*value) ? "number" : value;
         const char *known = g_tree_lookup(types, parts[2]) ?: "";
         if (*type != '\0' && strstr(known, type) == NULL &&
@@ -78,9 +95,7 @@ static char *find_type_by_name(const Module *module, const DriverLanguage *langu
                                const char *name)
 {
     if (language->has_records)
-        return regex_finds(REGEX("^_?(opts|options|config|settings)$"), name)
-                   ? find_options(module->scrubbed)
-                   : NULL;
+        return regex_finds(REGEX("^_?" OPTIONS "$"), name) ? find_options(module->scrubbed) : NULL;
     return regex_finds(REGEX("^iterables?$"), name) ? g_strdup("Iterable[int]") : NULL;
 }
 

@@ -186,8 +186,9 @@ static const char *find_reason(const Tally *tally)
 {
     if (tally->inputs == 0 || tally->gap == GAP_DOUBT)
         return tally->reason;
-    return tally->differing > 0          ? NULL
-           : tally->shown == SHOWS_ERROR ? "every call of it raises an error, on both sides"
+    return tally->differing > 0 ? NULL
+           : tally->shown == SHOWS_ERROR
+               ? "each call that reaches its changes raises an error, on both sides"
            : tally->shown == SHOWS_NOTHING
                ? "it returns nothing, and what else it does is not compared"
                : NULL;
