@@ -186,9 +186,8 @@ static const char *find_reason(const Tally *tally)
 {
     if (tally->inputs == 0 || tally->gap == GAP_DOUBT)
         return tally->reason;
-    return tally->differing > 0 ? NULL
-           : tally->shown == SHOWS_ERROR
-               ? "each call that reaches its changes raises an error, on both sides"
+    return tally->differing > 0          ? NULL
+           : tally->shown == SHOWS_ERROR ? "only calls that raise an error could be compared"
            : tally->shown == SHOWS_NOTHING
                ? "it returns nothing, and what else it does is not compared"
                : NULL;
