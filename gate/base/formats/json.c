@@ -37,6 +37,15 @@ char *json_digest(const json_t *value, int length)
     return digest_of(STRINGS(text), length);
 }
 
+bool json_lists(const json_t *array, const json_t *value)
+{
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        if (json_equal(json_array_get(array, i), value))
+            return true;
+    }
+    return false;
+}
+
 json_t *json_text(const char *text)
 {
     json_t *value = json_string(text);

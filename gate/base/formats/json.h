@@ -20,6 +20,9 @@ char *json_format(const json_t *value);
 /* digest_of an array or an object, whatever the order of its members. The caller frees it. */
 char *json_digest(const json_t *value, int length);
 
+/* Whether an array has an item that equals `value`. */
+bool json_lists(const json_t *array, const json_t *value);
+
 /* A string value; bytes that are not UTF-8 become U+FFFD. */
 json_t *json_text(const char *text);
 json_t *json_strings(Strings strings);

@@ -112,15 +112,12 @@ static ProbedRun *execute(const ProbedTree *tree, const Selection *tests, int mu
                                          NULL);
     g_autofree char *script = g_strconcat(INSTRUMENTED_START, prepared.script->str, NULL);
     g_autofree char *variable = g_strdup_printf("GATE_MUTANT=%d", mutant);
-    g_autofree char *changed_tests = name_changed_tests(suite->plan);
-    g_autofree char *secrets = name_secrets(&sandbox);
+    g_autofree char *changed_tests = records ? name_changed_tests(suite->plan) : NULL;
+    g_autofree char *secrets = records ? name_secrets(&sandbox) : NULL;
     Command command = prepared.command;
     command.label = label;
     command.script = script;
-    command.env = STRINGS(records  ? changed_tests
-                          : traces ? NULL
-                                   : variable,
-                          records ? secrets : NULL);
+    command.env = STRINGS(traces ? changed_tests : variable, secrets);
     command.sandbox = &sandbox;
     command.timeout_ms = timeout_ms;
     command.lowered_timeout_ms = traces ? &tree->trace_limit_ms : &tree->limit_ms;

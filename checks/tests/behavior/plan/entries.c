@@ -197,16 +197,6 @@ static void add_names(GTree *names, const Module *module, const Function *functi
         names, name == NULL || regex_finds(REGEX("^(exports|function)$"), name) ? of_module : name);
 }
 
-static bool calls_any(const Module *module, const Function *function, GTree *names)
-{
-    g_autoptr(GTree) words = module_words(module, function_range(function));
-    FOR_EACH_NODE(node, names) {
-        if (string_map_has(words, g_tree_node_key(node)))
-            return true;
-    }
-    return false;
-}
-
 /* Goes by names alone: a call that does not reach a subject is simply not kept. */
 static void add_callers(Finder *self, bool is_first)
 {
@@ -218,7 +208,7 @@ static void add_callers(Finder *self, bool is_first)
             if (g_hash_table_size(self->reaching) < limit &&
                 !g_hash_table_contains(self->reaching, function) &&
                 (is_first ? holds_any(function, module, self->roots)
-                          : calls_any(module, function, names))) {
+                          : module_uses_any(module, function_range(function), names))) {
                 g_hash_table_add(self->reaching, function);
                 add_names(self->names, module, function);
             }

@@ -104,7 +104,9 @@ static json_t *describe(TypeScope scope, const Parameter *parameter, const char 
 {
     const char *name = parameter->name + strspn(parameter->name, "*.");
     g_autofree char *documented = find_documented_type(documentation, name, &is_optional);
-    g_autofree char *by_name = find_type_by_name(scope.module, scope.modules->language, name);
+    g_autofree char *by_name = parameter->type == NULL
+                                   ? find_type_by_name(scope.module, scope.modules->language, name)
+                                   : NULL;
     g_autofree char *type = g_strdup(parameter->type ?: (*name == '{' ? name : by_name ?: documented));
     if (*parameter->name == '*' && type != NULL)
         text_setf(&type, "list[%s]", type);

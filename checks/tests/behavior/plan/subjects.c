@@ -20,7 +20,7 @@ GTree *module_words(const Module *module, Range range)
     return words;
 }
 
-static bool uses_any(const Module *module, Range range, GTree *names)
+bool module_uses_any(const Module *module, Range range, GTree *names)
 {
     g_autoptr(GTree) words =
         g_tree_nnodes(names) > 0 ? module_words(module, range) : string_map_new(NULL);
@@ -71,7 +71,7 @@ static GTree *find_changed_variables(Modules *modules)
         find_edited_variables(module, modules_on_base(modules, module), names);
         for (int round = 0; round < VARIABLE_ROUNDS; round++) {
             FOR_EACH(const Item, item, module->outline->items) {
-                if (is_variable(item) && uses_any(module, item->whole, names))
+                if (is_variable(item) && module_uses_any(module, item->whole, names))
                     string_map_add(names, item->name);
             }
         }
@@ -98,7 +98,7 @@ GPtrArray *subjects_find(Modules *modules)
                     subjects->len < SUBJECTS_LIMIT &&
                     (change != FUNCTION_SAME ||
                      (users < USERS_LIMIT &&
-                      uses_any(module, function_range(function), variables) && ++users)))
+                      module_uses_any(module, function_range(function), variables) && ++users)))
                     g_ptr_array_add(subjects,
                                     g_memdup2(&(Subject){module, function}, sizeof(Subject)));
             }
@@ -212,7 +212,7 @@ static bool names_any(const Module *module, Strings variables)
     g_autoptr(GTree) names = string_map_new(NULL);
     FOR_EACH_STRING(variable, variables)
         string_map_add(names, variable);
-    return uses_any(module, (Range){0, module->source->text->size}, names);
+    return module_uses_any(module, (Range){0, module->source->text->size}, names);
 }
 
 void subjects_describe(Modules *modules, const GPtrArray *subjects, const json_t *risks,

@@ -17,13 +17,15 @@ GPtrArray *subjects_find(Modules *modules);
 bool subjects_may_be_elsewhere(Modules *modules);
 
 /* Puts probes into the modules of both sides, and adds `subjects`, `probes`, `risks` and the
- * constants to `search`; see search_plan.h. Each of `risks` has a `path` and a `line`. `granted`
+ * constants to `search`; see search/search.h. Each of `risks` has a `path` and a `line`. `granted`
  * are the names of the variables that only tests get. */
 void subjects_describe(Modules *modules, const GPtrArray *subjects, const json_t *risks,
                        Strings granted, json_t *search);
 
 /* A string map of the words in a part of a module. The caller frees it. */
 GTree *module_words(const Module *module, Range range);
+/* Whether one of those is a key of `names`. */
+bool module_uses_any(const Module *module, Range range, GTree *names);
 
 static inline Range function_range(const Function *function)
 {

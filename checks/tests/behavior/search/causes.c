@@ -130,8 +130,7 @@ static const json_t *find_place(const Search *search, const Experiment *experime
     for (int side = 0; side < DRIVER_COUNT; side++) {
         FOR_EACH_ITEM(hit, experiment_hits(experiment, side)) {
             const json_t *probe = search_probe(search, hit);
-            const json_t *subject =
-                json_array_get(search_list(search, "subjects"), json_get_int(probe, "subject"));
+            const json_t *subject = search_subject(search, json_get_int(probe, "subject"));
             int rank = probe == NULL
                            ? -1
                            : 4 * !json_get_bool(subject, "is_added") +

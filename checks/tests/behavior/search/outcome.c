@@ -7,15 +7,6 @@
 #define HANG_MAGNITUDE 1e5
 enum { UNORDERED_LIMIT = 256 };
 
-static bool lists_text(const json_t *list, const json_t *text)
-{
-    FOR_EACH_ITEM(item, list) {
-        if (json_equal(item, text))
-            return true;
-    }
-    return false;
-}
-
 static bool numbers_equal(const Value *one, const Value *other)
 {
     if (json_is_integer(one) && json_is_integer(other))
@@ -43,7 +34,7 @@ static bool instances_equal(const Value *one, const Value *other, const json_t *
                          !text_equal(kind_of(left), kind_of(right)) && !value_is(left, "special") &&
                          !value_is(right, "special");
         if (right != NULL && json_is_string(value_at(field, 0)) && !is_remade &&
-            !lists_text(private_fields, value_at(field, 0)) &&
+            !json_lists(private_fields, value_at(field, 0)) &&
             !results_equal(left, right, private_fields))
             return false;
     }
@@ -154,7 +145,7 @@ static bool has_failed(const json_t *answer)
 static Likeness judge_errors(const json_t *head, const json_t *base)
 {
     const json_t *old = json_array_get(json_object_get(base, "types"), 0);
-    bool is_caught = lists_text(json_object_get(head, "types"), old);
+    bool is_caught = json_lists(json_object_get(head, "types"), old);
     if (has_failed(base))
         return answer_is(head, "returned") ? LIKENESS_MENDED : LIKENESS_BOTH_CRASH;
     if (answer_is(head, "returned"))

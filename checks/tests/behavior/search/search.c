@@ -52,8 +52,7 @@ static json_t *describe_cause(const Search *search, const Difference *cause,
     const TestStyle style = {runner_find(json_get_text(arguments, "runner"))->driver,
                              json_get_text(arguments, "test_path"),
                              json_get_bool(arguments, "tests_import")};
-    json_t *difference =
-        json_deep_copy(json_array_get(search_list(search, "subjects"), cause->subject));
+    json_t *difference = json_deep_copy(search_subject(search, cause->subject));
     witness_describe(search, cause->samples->pdata[0], &style, input->change->base_name,
                      difference);
     if (cause->line > 0)

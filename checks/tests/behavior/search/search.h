@@ -66,6 +66,11 @@ static inline const json_t *search_list(const Search *search, const char *key)
     return json_object_get(search->plan, key);
 }
 
+static inline const json_t *search_subject(const Search *search, size_t index)
+{
+    return json_array_get(search_list(search, "subjects"), index);
+}
+
 static inline size_t search_subject_count(const Search *search)
 {
     return json_array_size(search_list(search, "subjects"));

@@ -4,7 +4,7 @@
 
 static bool is_added(const Search *search, size_t subject)
 {
-    return json_get_bool(json_array_get(search_list(search, "subjects"), subject), "is_added");
+    return json_get_bool(search_subject(search, subject), "is_added");
 }
 
 void tally_start(Search *search)
@@ -16,8 +16,8 @@ void tally_start(Search *search)
         tally->unreached_probes = tally->changed_probes += json_get_bool(probe, "is_changed");
     }
     for (size_t i = 0; i < search_subject_count(search); i++)
-        search->tallies[i].needs_surroundings = json_get_bool(
-            json_array_get(search_list(search, "subjects"), i), "names_granted_variable");
+        search->tallies[i].needs_surroundings =
+            json_get_bool(search_subject(search, i), "names_granted_variable");
     search->hits = g_new0(size_t, json_array_size(probes) + 1);
     tally_note_for_all(search, GAP_NO_ENTRY, "no function that gate can call leads to it");
 }
@@ -200,8 +200,9 @@ json_t *tally_describe(const Search *search)
         json_t *function = json_array_get(functions, i);
         const Tally *tally = &search->tallies[i];
         json_put_bool(function, "is_in_doubt", tally->gap == GAP_DOUBT);
-        json_put_text(function, "not_compared", find_reason(tally));
-        if (find_reason(tally) != NULL)
+        const char *reason = find_reason(tally);
+        json_put_text(function, "not_compared", reason);
+        if (reason != NULL)
             continue;
         json_put_int(function, "inputs", (json_int_t)tally->inputs);
         json_put_int(function, "differing", (json_int_t)tally->differing);

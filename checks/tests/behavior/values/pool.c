@@ -29,21 +29,12 @@ char *pool_item_position(const Value *value, const char *position, size_t index)
     return g_strconcat(position, "[]", NULL);
 }
 
-static bool has(const json_t *values, const Value *value)
-{
-    FOR_EACH_ITEM(known, values) {
-        if (json_equal(known, value))
-            return true;
-    }
-    return false;
-}
-
 void pool_learn(Pool *pool, const char *position, const Value *value)
 {
     if (!string_map_has(pool, position) && g_tree_nnodes(pool) < POSITIONS_LIMIT)
         string_map_put(pool, position, json_array());
     json_t *values = g_tree_lookup(pool, position);
-    if (has(values, value))
+    if (json_lists(values, value))
         return;
     if (json_array_size(values) < VALUES_LIMIT)
         json_array_append(values, (Value *)value);

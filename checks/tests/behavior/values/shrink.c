@@ -105,10 +105,8 @@ GPtrArray *shrink_candidates(const Value *value, size_t limit)
 
 static void list_usual(const json_t *seen, const Value *value, GPtrArray *out)
 {
-    FOR_EACH_ITEM(usual, seen) {
-        if (json_equal(usual, value))
-            return;
-    }
+    if (json_lists(seen, value))
+        return;
     /* Those from tests come last, after the samples of a type. */
     for (size_t i = json_array_size(seen); i-- > 0 && out->len < USUAL_LIMIT;) {
         Value *usual = json_array_get(seen, i);
