@@ -9,10 +9,12 @@ static int count_of(const json_t *function, const char *key)
     return (int)CLAMP(json_get_int(function, key), 0, COUNT_LIMIT);
 }
 
-/* A doubt outweighs what another suite has compared. */
+/* Between suites, a difference outweighs a doubt, and that outweighs agreement. */
 static void fill_account(FunctionAccount *account, const json_t *function)
 {
-    if (account->is_in_doubt)
+    bool differs = count_of(function, "differing") > count_of(function, "intended");
+    if (!differs && (account->is_in_doubt || (account->differing > account->intended &&
+                                              json_get_bool(function, "is_in_doubt"))))
         return;
     if ((account->is_in_doubt = json_get_bool(function, "is_in_doubt"))) {
         account->inputs = account->differing = UNMEASURED;

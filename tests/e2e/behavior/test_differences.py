@@ -322,3 +322,77 @@ def test_repair_passes_the_call_on_and_takes_no_test_that_expects_the_crash(repo
 def test_both_drivers_run_with_one_job(repo):
     edit(repo, "shop.py", MEAN, NO_GUARD, python_tests("shop.mean([1])"))
     assert list(excerpts(compare(repo, "--jobs", "1"))) == ["mean"]
+
+
+TOLERANT = """
+import os
+
+def title(name):
+    if name is None:
+        return ""
+    return name.title()
+
+def size(data):
+    if isinstance(data, (bytes, bytearray)):
+        data = data.decode()
+    return len(data.split(" "))
+
+def backup(path):
+    return os.fspath(path) + ".bak"
+"""
+
+
+def test_a_type_that_the_base_asks_about_is_tried(repo):
+    edits = {
+        '    if name is None:\n        return ""\n': "",
+        "    if isinstance(data, (bytes, bytearray)):\n        data = data.decode()\n": "",
+        "os.fspath(path)": "path",
+    }
+    calls = "shop.title('a')", "shop.size('a b')", "shop.backup('a')"
+    shown = excerpts(compare_python(repo, TOLERANT, edits, *calls))
+    assert shown["title"][0] == "title(None)"
+    assert shown["size"][0].startswith('size(b"') and shown["backup"][0].startswith("backup(Path(")
+
+
+OPTIONS = """
+function label(value) {
+  if (typeof value === 'number') return '#' + value;
+  return value.trim();
+}
+function join(words, options = {}) {
+  switch (options.style) {
+    case 'kebab':
+      return words.join('-');
+    default:
+      return words.join(' ');
+  }
+}
+module.exports = { label, join };
+"""
+
+
+def test_a_script_gets_the_types_and_the_options_that_it_asks_about(repo):
+    edits = {"  if (typeof value === 'number') return '#' + value;\n": "", "'-'": "'_'"}
+    calls = "shop.label('a');", "shop.join(['a', 'b']);"
+    shown = excerpts(compare_script(repo, OPTIONS, edits, *calls))
+    assert shown["label"][0] == "label(1)" and 'style: "kebab"' in shown["join"][0]
+
+
+SPAN = """
+class Span:
+    def __init__(self, start, end):
+        self.start, self.end = start, end
+
+    def size(self):
+        return self.end - self.start
+
+    def covers(self, other):
+        return self.start <= other.start and other.end <= self.end
+"""
+
+
+def test_a_method_that_no_test_calls_gets_the_objects_that_tests_make(repo):
+    edits = {"end <= self": "end < self"}
+    shown = excerpts(compare_python(repo, SPAN, edits, "assert shop.Span(1, 3).size() == 2"))
+    assert ".covers(Span(" in shown["Span.covers"][0]
+    assert shown["Span.covers"][1:] == ("True", "False")

@@ -172,3 +172,45 @@ def test_a_finding_that_others_crowd_out_is_named_and_is_not_fixed(repo):
     assert (
         "ran through `f0`, `f1` and 2 other" in repo.gate("replay", evidence, "--head", "HEAD").out
     )
+
+
+SURROUNDINGS = {
+    "shop.py": """
+import os, subprocess, tempfile
+def variables(): return {**os.environ}
+def leftovers(): return sorted(os.listdir(tempfile.gettempdir()))
+def commit(): return subprocess.getoutput("git rev-parse HEAD")
+""",
+    "shop.js": """
+import { execSync } from 'child_process';
+import fs from 'fs';
+import os from 'os';
+export function variables() { return { ...process.env }; }
+export function leftovers() { return fs.readdirSync(os.tmpdir()); }
+export function commit() { return String(execSync('git rev-parse HEAD || true')); }
+""",
+}
+
+
+@pytest.mark.outside_tools
+@pytest.mark.parametrize("path", SURROUNDINGS)
+def test_what_differs_between_the_two_sandboxes_is_no_difference(repo, path):
+    if path == "shop.py":
+        edit(repo, path, SURROUNDINGS[path], {"return ": "return None or "}, python_tests())
+    else:
+        files = {
+            "package.json": json.dumps({"type": "module", "scripts": {"test": "vitest"}}),
+            "shop.test.js": "import { test } from 'vitest';\ntest('a', () => import('./shop.js'));\n",
+        }
+        edit(repo, path, SURROUNDINGS[path], {"return ": "return null ?? "}, files, "vitest")
+    result = compare(repo)
+    assert result.findings(RULE) == []
+    assert "vary" in functions(result)["leftovers"]["not_compared"]
+
+
+def test_a_function_with_a_finding_is_not_listed_as_not_compared(repo):
+    source = "def pick(n: int):\n    return 1 if n > 0 else print\n"
+    result = compare_python(repo, source, {"1 if": "2 if", "print": "lambda: 0"})
+    account = functions(result)["pick"]
+    assert excerpts(result)["pick"][1:] == ("1", "2")
+    assert "not_compared" not in account and account["differing"] > 0

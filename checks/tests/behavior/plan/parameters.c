@@ -1,6 +1,7 @@
 /* What a function's signature, its documentation and its body say of its parameters. */
 #include "checks/tests/behavior/plan/declared.h"
 
+#include "checks/tests/behavior/plan/implied.h"
 #include "checks/tests/behavior/plan/literal.h"
 #include "gate/base/regex.h"
 
@@ -46,66 +47,13 @@ static char *find_documented_type(const char *documentation, const char *name, b
     return fields->len > 0 ? g_strdup_printf("{%s}", fields->str) : g_steal_pointer(&type);
 }
 
-#define OPTIONS "(?:opts|options|config|settings)"
-
-/* Those that are called, looked into or handed on: a test of one only asks whether it was given. */
-static GTree *find_used_options(const char *text)
-{
-    const GRegex *use =
-        REGEX("(?J)\\b" OPTIONS "\\??\\.(?<name>\\w++)(?:[(\\[.]|\\?\\.)|"
-              "(?:\\.\\.\\.|\\bof |\\w\\(|, )" OPTIONS "\\??\\.(?<name>\\w++)[,)\\]]");
-    GTree *names = string_map_new(NULL);
-    FOR_EACH_MATCH(match, use, text) {
-        g_autofree char *name = g_match_info_fetch_named(match, "name");
-        string_map_add(names, name);
-    }
-    return names;
-}
-
-/* The fields of untyped options, as far as the module shows what they are by what it asks of them.
- */
-static char *find_options(const char *text)
-{
-    const GRegex *use =
-        REGEX("(if \\(|!|&& |\\|\\| )?\\b" OPTIONS "\\??\\.(\\w++)"
-              "(?: [!=]==? (true|false|'[\\w-]*')| (?:\\?\\?|\\|\\|) (\\d++|'[^'\\\\]*')|(\\)| &&| "
-              "\\? ))");
-    g_autoptr(GTree) types = string_map_new(g_free);
-    g_autoptr(GTree) used = find_used_options(text);
-    FOR_EACH_MATCH(match, use, text) {
-        g_auto(GStrv) parts = g_match_info_fetch_all(match);
-        g_autofree char *value = g_match_info_expand_references(match, "\\3\\4", NULL);
-        bool is_tested = *value == '\0' && (*parts[1] != '\0' || !g_str_has_suffix(parts[0], ")"));
-        bool is_flag = g_ascii_isalpha(*value) || (is_tested && !string_map_has(used, parts[2]));
-        const char *type = is_flag ? "boolean" : g_ascii_isdigit(*value) ? "number" : value;
-        const char *known = g_tree_lookup(types, parts[2]) ?: "";
-        if (*type != '\0' && strstr(known, type) == NULL &&
-            g_tree_nnodes(types) < PARAMETERS_LIMIT && strlen(known) < KIB)
-            string_map_put(types, parts[2], g_strdup_printf("%s|%s", known, type));
-    }
-    g_autoptr(GString) fields = g_string_new(NULL);
-    FOR_EACH_NODE(node, types)
-        g_string_append_printf(fields, "%s?: %s;", (char *)g_tree_node_key(node),
-                               (char *)g_tree_node_value(node) + 1);
-    return fields->len > 0 ? g_strdup_printf("{%s}", fields->str) : NULL;
-}
-
-/* Some names say as much as a type. */
-static char *find_type_by_name(const Module *module, const DriverLanguage *language,
-                               const char *name)
-{
-    if (language->has_records)
-        return regex_finds(REGEX("^_?" OPTIONS "$"), name) ? find_options(module->scrubbed) : NULL;
-    return regex_finds(REGEX("^iterables?$"), name) ? g_strdup("Iterable[int]") : NULL;
-}
-
 static json_t *describe(TypeScope scope, const Parameter *parameter, const char *documentation,
                         bool is_optional)
 {
     const char *name = parameter->name + strspn(parameter->name, "*.");
     g_autofree char *documented = find_documented_type(documentation, name, &is_optional);
     g_autofree char *by_name = parameter->type == NULL
-                                   ? find_type_by_name(scope.module, scope.modules->language, name)
+                                   ? implied_by_name(scope.module, scope.modules->language, name)
                                    : NULL;
     g_autofree char *type = g_strdup(parameter->type ?: (*name == '{' ? name : by_name ?: documented));
     if (*parameter->name == '*' && type != NULL)
@@ -116,6 +64,11 @@ static json_t *describe(TypeScope scope, const Parameter *parameter, const char 
                        ? literal_parse(scope.module, parameter->default_value)
                        : NULL;
     declared_add_default(scope, samples, json_incref(usual), parameter->type);
+    if (parameter->type == NULL && name == parameter->name) {
+        g_autofree char *checked = implied_by_checks(documentation, name);
+        g_autoptr(json_t) more = declared_samples(scope, checked);
+        json_array_extend(samples, more);
+    }
     return json_pack(
         "{ss sb so sO so* sb sb}", "t", "argument", "is_typed",
         declared_is_strict(scope, parameter->type) && !g_str_has_prefix(parameter->name, "**"),

@@ -307,6 +307,7 @@ GPtrArray *causes_settle(Causes *causes, gint64 restart_ms)
         Tally *tally = &search->tallies[cause->subject];
         tally->inputs += repetition == REPEATED && difference_hangs(cause);
         tally->differing += repetition == REPEATED && difference_hangs(cause);
+        tally->is_confirmed |= repetition == REPEATED;
         if (repetition == REPEATED)
             g_ptr_array_add(confirmed, cause);
         else if (repetition != WAS_ONLY_SLOW)

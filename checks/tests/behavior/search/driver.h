@@ -2,7 +2,8 @@
  *
  * A driver that has started says {"is": "ready", "home"}. If the call before ended it, it adds
  * `after`: "hung" or "exited"; or it has said so in {"is": "ending"}. With `restarts_in_place`, a
- * restart is quick.
+ * restart is quick. Runners and calls leave other temporary files on each side, so at every start
+ * it makes one more: a result that depends on them then varies, and is dropped.
  *
  * gate asks {"restart": true}, for fresh modules and another order of sets, or {"inputs": [[number,
  * steps]...], "ms", "watches"}. The driver answers for each input, up to one that takes over `ms`:

@@ -238,7 +238,9 @@ static double promise_of(const Explorer *self, const Parent *parent)
             if (probe == NULL)
                 continue;
             double weight =
-                (json_get_bool(probe, "is_changed") ? 6 : 1) *
+                (json_get_bool(probe, "is_changed")   ? 6
+                 : json_get_bool(probe, "marks_path") ? 4
+                                                      : 1) *
                 (self->search->tallies[json_get_int(probe, "subject")].unreached_probes > 0 ? 3
                                                                                             : 1);
             promise = fmax(

@@ -46,6 +46,7 @@ typedef struct {
     bool needs_surroundings; /* such as a variable or a mock, which only its tests have */
     unsigned shown;          /* each Shown of the inputs that agreed */
     bool is_entered;         /* by way of public functions */
+    bool is_confirmed;       /* a difference in it has repeated */
     Gap gap;
     char *reason;
 } Tally;

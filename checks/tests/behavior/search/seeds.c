@@ -212,22 +212,44 @@ static void add_seed(const Collector *self, Value *steps, bool is_pinned)
     json_array_append(json_object_get(self->receivers, value_name(constructor)), input);
 }
 
+/* The steps that make some objects of a member's class. */
+static json_t *choose_receivers(const Collector *self, const json_t *entry)
+{
+    const json_t *owner = entry_at(self->search, json_object_get(entry, "owner"));
+    const json_t *known =
+        owner != NULL ? json_object_get(self->receivers, value_name(json_object_get(owner, "call")))
+                      : NULL;
+    json_t *chosen = json_array();
+    for (size_t i = 0; i < MIN(json_array_size(known), RECEIVERS); i++)
+        json_array_append(chosen, i == 0 ? json_array_get(known, 0)
+                                         : material_pick_from(&self->search->material, known));
+    return chosen;
+}
+
 /* Takes `call`. A member gets some objects that others were called on. */
 static void add_call(const Collector *self, Value *taken)
 {
     g_autoptr(Value) call = taken;
-    const json_t *entry = seeds_find_entry(self->search, call);
-    const json_t *owner = entry_at(self->search, json_object_get(entry, "owner"));
     if (call != NULL && value_call_kind(call) < CALL_METHOD)
         add_seed(self, value_holding("steps", json_incref(call)), false);
-    const json_t *known =
-        owner != NULL ? json_object_get(self->receivers, value_name(json_object_get(owner, "call")))
-                      : NULL;
-    size_t count = json_array_size(known);
-    for (size_t i = 0; i < MIN(count, RECEIVERS); i++) {
-        const Value *steps =
-            json_array_get(known, i == 0 ? 0 : material_pick(&self->search->material, count));
+    g_autoptr(json_t) receivers = choose_receivers(self, seeds_find_entry(self->search, call));
+    FOR_EACH_ITEM(steps, receivers)
         add_seed(self, value_splice(steps, value_size(steps), G_MAXSIZE, json_incref(call)), false);
+}
+
+/* A member's untyped `other` is one more object of its class. */
+static void add_operands(const Collector *self, size_t index, const json_t *entry)
+{
+    const json_t *first = json_array_get(json_object_get(entry, "parameters"), 0);
+    if (!text_equal(value_name(first), "other") || json_get_bool(first, "is_typed") ||
+        json_get_text(entry, "obstacle") != NULL)
+        return;
+    g_autoptr(json_t) number = json_integer((json_int_t)index);
+    g_autoptr(json_t) operands = choose_receivers(self, entry);
+    FOR_EACH_ITEM(operand, operands) {
+        Value *call = call_of(self->search, number);
+        value_append(call, value_copy_with(first, json_incref(operand)));
+        add_call(self, call);
     }
 }
 
@@ -263,6 +285,7 @@ static void add_declared(const Collector *self, size_t index, const json_t *entr
     }
     for (size_t turn = 0; turn < TURNS; turn++)
         add_call(self, sample_call(self->search, index, turn));
+    add_operands(self, index, entry);
     seeds_note_gap(self->search, entry, GAP_NO_INPUT,
                    json_get_text(entry, "obstacle")
                        ?: "no test calls it with plain data, and no declared type suggests any");

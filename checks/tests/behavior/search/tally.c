@@ -181,10 +181,15 @@ static size_t count_unreached(const Search *search, size_t subject)
     return g_hash_table_size(lines);
 }
 
+static bool is_in_doubt(const Tally *tally)
+{
+    return tally->gap == GAP_DOUBT && !tally->is_confirmed;
+}
+
 /* NULL if its figures mean something. A check that returns nothing still shows what it refuses. */
 static const char *find_reason(const Tally *tally)
 {
-    if (tally->inputs == 0 || tally->gap == GAP_DOUBT)
+    if (tally->inputs == 0 || is_in_doubt(tally))
         return tally->reason;
     return tally->differing > 0          ? NULL
            : tally->shown == SHOWS_ERROR ? "only calls that raise an error could be compared"
@@ -199,7 +204,7 @@ json_t *tally_describe(const Search *search)
     for (size_t i = 0; i < json_array_size(functions); i++) {
         json_t *function = json_array_get(functions, i);
         const Tally *tally = &search->tallies[i];
-        json_put_bool(function, "is_in_doubt", tally->gap == GAP_DOUBT);
+        json_put_bool(function, "is_in_doubt", is_in_doubt(tally));
         const char *reason = find_reason(tally);
         json_put_text(function, "not_compared", reason);
         if (reason != NULL)

@@ -1,6 +1,6 @@
 #include "checks/tests/behavior/values/vary.h"
 
-enum { TEXT_LIMIT = 1000 };
+enum { TEXT_LIMIT = 1000, CONSTANT_TRIES = 4 };
 
 static const char *const spaces[] = {" ", " ", " ", "  ", "\t", "\n", "\n", "\r\n", "\u00a0"};
 static const char *const scripts[] = {"é", "É", "ß", "İ", "я", "漢", "٣", "😀", "e\u0301"};
@@ -48,6 +48,27 @@ static size_t pick_place(const Material *material, const char *text)
     default:
         return pick_token(material, text).start;
     }
+}
+
+/* Where it has one of the constants, in any case, and perhaps what follows. Empty if it has none.
+ */
+static Span pick_constant(const Material *material, const char *text)
+{
+    for (int i = 0; i < CONSTANT_TRIES; i++) {
+        const char *constant = json_string_value(material_pick_from(material, material->texts));
+        if (text_empty(constant))
+            continue;
+        const char *found = strcasestr(text + material_pick(material, strlen(text)), constant)
+                                ?: strcasestr(text, constant);
+        if (found == NULL)
+            continue;
+        Span span = {found - text, found - text + strlen(constant)};
+        int class = material_chance(material, 30) ? class_of(text[span.end]) : 0;
+        while (class != 0 && class_of(text[span.end]) == class)
+            span.end++;
+        return span;
+    }
+    return (Span){0};
 }
 
 static Span pick_span(const Material *material, const char *text)
@@ -118,6 +139,12 @@ static char *repeat(const Material *material, const char *part)
     return g_string_free(text, false);
 }
 
+static char *change_case(const char *part)
+{
+    g_autofree char *upper = g_utf8_strup(part, -1);
+    return text_equal(upper, part) ? g_utf8_strdown(part, -1) : g_steal_pointer(&upper);
+}
+
 /* What takes the place of `*span`, which it may move. */
 static char *choose_edit(const Material *material, const char *text, const char *position,
                          Span *span)
@@ -135,7 +162,7 @@ static char *choose_edit(const Material *material, const char *text, const char 
         return g_strdup("");
     case 2:
     case 6:
-        return material_chance(material, 60) ? g_utf8_strup(part, -1) : g_utf8_strdown(part, -1);
+        return change_case(part);
     case 7 ... 8:
         return repeat(material, part);
     case 9 ... 16:
@@ -147,10 +174,35 @@ static char *choose_edit(const Material *material, const char *text, const char 
     }
 }
 
+/* The code looks for this part, and so it matters how it is written, how often, and what is near.
+ */
+static char *edit_constant(const Material *material, const char *text, const char *position,
+                           Span span)
+{
+    g_autofree char *part = g_strndup(text + span.start, span.end - span.start);
+    g_autofree char *piece = pick_piece(material, position);
+    switch (material_pick(material, 6)) {
+    case 0 ... 1:
+        return change_case(part);
+    case 2:
+        return repeat(material, part);
+    case 3:
+        return g_strconcat(piece, part, NULL);
+    case 4:
+        return g_strconcat(part, piece, NULL);
+    default:
+        return g_steal_pointer(&piece);
+    }
+}
+
 Value *vary_text(const Material *material, const char *text, const char *position)
 {
-    Span span = pick_span(material, text);
-    g_autofree char *edit = choose_edit(material, text, position, &span);
+    Span span = material_chance(material, 25) ? pick_constant(material, text) : (Span){0};
+    bool is_constant = span.end > 0;
+    if (!is_constant)
+        span = pick_span(material, text);
+    g_autofree char *edit = is_constant ? edit_constant(material, text, position, span)
+                                        : choose_edit(material, text, position, &span);
     g_autofree char *varied =
         g_strdup_printf("%.*s%s%s", (int)span.start, text, edit, text + span.end);
     return json_text(strlen(varied) <= MAX(TEXT_LIMIT, strlen(text)) ? varied : text);

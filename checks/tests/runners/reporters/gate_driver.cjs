@@ -2,7 +2,7 @@
 // Makes the calls that gate asks for. checks/tests/behavior/search/driver.h has the protocol.
 // A stub among the tests starts it, so that modules load just as they do for those.
 const fs = require('fs');
-const { homedir } = require('os');
+const { homedir, tmpdir } = require('os');
 const { join } = require('path');
 const { Script } = require('vm');
 const { Worker } = require('worker_threads');
@@ -163,7 +163,10 @@ async function serve(scope, loaders, reset) {
   const answers = fs.openSync(join(GATE_PIPES, 'answers'), 'w');
   const send = (/** @type {object} */ answer) =>
     fs.writeFileSync(answers, JSON.stringify(answer) + '\n');
-  const greet = () => send({ is: 'ready', home: homedir(), restarts_in_place: Boolean(reset) });
+  const greet = () => {
+    fs.writeFileSync(join(fs.mkdtempSync(join(tmpdir(), 'gate')), 'start'), '');
+    send({ is: 'ready', home: homedir(), restarts_in_place: Boolean(reset) });
+  };
   fs.writeFileSync(join(GATE_PIPES, 'ready'), '');
   fs.writeSync(answers, '\n');
   for (greet(); ;) {

@@ -9,6 +9,7 @@ import re
 import resource
 import signal
 import sys
+import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -129,6 +130,7 @@ def answer_requests(ended: str) -> None:
     pid, pipes = os.getpid(), Path(os.environ["GATE_PIPES"])
     with open(pipes / "requests", "rb") as requests, open(pipes / "answers", "w", 1) as answers:
         (pipes / "ready").touch()
+        Path(tempfile.mkdtemp(), "start").touch()
         print("\n" + json.dumps({"is": "ready", "after": ended, "home": str(HOME)}), file=answers)
         for request in map(json.loads, requests):
             if request.get("restart"):

@@ -8,6 +8,8 @@ const { Encoder, OPAQUE, node } = require('./gate_values.cjs');
 
 // Calls of one function in one test, before and after that test has reached a changed function.
 const [IDLE_CALLS, BUSY_CALLS] = [5, 200];
+// So many calls of each function are kept though they reach no change, for the objects that they make.
+const FIRST_CALLS = 3;
 const [STEPS_LIMIT, LINE_LIMIT, FILE_LIMIT] = [12, 8000, 12e6];
 // After the first of these, every test counts as idle. After the second, nothing is noted. Changed
 // tests say what is intended, and so have a clock of their own.
@@ -35,6 +37,8 @@ const histories = new WeakMap();
 /** Before `super()`, a constructor has no object yet. @type {[() => object, Node][]} */
 let unborn = [];
 const [usualClock, changedClock] = [{ ms: 0 }, { ms: 0 }];
+/** @type {Map<number, number>} */
+const totals = new Map();
 let isNoting = false;
 
 /** @param {string} path @param {string} name */
@@ -81,13 +85,13 @@ function stepsOf(kind, receiver, call) {
   return steps;
 }
 
-/** @param {Node[]} steps */
-function send(steps) {
+/** @param {Node[]} steps @param {boolean} isKept */
+function send(steps, isKept) {
   const unit = test.path && relative(env.GATE_TOP || '', test.path);
   const line = stringify({ input: node('steps', steps), unit, name: test.name }) + '\n';
   if (line.length <= LINE_LIMIT && !test.written.has(line)) test.pending += line;
   test.written.add(line);
-  if (!test.hasReachedChange) return;
+  if (!isKept) return;
   const descriptor = openSync(file, 'a');
   if (fstatSync(descriptor).size < FILE_LIMIT) writeSync(descriptor, test.pending);
   closeSync(descriptor);
@@ -115,7 +119,10 @@ function note(path, name, entry, kind, isChanged, receiver, values) {
     const list = Array.from(values, (value, at) =>
       node('argument', [encoder.encode(value)], { at }),
     );
-    send(stepsOf(kind, receiver, node('call', list, { entry })));
+    const total = (totals.get(entry) || 0) + 1;
+    totals.set(entry, total);
+    const steps = stepsOf(kind, receiver, node('call', list, { entry }));
+    send(steps, test.hasReachedChange || total <= FIRST_CALLS);
   } catch {
     // A call that cannot be noted must not fail its test.
   }

@@ -17,6 +17,8 @@ from gate_values import OPAQUE, Encoder, name_of, node
 
 # Calls of one function in one test, before and after that test has reached a changed function.
 IDLE_CALLS, BUSY_CALLS = 5, 200
+# So many calls of each function are kept though they reach no change, for the objects that they make.
+FIRST_CALLS = 3
 STEPS_LIMIT, LINE_LIMIT, FILE_LIMIT = 12, 8000, 12_000_000
 # After the first of these, every test counts as idle. After the second, nothing is noted. Changed
 # tests say what is intended, and so have a clock of their own.
@@ -42,6 +44,7 @@ class Recorder:
     def __init__(self) -> None:
         self.lock = Lock()
         self.seconds = {False: 0.0, True: 0.0}
+        self.totals: Counter[int] = Counter()
         self.start_test("")
 
     def start_test(self, test: str) -> None:
@@ -97,13 +100,15 @@ class Recorder:
                 history.append(call)
         else:
             steps = [call]
-        self.send(f'{{"input": {dumps(node("steps", steps), ensure_ascii=False)}{self.test}}}\n')
+        self.totals[entry] += 1
+        line = f'{{"input": {dumps(node("steps", steps), ensure_ascii=False)}{self.test}}}\n'
+        self.send(line, self.has_reached_change or self.totals[entry] <= FIRST_CALLS)
 
-    def send(self, line: str) -> None:
+    def send(self, line: str, is_kept: bool) -> None:
         if len(line) <= LINE_LIMIT and line not in self.written:
             self.written.add(line)
             self.pending.append(line)
-        if self.has_reached_change and self.pending:
+        if is_kept and self.pending:
             descriptor = open_file(PATH, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o644)
             if status(descriptor).st_size < FILE_LIMIT:
                 write(descriptor, "".join(self.pending).encode(errors="replace"))
