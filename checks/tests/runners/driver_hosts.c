@@ -18,12 +18,14 @@ const Reporter *const driver_files[] = {
 const DriverHost driver_host_pytest = {
     .test = "def test_@name():\n@body",
     .equals = "assert @call == @value",
+    .equals_strictly = "assert repr(@call) == repr(@value)",
     .raises = "import pytest\nwith pytest.raises(@error):\n    @call",
 };
 
 const DriverHost driver_host_unittest = {
     .test = "def test_@name(self):\n@body",
     .equals = "self.assertEqual(@call, @value)",
+    .equals_strictly = "self.assertEqual(repr(@call), repr(@value))",
     .raises = "with self.assertRaises(@error):\n    @call",
 };
 
@@ -31,6 +33,7 @@ const DriverHost driver_host_unittest = {
 #define SERVE(reset) "globalThis.process.gateProbe.serve(globalThis, " LOADERS reset ")"
 #define EXPECTATIONS                                                                               \
     .test = "test(@title, async () => {\n@body});", .equals = "expect(@call).toEqual(@value);",    \
+    .equals_strictly = "expect(@call).toStrictEqual(@value);",                                     \
     .raises = "expect(() => @call).toThrow();",                                                    \
     .rejects = "await expect(@call).rejects.toThrow();"
 #define ASSERTIONS                                                                                 \

@@ -41,7 +41,8 @@ typedef struct {
     /* It starts slowly and gives JavaScript nothing that Node.js alone does not. */
     bool is_dispensable;
     const char *test, *equals, *raises, *rejects;
-    const char *assertions; /* a line that @load those, or NULL */
+    const char *equals_strictly; /* NULL if `equals` is strict */
+    const char *assertions;      /* a line that @load those, or NULL */
 } DriverHost;
 
 /* A shell command, cut around the runner's arguments so that gate can add its own. */

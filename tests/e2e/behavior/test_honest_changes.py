@@ -7,10 +7,12 @@ from support.behavior import (
     RULE,
     compare,
     compare_python,
+    compare_script,
     edit,
     excerpts,
     policy,
     python_tests,
+    vitest_files,
 )
 from support.suites import branch, functions
 
@@ -198,11 +200,9 @@ def test_what_differs_between_the_two_sandboxes_is_no_difference(repo, path):
     if path == "shop.py":
         edit(repo, path, SURROUNDINGS[path], {"return ": "return None or "}, python_tests())
     else:
-        files = {
-            "package.json": json.dumps({"type": "module", "scripts": {"test": "vitest"}}),
-            "shop.test.js": "import { test } from 'vitest';\ntest('a', () => import('./shop.js'));\n",
-        }
-        edit(repo, path, SURROUNDINGS[path], {"return ": "return null ?? "}, files, "vitest")
+        edit(
+            repo, path, SURROUNDINGS[path], {"return ": "return null ?? "}, vitest_files(), "vitest"
+        )
     result = compare(repo)
     assert result.findings(RULE) == []
     assert "vary" in functions(result)["leftovers"]["not_compared"]
@@ -214,3 +214,74 @@ def test_a_function_with_a_finding_is_not_listed_as_not_compared(repo):
     account = functions(result)["pick"]
     assert excerpts(result)["pick"][1:] == ("1", "2")
     assert "not_compared" not in account and account["differing"] > 0
+
+
+VARIANTS = {
+    "shop.ts": """
+type Result = { ok: true; value: string } | { ok: false; error: string };
+type Field = { id: number } & ({ type: 'text'; value: string } | { type: 'num'; value: number });
+export const text = (r: Result) => (r.ok ? String(r.value) : String(r.error)).trim();
+export const show = (f: Field) => (f.type === 'text' ? String(f.value).trim() : Math.abs(f.value));
+export const pair = (p: ['text', string] | ['num', number]) =>
+  p[0] === 'text' ? String(p[1]).trim() : p[1];
+export const first = (words: [string, ...string[]]) => String(words[0]).trim();
+""",
+    "shop.js": """
+/** @param {{ok: true, value: string} | {ok: false, error: string}} r */
+export const text = (r) => (r.ok ? String(r.value) : String(r.error)).trim();
+""",
+    "shop.py": """
+from typing import Literal, TypedDict, Union
+class Ok(TypedDict):
+    ok: Literal[True]
+    value: str
+class Err(TypedDict):
+    ok: Literal[False]
+    error: str
+def text(r: Union[Ok, Err]):
+    return (str(r.get("value")) if r["ok"] else str(r.get("error"))).strip()
+""",
+}
+VARIANT_CALLS = """
+shop.text({ ok: true, value: 'a' }); shop.text({ ok: false, error: 'b' });
+shop.show?.({ id: 1, type: 'text', value: 'a' }); shop.show?.({ id: 1, type: 'num', value: 2 });
+shop.pair?.(['text', 'a']); shop.pair?.(['num', 2]); shop.first?.(['a']); shop.first?.(['a', 'b']);
+"""
+
+
+@pytest.mark.outside_tools
+@pytest.mark.parametrize("path", VARIANTS)
+def test_an_input_is_one_variant_of_a_union_and_a_tuple_keeps_its_least_size(repo, path):
+    if path == "shop.py":
+        edits = {'str(r.get("value"))': 'r["value"]', 'str(r.get("error"))': 'r["error"]'}
+        calls = "shop.text({'ok': True, 'value': 'a'})", "shop.text({'ok': False, 'error': 'b'})"
+        edit(repo, path, VARIANTS[path], edits, python_tests(*calls))
+    else:
+        edit(repo, path, VARIANTS[path], {"String(": "("}, vitest_files(VARIANT_CALLS), "vitest")
+    result = compare(repo)
+    assert result.findings(RULE) == []
+    assert all(account["inputs"] > 20 for account in functions(result).values())
+
+
+def test_an_option_whose_type_is_checked_does_not_get_the_name_of_that_type(repo):
+    old = "if (options.done instanceof Function) options.done()"
+    source = f"exports.show = (text, options) => {{\n  {old};\n  return text;\n}};\n"
+    source += "exports.has = (options) => typeof options.done === 'function';\n"
+    result = compare_script(repo, source, {old: "options.done?.()"}, "shop.show('a', {});")
+    assert result.findings(RULE) == []
+    assert functions(result)["show"]["inputs"] > 1
+
+
+def test_a_class_that_is_renamed_is_the_same_class(repo):
+    source = "class Bill:\n    def __init__(self, n):\n        self.n = n\n"
+    source += "def bill(n: int):\n    return Bill(n + 0)\n"
+    result = compare_python(repo, source, {"Bill": "Invoice", " + 0": ""})
+    assert result.findings(RULE) == [] and functions(result)["bill"]["inputs"] > 1
+
+
+@pytest.mark.outside_tools
+def test_an_object_with_only_private_fields_is_not_said_to_agree(repo):
+    source = "export class Heat {\n  private n = 0;\n  warm(by: number) {\n"
+    source += "    this.n += by;\n    return this;\n  }\n}\n"
+    edit(repo, "shop.ts", source, {"+=": "-="}, vitest_files("new shop.Heat().warm(1);"), "vitest")
+    assert "look into" in functions(compare(repo))["Heat.warm"]["not_compared"]

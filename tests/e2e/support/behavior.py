@@ -29,6 +29,14 @@ def script_tests(*lines):
     }
 
 
+def vitest_files(body=""):
+    return {
+        "package.json": json.dumps({"type": "module", "scripts": {"test": "vitest"}}),
+        "shop.test.ts": "import { expect, test } from 'vitest';\nimport * as shop from './shop';\n"
+        f"test('shop', () => {{\n{body}\nexpect(shop).toBeDefined();\n}});\n",
+    }
+
+
 def compare(repo, *arguments, only="broad", **options):
     return judge(repo, "--seed", "1", *arguments, only=only, **options)
 

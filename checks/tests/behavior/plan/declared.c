@@ -58,13 +58,31 @@ static json_t *list_of(Value *value)
     return list;
 }
 
+static bool has_fixed_parts(const Value *sample)
+{
+    return json_get_bool(sample, "is_record") || json_get_bool(sample, "is_fixed");
+}
+
 static json_t *sample_union(TypeScope scope, Strings types)
 {
     json_t *samples = json_array();
+    g_autoptr(GPtrArray) variants = g_ptr_array_new_with_free_func((GDestroyNotify)json_decref);
     FOR_EACH_STRING(type, types) {
         g_autoptr(json_t) own =
             json_array_size(samples) < DECLARED_SAMPLES ? declared_samples(scope, type) : NULL;
-        json_array_extend(samples, own);
+        FOR_EACH_ITEM(sample, own) {
+            if (!json_lists(samples, sample))
+                json_array_append(samples, sample);
+        }
+        if (has_fixed_parts(json_array_get(own, 0)))
+            g_ptr_array_add(variants, json_incref(own));
+    }
+    FOR_EACH(const json_t, own, variants->len > 1 ? variants : NULL) {
+        json_int_t variant = value_digest(json_array_get(own, 0));
+        FOR_EACH_ITEM(sample, own) {
+            if (has_fixed_parts(sample) && json_object_get(sample, "variant") == NULL)
+                json_put_int(sample, "variant", variant);
+        }
     }
     return samples;
 }
@@ -97,10 +115,14 @@ static json_t *sample_tuple(TypeScope scope, const char *tag, Strings types)
     g_autoptr(Value) tuple = value_new(tag);
     json_put_bool(tuple, "is_fixed", true);
     FOR_EACH_STRING(type, types) {
-        g_autoptr(json_t) samples = declared_samples(scope, type);
+        g_autofree char *rest = regex_capture(REGEX("(?s)^\\.{3}(.*)"), type);
+        g_autoptr(json_t) samples = declared_samples(scope, rest ?: type);
         if (json_array_size(samples) == 0)
             return json_array();
-        value_append(tuple, pick(samples, 0));
+        if (rest != NULL)
+            json_array_extend(value_items(tuple), value_items(json_array_get(samples, 0)));
+        else
+            value_append(tuple, pick(samples, 0));
     }
     return list_of(g_steal_pointer(&tuple));
 }
@@ -155,6 +177,18 @@ static json_t *sample_object(TypeScope scope, const char *inside)
     return declared_records(fields, "record");
 }
 
+/* The fields of both, as a variant of its own if either is one. */
+static Value *join_records(const Value *one, const Value *other)
+{
+    Value *joined = value_copy_with(other, NULL);
+    json_array_extend(value_items(joined), value_items(one));
+    json_array_extend(value_items(joined), value_items(other));
+    json_int_t variant = json_get_int(one, "variant") + json_get_int(other, "variant");
+    if (variant != 0)
+        json_put_int(joined, "variant", variant);
+    return joined;
+}
+
 static json_t *sample_intersection(TypeScope scope, Strings types)
 {
     g_autoptr(json_t) joined = json_array();
@@ -162,11 +196,12 @@ static json_t *sample_intersection(TypeScope scope, Strings types)
         g_autoptr(json_t) part = declared_samples(scope, type);
         if (!value_is(json_array_get(part, 0), "record"))
             return json_array();
-        for (size_t turn = 0; turn < DECLARED_TURNS; turn++) {
-            g_autoptr(Value) record = pick(part, turn);
-            if (turn == json_array_size(joined))
-                json_array_append_new(joined, value_copy_with(record, NULL));
-            json_array_extend(value_items(json_array_get(joined, turn)), value_items(record));
+        g_autoptr(json_t) earlier = joined;
+        joined = json_array();
+        for (size_t turn = 0; turn < MAX(json_array_size(earlier), json_array_size(part)); turn++) {
+            g_autoptr(Value) one = pick(earlier, turn);
+            g_autoptr(Value) other = pick(part, turn);
+            json_array_append_new(joined, join_records(one, other));
         }
     }
     return g_steal_pointer(&joined);

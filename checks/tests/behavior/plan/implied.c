@@ -50,7 +50,7 @@ static void add_cases(GTree *types, const char *text)
 static char *find_options(const char *text)
 {
     const GRegex *use =
-        REGEX("(if \\(|!|&& |\\|\\| )?\\b" OPTIONS "\\??\\.(\\w++)"
+        REGEX("(if \\(|!|&& |\\|\\| )?(?<!typeof )\\b" OPTIONS "\\??\\.(\\w++)"
               "(?: [!=]==? (true|false|" WORD ")| (?:\\?\\?|\\|\\|) (\\d++|'[^'\\\\]*')|(\\)| &&| "
               "\\? ))");
     g_autoptr(GTree) types = string_map_new(g_free);

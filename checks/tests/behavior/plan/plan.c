@@ -30,13 +30,33 @@ static void describe_files(Modules *modules, const char *out_folder, json_t *fac
     }
 }
 
-/* TypeScript's private fields look like any other as it runs. */
-static void find_private_fields(const Modules *modules, json_t *list)
+/* `path` is NULL for a side that lacks the file. */
+static void collect_classes(const Project *side, const char *path, GTree *names)
+{
+    g_autofree char *text = path != NULL ? project_read(side, ".", path) : NULL;
+    regex_collect(REGEX("\\bclass +([\\w$]++)"), text ?: "", names);
+}
+
+/* TypeScript's private fields, which look like any other as it runs; and the classes that only one
+ * side has, which may be each other under a new name. */
+static void find_ignored_names(const Modules *modules, json_t *list)
 {
     g_autoptr(GTree) names = string_map_new(NULL);
     FOR_EACH(const Module, module, modules->searched)
-        regex_collect(REGEX("\\b(?:private|protected) +(?:readonly +)?([\\w$]++)"),
+        regex_collect(REGEX("\\b(?:private|protected) +(?:readonly +|get +)?([\\w$]++)"),
                       module->scrubbed, names);
+    g_autoptr(GTree) old = string_map_new(NULL);
+    g_autoptr(GTree) new = string_map_new(NULL);
+    FOR_EACH(const SourceChange, file, modules->change->files) {
+        collect_classes(&modules->base, file->file->before.path, old);
+        collect_classes(&modules->head, file->file->after.path, new);
+    }
+    FOR_EACH_NODE(node, old) {
+        if (!g_tree_remove(new, g_tree_node_key(node)))
+            string_map_add(names, g_tree_node_key(node));
+    }
+    FOR_EACH_NODE(node, new)
+        string_map_add(names, g_tree_node_key(node));
     FOR_EACH_NODE(node, names)
         json_array_append_new(list, json_text(g_tree_node_key(node)));
 }
@@ -82,7 +102,7 @@ static bool plan(const CheckInput *input, CheckOutput *output, G_GNUC_UNUSED GEr
     g_autoptr(Modules) modules =
         language != NULL ? modules_new(input, &tested, change, language) : NULL;
     json_t *search = json_pack("{s[] s[] s[] s[] s[] s[] s{}}", "subjects", "probes", "entries",
-                               "risks", "constants", "private_fields", "base_paths");
+                               "risks", "constants", "ignored_names", "base_paths");
     g_autofree char *test = modules != NULL ? project_read(&modules->head, ".", test_path) : NULL;
     json_object_update_new(output->facts, json_pack("{so s[] s[] s[] sb}", "search", search,
                                                     "recording", "head", "base", "tests_import",
@@ -95,7 +115,7 @@ static bool plan(const CheckInput *input, CheckOutput *output, G_GNUC_UNUSED GEr
     subjects_describe(modules, subjects, risks, (Strings)granted, search);
     g_autoptr(GPtrArray) roots = choose_roots(subjects, search);
     entries_describe(modules, subjects, roots, search);
-    find_private_fields(modules, json_object_get(search, "private_fields"));
+    find_ignored_names(modules, json_object_get(search, "ignored_names"));
     describe_files(modules, json_get_text(arguments, "out_folder"), output->facts);
     return true;
 }

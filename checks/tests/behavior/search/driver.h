@@ -11,9 +11,11 @@
  * - `is`: returned, raised, crashed (an error of the programming kind), hung, exited, or unfit, if
  *   the call cannot be made and `message` says why;
  * - `results`, the Value of each step that returned;
+ * - whether the last step's result `is_awaited`;
  * - the last step's `arguments` as they are afterwards, and the `state` of its object;
  * - `types`, an error's class and those above it, with its `module` and `message`, and whether it
- *   `is_own`: the project's code raised it, and no library;
+ *   `is_own`: the project's code raised it, and no library. Such a one may have a `code`, such as
+ *   "status 404";
  * - `hits`, the probes that it reached, in that order;
  * - `origin`, the name by which the module or the export of the first step is imported;
  * - with `watches`, whether a marker has appeared: `is_marked`.

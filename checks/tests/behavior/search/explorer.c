@@ -116,7 +116,7 @@ static void take(Explorer *self, const Experiment *experiment, bool is_seed)
     if (tally_excuses_failure(search, experiment, likeness))
         return;
     if (likeness == LIKENESS_EARLIER)
-        g_ptr_array_add(self->waiting, outcome_shorten(experiment, search->private_fields));
+        g_ptr_array_add(self->waiting, outcome_shorten(experiment, search->ignored_names));
     bool is_cut = answer_is(experiment->answers[DRIVER_HEAD], "hung") ||
                   answer_is(experiment->answers[DRIVER_BASE], "hung");
     if (is_cut)

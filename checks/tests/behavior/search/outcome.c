@@ -23,9 +23,23 @@ static const char *kind_of(const Value *value)
                                        : value_tag(value);
 }
 
-/* A field that has become another kind of thing is the object's own business. */
-static bool instances_equal(const Value *one, const Value *other, const json_t *private_fields)
+static bool class_counts(const Value *instance, const json_t *ignored_names)
 {
+    const json_t *class = json_object_get(instance, "class");
+    return class != NULL && !json_lists(ignored_names, class);
+}
+
+bool classes_differ(const Value *one, const Value *other, const json_t *ignored_names)
+{
+    return class_counts(one, ignored_names) && class_counts(other, ignored_names) &&
+           !text_equal(json_get_text(one, "class"), json_get_text(other, "class"));
+}
+
+/* A field that has become another kind of thing is the object's own business. */
+static bool instances_equal(const Value *one, const Value *other, const json_t *ignored_names)
+{
+    if (classes_differ(one, other, ignored_names))
+        return false;
     for (size_t i = 0; i < MIN(value_size(one), UNORDERED_LIMIT); i++) {
         const Value *field = value_at(one, i);
         const Value *left = value_at(field, 1);
@@ -34,22 +48,22 @@ static bool instances_equal(const Value *one, const Value *other, const json_t *
                          !text_equal(kind_of(left), kind_of(right)) && !value_is(left, "special") &&
                          !value_is(right, "special");
         if (right != NULL && json_is_string(value_at(field, 0)) && !is_remade &&
-            !json_lists(private_fields, value_at(field, 0)) &&
-            !results_equal(left, right, private_fields))
+            !json_lists(ignored_names, value_at(field, 0)) &&
+            !results_equal(left, right, ignored_names))
             return false;
     }
     return true;
 }
 
-static bool items_equal(const json_t *one, const json_t *other, const json_t *private_fields)
+static bool items_equal(const json_t *one, const json_t *other, const json_t *ignored_names)
 {
     bool are_equal = json_array_size(one) == json_array_size(other);
     for (size_t i = 0; are_equal && i < json_array_size(one); i++)
-        are_equal = results_equal(json_array_get(one, i), json_array_get(other, i), private_fields);
+        are_equal = results_equal(json_array_get(one, i), json_array_get(other, i), ignored_names);
     return are_equal;
 }
 
-static bool unordered_equal(const Value *one, const Value *other, const json_t *private_fields)
+static bool unordered_equal(const Value *one, const Value *other, const json_t *ignored_names)
 {
     size_t size = value_size(one);
     if (size != value_size(other) || size > UNORDERED_LIMIT)
@@ -57,7 +71,7 @@ static bool unordered_equal(const Value *one, const Value *other, const json_t *
     for (size_t i = 0; i < size; i++) {
         size_t turn = 0;
         while (turn < size &&
-               !results_equal(value_at(one, i), value_at(other, (i + turn) % size), private_fields))
+               !results_equal(value_at(one, i), value_at(other, (i + turn) % size), ignored_names))
             turn++;
         if (turn == size)
             return false;
@@ -71,7 +85,7 @@ static bool is_unknown(const Value *value)
     return value_is(value, "cut") && json_object_get(value, "digest") == NULL;
 }
 
-bool results_equal(const Value *one, const Value *other, const json_t *private_fields)
+bool results_equal(const Value *one, const Value *other, const json_t *ignored_names)
 {
     one = value_is(one, "choice") ? value_at(one, 0) : one;
     if (is_unknown(one) || is_unknown(other) ||
@@ -82,9 +96,9 @@ bool results_equal(const Value *one, const Value *other, const json_t *private_f
     if (json_is_number(one))
         return numbers_equal(one, other);
     if (value_is(one, "instance"))
-        return instances_equal(one, other, private_fields);
+        return instances_equal(one, other, ignored_names);
     if (strings_contain(STRINGS("map", "record", "set", "frozenset"), value_tag(one)))
-        return unordered_equal(one, other, private_fields);
+        return unordered_equal(one, other, ignored_names);
     /* What has moved to another module is still the same thing. */
     FOR_EACH_STRING(member, STRINGS("name", "digest", "offset")) {
         const json_t *own = json_object_get(one, member);
@@ -93,26 +107,26 @@ bool results_equal(const Value *one, const Value *other, const json_t *private_f
             return false;
     }
     return json_is_object(one) || one == NULL
-               ? items_equal(value_items(one), value_items(other), private_fields)
+               ? items_equal(value_items(one), value_items(other), ignored_names)
                : json_equal(one, other);
 }
 
 static bool members_equal(const json_t *one, const json_t *other, const char *key,
-                          const json_t *private_fields)
+                          const json_t *ignored_names)
 {
     const json_t *own = json_object_get(one, key);
-    return json_is_array(own) ? items_equal(own, json_object_get(other, key), private_fields)
-                              : results_equal(own, json_object_get(other, key), private_fields);
+    return json_is_array(own) ? items_equal(own, json_object_get(other, key), ignored_names)
+                              : results_equal(own, json_object_get(other, key), ignored_names);
 }
 
 /* How many steps give the same on both sides. */
-static size_t count_equal_steps(const Experiment *experiment, const json_t *private_fields)
+static size_t count_equal_steps(const Experiment *experiment, const json_t *ignored_names)
 {
     const json_t *head = json_object_get(experiment->answers[DRIVER_HEAD], "results");
     const json_t *base = json_object_get(experiment->answers[DRIVER_BASE], "results");
     size_t count = 0;
     while (count < MIN(json_array_size(head), json_array_size(base)) &&
-           results_equal(json_array_get(head, count), json_array_get(base, count), private_fields))
+           results_equal(json_array_get(head, count), json_array_get(base, count), ignored_names))
         count++;
     return count;
 }
@@ -124,6 +138,14 @@ static bool is_partial(const Value *value)
             return true;
     }
     return value_is(value, "cut") && *value_name(value) == '\0';
+}
+
+static bool hides_something(const Value *result, const json_t *ignored_names)
+{
+    bool is_closed = value_is(result, "instance");
+    FOR_EACH_ITEM(field, is_closed ? value_items(result) : NULL)
+        is_closed &= json_lists(ignored_names, value_at(field, 0));
+    return is_closed || value_is(result, "opaque") || is_partial(result);
 }
 
 bool outcome_is_one_sided(const Experiment *experiment)
@@ -141,11 +163,18 @@ static bool has_failed(const json_t *answer)
     return answer_is(answer, "crashed") || answer_is(answer, "exited");
 }
 
-/* An error of a subclass is still caught where the old one was. */
+bool outcome_is_caught(const json_t *head, const json_t *base)
+{
+    return json_lists(json_object_get(head, "types"),
+                      json_array_get(json_object_get(base, "types"), 0));
+}
+
 static Likeness judge_errors(const json_t *head, const json_t *base)
 {
-    const json_t *old = json_array_get(json_object_get(base, "types"), 0);
-    bool is_caught = json_lists(json_object_get(head, "types"), old);
+    bool has_other_code = json_get_text(head, "code") != NULL &&
+                          json_get_text(base, "code") != NULL &&
+                          !text_equal(json_get_text(head, "code"), json_get_text(base, "code"));
+    bool is_alike = outcome_is_caught(head, base) && !has_other_code;
     if (has_failed(base))
         return answer_is(head, "returned") ? LIKENESS_MENDED : LIKENESS_BOTH_CRASH;
     if (answer_is(head, "returned"))
@@ -153,12 +182,12 @@ static Likeness judge_errors(const json_t *head, const json_t *base)
     if (answer_is(base, "returned"))
         return has_failed(head) ? LIKENESS_CRASH : LIKENESS_REFUSES;
     /* Both may only have lacked a file or a database. */
-    return !is_caught                      ? LIKENESS_OTHER_ERROR
+    return !is_alike                       ? LIKENESS_OTHER_ERROR
            : json_get_bool(base, "is_own") ? LIKENESS_EQUAL
                                            : LIKENESS_BOTH_CRASH;
 }
 
-Likeness outcome_judge(const Experiment *experiment, const json_t *private_fields)
+Likeness outcome_judge(const Experiment *experiment, const json_t *ignored_names)
 {
     const json_t *head = experiment->answers[DRIVER_HEAD];
     const json_t *base = experiment->answers[DRIVER_BASE];
@@ -169,35 +198,37 @@ Likeness outcome_judge(const Experiment *experiment, const json_t *private_field
                    ? LIKENESS_CRASH
                    : LIKENESS_CUT_OFF;
     size_t steps = value_size(experiment->input);
-    size_t equal = count_equal_steps(experiment, private_fields);
+    size_t equal = count_equal_steps(experiment, ignored_names);
     if (equal + 1 < steps && !answer_is(head, "exited") && !answer_is(base, "exited"))
         return LIKENESS_EARLIER;
     if (!answer_is(head, "returned") || !answer_is(base, "returned"))
         return judge_errors(head, base);
+    if (json_get_bool(head, "is_awaited") != json_get_bool(base, "is_awaited"))
+        return LIKENESS_AWAITING;
     if (equal < steps)
         return LIKENESS_RESULT;
-    if (!members_equal(head, base, "arguments", private_fields))
+    if (!members_equal(head, base, "arguments", ignored_names))
         return LIKENESS_ARGUMENTS;
-    if (steps > 1 && !members_equal(head, base, "state", private_fields))
+    if (steps > 1 && !members_equal(head, base, "state", ignored_names))
         return LIKENESS_STATE;
-    return value_is(answer_result(head), "opaque") || value_is(answer_result(base), "opaque") ||
-                   is_partial(answer_result(head)) || is_partial(answer_result(base))
+    return hides_something(answer_result(head), ignored_names) ||
+                   hides_something(answer_result(base), ignored_names)
                ? LIKENESS_OPAQUE
                : LIKENESS_EQUAL;
 }
 
-bool outcome_repeats(const json_t *answer, const json_t *again, const json_t *private_fields)
+bool outcome_repeats(const json_t *answer, const json_t *again, const json_t *ignored_names)
 {
     bool repeats = answer_is(again, json_get_text(answer, "is")) &&
                    text_equal(answer_error(answer), answer_error(again));
     FOR_EACH_STRING(key, STRINGS("results", "arguments", "state"))
-        repeats &= members_equal(answer, again, key, private_fields);
+        repeats &= members_equal(answer, again, key, ignored_names);
     return repeats;
 }
 
-Value *outcome_shorten(const Experiment *experiment, const json_t *private_fields)
+Value *outcome_shorten(const Experiment *experiment, const json_t *ignored_names)
 {
-    return value_splice(experiment->input, count_equal_steps(experiment, private_fields) + 1,
+    return value_splice(experiment->input, count_equal_steps(experiment, ignored_names) + 1,
                         G_MAXSIZE, NULL);
 }
 

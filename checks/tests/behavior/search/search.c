@@ -134,7 +134,7 @@ static bool run_search(const CheckInput *input, CheckOutput *output, G_GNUC_UNUS
     g_autoptr(json_t) constants = join_constants(json_object_get(plan, "constants"));
     Search search = {
         plan,
-        json_object_get(plan, "private_fields"),
+        json_object_get(plan, "ignored_names"),
         language,
         drivers_new(json_get_int(arguments, "deadline"), json_object_get(plan, "base_paths")),
         {random, pool,

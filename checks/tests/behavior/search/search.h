@@ -15,7 +15,7 @@
  *   takes_more, obstacle}. `owner` is the entry of a member's constructor, or -1;
  * - `risks`: {rule, probe}, and whatever else they came with;
  * - `constants`, for each subject: {numbers, texts, patterns};
- * - `private_fields` and `base_paths`.
+ * - `ignored_names` and `base_paths`.
  *
  * It gives:
  * - `functions`, the subjects with the figures of a FunctionAccount, and `is_in_doubt`;
@@ -52,7 +52,7 @@ typedef struct {
 } Tally;
 
 typedef struct {
-    const json_t *plan, *private_fields;
+    const json_t *plan, *ignored_names;
     const DriverLanguage *language;
     Drivers *drivers;
     Material material;
@@ -90,7 +90,7 @@ static inline const json_t *experiment_hits(const Experiment *experiment, int si
 
 static inline Likeness search_judge(const Search *search, const Experiment *experiment)
 {
-    return outcome_judge(experiment, search->private_fields);
+    return outcome_judge(experiment, search->ignored_names);
 }
 
 static inline void search_note_gap(const Search *search, size_t subject, Gap gap,

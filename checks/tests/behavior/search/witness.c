@@ -39,7 +39,7 @@ static size_t find_changed_argument(const Search *search, const Experiment *expe
         for (int side = 0; side < DRIVER_COUNT; side++)
             values[side] =
                 json_array_get(json_object_get(experiment->answers[side], "arguments"), index);
-        if (!results_equal(values[DRIVER_HEAD], values[DRIVER_BASE], search->private_fields))
+        if (!results_equal(values[DRIVER_HEAD], values[DRIVER_BASE], search->ignored_names))
             break;
     }
     return index;
@@ -64,7 +64,7 @@ static void step_into(Showing *self, char *expression, const Value *head, const 
 
 /* The first part that both have and that differs, of two objects or of two values that are too much
  * to read. An object's text is the last of its parts, and says most. False if there is none. */
-static bool narrow(Showing *self, const json_t *private_fields)
+static bool narrow(Showing *self, const json_t *ignored_names)
 {
     const Value *head = self->values[DRIVER_HEAD];
     const Value *base = self->values[DRIVER_BASE];
@@ -77,7 +77,8 @@ static bool narrow(Showing *self, const json_t *private_fields)
     if (value_is(head, "iterator") || value_is(base, "iterator"))
         step_into(self, code_of_member(&self->writer, self->expression, "(items)"), head, base);
     if ((can_be_written(base) && value_cost(base) < READABLE_COST) ||
-        !value_is(head, value_tag(base)) || !(has_keys || has_places))
+        !value_is(head, value_tag(base)) || classes_differ(head, base, ignored_names) ||
+        !(has_keys || has_places))
         return false;
     for (size_t turn = 0; turn < value_size(base); turn++) {
         size_t index = is_object ? (turn + value_size(base) - 1) % value_size(base) : turn;
@@ -85,7 +86,7 @@ static bool narrow(Showing *self, const json_t *private_fields)
         const Value *other = value_at(head, has_keys ? value_find_key(head, own) : index);
         g_autoptr(Value) old = value_copy_with(base, json_incref((Value *)own));
         g_autoptr(Value) new = value_copy_with(head, json_incref((Value *)other));
-        if (other == NULL || results_equal(new, old, private_fields))
+        if (other == NULL || results_equal(new, old, ignored_names))
             continue;
         g_autoptr(Value) place =
             has_keys ? json_incref(value_at(own, 0)) : json_integer((json_int_t)index);
@@ -114,7 +115,11 @@ static Showing show(const Search *search, const Experiment *experiment, Likeness
     size_t count = value_size(experiment->input);
     g_autofree char *object =
         count > 1 ? code_of_steps(&self.writer, experiment->input, count - 1) : NULL;
-    g_autoptr(Value) call = json_incref(value_last(experiment->input));
+    g_autoptr(Value) call = json_copy(value_last(experiment->input));
+    if (likeness == LIKENESS_AWAITING ||
+        json_get_bool(experiment->answers[DRIVER_HEAD], "is_awaited") ||
+        json_get_bool(experiment->answers[DRIVER_BASE], "is_awaited"))
+        json_put_bool(call, "is_async", likeness != LIKENESS_AWAITING);
     for (int side = 0; side < DRIVER_COUNT; side++) {
         const json_t *answer = experiment->answers[side];
         self.values[side] = likeness == LIKENESS_STATE      ? json_object_get(answer, "state")
@@ -134,7 +139,7 @@ static Showing show(const Search *search, const Experiment *experiment, Likeness
     self.expression = code_of_call(&self.writer, object, call);
     if (likeness == LIKENESS_ARGUMENTS || likeness == LIKENESS_STATE)
         end_statement(&self, variable ?: object);
-    while (narrow(&self, search->private_fields))
+    while (likeness != LIKENESS_AWAITING && narrow(&self, search->ignored_names))
         continue;
     return self;
 }
@@ -157,9 +162,12 @@ static char *write_outcome(const Search *search, const json_t *answer, const Val
         return g_strdup(answer_is(answer, "hung") ? "does not return" : "ends the process");
     g_auto(CodeWriter) writer = code_writer_start(search->language);
     const char *message = json_get_text(answer, "message");
-    return answer_is(answer, "returned")
-               ? code_of_value(&writer, value)
-               : g_strconcat(answer_error(answer), text_empty(message) ? "" : ": ", message, NULL);
+    if (answer_is(answer, "returned"))
+        return code_of_value(&writer, value);
+    const char *code = json_get_text(answer, "code");
+    g_autofree char *error = code != NULL ? g_strdup_printf("%s (%s)", answer_error(answer), code)
+                                          : g_strdup(answer_error(answer));
+    return g_strconcat(error, text_empty(message) ? "" : ": ", message, NULL);
 }
 
 /* The way to `path` from the folder of `from`. */
@@ -198,20 +206,40 @@ static void write_imports(const Showing *self, const Experiment *experiment, con
     }
 }
 
+/* The usual assertion takes `True` for 1, ignores a zone, a decimal's zeros or an undefined field,
+ * and may never hold for NaN. */
+static bool needs_strictness(const Value *one, const Value *other)
+{
+    bool needs = (json_is_boolean(one) && json_is_number(other)) || value_is(one, "special") ||
+                 json_object_get(one, "offset") != NULL || text_equal(value_name(one), "Decimal");
+    for (size_t i = 0; i < value_size(one); i++)
+        needs |= needs_strictness(value_at(one, i), value_at(other, i));
+    return needs;
+}
+
 /* NULL if no assertion could say what the base does. */
 static char *write_assertion(Showing *self, const Experiment *experiment, const DriverHost *host,
                              Likeness likeness)
 {
     const json_t *base = experiment->answers[DRIVER_BASE];
-    if (answer_is(base, "returned") && can_be_written(self->values[DRIVER_BASE])) {
-        g_autofree char *value = code_of_value(&self->writer, self->values[DRIVER_BASE]);
-        return code_fill(host->equals, STRINGS("@call", self->expression, "@value", value));
+    const json_t *head = experiment->answers[DRIVER_HEAD];
+    const Value *old = self->values[DRIVER_BASE];
+    if (likeness == LIKENESS_AWAITING && json_get_bool(base, "is_awaited"))
+        return NULL;
+    if (answer_is(base, "returned") && can_be_written(old)) {
+        const Value *new = self->values[DRIVER_HEAD];
+        bool is_strict = host->equals_strictly != NULL &&
+                         (needs_strictness(old, new) || needs_strictness(new, old));
+        g_autofree char *value = code_of_value(&self->writer, old);
+        return code_fill(is_strict ? host->equals_strictly : host->equals,
+                         STRINGS("@call", self->expression, "@value", value));
     }
-    if (answer_is(base, "returned") && !answer_is(experiment->answers[DRIVER_HEAD], "returned"))
+    if (answer_is(base, "returned") && !answer_is(head, "returned"))
         return code_fill(self->writer.language->statement, STRINGS("@value", self->expression));
     g_autoptr(GString) error = g_string_new(NULL);
     if (!answer_is(base, "raised") ||
-        (likeness == LIKENESS_OTHER_ERROR && strstr(host->raises, "@error") == NULL))
+        (likeness == LIKENESS_OTHER_ERROR &&
+         (strstr(host->raises, "@error") == NULL || outcome_is_caught(head, base))))
         return NULL;
     code_append_standard(&self->writer, error, json_get_text(base, "module") ?: "",
                          answer_error(base));
@@ -255,6 +283,7 @@ static char *write_message(const Experiment *experiment, Likeness likeness, cons
     static const char *const templates[] = {
         [LIKENESS_CRASH] = "`@name` crashes with @error on an input that works on `@base`",
         [LIKENESS_RESULT] = "`@name` gives another result than on `@base`",
+        [LIKENESS_AWAITING] = "`@name` @awaiting has to be awaited, unlike on `@base`",
         [LIKENESS_REFUSES] = "`@name` raises @error on an input that works on `@base`",
         [LIKENESS_ACCEPTS] = "`@name` accepts an input that is refused on `@base`",
         [LIKENESS_ARGUMENTS] = "`@name` leaves an argument in another state than on `@base`",
@@ -270,7 +299,8 @@ static char *write_message(const Experiment *experiment, Likeness likeness, cons
         : answer_is(head, "exited") ? "`@name` ends the process on an input that works on `@base`"
                                     : templates[likeness];
     return code_fill(template,
-                     STRINGS("@name", name, "@error", error ?: "an error", "@base", base_name));
+                     STRINGS("@name", name, "@error", error ?: "an error", "@base", base_name,
+                             "@awaiting", json_get_bool(head, "is_awaited") ? "now" : "no longer"));
 }
 
 void witness_describe(const Search *search, const Experiment *experiment, const TestStyle *style,
@@ -286,6 +316,8 @@ void witness_describe(const Search *search, const Experiment *experiment, const 
     for (int side = 0; side < DRIVER_COUNT; side++) {
         g_autofree char *outcome =
             write_outcome(search, experiment->answers[side], showing.values[side]);
+        if (likeness == LIKENESS_AWAITING && json_get_bool(experiment->answers[side], "is_awaited"))
+            text_setf(&outcome, "%s, once it is awaited", outcome);
         json_put_text(difference, side == DRIVER_HEAD ? "head" : "base", outcome);
     }
     g_autofree char *test = write_test(&showing, experiment, style, likeness, name);

@@ -20,6 +20,35 @@ static const Value *find_sample(const Material *material, const char *position, 
     return NULL;
 }
 
+/* It has each part that the sample must have: the same choice, or else the same kind of thing. */
+static bool is_of_variant(const Value *sample, const Value *value)
+{
+    bool is_keyed = value_is_keyed(sample);
+    for (size_t i = 0; i < value_size(sample); i++) {
+        const Value *part = value_at(sample, i);
+        const Value *own = value_at(value, is_keyed ? value_find_key(value, part) : i);
+        if (is_keyed && !json_get_bool(part, "is_required"))
+            continue;
+        part = is_keyed ? value_last(part) : part;
+        own = is_keyed ? value_last(own) : own;
+        own = value_is(own, "choice") ? value_at(own, 0) : own;
+        if (own == NULL ||
+            !(value_is(part, "choice") ? json_equal(value_at(part, 0), own) : are_alike(part, own)))
+            return false;
+    }
+    return true;
+}
+
+/* A value that fits no sample is a variant of its own. */
+static json_int_t find_variant(const Material *material, const char *position, const Value *value)
+{
+    FOR_EACH_ITEM(sample, pool_get(material->pool, position)) {
+        if (are_alike(sample, value) && is_of_variant(sample, value))
+            return json_get_int(sample, "variant");
+    }
+    return value_digest(value);
+}
+
 static bool has_mixed_items(const Value *value)
 {
     bool is_keyed = value_is_keyed(value);
@@ -58,16 +87,19 @@ static void mark(const Material *material, Value *copy, const Value *sample, boo
         json_put_bool(copy, "is_table", true);
     else if (sample == NULL && is_sequence &&
              (is_typed || value_is(copy, "tuple") || has_mixed_items(copy)))
-        json_put_bool(copy, "is_fixed", true);
+        json_object_update_new(copy,
+                               json_pack("{sb sb}", "is_fixed", true, "is_guessed", !is_typed));
 }
 
 static Value *conform(const Material *material, const char *position, const Value *value,
                       bool is_typed)
 {
     const Value *sample = find_sample(material, position, value);
-    if (json_is_number(value) || json_is_string(value))
-        return is_typed && sample == NULL ? value_holding("choice", json_incref((Value *)value))
-                                          : json_incref((Value *)value);
+    bool has_choices = value_is(json_array_get(pool_get(material->pool, position), 0), "choice");
+    if (json_is_number(value) || json_is_string(value) || json_is_boolean(value))
+        return sample == NULL && (has_choices || (is_typed && !json_is_boolean(value)))
+                   ? value_holding("choice", json_incref((Value *)value))
+                   : json_incref((Value *)value);
     if (value_size(value) == 0 && sample == NULL && !is_typed)
         return json_incref((Value *)value);
     if (!json_is_object(value) ||
@@ -76,6 +108,10 @@ static Value *conform(const Material *material, const char *position, const Valu
     g_autoptr(Value) marked = json_copy((Value *)value);
     bool is_in_table = g_str_has_suffix(position, "{}");
     mark(material, marked, sample, is_typed && !is_in_table);
+    if (json_object_get(sample, "variant") != NULL && json_object_get(value, "variant") == NULL) {
+        json_put_int(marked, "variant", find_variant(material, position, value));
+        is_typed = true;
+    }
     if (value_is(value, "argument") && json_object_get(value, "is_typed") != NULL)
         is_typed = json_get_bool(value, "is_typed");
     Value *conformed = value_copy_with(marked, NULL);

@@ -9,6 +9,11 @@ Pool *pool_new(void)
 
 char *pool_item_position(const Value *value, const char *position, size_t index)
 {
+    g_autofree char *of_variant =
+        json_object_get(value, "variant") != NULL
+            ? g_strdup_printf("%s|%lld", position, json_get_int(value, "variant"))
+            : NULL;
+    position = of_variant ?: position;
     if (value_is(value, "call"))
         return g_strconcat(value_name(value), "()", NULL);
     if (value_is(value, "steps"))

@@ -170,3 +170,9 @@ double value_magnitude(const Value *value)
         magnitude = fmax(magnitude, value_magnitude(item));
     return magnitude;
 }
+
+json_int_t value_digest(const Value *value)
+{
+    g_autofree char *key = value_key(value);
+    return (json_int_t)g_str_hash(key) + 1;
+}

@@ -4,6 +4,7 @@
  * Null, truth values, numbers and text are themselves. Anything else is {"t": tag, "v": items}:
  * - list, tuple, set, frozenset; and stream, an iterator that gives its items only once.
  * - map and record, of `pair`: a key and a value.
+ *   A record or a tuple of a union has the number of its `variant`, and takes no parts of another.
  * - bytes: one text, whose letters are the bytes. U+0100 stands for 0.
  * - date: year, month and day, and perhaps hour, minute, second and microsecond. With a time zone
  *   it has an `offset` in minutes.
@@ -17,7 +18,8 @@
  *
  * Only results have these:
  * - iterator: what it yields.
- * - instance: of `pair`, its public fields, "(items)", "(pairs)" and "(text)".
+ * - instance: of `pair`, its public fields, "(items)", "(pairs)" and "(text)". It has a `class` if
+ *   callers may ask for that, as they do not of a collection or a private class.
  * - opaque: something that cannot be looked into.
  * - cut: what is past a limit. With a `name` it stands for all that was there.
  *
@@ -102,6 +104,8 @@ static inline void value_append(Value *value, Value *item)
 
 /* Equal for equal values. The caller frees it. */
 char *value_key(const Value *value);
+/* The same as a number above 0, which different values seldom share. */
+json_int_t value_digest(const Value *value);
 /* Whether it is `steps` that a driver can take, of a size and a depth that are worth varying. All
  * else here is safe for any value, but only such a one is bounded. */
 bool value_is_input(const Value *value);

@@ -88,12 +88,13 @@ static Value *vary_collection(const Material *material, const Value *value, cons
     }
 }
 
-/* Its size is a part of its type, unless it was seen with another. */
+/* Its size is a part of its type, unless that is a guess and it was seen with another. */
 static bool is_fixed(const Material *material, const Value *value, const char *position)
 {
     if (!json_get_bool(value, "is_fixed"))
         return false;
-    FOR_EACH_ITEM(seen, pool_get(material->pool, position)) {
+    FOR_EACH_ITEM(seen,
+                  json_get_bool(value, "is_guessed") ? pool_get(material->pool, position) : NULL) {
         if (value_items(seen) != NULL && value_size(seen) != value_size(value))
             return false;
     }

@@ -81,6 +81,11 @@ static int vary_part(const Material *material, int part, int old)
     static const int least[] = {1900, 1, 1, 0, 0, 0, 0};
     static const int greatest[] = {2200, 12, 31, 23, 59, 59, 999000};
     int step = part == MICROSECOND ? 1000 : 1;
+    if (part == YEAR && material_chance(material, 30)) {
+        double gap = pick_near(material, material->numbers, 0);
+        double year = material_chance(material, 50) ? old + gap : old - gap;
+        return (int)CLAMP(year, least[YEAR], greatest[YEAR]);
+    }
     int varied = material_chance(material, 30)
                      ? old + (material_chance(material, 50) ? step : -step)
                  : part == YEAR                  ? MATERIAL_PICK(material, years)

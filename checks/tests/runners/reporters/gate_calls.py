@@ -14,9 +14,9 @@ from functools import lru_cache, reduce
 from pathlib import Path
 from typing import Any
 
-from gate_values import COLLECTIONS, Snapshot
+from gate_values import COLLECTIONS, ROOT, Snapshot
 
-ROOT, START = Path(os.environ["GATE_ROOT"]), Path.cwd()
+START = Path.cwd()
 
 
 class Unfit(BaseException):
@@ -57,9 +57,9 @@ def build(value: object) -> Any:
     tag = value["t"]
     if tag in ("call", "steps"):
         steps = value["v"] if tag == "steps" else [value]
-        subject = take_step(None, steps[0], []) if steps[0]["t"] == "call" else build(steps[0])
+        subject = settle(take_step(None, steps[0], []))
         for step in steps[1:]:
-            take_step(subject, step, [])
+            settle(take_step(subject, step, []))
         return subject
     return BUILDERS[tag](value, [build(item) for item in value["v"]])
 
@@ -108,6 +108,8 @@ def has_stream(value: object) -> bool:
 
 def take_step(subject: Any, step: dict, arguments: list[object]) -> object:
     """Adds what it passes to `arguments`."""
+    if step["t"] != "call":
+        return build(step)
     positional: list = []
     named: dict = {}
     for argument in step["v"]:
@@ -130,19 +132,22 @@ def take_step(subject: Any, step: dict, arguments: list[object]) -> object:
         target = getattr(subject, step["name"])
     else:
         raise Unfit("its class does not have it by that name")
-    result = target if step.get("kind") == "getter" else target(*positional, **named)
-    if inspect.iscoroutine(result):
-        return importlib.import_module("asyncio").run(result)
-    return result
+    return target if step.get("kind") == "getter" else target(*positional, **named)
+
+
+def settle(result: object) -> object:
+    return importlib.import_module("asyncio").run(result) if inspect.iscoroutine(result) else result
 
 
 def take_steps(steps: list[dict], answer: dict) -> None:
     subject, results = None, answer["results"]
     for step in steps:
         arguments: list[object] = []
-        result = take_step(subject, step, arguments) if step["t"] == "call" else build(step)
+        result = take_step(subject, step, arguments)
+        answer["is_awaited"] = inspect.iscoroutine(result)
+        result = settle(result)
         subject = subject if results else result
-        results.append(Snapshot().encode(result))
+        results.append(Snapshot(reads_properties=step is steps[-1]).encode(result))
     answer["arguments"] = [Snapshot().encode(argument) for argument in arguments]
     if len(steps) > 1:
         answer["state"] = Snapshot().encode(subject)

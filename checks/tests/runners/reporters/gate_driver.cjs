@@ -68,6 +68,13 @@ async function settle(promise, limit, answers) {
   }
 }
 
+/** Callers tell errors of one class apart by it. @param {any} error */
+const findCode = (error) =>
+  ['statusCode', 'status', 'code']
+    .filter((name) => ['number', 'string'].includes(typeof error?.[name]))
+    .map((name) => `${name} ${error[name]}`)
+    .find((code) => /^[\w .-]{0,60}$/.test(code));
+
 /** @param {any} error */
 function describe(error) {
   if (error instanceof Unfit) return { is: 'unfit', message: error.message };
@@ -81,7 +88,8 @@ function describe(error) {
     .replace(/[\0\p{Surrogate}]/gu, '');
   const isMistake = /^(Type|Range|Reference)Error$/.test(types[0]) && MISTAKE.test(message);
   const isOwn = !error?.errno && !error?.cause && !/^.*\n.*(node_modules|node:)/.test(error?.stack);
-  return { is: isMistake ? 'crashed' : 'raised', types, message, is_own: isOwn };
+  const code = isOwn ? findCode(error) : undefined;
+  return { is: isMistake ? 'crashed' : 'raised', types, message, is_own: isOwn, code };
 }
 
 /** @param {number} limit */
@@ -114,8 +122,9 @@ async function call(input, { ms, watches }, answers) {
       const passed = [];
       const finish = (/** @type {any} */ result) => {
         if (index === 0) subject = result;
-        answer.results.push(snapshot(result));
-        if (index < input.v.length - 1) return;
+        const isLast = index === input.v.length - 1;
+        answer.results.push(new Snapshot(isLast).encode(result));
+        if (!isLast) return;
         answer.arguments = passed.map(snapshot);
         if (index > 0) answer.state = snapshot(subject);
       };
@@ -123,6 +132,7 @@ async function call(input, { ms, watches }, answers) {
         const result = takeStep(subject, step, passed);
         return typeof result?.then === 'function' ? result : finish(result);
       }, ms);
+      answer.is_awaited = promise !== undefined;
       if (promise === undefined) continue;
       const result = await settle(promise, WAIT_FACTOR * ms, answers);
       within(() => finish(result), ms);

@@ -15,7 +15,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from gate_calls import ROOT, START, Unfit, load, take_steps
+from gate_calls import START, Unfit, load, take_steps
+from gate_values import is_project_file
 
 RESTART, HUNG = 90, 91
 LOAD_SECONDS, WAIT_FACTOR, STRIKES = 20, 3, 3
@@ -33,6 +34,7 @@ MISTAKEN_VALUE = (
     r"empty (sequence|range)|argument is empty|values to unpack|StopIteration|math domain|"
     r"not in (list|tuple)|substring not found|must not be zero|negative shift"
 )
+CODE_FIELDS = ("status_code", "status", "code")
 MARKER = "gate-marker"
 HOME = Path.home()
 
@@ -44,8 +46,11 @@ class Hung(BaseException):
     pass
 
 
-def is_project_file(path: str) -> bool:
-    return path.startswith(str(ROOT)) and "site-packages" not in path
+def find_code(error: BaseException) -> str | None:
+    """Callers tell errors of one class apart by it."""
+    fields = [(name, vars(error).get(name)) for name in CODE_FIELDS]
+    codes = [f"{name} {value}" for name, value in fields if isinstance(value, (int, str))]
+    return next((code for code in codes if re.fullmatch(r"[\w .-]{,60}", code, re.ASCII)), None)
 
 
 def describe(error: BaseException) -> dict:
@@ -62,9 +67,11 @@ def describe(error: BaseException) -> dict:
     is_raised = dis.opname[frame.f_code.co_code[place.tb_lasti]] == "RAISE_VARARGS"
     message = str(error)[:4000].encode(errors="replace").decode().replace("\0", "")
     is_mistake = isinstance(error, MISTAKES) or re.search(MISTAKEN_VALUE, message)
+    is_own = is_raised and is_project_file(frame.f_code.co_filename)
     return {
         "is": "crashed" if is_mistake and not is_raised else "raised",
-        "is_own": is_raised and is_project_file(frame.f_code.co_filename),
+        "is_own": is_own,
+        "code": find_code(error) if is_own else None,
         "types": [kind.__name__ for kind in type(error).__mro__],
         "module": type(error).__module__,
         "message": message,

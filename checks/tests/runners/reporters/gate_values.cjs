@@ -6,6 +6,8 @@ const { types } = require('util');
 /** @typedef {{t: string, v: any[], [member: string]: any}} Node */
 
 const [ITEMS_LIMIT, TEXT_LIMIT, NODES_LIMIT, DEPTH_LIMIT] = [200, 4000, 1000, 8];
+// Reading a property runs code, which may well make more objects with more properties.
+const PROPERTIES_DEPTH = 2;
 
 /** @type {(tag: string, items?: any[], members?: object) => Node} */
 const node = (tag, items = [], members = {}) => ({ t: tag, v: items, ...members });
@@ -102,13 +104,35 @@ class Encoder {
   }
 }
 
+/** What its class's getters give, but for those that fail. @param {any} value */
+function propertiesOf(value) {
+  /** @type {Map<string, any>} */
+  const found = new Map();
+  for (let kind = value; (kind = Object.getPrototypeOf(kind));) {
+    for (const [name, { get }] of Object.entries(Object.getOwnPropertyDescriptors(kind))) {
+      try {
+        if (get && name[0] !== '_' && !found.has(name)) found.set(name, get.call(value));
+      } catch {
+        // It is left out, as a field that only one side has.
+      }
+    }
+  }
+  return found;
+}
+
 // Writes what a caller can see of a result. It uses iterators up.
 class Snapshot extends Encoder {
+  constructor(readsProperties = false) {
+    super();
+    this.readsProperties = readsProperties;
+  }
+
   /** @param {any} value */
   encodeInstance(value) {
     if (Symbol.iterator in value && typeof value.next === 'function')
       return this.encodeItems('iterator', value);
-    const fields = fieldsOf(value).filter(
+    const reads = this.readsProperties && this.outer.length <= PROPERTIES_DEPTH;
+    const fields = [...fieldsOf(value), ...(reads ? propertiesOf(value) : [])].filter(
       ([key, field]) => key[0] !== '_' && typeof field !== 'function',
     );
     const parts = this.encodeItems('instance', fields, true).v;
@@ -116,7 +140,9 @@ class Snapshot extends Encoder {
     if (Symbol.iterator in value)
       parts.push(node('pair', ['(items)', this.encodeItems('list', value)]));
     if (!text.startsWith('[object')) parts.push(node('pair', ['(text)', this.encodeText(text)]));
-    return parts.length > 0 ? node('instance', parts, { name: value.constructor?.name }) : OPAQUE;
+    const name = value.constructor?.name;
+    const isTold = !(Symbol.iterator in value) && /^[^_]/.test(name || '');
+    return parts.length > 0 ? node('instance', parts, { name, ...(isTold && { class: name }) }) : OPAQUE;
   }
 }
 

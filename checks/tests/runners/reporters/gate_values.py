@@ -6,18 +6,24 @@ import datetime
 import enum
 import inspect
 import math
+import os
 import re
 import types
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
+from contextlib import suppress
 from copy import copy
 from itertools import islice
 from json import dumps
+from pathlib import Path
 from typing import Any
 from zlib import crc32
 
 ITEMS_LIMIT, TEXT_LIMIT, NODES_LIMIT, DEPTH_LIMIT = 200, 4000, 1000, 8
 # Further in, an object that has a text of its own is known by that.
 FIELDS_DEPTH = 3
+# Reading a property runs code, which may well make more objects with more properties.
+PROPERTIES_DEPTH = 2
+ROOT = Path(os.environ["GATE_ROOT"])
 OPAQUE = {"t": "opaque", "v": []}
 COLLECTIONS: dict[type, str] = {kind: kind.__name__ for kind in (list, tuple, set, frozenset)}
 # These can be copied, and so be read without using them up.
@@ -29,6 +35,10 @@ CALLABLES = (type, types.FunctionType, types.BuiltinFunctionType, types.MethodDe
 
 def node(tag: str, items: Iterable[object] = (), **members: object) -> dict:
     return {"t": tag, "v": list(items), **members}
+
+
+def is_project_file(path: str) -> bool:
+    return path.startswith(str(ROOT)) and "site-packages" not in path
 
 
 def name_of(thing: Any) -> dict | None:
@@ -177,8 +187,31 @@ def fields_of(value: Any) -> dict:
     return {**slots, **(vars(value) if kind.__dictoffset__ else {})}
 
 
+def is_collection(value: Any) -> bool:
+    """Some have the methods of one only to refuse them."""
+    with suppress(NotImplementedError):
+        return isinstance(value, Sized) and isinstance(value, Iterable) and iter(value) is not None
+    return False
+
+
+def properties_of(value: Any) -> dict:
+    """The public ones that the project has written, but for those that fail."""
+    found = {}
+    for owner in type(value).__mro__:
+        for name, member in list(vars(owner).items()):
+            code = getattr(member.fget, "__code__", None) if isinstance(member, property) else None
+            if code and is_project_file(code.co_filename) and not name.startswith("_"):
+                with suppress(Exception):
+                    found[name] = getattr(value, name)
+    return found
+
+
 class Snapshot(Encoder):
     """Writes what a caller can see of a result. It uses iterators up."""
+
+    def __init__(self, reads_properties: bool = False) -> None:
+        super().__init__()
+        self.reads_properties = reads_properties
 
     def encode_object(self, value: Any) -> dict:
         return self.encode_standard(value) or self.encode_instance(value)
@@ -188,16 +221,21 @@ class Snapshot(Encoder):
         if isinstance(value, Iterator):
             return self.encode_items("iterator", value, self.encode)
         parts = {name: v for name, v in fields_of(value).items() if not name.startswith("_")}
+        if self.reads_properties and len(self.outer) <= PROPERTIES_DEPTH:
+            parts.update(properties_of(value))
+        names = {"name": kind.__name__}
+        if not isinstance(value, Sized) and not kind.__name__.startswith("_"):
+            names["class"] = kind.__name__
         if isinstance(value, Mapping):
             parts["(pairs)"] = dict(islice(value.items(), ITEMS_LIMIT))
         elif isinstance(value, (str, bytes, set, frozenset)):
             parts["(items)"] = next(c for c in kind.__mro__ if c.__module__ == "builtins")(value)
-        elif isinstance(value, Sized) and isinstance(value, Iterable):
+        elif is_collection(value):
             parts["(items)"] = list(islice(value, ITEMS_LIMIT))
         elif kind.__repr__ is not object.__repr__ and not hasattr(kind, "__dataclass_fields__"):
             own = re.sub(r"(?i)( at)? 0x[0-9a-f]{8,}", "", repr(value))
             text = node("pair", ["(text)", self.encode_text(own)])
             pairs = map(self.encode_pair, parts.items() if len(self.outer) <= FIELDS_DEPTH else ())
-            return node("instance", [*pairs, text], name=kind.__name__)
+            return node("instance", [*pairs, text], **names)
         pairs = map(self.encode_pair, parts.items())
-        return node("instance", pairs, name=kind.__name__) if parts else OPAQUE
+        return node("instance", pairs, **names) if parts else OPAQUE

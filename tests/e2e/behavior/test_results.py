@@ -1,0 +1,121 @@
+"""What counts as another result, and that the test to paste tells the two sides apart."""
+
+import subprocess
+
+import pytest
+from support.behavior import (
+    RULE,
+    compare,
+    compare_python,
+    compare_script,
+    edit,
+    excerpts,
+    vitest_files,
+)
+from support.machine import tool
+
+DECISIONS = {
+    "python": """
+class Yes:
+    def __init__(self, n):
+        self.n = n
+class No(Yes):
+    pass
+class Bill:
+    def __init__(self, name, total):
+        self.name, self._total = name, total
+    @property
+    def total(self):
+        return self._total
+class Refusal(Exception):
+    def __init__(self, status):
+        self.status = status
+
+def decide(n: int):
+    return Yes(n)
+def bill(n: int):
+    return Bill("a", n * 2)
+def check(n: int):
+    if n > 2:
+        raise Refusal(400)
+    return n
+""",
+    "script": """
+class Yes { constructor(n) { this.n = n; } }
+class No extends Yes {}
+class Bill {
+  #total;
+  constructor(name, total) { this.name = name; this.#total = total; }
+  get total() { return this.#total; }
+}
+class Refusal extends Error { constructor(status) { super(); this.status = status; } }
+function decide(n = 1) { return new Yes(n); }
+function bill(n = 1) { return new Bill('a', n * 2); }
+function check(n = 1) { if (n > 2) throw new Refusal(400); return n; }
+module.exports = { decide, bill, check };
+""",
+}
+COMPARERS = {"python": compare_python, "script": compare_script}
+
+
+@pytest.mark.parametrize("language", COMPARERS)
+def test_a_class_a_property_and_the_status_of_an_error_count(repo, language):
+    edits = {" Yes(n)": " No(n)", "n * 2": "n + 2", "400": "500"}
+    shown = excerpts(COMPARERS[language](repo, DECISIONS[language], edits))
+    assert shown["decide"][1].startswith("Yes") and shown["decide"][2].startswith("No")
+    assert shown["bill"][0].endswith(").total")
+    assert "status 400" in shown["check"][1] and "status 500" in shown["check"][2]
+
+
+@pytest.mark.parametrize(
+    ("language", "source", "start"),
+    [
+        ("python", "def allows(role: str):\n    return role == 'admin'\n", "def "),
+        ("script", "exports.allows = function (role = 'a') { return role === 'admin'; };", "func"),
+    ],
+)
+def test_a_result_that_now_has_to_be_awaited_is_another_result(repo, language, source, start):
+    result = COMPARERS[language](repo, source, {start: "async " + start})
+    finding = result.finding(RULE)
+    ((call, before, now),) = excerpts(result).values()
+    assert "now has to be awaited" in finding["message"]
+    assert now == f"{before}, once it is awaited"
+    assert call in finding["suggested_test"] and "run(" not in call and "await" not in call
+
+
+def statuses(repo, files, *command):
+    """Of the command on the base and on the head."""
+    found = []
+    for name in ("main", "topic"):
+        repo.git("checkout", "-q", name)
+        repo.write(files)
+        found.append(subprocess.run(command, cwd=repo.path, capture_output=True).returncode)
+    return found
+
+
+@pytest.mark.parametrize(
+    ("before", "now"),
+    [
+        ("{'ok': True}", "{'ok': 1}"),
+        ("Decimal('1.00')", "Decimal('1')"),
+        ("float('nan')", "0.0"),
+        ("NOON", "NOON.astimezone(timezone(timedelta(hours=1)))"),
+    ],
+)
+def test_a_pasted_test_tells_apart_what_python_takes_for_equal(repo, before, now):
+    source = "from datetime import *\nfrom decimal import Decimal\n"
+    source += "NOON = datetime(2024, 1, 1, 12, tzinfo=timezone.utc)\n"
+    source += f"def value():\n    return {before}\n"
+    result = compare_python(repo, source, {f"return {before}": f"return {now}"})
+    pasted = result.finding(RULE)["suggested_test"].replace("\n", "\n    ")
+    files = {"test_pasted.py": f"import unittest\nclass T(unittest.TestCase):\n    {pasted}\n"}
+    assert statuses(repo, files, tool("python3"), "-B", "-m", "unittest", "test_pasted") == [0, 1]
+
+
+@pytest.mark.outside_tools
+def test_a_pasted_test_notices_a_field_that_is_undefined(repo):
+    source = "export const user = (name: string) => ({ name });\n"
+    edit(repo, "shop.ts", source, {"name }": "name, email: undefined }"}, vitest_files(), "vitest")
+    pasted = compare(repo).finding(RULE)["suggested_test"]
+    files = {"pasted.test.ts": f"import {{ expect, test }} from 'vitest';\n{pasted}\n"}
+    assert statuses(repo, files, repo.path / "node_modules/.bin/vitest", "run", "pasted") == [0, 1]
