@@ -224,6 +224,16 @@ export const text = (r: Result) => (r.ok ? String(r.value) : String(r.error)).tr
 export const show = (f: Field) => (f.type === 'text' ? String(f.value).trim() : Math.abs(f.value));
 export const pair = (p: ['text', string] | ['num', number]) =>
   p[0] === 'text' ? String(p[1]).trim() : p[1];
+export enum Kind { Text = 'text', Num = 'num' }
+type Cell = { kind: Kind.Text; value: string } | { kind: Kind.Num; value: number };
+export const cell = (c: Cell) => (c.kind === Kind.Text ? String(c.value).trim() : c.value);
+type Post = { type: 'text'; body: string } | { type: 'link'; url: URL };
+export const post = (p: Post) => (p.type === 'text' ? String(p.body).trim() : p.url.href);
+export function cast(to: 'text', value: string): string;
+export function cast(to: 'num', value: number): string;
+export function cast(to: 'text' | 'num', value: string | number) {
+  return to === 'text' ? String(value as string).trim() : `${value}`;
+}
 export const first = (words: [string, ...string[]]) => String(words[0]).trim();
 """,
     "shop.js": """
@@ -246,6 +256,9 @@ VARIANT_CALLS = """
 shop.text({ ok: true, value: 'a' }); shop.text({ ok: false, error: 'b' });
 shop.show?.({ id: 1, type: 'text', value: 'a' }); shop.show?.({ id: 1, type: 'num', value: 2 });
 shop.pair?.(['text', 'a']); shop.pair?.(['num', 2]); shop.first?.(['a']); shop.first?.(['a', 'b']);
+shop.cell?.({ kind: 'text', value: 'a' }); shop.cell?.({ kind: 'num', value: 2 });
+shop.post?.({ type: 'text', body: 'a' }); shop.post?.({ type: 'link', url: new URL('a:b') });
+shop.cast?.('text', 'a'); shop.cast?.('num', 2);
 """
 
 
@@ -285,3 +298,80 @@ def test_an_object_with_only_private_fields_is_not_said_to_agree(repo):
     source += "    this.n += by;\n    return this;\n  }\n}\n"
     edit(repo, "shop.ts", source, {"+=": "-="}, vitest_files("new shop.Heat().warm(1);"), "vitest")
     assert "look into" in functions(compare(repo))["Heat.warm"]["not_compared"]
+
+
+REBOUND = """
+import json
+from typing import NamedTuple, overload
+
+def parse(data):
+    data = json.loads(data) if isinstance(data, str) else None
+    if data is None:
+        return 0
+    return 1
+
+@overload
+def first(words: str, many: bool = ...) -> str: ...
+@overload
+def first(words: list[str], many: bool) -> str: ...
+def first(words: str | list[str], many: bool = False):
+    return (words[0] if isinstance(words, list) else words).strip()
+
+class Prefix:
+    def __init__(self, text):
+        self.text, self.asked = text, False
+
+    def matches(self, other):
+        return str(other).startswith(self.text)
+
+    def __eq__(self, other: object):
+        return isinstance(other, Prefix) and self.text == other.text
+
+class Refusal(Exception):
+    code = "negative"
+
+def make(text: str):
+    if not text:
+        raise Refusal
+    return Prefix(text + "")
+
+def size(n: int):
+    return (n, n)
+"""
+HONEST_EDITS = {
+    " if isinstance(data, str) else None": "",
+    "isinstance(words, list)": "many",
+    "str(other).": "other.",
+    "isinstance(other, Prefix) and self.text == other.text": "self.text == other.text"
+    " if isinstance(other, Prefix) else NotImplemented",
+    '"negative"': '"negative"\n    status = 422',
+    'Prefix(text + "")': "Child(text)",
+    "def make": "class Child(Prefix):\n    @property\n    def ask(self):\n"
+    "        self.asked = True\n\ndef make",
+    "(n, n)": "NamedTuple('Size', [('a', int), ('b', int)])(n, n)",
+}
+
+
+def test_inputs_that_no_caller_has_and_results_that_none_can_tell_apart(repo):
+    calls = (
+        "shop.parse('1'); shop.first('a'); shop.first(['a'], True)",
+        "shop.Prefix('a').matches('ab'); assert shop.Prefix('a') != 'a' != shop.Prefix('a')",
+    )
+    result = compare_python(repo, REBOUND, HONEST_EDITS, *calls)
+    assert result.findings(RULE) == []
+    assert all(functions(result)[name]["inputs"] > 5 for name in ("first", "make", "size"))
+
+
+def test_a_check_of_another_variable_or_function_with_the_name_gives_no_input(repo):
+    source = """
+function join(value, rest) {
+  return [String(value).trim(), ...rest.filter((value) => value !== null)];
+}
+function pad(text) { return text === null ? '' : text + ''; }
+class Label { pad(text) { return String(text).trim(); } }
+module.exports = { join, pad, Label };
+"""
+    calls = "shop.join('a', ['b']); shop.pad('a'); new shop.Label().pad('a');"
+    result = compare_script(repo, source, {"String(": "(", " + ''": ""}, calls)
+    assert result.findings(RULE) == []
+    assert all(account["inputs"] > 5 for account in functions(result).values())

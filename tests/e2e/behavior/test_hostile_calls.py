@@ -188,7 +188,7 @@ def deep(n: int):
     assert reasons == {
         "closure": "its result is too large, or nothing that gate can look into",
         "widen": "its parameters changed",
-        "deep": "no generated input reaches its changed lines",
+        "deep": "no input that can be compared reaches its changed lines",
     }
     comment = repo.gate("run", "--base", "main", "--only", "broad", "--format", "markdown").out
     assert "Not compared with the base: " in comment and "generated inputs" not in comment

@@ -13,21 +13,22 @@ from support.behavior import (
     vitest_files,
 )
 from support.machine import tool
+from support.suites import functions
 
 DECISIONS = {
     "python": """
+from functools import cached_property
 class Yes:
     def __init__(self, n):
         self.n = n
-class No(Yes):
-    pass
 class Bill:
     def __init__(self, name, total):
         self.name, self._total = name, total
-    @property
+    @cached_property
     def total(self):
         return self._total
 class Refusal(Exception):
+    code = "none"
     def __init__(self, status):
         self.status = status
 
@@ -42,7 +43,6 @@ def check(n: int):
 """,
     "script": """
 class Yes { constructor(n) { this.n = n; } }
-class No extends Yes {}
 class Bill {
   #total;
   constructor(name, total) { this.name = name; this.#total = total; }
@@ -55,12 +55,16 @@ function check(n = 1) { if (n > 2) throw new Refusal(400); return n; }
 module.exports = { decide, bill, check };
 """,
 }
+NO = {
+    "python": "class No:\n    def __init__(self, n):\n        self.n = n\nclass Yes",
+    "script": "class No { constructor(n) { this.n = n; } }\nclass Yes",
+}
 COMPARERS = {"python": compare_python, "script": compare_script}
 
 
 @pytest.mark.parametrize("language", COMPARERS)
 def test_a_class_a_property_and_the_status_of_an_error_count(repo, language):
-    edits = {" Yes(n)": " No(n)", "n * 2": "n + 2", "400": "500"}
+    edits = {" Yes(n)": " No(n)", "n * 2": "n + 2", "400": "500", "class Yes": NO[language]}
     shown = excerpts(COMPARERS[language](repo, DECISIONS[language], edits))
     assert shown["decide"][1].startswith("Yes") and shown["decide"][2].startswith("No")
     assert shown["bill"][0].endswith(").total")
@@ -119,3 +123,26 @@ def test_a_pasted_test_notices_a_field_that_is_undefined(repo):
     pasted = compare(repo).finding(RULE)["suggested_test"]
     files = {"pasted.test.ts": f"import {{ expect, test }} from 'vitest';\n{pasted}\n"}
     assert statuses(repo, files, repo.path / "node_modules/.bin/vitest", "run", "pasted") == [0, 1]
+
+
+def test_a_property_that_tells_the_time_hides_no_other_difference(repo):
+    source = "import time\nclass Token:\n    def __init__(self, ttl):\n        self.ttl = ttl\n"
+    source += "    @property\n    def now(self):\n        return time.time_ns()\n"
+    source += "def short():\n    return Token(60)\ndef long():\n    return Token(3600)\n"
+    result = compare_python(repo, source, {"(60)": "(6)", "3600": "60 * 60"})
+    assert excerpts(result) == {"short": ("short().ttl", "60", "6")}
+    assert "vary" in functions(result)["long"]["not_compared"]
+
+
+@pytest.mark.outside_tools
+def test_the_optional_member_of_a_tuple_is_varied(repo):
+    source = "export const end = (r: [from: number, to?: number]) => r[1] ?? r[0];\n"
+    edit(repo, "shop.ts", source, {"??": "||"}, vitest_files("shop.end([1]);"), "vitest")
+    assert excerpts(compare(repo))["end"][1] == "0"
+
+
+def test_an_iterator_in_an_object_is_not_read_twice(repo):
+    source = "class Page:\n    def __init__(self, rows):\n        self.rows = rows\n"
+    source += "def page(n: int):\n    return Page([n, n])\n"
+    result = compare_python(repo, source, {"[n, n]": "iter([n, n])"})
+    assert result.findings(RULE) == [] and functions(result)["page"]["inputs"] > 1

@@ -69,16 +69,16 @@ static json_t *sample_union(TypeScope scope, Strings types)
     g_autoptr(GPtrArray) variants = g_ptr_array_new_with_free_func((GDestroyNotify)json_decref);
     FOR_EACH_STRING(type, types) {
         g_autoptr(json_t) own =
-            json_array_size(samples) < DECLARED_SAMPLES ? declared_samples(scope, type) : NULL;
+            declared_samples(scope, json_array_size(samples) < DECLARED_SAMPLES ? type : NULL);
         FOR_EACH_ITEM(sample, own) {
             if (!json_lists(samples, sample))
                 json_array_append(samples, sample);
         }
-        if (has_fixed_parts(json_array_get(own, 0)))
+        if (json_array_size(own) == 0 || has_fixed_parts(json_array_get(own, 0)))
             g_ptr_array_add(variants, json_incref(own));
     }
     FOR_EACH(const json_t, own, variants->len > 1 ? variants : NULL) {
-        json_int_t variant = value_digest(json_array_get(own, 0));
+        json_int_t variant = value_digest(own);
         FOR_EACH_ITEM(sample, own) {
             if (has_fixed_parts(sample) && json_object_get(sample, "variant") == NULL)
                 json_put_int(sample, "variant", variant);
@@ -115,11 +115,11 @@ static json_t *sample_tuple(TypeScope scope, const char *tag, Strings types)
     g_autoptr(Value) tuple = value_new(tag);
     json_put_bool(tuple, "is_fixed", true);
     FOR_EACH_STRING(type, types) {
-        g_autofree char *rest = regex_capture(REGEX("(?s)^\\.{3}(.*)"), type);
-        g_autoptr(json_t) samples = declared_samples(scope, rest ?: type);
+        g_autofree char *bare = regex_remove(REGEX("^(?:\\.{3})?(?:\\w+\\??:)?\\s*|\\?$"), type);
+        g_autoptr(json_t) samples = declared_samples(scope, bare);
         if (json_array_size(samples) == 0)
             return json_array();
-        if (rest != NULL)
+        if (g_str_has_prefix(type, "..."))
             json_array_extend(value_items(tuple), value_items(json_array_get(samples, 0)));
         else
             value_append(tuple, pick(samples, 0));
@@ -207,11 +207,23 @@ static json_t *sample_intersection(TypeScope scope, Strings types)
     return g_steal_pointer(&joined);
 }
 
+/* `Kind.Circle`, or NULL. */
+static Value *sample_member(TypeScope scope, const char *text)
+{
+    g_autofree char *owner = regex_capture(REGEX("^([A-Z]\\w*)\\.\\w+$"), text);
+    g_autoptr(json_t) members = owner != NULL ? declared_by_name(scope, owner) : NULL;
+    FOR_EACH_ITEM(member, members) {
+        if (value_is(member, "name") && text_equal(value_name(member), text))
+            return json_incref(member);
+    }
+    return NULL;
+}
+
 static json_t *sample_literals(TypeScope scope, Strings texts)
 {
     json_t *samples = json_array();
     FOR_EACH_STRING(text, texts) {
-        Value *literal = literal_parse(scope.module, text);
+        Value *literal = literal_parse(scope.module, text) ?: sample_member(scope, text);
         json_array_append_new(samples, literal != NULL ? value_holding("choice", literal) : NULL);
     }
     return samples;
@@ -270,6 +282,9 @@ static json_t *sample_single(TypeScope scope, const char *type)
         return sample_object(scope, inside);
     if (regex_finds(REGEX("^(['\"\\d-]|true$|false$)"), type))
         return sample_literals(scope, STRINGS(type));
+    Value *member = sample_member(scope, type);
+    if (member != NULL)
+        return list_of(value_holding("choice", member));
     g_auto(GStrv) parts =
         regex_groups(REGEX("(?s)^(?:\\w+\\.)*([\\w$]+)\\.?\\s*(?:[[<](.*)[]>])?$"), type);
     /* Where types take their arguments in angle brackets, `Order["status"]` is a field's type. */

@@ -123,6 +123,22 @@ static void add_recording(const Finder *self, Module *module, const Callable *ca
     insertions_wrap(module->recording, at, at, line, NULL, LAYER_PROBE, 1);
 }
 
+/* Its other signatures stand right before it. */
+static bool is_overloaded(const Callable *callable)
+{
+    TSNode node = callable->function->node;
+    TSNode parent = ts_node_parent(node);
+    if (node_is(parent, "export_statement") || node_is(parent, "decorated_definition"))
+        node = parent;
+    do
+        node = ts_node_prev_named_sibling(node);
+    while (node_is(node, "comment"));
+    node = node_is(node, "export_statement") ? node_field(node, "declaration") : node;
+    g_autofree char *text = node_text(node, callable->source->text);
+    return node_is(node, "function_signature") || node_is(node, "method_signature") ||
+           regex_finds(REGEX("^(@.*\\s+)*?@[\\w.]*overload\\b"), text);
+}
+
 static json_int_t add_class(Finder *self, Module *module, const Callable *member);
 
 static void add_callable(Finder *self, Module *module, const Callable *callable)
@@ -131,6 +147,10 @@ static void add_callable(Finder *self, Module *module, const Callable *callable)
         json_array_size(self->entries) >= ENTRIES_LIMIT)
         return;
     json_t *entry = add_entry(self, callable, module, callable->kind, callable->name);
+    if (callable->kind >= CALL_METHOD)
+        json_put_text(json_object_get(entry, "call"), "owner", callable->owner);
+    if (is_overloaded(callable))
+        json_put_bool(json_object_get(entry, "call"), "is_overloaded", true);
     add_recording(self, module, callable);
     Module *base = modules_on_base(self->modules, module);
     const Callable *old =
@@ -145,6 +165,10 @@ static void add_callable(Finder *self, Module *module, const Callable *callable)
         json_put_bool(json_object_get(entry, "call"), "is_async", true);
     g_autoptr(GTree) words = module_words(module, callable->item->body);
     json_put_bool(entry, "takes_more", string_map_has(words, "arguments"));
+    json_put_bool(entry, "takes_peer",
+                  regex_finds(REGEX("(?s)^def __|\\b(?:self|this)\\.(\\w++).*\\bother\\.\\1\\b|"
+                                    "\\bother\\.(\\w++).*\\b(?:self|this)\\.\\2\\b"),
+                              text));
     literal_find_examples(module,
                           strrchr(callable->name, '.') != NULL ? strrchr(callable->name, '.') + 1
                                                                : callable->name,

@@ -80,6 +80,28 @@ char *implied_by_name(const Module *module, const DriverLanguage *language, cons
     return regex_finds(REGEX("^iterables?$"), name) ? g_strdup("Iterable[int]") : NULL;
 }
 
+/* The start of a body, up to where the name may come to mean something else. */
+static char *find_scope(const char *body, const char *name)
+{
+    const GRegex *binding =
+        REGEX("=>|\\b(?:def|function|lambda)\\b|\\bas (\\w++)|"
+              "(?<![.\\w$])([\\w$][\\w$, ]*+)[])} ]*+:?=(?!=)|\\bfor \\(?([\\w$, ([{]++)");
+    char *code =
+        regex_remove(REGEX("(?s)^\\s*\\w?(\"\"\"|''').*?\\1|(?<=\\s)(?://|# )[^\\n]*"), body);
+    FOR_EACH_MATCH(match, binding, code) {
+        g_autofree char *bound = g_match_info_expand_references(match, "\\1\\2\\3", NULL);
+        g_autoptr(GTree) names = string_map_new(NULL);
+        regex_collect(REGEX("([\\w$]++)"), bound, names);
+        int start = 0;
+        if ((*bound == '\0' || string_map_has(names, name)) &&
+            g_match_info_fetch_pos(match, 0, &start, NULL)) {
+            code[start] = '\0';
+            break;
+        }
+    }
+    return code;
+}
+
 char *implied_by_checks(const char *body, const char *name)
 {
     /* A check, with the parameter as its `name`; and the types that pass it, or NULL for `type`. */
@@ -94,9 +116,10 @@ char *implied_by_checks(const char *body, const char *name)
         {REGEX("(?<![.\\w$])(?<name>[\\w$]++) [!=]==? (?<type>null|undefined)\\b"), NULL},
         {REGEX("\\bfspath\\((?<name>\\w++)\\)"), "str|Path"},
     };
+    g_autofree char *scope = find_scope(body, name);
     g_autoptr(GString) types = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
-        FOR_EACH_MATCH(match, rows[i].check, body) {
+        FOR_EACH_MATCH(match, rows[i].check, scope) {
             g_autofree char *own = g_match_info_fetch_named(match, "name");
             g_autofree char *type =
                 g_strdup(rows[i].types) ?: g_match_info_fetch_named(match, "type");

@@ -7,19 +7,16 @@
 
 enum { DOCUMENTATION_LIMIT = 8 * KIB, PARAMETERS_LIMIT = 40 };
 
-/* The comment that ends on the line before it, and the start of its body. */
-static char *find_documentation(const Callable *callable)
+/* The comment that ends on the line before it, or "". */
+static char *find_comment(const Callable *callable)
 {
     const char *text = callable->source->text->bytes;
-    const Item *item = callable->item;
-    size_t start = item->whole.start - MIN(item->whole.start, DOCUMENTATION_LIMIT);
-    const char *comment = g_strrstr_len(text + start, (gssize)(item->whole.start - start), "/**");
-    g_autofree char *before =
-        comment != NULL ? g_strndup(comment, text + item->whole.start - comment) : NULL;
+    size_t end = callable->item->whole.start;
+    size_t start = end - MIN(end, DOCUMENTATION_LIMIT);
+    const char *comment = g_strrstr_len(text + start, (gssize)(end - start), "/**");
+    g_autofree char *before = comment != NULL ? g_strndup(comment, text + end - comment) : NULL;
     bool is_its_own = regex_finds(REGEX("(?s)^(?:(?!\\*/).)*+\\*/\\s*+[^\\n]*+$"), before);
-    return g_strdup_printf("%s%.*s", is_its_own ? before : "",
-                           (int)MIN(item->body.end - item->body.start, DOCUMENTATION_LIMIT),
-                           text + item->body.start);
+    return g_strdup(is_its_own ? before : "");
 }
 
 /* As JSDoc, Sphinx, Google and NumPy write it. */
@@ -48,7 +45,7 @@ static char *find_documented_type(const char *documentation, const char *name, b
 }
 
 static json_t *describe(TypeScope scope, const Parameter *parameter, const char *documentation,
-                        bool is_optional)
+                        const char *body, bool is_optional)
 {
     const char *name = parameter->name + strspn(parameter->name, "*.");
     g_autofree char *documented = find_documented_type(documentation, name, &is_optional);
@@ -65,7 +62,7 @@ static json_t *describe(TypeScope scope, const Parameter *parameter, const char 
                        : NULL;
     declared_add_default(scope, samples, json_incref(usual), parameter->type);
     if (parameter->type == NULL && name == parameter->name) {
-        g_autofree char *checked = implied_by_checks(documentation, name);
+        g_autofree char *checked = implied_by_checks(body, name);
         g_autoptr(json_t) more = declared_samples(scope, checked);
         json_array_extend(samples, more);
     }
@@ -98,7 +95,11 @@ static void require_positions(json_t *parameters)
 
 json_t *declared_parameters(TypeScope scope, const Callable *callable)
 {
-    g_autofree char *documentation = find_documentation(callable);
+    Range range = callable->item->body;
+    range.end = MIN(range.end, range.start + DOCUMENTATION_LIMIT);
+    g_autofree char *body = range_text(range, callable->source->text->bytes);
+    g_autofree char *comment = find_comment(callable);
+    g_autofree char *documentation = g_strconcat(comment, body, NULL);
     const GPtrArray *declared = callable->item->parameters;
     json_t *parameters = json_array();
     bool follows_star = false;
@@ -108,8 +109,8 @@ json_t *declared_parameters(TypeScope scope, const Callable *callable)
         if (text_equal(parameter->name, "/") || (is_star && parameter->name[1] != '\0'))
             require_positions(parameters);
         if (!text_equal(parameter->name, "/") && !text_equal(parameter->name, "*")) {
-            json_t *entry =
-                describe(scope, parameter, documentation, has_question_mark(callable, parameter));
+            json_t *entry = describe(scope, parameter, documentation, body,
+                                     has_question_mark(callable, parameter));
             json_put_int(entry, "at", (json_int_t)json_array_size(parameters));
             json_put_bool(entry, "by_name",
                           scope.modules->language->has_named_arguments && !is_star &&

@@ -30,35 +30,51 @@ static void describe_files(Modules *modules, const char *out_folder, json_t *fac
     }
 }
 
-/* `path` is NULL for a side that lacks the file. */
-static void collect_classes(const Project *side, const char *path, GTree *names)
+/* What `declaration` names in one side's changed files. */
+static GTree *find_names(const Modules *modules, bool is_base, const GRegex *declaration)
 {
-    g_autofree char *text = path != NULL ? project_read(side, ".", path) : NULL;
-    regex_collect(REGEX("\\bclass +([\\w$]++)"), text ?: "", names);
+    GTree *names = string_map_new(NULL);
+    FOR_EACH(const SourceChange, change, modules->change->files) {
+        const char *path = (is_base ? change->file->before : change->file->after).path;
+        g_autofree char *text =
+            path != NULL ? project_read(is_base ? &modules->base : &modules->head, ".", path)
+                         : NULL;
+        regex_collect(declaration, text ?: "", names);
+    }
+    return names;
 }
 
-/* TypeScript's private fields, which look like any other as it runs; and the classes that only one
- * side has, which may be each other under a new name. */
+static void list_missing(GTree *names, GTree *others, json_t *list)
+{
+    FOR_EACH_NODE(node, names) {
+        if (others == NULL || !string_map_has(others, g_tree_node_key(node)))
+            json_array_append_new(list, json_text(g_tree_node_key(node)));
+    }
+}
+
+/* TypeScript's private fields look like any other as it runs, and a class that is gone may be there
+ * under a new name. */
 static void find_ignored_names(const Modules *modules, json_t *list)
 {
-    g_autoptr(GTree) names = string_map_new(NULL);
+    g_autoptr(GTree) fields = string_map_new(NULL);
     FOR_EACH(const Module, module, modules->searched)
         regex_collect(REGEX("\\b(?:private|protected) +(?:readonly +|get +)?([\\w$]++)"),
-                      module->scrubbed, names);
-    g_autoptr(GTree) old = string_map_new(NULL);
-    g_autoptr(GTree) new = string_map_new(NULL);
-    FOR_EACH(const SourceChange, file, modules->change->files) {
-        collect_classes(&modules->base, file->file->before.path, old);
-        collect_classes(&modules->head, file->file->after.path, new);
-    }
-    FOR_EACH_NODE(node, old) {
-        if (!g_tree_remove(new, g_tree_node_key(node)))
-            string_map_add(names, g_tree_node_key(node));
-    }
-    FOR_EACH_NODE(node, new)
-        string_map_add(names, g_tree_node_key(node));
-    FOR_EACH_NODE(node, names)
-        json_array_append_new(list, json_text(g_tree_node_key(node)));
+                      module->scrubbed, fields);
+    list_missing(fields, NULL, list);
+    const GRegex *class = REGEX("\\bclass +([\\w$]++)");
+    g_autoptr(GTree) old = find_names(modules, true, class);
+    g_autoptr(GTree) new = find_names(modules, false, class);
+    list_missing(old, new, list);
+}
+
+/* Reading a property on only one side could make a difference. */
+static void find_unread(const Modules *modules, json_t *list)
+{
+    const GRegex *property = REGEX("(?:\\bget|property\\s+def) +([\\w$]++) *\\(");
+    g_autoptr(GTree) old = find_names(modules, true, property);
+    g_autoptr(GTree) new = find_names(modules, false, property);
+    list_missing(old, new, list);
+    list_missing(new, old, list);
 }
 
 /* A new function has no base to be compared with, but may have a risk to reproduce. */
@@ -101,8 +117,8 @@ static bool plan(const CheckInput *input, CheckOutput *output, G_GNUC_UNUSED GEr
     const DriverLanguage *language = driver_language_of(test_path);
     g_autoptr(Modules) modules =
         language != NULL ? modules_new(input, &tested, change, language) : NULL;
-    json_t *search = json_pack("{s[] s[] s[] s[] s[] s[] s{}}", "subjects", "probes", "entries",
-                               "risks", "constants", "ignored_names", "base_paths");
+    json_t *search = json_pack("{s[] s[] s[] s[] s[] s[] s[] s{}}", "subjects", "probes", "entries",
+                               "risks", "constants", "ignored_names", "unread", "base_paths");
     g_autofree char *test = modules != NULL ? project_read(&modules->head, ".", test_path) : NULL;
     json_object_update_new(output->facts, json_pack("{so s[] s[] s[] sb}", "search", search,
                                                     "recording", "head", "base", "tests_import",
@@ -116,6 +132,7 @@ static bool plan(const CheckInput *input, CheckOutput *output, G_GNUC_UNUSED GEr
     g_autoptr(GPtrArray) roots = choose_roots(subjects, search);
     entries_describe(modules, subjects, roots, search);
     find_ignored_names(modules, json_object_get(search, "ignored_names"));
+    find_unread(modules, json_object_get(search, "unread"));
     describe_files(modules, json_get_text(arguments, "out_folder"), output->facts);
     return true;
 }

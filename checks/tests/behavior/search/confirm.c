@@ -31,7 +31,7 @@ static bool keep_steady_samples(const Search *search, const Difference *differen
         const Experiment *again = repeats->pdata[i];
         for (int side = 0; side < DRIVER_COUNT; side++)
             varying |= (guint)!outcome_repeats(first->answers[side], again->answers[side],
-                                               search->ignored_names)
+                                               difference->likeness, search->ignored_names)
                        << i % count;
         if (!likeness_differs(search_judge(search, again)))
             return false;

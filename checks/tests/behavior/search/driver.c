@@ -22,7 +22,7 @@ typedef struct {
 struct Drivers {
     Driver of[DRIVER_COUNT];
     gint64 deadline;
-    const json_t *base_paths;
+    json_t *base_paths, *unread;
     const GPtrArray *experiments;
     Asking asking;
     json_int_t first_number;
@@ -56,11 +56,13 @@ GPtrArray *experiments_new(void)
     return g_ptr_array_new_with_free_func((GDestroyNotify)experiment_unref);
 }
 
-Drivers *drivers_new(gint64 deadline, const json_t *base_paths)
+Drivers *drivers_new(gint64 deadline, const json_t *plan)
 {
     signal(SIGPIPE, SIG_IGN);
     Drivers *drivers = g_new(Drivers, 1);
-    *drivers = (Drivers){.deadline = deadline, .base_paths = base_paths};
+    *drivers = (Drivers){.deadline = deadline,
+                         .base_paths = json_object_get(plan, "base_paths"),
+                         .unread = json_object_get(plan, "unread")};
     for (int side = 0; side < DRIVER_COUNT; side++) {
         drivers->of[side] = (Driver){check_pipes(side), g_string_new(NULL), g_string_new(NULL)};
         fcntl(drivers->of[side].pipes.output, F_SETFL, O_NONBLOCK);
@@ -103,8 +105,8 @@ static void ask(Drivers *drivers, int side)
                               json_pack("[IO]", drivers->first_number + (json_int_t)i, own));
     }
     g_autoptr(json_t) request =
-        json_pack("{so si sb}", "inputs", inputs, "ms", drivers->asking.limit_ms, "watches",
-                  drivers->asking.watches);
+        json_pack("{so sO* si sb}", "inputs", inputs, "unread", drivers->unread, "ms",
+                  drivers->asking.limit_ms, "watches", drivers->asking.watches);
     g_autofree char *text = value_key(request);
     g_string_append_c(g_string_append(driver->unsent, text), '\n');
 }

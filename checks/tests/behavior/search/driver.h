@@ -6,16 +6,18 @@
  * it makes one more: a result that depends on them then varies, and is dropped.
  *
  * gate asks {"restart": true}, for fresh modules and another order of sets, or {"inputs": [[number,
- * steps]...], "ms", "watches"}. The driver answers for each input, up to one that takes over `ms`:
+ * steps]...], "ms", "watches", "unread"}. The driver answers for each input, up to one that takes
+ * over `ms`:
  * - `number` and `ms`;
  * - `is`: returned, raised, crashed (an error of the programming kind), hung, exited, or unfit, if
  *   the call cannot be made and `message` says why;
  * - `results`, the Value of each step that returned;
- * - whether the last step's result `is_awaited`;
+ * - whether the last step's result `is_awaited`, and if it has objects their `details`: the same
+ * with their properties but the `unread` ones. Those run code, and so are read last;
  * - the last step's `arguments` as they are afterwards, and the `state` of its object;
  * - `types`, an error's class and those above it, with its `module` and `message`, and whether it
- *   `is_own`: the project's code raised it, and no library. Such a one may have a `code`, such as
- *   "status 404";
+ *   `is_own`: the project's code raised it, and no library. Such a one has `codes`, as in
+ *   {"status": "404"};
  * - `hits`, the probes that it reached, in that order;
  * - `origin`, the name by which the module or the export of the first step is imported;
  * - with `watches`, whether a marker has appeared: `is_marked`.
@@ -49,9 +51,8 @@ static inline bool answer_is(const json_t *answer, const char *outcome)
 
 typedef struct Drivers Drivers;
 
-/* Nothing waits past `deadline`, a time of clock_ms. `base_paths` maps the head's paths to the
- * base's where they differ. */
-Drivers *drivers_new(gint64 deadline, const json_t *base_paths);
+/* Nothing waits past `deadline`, a time of clock_ms. It borrows the search's `plan`. */
+Drivers *drivers_new(gint64 deadline, const json_t *plan);
 void drivers_free(Drivers *drivers);
 
 /* False if one of them has not become ready. */

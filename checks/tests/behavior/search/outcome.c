@@ -23,16 +23,17 @@ static const char *kind_of(const Value *value)
                                        : value_tag(value);
 }
 
-static bool class_counts(const Value *instance, const json_t *ignored_names)
+/* An object of a subclass is still one of the old class. */
+static bool is_no_kind_of(const Value *one, const Value *other, const json_t *ignored_names)
 {
-    const json_t *class = json_object_get(instance, "class");
-    return class != NULL && !json_lists(ignored_names, class);
+    const json_t *class = json_array_get(json_object_get(other, "classes"), 0);
+    return class != NULL && !json_lists(ignored_names, class) &&
+           !json_lists(json_object_get(one, "classes"), class);
 }
 
 bool classes_differ(const Value *one, const Value *other, const json_t *ignored_names)
 {
-    return class_counts(one, ignored_names) && class_counts(other, ignored_names) &&
-           !text_equal(json_get_text(one, "class"), json_get_text(other, "class"));
+    return is_no_kind_of(one, other, ignored_names) && is_no_kind_of(other, one, ignored_names);
 }
 
 /* A field that has become another kind of thing is the object's own business. */
@@ -140,12 +141,14 @@ static bool is_partial(const Value *value)
     return value_is(value, "cut") && *value_name(value) == '\0';
 }
 
-static bool hides_something(const Value *result, const json_t *ignored_names)
+static bool hides_something(const json_t *answer, const json_t *ignored_names)
 {
+    const Value *result = answer_details(answer);
     bool is_closed = value_is(result, "instance");
     FOR_EACH_ITEM(field, is_closed ? value_items(result) : NULL)
         is_closed &= json_lists(ignored_names, value_at(field, 0));
-    return is_closed || value_is(result, "opaque") || is_partial(result);
+    return is_closed || value_is(result, "opaque") || is_partial(result) ||
+           is_partial(answer_result(answer));
 }
 
 bool outcome_is_one_sided(const Experiment *experiment)
@@ -169,12 +172,19 @@ bool outcome_is_caught(const json_t *head, const json_t *base)
                       json_array_get(json_object_get(base, "types"), 0));
 }
 
+static bool has_other_code(const json_t *head, const json_t *base)
+{
+    FOR_EACH_MEMBER(name, code, json_object_get(base, "codes")) {
+        const json_t *own = json_object_get(json_object_get(head, "codes"), name);
+        if (own != NULL && !json_equal(own, code))
+            return true;
+    }
+    return false;
+}
+
 static Likeness judge_errors(const json_t *head, const json_t *base)
 {
-    bool has_other_code = json_get_text(head, "code") != NULL &&
-                          json_get_text(base, "code") != NULL &&
-                          !text_equal(json_get_text(head, "code"), json_get_text(base, "code"));
-    bool is_alike = outcome_is_caught(head, base) && !has_other_code;
+    bool is_alike = outcome_is_caught(head, base) && !has_other_code(head, base);
     if (has_failed(base))
         return answer_is(head, "returned") ? LIKENESS_MENDED : LIKENESS_BOTH_CRASH;
     if (answer_is(head, "returned"))
@@ -211,19 +221,22 @@ Likeness outcome_judge(const Experiment *experiment, const json_t *ignored_names
         return LIKENESS_ARGUMENTS;
     if (steps > 1 && !members_equal(head, base, "state", ignored_names))
         return LIKENESS_STATE;
-    return hides_something(answer_result(head), ignored_names) ||
-                   hides_something(answer_result(base), ignored_names)
+    if (!results_equal(answer_details(head), answer_details(base), ignored_names))
+        return LIKENESS_PROPERTY;
+    return hides_something(head, ignored_names) || hides_something(base, ignored_names)
                ? LIKENESS_OPAQUE
                : LIKENESS_EQUAL;
 }
 
-bool outcome_repeats(const json_t *answer, const json_t *again, const json_t *ignored_names)
+bool outcome_repeats(const json_t *answer, const json_t *again, Likeness likeness,
+                     const json_t *ignored_names)
 {
     bool repeats = answer_is(again, json_get_text(answer, "is")) &&
                    text_equal(answer_error(answer), answer_error(again));
     FOR_EACH_STRING(key, STRINGS("results", "arguments", "state"))
         repeats &= members_equal(answer, again, key, ignored_names);
-    return repeats;
+    return repeats && (likeness != LIKENESS_PROPERTY ||
+                       results_equal(answer_details(answer), answer_details(again), ignored_names));
 }
 
 Value *outcome_shorten(const Experiment *experiment, const json_t *ignored_names)

@@ -12,6 +12,7 @@ typedef enum {
     LIKENESS_ACCEPTS,  /* the other way round */
     LIKENESS_ARGUMENTS,
     LIKENESS_STATE,
+    LIKENESS_PROPERTY, /* of the result */
     LIKENESS_OTHER_ERROR,
     LIKENESS_MENDED, /* the base crashed, and the head returns */
     LIKENESS_EQUAL,
@@ -36,8 +37,9 @@ Shown outcome_shows(const Experiment *experiment);
 bool outcome_is_one_sided(const Experiment *experiment);
 /* Whether the head's error is of the class of the base's, or of a subclass. */
 bool outcome_is_caught(const json_t *head, const json_t *base);
-/* Whether one side answered the same twice. */
-bool outcome_repeats(const json_t *answer, const json_t *again, const json_t *ignored_names);
+/* Whether one side answered the same twice, in all that `likeness` rests on. */
+bool outcome_repeats(const json_t *answer, const json_t *again, Likeness likeness,
+                     const json_t *ignored_names);
 /* The steps up to where they part, for LIKENESS_EARLIER. The caller owns it. */
 Value *outcome_shorten(const Experiment *experiment, const json_t *ignored_names);
 
@@ -57,4 +59,10 @@ static inline const Value *answer_result(const json_t *answer)
 {
     const json_t *results = json_object_get(answer, "results");
     return json_array_get(results, json_array_size(results) - 1);
+}
+
+/* The result with its properties. */
+static inline const Value *answer_details(const json_t *answer)
+{
+    return json_object_get(answer, "details") ?: answer_result(answer);
 }

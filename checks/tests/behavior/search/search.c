@@ -136,7 +136,7 @@ static bool run_search(const CheckInput *input, CheckOutput *output, G_GNUC_UNUS
         plan,
         json_object_get(plan, "ignored_names"),
         language,
-        drivers_new(json_get_int(arguments, "deadline"), json_object_get(plan, "base_paths")),
+        drivers_new(json_get_int(arguments, "deadline"), plan),
         {random, pool,
          .mixes_numbers =
              language->has_one_number_type && has_fraction(json_object_get(constants, "numbers"))},

@@ -12,10 +12,11 @@
  * - `probes`, by their number less one: {subject, line, is_base, is_changed, marks_path,
  *   is_new_branch};
  * - `entries`, the functions to call: {call, parameters, examples, owner, subjects, is_public,
- *   takes_more, obstacle}. `owner` is the entry of a member's constructor, or -1;
+ *   takes_more, takes_peer, obstacle}. `owner` is the entry of a member's constructor, or -1;
  * - `risks`: {rule, probe}, and whatever else they came with;
  * - `constants`, for each subject: {numbers, texts, patterns};
- * - `ignored_names` and `base_paths`.
+ * - the `ignored_names` of fields and classes, and the properties that stay `unread`;
+ * - `base_paths`, from the head's paths to the base's where they differ.
  *
  * It gives:
  * - `functions`, the subjects with the figures of a FunctionAccount, and `is_in_doubt`;

@@ -237,12 +237,22 @@ static void add_call(const Collector *self, Value *taken)
         add_seed(self, value_splice(steps, value_size(steps), G_MAXSIZE, json_incref(call)), false);
 }
 
-/* A member's untyped `other` is one more object of its class. */
+static bool is_tested(const Collector *self, const Value *call)
+{
+    FOR_EACH(const Seed, seed, (GPtrArray *)g_tree_lookup(self->by_entry, value_name(call))) {
+        if (seed->is_tested)
+            return true;
+    }
+    return false;
+}
+
+/* A member's untyped `other` is one more object of its class, unless tests show what it is. */
 static void add_operands(const Collector *self, size_t index, const json_t *entry)
 {
     const json_t *first = json_array_get(json_object_get(entry, "parameters"), 0);
     if (!text_equal(value_name(first), "other") || json_get_bool(first, "is_typed") ||
-        json_get_text(entry, "obstacle") != NULL)
+        !json_get_bool(entry, "takes_peer") || json_get_text(entry, "obstacle") != NULL ||
+        is_tested(self, json_object_get(entry, "call")))
         return;
     g_autoptr(json_t) number = json_integer((json_int_t)index);
     g_autoptr(json_t) operands = choose_receivers(self, entry);
@@ -263,13 +273,14 @@ static json_t *shared_parameters(const json_t *entry)
     return parameters;
 }
 
-/* NULL if it takes something that nothing is known of. */
+/* NULL if it takes something that nothing is known of, or only some combinations. */
 static Value *sample_call(const Search *search, size_t index, size_t turn)
 {
     g_autoptr(json_t) number = json_integer((json_int_t)index);
     g_autoptr(Value) call = call_of(search, number);
     g_autoptr(json_t) parameters = shared_parameters(entry_at(search, number));
-    return json_get_text(entry_at(search, number), "obstacle") == NULL
+    return json_get_text(entry_at(search, number), "obstacle") == NULL &&
+                   !json_get_bool(call, "is_overloaded")
                ? declared_call(call, parameters, turn)
                : NULL;
 }

@@ -64,9 +64,10 @@ static const char *describe_gap(Likeness likeness)
 {
     return likeness == LIKENESS_OPAQUE
                ? "its result is too large, or nothing that gate can look into"
-           : likeness == LIKENESS_CUT_OFF    ? "its calls take too long"
-           : likeness == LIKENESS_BOTH_CRASH ? "gate has no input for it that works, on either side"
-                                             : "no generated input reaches its changed lines";
+           : likeness == LIKENESS_CUT_OFF ? "its calls take too long"
+           : likeness == LIKENESS_BOTH_CRASH
+               ? "gate has no input for it that works, on either side"
+               : "no input that can be compared reaches its changed lines";
 }
 
 /* To agree, an input must have run each side's own code. */

@@ -123,6 +123,7 @@ static Showing show(const Search *search, const Experiment *experiment, Likeness
     for (int side = 0; side < DRIVER_COUNT; side++) {
         const json_t *answer = experiment->answers[side];
         self.values[side] = likeness == LIKENESS_STATE      ? json_object_get(answer, "state")
+                            : likeness == LIKENESS_PROPERTY ? answer_details(answer)
                             : answer_is(answer, "returned") ? answer_result(answer)
                                                             : NULL;
     }
@@ -164,10 +165,12 @@ static char *write_outcome(const Search *search, const json_t *answer, const Val
     const char *message = json_get_text(answer, "message");
     if (answer_is(answer, "returned"))
         return code_of_value(&writer, value);
-    const char *code = json_get_text(answer, "code");
-    g_autofree char *error = code != NULL ? g_strdup_printf("%s (%s)", answer_error(answer), code)
-                                          : g_strdup(answer_error(answer));
-    return g_strconcat(error, text_empty(message) ? "" : ": ", message, NULL);
+    GString *error = g_string_new(answer_error(answer));
+    FOR_EACH_MEMBER(name, code, json_object_get(answer, "codes"))
+        g_string_append_printf(error, " (%s %s)", name, json_string_value(code) ?: "");
+    if (!text_empty(message))
+        g_string_append_printf(error, ": %s", message);
+    return g_string_free(error, false);
 }
 
 /* The way to `path` from the folder of `from`. */
@@ -288,6 +291,7 @@ static char *write_message(const Experiment *experiment, Likeness likeness, cons
         [LIKENESS_ACCEPTS] = "`@name` accepts an input that is refused on `@base`",
         [LIKENESS_ARGUMENTS] = "`@name` leaves an argument in another state than on `@base`",
         [LIKENESS_STATE] = "`@name` leaves its object in another state than on `@base`",
+        [LIKENESS_PROPERTY] = "`@name` gives another result than on `@base`",
         [LIKENESS_OTHER_ERROR] = "`@name` raises another error than on `@base`",
         [LIKENESS_MENDED] = "`@name` no longer crashes on an input, as it does on `@base`",
     };

@@ -91,6 +91,24 @@ static void mark(const Material *material, Value *copy, const Value *sample, boo
                                json_pack("{sb sb}", "is_fixed", true, "is_guessed", !is_typed));
 }
 
+/* Only some combinations of its arguments are allowed, so each keeps its kind and its choice. */
+static void keep_signature(Value *call)
+{
+    g_autoptr(json_t) signature = json_array();
+    FOR_EACH_ITEM(argument, value_items(call)) {
+        Value *given = value_at(argument, 0);
+        bool is_chosen = json_is_boolean(given) || value_is(given, "choice");
+        json_array_append_new(
+            signature, json_pack("[Io]", json_get_int(argument, "at"),
+                                 is_chosen ? json_incref(given) : json_string(value_tag(given))));
+        if (json_is_boolean(given))
+            json_array_set_new(value_items(argument), 0,
+                               value_holding("choice", json_incref(given)));
+        json_put_bool(argument, "is_optional", false);
+    }
+    json_put_int(call, "variant", value_digest(signature));
+}
+
 static Value *conform(const Material *material, const char *position, const Value *value,
                       bool is_typed)
 {
@@ -108,7 +126,10 @@ static Value *conform(const Material *material, const char *position, const Valu
     g_autoptr(Value) marked = json_copy((Value *)value);
     bool is_in_table = g_str_has_suffix(position, "{}");
     mark(material, marked, sample, is_typed && !is_in_table);
-    if (json_object_get(sample, "variant") != NULL && json_object_get(value, "variant") == NULL) {
+    bool is_unknown = sample == NULL && is_typed &&
+                      strings_contain(STRINGS("record", "map", "list", "tuple"), value_tag(value));
+    if ((is_unknown || json_object_get(sample, "variant") != NULL) &&
+        json_object_get(value, "variant") == NULL) {
         json_put_int(marked, "variant", find_variant(material, position, value));
         is_typed = true;
     }
@@ -121,6 +142,8 @@ static Value *conform(const Material *material, const char *position, const Valu
         value_append(conformed, is_name ? json_incref(value_at(value, i))
                                         : conform(material, inner, value_at(value, i), is_typed));
     }
+    if (json_get_bool(value, "is_overloaded") && json_object_get(value, "variant") == NULL)
+        keep_signature(conformed);
     return conformed;
 }
 

@@ -15,7 +15,8 @@ char *pool_item_position(const Value *value, const char *position, size_t index)
             : NULL;
     position = of_variant ?: position;
     if (value_is(value, "call"))
-        return g_strconcat(value_name(value), "()", NULL);
+        return g_strdup_printf("%s %s|%lld()", json_get_text(value, "path") ?: json_get_text(value, "owner") ?: "",
+                               value_name(value), json_get_int(value, "variant"));
     if (value_is(value, "steps"))
         return g_strconcat(value_name(value_at(value, 0)), index == 0 ? " new" : " steps", NULL);
     if (value_is(value, "argument"))

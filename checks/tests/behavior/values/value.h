@@ -4,7 +4,8 @@
  * Null, truth values, numbers and text are themselves. Anything else is {"t": tag, "v": items}:
  * - list, tuple, set, frozenset; and stream, an iterator that gives its items only once.
  * - map and record, of `pair`: a key and a value.
- *   A record or a tuple of a union has the number of its `variant`, and takes no parts of another.
+ *   One of a union, like a call that `is_overloaded`, has a `variant` and takes no parts of
+ * another.
  * - bytes: one text, whose letters are the bytes. U+0100 stands for 0.
  * - date: year, month and day, and perhaps hour, minute, second and microsecond. With a time zone
  *   it has an `offset` in minutes.
@@ -18,8 +19,8 @@
  *
  * Only results have these:
  * - iterator: what it yields.
- * - instance: of `pair`, its public fields, "(items)", "(pairs)" and "(text)". It has a `class` if
- *   callers may ask for that, as they do not of a collection or a private class.
+ * - instance: of `pair`, its public fields, "(items)", "(pairs)" and "(text)". Unless it is a
+ *   collection or of a private class, it has `classes`: its own, and those above that.
  * - opaque: something that cannot be looked into.
  * - cut: what is past a limit. With a `name` it stands for all that was there.
  *

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import importlib
 import inspect
-import os
 import re
 import sys
 import tempfile
@@ -17,6 +16,8 @@ from typing import Any
 from gate_values import COLLECTIONS, ROOT, Snapshot
 
 START = Path.cwd()
+# What the operator gives where the method declines.
+UNEQUAL = {"__eq__": False, "__ne__": True}
 
 
 class Unfit(BaseException):
@@ -132,14 +133,15 @@ def take_step(subject: Any, step: dict, arguments: list[object]) -> object:
         target = getattr(subject, step["name"])
     else:
         raise Unfit("its class does not have it by that name")
-    return target if step.get("kind") == "getter" else target(*positional, **named)
+    result = target if step.get("kind") == "getter" else target(*positional, **named)
+    return UNEQUAL.get(step["name"], result) if result is NotImplemented else result
 
 
 def settle(result: object) -> object:
     return importlib.import_module("asyncio").run(result) if inspect.iscoroutine(result) else result
 
 
-def take_steps(steps: list[dict], answer: dict) -> None:
+def take_steps(steps: list[dict], unread: list[str], answer: dict) -> None:
     subject, results = None, answer["results"]
     for step in steps:
         arguments: list[object] = []
@@ -147,7 +149,10 @@ def take_steps(steps: list[dict], answer: dict) -> None:
         answer["is_awaited"] = inspect.iscoroutine(result)
         result = settle(result)
         subject = subject if results else result
-        results.append(Snapshot(reads_properties=step is steps[-1]).encode(result))
+        snapshot = Snapshot()
+        results.append(snapshot.encode(result))
     answer["arguments"] = [Snapshot().encode(argument) for argument in arguments]
     if len(steps) > 1:
         answer["state"] = Snapshot().encode(subject)
+    if snapshot.has_objects:
+        answer["details"] = Snapshot(unread).encode(result)

@@ -7,7 +7,7 @@ const { join } = require('path');
 const { Script } = require('vm');
 const { Worker } = require('worker_threads');
 const { Unfit, find, host, loadAll, modules, takeStep } = require('./gate_calls.cjs');
-const { Snapshot } = require('./gate_values.cjs');
+const { Snapshot, classesOf } = require('./gate_values.cjs');
 
 /** @typedef {import('./gate_values.cjs').Node} Node */
 
@@ -68,28 +68,28 @@ async function settle(promise, limit, answers) {
   }
 }
 
-/** Callers tell errors of one class apart by it. @param {any} error */
-const findCode = (error) =>
-  ['statusCode', 'status', 'code']
-    .filter((name) => ['number', 'string'].includes(typeof error?.[name]))
-    .map((name) => `${name} ${error[name]}`)
-    .find((code) => /^[\w .-]{0,60}$/.test(code));
+/** Callers tell errors of one class apart by these. @param {any} error */
+const findCodes = (error) =>
+  Object.fromEntries(
+    ['statusCode', 'status', 'code']
+      .filter((name) => ['number', 'string'].includes(typeof error?.[name]))
+      .map((name) => [name, String(error[name])])
+      .filter(([, code]) => /^[\w .-]{0,60}$/.test(code)),
+  );
 
 /** @param {any} error */
 function describe(error) {
   if (error instanceof Unfit) return { is: 'unfit', message: error.message };
   if (error instanceof Hung || error?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT')
     return { is: 'hung' };
-  const types = [];
-  for (let kind = Object(error); (kind = Object.getPrototypeOf(kind));)
-    types.push(kind.constructor.name);
+  const types = classesOf(error);
   const message = String(error?.message ?? error)
     .slice(0, 4000)
     .replace(/[\0\p{Surrogate}]/gu, '');
   const isMistake = /^(Type|Range|Reference)Error$/.test(types[0]) && MISTAKE.test(message);
   const isOwn = !error?.errno && !error?.cause && !/^.*\n.*(node_modules|node:)/.test(error?.stack);
-  const code = isOwn ? findCode(error) : undefined;
-  return { is: isMistake ? 'crashed' : 'raised', types, message, is_own: isOwn, code };
+  const codes = isOwn ? findCodes(error) : {};
+  return { is: isMistake ? 'crashed' : 'raised', types, message, is_own: isOwn, codes };
 }
 
 /** @param {number} limit */
@@ -106,7 +106,7 @@ async function takeMarker(limit) {
 }
 
 /** @param {Node} input @param {any} request @param {number} answers */
-async function call(input, { ms, watches }, answers) {
+async function call(input, { ms, watches, unread }, answers) {
   /** @type {any} */
   const answer = { is: 'returned', results: [] };
   const snapshot = (/** @type {any} */ value) => new Snapshot().encode(value);
@@ -122,11 +122,12 @@ async function call(input, { ms, watches }, answers) {
       const passed = [];
       const finish = (/** @type {any} */ result) => {
         if (index === 0) subject = result;
-        const isLast = index === input.v.length - 1;
-        answer.results.push(new Snapshot(isLast).encode(result));
-        if (!isLast) return;
+        const first = new Snapshot();
+        answer.results.push(first.encode(result));
+        if (index < input.v.length - 1) return;
         answer.arguments = passed.map(snapshot);
         if (index > 0) answer.state = snapshot(subject);
+        if (first.hasObjects) answer.details = new Snapshot(unread).encode(result);
       };
       const promise = within(() => {
         const result = takeStep(subject, step, passed);

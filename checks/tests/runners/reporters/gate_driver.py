@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dis
+import inspect
 import json
 import os
 import re
@@ -34,7 +35,7 @@ MISTAKEN_VALUE = (
     r"empty (sequence|range)|argument is empty|values to unpack|StopIteration|math domain|"
     r"not in (list|tuple)|substring not found|must not be zero|negative shift"
 )
-CODE_FIELDS = ("status_code", "status", "code")
+CODE_FIELDS, CODE = ("status_code", "status", "code"), r"[\w .-]{,60}"
 MARKER = "gate-marker"
 HOME = Path.home()
 
@@ -46,11 +47,11 @@ class Hung(BaseException):
     pass
 
 
-def find_code(error: BaseException) -> str | None:
-    """Callers tell errors of one class apart by it."""
-    fields = [(name, vars(error).get(name)) for name in CODE_FIELDS]
-    codes = [f"{name} {value}" for name, value in fields if isinstance(value, (int, str))]
-    return next((code for code in codes if re.fullmatch(r"[\w .-]{,60}", code, re.ASCII)), None)
+def find_codes(error: BaseException) -> dict[str, str]:
+    """Callers tell errors of one class apart by these."""
+    fields = {name: inspect.getattr_static(error, name, None) for name in CODE_FIELDS}
+    codes = {name: str(code) for name, code in fields.items() if isinstance(code, (int, str))}
+    return {name: code for name, code in codes.items() if re.fullmatch(CODE, code, re.ASCII)}
 
 
 def describe(error: BaseException) -> dict:
@@ -71,7 +72,7 @@ def describe(error: BaseException) -> dict:
     return {
         "is": "crashed" if is_mistake and not is_raised else "raised",
         "is_own": is_own,
-        "code": find_code(error) if is_own else None,
+        "codes": find_codes(error) if is_own else {},
         "types": [kind.__name__ for kind in type(error).__mro__],
         "module": type(error).__module__,
         "message": message,
@@ -111,7 +112,7 @@ def call(steps: list[dict], request: dict) -> dict:
             hits.clear()
             start = time.process_time()
             set_timers(request["ms"] / 1000)
-            take_steps(steps, answer)
+            take_steps(steps, request["unread"], answer)
             with suppress(ChildProcessError):
                 while request.get("watches"):
                     os.wait()

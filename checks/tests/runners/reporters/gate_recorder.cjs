@@ -8,7 +8,7 @@ const { Encoder, OPAQUE, node } = require('./gate_values.cjs');
 
 // Calls of one function in one test, before and after that test has reached a changed function.
 const [IDLE_CALLS, BUSY_CALLS] = [5, 200];
-// So many calls of each function are kept though they reach no change, for the objects that they make.
+// So many calls of each function are kept even if they reach no change: they make its objects.
 const FIRST_CALLS = 3;
 const [STEPS_LIMIT, LINE_LIMIT, FILE_LIMIT] = [12, 8000, 12e6];
 // After the first of these, every test counts as idle. After the second, nothing is noted. Changed

@@ -17,7 +17,7 @@ from gate_values import OPAQUE, Encoder, name_of, node
 
 # Calls of one function in one test, before and after that test has reached a changed function.
 IDLE_CALLS, BUSY_CALLS = 5, 200
-# So many calls of each function are kept though they reach no change, for the objects that they make.
+# So many calls of each function are kept even if they reach no change: they make its objects.
 FIRST_CALLS = 3
 STEPS_LIMIT, LINE_LIMIT, FILE_LIMIT = 12, 8000, 12_000_000
 # After the first of these, every test counts as idle. After the second, nothing is noted. Changed

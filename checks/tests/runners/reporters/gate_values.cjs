@@ -104,14 +104,22 @@ class Encoder {
   }
 }
 
-/** What its class's getters give, but for those that fail. @param {any} value */
-function propertiesOf(value) {
+/** @param {object} value */
+function prototypesOf(value) {
+  const prototypes = [];
+  for (let kind = value; (kind = Object.getPrototypeOf(kind));) prototypes.push(kind);
+  return prototypes;
+}
+
+/** What its class's getters give. @param {object} value @param {string[]} unread */
+function propertiesOf(value, unread) {
   /** @type {Map<string, any>} */
   const found = new Map();
-  for (let kind = value; (kind = Object.getPrototypeOf(kind));) {
+  for (const kind of prototypesOf(value)) {
     for (const [name, { get }] of Object.entries(Object.getOwnPropertyDescriptors(kind))) {
+      if (!get || name[0] === '_' || found.has(name) || unread.includes(name)) continue;
       try {
-        if (get && name[0] !== '_' && !found.has(name)) found.set(name, get.call(value));
+        found.set(name, get.call(value));
       } catch {
         // It is left out, as a field that only one side has.
       }
@@ -120,19 +128,26 @@ function propertiesOf(value) {
   return found;
 }
 
+/** Its own, and those above that. @type {(value: any) => string[]} */
+const classesOf = (value) => prototypesOf(Object(value)).map((kind) => kind.constructor?.name);
+
 // Writes what a caller can see of a result. It uses iterators up.
 class Snapshot extends Encoder {
-  constructor(readsProperties = false) {
+  /** With a list, it is a second look that reads all other properties. @param {string[]} [unread] */
+  constructor(unread) {
     super();
-    this.readsProperties = readsProperties;
+    this.unread = unread;
+    this.hasObjects = false;
   }
 
   /** @param {any} value */
   encodeInstance(value) {
     if (Symbol.iterator in value && typeof value.next === 'function')
-      return this.encodeItems('iterator', value);
-    const reads = this.readsProperties && this.outer.length <= PROPERTIES_DEPTH;
-    const fields = [...fieldsOf(value), ...(reads ? propertiesOf(value) : [])].filter(
+      return this.unread ? node('cut', [], { name: 'used up' }) : this.encodeItems('iterator', value);
+    const isNear = this.outer.length <= PROPERTIES_DEPTH;
+    this.hasObjects ||= isNear;
+    const properties = isNear && this.unread ? propertiesOf(value, this.unread) : [];
+    const fields = [...fieldsOf(value), ...properties].filter(
       ([key, field]) => key[0] !== '_' && typeof field !== 'function',
     );
     const parts = this.encodeItems('instance', fields, true).v;
@@ -142,8 +157,9 @@ class Snapshot extends Encoder {
     if (!text.startsWith('[object')) parts.push(node('pair', ['(text)', this.encodeText(text)]));
     const name = value.constructor?.name;
     const isTold = !(Symbol.iterator in value) && /^[^_]/.test(name || '');
-    return parts.length > 0 ? node('instance', parts, { name, ...(isTold && { class: name }) }) : OPAQUE;
+    const classes = isTold ? classesOf(value) : undefined;
+    return parts.length > 0 ? node('instance', parts, { name, classes }) : OPAQUE;
   }
 }
 
-module.exports = { Encoder, Snapshot, OPAQUE, node };
+module.exports = { Encoder, Snapshot, OPAQUE, classesOf, node };

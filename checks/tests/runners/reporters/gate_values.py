@@ -25,6 +25,7 @@ FIELDS_DEPTH = 3
 PROPERTIES_DEPTH = 2
 ROOT = Path(os.environ["GATE_ROOT"])
 OPAQUE = {"t": "opaque", "v": []}
+USED_UP = {"t": "cut", "v": [], "name": "used up"}
 COLLECTIONS: dict[type, str] = {kind: kind.__name__ for kind in (list, tuple, set, frozenset)}
 # These can be copied, and so be read without using them up.
 ITERATORS = {type(iter(sample)) for sample in ([], (), "", "é")}
@@ -194,14 +195,16 @@ def is_collection(value: Any) -> bool:
     return False
 
 
-def properties_of(value: Any) -> dict:
+def properties_of(value: Any, unread: list[str]) -> dict:
     """The public ones that the project has written, but for those that fail."""
     found = {}
     for owner in type(value).__mro__:
         for name, member in list(vars(owner).items()):
-            code = getattr(member.fget, "__code__", None) if isinstance(member, property) else None
-            if code and is_project_file(code.co_filename) and not name.startswith("_"):
-                with suppress(Exception):
+            if name[0] == "_" or name in unread or not type(member).__name__.endswith("property"):
+                continue
+            with suppress(Exception):
+                getter = member.fget if isinstance(member, property) else member.func
+                if is_project_file(getter.__code__.co_filename):
                     found[name] = getattr(value, name)
     return found
 
@@ -209,9 +212,11 @@ def properties_of(value: Any) -> dict:
 class Snapshot(Encoder):
     """Writes what a caller can see of a result. It uses iterators up."""
 
-    def __init__(self, reads_properties: bool = False) -> None:
+    def __init__(self, unread: list[str] | None = None) -> None:
+        """With a list, it is a second look that reads all other properties."""
         super().__init__()
-        self.reads_properties = reads_properties
+        self.unread = unread
+        self.has_objects = False
 
     def encode_object(self, value: Any) -> dict:
         return self.encode_standard(value) or self.encode_instance(value)
@@ -219,13 +224,20 @@ class Snapshot(Encoder):
     def encode_instance(self, value: Any) -> dict:
         kind = type(value)
         if isinstance(value, Iterator):
-            return self.encode_items("iterator", value, self.encode)
+            is_first = self.unread is None
+            return self.encode_items("iterator", value, self.encode) if is_first else USED_UP
         parts = {name: v for name, v in fields_of(value).items() if not name.startswith("_")}
-        if self.reads_properties and len(self.outer) <= PROPERTIES_DEPTH:
-            parts.update(properties_of(value))
-        names = {"name": kind.__name__}
+        # These equal the plain ones.
+        if isinstance(value, tuple) and hasattr(kind, "_fields"):
+            return self.encode_by_type(tuple(value))
+        if isinstance(value, dict) and kind.__module__ == "collections":
+            return self.encode_by_type(dict(value))
+        if len(self.outer) <= PROPERTIES_DEPTH:
+            self.has_objects = True
+            parts.update({} if self.unread is None else properties_of(value, self.unread))
+        names: dict[str, object] = {"name": kind.__name__}
         if not isinstance(value, Sized) and not kind.__name__.startswith("_"):
-            names["class"] = kind.__name__
+            names["classes"] = [each.__name__ for each in kind.__mro__]
         if isinstance(value, Mapping):
             parts["(pairs)"] = dict(islice(value.items(), ITEMS_LIMIT))
         elif isinstance(value, (str, bytes, set, frozenset)):
