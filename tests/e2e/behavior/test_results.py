@@ -146,3 +146,11 @@ def test_an_iterator_in_an_object_is_not_read_twice(repo):
     source += "def page(n: int):\n    return Page([n, n])\n"
     result = compare_python(repo, source, {"[n, n]": "iter([n, n])"})
     assert result.findings(RULE) == [] and functions(result)["page"]["inputs"] > 1
+
+
+def test_a_text_with_an_address_is_shown_and_gets_no_test(repo):
+    source = "class Tag:\n    def __init__(self, n):\n        self._n = n\n"
+    source += "    def __repr__(self):\n        return f'<Tag {self._n} at {id(self):#x}>'\n"
+    result = compare_python(repo, source + "def tag():\n    return Tag(1)\n", {"(1)": "(2)"})
+    assert "suggested_test" not in result.finding(RULE)
+    assert excerpts(result)["tag"][1:] == ('"<Tag 1 at 0x…>"', '"<Tag 2 at 0x…>"')

@@ -51,7 +51,8 @@ static bool can_be_written(const Value *value)
         if (!can_be_written(item))
             return false;
     }
-    return !strings_contain(STRINGS("opaque", "cut", "instance"), value_tag(value));
+    return !strings_contain(STRINGS("opaque", "cut", "instance"), value_tag(value)) &&
+           strstr(json_string_value(value) ?: "", ADDRESS) == NULL;
 }
 
 static void step_into(Showing *self, char *expression, const Value *head, const Value *base)

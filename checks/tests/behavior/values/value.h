@@ -19,8 +19,9 @@
  *
  * Only results have these:
  * - iterator: what it yields.
- * - instance: of `pair`, its public fields, "(items)", "(pairs)" and "(text)". Unless it is a
- *   collection or of a private class, it has `classes`: its own, and those above that.
+ * - instance: of `pair`, its public fields, "(items)", "(pairs)" and "(text)", in which an address
+ * is ADDRESS. Unless it is a collection or of a private class, it has `classes`: its own, and those
+ * above that.
  * - opaque: something that cannot be looked into.
  * - cut: what is past a limit. With a `name` it stands for all that was there.
  *
@@ -28,6 +29,8 @@
 #pragma once
 
 #include "gate/base/formats/json_loop.h"
+
+#define ADDRESS "0x…"
 
 typedef json_t Value;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Value, json_decref)

@@ -245,7 +245,7 @@ class Snapshot(Encoder):
         elif is_collection(value):
             parts["(items)"] = list(islice(value, ITEMS_LIMIT))
         elif kind.__repr__ is not object.__repr__ and not hasattr(kind, "__dataclass_fields__"):
-            own = re.sub(r"(?i)( at)? 0x[0-9a-f]{8,}", "", repr(value))
+            own = re.sub(r"(?i)(?<= )0x[0-9a-f]{8,}", "0x…", repr(value))
             text = node("pair", ["(text)", self.encode_text(own)])
             pairs = map(self.encode_pair, parts.items() if len(self.outer) <= FIELDS_DEPTH else ())
             return node("instance", [*pairs, text], **names)
