@@ -45,8 +45,7 @@ static void add_cases(GTree *types, const char *text)
     }
 }
 
-/* The fields of untyped options, as far as the module shows what they are by what it asks of them.
- */
+/* The fields of untyped options, by what the module asks of them. */
 static char *find_options(const char *text)
 {
     const GRegex *use =

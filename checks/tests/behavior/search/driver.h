@@ -13,7 +13,7 @@
  *   the call cannot be made and `message` says why;
  * - `results`, the Value of each step that returned;
  * - whether the last step's result `is_awaited`, and if it has objects their `details`: the same
- * with their properties but the `unread` ones. Those run code, and so are read last;
+ *   with their properties but the `unread` ones. Those run code, and so are read last;
  * - the last step's `arguments` as they are afterwards, and the `state` of its object;
  * - `types`, an error's class and those above it, with its `module` and `message`, and whether it
  *   `is_own`: the project's code raised it, and no library. Such a one has `codes`, as in

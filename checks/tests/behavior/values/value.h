@@ -4,8 +4,6 @@
  * Null, truth values, numbers and text are themselves. Anything else is {"t": tag, "v": items}:
  * - list, tuple, set, frozenset; and stream, an iterator that gives its items only once.
  * - map and record, of `pair`: a key and a value.
- *   One of a union, like a call that `is_overloaded`, has a `variant` and takes no parts of
- * another.
  * - bytes: one text, whose letters are the bytes. U+0100 stands for 0.
  * - date: year, month and day, and perhaps hour, minute, second and microsecond. With a time zone
  *   it has an `offset` in minutes.
@@ -17,11 +15,13 @@
  * - steps: a call, and then calls of the members of its result. An input is one of these.
  * - file, folder and database: made afresh by the driver, to reproduce a risk, and `shown_as`.
  *
+ * A record or a tuple of a union, and a call that `is_overloaded`, have a `variant`, and take no
+ * parts of another.
+ *
  * Only results have these:
  * - iterator: what it yields.
- * - instance: of `pair`, its public fields, "(items)", "(pairs)" and "(text)", in which an address
- * is ADDRESS. Unless it is a collection or of a private class, it has `classes`: its own, and those
- * above that.
+ * - instance: of `pair`, its public fields, "(items)", "(pairs)" and "(text)". Unless it is a
+ *   collection or of a private class, it has `classes`: its own, and those above that.
  * - opaque: something that cannot be looked into.
  * - cut: what is past a limit. With a `name` it stands for all that was there.
  *
@@ -30,6 +30,7 @@
 
 #include "gate/base/formats/json_loop.h"
 
+/* What stands for a memory address in the text of an instance. */
 #define ADDRESS "0x…"
 
 typedef json_t Value;

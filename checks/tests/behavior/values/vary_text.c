@@ -50,8 +50,7 @@ static size_t pick_place(const Material *material, const char *text)
     }
 }
 
-/* Where it has one of the constants, in any case, and perhaps what follows. Empty if it has none.
- */
+/* One of the constants, in any case, and perhaps the word after it. Empty if it has none. */
 static Span pick_constant(const Material *material, const char *text)
 {
     for (int i = 0; i < CONSTANT_TRIES; i++) {
@@ -174,8 +173,7 @@ static char *choose_edit(const Material *material, const char *text, const char 
     }
 }
 
-/* The code looks for this part, and so it matters how it is written, how often, and what is near.
- */
+/* The code looks for this part, so its case, its count and its neighbours matter. */
 static char *edit_constant(const Material *material, const char *text, const char *position,
                            Span span)
 {
