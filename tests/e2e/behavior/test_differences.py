@@ -1,7 +1,5 @@
 """What gate finds by calling a changed function on both sides, and what it says of that."""
 
-import subprocess
-
 import pytest
 from support.behavior import (
     AI,
@@ -13,8 +11,8 @@ from support.behavior import (
     excerpts,
     policy,
     python_tests,
+    unittest_statuses,
 )
-from support.machine import tool
 from support.repo import PASS, REVIEW
 from support.suites import branch, functions, labels, merge
 
@@ -41,16 +39,7 @@ def test_a_new_crash_needs_review_and_comes_with_a_test_that_shows_it(repo):
     finding = result.finding(RULE)
     assert result.code == REVIEW and (finding["severity"], finding["path"]) == ("high", "shop.py")
     assert excerpts(result) == {"mean": ("mean([])", "0", "ZeroDivisionError: division by zero")}
-
-    pasted = finding["suggested_test"].replace("\n", "\n    ")
-    test = f"import unittest\nclass T(unittest.TestCase):\n    {pasted}\n"
-    for name, status in (("topic", 1), ("main", 0)):
-        repo.git("checkout", "-q", name)
-        repo.write({"test_pasted.py": test})
-        ran = subprocess.run(
-            [tool("python3"), "-B", "-m", "unittest", "test_pasted"], cwd=repo.path
-        )
-        assert ran.returncode == status
+    assert unittest_statuses(repo, finding) == [0, 1]
 
 
 def test_another_result_is_a_note_unless_an_ai_changed_no_test(repo):

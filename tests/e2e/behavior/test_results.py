@@ -1,7 +1,5 @@
 """What counts as another result, and that the test to paste tells the two sides apart."""
 
-import subprocess
-
 import pytest
 from support.behavior import (
     RULE,
@@ -10,9 +8,10 @@ from support.behavior import (
     compare_script,
     edit,
     excerpts,
+    statuses,
+    unittest_statuses,
     vitest_files,
 )
-from support.machine import tool
 from support.suites import functions
 
 DECISIONS = {
@@ -87,16 +86,6 @@ def test_a_result_that_now_has_to_be_awaited_is_another_result(repo, language, s
     assert call in finding["suggested_test"] and "run(" not in call and "await" not in call
 
 
-def statuses(repo, files, *command):
-    """Of the command on the base and on the head."""
-    found = []
-    for name in ("main", "topic"):
-        repo.git("checkout", "-q", name)
-        repo.write(files)
-        found.append(subprocess.run(command, cwd=repo.path, capture_output=True).returncode)
-    return found
-
-
 @pytest.mark.parametrize(
     ("before", "now"),
     [
@@ -111,9 +100,7 @@ def test_a_pasted_test_tells_apart_what_python_takes_for_equal(repo, before, now
     source += "NOON = datetime(2024, 1, 1, 12, tzinfo=timezone.utc)\n"
     source += f"def value():\n    return {before}\n"
     result = compare_python(repo, source, {f"return {before}": f"return {now}"})
-    pasted = result.finding(RULE)["suggested_test"].replace("\n", "\n    ")
-    files = {"test_pasted.py": f"import unittest\nclass T(unittest.TestCase):\n    {pasted}\n"}
-    assert statuses(repo, files, tool("python3"), "-B", "-m", "unittest", "test_pasted") == [0, 1]
+    assert unittest_statuses(repo, result.finding(RULE)) == [0, 1]
 
 
 @pytest.mark.outside_tools

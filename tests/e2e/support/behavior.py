@@ -1,7 +1,9 @@
 """Small projects for comparing behaviour with the base."""
 
 import json
+import subprocess
 
+from support.machine import tool
 from support.runners import install
 from support.suites import judge, unit_test
 
@@ -70,3 +72,20 @@ def excerpts(result):
         outcomes = [line.partition(":")[2].strip() for line in (before, now)]
         shown[finding["message"].split("`")[1]] = ("\n".join(call), *outcomes)
     return shown
+
+
+def statuses(repo, files, *command):
+    """Of the command on the base and on the head."""
+    found = []
+    for name in ("main", "topic"):
+        repo.git("checkout", "-q", name)
+        repo.write(files)
+        found.append(subprocess.run(command, cwd=repo.path, capture_output=True).returncode)
+    return found
+
+
+def unittest_statuses(repo, finding):
+    """The same for a finding's test to paste."""
+    pasted = finding["suggested_test"].replace("\n", "\n    ")
+    files = {"test_pasted.py": f"import unittest\nclass T(unittest.TestCase):\n    {pasted}\n"}
+    return statuses(repo, files, tool("python3"), "-B", "-m", "unittest", "test_pasted")

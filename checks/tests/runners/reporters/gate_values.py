@@ -226,12 +226,12 @@ class Snapshot(Encoder):
         if isinstance(value, Iterator):
             is_first = self.unread is None
             return self.encode_items("iterator", value, self.encode) if is_first else USED_UP
-        parts = {name: v for name, v in fields_of(value).items() if not name.startswith("_")}
         # These equal the plain ones.
         if isinstance(value, tuple) and hasattr(kind, "_fields"):
             return self.encode_by_type(tuple(value))
         if isinstance(value, dict) and kind.__module__ == "collections":
             return self.encode_by_type(dict(value))
+        parts = {name: v for name, v in fields_of(value).items() if not name.startswith("_")}
         if len(self.outer) <= PROPERTIES_DEPTH:
             self.has_objects = True
             parts.update({} if self.unread is None else properties_of(value, self.unread))
