@@ -141,3 +141,26 @@ def test_a_text_with_an_address_is_shown_and_gets_no_test(repo):
     result = compare_python(repo, source + "def tag():\n    return Tag(1)\n", {"(1)": "(2)"})
     assert "suggested_test" not in result.finding(RULE)
     assert excerpts(result)["tag"][1:] == ('"<Tag 1 at 0x…>"', '"<Tag 2 at 0x…>"')
+
+
+@pytest.mark.parametrize(
+    ("language", "edits"),
+    [
+        ("python", {"n * 2": "None", "return self._total": "return self._total + 0"}),
+        ("script", {"n * 2": "null", "return this.#total": "return this.#total.valueOf()"}),
+    ],
+)
+def test_a_property_that_fails_on_one_side_is_a_difference(repo, language, edits):
+    (broken, now), (getter, strict) = edits.items()
+    result = COMPARERS[language](repo, DECISIONS[language].replace(getter, strict), {broken: now})
+    call, _, outcome = excerpts(result)["bill"]
+    assert call.endswith(").total") and outcome.startswith("TypeError")
+
+
+def test_the_code_of_an_error_that_varies_is_no_difference(repo):
+    source = "import uuid\nclass Refusal(Exception):\n    def __init__(self):\n"
+    source += "        self.code = uuid.uuid4().hex\n"
+    source += "def check(n: int):\n    if n > 2:\n        raise Refusal()\n    return n\n"
+    result = compare_python(repo, source, {"n > 2": "n >= 3"})
+    assert result.findings(RULE) == []
+    assert "vary" in functions(result)["check"]["not_compared"]

@@ -232,7 +232,8 @@ bool outcome_repeats(const json_t *answer, const json_t *again, Likeness likenes
                      const json_t *ignored_names)
 {
     bool repeats = answer_is(again, json_get_text(answer, "is")) &&
-                   text_equal(answer_error(answer), answer_error(again));
+                   text_equal(answer_error(answer), answer_error(again)) &&
+                   (likeness != LIKENESS_OTHER_ERROR || !has_other_code(answer, again));
     FOR_EACH_STRING(key, STRINGS("results", "arguments", "state"))
         repeats &= members_equal(answer, again, key, ignored_names);
     return repeats && (likeness != LIKENESS_PROPERTY ||

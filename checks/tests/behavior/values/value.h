@@ -23,7 +23,8 @@
  * - instance: of `pair`, its public fields, "(items)", "(pairs)" and "(text)". Unless it is a
  *   collection or of a private class, it has `classes`: its own, and those above that.
  * - opaque: something that cannot be looked into.
- * - cut: what is past a limit. With a `name` it stands for all that was there.
+ * - cut: what is past a limit. With a `name` it stands for all that was there, or for the error
+ *   that a property raised.
  *
  * A value may come from hostile code, so any member or item can be missing. */
 #pragma once

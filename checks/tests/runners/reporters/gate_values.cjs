@@ -111,6 +111,14 @@ function prototypesOf(value) {
   return prototypes;
 }
 
+// What a property threw.
+class Failure {
+  /** @param {any} error */
+  constructor(error) {
+    this.name = classesOf(error)[0];
+  }
+}
+
 /** What its class's getters give. @param {object} value @param {string[]} unread */
 function propertiesOf(value, unread) {
   /** @type {Map<string, any>} */
@@ -120,8 +128,8 @@ function propertiesOf(value, unread) {
       if (!get || name[0] === '_' || found.has(name) || unread.includes(name)) continue;
       try {
         found.set(name, get.call(value));
-      } catch {
-        // It is left out, as a field that only one side has.
+      } catch (error) {
+        found.set(name, new Failure(error));
       }
     }
   }
@@ -142,6 +150,7 @@ class Snapshot extends Encoder {
 
   /** @param {any} value */
   encodeInstance(value) {
+    if (value instanceof Failure) return node('cut', [], { name: value.name, digest: 0 });
     if (Symbol.iterator in value && typeof value.next === 'function')
       return this.unread ? node('cut', [], { name: 'used up' }) : this.encodeItems('iterator', value);
     const isNear = this.outer.length <= PROPERTIES_DEPTH;

@@ -195,8 +195,19 @@ def is_collection(value: Any) -> bool:
     return False
 
 
+class Failure(str):
+    """The class of the error that a property raised."""
+
+
+def read_property(value: Any, name: str) -> object:
+    try:
+        return getattr(value, name)
+    except Exception as error:
+        return Failure(type(error).__name__)
+
+
 def properties_of(value: Any, unread: list[str]) -> dict:
-    """The public ones that the project has written, but for those that fail."""
+    """The public ones that the project has written."""
     found = {}
     for owner in type(value).__mro__:
         for name, member in list(vars(owner).items()):
@@ -205,7 +216,7 @@ def properties_of(value: Any, unread: list[str]) -> dict:
             with suppress(Exception):
                 getter = member.fget if isinstance(member, property) else member.func
                 if is_project_file(getter.__code__.co_filename):
-                    found[name] = getattr(value, name)
+                    found[name] = read_property(value, name)
     return found
 
 
@@ -219,6 +230,8 @@ class Snapshot(Encoder):
         self.has_objects = False
 
     def encode_object(self, value: Any) -> dict:
+        if type(value) is Failure:
+            return node("cut", name=str(value), digest=0)
         return self.encode_standard(value) or self.encode_instance(value)
 
     def encode_instance(self, value: Any) -> dict:
