@@ -144,15 +144,17 @@ def test_a_text_with_an_address_is_shown_and_gets_no_test(repo):
 
 
 @pytest.mark.parametrize(
-    ("language", "edits"),
+    ("language", "field", "reading", "nothing"),
     [
-        ("python", {"n * 2": "None", "return self._total": "return self._total + 0"}),
-        ("script", {"n * 2": "null", "return this.#total": "return this.#total.valueOf()"}),
+        ("python", "self._total", "self._total + 0", "None"),
+        ("python", "self._total", "[self._total + 0]", "None"),
+        ("script", "this.#total", "this.#total.valueOf()", "null"),
+        ("script", "this.#total", "({ sum: this.#total.valueOf() })", "null"),
     ],
 )
-def test_a_property_that_fails_on_one_side_is_a_difference(repo, language, edits):
-    (broken, now), (getter, strict) = edits.items()
-    result = COMPARERS[language](repo, DECISIONS[language].replace(getter, strict), {broken: now})
+def test_a_property_that_fails_on_one_side_is_a_difference(repo, language, field, reading, nothing):
+    source = DECISIONS[language].replace(f"return {field}", f"return {reading}")
+    result = COMPARERS[language](repo, source, {"n * 2": nothing})
     call, _, outcome = excerpts(result)["bill"]
     assert call.endswith(").total") and outcome.startswith("TypeError")
 

@@ -36,7 +36,13 @@ bool classes_differ(const Value *one, const Value *other, const json_t *ignored_
     return is_no_kind_of(one, other, ignored_names) && is_no_kind_of(other, one, ignored_names);
 }
 
-/* A field that has become another kind of thing is the object's own business. */
+/* A cut stands for a text, a number or an error. */
+static bool is_structure(const Value *value)
+{
+    return json_is_object(value) && !value_is(value, "special") && !value_is(value, "cut");
+}
+
+/* A field that has become another kind of structure is the object's own business. */
 static bool instances_equal(const Value *one, const Value *other, const json_t *ignored_names)
 {
     if (classes_differ(one, other, ignored_names))
@@ -45,9 +51,8 @@ static bool instances_equal(const Value *one, const Value *other, const json_t *
         const Value *field = value_at(one, i);
         const Value *left = value_at(field, 1);
         const Value *right = value_at(value_at(other, value_find_key(other, field)), 1);
-        bool is_remade = json_is_object(left) && json_is_object(right) &&
-                         !text_equal(kind_of(left), kind_of(right)) && !value_is(left, "special") &&
-                         !value_is(right, "special");
+        bool is_remade =
+            is_structure(left) && is_structure(right) && !text_equal(kind_of(left), kind_of(right));
         if (right != NULL && json_is_string(value_at(field, 0)) && !is_remade &&
             !json_lists(ignored_names, value_at(field, 0)) &&
             !results_equal(left, right, ignored_names))
