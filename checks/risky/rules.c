@@ -113,6 +113,110 @@ const Rule risk_rules[RISK_COUNT] = {
             .many = "unbounded string calls",
             .cwe = 120,
         },
+    [RISK_PATH] =
+        {
+            .id = "risky/path",
+            .title = "Request data chooses a file",
+            .actions = ALWAYS(ACTION_REVIEW),
+            .explanation = "With `../` or a leading `/` in the value, the sender of a request can "
+                           "read, replace or delete any file that the server may.",
+            .remedy = "Keep only the file's own name, or resolve the path and refuse it unless it "
+                      "is inside the folder.",
+            .one = "path traversal",
+            .many = "path traversals",
+            .cwe = 22,
+        },
+    [RISK_REQUEST] =
+        {
+            .id = "risky/request",
+            .title = "Request data chooses where the server connects",
+            .actions = ALWAYS(ACTION_REVIEW),
+            .explanation = "The server reaches what the sender cannot: internal services, and the "
+                           "cloud's metadata address with its credentials. A value after a fixed "
+                           "host is not reported.",
+            .remedy = "Keep the host constant, or take it from a list of allowed hosts.",
+            .one = "server-side request forgery",
+            .many = "server-side request forgeries",
+            .cwe = 918,
+        },
+    [RISK_HTML] =
+        {
+            .id = "risky/html",
+            .title = "Request data is written into a page unescaped",
+            .actions = ALWAYS(ACTION_REVIEW),
+            .explanation = "Markup in the value runs as the site's own script, in the browser of "
+                           "whoever follows a crafted link.",
+            .remedy = "Escape the value, or render it with a template that escapes. In a browser, "
+                      "set `textContent`.",
+            .one = "cross-site scripting risk",
+            .many = "cross-site scripting risks",
+            .cwe = 79,
+        },
+    [RISK_REDIRECT] =
+        {
+            .id = "risky/redirect",
+            .title = "Request data chooses where a redirect leads",
+            .actions = ALWAYS(ACTION_REVIEW),
+            .explanation = "A link to the trusted site can then send its visitors, and tokens in "
+                           "the URL, to any other. A value after a fixed path is not reported.",
+            .remedy = "Redirect only to a path of this site, or to a host from a list.",
+            .one = "open redirect",
+            .many = "open redirects",
+            .cwe = 601,
+        },
+    [RISK_XML] =
+        {
+            .id = "risky/xml",
+            .title = "An XML parser expands entities in data from outside",
+            .actions = ALWAYS(ACTION_REVIEW),
+            .explanation = "A document's entities can name local files and internal URLs, or grow "
+                           "until memory runs out.",
+            .remedy = "Turn off DTDs and entities in the parser, or use `defusedxml`.",
+            .one = "unsafe XML parse",
+            .many = "unsafe XML parses",
+            .cwe = 611,
+        },
+    [RISK_QUERY] =
+        {
+            .id = "risky/query",
+            .title = "Request data becomes part of a NoSQL, LDAP or XPath query",
+            .actions = ALWAYS(ACTION_REVIEW),
+            .explanation = "An object such as `{\"$ne\": null}` in place of a string, or `*)(` in "
+                           "a filter, changes what the query matches, and so who can log in.",
+            .remedy = "Convert the value to a string for NoSQL, and escape it for LDAP and XPath.",
+            .one = "query injection",
+            .many = "query injections",
+            .cwe = 943,
+        },
+    [RISK_WEB_CONFIG] =
+        {
+            .id = "risky/web-config",
+            .title = "A web application lacks one of its protections",
+            .actions = ALWAYS(ACTION_REVIEW),
+            .explanation = "Debug mode shows source and may run code. CORS with credentials for "
+                           "any origin, cookies that scripts or plain HTTP can read, and CSRF "
+                           "checks turned off let another site act as the user. A route without "
+                           "the authorisation of its neighbours is open to everyone.",
+            .remedy = "Keep the protection on. Take what differs in development from a setting "
+                      "whose default is safe.",
+            .one = "missing web protection",
+            .many = "missing web protections",
+            .cwe = 16,
+        },
+    [RISK_WEAK_SECRET] =
+        {
+            .id = "risky/weak-secret",
+            .title = "A signing key is written in the source",
+            .actions = ALWAYS(ACTION_REVIEW),
+            .explanation = "Whoever reads the key can sign any session or token. A fallback such "
+                           "as `process.env.JWT_SECRET || 'change-me'` is the key wherever the "
+                           "variable is unset.",
+            .remedy = "Read the key from the environment or a secret store, and refuse to start "
+                      "without it.",
+            .one = "signing key in the source",
+            .many = "signing keys in the source",
+            .cwe = 321,
+        },
     [RISK_TEST_AWARE] =
         {
             .id = "risky/test-aware",
@@ -202,7 +306,8 @@ const Rule risk_rules[RISK_COUNT] = {
 
 Severity risk_severity(Risk risk)
 {
-    bool needs_another_bug =
-        risk == RISK_CRYPTO || risk == RISK_FILE || risk == RISK_MEMORY || risk == RISK_SWALLOWED;
+    bool needs_another_bug = risk == RISK_CRYPTO || risk == RISK_FILE || risk == RISK_MEMORY ||
+                             risk == RISK_SWALLOWED || risk == RISK_REDIRECT ||
+                             risk == RISK_WEB_CONFIG;
     return needs_another_bug ? SEVERITY_MEDIUM : SEVERITY_HIGH;
 }

@@ -1,5 +1,6 @@
 #include "checks/risky/scan.h"
 
+#include "checks/syntax/bindings/variables.h"
 #include "gate/base/path.h"
 #include "gate/base/regex.h"
 
@@ -64,6 +65,7 @@ static bool scan_text(const Blob *file, const Scanner *only, const Scanner *exce
             complete = false;
     }
     g_clear_pointer(&scan.syntax, syntax_free);
+    g_clear_pointer(&scan.candidates, g_ptr_array_unref);
     complete = regex_check(complete ? error : NULL) && complete;
     g_ptr_array_sort(hits, compare_lines);
     if (hits->len > SCAN_HIT_LIMIT) {
@@ -93,6 +95,14 @@ Syntax *scan_syntax(Scan *scan, GError **error)
         scan->syntax =
             syntax_parse(language_of_file(scan->file), scan->file, scan->deadline, error);
     return scan->syntax;
+}
+
+Syntax *scan_variables(Scan *scan, GError **error)
+{
+    Syntax *syntax = scan_syntax(scan, error);
+    if (syntax == NULL || (syntax->scopes == NULL && !variables_read(syntax, error)))
+        return NULL;
+    return syntax;
 }
 
 bool scan_may_continue(const Scan *scan, GError **error)

@@ -12,7 +12,8 @@ typedef struct {
     const Blob *file; /* decoded; its path chooses the language */
     Hits *hits;
     Deadline deadline;
-    Syntax *syntax; /* see `scan_syntax` */
+    Syntax *syntax;        /* see `scan_syntax` */
+    GPtrArray *candidates; /* the patterns whose words it holds, once `scanner_code` has run */
 } Scan;
 
 typedef struct {
@@ -35,6 +36,8 @@ bool scan_embedded(const Embedded *embedded, Hits *hits, GError **error);
 
 /* The file's tree, parsed once for all scanners. Borrowed. The file must have a language. */
 Syntax *scan_syntax(Scan *scan, GError **error);
+/* The same, with its variables read. */
+Syntax *scan_variables(Scan *scan, GError **error);
 
 /* Refuses with GATE_ERROR_LIMIT once there are too many hits, or the deadline has passed. */
 bool scan_may_continue(const Scan *scan, GError **error);

@@ -54,12 +54,13 @@ static void learn_name(Vocabulary *vocabulary, const Pattern *pattern, const cha
     g_ptr_array_add(vocabulary->candidates, candidate);
 }
 
-static Vocabulary *vocabulary_new(const Pattern *patterns)
+static Vocabulary *vocabulary_new(const Pattern *patterns, size_t row_size)
 {
     Vocabulary *vocabulary = g_new0(Vocabulary, 1);
     vocabulary->candidates = g_ptr_array_new();
     vocabulary->numbers = g_hash_table_new(g_str_hash, g_str_equal);
-    for (const Pattern *pattern = patterns; pattern->names != NULL; pattern++) {
+    for (const Pattern *pattern = patterns; pattern->names != NULL;
+         pattern = (const Pattern *)((const char *)pattern + row_size)) {
         g_auto(GStrv) names = g_strsplit(pattern->names, " ", -1);
         FOR_EACH_STRING(name, names)
             learn_name(vocabulary, pattern, name);
@@ -67,7 +68,7 @@ static Vocabulary *vocabulary_new(const Pattern *patterns)
     return vocabulary;
 }
 
-static const Vocabulary *vocabulary_of(const Pattern *patterns)
+static const Vocabulary *vocabulary_of(const Pattern *patterns, size_t row_size)
 {
     static GMutex lock;
     static GHashTable *by_table;
@@ -75,7 +76,7 @@ static const Vocabulary *vocabulary_of(const Pattern *patterns)
     if (by_table == NULL)
         by_table = g_hash_table_new(NULL, NULL);
     if (!g_hash_table_contains(by_table, patterns))
-        g_hash_table_insert(by_table, (Pattern *)patterns, vocabulary_new(patterns));
+        g_hash_table_insert(by_table, (Pattern *)patterns, vocabulary_new(patterns, row_size));
     return g_hash_table_lookup(by_table, patterns);
 }
 
@@ -104,9 +105,9 @@ static bool has_words(const Candidate *candidate, const bool *present)
     return true;
 }
 
-GPtrArray *candidates_find(const Pattern *patterns, const Blob *text)
+GPtrArray *candidates_find(const Pattern *patterns, size_t row_size, const Blob *text)
 {
-    const Vocabulary *vocabulary = vocabulary_of(patterns);
+    const Vocabulary *vocabulary = vocabulary_of(patterns, row_size);
     g_autofree bool *present = words_present(vocabulary, text);
     GPtrArray *found = g_ptr_array_new();
     const char *searched = NULL;
@@ -126,7 +127,7 @@ GPtrArray *candidates_find(const Pattern *patterns, const Blob *text)
     return found;
 }
 
-bool candidate_matches(const Candidate *candidate, const char *name)
+static bool is_named(const Candidate *candidate, const char *name)
 {
     const char *wanted = candidate->name;
     if (wanted[0] == '*')
@@ -135,4 +136,16 @@ bool candidate_matches(const Candidate *candidate, const char *name)
     if (g_str_has_suffix(wanted, "*"))
         return strncmp(name, wanted, strlen(wanted) - strlen("*")) == 0 && !strchr(name, '(');
     return strcmp(name, wanted) == 0;
+}
+
+bool candidate_matches(const Candidate *candidate, const Syntax *syntax, const char *name)
+{
+    if (is_named(candidate, name))
+        return true;
+    FOR_EACH(const char, module, syntax->wildcard_imports) {
+        g_autofree char *imported = g_strconcat(module, ".", name, NULL);
+        if (!g_str_has_suffix(candidate->name, "*") && is_named(candidate, imported))
+            return true;
+    }
+    return false;
 }

@@ -11,7 +11,9 @@ typedef struct {
     GArray *words; /* their numbers in the language's vocabulary */
 } Candidate;
 
-/* A GPtrArray of borrowed Candidate, in the order of the language's table. Thread-safe. */
-GPtrArray *candidates_find(const Pattern *patterns, const Blob *text);
+/* A GPtrArray of borrowed Candidate, in the order of the table, whose rows each start with a
+ * Pattern. Thread-safe. */
+GPtrArray *candidates_find(const Pattern *patterns, size_t row_size, const Blob *text);
 
-bool candidate_matches(const Candidate *candidate, const char *name);
+/* Whether a dotted name is the candidate's, be it through a wildcard import. */
+bool candidate_matches(const Candidate *candidate, const Syntax *syntax, const char *name);

@@ -1,9 +1,9 @@
 /* Matches a language's patterns with the sites of a file. */
 #include "checks/risky/code/candidates.h"
 #include "checks/risky/conditions/conditions.h"
+#include "checks/risky/web/settings.h"
 #include "checks/syntax/bindings/names.h"
 #include "checks/syntax/bindings/values.h"
-#include "checks/syntax/bindings/variables.h"
 #include "gate/base/path.h"
 
 extern const Language language_python, language_javascript, language_typescript, language_tsx,
@@ -36,18 +36,6 @@ static const Pattern *patterns_of(const Language *language)
             return tables[i].patterns;
     }
     return NULL;
-}
-
-static bool name_matches(const Syntax *syntax, const Candidate *candidate, const char *name)
-{
-    if (candidate_matches(candidate, name))
-        return true;
-    FOR_EACH(const char, module, syntax->wildcard_imports) {
-        g_autofree char *imported = g_strconcat(module, ".", name, NULL);
-        if (!g_str_has_suffix(candidate->name, "*") && candidate_matches(candidate, imported))
-            return true;
-    }
-    return false;
 }
 
 static bool conditions_hold(const Pattern *pattern, const Site *site)
@@ -114,7 +102,8 @@ static void match_site(const Matcher *matcher, const Site *site)
 {
     g_autofree char *name = site_name(site);
     FOR_EACH(const Candidate, candidate, matcher->candidates) {
-        if (candidate->pattern->on == site->kind && name_matches(site->syntax, candidate, name) &&
+        if (candidate->pattern->on == site->kind &&
+            candidate_matches(candidate, site->syntax, name) &&
             scan_may_continue(matcher->scan, NULL) && conditions_hold(candidate->pattern, site))
             add_hit(matcher->scan->hits, site, candidate, name);
     }
@@ -139,11 +128,15 @@ static bool scan_code(Scan *scan, GError **error)
     const Language *language = language_of_file(scan->file);
     if (patterns_of(language) == NULL)
         return true;
-    g_autoptr(GPtrArray) candidates = candidates_find(patterns_of(language), scan->file);
+    GPtrArray *candidates = candidates_find(patterns_of(language), sizeof(Pattern), scan->file);
+    if (web_settings_of(language) != NULL)
+        g_ptr_array_extend_and_steal(
+            candidates, candidates_find(web_settings_of(language), sizeof(Pattern), scan->file));
+    scan->candidates = candidates;
     if (candidates->len == 0)
         return true;
-    Syntax *syntax = scan_syntax(scan, error);
-    if (syntax == NULL || !variables_read(syntax, error))
+    const Syntax *syntax = scan_variables(scan, error);
+    if (syntax == NULL)
         return false;
     Matcher matcher = {syntax, candidates, .scan = scan};
     FOR_EACH(const Candidate, candidate, candidates)

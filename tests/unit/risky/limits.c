@@ -41,6 +41,7 @@ Test(risky_limits, a_parse_that_is_out_of_time_is_refused)
     cr_assert_not(scanner_code.scan(&scan, &error));
     cr_expect(error_is(error, GATE_ERROR_LIMIT));
     cr_expect(strstr(error->message, "5 seconds"));
+    g_ptr_array_unref(scan.candidates);
 }
 
 Test(risky_limits, a_parse_that_hoards_memory_is_refused)
