@@ -6,8 +6,8 @@
 enum { FIRST_LINE_LIMIT = 200 };
 
 extern const Language language_python, language_javascript, language_typescript, language_tsx,
-    language_go, language_java, language_c, language_rust, language_ruby, language_php,
-    language_c_sharp, language_kotlin;
+    language_go, language_java, language_rust, language_ruby, language_php, language_c_sharp,
+    language_kotlin;
 
 static const Language *const languages[] = {
     &language_python, &language_javascript, &language_typescript, &language_tsx,  &language_go,

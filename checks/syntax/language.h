@@ -32,11 +32,13 @@ typedef enum {
     ROLE_RETURN,
     ROLE_IMPORT,
     ROLE_TYPE,        /* name; a type or module, which has members but is no scope */
-    ROLE_DECLARATION, /* name; anything else that is declared, such as a constant */
+    ROLE_DECLARATION, /* name, and a constant's value; anything else that is declared */
     ROLE_FIELD,       /* name, value; a member of a class, which binds no variable */
     ROLE_ATTRIBUTE,   /* or a decorator or annotation, in or just before what it is about */
     ROLE_MODIFIERS,   /* holds modifiers and attributes, of its parent or of what it declares */
 } Role;
+
+typedef struct Syntax Syntax;
 
 /* Parts are fields of the grammar. Without a field, the first is the first child, and the second is
  * the child at the other end. */
@@ -47,9 +49,15 @@ typedef struct {
     const char *receiver; /* for a call whose callee is only the method's name */
     bool writes_outwards; /* for an assignment that declares nothing, so the variable may be outside
                            */
+    bool may_lack_key;    /* for a pair, which is then a wrapper of its value */
+    bool is_member_too;   /* for a call, where `a.b` and `a.b()` are the same */
+    /* The name of a call that has no callee, such as `echo`. Its children are its arguments. */
+    const char *construct;
+    /* For a first part that neither a field nor a position tells. The second is then the first
+     * child, unless it has a field. */
+    TSNode (*find_first)(const Syntax *syntax, TSNode node);
 } Shape;
 
-typedef struct Syntax Syntax;
 typedef struct Outliner Outliner;
 typedef struct Item Item;
 
@@ -76,6 +84,8 @@ typedef struct {
 
 /* For command lines, and for scripts that stand in other files. */
 extern const Language language_bash;
+/* Its `sprintf` writes into a buffer, where others return the text. */
+extern const Language language_c;
 
 /* By the extension; NULL if no language has it. */
 const Language *language_of_path(const char *path);

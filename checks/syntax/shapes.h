@@ -10,6 +10,8 @@ TSNode syntax_first(const Syntax *syntax, TSNode node);
 TSNode syntax_second(const Syntax *syntax, TSNode node);
 /* The expression inside any parentheses, casts and the like. */
 TSNode syntax_unwrap(const Syntax *syntax, TSNode node);
+/* Whether it is a call, or a construct that acts as one, such as PHP's `include`. */
+bool syntax_is_call(const Syntax *syntax, TSNode node);
 /* A call's arguments, keyword arguments included. */
 Nodes *syntax_arguments(const Syntax *syntax, TSNode call);
 /* What a method is called on, and the last word of what is called. */

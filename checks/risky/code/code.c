@@ -7,7 +7,7 @@
 #include "gate/base/path.h"
 
 extern const Language language_python, language_javascript, language_typescript, language_tsx,
-    language_go, language_java, language_c;
+    language_go, language_java;
 
 static const struct {
     const Language *language;

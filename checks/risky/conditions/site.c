@@ -25,7 +25,7 @@ static bool is_reference(const Syntax *syntax, Trail trail)
 bool site_at(Site *site, const Syntax *syntax, Trail trail)
 {
     *site = (Site){.syntax = syntax, .trail = trail, .node = trail_up(trail, 0)};
-    switch (syntax_role(syntax, site->node)) {
+    switch (syntax_is_call(syntax, site->node) ? ROLE_CALL : syntax_role(syntax, site->node)) {
     case ROLE_CALL:
         site->kind = ON_CALL;
         return true;
@@ -51,7 +51,7 @@ bool site_at(Site *site, const Syntax *syntax, Trail trail)
 static char *name_of_target(const Syntax *syntax, TSNode target)
 {
     Role role = syntax_role(syntax, syntax_unwrap(syntax, target));
-    if (role == ROLE_MEMBER || role == ROLE_INDEX)
+    if (role == ROLE_MEMBER || role == ROLE_INDEX || role == ROLE_CALL)
         return name_of(syntax, target);
     g_autofree char *key = name_of_key(syntax, target);
     return g_strconcat(NAME_UNKNOWN ".", key, NULL);

@@ -69,8 +69,7 @@ static void read_middleware(const Place *place, TSNode call, const char *name)
 static bool stands_alone(const Place *place)
 {
     size_t up = 1;
-    while (up < 3 && (syntax_role(place->syntax, trail_up(place->trail, up)) == ROLE_WRAPPER ||
-                      node_is(trail_up(place->trail, up), "try_expression")))
+    while (up < 3 && syntax_role(place->syntax, trail_up(place->trail, up)) == ROLE_WRAPPER)
         up++;
     TSNode holder = trail_up(place->trail, up);
     return node_is(holder, "expression_statement") || node_is_block(holder) ||

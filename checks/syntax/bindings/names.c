@@ -7,6 +7,13 @@ enum { STEP_LIMIT = 24 };
 
 static char *resolve(const Syntax *syntax, TSNode node, unsigned steps);
 
+/* Ruby's `:name`. */
+static bool is_symbol(const Syntax *syntax, TSNode node)
+{
+    return syntax_role(syntax, node) == ROLE_LITERAL &&
+           *node_source(node, syntax->text).bytes == ':';
+}
+
 char *name_of_key(const Syntax *syntax, TSNode key)
 {
     key = syntax_unwrap(syntax, key);
@@ -16,7 +23,21 @@ char *name_of_key(const Syntax *syntax, TSNode key)
         if (ts_node_start_byte(part) > ts_node_start_byte(key))
             return node_text(part, syntax->text);
     }
-    return node_text(key, syntax->text);
+    g_autofree char *text = node_text(key, syntax->text);
+    return g_strdup(text + is_symbol(syntax, key));
+}
+
+/* Takes the path, whose parts any of `/`, `\` and `::` may separate. */
+static char *with_dots(char *path)
+{
+    char *to = path;
+    for (const char *from = path + (*path == '\\'); *from != '\0'; from++) {
+        bool is_double = from[0] == ':' && from[1] == ':';
+        from += is_double;
+        *to++ = is_double || *from == '/' || *from == '\\' ? '.' : *from;
+    }
+    *to = '\0';
+    return path;
 }
 
 /* Takes both parts. The objects that hold a language's built-in names add nothing to a name. */
@@ -33,7 +54,7 @@ static char *join(char *object, char *member)
 
 char *name_of_import(const char *module, const char *member)
 {
-    char *dotted = g_strdelimit(regex_remove(REGEX("^node:|[/.]v\\d+$"), module), "/", '.');
+    char *dotted = with_dots(regex_remove(REGEX("^node:|[/.]v\\d+$"), module));
     return member != NULL ? join(dotted, g_strdup(member)) : dotted;
 }
 
@@ -41,7 +62,7 @@ static char *resolve_variable(const Syntax *syntax, TSNode name, unsigned steps)
 {
     Bindings bindings = scopes_lookup(syntax, name);
     if (bindings.count == 0)
-        return node_text(name, syntax->text);
+        return with_dots(node_text(name, syntax->text));
     /* An import wins over its fallback: `try: import yaml` and `except: yaml = None`. */
     for (size_t i = bindings.count; i-- > 0;) {
         if (bindings.items[i].import != NULL)
@@ -55,6 +76,8 @@ static char *resolve_variable(const Syntax *syntax, TSNode name, unsigned steps)
 
 static char *resolve_callee(const Syntax *syntax, TSNode call, unsigned steps)
 {
+    if (syntax_shape(syntax, call)->construct != NULL)
+        return g_strdup(syntax_shape(syntax, call)->construct);
     TSNode callee = syntax_first(syntax, call);
     if (syntax_shape(syntax, call)->receiver == NULL)
         return resolve(syntax, callee, steps);
@@ -67,6 +90,8 @@ static char *resolve_callee(const Syntax *syntax, TSNode call, unsigned steps)
 static char *resolve_result(const Syntax *syntax, TSNode call, unsigned steps)
 {
     g_autofree char *callee = resolve_callee(syntax, call, steps);
+    if (syntax_shape(syntax, call)->is_member_too)
+        return g_steal_pointer(&callee);
     Strings importers = STRINGS("require", "import", "__import__", "importlib.import_module",
                                 "module.createRequire()");
     bool imports = strings_contain(importers, callee);
@@ -96,9 +121,13 @@ static char *resolve(const Syntax *syntax, TSNode node, unsigned steps)
         return resolve_result(syntax, node, steps + 1);
     if (role != ROLE_MEMBER && role != ROLE_INDEX)
         return g_strdup(NAME_UNKNOWN);
-    TSNode key = syntax_second(syntax, node);
-    bool is_spelled = role == ROLE_MEMBER || syntax_role(syntax, key) == ROLE_STRING;
-    return join(resolve(syntax, syntax_first(syntax, node), steps + 1),
+    TSNode object = syntax_first(syntax, node);
+    TSNode key = syntax_unwrap(syntax, syntax_second(syntax, node));
+    if (!node_exists(object)) /* `::File` */
+        return name_of_key(syntax, key);
+    bool is_spelled =
+        role == ROLE_MEMBER || syntax_role(syntax, key) == ROLE_STRING || is_symbol(syntax, key);
+    return join(resolve(syntax, object, steps + 1),
                 is_spelled ? name_of_key(syntax, key) : g_strdup(NAME_UNKNOWN));
 }
 

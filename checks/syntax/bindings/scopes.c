@@ -134,7 +134,11 @@ static Bindings still_holding(const GArray *bindings, size_t count, uint32_t byt
 Bindings scopes_lookup(const Syntax *syntax, TSNode name)
 {
     g_autofree char *text = node_text(name, syntax->text);
-    uint32_t byte = ts_node_start_byte(name);
+    return scopes_lookup_at(syntax, text, ts_node_start_byte(name));
+}
+
+Bindings scopes_lookup_at(const Syntax *syntax, const char *text, uint32_t byte)
+{
     unsigned own = scope_around(syntax, byte);
     for (unsigned index = own;; index = scope_at(syntax, index)->parent) {
         const Scope *scope = scope_at(syntax, index);

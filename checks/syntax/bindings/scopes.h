@@ -7,6 +7,7 @@ typedef struct {
     char *import;   /* the dotted name that was imported, or NULL */
     TSNode value;   /* otherwise what was assigned; absent if that is unknown */
     bool appends;   /* the value was added to what the name held */
+    bool is_number; /* its declared type can hold no text */
     uint32_t start; /* it holds from this byte on */
     uint32_t reach; /* and for certain up to this one, where its block ends */
 } Binding;
@@ -31,6 +32,8 @@ void scopes_bind(Syntax *syntax, TSNode name, Binding binding);
 void scopes_extend(Syntax *syntax, TSNode name, Binding binding, bool only_outside);
 
 Bindings scopes_lookup(const Syntax *syntax, TSNode name);
+/* For a name that has no node, as in Rust's `format!("{name}")`. */
+Bindings scopes_lookup_at(const Syntax *syntax, const char *text, uint32_t byte);
 
 /* In all of the file, `name` stands for `imported`. */
 void scopes_import(Syntax *syntax, const char *name, const char *imported);

@@ -9,6 +9,11 @@ enum { STEP_LIMIT = 1000, PIECE_LIMIT = 4096, GLANCE_LIMIT = 200 };
 #define HARMLESS "0"
 #define FROM_OUTSIDE "^\\?|\\b(env|environ|request|req|args)\\b"
 #define PLACEHOLDERS "(?i)placeholders$"
+#define MAKES_HARMLESS                                                                             \
+    "(?i)^(?!un)\\w*(quote|escape)|^sanitize_sql|^(int|float|len|Number|parseInt|Itoa|FormatInt|"  \
+    "list2cmdline|Identifier|Literal|Placeholder|repeat|to_[if]|Integer|shelljoin|intval|"         \
+    "floatval|"                                                                                    \
+    "absint|count|addslashes|esc_sql|ToInt\\d+|nameof)$"
 
 typedef struct {
     const Syntax *syntax;
@@ -30,6 +35,14 @@ static void add_source(Reader *reader, TSNode node)
     g_string_append_len(reader->value.text, source.bytes, MIN(source.size, PIECE_LIMIT));
 }
 
+/* C#'s `@"text"` is a single token. */
+static void add_verbatim(Reader *reader, TSNode node)
+{
+    Blob source = node_source(node, reader->syntax->text);
+    size_t size = source.size - MIN(source.size, strlen("@\"\""));
+    g_string_append_len(reader->value.text, source.bytes + strlen("@\""), MIN(size, PIECE_LIMIT));
+}
+
 static void add_hole(Reader *reader, TSNode node)
 {
     g_string_append(reader->value.text, HOLE);
@@ -47,22 +60,23 @@ static void add_unknown(Reader *reader, TSNode name, TSNode whole)
         add_hole(reader, whole);
 }
 
-static void read_children(Reader *reader, TSNode node, const char *separator)
+static void read_each(Reader *reader, const Nodes *nodes, const char *separator)
 {
-    g_autoptr(Nodes) children = node_children(node);
-    for (size_t i = 0; i < children->len; i++) {
+    for (size_t i = 0; i < nodes->len; i++) {
         g_string_append(reader->value.text, i > 0 ? separator : "");
-        read_value(reader, nodes_at(children, i));
+        read_value(reader, nodes_at(nodes, i));
     }
 }
 
-static void read_variable(Reader *reader, TSNode name)
+static void read_children(Reader *reader, TSNode node, const char *separator)
 {
-    Bindings bindings = scopes_lookup(reader->syntax, name);
-    if (bindings.count == 0 || starts_like(reader, name, PLACEHOLDERS)) {
-        add_unknown(reader, name, name);
-        return;
-    }
+    g_autoptr(Nodes) children = node_children(node);
+    read_each(reader, children, separator);
+}
+
+/* `name` is the node that a hole is blamed on. */
+static void read_bindings(Reader *reader, Bindings bindings, TSNode name)
+{
     if (bindings.is_cut)
         add_hole(reader, name);
     for (size_t i = 0; i < bindings.count; i++) {
@@ -70,10 +84,40 @@ static void read_variable(Reader *reader, TSNode name)
         g_string_append(reader->value.text, i > 0 && !binding->appends ? "\n" : "");
         if (node_exists(binding->value))
             read_value(reader, binding->value);
+        else if (binding->is_number)
+            g_string_append(reader->value.text, HARMLESS);
         else if (binding->import != NULL && !pattern_finds(FROM_OUTSIDE, binding->import))
             add_unknown(reader, name, name);
         else
             add_hole(reader, name);
+    }
+}
+
+static void read_variable(Reader *reader, TSNode name)
+{
+    Bindings bindings = scopes_lookup(reader->syntax, name);
+    if (bindings.count == 0 || starts_like(reader, name, PLACEHOLDERS))
+        add_unknown(reader, name, name);
+    else
+        read_bindings(reader, bindings, name);
+}
+
+/* The variables that Rust's `format!("{name}")` takes without their being passed. */
+static void read_captures(Reader *reader, TSNode format, const Nodes *values)
+{
+    const Syntax *syntax = reader->syntax;
+    Blob source = node_source(format, syntax->text);
+    g_autofree char *text = g_strndup(source.bytes, MIN(source.size, PIECE_LIMIT));
+    FOR_EACH_MATCH(match, REGEX("(?<!\\{)\\{([a-z_]\\w*+)[:}]"), text) {
+        g_autofree char *name = g_match_info_fetch(match, 1);
+        Bindings bindings = scopes_lookup_at(syntax, name, ts_node_start_byte(format));
+        g_string_append_c(reader->value.text, ' ');
+        if (pattern_finds(PLACEHOLDERS, name) || reader->steps++ >= STEP_LIMIT)
+            continue;
+        if (bindings.count > 0)
+            read_bindings(reader, bindings, format);
+        else if (values->len == 1)
+            add_hole(reader, format);
     }
 }
 
@@ -114,11 +158,11 @@ static int format_position(const Syntax *syntax, TSNode call)
     TSNode method = syntax_method(syntax, call);
     TSNode receiver = syntax_receiver(syntax, call);
     if (syntax_spells(syntax, method, STRINGS("Sprintf", "sqlite3_mprintf", "g_strdup_printf")) ||
-        (syntax_spells(syntax, method, STRINGS("format")) &&
-         syntax_spells(syntax, receiver, STRINGS("String", "MessageFormat", "util"))))
+        (syntax_spells(syntax, method, STRINGS("format", "Format")) &&
+         syntax_spells(syntax, receiver, STRINGS("", "String", "string", "MessageFormat", "util"))))
         return 0;
-    if (syntax_spells(syntax, method, STRINGS("sprintf", "asprintf")))
-        return 1;
+    if (syntax_spells(syntax, method, STRINGS("sprintf", "vsprintf", "asprintf")))
+        return syntax->language == &language_c ? 1 : 0;
     return syntax_spells(syntax, method, STRINGS("snprintf")) ? 2 : -1;
 }
 
@@ -131,28 +175,35 @@ static void read_call(Reader *reader, TSNode call)
     int position = format_position(syntax, call);
     if (position >= 0) {
         read_format(reader, nodes_at(arguments, position), arguments, position + 1);
-    } else if (starts_like(reader, method,
-                           "(?i)^(?!un)\\w*(quote|escape)|^(int|float|len|Number|parseInt|Itoa|"
-                           "FormatInt|list2cmdline|Identifier|Literal|Placeholder|repeat)$") ||
-               syntax_spells(syntax, receiver, STRINGS("shlex")) ||
+        if (node_is(call, "macro_invocation") && arguments->len > 0)
+            read_captures(reader, nodes_at(arguments, 0), arguments);
+    } else if (starts_like(reader, method, MAKES_HARMLESS) ||
+               syntax_spells(syntax, receiver, STRINGS("shlex", "Shellwords", "int", "long")) ||
                starts_like(reader, call, "join\\(.*[\"'](\\?|%s)[\"']|[\"']\\?[\"'].*join\\(")) {
         g_string_append(reader->value.text, HARMLESS);
-    } else if (syntax_spells(syntax, method, STRINGS("gettempdir", "tmpdir"))) {
+    } else if (syntax_spells(syntax, method, STRINGS("gettempdir", "tmpdir", "sys_get_temp_dir"))) {
         g_string_append(reader->value.text, "/tmp");
     } else if (syntax_spells(syntax, method, STRINGS("format", "formatted"))) {
         read_format(reader, receiver, arguments, 0);
     } else if (syntax_spells(syntax, method,
                              STRINGS("join", "concat", "append", "replace", "strip", "trim",
-                                     "toString", "String", "encode"))) {
+                                     "toString", "String", "encode", "to_s", "squish", "freeze",
+                                     "strip_heredoc", "chomp", "ToString", "Append", "Trim",
+                                     "Replace", "to_string", "to_owned", "as_str", "into",
+                                     "clone"))) {
         if (node_exists(receiver) &&
             !syntax_spells(syntax, receiver, STRINGS("String", "path", "os.path")))
             read_value(reader, receiver);
-        read_children(reader, syntax_second(syntax, call), " ");
+        read_each(reader, arguments, " ");
     } else if (syntax_spells(syntax, method,
                              STRINGS("text", "SQL", "str", "dedent", "StringBuilder",
-                                     "StringBuffer", "asList", "of", "Join")) &&
+                                     "StringBuffer", "asList", "of", "Join", "Concat", "implode",
+                                     "vec")) &&
                (arguments->len > 0 || !node_exists(receiver))) {
-        read_children(reader, syntax_second(syntax, call), " ");
+        read_each(reader, arguments, " ");
+    } else if (syntax_spells(syntax, receiver, STRINGS("String", "Arel")) &&
+               syntax_spells(syntax, method, STRINGS("from", "new", "sql"))) {
+        read_each(reader, arguments, " ");
     } else {
         add_hole(reader, call);
     }
@@ -173,6 +224,8 @@ static void read_value(Reader *reader, TSNode node)
         break;
     case ROLE_STRING:
     case ROLE_LIST:
+        if (node_is(node, "verbatim_string_literal"))
+            add_verbatim(reader, node);
         read_children(reader, node, role == ROLE_LIST ? " " : "");
         break;
     case ROLE_NAME:

@@ -3,6 +3,7 @@
 #include "checks/syntax/bindings/names.h"
 #include "checks/syntax/bindings/scopes.h"
 #include "checks/syntax/imports.h"
+#include "gate/base/regex.h"
 
 enum { NESTING_LIMIT = 64 };
 
@@ -34,8 +35,9 @@ static void bind_target(Syntax *syntax, Trail trail, TSNode target, TSNode value
     g_autoptr(Nodes) parts =
         node_children(role == ROLE_LIST || role == ROLE_ENTRIES ? target : NO_NODE);
     FOR_EACH_TS_NODE(part, parts) {
-        if (syntax_role(syntax, part) == ROLE_NAME)
-            scopes_bind(syntax, part, binding_of(syntax, trail, part, NO_NODE));
+        TSNode name = syntax_unwrap(syntax, part);
+        if (syntax_role(syntax, name) == ROLE_NAME)
+            scopes_bind(syntax, name, binding_of(syntax, trail, name, NO_NODE));
     }
 }
 
@@ -72,8 +74,12 @@ static void read_assignment(Syntax *syntax, Trail trail)
     TSNode value = syntax_second(syntax, node);
     if (syntax_role(syntax, target) == ROLE_ENTRIES && node_exists(value)) {
         bind_entries(syntax, trail, target, value);
-    } else if (syntax_spells(syntax, node_field(node, "operator"), STRINGS("+="))) {
+    } else if (syntax_spells(syntax, node_field(node, "operator"),
+                             STRINGS("+=", ".=", "||=", "?\?="))) {
         extend_target(syntax, trail, target, value, false);
+    } else if (syntax_role(syntax, target) == ROLE_INDEX &&
+               !node_exists(syntax_second(syntax, target))) {
+        extend_target(syntax, trail, syntax_first(syntax, target), value, false); /* `$a[] = $b` */
     } else {
         if (syntax_shape(syntax, node)->writes_outwards)
             extend_target(syntax, trail, target, value, true);
@@ -81,11 +87,32 @@ static void read_assignment(Syntax *syntax, Trail trail)
     }
 }
 
+/* Python's annotations bind nobody, so they do not count. */
+static bool is_declared_number(const Syntax *syntax, TSNode parameter)
+{
+    TSNode type = node_field(parameter, "type");
+    if (!node_exists(type) || node_is(type, "type"))
+        return false;
+    g_autofree char *text = node_text(type, syntax->text);
+    return regex_finds(
+        REGEX("^(?:\\?)?(u?(int|long|short)\\d*|[iuf](\\d+|size)|float\\d*|double|decimal|"
+              "bool(ean)?|Integer|Long|Guid|UUID|Uuid|DateTime)\\??$"),
+        text);
+}
+
 static void read_parameters(Syntax *syntax, Trail trail)
 {
     g_autoptr(Nodes) parameters = node_children(trail_up(trail, 0));
-    FOR_EACH_TS_NODE(parameter, parameters)
-        bind_target(syntax, trail, syntax_declared_name(syntax, parameter), NO_NODE);
+    FOR_EACH_TS_NODE(parameter, parameters) {
+        TSNode name = syntax_declared_name(syntax, parameter);
+        if (syntax_role(syntax, name) == ROLE_NAME && is_declared_number(syntax, parameter)) {
+            Binding binding = binding_of(syntax, trail, name, NO_NODE);
+            binding.is_number = true;
+            scopes_bind(syntax, name, binding);
+        } else {
+            bind_target(syntax, trail, name, NO_NODE);
+        }
+    }
 }
 
 static void read_exposed(Syntax *syntax, Trail trail)
@@ -104,17 +131,31 @@ static void read_call(Syntax *syntax, Trail trail)
     TSNode call = trail_up(trail, 0);
     TSNode method = syntax_method(syntax, call);
     TSNode arguments = syntax_second(syntax, call);
-    Strings adders = STRINGS("append", "extend", "insert", "push", "unshift", "add", "WriteString");
+    Strings adders = STRINGS("append", "extend", "insert", "push", "unshift", "add", "WriteString",
+                             "Append", "AppendLine", "Add", "push_str");
     if (syntax_spells(syntax, method, adders)) {
         TSNode receiver = syntax_receiver(syntax, call);
         for (unsigned i = 0; i < NESTING_LIMIT && syntax_role(syntax, receiver) == ROLE_CALL; i++)
             receiver = syntax_receiver(syntax, receiver);
         extend_target(syntax, trail, receiver, arguments, false);
-    } else if (syntax_spells(syntax, method, STRINGS("sprintf", "snprintf"))) {
+    } else if (syntax->language == &language_c &&
+               syntax_spells(syntax, method, STRINGS("sprintf", "snprintf"))) {
         bind_target(syntax, trail, node_first_child(arguments), call);
     } else if (syntax_spells(syntax, method, STRINGS("strcat", "strncat", "strlcat"))) {
         extend_target(syntax, trail, node_first_child(arguments), arguments, false);
     }
+}
+
+/* Ruby's `text << more << rest`. */
+static void read_operation(Syntax *syntax, Trail trail)
+{
+    TSNode node = trail_up(trail, 0);
+    if (!node_is(node, "binary") || !node_is(node_field(node, "operator"), "<<"))
+        return;
+    TSNode target = node;
+    for (unsigned i = 0; i < NESTING_LIMIT && node_is(target, "binary"); i++)
+        target = syntax_first(syntax, target);
+    extend_target(syntax, trail, target, syntax_second(syntax, node), false);
 }
 
 static void bind_imports(Syntax *syntax, TSNode node)
@@ -145,7 +186,15 @@ static bool read_node(Trail trail, void *data)
     case ROLE_METHOD:
     case ROLE_CLASS:
         scopes_open(syntax, node);
-        bind_target(syntax, trail, node_field(node, "parameter"), NO_NODE);
+        FOR_EACH_STRING(field, STRINGS("parameter", "parameters"))
+            bind_target(syntax, trail, node_field(node, field), NO_NODE);
+        break;
+    case ROLE_DECLARATION:
+        if (syntax_shape(syntax, node)->second != NULL)
+            read_assignment(syntax, trail);
+        break;
+    case ROLE_OPERATION:
+        read_operation(syntax, trail);
         break;
     case ROLE_PARAMETERS:
         read_parameters(syntax, trail);

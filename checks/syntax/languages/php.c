@@ -3,28 +3,90 @@
 
 const TSLanguage *tree_sitter_php(void);
 
+/* Nothing of a text is left after `(int)`, so the type's name stands for the value. */
+static TSNode find_cast_value(const Syntax *syntax, TSNode cast)
+{
+    TSNode type = node_field(cast, "type");
+    Strings numbers = STRINGS("int", "integer", "float", "double", "bool", "boolean");
+    return syntax_spells(syntax, type, numbers) ? type : node_field(cast, "value");
+}
+
+/* `$value` in `foreach ($all as $key => $value)`. */
+static TSNode find_loop_variable(G_GNUC_UNUSED const Syntax *syntax, TSNode loop)
+{
+    g_autoptr(Nodes) parts = node_children(loop);
+    return nodes_at(parts, 1);
+}
+
+/* `$a ?: $b` has no body. */
+static TSNode find_first_outcome(G_GNUC_UNUSED const Syntax *syntax, TSNode choice)
+{
+    TSNode body = node_field(choice, "body");
+    return node_exists(body) ? body : node_field(choice, "condition");
+}
+
 static const Shape shapes[] = {
     {"name", ROLE_NAME},
     {"variable_name", ROLE_NAME},
+    {"qualified_name", ROLE_NAME},
+    {"member_access_expression", ROLE_MEMBER, "object", "name"},
+    {"nullsafe_member_access_expression", ROLE_MEMBER, "object", "name"},
+    {"scoped_property_access_expression", ROLE_MEMBER, "scope", "name"},
+    {"class_constant_access_expression", ROLE_MEMBER},
+    {"subscript_expression", ROLE_INDEX},
     {"function_call_expression", ROLE_CALL, "function", "arguments"},
+    {"member_call_expression", ROLE_CALL, "name", "arguments", .receiver = "object"},
+    {"nullsafe_member_call_expression", ROLE_CALL, "name", "arguments", .receiver = "object"},
+    {"scoped_call_expression", ROLE_CALL, "name", "arguments", .receiver = "scope"},
+    {"object_creation_expression", ROLE_CALL},
+    {"shell_command_expression", ROLE_CALL, .construct = "`"},
+    {"echo_statement", ROLE_CALL, .construct = "echo"},
+    {"print_intrinsic", ROLE_CALL, .construct = "print"},
+    {"exit_statement", ROLE_CALL, .construct = "exit"},
+    {"assignment_expression", ROLE_ASSIGNMENT, "left", "right"},
+    {"augmented_assignment_expression", ROLE_ASSIGNMENT, "left", "right"},
+    {"foreach_statement", ROLE_LOOP, .find_first = find_loop_variable},
+    {"argument", ROLE_PAIR, .may_lack_key = true},
+    {"array_element_initializer", ROLE_PAIR, .may_lack_key = true},
     {"string", ROLE_STRING},
     {"encapsed_string", ROLE_STRING},
+    {"heredoc_body", ROLE_STRING},
+    {"nowdoc_body", ROLE_STRING},
     {"string_content", ROLE_STRING_TEXT},
-    {"argument", ROLE_WRAPPER},
+    {"nowdoc_string", ROLE_STRING_TEXT},
+    {"escape_sequence", ROLE_STRING_TEXT},
+    {"integer", ROLE_LITERAL},
+    {"float", ROLE_LITERAL},
+    {"boolean", ROLE_LITERAL},
+    {"null", ROLE_LITERAL},
+    {"cast_type", ROLE_LITERAL},
+    {"binary_expression", ROLE_OPERATION, "left", "right"},
+    {"conditional_expression", ROLE_CHOICE, NULL, "alternative", .find_first = find_first_outcome},
+    {"cast_expression", ROLE_WRAPPER, .find_first = find_cast_value},
+    {"heredoc", ROLE_WRAPPER, "value"},
+    {"nowdoc", ROLE_WRAPPER, "value"},
     {"parenthesized_expression", ROLE_WRAPPER},
+    {"error_suppression_expression", ROLE_WRAPPER},
     {"arguments", ROLE_LIST},
+    {"array_creation_expression", ROLE_LIST},
+    {"list_literal", ROLE_LIST},
+    {"sequence_expression", ROLE_LIST},
+    {"pair", ROLE_LIST},
     {"function_definition", ROLE_FUNCTION, "name", "body"},
     {"method_declaration", ROLE_METHOD, "name", "body"},
     {"anonymous_function", ROLE_METHOD, "name", "body"},
     {"arrow_function", ROLE_METHOD, "name", "body"},
     {"formal_parameters", ROLE_PARAMETERS},
     {"compound_statement", ROLE_BLOCK},
+    {"colon_block", ROLE_BLOCK},
+    {"case_statement", ROLE_BLOCK},
+    {"default_statement", ROLE_BLOCK},
     {"return_statement", ROLE_RETURN},
     {"namespace_use_declaration", ROLE_IMPORT},
-    {"require_expression", ROLE_IMPORT},
-    {"require_once_expression", ROLE_IMPORT},
-    {"include_expression", ROLE_IMPORT},
-    {"include_once_expression", ROLE_IMPORT},
+    {"require_expression", ROLE_IMPORT, .construct = "require"},
+    {"require_once_expression", ROLE_IMPORT, .construct = "require_once"},
+    {"include_expression", ROLE_IMPORT, .construct = "include"},
+    {"include_once_expression", ROLE_IMPORT, .construct = "include_once"},
     {"class_declaration", ROLE_TYPE, "name"},
     {"interface_declaration", ROLE_TYPE, "name"},
     {"trait_declaration", ROLE_TYPE, "name"},
@@ -75,6 +137,9 @@ static void read_node(Outliner *outliner, Trail trail, Item *item)
 {
     const Syntax *syntax = outliner->syntax;
     TSNode node = trail_up(trail, 0);
+    Role role = syntax_role(syntax, node);
+    if (role == ROLE_ASSIGNMENT || role == ROLE_PAIR)
+        return;
     if (item != NULL) {
         item->is_public = strstr(item->modifiers, "private ") == NULL;
         item->is_test =
@@ -82,7 +147,7 @@ static void read_node(Outliner *outliner, Trail trail, Item *item)
             !pattern_finds("private |protected ", item->modifiers) &&
             (g_str_has_prefix(item->name, "test") || item_has_attribute(item, "(^|\\\\)Test$") ||
              has_test_comment(syntax, node));
-    } else if (syntax_role(syntax, node) == ROLE_CALL &&
+    } else if (node_is(node, "function_call_expression") &&
                syntax_spells(syntax, syntax_first(syntax, node), STRINGS("it", "test"))) {
         g_autoptr(Nodes) arguments = syntax_arguments(syntax, node);
         outliner_add_test_call(outliner, trail, syntax_unwrap(syntax, nodes_at(arguments, 0)),

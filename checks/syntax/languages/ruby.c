@@ -2,14 +2,67 @@
 
 const TSLanguage *tree_sitter_ruby(void);
 
+enum { HEREDOC_LINE_LIMIT = 1000, HEREDOC_DEPTH = 3 };
+
+/* The text starts where the line of `<<~SQL` ends. */
+static TSNode find_heredoc_body(const Syntax *syntax, TSNode beginning)
+{
+    const Blob *text = syntax->text;
+    size_t start = ts_node_end_byte(beginning);
+    const char *end =
+        memchr(text->bytes + start, '\n', MIN(text->size - start, HEREDOC_LINE_LIMIT));
+    if (end == NULL)
+        return NO_NODE;
+    uint32_t byte = end - text->bytes;
+    TSNode node = ts_node_descendant_for_byte_range(syntax_root(syntax), byte, byte + 1);
+    for (unsigned i = 0; i < HEREDOC_DEPTH && node_exists(node); i++) {
+        if (node_is(node, "heredoc_body"))
+            return node;
+        node = ts_node_parent(node);
+    }
+    return NO_NODE;
+}
+
 static const Shape shapes[] = {
     {"identifier", ROLE_NAME},
     {"constant", ROLE_NAME},
-    {"call", ROLE_CALL, "method", "arguments", .receiver = "receiver"},
-    {"assignment", ROLE_ASSIGNMENT, "left", "right"},
+    {"instance_variable", ROLE_NAME},
+    {"global_variable", ROLE_NAME},
+    {"scope_resolution", ROLE_MEMBER, "scope", "name"},
+    {"element_reference", ROLE_INDEX, "object"},
+    {"call", ROLE_CALL, "method", "arguments", .receiver = "receiver", .is_member_too = true},
+    {"subshell", ROLE_CALL, .construct = "`"},
+    {"assignment", ROLE_ASSIGNMENT, "left", "right", .writes_outwards = true},
+    {"operator_assignment", ROLE_ASSIGNMENT, "left", "right", .writes_outwards = true},
+    {"for", ROLE_LOOP, "pattern", "value"},
+    {"pair", ROLE_PAIR, "key", "value"},
     {"string", ROLE_STRING},
+    {"chained_string", ROLE_STRING},
+    {"bare_string", ROLE_STRING},
+    {"delimited_symbol", ROLE_STRING},
+    {"heredoc_body", ROLE_STRING},
     {"string_content", ROLE_STRING_TEXT},
+    {"heredoc_content", ROLE_STRING_TEXT},
+    {"escape_sequence", ROLE_STRING_TEXT},
+    {"heredoc_end", ROLE_QUOTE},
+    {"integer", ROLE_LITERAL},
+    {"float", ROLE_LITERAL},
+    {"true", ROLE_LITERAL},
+    {"false", ROLE_LITERAL},
+    {"nil", ROLE_LITERAL},
+    {"simple_symbol", ROLE_LITERAL},
+    {"binary", ROLE_OPERATION, "left", "right"},
+    {"conditional", ROLE_CHOICE, "consequence", "alternative"},
+    {"heredoc_beginning", ROLE_WRAPPER, .find_first = find_heredoc_body},
+    {"interpolation", ROLE_WRAPPER},
+    {"parenthesized_statements", ROLE_WRAPPER},
+    {"hash_splat_argument", ROLE_WRAPPER},
+    {"in", ROLE_WRAPPER},
     {"argument_list", ROLE_LIST},
+    {"array", ROLE_LIST},
+    {"string_array", ROLE_LIST},
+    {"hash", ROLE_LIST},
+    {"left_assignment_list", ROLE_LIST},
     {"method", ROLE_METHOD, "name", "body"},
     {"singleton_method", ROLE_METHOD, "name", "body"},
     {"do_block", ROLE_METHOD, "name", "body"},
@@ -17,6 +70,12 @@ static const Shape shapes[] = {
     {"method_parameters", ROLE_PARAMETERS},
     {"block_parameters", ROLE_PARAMETERS},
     {"body_statement", ROLE_BLOCK},
+    {"block_body", ROLE_BLOCK},
+    {"then", ROLE_BLOCK},
+    {"else", ROLE_BLOCK},
+    {"do", ROLE_BLOCK},
+    {"if_modifier", ROLE_BLOCK},
+    {"unless_modifier", ROLE_BLOCK},
     {"return", ROLE_RETURN},
     {"class", ROLE_TYPE, "name"},
     {"module", ROLE_TYPE, "name"},
@@ -73,8 +132,9 @@ static void read_node(Outliner *outliner, Trail trail, Item *item)
             (is_method && class != NULL && g_str_has_suffix(class->modifiers, "private ")) ||
             (node_is(trail_up(trail, 2), "call") &&
              syntax_spells(syntax, syntax_first(syntax, trail_up(trail, 2)), HIDERS));
-        item->is_public =
-            !is_hidden && !(node_is(node, "assignment") && !g_ascii_isupper(*item->name));
+        bool is_variable =
+            syntax_role(syntax, node) == ROLE_ASSIGNMENT && !g_ascii_isupper(*item->name);
+        item->is_public = !is_hidden && !is_variable;
         item->is_test = is_method && g_str_has_prefix(item->name, "test_");
     } else if (node_is(node, "call") && !node_exists(node_field(node, "receiver"))) {
         read_call(outliner, trail);

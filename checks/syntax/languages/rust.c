@@ -7,11 +7,49 @@ enum { USE_DEPTH_LIMIT = 16 };
 #define TEST_ATTRIBUTE "#\\[(\\w+::)?test\\b"
 #define TEST_ONLY_ATTRIBUTE "#\\[cfg\\((all\\(([^()]*, *)?)?test\\b|" TEST_ATTRIBUTE
 
+/* `id` in `Some(id)` or `Path(id)`. */
+static TSNode find_wrapped_pattern(G_GNUC_UNUSED const Syntax *syntax, TSNode pattern)
+{
+    g_autoptr(Nodes) parts = node_children(pattern);
+    return nodes_at(parts, 1);
+}
+
 static const Shape shapes[] = {
     {"identifier", ROLE_NAME},
+    {"type_identifier", ROLE_NAME},
+    {"field_identifier", ROLE_NAME},
+    {"field_expression", ROLE_MEMBER, "value", "field"},
+    {"scoped_identifier", ROLE_MEMBER, "path", "name"},
+    {"index_expression", ROLE_INDEX},
     {"call_expression", ROLE_CALL, "function", "arguments"},
+    {"macro_invocation", ROLE_CALL, "macro"},
     {"let_declaration", ROLE_ASSIGNMENT, "pattern", "value"},
+    {"assignment_expression", ROLE_ASSIGNMENT, "left", "right", .writes_outwards = true},
+    {"compound_assignment_expr", ROLE_ASSIGNMENT, "left", "right", .writes_outwards = true},
+    {"for_expression", ROLE_LOOP, "pattern", "value"},
+    {"let_condition", ROLE_LOOP, "pattern", "value"},
+    {"field_initializer", ROLE_PAIR, "field", "value"},
+    {"string_literal", ROLE_STRING},
+    {"raw_string_literal", ROLE_STRING},
+    {"string_content", ROLE_STRING_TEXT},
+    {"escape_sequence", ROLE_STRING_TEXT},
+    {"integer_literal", ROLE_LITERAL},
+    {"float_literal", ROLE_LITERAL},
+    {"char_literal", ROLE_LITERAL},
+    {"boolean_literal", ROLE_LITERAL},
+    {"binary_expression", ROLE_OPERATION, "left", "right"},
     {"generic_type", ROLE_WRAPPER, "type"},
+    {"generic_function", ROLE_WRAPPER, "function"},
+    {"parenthesized_expression", ROLE_WRAPPER},
+    {"reference_expression", ROLE_WRAPPER, "value"},
+    {"try_expression", ROLE_WRAPPER},
+    {"await_expression", ROLE_WRAPPER},
+    {"struct_expression", ROLE_WRAPPER, "body"},
+    {"tuple_struct_pattern", ROLE_WRAPPER, .find_first = find_wrapped_pattern},
+    {"arguments", ROLE_LIST},
+    {"array_expression", ROLE_LIST},
+    {"tuple_expression", ROLE_LIST},
+    {"field_initializer_list", ROLE_LIST},
     {"tuple_pattern", ROLE_LIST},
     {"function_item", ROLE_FUNCTION, "name", "body"},
     {"closure_expression", ROLE_METHOD, "name", "body"},
@@ -30,7 +68,7 @@ static const Shape shapes[] = {
     {"enum_variant", ROLE_DECLARATION, "name"},
     {"field_declaration", ROLE_DECLARATION, "name"},
     {"function_signature_item", ROLE_DECLARATION, "name"},
-    {"const_item", ROLE_DECLARATION, "name"},
+    {"const_item", ROLE_DECLARATION, "name", "value"},
     {"static_item", ROLE_DECLARATION, "name"},
     {"type_item", ROLE_DECLARATION, "name"},
     {"macro_definition", ROLE_DECLARATION, "name"},
