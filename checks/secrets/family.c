@@ -23,10 +23,11 @@ static Rule rule_of(const SecretFormat *format)
     rule.title = format->title;
     if (format->kind == SECRET_KEY)
         rule.cwe = CWE_HARD_CODED_KEY;
-    if (text_equal(format->id, "generic")) {
+    if (text_equal(format->id, "generic") || text_equal(format->id, "password")) {
         rule.actions = (ActionMap)ALWAYS(ACTION_REVIEW);
-        rule.explanation = "A commit gives random-looking text to a name such as `password` or "
-                           "`api_key`. Only a person can tell whether it opens anything.";
+        rule.explanation = "A commit gives a password or random-looking text to a name such as "
+                           "`password` or `api_key`, or to a command. Only a person can tell "
+                           "whether it opens anything.";
         rule.remedy = "If it is a credential, revoke it and read it from the environment or a "
                       "vault. If not, put `gate:allow REASON` on its line.";
         rule.one = "possible secret";

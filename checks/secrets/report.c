@@ -17,12 +17,12 @@
 
 enum { UNGUESSABLE_LENGTH = 24, NAME_LIMIT = 60 };
 
-/* Tests and manuals make up their own keys and passwords, so there those weigh one step less. A
- * provider's token is real wherever it is. */
+/* Tests and manuals make up their own keys and passwords, so there those weigh one step less.
+ * Vendored packages bring the keys of their tests. A provider's token is real wherever it is. */
 static void discount_made_up(SecretMatch *match, const char *path)
 {
     bool blocks = match->severity < SEVERITY_MEDIUM && match->confidence == CONFIDENCE_CONFIRMED;
-    bool in_test = path_resembles_test(path);
+    bool in_test = path_resembles_test(path) || (blocks && path_is_vendored(path));
     if (!in_test && (blocks || !path_is_documentation(path)))
         return;
     match->confidence = blocks ? CONFIDENCE_DOUBTFUL : CONFIDENCE_INFORMATIONAL;
@@ -62,15 +62,24 @@ static char *describe(const SecretMatch *match, const LeakPlace *place)
     return g_string_free(message, FALSE);
 }
 
+static char *rule_of(const SecretMatch *match)
+{
+    return g_strconcat("secret/", match->format->id, NULL);
+}
+
 /* A fingerprint is public, so a value that could be guessed against it stays out of it. */
 static void identify(Finding *finding, const SecretMatch *match)
 {
     bool chosen = match->format->kind == SECRET_PASSWORD || match->format->shape == SHAPE_FREE;
     bool guessable =
         chosen && (strlen(match->value) < UNGUESSABLE_LENGTH || !text_is_random(match->value));
-    finding_identify(finding, STRINGS(finding->path != NULL ? finding->path : "",
-                                      match->name != NULL ? match->name : "",
-                                      guessable ? "" : match->value));
+    g_autofree char *rule = rule_of(match);
+    Finding identified = {.rule = rule};
+    finding_identify(&identified, STRINGS(finding->path != NULL ? finding->path : "",
+                                          match->name != NULL ? match->name : "",
+                                          guessable ? "" : match->value));
+    g_free(finding->fingerprint);
+    finding->fingerprint = identified.fingerprint;
 }
 
 static const char *remedy_of(const LeakPlace *place, const SecretMatch *match, const Change *change)
@@ -115,13 +124,13 @@ static void report_place(const LeakPlace *place, const CheckInput *input, GTree 
                          FindingList *findings)
 {
     SecretMatch match = grade(place);
-    g_autofree char *rule = g_strconcat("secret/", match.format->id, NULL);
+    g_autofree char *rule = rule_of(&match);
     g_autofree char *message = describe(&match, place);
     Finding *finding = finding_add(findings, rule, match.severity, "%s", message);
     finding->confidence = match.confidence;
     text_set(&finding->remedy, remedy_of(place, &match, input->change));
     locate(finding, place, input);
-    identify(finding, &match);
+    identify(finding, match.vaguer != NULL ? match.vaguer : &match);
     set_cause(finding, &match, numbers);
     if (place->suppression != NULL && place->at_head && !match_is_note(&match))
         report_suppression(place, finding, input, findings);

@@ -32,7 +32,7 @@ SEED = 20260101  # not one that the tests use
 SOURCE_FOLDERS = ("usr/lib/python3*", "usr/share/perl*", "usr/include")
 SOURCE_SUFFIXES = {".py", ".pl", ".pm", ".pod", ".h", ".hpp", ".tcc"}
 TRIVY_SHARE = 3
-SLOW_UNITS = ("-eyJ", "token=", "http://a:b@c ", "AKIA ", "\\\\n", "QUFB")
+SLOW_UNITS = ("-eyJ", "token=", "http://a:b@c ", "AKIA ", "\\\\n", "QUFB", "key:{", "curl -u ")
 
 
 def trivy(repo: Path) -> Command:
@@ -125,7 +125,7 @@ def beside_git_grep(files: list[Path]) -> Iterator[Figure]:
     yield Figure("Blocks on clean source", actions.count("block"), "", at_most=0, detail=detail)
     detail = f"{size}: gate {ours.seconds:.2f} s, git grep {theirs.seconds:.2f} s"
     ratio = ours.seconds / theirs.seconds
-    yield Figure("Secret scan over `git grep` for one word", ratio, "x", at_most=3, detail=detail)
+    yield Figure("Secret scan over `git grep` for one word", ratio, "x", at_most=2, detail=detail)
 
 
 def seconds_on_hostile(size: int) -> float:

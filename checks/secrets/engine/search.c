@@ -4,7 +4,7 @@
 #include "checks/secrets/formats/randomness.h"
 
 enum {
-    FORMAT_LIMIT = 256,
+    FORMAT_LIMIT = 320,
     /* No pattern sees further than this past where it starts. */
     WINDOW = 8 * KIB,
     LONG_WORD = 256,
@@ -106,7 +106,7 @@ static void confirm(void *data, const SecretFormat *format, size_t start, size_t
     if (start < *resume || (prefixed && !starts_token(search->text->bytes, start)))
         return;
     Candidate candidate = {
-        search->text, start, end, {format, start, end, .severity = format->severity}};
+        search->text, start, end, end, {format, start, end, .severity = format->severity}};
     if (format->shape == SHAPE_DOCUMENT) {
         *resume = format->find(&candidate, *resume, search->matches);
     } else if (!find_value(search, &candidate, *resume)) {

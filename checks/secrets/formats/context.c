@@ -24,6 +24,17 @@ Blob context_after(const Candidate *candidate, size_t reach)
     return slice(candidate->text, candidate->match.end, candidate->match.end + reach);
 }
 
+Blob context_line(const Candidate *candidate, size_t reach)
+{
+    Blob before = context_before(candidate, reach);
+    Blob after = context_after(candidate, reach);
+    const char *start = memrchr(before.bytes, '\n', before.size);
+    const char *end = memchr(after.bytes, '\n', after.size);
+    start = start != NULL ? start : before.bytes;
+    end = end != NULL ? end : after.bytes + after.size;
+    return (Blob){NULL, start, (size_t)(end - start)};
+}
+
 Blob context_since_anchor(const Candidate *candidate)
 {
     return slice(candidate->text, candidate->anchor, candidate->match.start);
@@ -37,6 +48,11 @@ bool context_holds(Blob context, const char *literal)
 bool context_matches(Blob context, const GRegex *regex)
 {
     return regex_finds_in(regex, context.bytes, context.size);
+}
+
+bool value_matches(const Candidate *candidate, const GRegex *regex)
+{
+    return regex_finds(regex, candidate->match.value);
 }
 
 char *context_capture(Blob context, const GRegex *regex)

@@ -38,6 +38,8 @@ typedef struct {
     Validator *validate; /* or NULL */
     SecretKind kind;
     unsigned lead;
+    /* A release reported its values under a vaguer row, whose fingerprints policies may hold. */
+    bool refines;
     /* Appends each SecretMatch and returns the offset that it has read up to. It need not look at
      * anything before `floor`. */
     size_t (*find)(const Candidate *anchor, size_t floor, GArray *matches);

@@ -4,6 +4,9 @@ void match_clear(SecretMatch *match)
 {
     g_clear_pointer(&match->value, g_free);
     g_clear_pointer(&match->name, g_free);
+    if (match->vaguer != NULL)
+        match_clear(match->vaguer);
+    g_clear_pointer(&match->vaguer, g_free);
 }
 
 Matches *matches_new(void)
@@ -64,6 +67,26 @@ static void swap(SecretMatch *left, SecretMatch *right)
     *right = held;
 }
 
+static void remember_vaguer(SecretMatch *winner, SecretMatch *loser)
+{
+    if (!winner->format->refines || loser->format->refines || loser->harmless)
+        return;
+    if (winner->vaguer == NULL)
+        winner->vaguer = g_new0(SecretMatch, 1);
+    if (winner->vaguer->format == NULL || outranks(loser, winner->vaguer))
+        swap(winner->vaguer, loser);
+}
+
+static void settle_overlap(SecretMatch *holder, SecretMatch *challenger)
+{
+    if (outranks(challenger, holder)) {
+        swap(holder, challenger);
+        if (holder->format->refines && holder->vaguer == NULL)
+            holder->vaguer = g_steal_pointer(&challenger->vaguer);
+    }
+    remember_vaguer(holder, challenger);
+}
+
 static void drop_overlaps(Matches *matches)
 {
     size_t kept = 0;
@@ -71,8 +94,8 @@ static void drop_overlaps(Matches *matches)
         SecretMatch *match = matches_at(matches, i);
         if (kept == 0 || match->start >= matches_at(matches, kept - 1)->end)
             swap(matches_at(matches, kept++), match);
-        else if (outranks(match, matches_at(matches, kept - 1)))
-            swap(matches_at(matches, kept - 1), match);
+        else
+            settle_overlap(matches_at(matches, kept - 1), match);
     }
     g_array_set_size(matches, kept);
 }

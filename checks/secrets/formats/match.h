@@ -3,23 +3,25 @@
 #include "checks/secrets/formats/format.h"
 
 /* One credential in a text. */
-typedef struct {
+typedef struct SecretMatch {
     const SecretFormat *format;
     size_t start, end; /* in the text as it was given, however the credential is encoded there */
     char *value;       /* decoded */
     char *name;        /* what it is assigned to or opens, or NULL */
     Severity severity;
     Confidence confidence;
-    const char *doubt;    /* why it was graded down, or NULL; static */
-    const char *encoding; /* "base64", or NULL; static */
-    bool harmless;        /* a placeholder or a public value, which no later row may claim */
+    const char *doubt;          /* why it was graded down, or NULL; static */
+    const char *encoding;       /* "base64", or NULL; static */
+    bool harmless;              /* a placeholder or a public value, which no later row may claim */
+    bool guessable;             /* a password such as tests and manuals make up all the time */
+    struct SecretMatch *vaguer; /* the match that this one refines, or NULL */
 } SecretMatch;
 
 /* A match that is being validated, in the text that it was found in. */
 struct Candidate {
     const Blob *text;
-    size_t anchor; /* where the anchor starts */
-    size_t body;   /* where the match starts, after its prefix if it has one */
+    size_t anchor, anchor_end;
+    size_t body; /* where the match starts, after its prefix if it has one */
     SecretMatch match;
 };
 

@@ -31,6 +31,9 @@
 #define INFIX(markers, before, whole, validator)                                                   \
     SHAPE_INFIX, markers, whole, validator, .lead = before
 
+/* PREFIXED, for a format that is newer than the first release. See SecretFormat.refines. */
+#define REFINING(prefixes, rest) SHAPE_PREFIXED, prefixes, rest, .refines = true
+
 #define KEY .kind = SECRET_KEY
 #define PASSWORD .kind = SECRET_PASSWORD
 
@@ -48,22 +51,56 @@
 
 /* From a secret-sounding word to the start of the value that its name is given. */
 #define SPACE "[ \\t]{0,40}+"
-#define NAME_END "[\\w-]{0,32}+[\"'`\\]]{0,2}+" SPACE
+#define NAME_CLOSE "[\"'`\\]]{0,2}+" SPACE
 #define STRING_TYPE ":? ?&?(?:Optional\\[)?(?:str|[sS]tring)(?:[?\\]]| \\| None)?"
 #define TYPE OPTIONAL(EITHER(STRING_TYPE, "\\[\\d{0,4}\\]") SPACE)
-#define VALUE_MEMBER ",?\\s{0,80}+[\"']?[vV]alue[\"']?:"
 #define BEFORE_QUOTE "(?:[,(]|\\|\\||\\?\\?)(?= ?[\"'])"
-#define SIGN "(?::[=-]|=>|[?:=]=?|value=|" VALUE_MEMBER "|" BEFORE_QUOTE "|(?<= ))" SPACE
+#define SIGN "(?::{1,3}=|:-|=>|[?:=]=?|\\.=|[!=]==?|" BEFORE_QUOTE "|(?<= ))" SPACE
+
+/* The same where the value is a member of its own: after the name, or in what the name heads. */
+#define MEMBER "[\"']?(?:[pP]arameter|default_?)?(?:[vV]alue|[dD]efault)[\"']?" SPACE "[:=]" SPACE
+#define NEXT_MEMBER ",?\\s{0,80}+"
+#define IN_BRACES "[:=]?\\s{0,80}+\\{(?:[^{}]|\\{[^{}]{0,200}+\\}){0,400}?(?<![\\w\"'])"
+#define IN_INDENTED ":(?:\\r?\\n[^\\n]{0,200}+){0,8}?\\r?\\n" SPACE
+#define IN_ARGUMENTS ",[^()]{0,160}?[ ,]"
+#define APART "(?:" NEXT_MEMBER "|" IN_BRACES "|" IN_INDENTED "|" IN_ARGUMENTS ")" MEMBER
+/* Formatters move a long string to the next line. */
+#define WRAPPED "(?:(?<=[:=]|[:=] )\\(?\\r?\\n\\s{0,80}+)?"
+#define TO_ELEMENT                                                                                 \
+    "(?:</key>\\s{0,80}+<string|(?:</"                                                             \
+    "\\w{1,16}|\\w{1,24}+=\"\\w{1,24}+\")?>\\s{0,80}+<[vV]alue)?>\\s{0,80}+"
+
+/* What follows a name, given the forms that a value takes in quotes, without and in an element. */
+#define ASSIGNED(quoted, bare, element)                                                            \
+    NAME_CLOSE EITHER(TO_ELEMENT "\\K" element "(?=\\s{0,80}+</)",                                 \
+                      EITHER(APART, TYPE SIGN) EITHER(WRAPPED "[bruN@]?" quoted, bare))
+
 /* It holds no sign, so that no text is read again from each name within it. */
 #define LONG_LITERAL "[\\w+/.-]{199,4000}+" PADDING
-#define LITERAL(excluded)                                                                          \
-    EITHER("[^\\s\\\\\\x00-\\x1f\\x7f-\\xff" excluded "]{12,200}+", LONG_LITERAL)
-#define QUOTED_VALUE "[bru@]?([\"'`])\\K" LITERAL("\"'`") "(?=\\1)"
+#define VISIBLE(excluded) "[^\\s\\\\\\x00-\\x1f\\x7f-\\xff" excluded "]"
+#define LITERAL(excluded) EITHER(VISIBLE(excluded) "{12,200}+", LONG_LITERAL)
+#define QUOTED_VALUE "(?:'(?=\"))?([\"'`])\\K" LITERAL("\"'`") "(?=\\1)"
 #define BARE_VALUE "\\K" LITERAL("\"'`,;&<>(){}\\[\\]") "(?=[\\s\\x00\"'`&;,}]|$)"
 /* In a .env file, a value may hold what would end it in code. */
 #define LINE_VALUE "(?<=[A-Z]=)\\K" LITERAL("\"'`") "(?=\\r?\\n|$)"
-/* Formatters move a long string to the next line. */
-#define WRAPPED "(?:(?<=[:=]|[:=] )\\(?\\r?\\n\\s{0,80}+)?"
-#define ELEMENT_VALUE OPTIONAL("</key>\\s{0,80}+<string") ">\\K" LITERAL("<") "(?=</)"
-#define VALUE EITHER(WRAPPED QUOTED_VALUE, EITHER(BARE_VALUE, LINE_VALUE))
-#define ASSIGNED_VALUE NAME_END EITHER(TYPE SIGN VALUE, ELEMENT_VALUE)
+#define ASSIGNED_VALUE                                                                             \
+    "[\\w-]{0,32}+" ASSIGNED(QUOTED_VALUE, EITHER(BARE_VALUE, LINE_VALUE), LITERAL("<"))
+
+/* A password that a person chose may be short, and may hold any sign. */
+#define QUOTED_PASSWORD "(?:\"\\K[!#-~]{5,128}+(?=\")|'\\K[!-&(-~]{5,128}+(?='))"
+#define BARE_PASSWORD "\\K" VISIBLE("\"'`,;&|<>(){}\\[\\]") "{5,128}+(?=[\\s\\x00\"'`&;]|$)"
+#define ASSIGNED_PASSWORD                                                                          \
+    "(?i:w(?:or)?d|phrase|_?key)?(?: is(?= [\"']))?" ASSIGNED(QUOTED_PASSWORD, BARE_PASSWORD,      \
+                                                              VISIBLE("<") "{5,128}+")
+
+/* From a program's name to one of its options, over continued lines. */
+#define BLANK "(?:(?<=[\\\\`^])\\r?\\n[ \\t]{0,80}+|[ \\t]{1,80}+)"
+#define ARGUMENTS "(?:\\.exe)?(?:" BLANK "(?!&&)[^\\s|]{1,1000}+(?<!;)){0,32}?" BLANK
+#define ARGUMENT EITHER(QUOTED_PASSWORD, BARE_PASSWORD)
+#define WORD "[^\\s|]{1,128}+ {1,8}+"
+#define OPTION(names) ARGUMENTS "(?:" names ")" ARGUMENT
+#define LOGIN_OPTION(names, separator)                                                             \
+    ARGUMENTS "(?:" names ")[ =]{0,8}+[\"']?[^\\s" separator "]{0,128}+" separator ARGUMENT
+/* From a function's name to the argument that has so many others before it. */
+#define CALL(others)                                                                               \
+    "s? ?\\(\\s{0,80}+(?:[^,()\\n]{1,200}+,\\s{0,80}+){" #others "}" QUOTED_PASSWORD

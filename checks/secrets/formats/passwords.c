@@ -1,4 +1,4 @@
-/* Passwords, which have no format of their own and are known by where they stand. */
+/* Passwords that stand beside the host that they open: in URLs, connection strings and logins. */
 #include "checks/secrets/formats/context.h"
 #include "checks/secrets/formats/randomness.h"
 #include "checks/secrets/formats/validators.h"
@@ -7,7 +7,6 @@ enum {
     SCHEME_REACH = 32,
     URL_REACH = 160,
     STRING_REACH = 256,
-    NAME_REACH = 64,
     CONFIG_REACH = 4 * KIB,
     SHORT_PASSWORD = 6,
     BRACED_LEAST = 12,
@@ -91,6 +90,8 @@ static bool validate_url(Candidate *candidate)
     }
     if (text_equal(user, candidate->match.value))
         return candidate_dismiss(candidate);
+    if (regex_finds(REGEX("(?:^|\\.)sentry\\.io$"), host))
+        candidate_lower(candidate, CONFIDENCE_DOUBTFUL, "a Sentry DSN only lets events be sent");
     return grade_password(candidate, candidate->match.value, host);
 }
 
@@ -118,18 +119,6 @@ bool validate_go_dsn(Candidate *candidate)
     return grade_password(candidate, candidate->match.value, host);
 }
 
-/* The part of the match's line that is within reach. */
-static Blob enclosing_line(const Candidate *candidate)
-{
-    Blob before = context_before(candidate, STRING_REACH);
-    Blob after = context_after(candidate, STRING_REACH);
-    const char *start = memrchr(before.bytes, '\n', before.size);
-    const char *end = memchr(after.bytes, '\n', after.size);
-    start = start != NULL ? start : before.bytes;
-    end = end != NULL ? end : after.bytes + after.size;
-    return (Blob){NULL, start, (size_t)(end - start)};
-}
-
 /* ODBC quotes a password with the braces that templates put round a variable. */
 static void remove_odbc_braces(SecretMatch *match)
 {
@@ -149,7 +138,7 @@ bool validate_connection_string(Candidate *candidate)
 {
     if (is_named_argument(candidate))
         return false;
-    Blob line = enclosing_line(candidate);
+    Blob line = context_line(candidate, STRING_REACH);
     if (memchr(line.bytes, ';', line.size) == NULL && !context_holds(line, "jdbc:"))
         return false;
     const GRegex *server = REGEX("(?i)(?:\\b(?:server|data source|host)=(?:tcp:)?(?=[^;\\s]*+;|"
@@ -177,125 +166,9 @@ bool validate_docker_login(Candidate *candidate)
            context_holds(context_before(candidate, CONFIG_REACH), "auths");
 }
 
-/* Values that look random and are meant to be seen. */
-static bool is_public_value(const char *value)
+/* A hash opens nothing, but a weak password can be worked out from it. */
+bool validate_password_hash(Candidate *candidate)
 {
-    const GRegex *public = REGEX(
-        "^(?:pk_(?:live|test)_|pk\\.eyJ|sb_publishable_|phc_|pub[0-9a-f]{32}$|age1|"
-        "sha(?:1|256|384|512)[-:]|\\$(?:2[abxy]?|[156y]|argon2\\w*|apr1|scrypt|pbkdf2[\\w-]*)\\$|"
-        "pbkdf2[_:]|\\{[A-Z0-9]+\\}|ssh-|AAAA[BCE]|MF[kw]|LS0tLS1|"
-        /* DER with a version number first is a private key, as are 32 bytes in a wallet's hex. */
-        "MI[GI](?!...IBA|.AgEA)|0x(?!.{64}$)[0-9a-fA-F]+$|"
-        "6L[\\w-]{38}$|arn:|urn:|[a-z][a-z0-9+.-]*://|data:|"
-        "(?i:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})$)");
-    return regex_finds(public, value);
-}
-
-bool validate_random(Candidate *candidate)
-{
-    return text_is_random(candidate->match.value) && !is_public_value(candidate->match.value);
-}
-
-bool validate_npm_literal(Candidate *candidate)
-{
-    return text_is_random(candidate->match.value) &&
-           candidate_lower(candidate, CONFIDENCE_DOUBTFUL, "it is not in the registry's format");
-}
-
-/* Whether a name that holds a secret-sounding word is about the secret, and not the secret. */
-static bool names_an_attribute(const char *name)
-{
-    const GRegex *attribute = REGEX(
-        "(?i)secretar|tokeni[sz]|public|publishable|(?:page|next|continuation|sync|cancel|csrf|"
-        "xsrf|idempotency|request|(?<!ex)change|resume|lock|forward|backward|update)[_-]?token|"
-        "hashed|encrypted|"
-        "(?:hash|digest|sha\\d*|md5|checksum|salt|name|path|file|ur[il]|endpoint|type|"
-        "regexp?|pattern|format|chars|charset|alphabet|prefix|label|header|field|version|"
-        "address|tokens|algo|algorithm|scheme|policy)$|"
-        /* These also end other words, such as `android` and `azure`. */
-        "(?:[_-]|secret|token|password|key|(?-i:(?<=[a-z0-9])(?=[A-Z])))"
-        "(?:(?:uu|gu|s)?id|re|arn|dir|ref)$");
-    return regex_finds(attribute, name);
-}
-
-/* `pass` and `pwd` count only as a name's last word. */
-static bool names_a_secret(const char *name)
-{
-    const GRegex *secret = REGEX("(?i:passw|passphrase|secret|token|key|"
-                                 "(?:^|[_-]|db|ssh|store)(?:pass|pwd)$)|[a-z](?:Pass|Pwd)$");
-    return regex_finds(secret, name) && !names_an_attribute(name);
-}
-
-/* Code, patterns, paths, dates and numbers are irregular without being random. */
-static bool is_code_or_number(const char *value)
-{
-    const GRegex *code =
-        REGEX("^[^A-Za-z]*$|^[~.]*/[\\w.-]*/|\\(\\?|\\[\\^|[aA0]-[zZ9f]|\\(\\)|->|::|"
-              "^[\\w.]+[(\\[][\\w.,]*[)\\]]?$|^\\w+(?:\\.[a-z_]+)+$|^\\d{4}-\\d\\d-|"
-              "^[\\^~>=v]*\\d+\\.\\d+\\.\\d|%[sd].*%[sd]|^[a-z0-9]{1,8}(?:_[a-z0-9]{1,8})+$");
-    return regex_finds(code, value);
-}
-
-/* The word that the anchor is part of. */
-static char *anchored_name(const Candidate *candidate)
-{
-    const char *bytes = candidate->text->bytes;
-    size_t floor = candidate->anchor - MIN(candidate->anchor, NAME_REACH);
-    size_t start = candidate->anchor;
-    size_t end = start;
-    while (start > floor && (g_ascii_isalnum(bytes[start - 1]) || bytes[start - 1] == '_'))
-        start--;
-    while (g_ascii_isalnum(bytes[end]) || bytes[end] == '_' || bytes[end] == '-')
-        end++;
-    return g_strndup(bytes + start, MIN(end, candidate->match.start) - start);
-}
-
-/* Keys are often hex too, so only a `token` or a `password` gets the benefit of the doubt. */
-static bool may_be_digest(const SecretMatch *match)
-{
-    const GRegex *digest =
-        REGEX("(?i)^(?:0x)?(?:[0-9a-f]{32}|[0-9a-f]{40}|(?:[0-9a-f]{64}){1,2})$");
-    return regex_finds(digest, match->value) &&
-           !regex_finds(REGEX("(?i)key|secret|api|auth|access"), match->name);
-}
-
-/* As in `arn:aws:secretsmanager:...:secret:name`. */
-static bool is_in_resource_name(const Candidate *candidate)
-{
-    const char *bytes = candidate->text->bytes;
-    return candidate->anchor > 0 && bytes[candidate->anchor - 1] == ':' &&
-           bytes[candidate->match.start - 1] == ':';
-}
-
-/* A mere space assigns only in an option, a Dockerfile or a .netrc. */
-static bool is_in_prose(const Candidate *candidate)
-{
-    char last = candidate->text->bytes[candidate->match.start - 1];
-    if (last != ' ' && last != '\t')
-        return false;
-    return !context_matches(context_since_anchor(candidate), REGEX("[:=]")) &&
-           !context_matches(context_before(candidate, URL_REACH),
-                            REGEX("(?:--|\\bENV +|\\blogin +\\S+\\s+)\\w[\\w-]*+ +\\z"));
-}
-
-/* As in `{key: crypto.Ed25519Key, ...}`, or a call that is not a setter's. */
-static bool is_in_expression(const Candidate *candidate)
-{
-    const SecretMatch *match = &candidate->match;
-    if (context_matches(context_since_anchor(candidate), REGEX("^[\\w-]*\\(")))
-        return !regex_finds(REGEX("(?i)^(?:set|with)"), match->name);
-    return context_matches(context_after(candidate, 1), REGEX("[,}]")) &&
-           regex_finds(REGEX("^[\\w$]+(?:\\??\\.[\\w$]+)+$"), match->value);
-}
-
-bool validate_assignment(Candidate *candidate)
-{
-    if (is_in_resource_name(candidate) || is_in_prose(candidate) || !validate_random(candidate) ||
-        is_code_or_number(candidate->match.value))
-        return false;
-    candidate->match.name = anchored_name(candidate);
-    if (!names_a_secret(candidate->match.name) || is_in_expression(candidate))
-        return false;
-    return !may_be_digest(&candidate->match) ||
-           candidate_lower(candidate, CONFIDENCE_INFORMATIONAL, "it may be a digest");
+    candidate->match.guessable = true;
+    return !password_is_placeholder(strrchr(candidate->match.value, '$') + 1);
 }

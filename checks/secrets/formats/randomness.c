@@ -131,9 +131,10 @@ static bool is_sample(const char *text)
 
 static bool says_placeholder(const char *text)
 {
-    const GRegex *words = REGEX("(?i:example|sample|placeholder|changeme|redacted|replace|notreal|"
-                                "x{6}|abcdefgh)|[Dd]ummy|DUMMY|[Yy]our[_-]|YOUR[_-]|FAKE|"
-                                "(?<![A-Za-z0-9])fake");
+    const GRegex *words =
+        REGEX("(?i:example|sample|placeholder|changeme|redacted|replace|notreal|"
+              "not.a.(?:real|secret)|x{6}|abcdefgh)|[Dd]ummy|DUMMY|[Yy]our[_-]|YOUR[_-]|FAKE|"
+              "(?<![A-Za-z0-9])fake");
     if (strlen(text) > TYPED_LENGTH_LIMIT)
         return strstr(text, "EXAMPLE") != NULL;
     return regex_finds(words, text);
@@ -166,6 +167,16 @@ bool password_is_placeholder(const char *password)
         "x-oauth-basic|123?4?5?6?|\\d)++$");
     return is_reference(password) || regex_finds(stock, password) || is_filler(password) ||
            is_sample(password) || says_placeholder(password);
+}
+
+bool password_is_composed(const char *password)
+{
+    const GRegex *identifier =
+        REGEX("^[#.]?(?:[A-Za-z]+\\d{0,3}|\\d+)(?:[-_.:/]+[A-Za-z]*\\d{0,4})+$|"
+              "^[#.]?(?:[a-z][A-Za-z]*\\d?|[A-Za-z]+[?*:!]?)$|"
+              "^[A-Za-z]+(?:16|32|64|128|256|512|8(?=[A-Z]))[A-Za-z]*$");
+    return regex_finds(REGEX("^(?=.*[A-Za-z]).*[\\d!@#$%^&*+~]"), password) &&
+           !regex_finds(identifier, password);
 }
 
 bool text_is_wordy(const char *text)

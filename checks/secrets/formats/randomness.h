@@ -13,5 +13,8 @@ bool password_is_placeholder(const char *password);
 /* Whether most of it is made of syllables, as names, paths and phrases are. */
 bool text_is_wordy(const char *text);
 
+/* Whether it mixes letters with digits or signs as a password does, and an identifier does not. */
+bool password_is_composed(const char *password);
+
 /* Whether, on its looks alone, the text was drawn at random. */
 bool text_is_random(const char *text);

@@ -11,11 +11,6 @@ enum {
     NEVER_WORDY_BY_CHANCE = 26,
 };
 
-static bool value_matches(const Candidate *candidate, const GRegex *regex)
-{
-    return regex_finds(regex, candidate->match.value);
-}
-
 /* Where a format has letters of both cases, a digest or an identifier is not it. */
 bool validate_mixed(Candidate *candidate)
 {
@@ -162,11 +157,21 @@ bool validate_discord_bot(Candidate *candidate)
 
 bool validate_google_key(Candidate *candidate)
 {
-    const GRegex *client = REGEX("authDomain|firebaseapp\\.com|messagingSenderId|\"current_key\"|"
-                                 "maps\\.googleapis\\.com|GCM_SENDER_ID|android\\.geo\\.API_KEY");
-    return !context_matches(context_around(candidate, CONFIG_REACH, CONFIG_REACH), client) ||
+    const GRegex *client =
+        REGEX("authDomain|firebaseapp\\.com|messagingSenderId|\"current_key\"|firebaseConfig|"
+              "maps\\.google(?:apis)?\\.com|google\\.com/maps|GCM_SENDER_ID|GMSServices|"
+              "android\\.(?:geo|maps\\.v2)\\.API_KEY|google_crash_reporting_api_key");
+    g_autofree char *name = context_assigned_name(candidate);
+    return !(regex_finds(REGEX("(?i)firebase|maps?_?(?:api_?)?key|browser"), name) ||
+             context_matches(context_around(candidate, CONFIG_REACH, CONFIG_REACH), client)) ||
            candidate_lower(candidate, CONFIDENCE_DOUBTFUL,
                            "Firebase and Maps client keys are often public on purpose");
+}
+
+/* Meta writes base64's last three digits as ZA, ZB and ZC, so any other Z is other text. */
+bool validate_meta_token(Candidate *candidate)
+{
+    return value_matches(candidate, REGEX("Z[ABC]")) && !value_matches(candidate, REGEX("Z[^A-D]"));
 }
 
 static bool grade_claims(Candidate *candidate, Blob claims)

@@ -1,5 +1,7 @@
 #include "checks/secrets/history/leaks.h"
 
+#include "checks/project/path_kind.h"
+
 static void place_free(void *data)
 {
     LeakPlace *place = data;
@@ -43,11 +45,19 @@ static LeakPlace *place_of(Leak *leak, const char *path, const ObjectId *commit,
     return place;
 }
 
+static bool is_made_up(const SecretMatch *match, const char *path)
+{
+    return match->guessable && path != NULL &&
+           (path_resembles_test(path) || path_is_documentation(path));
+}
+
 /* A file may hold a value many times. The map gives the occurrence that speaks for each value. */
-static GTree *most_severe_by_value(const Occurrences *occurrences)
+static GTree *most_severe_by_value(const Occurrences *occurrences, const char *path)
 {
     GTree *most_severe = string_map_new(NULL);
     FOR_EACH(Occurrence, occurrence, occurrences) {
+        if (is_made_up(&occurrence->match, path))
+            continue;
         const Occurrence *held = g_tree_lookup(most_severe, occurrence->match.value);
         if (held == NULL || occurrence_is_more_severe(occurrence, held))
             string_map_put(most_severe, occurrence->match.value, occurrence);
@@ -58,7 +68,7 @@ static GTree *most_severe_by_value(const Occurrences *occurrences)
 void leaks_note_added(Leaks *leaks, const Occurrences *occurrences, const char *path,
                       const ObjectId *commit)
 {
-    g_autoptr(GTree) most_severe = most_severe_by_value(occurrences);
+    g_autoptr(GTree) most_severe = most_severe_by_value(occurrences, path);
     FOR_EACH_NODE(node, most_severe) {
         const Occurrence *occurrence = g_tree_node_value(node);
         Leak *leak = leak_of(leaks, occurrence->match.value, commit);
@@ -73,7 +83,7 @@ void leaks_note_added(Leaks *leaks, const Occurrences *occurrences, const char *
 
 void leaks_note_at_head(Leaks *leaks, const Occurrences *occurrences, const char *path)
 {
-    g_autoptr(GTree) most_severe = most_severe_by_value(occurrences);
+    g_autoptr(GTree) most_severe = most_severe_by_value(occurrences, path);
     FOR_EACH_NODE(node, most_severe) {
         const Occurrence *occurrence = g_tree_node_value(node);
         Leak *leak = leak_of(leaks, occurrence->match.value, &(ObjectId){0});

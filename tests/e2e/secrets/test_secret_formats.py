@@ -201,6 +201,7 @@ def test_tests_and_manuals_lower_made_up_keys_but_never_a_providers_token(repo):
 
 def test_text_built_to_be_slow_does_not_hide_what_follows_it(repo):
     units = ["-eyJ", "token=", "://a:", "\\\\n", "%25", "QUFB", "kind: Secret\n", "AKIA ", "-us"]
+    units += ["curl -u ", "key:{", "pass:\n a\n", "pass {" + "a" * 500, "key {" + "{}" * 500]
     units.append("-" * 5 + "BEGIN PRIVATE KEY" + "-" * 5)
     check_cases(
         repo,

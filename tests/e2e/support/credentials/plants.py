@@ -43,6 +43,11 @@ def password(rng):
     return draw(rng, "b62", rng.randint(14, 24))
 
 
+def short_password(rng):
+    """As a person would choose it: a word, with a number and a sign."""
+    return f"{rng.choice(['Tulip', 'Otter', 'Maple'])}{rng.randint(130, 989)}{rng.choice('!#@')}"
+
+
 def login(rng):
     return b64("deploy:" + password(rng))
 
@@ -86,6 +91,8 @@ DOCUMENTS = {
         "apiVersion: v1\ndata:\n  signing: SECRET\nkind: Secret\nmetadata:\n  name: app\n",
         b64(password(rng)),
     ),
+    "password": lambda rng: around('db_password = "SECRET" # of the shop', short_password(rng)),
+    "password-hash": lambda rng: around("ann:$2b$12$SECRET", draw(rng, "b62", 53)),
     "generic": lambda rng: around(
         rng.choice(['db_password = "SECRET"', "API_KEY=SECRET", '"clientSecret": "SECRET",']),
         password(rng),

@@ -1,0 +1,103 @@
+#include "checks/secrets/formats/names.h"
+
+#include "gate/base/regex.h"
+
+enum { NAME_REACH = 64 };
+
+static size_t word_start(const char *bytes, size_t at, size_t floor)
+{
+    while (at > floor && (g_ascii_isalnum(bytes[at - 1]) || bytes[at - 1] == '_'))
+        at--;
+    return at;
+}
+
+char *name_at_anchor(const Candidate *candidate)
+{
+    const char *bytes = candidate->text->bytes;
+    size_t floor = candidate->anchor - MIN(candidate->anchor, NAME_REACH);
+    size_t start = word_start(bytes, candidate->anchor, floor);
+    /* A `key` means little without the word before it. */
+    if (start == candidate->anchor && start > floor && g_ascii_tolower(bytes[start]) == 'k' &&
+        (bytes[start - 1] == '-' || bytes[start - 1] == '.'))
+        start = word_start(bytes, start - 1, floor);
+    size_t end = candidate->anchor;
+    while (end < candidate->match.start &&
+           (g_ascii_isalnum(bytes[end]) || bytes[end] == '_' || bytes[end] == '-'))
+        end++;
+    return g_strndup(bytes + start, end - start);
+}
+
+/* Whether a name that holds a secret-sounding word is about the secret, and not the secret. */
+static bool names_an_attribute(const char *name)
+{
+    const GRegex *attribute =
+        REGEX("(?i)secretar|tokeni[sz]|(?:page|next|continuation|sync|cancel|csrf|"
+              "xsrf|authenticity|idempotency|request|(?<!ex)change|resume|lock|forward|backward|"
+              "update)[_-]?token|"
+              "hashed|encrypted|"
+              "(?:hash|digest|sha\\d*|md5|checksum|salt|name|path|file|ur[il]|endpoint|type|"
+              "regexp?|pattern|format|chars|charset|alphabet|prefix|label|header|field|version|"
+              "address|tokens|algo|algorithm|scheme|policy)$|"
+              /* These also end other words, such as `android` and `azure`. */
+              "(?:[_-]|secrets?|token|password|key|(?-i:(?<=[a-z0-9])(?=[A-Z])))"
+              "(?:(?:uu|gu|s)?id|re|arn|dir|ref)$");
+    return regex_finds(attribute, name);
+}
+
+/* Keys that a provider hands out to be put in a web page or an app. */
+static bool names_a_public_key(const char *name)
+{
+    const GRegex *public =
+        REGEX("(?i)public|publishable|(?:(?<![a-z])pub|site|anon|(?<![a-z])search(?:[_-]?only)?|"
+              "docsearch|instrumentation|browser)[_.-]?(?:api[_-]?)?key$");
+    return regex_finds(public, name);
+}
+
+/* `pass` and `pwd` count only as a name's last word. */
+static bool names_a_secret(const char *name)
+{
+    const GRegex *secret =
+        REGEX("(?i:passw|passphrase|secret|token|"
+              "(?:api|access|private|signing|encryption|master)[_-]?key|"
+              "(?:^|[_-]|db|ssh|store|require)(?:pass|pwd)$)|[a-z](?:Pass|Pwd)$");
+    return regex_finds(secret, name);
+}
+
+/* The key of a map, a table, a message or a keyboard. */
+static bool names_a_lookup_key(const char *name)
+{
+    const GRegex *lookup = REGEX(
+        "(?i)(?:primary|foreign|unique|sort|partition|row|range|hash|shard|index|cache|dedupe?|"
+        "idempotency|routing|object|bucket|s3|file|asset|item|entry|record|node|parent|group|"
+        "lookup|map|query|message|msg|translation|i18n|label|text|field|column|schema|"
+        "project|issue|component|product|upgrade|registry|reg|hot|mon|tur|don|host|gpg|pgp|"
+        "apt|repo|kms|ssh|verify|verification|websocket|data|next|last|start|end|source|"
+        "target|id|uu?id|class|type|property|resource|event|state|page|content|document)"
+        "[_.-]?key$");
+    return regex_finds(lookup, name);
+}
+
+static bool suggests_a_secret(const char *name)
+{
+    const GRegex *suggestive =
+        REGEX("(?i)(?:[a-z0-9][_.-]key|(?-i:[A-Za-z0-9]Key|KEY)|(?:app|auth|client|license)key|"
+              "auth(?:orization)?|bearer|cred(?:ential)?s?|_pat)"
+              "(?:[_-]?(?:\\d|prod(?:uction)?|live|dev|staging))?$");
+    return regex_finds(suggestive, name) && !names_a_lookup_key(name);
+}
+
+NameMeaning name_meaning(const char *name)
+{
+    NameMeaning meaning = names_a_secret(name)      ? NAME_SECRET
+                          : suggests_a_secret(name) ? NAME_SUGGESTIVE
+                                                    : NAME_ORDINARY;
+    if (meaning == NAME_ORDINARY || names_an_attribute(name) || names_a_public_key(name))
+        return NAME_ORDINARY;
+    return meaning;
+}
+
+bool name_ends_in_password(const char *name)
+{
+    return regex_finds(REGEX("(?i)(?:pass(?:w(?:or)?d|phrase)?|pwd|secret(?:_?key)?)$"), name) &&
+           name_meaning(name) == NAME_SECRET;
+}

@@ -1,0 +1,18 @@
+/* What a name says of the value that it is given. */
+#pragma once
+
+#include "checks/secrets/formats/match.h"
+
+typedef enum {
+    NAME_ORDINARY,
+    NAME_SUGGESTIVE, /* such as `VENDOR_KEY` or `auth`, which other things are called too */
+    NAME_SECRET,
+} NameMeaning;
+
+/* The word that the anchor is part of. The caller frees it. */
+char *name_at_anchor(const Candidate *candidate);
+
+NameMeaning name_meaning(const char *name);
+
+/* Whether its last word is `password`, `secret` or the like. */
+bool name_ends_in_password(const char *name);

@@ -1,0 +1,222 @@
+"""Secrets that are known only by their name or their place, and their harmless twins."""
+
+import hashlib
+import random
+
+import pytest
+from support.credentials.cases import check_cases, judge, outcomes
+from support.credentials.plants import password, private_key, short_password
+from support.credentials.tokens import b64url, draw, fill, token
+
+APART = [
+    'variable "db_password" {\n  type    = string\n  default = "VALUE"\n}',
+    'variable "db_password" {\n  validation {\n    condition = true\n  }\n  default = "VALUE"\n}',
+    "Parameters:\n  DbPassword:\n    Type: String\n    NoEcho: true\n    Default: VALUE\n",
+    '"adminPassword": {\n  "type": "securestring",\n  "defaultValue": "VALUE"\n}',
+    '"adminPassword": {"value": "VALUE"}',
+    "@secure()\nparam adminPassword string = 'VALUE'",
+    '{"ParameterKey": "DbPassword", "ParameterValue": "VALUE"}',
+    "--parameters ParameterKey=DbPassword,ParameterValue=VALUE",
+    'env {\n  name  = "DB_PASSWORD"\n  value = "VALUE"\n}',
+    "- name: DB_PASSWORD\n  value: VALUE\n",
+    '<add key="MailPassword" value="VALUE" />',
+    "<name>db.password</name>\n<value>VALUE</value>",
+    '<setting name="Password" serializeAs="String">\n  <value>VALUE</value>',
+    "<password>\n  VALUE\n</password>",
+    'parser.add_argument("--password", type=str, default="VALUE")',
+]
+COMMANDS = [
+    "curl -u deploy:VALUE https://api.shop.io/v1",
+    "curl -sS https://api.shop.io/v1 \\\n  --user 'deploy:VALUE'",
+    "mysql -u app -pVALUE shop",
+    "mysqldump -h db.shop.io -p'VALUE' shop",
+    "sshpass -p 'VALUE' ssh deploy@shop.io",
+    "docker login -u ci -p VALUE registry.shop.io",
+    'echo "VALUE" | docker login -u ci --password-stdin',
+    "echo 'deploy:VALUE' | chpasswd",
+    "sqlcmd -S db.shop.io -U sa -P VALUE",
+    "redis-cli -h cache.shop.io -a VALUE ping",
+    "ldapsearch -D cn=app -w VALUE",
+    "smbclient //files/share -U ann%VALUE",
+    "htpasswd -bc users ann VALUE",
+    "net use Z: \\\\files\\share /user:SHOP\\ann VALUE",
+    "net use Z: \\\\files\\share VALUE /user:ann",
+    "net user ann VALUE /add",
+    '$word = ConvertTo-SecureString "VALUE" -AsPlainText -Force',
+    "CREATE USER app IDENTIFIED BY 'VALUE';",
+    'client.Credentials = new NetworkCredential("ann", "VALUE");',
+    'requests.get(url, auth=("ann", "VALUE"))',
+    'server.login("ann@shop.io", "VALUE")',
+    'DriverManager.getConnection(url, "app", "VALUE");',
+]
+SETTINGS = [
+    'DB_PASSWORD = "VALUE"',
+    "DB_PASSWORD=VALUE\n",
+    "  password: VALUE\n",
+    '{"smtpPass": "VALUE"}',
+    'if password == "VALUE":',
+    "host=db.shop.io user=app password=VALUE dbname=shop",
+    "ALTER ROLE app WITH PASSWORD 'VALUE';",
+    "CREATE LOGIN app WITH PASSWORD = N'VALUE';",
+    "Connect-Server -User ann -Password VALUE",
+    "requirepass VALUE\n",
+]
+AS_SAVED = {
+    "plain": str.encode,
+    "windows": lambda text: ("\ufeff" + text.replace("\n", "\r\n") + "\r\n").encode(),
+    "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+}
+
+
+def cases_of(templates, make, *wanted, save=str):
+    rng = random.Random(1)
+    return {
+        f"case-{number}": (save(template.replace("VALUE", make(rng))), *wanted)
+        for number, template in enumerate(templates)
+    }
+
+
+def mixed_key(rng):
+    return draw(rng, "b62", 24)
+
+
+def hex_key(rng):
+    return draw(rng, "hex", 32)
+
+
+def uuid_key(rng):
+    return fill(rng, "uuid")
+
+
+@pytest.mark.parametrize("make", [mixed_key, hex_key, uuid_key])
+def test_a_key_is_known_by_its_vendors_name(repo, make):
+    templates = [
+        'WEATHER_KEY = "VALUE"',
+        "const mapsKey = 'VALUE';",
+        "search.admin.key=VALUE",
+        "Ocp-Apim-Subscription-Key: VALUE",
+        "PAGER_API_KEY: VALUE",
+        "pager_token: VALUE",
+        "TRACKER_PAT=VALUE",
+        '"credentials": "VALUE"',
+        '$token_of_shop .= "VALUE";',
+        "https://api.shop.io/v1?q=1&key=VALUE&page=2",
+        "https://api.shop.io/v1?appid=VALUE",
+    ]
+    check_cases(repo, cases_of(templates, make, "generic review"))
+
+
+@pytest.mark.parametrize("make", [mixed_key, hex_key, uuid_key])
+def test_a_key_that_looks_something_up_raises_nothing(repo, make):
+    names = """key cacheKey PARTITION_KEY idempotency-key primary_key GPG_KEY monkey keyId
+        KMS_KEY author credentialsId public-key keyword"""
+    check_cases(repo, cases_of([f'{name} = "VALUE"' for name in names.split()], make))
+
+
+@pytest.mark.parametrize("save", AS_SAVED.values(), ids=AS_SAVED)
+def test_a_short_password_is_found_in_settings_templates_and_commands(repo, save):
+    templates = SETTINGS + APART + COMMANDS
+    check_cases(repo, cases_of(templates, short_password, "password review", save=save))
+
+
+def test_a_random_value_is_found_apart_from_its_name(repo):
+    check_cases(repo, cases_of(APART, password, "generic review"))
+
+
+@pytest.mark.parametrize("value", ["$DB_PASSWORD", "${PW}", "%PW%", "{{pw}}", "changeme", "<pw>"])
+def test_a_variable_or_placeholder_in_any_of_those_places_raises_nothing(repo, value):
+    check_cases(repo, cases_of(SETTINGS + APART + COMMANDS, lambda _: value))
+
+
+def test_a_value_that_belongs_to_the_next_name_raises_nothing(repo):
+    templates = [
+        'variable "db_password" {\n  type = string\n}\nvariable "build" {\n  default = "VALUE"\n}',
+        "  DbPassword:\n    Type: String\n  Build:\n    Default: VALUE\n",
+        '"adminPassword": {"type": "securestring"}, "build": {"defaultValue": "VALUE"}',
+        "mysql -u app -p shop\nmkdir -pVALUE",
+        "mysql -u app shop && mkdir -pVALUE",
+        "curl https://shop.io | sort -u a:VALUE",
+    ]
+    check_cases(repo, cases_of(templates, password))
+
+
+def test_labels_rules_and_code_are_not_passwords(repo):
+    texts = [
+        '"password": "Wachtwoord"',
+        '"password": "Password:"',
+        "'password' => 'required|min:8|confirmed'",
+        'password: "#password2"',
+        'password = "input[type=password]"',
+        'get "/reset", as: "reset_password" => "login#reset"',
+        "password = form.password1",
+        "password=password2",
+        "password: Uint8Array;",
+        "password = *state->next",
+        "secret: shop-tls-2024",
+        'passwordLabel = "Step2!now"',
+        "mysql -u app -p shop_2024",
+        "docker run -p 8080:8080 mysql",
+        'client.login("ann", "github")',
+    ]
+    check_cases(repo, cases_of(texts, password))
+
+
+def test_a_guessable_password_weighs_less_where_it_is_likely_made_up(repo):
+    rng = random.Random(2)
+    check_cases(
+        repo,
+        {
+            "tests/login.py": (f"password = '{short_password(rng)}'",),
+            "docs/setup.md": (f"mysql -p{short_password(rng)}",),
+            "local.sh": (f"curl -u ann:{password(rng)} http://localhost:9200", "password note"),
+            "word.env": ("DB_PASSWORD=marmalade\n", "password note"),
+            "vendor/pq/server.key": (private_key(rng).text, "pem-private-key review"),
+        },
+    )
+
+
+def test_a_key_that_is_public_by_design_does_not_block(repo):
+    rng = random.Random(3)
+
+    def captcha():
+        return "6L" + draw(rng, "b62", 38)
+
+    check_cases(
+        repo,
+        {
+            "stripe": (f"STRIPE_KEY=pk_live_{draw(rng, 'b62', 24)}",),
+            "mapbox": (f"MAPBOX_TOKEN=pk.eyJ{b64url(rng.randbytes(45))}.{draw(rng, 'b62', 22)}",),
+            "posthog": (f"POSTHOG_KEY=phc_{draw(rng, 'b62', 43)}",),
+            "algolia": (f"ALGOLIA_SEARCH_KEY={hex_key(rng)}",),
+            "docsearch": (f"apiKey: '{hex_key(rng)}',\nindexName: 'shop'",),
+            "turnstile": (f"TURNSTILE_SITE_KEY={password(rng)}",),
+            "captcha": (f"RECAPTCHA_KEY={captcha()}",),
+            "captcha-secret": (f"RECAPTCHA_SECRET_KEY={captcha()}", "generic review"),
+            "algolia-admin": (f"ALGOLIA_ADMIN_KEY={hex_key(rng)}\nindexName", "generic review"),
+            "firebase": (
+                f"VITE_FIREBASE_API_KEY={token('gcp-api-key', rng)}",
+                "gcp-api-key review",
+            ),
+            "sentry": (
+                f"https://{hex_key(rng)}:{hex_key(rng)}@sentry.io/42",
+                "url-password review",
+            ),
+        },
+    )
+
+
+def test_a_newer_format_keeps_the_fingerprint_that_its_value_had_as_generic(repo):
+    value = token("tavily-key")
+    result = judge(repo, {"a.env": f"TAVILY_API_KEY={value}\n"})
+    parts = ("secret/generic", "a.env", "TAVILY_API_KEY", value)
+    released = hashlib.sha256("".join(f"{part}\0" for part in parts).encode()).hexdigest()[:16]
+    assert outcomes(result) == {"a.env": ["tavily-key block"]}
+    assert [finding["fingerprint"] for finding in result.findings()] == [released]
+
+
+def test_a_password_from_any_of_those_places_is_never_shown(repo):
+    value = short_password(random.Random(4))
+    cases = cases_of(SETTINGS + APART + COMMANDS, lambda _: value)
+    result = judge(repo, {path: text for path, (text,) in cases.items()})
+    assert len(result.findings()) == len(cases)
+    assert value not in result.out
