@@ -122,6 +122,7 @@ void comparison_scan(void *item, View *view, G_GNUC_UNUSED const void *unused)
     comparison->head.hits = hits_new();
     if (comparison->head_counts)
         version_scan(&comparison->head, view, &comparison->file->after, &comparison->error);
+    hits_drop_dormant(comparison->head.hits);
     if (comparison->head.hits->len > 0)
         compare_with_base(comparison, view);
     if (comparison->head.hits->len == 0) {
@@ -170,6 +171,11 @@ void comparisons_drop_moves(GPtrArray *comparisons)
 unsigned comparison_place(const FileComparison *comparison, const Hit *hit)
 {
     for (unsigned line = hit->first_line; line <= hit->last_line; line++) {
+        if (hunks_add_lines(comparison->hunks, line, line))
+            return line;
+    }
+    for (unsigned i = 0; hit->way != NULL && i < hit->way->len; i++) {
+        unsigned line = g_array_index(hit->way, unsigned, i);
         if (hunks_add_lines(comparison->hunks, line, line))
             return line;
     }

@@ -8,6 +8,8 @@ static void hit_free(void *data)
     g_free(hit->subject);
     g_checksum_free(hit->code);
     g_free(hit->context);
+    g_free(hit->source);
+    g_clear_pointer(&hit->way, g_array_unref);
     g_free(hit);
 }
 
@@ -32,6 +34,14 @@ Hit *hits_add(Hits *hits, const Hazard *hazard, const char *subject, unsigned li
     return hit;
 }
 
+void hits_drop_dormant(Hits *hits)
+{
+    for (unsigned i = hits->len; i-- > 0;) {
+        if (((const Hit *)hits->pdata[i])->is_dormant)
+            g_ptr_array_remove_index(hits, i);
+    }
+}
+
 static bool is_layout(char byte)
 {
     return g_ascii_isspace(byte) || (byte != '\0' && strchr("\"',;()\\", byte) != NULL);
@@ -52,6 +62,14 @@ void hit_describe_text(Hit *hit, const char *code)
 {
     if (code != NULL)
         hit_describe(hit, code, strlen(code));
+}
+
+char *hit_message(const Hit *hit)
+{
+    if (hit->source == NULL)
+        return g_strdup_printf("`%s` %s", hit->subject, hit->hazard->problem);
+    return g_strdup_printf("Request data from `%s` reaches `%s` %s", hit->source, hit->subject,
+                           hit->hazard->problem);
 }
 
 char *hit_identity(const Hit *hit)

@@ -17,6 +17,9 @@ typedef struct {
     char *subject; /* the call or setting: "os.system" */
     unsigned first_line, last_line;
     unsigned cause_line; /* where its value was made, if that is known; else 0 */
+    char *source;        /* the request data that reaches the subject, or NULL */
+    GArray *way;         /* the lines that a value passes on its way here, or NULL */
+    bool is_dormant;     /* it is no finding, but the same code is not new once it becomes one */
     GChecksum *code;
     char *context; /* what else must be the same if it moves to another file, or NULL */
 } Hit;
@@ -29,9 +32,14 @@ Hits *hits_new(void);
 /* Appends a hit on one line and returns it, borrowed. */
 Hit *hits_add(Hits *hits, const Hazard *hazard, const char *subject, unsigned line);
 
+void hits_drop_dormant(Hits *hits);
+
 /* Adds code to what tells this hit from others. Layout and the kind of quotes play no part. */
 void hit_describe(Hit *hit, const char *code, size_t length);
 void hit_describe_text(Hit *hit, const char *code);
+
+/* What is wrong, in one line. The caller frees it. */
+char *hit_message(const Hit *hit);
 
 /* Equal for two hits of the same code, wherever it stands. The caller frees it. */
 char *hit_identity(const Hit *hit);

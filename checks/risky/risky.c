@@ -8,6 +8,8 @@
 #include "gate/core/finding_group.h"
 #include "gate/git/parallel_read.h"
 
+enum { WAY_LINE_LIMIT = 120 };
+
 static bool counts(const TreeFile *file, Exemptions *exemptions)
 {
     return tree_file_is_regular(file) && scan_wants(file->path) &&
@@ -58,12 +60,30 @@ static void report_suppression(FindingList *findings, const Finding *hidden,
              "Fix the code and remove the comment, or have a reviewer accept both.");
 }
 
+/* The lines from the source to the sink, each after its number. */
+static void show_way(Finding *finding, const FileVersion *version, const Hit *hit)
+{
+    if (finding->excerpt != NULL || hit->way == NULL || hit->way->len < 2)
+        return;
+    GString *shown = g_string_new("");
+    for (unsigned i = 0; i < hit->way->len; i++) {
+        unsigned number = g_array_index(hit->way, unsigned, i);
+        const Line *line = version_line(version, number);
+        g_autofree char *code = line != NULL ? g_strndup(line->start, line->length) : g_strdup("");
+        g_autofree char *clipped = text_clip(g_strstrip(code), WAY_LINE_LIMIT);
+        g_string_append_printf(shown, "%s%4u | %s", i > 0 ? "\n" : "",
+                               embedded_file_line(version->file_lines, number), clipped);
+    }
+    finding->excerpt = g_string_free(shown, FALSE);
+}
+
 static Finding *report_hit(FindingList *findings, const FileComparison *comparison, const Hit *hit)
 {
     const Hazard *hazard = hit->hazard;
     Severity severity = hazard->is_minor ? SEVERITY_LOW : risk_severity(hazard->risk);
-    Finding *finding = finding_add(findings, risk_rules[hazard->risk].id, severity, "`%s` %s",
-                                   hit->subject, hazard->problem);
+    g_autofree char *message = hit_message(hit);
+    Finding *finding = finding_add(findings, risk_rules[hazard->risk].id, severity, "%s", message);
+    show_way(finding, &comparison->head, hit);
     g_autofree char *identity = hit_identity(hit);
     finding_place(
         finding, comparison->file->path,
@@ -78,17 +98,21 @@ static Finding *report_hit(FindingList *findings, const FileComparison *comparis
 static void report_hits(FindingList *findings, const FileComparison *comparison, bool has_base)
 {
     unsigned reported_line[RISK_COUNT] = {0};
+    Finding *reported[RISK_COUNT] = {0};
     FOR_EACH(const Hit, hit, comparison->head.hits) {
         Risk risk = hit->hazard->risk;
+        if (reported_line[risk] == hit->first_line && reported[risk] != NULL)
+            show_way(reported[risk], &comparison->head, hit);
         if (reported_line[risk] == hit->first_line ||
             (comparison->is_test && (risk == RISK_TEST_AWARE || risk == RISK_SWALLOWED)))
             continue;
         reported_line[risk] = hit->first_line;
+        reported[risk] = NULL;
         HitSuppression suppression = hit_find_suppression(comparison, hit);
         bool newly_suppressed = suppression.is_added && has_base;
         if (suppression.is_ours && !newly_suppressed)
             continue;
-        Finding *finding = report_hit(findings, comparison, hit);
+        Finding *finding = reported[risk] = report_hit(findings, comparison, hit);
         if (!newly_suppressed || comparison->is_test)
             continue;
         if (suppression.is_ours)

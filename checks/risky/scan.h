@@ -22,8 +22,8 @@ typedef struct {
     bool (*scan)(Scan *scan, GError **error);
 } Scanner;
 
-extern const Scanner scanner_unicode, scanner_code, scanner_handlers, scanner_shell,
-    scanner_dockerfile, scanner_workflow, scanner_containers, scanner_cloud;
+extern const Scanner scanner_unicode, scanner_code, scanner_flow, scanner_routes, scanner_handlers,
+    scanner_shell, scanner_dockerfile, scanner_workflow, scanner_containers, scanner_cloud;
 
 /* Whether any scanner reads a file of this name. */
 bool scan_wants(const char *path);

@@ -13,6 +13,7 @@ static const Shape shapes[] = {
     {"assignment_statement", ROLE_ASSIGNMENT, "left", "right", .writes_outwards = true},
     {"var_spec", ROLE_ASSIGNMENT, "name", "value"},
     {"const_spec", ROLE_ASSIGNMENT, "name", "value"},
+    {"range_clause", ROLE_LOOP, "left", "right"},
     {"keyed_element", ROLE_PAIR, "key", "value"},
     {"interpreted_string_literal", ROLE_STRING},
     {"raw_string_literal", ROLE_STRING},

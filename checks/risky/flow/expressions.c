@@ -1,0 +1,361 @@
+/* The taint of each kind of expression but a call. */
+#include "checks/risky/flow/flow.h"
+#include "checks/syntax/bindings/names.h"
+#include "gate/base/regex.h"
+
+enum { GLANCE_LIMIT = 200 };
+
+static const struct {
+    NodeKind kind;
+    const char *types;
+} node_kinds[] = {
+    {KIND_BRANCHES,
+     "^(if|unless|elsif|elif|else_if|while|until|(enhanced_)?for(_in|each)?|try|begin|match|case|"
+     "((expression|type)_)?switch|conditional)(_(statement|expression|clause|modifier|body|block))?"
+     "$"},
+    {KIND_NAME, "^(this|self|shorthand_property_identifier)$"},
+    {KIND_TUPLE, "^(expression_list|right_assignment_list)$"},
+    {KIND_SPREAD, "spread|splat"},
+    {KIND_COMPARISON, "^comparison_operator$"},
+    {KIND_UNARY, "^unary"},
+    {KIND_CAST, "^cast_expression$"},
+    {KIND_SYMBOL, "_symbol$"},
+    {KIND_NO_VALUE,
+     "(statement|declaration|clause|_body|not_operator|instanceof_expression)$|^jsx_(?!expression)|"
+     "^(module|program|source_file|compilation_unit|regex)$"},
+};
+
+NodeKind flow_kind(const Flow *flow, TSNode node)
+{
+    if (!node_exists(node) || ts_node_is_error(node))
+        return KIND_NO_VALUE;
+    guint8 *known = &flow->kinds[ts_node_symbol(node)];
+    for (size_t i = 0; *known == KIND_UNKNOWN; i++) {
+        if (i == G_N_ELEMENTS(node_kinds))
+            *known = KIND_PLAIN;
+        else if (pattern_finds(node_kinds[i].types, ts_node_type(node)))
+            *known = node_kinds[i].kind;
+    }
+    return *known;
+}
+
+bool flow_is_name(const Flow *flow, TSNode node)
+{
+    return syntax_role(flow->syntax, node) == ROLE_NAME || flow_kind(flow, node) == KIND_NAME;
+}
+
+const Taint *flow_read(Flow *flow, Result *result)
+{
+    if (result->is_unread)
+        *result = (Result){result->node, flow_look_up(flow, result->node)};
+    return result->taint;
+}
+
+#define FOR_EACH_RESULT(result, flow)                                                              \
+    for (Result *result = (Result *)(flow)->results->data + flow_frame(flow, 0)->first_result;     \
+         result < (Result *)(flow)->results->data + (flow)->results->len; result++)
+
+const Taint *flow_child(Flow *flow, TSNode child, size_t steps_up)
+{
+    size_t end = steps_up > 0 ? flow_frame(flow, steps_up - 1)->first_result : flow->results->len;
+    for (size_t i = flow_frame(flow, steps_up)->first_result; node_exists(child) && i < end; i++) {
+        Result *result = &g_array_index(flow->results, Result, i);
+        if (ts_node_eq(result->node, child))
+            return flow_read(flow, result);
+    }
+    return NULL;
+}
+
+static bool starts_like(const Flow *flow, TSNode node, const GRegex *regex)
+{
+    Blob source = node_source(node, flow->syntax->text);
+    return regex_finds_in(regex, source.bytes, MIN(source.size, GLANCE_LIMIT));
+}
+
+Key flow_key(Flow *flow, TSNode key, bool is_spelled, TSNode whole)
+{
+    const Syntax *syntax = flow->syntax;
+    Key found = {NULL, NO_POSITION, node_source(whole, syntax->text), node_first_line(whole)};
+    key = syntax_unwrap(syntax, key);
+    if (syntax_role(syntax, key) == ROLE_LIST)
+        key = syntax_unwrap(syntax, node_first_child(key));
+    Role role = syntax_role(syntax, key);
+    if (flow_kind(flow, key) == KIND_SYMBOL) {
+        found.name = arena_take(flow->arena, name_of_key(syntax, key));
+    } else if (role == ROLE_LITERAL && starts_like(flow, key, REGEX("^\\d\\z"))) {
+        found.position = g_ascii_digit_value(node_source(key, syntax->text).bytes[0]);
+    } else if (role == ROLE_STRING || (is_spelled && node_exists(key))) {
+        found.name = arena_take(flow->arena, name_of_key(syntax, key));
+    }
+    return found;
+}
+
+static const Taint *evaluate_member(Flow *flow, TSNode node, bool is_spelled)
+{
+    const Syntax *syntax = flow->syntax;
+    const Taint *whole = flow_child(flow, syntax_first(syntax, node), 0);
+    TSNode parent = trail_up(flow_trail(flow), 1);
+    if (syntax_role(syntax, parent) == ROLE_WRAPPER)
+        parent = trail_up(flow_trail(flow), 2);
+    if (is_spelled && syntax_role(syntax, parent) == ROLE_CALL &&
+        syntax_shape(syntax, parent)->receiver == NULL &&
+        ts_node_eq(syntax_unwrap(syntax, syntax_first(syntax, parent)), node))
+        return whole;
+    if (whole == NULL && !is_spelled)
+        return NULL;
+    Key key = flow_key(flow, syntax_second(syntax, node), is_spelled, node);
+    return taint_member(flow->arena, whole, &key)
+               ?: flow_source_of_reference(flow, node, is_spelled ? key.name : NULL);
+}
+
+const Taint *flow_evaluate_list(Flow *flow)
+{
+    const Syntax *syntax = flow->syntax;
+    static const Taint empty = {.is_structure = true};
+    bool is_harmless = true;
+    FOR_EACH_RESULT(item, flow)
+    is_harmless = flow_read(flow, item) == NULL && is_harmless;
+    const Taint *list = &empty;
+    int position = 0;
+    FOR_EACH_RESULT(item, flow)
+    {
+        if (is_harmless)
+            break;
+        TSNode node = syntax_unwrap(syntax, item->node);
+        Key key = {.position = NO_POSITION};
+        const Taint *member = item->taint;
+        if (flow_kind(flow, item->node) == KIND_SPREAD)
+            member = taint_flatten(flow->arena, member);
+        else if (syntax_role(syntax, node) == ROLE_PAIR)
+            key = flow_key(flow, syntax_first(syntax, node), true, node);
+        else if (node_is(node, "shorthand_property_identifier"))
+            key = flow_key(flow, node, true, node);
+        else
+            key.position = position++;
+        list = taint_with_member(flow->arena, list, key.name, key.position, member);
+    }
+    return list;
+}
+
+static const Taint *evaluate_string(Flow *flow)
+{
+    const Taint *text = &taint_empty_text;
+    FOR_EACH_RESULT(part, flow)
+    {
+        if (syntax_role(flow->syntax, part->node) != ROLE_QUOTE)
+            text = taint_concatenate(flow->arena, text, flow_read(flow, part));
+    }
+    return text;
+}
+
+/* The walk has not come to the body of a Ruby heredoc, so only its plain variables are known. */
+static const Taint *evaluate_later_string(Flow *flow, TSNode string)
+{
+    const Taint *text = &taint_empty_text;
+    g_autoptr(Nodes) parts = node_children(string);
+    FOR_EACH_TS_NODE(part, parts) {
+        Blob source = node_source(part, flow->syntax->text);
+        bool is_text = syntax_role(flow->syntax, part) == ROLE_STRING_TEXT;
+        text = taint_concatenate(flow->arena, text,
+                                 is_text ? taint_of_text(flow->arena, &source)
+                                         : flow_look_up(flow, part));
+    }
+    return text;
+}
+
+void flow_search(Flow *flow, TSNode node, const Taint *haystack, const Taint *needle)
+{
+    bool looks_for_climb = starts_like(
+        flow, node, REGEX("[\"'][/\\\\]*(\\.\\.|/|\\\\\\\\)[/\\\\]*[\"']|\\b[Ss]ep(arator)?\\b"));
+    if (looks_for_climb)
+        taint_check(flow->arena, taint_join(flow->arena, haystack, needle), DANGER(RISK_PATH));
+    else
+        taint_check(flow->arena, needle, DANGERS_ALL);
+}
+
+/* A test for a missing value allows all the others. */
+static void compare(Flow *flow, const Result *one, const Result *other)
+{
+    if (one->taint != NULL && !one->taint->is_structure &&
+        !starts_like(flow, other->node,
+                     REGEX("(?i)^(null|none|nil|undefined|true|false|\"\"|''|-?\\d+)\\z")))
+        taint_check(flow->arena, one->taint, DANGERS_OF_PLACE);
+}
+
+static const Taint *evaluate_operation(Flow *flow, TSNode node)
+{
+    size_t first = flow_frame(flow, 0)->first_result;
+    if (flow->results->len < first + 2)
+        return NULL;
+    Result *left = &g_array_index(flow->results, Result, first);
+    Result *right = &g_array_index(flow->results, Result, flow->results->len - 1);
+    if ((flow_read(flow, left) == NULL) & (flow_read(flow, right) == NULL))
+        return NULL;
+    uint32_t gap = ts_node_end_byte(left->node);
+    g_autofree char *sign = g_strstrip(g_strndup(
+        flow->syntax->text->bytes + gap, MIN(ts_node_start_byte(right->node) - gap, GLANCE_LIMIT)));
+    TSNode operator= node_field(node, "operator");
+    if (node_exists(operator)) {
+        g_free(sign);
+        sign = node_text(operator, flow->syntax->text);
+    }
+    if (words_contain("+ . <<", sign) ||
+        (text_equal(sign, "%") && !(left->taint != NULL && left->taint->takes_no_text)))
+        return taint_concatenate(
+            flow->arena, left->taint,
+            text_equal(sign, "%") ? taint_of_values(flow->arena, right->taint, 0) : right->taint);
+    if (words_contain("/ || ?? or", sign))
+        return taint_join(flow->arena, left->taint, right->taint);
+    if (words_contain("&& and", sign))
+        return right->taint;
+    if (text_equal(sign, "in") || text_equal(sign, "not in"))
+        flow_search(flow, node, right->taint, left->taint);
+    if (words_contain("=~ !~", sign))
+        taint_check(flow->arena, taint_join(flow->arena, left->taint, right->taint), DANGERS_ALL);
+    if (words_contain("== != === !==", sign)) {
+        compare(flow, left, right);
+        compare(flow, right, left);
+    }
+    return NULL;
+}
+
+static const Taint *evaluate_assignment(Flow *flow, TSNode node)
+{
+    const Syntax *syntax = flow->syntax;
+    TSNode target = syntax_first(syntax, node);
+    TSNode source = syntax_second(syntax, node);
+    const Taint *value = flow_child(flow, source, 0);
+    TSNode sign = node_field(node, "operator");
+    bool appends = syntax_spells(syntax, sign, STRINGS("+=", ".="));
+    bool may_keep = syntax_spells(syntax, sign, STRINGS("||=", "?\?="));
+    flow_sink_setting(flow, value);
+    Write write = {node_exists(source) ? ts_node_start_byte(source) : ts_node_end_byte(node),
+                   flow_frame(flow, 0)->reach,
+                   appends || syntax_shape(syntax, node)->writes_outwards};
+    if (appends)
+        value = taint_concatenate(flow->arena, flow_look_up(flow, target), value);
+    else if (may_keep)
+        value = taint_join(flow->arena, flow_look_up(flow, target), value);
+    flow_assign(flow, target, taint_pass(flow->arena, value, node_first_line(node)), write);
+    return value;
+}
+
+/* Of a node that gate knows nothing about, any child may be the value. */
+static const Taint *evaluate_any(Flow *flow, TSNode except)
+{
+    const Taint *any = NULL;
+    FOR_EACH_RESULT(child, flow)
+    {
+        if (!ts_node_eq(child->node, except))
+            any = taint_join(flow->arena, any, flow_read(flow, child));
+    }
+    return any;
+}
+
+static const Taint *evaluate_last(Flow *flow)
+{
+    size_t count = flow->results->len;
+    bool has_children = count > flow_frame(flow, 0)->first_result;
+    return has_children ? flow_read(flow, &g_array_index(flow->results, Result, count - 1)) : NULL;
+}
+
+/* PHP's `<?= $name ?>` */
+static bool follows_echo_tag(const Flow *flow, TSNode node)
+{
+    const char *text = flow->syntax->text->bytes;
+    size_t end = ts_node_start_byte(node);
+    while (end > 0 && text[end - 1] == ' ')
+        end--;
+    return end >= strlen("<?=") && memcmp(text + end - strlen("<?="), "<?=", strlen("<?=")) == 0;
+}
+
+static const Taint *evaluate_by_kind(Flow *flow, TSNode node)
+{
+    switch (flow_kind(flow, node)) {
+    case KIND_NO_VALUE:
+        if (follows_echo_tag(flow, node)) {
+            g_autoptr(GPtrArray) sinks = flow_sinks_named(flow, ON_CALL, "<?=");
+            flow_sink_call(flow, sinks, "<?=", NULL, flow_evaluate_list(flow));
+        }
+        return NULL;
+    case KIND_COMPARISON:
+        return evaluate_operation(flow, node);
+    case KIND_BRANCHES:
+        if (!flow->table->returns_last_value)
+            return NULL;
+        return evaluate_any(
+            flow, node_field(node, node_exists(node_field(node, "value")) ? "value" : "condition"));
+    case KIND_UNARY:
+        if (starts_like(flow, node, REGEX("^typeof\\b")) && evaluate_last(flow) != NULL &&
+            !evaluate_last(flow)->is_structure)
+            taint_check(flow->arena, evaluate_last(flow), DANGER_OPERATORS);
+        return starts_like(flow, node, REGEX("^[&*]")) ? evaluate_last(flow) : NULL;
+    default:
+        return evaluate_any(flow, NO_NODE);
+    }
+}
+
+static const Taint *evaluate_cast(Flow *flow, TSNode node)
+{
+    if (starts_like(flow, node, REGEX("^\\(\\s*(int|integer|long|float|double|bool|boolean)\\b")))
+        return NULL;
+    bool is_text = starts_like(flow, node, REGEX("^\\(\\s*string\\b"));
+    return is_text ? taint_derive(flow->arena, evaluate_last(flow), DANGERS_ALL)
+                   : evaluate_last(flow);
+}
+
+const Taint *flow_evaluate(Flow *flow, TSNode node)
+{
+    const Syntax *syntax = flow->syntax;
+    Role role = syntax_role(syntax, node);
+    NodeKind kind = flow_kind(flow, node);
+    if (kind == KIND_CAST)
+        return evaluate_cast(flow, node);
+    if (kind == KIND_TUPLE)
+        return flow->results->len > flow_frame(flow, 0)->first_result + 1 ? flow_evaluate_list(flow)
+                                                                          : evaluate_last(flow);
+    if (syntax_is_call(syntax, node))
+        return flow_call(flow, node);
+    if (node_is(node, "token_tree"))
+        return flow_evaluate_list(flow);
+    if (node_is(node, "heredoc_beginning"))
+        return evaluate_later_string(flow, syntax_first(syntax, node));
+    Blob source = node_source(node, syntax->text);
+    const Taint *value = NULL;
+    switch (role) {
+    case ROLE_MEMBER:
+    case ROLE_INDEX:
+        return evaluate_member(flow, node, role == ROLE_MEMBER);
+
+    case ROLE_ASSIGNMENT:
+        return evaluate_assignment(flow, node);
+    case ROLE_PAIR:
+        value = flow_child(flow, syntax_second(syntax, node), 0);
+        flow_sink_setting(flow, value);
+        return value;
+    case ROLE_STRING:
+        return evaluate_string(flow);
+    case ROLE_STRING_TEXT:
+        return taint_of_text(flow->arena, &source);
+    case ROLE_OPERATION:
+        return evaluate_operation(flow, node);
+    case ROLE_CHOICE:
+        return taint_join(flow->arena, flow_child(flow, syntax_first(syntax, node), 0),
+                          flow_child(flow, syntax_second(syntax, node), 0));
+    case ROLE_WRAPPER:
+        return flow_child(flow, syntax_first(syntax, node), 0);
+    case ROLE_SEQUENCE:
+    case ROLE_BLOCK:
+        return evaluate_last(flow);
+    case ROLE_LIST:
+        return flow_evaluate_list(flow);
+    case ROLE_RETURN:
+        flow_return(flow, node_first_child(node), evaluate_last(flow));
+        return NULL;
+    case ROLE_OTHER:
+    case ROLE_EXPOSURE:
+        return evaluate_by_kind(flow, node);
+    default:
+        return NULL;
+    }
+}
