@@ -111,6 +111,14 @@ static void check_operands(Flow *flow, const Call *call, Dangers dangers)
     }
 }
 
+/* A pattern that stands in the call, with no anchor, class of characters or `..` in it. */
+static bool looks_for_word(Flow *flow, const Call *call)
+{
+    g_autofree char *source = node_text(call->node, flow->syntax->text);
+    return regex_finds(REGEX("^/|\\(\\s*r?[/\"'`]"), source) &&
+           !regex_finds(REGEX("\\^|\\\\A|\\[(?![\"':])|\\\\\\.\\\\\\.|\\$[/\"'`]"), source);
+}
+
 static const Taint *replace(Flow *flow, const Call *call)
 {
     bool keeps_only_listed = arguments_look_like(flow, call, REGEX("\\[\\^|\\\\[WD]"));
@@ -182,8 +190,9 @@ static const Taint *store(Flow *flow, const Call *call, bool may_be_text)
                    taint_field(call->arguments, NULL, 1) == NULL;
     const char *key =
         taint_field(call->arguments, NULL, 1) != NULL ? key_of_argument(flow, call).name : NULL;
-    if (!is_text && added == NULL && call->receiver == NULL)
-        return NULL;
+    bool adds_nothing = added == NULL || (added->count == 0 && added->fields == NULL);
+    if (!is_text && adds_nothing && (call->receiver == NULL || call->receiver->fields == NULL))
+        return may_be_text ? call->receiver : NULL;
     const Taint *grown =
         is_text ? taint_concatenate(flow->arena, call->receiver, added)
                 : taint_with_member(flow->arena, call->receiver, key, NO_POSITION, added);
@@ -235,6 +244,10 @@ static const Taint *apply(Flow *flow, const Call *call, const Effect *effect)
     case EFFECT_CHECKS:
         check_operands(flow, call, effect->dangers);
         return NULL;
+    case EFFECT_MATCHES:
+        if (!looks_for_word(flow, call))
+            check_operands(flow, call, DANGERS_ALL);
+        return NULL;
     case EFFECT_SEARCHES:
         if (node_exists(syntax_receiver(flow->syntax, call->node)) &&
             !pattern_finds("^(strings|slices)\\.", call->name))
@@ -250,7 +263,7 @@ static const Taint *apply(Flow *flow, const Call *call, const Effect *effect)
         return replace(flow, call);
     case EFFECT_SPLITS:
         return taint_derive(arena, taint_member(arena, operands_of(flow, call), &call->method),
-                            DANGERS_ALL);
+                            ~effect->dangers);
     case EFFECT_MAPS:
         return call->receiver != NULL ? last_argument(call) : NULL;
     case EFFECT_JOINS:

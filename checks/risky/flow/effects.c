@@ -16,13 +16,14 @@ static const Effect effects[] = {
     {EFFECT_CHECKS, CALLED("equals|equalsignorecase|equalfold|strcmp"), DANGERS_OF_PLACE},
     {EFFECT_CHECKS, CALLED("isinstance|is_string|is_a|isstring"), DANGER_OPERATORS},
     {EFFECT_CHECKS,
-     CALLED("(full|is|preg_)?match(es|string)?|test|in_array|"
+     CALLED("fullmatch|matches|in_array|"
             "array_key_exists|ctype_\\w+|is_?(digit|alnum|alpha|numeric|decimal|"
             "identifier|int|uuid|objectid)|isnan|tryparse|safeparse|"
             "_?(is_?)?(safe|valid|allowed|trusted|permitted|whitelisted|inside|within)(?!_?(join|"
             "load|file))\\w*|"
             "_?(validate|assert|ensure|check)\\w*|\\w+_?is_?(safe|valid|allowed)|\\w+_?allowed"),
      DANGERS_ALL},
+    {EFFECT_MATCHES, CALLED("(is|preg_)?match(string)?|test|re\\.search")},
     {EFFECT_SEARCHES,
      CALLED(
          "includes?|contains(key|any)?|has(_key)?|key|str_contains|stri?pos|(last)?indexof|find")},
@@ -38,7 +39,7 @@ static const Effect effects[] = {
      CALLED(
          "unquote(_plus)?|decodeuri(component)?|(raw)?urldecode|(query|path|html)?_?unescape\\w*|"
          "html_?(entity_)?decode|stripslashes")},
-    {EFFECT_PASSES,
+    {EFFECT_SPLITS,
      CALLED("basename|base|getname|getfilename|file_name|getfilenamewithoutextension"),
      DANGERS_OF_PLACE},
     {EFFECT_PASSES, "(?i)ldap.*(escape|encode)|escape_?(filter|rdn|dn)|(filter|ldap)encode",

@@ -9,11 +9,12 @@ typedef enum {
     EFFECT_UNKNOWN,
     EFFECT_CLEANS,   /* the result is a number, a truth value or a digest */
     EFFECT_CHECKS,   /* it tests its operands, which lose `dangers` from here on */
+    EFFECT_MATCHES,  /* it checks them too, unless its pattern only looks for a word */
     EFFECT_SEARCHES, /* it tests whether the receiver has an argument in it */
     EFFECT_REPLACES, /* it passes its operands, without what it is told to take out */
-    EFFECT_SPLITS,   /* the result is a piece, so a check of it says nothing of the whole */
-    EFFECT_MAPS,     /* the result is what a callback makes of the receiver */
     EFFECT_PASSES,   /* the result is made of its operands, and has lost `dangers` */
+    EFFECT_SPLITS,   /* the same for a piece, so a check of it says nothing of the whole */
+    EFFECT_MAPS,     /* the result is what a callback makes of the receiver */
     EFFECT_JOINS,    /* the result is its operands, one after the other */
     EFFECT_FORMATS,  /* the first operand is a format for the others */
     EFFECT_DECODES,  /* the result, or what an argument points to, is a document */

@@ -154,7 +154,7 @@ static const Taint *find_keyword(const Taint *options, const char *keyword, unsi
     return field != NULL ? field->taint : NULL;
 }
 
-/* All that is no structure, as `printf` and `echo` write it. */
+/* All of them, as `printf` and `echo` write them. */
 static const Taint *join_arguments(Flow *flow, const Taint *arguments)
 {
     const Taint *text = NULL;
@@ -162,8 +162,7 @@ static const Taint *join_arguments(Flow *flow, const Taint *arguments)
         const Taint *argument = taint_field(arguments, NULL, i)->taint;
         if (argument != NULL && argument->takes_no_text)
             break;
-        if (argument != NULL && !argument->is_structure)
-            text = taint_join(flow->arena, text, argument);
+        text = taint_join(flow->arena, text, taint_flatten(flow->arena, argument));
     }
     return text;
 }
@@ -175,8 +174,7 @@ static const Taint *choose_operand(Flow *flow, const char *choice, const Taint *
         return receiver;
     if (text_equal(choice, "*"))
         return join_arguments(flow, arguments);
-    if (text_equal(choice, "keywords"))
-        return taint_field(arguments, NULL, 0) == NULL ? arguments : NULL;
+
     if (!g_ascii_isdigit(choice[0]))
         return find_keyword(arguments, choice, 0);
     const Field *field = taint_field(arguments, NULL, g_ascii_digit_value(choice[0]));

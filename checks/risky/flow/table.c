@@ -17,7 +17,7 @@ const Hazard sink_xml = {RISK_XML, "as XML whose entities are expanded",
 const Hazard sink_nosql = {RISK_QUERY,
                            "as a filter, where an object such as `{\"$ne\": null}` is an operator",
                            "Convert the value to a string, check its type, or wrap it in `$eq`."};
-const Hazard sink_nosql_code = {RISK_QUERY, "as code that the database runs",
+const Hazard sink_nosql_code = {RISK_QUERY, "as part of a database's expression",
                                 "Use the query operators, and pass the value as data."};
 const Hazard sink_ldap = {RISK_QUERY, "as part of an LDAP filter",
                           "Escape the value with the library's function for filters."};

@@ -39,7 +39,7 @@ typedef struct {
  * matches the regex in `operand`. The pattern's conditions must hold too. */
 typedef struct {
     Pattern pattern;
-    const char *operand; /* as in a Condition, but each alternative counts */
+    const char *operand; /* as in a Condition, or `receiver`, or `0.1` for an item of an argument */
     Dangers danger;      /* 0 for that of the hazard's risk */
     bool needs_markup;   /* the text is a page only if it has tags */
 } Sink;

@@ -165,5 +165,9 @@ bool relies_on_cookies(const Site *site, UNUSED TSNode operand, UNUSED const cha
         regex_capture(REGEX("(?s)\\A(.*?\\n *(?:async )?(?:def|class) .*?)\\n\\n[@a-z]"), after);
     const GRegex *other =
         REGEX("(?i)web_?hook|signature|hmac|bearer|api_?key|STATELESS|oauth2ResourceServer");
-    return !regex_finds(other, own ?: after) && !regex_finds(other, file->path);
+    if (regex_finds(other, own ?: after) || regex_finds(other, file->path))
+        return false;
+    return regex_finds(REGEX("login_required|request\\.(user|session)\\b|current_user"),
+                       own ?: after) ||
+           !pattern_finds_in_blob("(?i)bearer|\\bx.api.key|http_x_api_key", file);
 }

@@ -26,7 +26,8 @@ enum { TEXT_LIMIT = 4000, CLIMB_LIMIT = 32 };
 #define PUBLIC                                                                                     \
     "(?i)log_?-?(in|out)|sign_?-?(in|up|out)|regist|forgot|reset|recover|confirm|verif|activat|"   \
     "refresh|token|callback|oauth|"                                                                \
-    "hook|health|ready|live|ping|status|version|metrics|public|static|assets|docs|openapi|"        \
+    "hook|health|ready|live|ping|status|version|metrics|public|static|assets|docs?(\\b|_)|help|"   \
+    "faq|pricing|openapi|"                                                                         \
     "swagger|about|contact|terms|"                                                                 \
     "privacy|robots|sitemap|favicon|subscribe|search|\\b(home|index|landing|error|auth)\\b|^GET "  \
     "/?\\*?$"

@@ -21,7 +21,7 @@ const Hazard hazard_entities = {RISK_XML,
                                 "lets an XML document read files and URLs through its entities",
                                 "Leave entities and DTDs off."};
 
-const Hazard hazard_no_escaping = {RISK_HTML, "turns off the escaping of a template's values",
+const Hazard hazard_no_escaping = {RISK_HTML, "does not escape the values in its templates",
                                    "Pass `autoescape=True`, or `select_autoescape()`."};
 
 const Hazard hazard_trusted_markup = {

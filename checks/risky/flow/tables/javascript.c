@@ -170,6 +170,7 @@ static const Sink sinks[] = {
      "0",
      DANGER_OPERATORS},
     {{ON_SETTING, "*.$where", &sink_nosql_code, .only_with = "\\$where"}},
+    {{ON_SETTING, "*.FilterExpression *.KeyConditionExpression", &sink_nosql_code}},
     {{ON_CALL, "*.search", &sink_ldap, .only_with = "\\bldap(js|ts)\\b"}, "filter"},
     {{ON_CALL, "xpath.select xpath.select1 xpath.evaluate", &sink_xpath}, "0"},
 

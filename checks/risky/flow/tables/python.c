@@ -148,6 +148,13 @@ static const Sink sinks[] = {
       {{is_beside, NULL, "(?<!\\bre)\\.search\\("}},
       .only_with = "\\bldap3?\\b"},
      "0 1 search_base search_filter"},
+    {{ON_CALL,
+      "*.find *.findall *.iterfind",
+      &sink_xpath,
+      {{reads_as, "0", "\\[@?\\w+\\s*="}},
+      .only_with = "ElementTree|lxml"},
+     "0"},
+    {{ON_SETTING, "*.FilterExpression *.KeyConditionExpression", &sink_nosql_code}},
     {{ON_CALL, "*.xpath *.etree.XPath", &sink_xpath}, "0"},
 
     {{ON_CALL, "*.execute *.executemany *.executescript *.raw sqlalchemy.text", &sink_sql,

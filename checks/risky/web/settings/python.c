@@ -90,7 +90,7 @@ const Pattern web_settings_python[] = {
     {ON_CALL,
      "jinja2.Environment",
      &hazard_no_escaping,
-     {{reads_as, "autoescape", IS_OFF}},
-     .only_with = "(?i)html"},
+     {{lacks_argument, NULL, "^autoescape\\s*=(?!\\s*False)|^\\*\\*"}},
+     .only_with = "\\.html?\\b"},
     {0},
 };
