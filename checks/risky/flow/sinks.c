@@ -3,7 +3,7 @@
 #include "checks/syntax/bindings/values.h"
 #include "gate/base/regex.h"
 
-enum { OPTIONS_DEPTH_LIMIT = 2, ARGUMENT_LIMIT = 16 };
+enum { OPTIONS_DEPTH_LIMIT = 2, OPTIONS_SEARCHED = 4, STATEMENT_LIMIT = 1000, ARGUMENT_LIMIT = 16 };
 
 static const Sink *sink_of(const Candidate *candidate)
 {
@@ -52,7 +52,8 @@ const Taint *flow_mark_built_sql(Flow *flow, TSNode expression, const Taint *tai
     if (!flow->follows_sql || !node_exists(expression) || !is_built_sql(&site, expression, NULL))
         return taint;
     g_auto(Value) value = value_of(flow->syntax, expression);
-    const char *statement = arena_take(flow->arena, g_strdup(value.text->str));
+    const char *statement =
+        arena_take(flow->arena, g_strndup(value.text->str, MIN(value.text->len, STATEMENT_LIMIT)));
     Origin *origin = ARENA_NEW(flow->arena, Origin, FROM_BUILT_SQL, .key = statement);
     return taint_join(flow->arena, taint,
                       taint_of_origin(flow->arena, origin, &(Part){.dangers = DANGER_STATEMENT},
@@ -144,8 +145,8 @@ static void offer(Flow *flow, const Candidate *candidate, const char *name, cons
 static const Taint *find_keyword(const Taint *options, const char *keyword, unsigned depth)
 {
     const Field *field = taint_field(options, keyword, NO_POSITION);
-    for (int i = 0;
-         field == NULL && depth < OPTIONS_DEPTH_LIMIT && taint_field(options, NULL, i) != NULL;
+    for (int i = 0; field == NULL && depth < OPTIONS_DEPTH_LIMIT && i < OPTIONS_SEARCHED &&
+                    taint_field(options, NULL, i) != NULL;
          i++) {
         const Taint *found = find_keyword(taint_field(options, NULL, i)->taint, keyword, depth + 1);
         if (found != NULL)

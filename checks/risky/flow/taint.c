@@ -26,12 +26,14 @@ void *arena_copy(Arena *arena, const void *block, size_t size)
 {
     void *copy = g_memdup2(block, size);
     g_ptr_array_add(arena->blocks, copy);
+    arena->size += size;
     return copy;
 }
 
 const char *arena_take(Arena *arena, char *text)
 {
     g_autofree char *taken = text;
+    arena->size += taken != NULL ? strlen(taken) : 0;
     return taken != NULL ? g_string_chunk_insert(arena->texts, taken) : NULL;
 }
 

@@ -9,6 +9,7 @@ typedef struct {
     GPtrArray *blocks;
     GPtrArray *maps;
     GStringChunk *texts;
+    size_t size;
 } Arena;
 Arena *arena_new(void);
 void arena_free(Arena *arena);

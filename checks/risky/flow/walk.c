@@ -6,6 +6,7 @@
 
 /* A function that is defined after its caller takes one more walk. */
 enum { WALK_LIMIT = 5 };
+#define MEMORY_LIMIT (128 * MIB)
 
 static bool is_function(Role role)
 {
@@ -46,6 +47,8 @@ static void leave(Flow *flow)
 static bool enter(Trail trail, void *data)
 {
     Flow *flow = data;
+    if (flow->arena->size > MEMORY_LIMIT)
+        return false;
     while (flow->trail->len >= trail.length)
         leave(flow);
     TSNode node = trail_up(trail, 0);
@@ -82,6 +85,9 @@ static bool walk_once(Flow *flow, GError **error)
     flow->function = ARENA_NEW(flow->arena, Summary, .header = blob_of_string("", ""));
     g_tree_remove_all(flow->arrivals);
     bool complete = syntax_walk(flow->syntax, enter, flow, error);
+    if (complete && flow->arena->size > MEMORY_LIMIT)
+        complete = fail(error, GATE_ERROR_LIMIT, "following its values took over %zu MiB of memory",
+                        MEMORY_LIMIT / MIB);
     while (complete && trail->len > 0)
         leave(flow);
     g_clear_pointer(&flow->environment, environment_free);

@@ -133,7 +133,8 @@ static const Sink sinks[] = {
      .needs_markup = true},
     {{ON_SETTING, "*.innerHTML *.outerHTML *.__html *.srcdoc", &sink_html}},
     {{ON_CALL,
-      "document.write document.writeln *.html *.createContextualFragment *.bypassSecurityTrustHtml",
+      "document.write document.writeln *.html *.setContent *.createContextualFragment "
+      "*.bypassSecurityTrustHtml",
       &sink_html},
      "0"},
     {{ON_CALL, "$().append $().prepend $().after $().before jQuery().append", &sink_html,

@@ -18,6 +18,12 @@ static const Part request[] = {
     {0},
 };
 
+static const Part lambda_event[] = {
+    {"queryStringParameters pathParameters", DANGERS_OF_TEXT, .is_collection = true},
+    {"body", DANGERS_OF_TEXT},
+    {0},
+};
+
 #define FRAMEWORKS                                                                                 \
     "\\b(django|rest_framework|fastapi|starlette|aiohttp|sanic|pyramid|litestar|falcon|werkzeug|"  \
     "webob)\\b"
@@ -27,12 +33,18 @@ static const Part request[] = {
 static const Source sources[] = {
     {{ON_REFERENCE, "flask.request quart.request bottle.request cherrypy.request"},
      {.parts = request}},
+    {{ON_REFERENCE, "request", .only_with = "\\brequest\\.(args|form|files|get_json)\\b"},
+     {.parts = request}},
+    {{ON_DEFINITION, "queryStringParameters pathParameters"},
+     {.parts = lambda_event},
+     "\\Aevent\\b"},
     {{ON_REFERENCE, "*.request", .only_with = "\\bself\\.request\\b"}, {.parts = request}},
     {{ON_CALL, "*.get_argument *.get_arguments *.get_query_argument *.get_body_argument",
       .only_with = "tornado"},
      {.dangers = DANGERS_OF_TEXT}},
     {{ON_CALL, "cgi.FieldStorage"}, {.dangers = DANGERS_OF_TEXT, .is_collection = true}},
-    {{ON_DEFINITION, "request req", .only_with = FRAMEWORKS "|\\brequest\\.(GET|POST|FILES)\\b"},
+    {{ON_DEFINITION, "request req",
+      .only_with = FRAMEWORKS "|\\brequest\\.(GET|POST|FILES|query_params)\\b"},
      {.parts = request},
      "\\Areq(uest)?\\b"},
     {{ON_DEFINITION, "UploadFile"}, {.parts = upload}, "\\A.*\\bUploadFile\\b"},

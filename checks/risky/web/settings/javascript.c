@@ -51,7 +51,8 @@ const Pattern web_settings_javascript[] = {
      "jsonwebtoken.sign jsonwebtoken.verify jwt.sign jwt.verify jose.jwtVerify crypto.createHmac",
      WRITTEN_KEY("1")},
     {ON_CALL,
-     "express-session cookie-session koa-session express-jwt.expressjwt *.JwtModule.register "
+     "express-session cookie-session koa-session express-jwt express-jwt.expressjwt "
+     "*.JwtModule.register "
      "*.NextAuth",
      WRITTEN_KEY("secret keys")},
     {ON_CALL, "cookie-parser", WRITTEN_KEY("0")},

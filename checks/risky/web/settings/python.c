@@ -84,7 +84,7 @@ const Pattern web_settings_python[] = {
      {{reads_as, "0", "external_ges"}, {reads_as, "1", IS_ON}},
      .only_with = WITHOUT_REQUEST},
     {ON_CALL,
-     "*.mark_safe *.Markup",
+     "*.mark_safe *.Markup *.format_html",
      &hazard_trusted_markup,
      {{is_built, "0"}, {reads_as, "0", HAS_TAG}}},
     {ON_CALL,
