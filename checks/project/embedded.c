@@ -173,7 +173,8 @@ static Embedded *read_page(const Blob *file)
     const GRegex *script =
         REGEX("(?is)<!--(?:[^-]++|-(?!->))*+(*SKIP)(*FAIL)|(?|\\A---\\r?\\n((?:(?!---)[^\\n]*+\\n)*"
               "+)(?=---)|"
-              "<script\\b(?![^>]*\\btype=[\"']?+(?!module|[\\w/-]*(?:script|babel|jsx)))[^>]*+>"
+              "<script\\b(?![^>]*\\stype=[\"']?+(?!module|[\\w/-]*(?:script|babel|jsx)))"
+              "(?:=\"[^\"\\n]{0,200}+\"|[^>])*+>"
               "((?:[^<]++|<(?!/script))*+))");
     GString *code = g_string_new(NULL);
     g_autoptr(GMatchInfo) match = NULL;

@@ -41,3 +41,19 @@ const Hazard hazard_patches_tests = {RISK_TEST_AWARE,
 const Hazard hazard_always_equal = {RISK_TEST_AWARE,
                                     "is always true, so every comparison in a test passes",
                                     "Compare the values that make two objects the same."};
+const Hazard hazard_old_tls = {RISK_TLS, "allows a version of TLS or SSL that is broken",
+                               "Require TLS 1.2 or later."};
+const Hazard hazard_short_key = {RISK_CRYPTO, "makes a key that is short enough to break",
+                                 "Use at least 2048 bits for RSA, or a curve such as P-256."};
+const Hazard hazard_fixed_nonce = {
+    RISK_CRYPTO, "encrypts with an IV or nonce that never changes",
+    "Make a random one for each message, and store it beside the ciphertext."};
+const Hazard hazard_remote_shell = {
+    RISK_SHELL, "gives another machine's shell a command that is not a constant",
+    "Quote each value for the shell before it goes into the command."};
+const Hazard hazard_template = {
+    RISK_EVAL, "compiles a template that was built from a string",
+    "Keep the template constant, and pass the values as its variables."};
+const Hazard hazard_objects = {
+    RISK_DESERIALIZE, "builds any class that its data names",
+    "Use JSON with known types, or allow only the classes that you expect."};

@@ -5,9 +5,9 @@
 #include "gate/base/regex.h"
 
 static const Scanner *const scanners[] = {
-    &scanner_unicode,    &scanner_code,  &scanner_flow,       &scanner_routes,
-    &scanner_handlers,   &scanner_shell, &scanner_dockerfile, &scanner_workflow,
-    &scanner_containers, &scanner_cloud,
+    &scanner_unicode,    &scanner_code,  &scanner_flow,         &scanner_routes,
+    &scanner_handlers,   &scanner_shell, &scanner_dockerfile,   &scanner_workflow,
+    &scanner_containers, &scanner_cloud, &scanner_tls_versions,
 };
 
 bool scan_wants(const char *path)

@@ -23,7 +23,8 @@ typedef struct {
 } Scanner;
 
 extern const Scanner scanner_unicode, scanner_code, scanner_flow, scanner_routes, scanner_handlers,
-    scanner_shell, scanner_dockerfile, scanner_workflow, scanner_containers, scanner_cloud;
+    scanner_shell, scanner_dockerfile, scanner_workflow, scanner_containers, scanner_cloud,
+    scanner_tls_versions;
 
 /* Whether any scanner reads a file of this name. */
 bool scan_wants(const char *path);

@@ -5,9 +5,10 @@
 #include "checks/syntax/bindings/names.h"
 #include "checks/syntax/bindings/values.h"
 #include "gate/base/path.h"
+#include "gate/base/regex.h"
 
 extern const Language language_python, language_javascript, language_typescript, language_tsx,
-    language_go, language_java;
+    language_go, language_ruby, language_php, language_c_sharp, language_rust, language_java;
 
 static const struct {
     const Language *language;
@@ -20,6 +21,10 @@ static const struct {
     {&language_go, patterns_go},
     {&language_java, patterns_java},
     {&language_c, patterns_c},
+    {&language_ruby, patterns_ruby},
+    {&language_php, patterns_php},
+    {&language_c_sharp, patterns_c_sharp},
+    {&language_rust, patterns_rust},
 };
 
 typedef struct {
@@ -27,6 +32,7 @@ typedef struct {
     const GPtrArray *candidates;
     bool wanted[SITE_KINDS];
     const Scan *scan;
+    bool is_before_test; /* the last attributes mark the next item as one for tests alone */
 } Matcher;
 
 static const Pattern *patterns_of(const Language *language)
@@ -83,15 +89,21 @@ static void describe_site(Hit *hit, const Site *site, const Pattern *pattern)
         describe_value(hit, syntax, node);
 }
 
+static const char *subject_of(const Candidate *candidate, const char *name)
+{
+    if (text_equal(name, "`"))
+        return "backticks";
+    return strchr("*?", candidate->name[0]) != NULL ? candidate->name + strlen("*.") : name;
+}
+
 static void add_hit(Hits *hits, const Site *site, const Candidate *candidate, const char *name)
 {
-    const char *subject = candidate->name[0] == '*' ? candidate->name + strlen("*.") : name;
     TSNode place = site->node;
     if (site->kind == ON_CALL)
         place = syntax_method(site->syntax, site->node);
     else if (site->kind == ON_DEFINITION)
         place = syntax_first(site->syntax, site->node);
-    Hit *hit = hits_add(hits, candidate->pattern->hazard, subject,
+    Hit *hit = hits_add(hits, candidate->pattern->hazard, subject_of(candidate, name),
                         node_first_line(node_exists(place) ? place : site->node));
     hit->last_line = node_last_line(site->node);
     describe_site(hit, site, candidate->pattern);
@@ -101,17 +113,39 @@ static void add_hit(Hits *hits, const Site *site, const Candidate *candidate, co
 static void match_site(const Matcher *matcher, const Site *site)
 {
     g_autofree char *name = site_name(site);
+    const Hazard *found = NULL; /* neighbouring rows can describe the same call */
     FOR_EACH(const Candidate, candidate, matcher->candidates) {
-        if (candidate->pattern->on == site->kind &&
+        const Pattern *pattern = candidate->pattern;
+        if (pattern->on == site->kind && pattern->hazard != found &&
             candidate_matches(candidate, site->syntax, name) &&
-            scan_may_continue(matcher->scan, NULL) && conditions_hold(candidate->pattern, site))
+            scan_may_continue(matcher->scan, NULL) && conditions_hold(pattern, site)) {
             add_hit(matcher->scan->hits, site, candidate, name);
+            found = pattern->hazard;
+        }
     }
+}
+
+/* Rust keeps its tests in its source files, and builds them into nothing else. */
+static bool is_inline_test(Matcher *matcher, TSNode node)
+{
+    const Syntax *syntax = matcher->syntax;
+    if (syntax->language->inline_tests != INLINE_ITEMS)
+        return false;
+    bool is_test = matcher->is_before_test;
+    if (syntax_role(syntax, node) == ROLE_ATTRIBUTE) {
+        g_autofree char *attribute = node_text(node, syntax->text);
+        matcher->is_before_test |= pattern_finds(syntax->language->test_start, attribute);
+        return matcher->is_before_test;
+    }
+    matcher->is_before_test &= ts_node_is_extra(node);
+    return is_test;
 }
 
 static bool visit(Trail trail, void *data)
 {
-    const Matcher *matcher = data;
+    Matcher *matcher = data;
+    if (is_inline_test(matcher, trail_up(trail, 0)))
+        return false;
     Site site;
     if (site_at(&site, matcher->syntax, trail) && matcher->wanted[site.kind])
         match_site(matcher, &site);

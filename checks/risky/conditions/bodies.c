@@ -12,6 +12,10 @@ static TSNode body_of(const Site *site, TSNode operand)
     Role role = syntax_role(site->syntax, node);
     bool is_function = role == ROLE_FUNCTION || role == ROLE_METHOD;
     TSNode body = is_function ? syntax_second(site->syntax, node) : NO_NODE;
+    if (node_is(node, "anonymous_method_expression"))
+        body = syntax_child(site->syntax, node, ROLE_BLOCK);
+    if (node_is(body, "arrow_expression_clause"))
+        body = node_first_child(body);
     return node_source(body, site->syntax->text).size <= BODY_BYTES_LIMIT ? body : NO_NODE;
 }
 
@@ -53,7 +57,9 @@ bool returns_true(const Site *site, TSNode operand, G_GNUC_UNUSED const char *re
     TSNode body = body_of(site, operand);
     if (syntax_role(syntax, body) != ROLE_BLOCK)
         return is_true(syntax, body);
-    return syntax_role(syntax, last_statement(syntax, body)) == ROLE_RETURN &&
+    /* Ruby and Rust return their last expression. */
+    TSNode last = last_statement(syntax, body);
+    return (syntax_role(syntax, last) == ROLE_RETURN || is_true(syntax, last)) &&
            !can_refuse(syntax, body);
 }
 

@@ -2,7 +2,7 @@
 
 #include <sys/stat.h>
 
-#include "checks/risky/hazards.h"
+#include "checks/risky/conditions/operand.h"
 #include "checks/syntax/bindings/names.h"
 #include "gate/base/regex.h"
 
@@ -11,72 +11,38 @@ enum { NEIGHBOURHOOD_LIMIT = 1500, FUNCTION_LIMIT = 20000 };
 
 #define UNUSED G_GNUC_UNUSED
 
-static bool value_matches(const Site *site, TSNode operand, const char *regex)
-{
-    g_auto(Value) value = value_of(site->syntax, operand);
-    return pattern_finds_in(regex, value.text->str, value.text->len);
-}
-
 bool is_dynamic(const Site *site, TSNode operand, UNUSED const char *regex)
 {
-    return value_matches(site, operand, HOLE);
-}
-
-static bool is_list(const Site *site, TSNode operand)
-{
-    return syntax_role(site->syntax, name_follow(site->syntax, operand)) == ROLE_LIST;
+    return operand_matches(site, operand, HOLE);
 }
 
 bool is_dynamic_list(const Site *site, TSNode operand, UNUSED const char *regex)
 {
     TSNode first_item = node_first_child(name_follow(site->syntax, operand));
-    bool is_options = is_list(site, operand) && syntax_role(site->syntax, first_item) == ROLE_PAIR;
+    bool is_options =
+        operand_is_list(site, operand) && syntax_role(site->syntax, first_item) == ROLE_PAIR;
     return !is_options && is_dynamic(site, operand, NULL);
 }
 
 bool is_dynamic_text(const Site *site, TSNode operand, UNUSED const char *regex)
 {
-    return !is_list(site, operand) && is_dynamic(site, operand, NULL);
+    return !operand_is_list(site, operand) && is_dynamic(site, operand, NULL);
 }
 
 bool is_built(const Site *site, TSNode operand, UNUSED const char *regex)
 {
-    return is_dynamic(site, operand, NULL) && value_matches(site, operand, "[^" HOLE "\\s]");
-}
-
-/* Python refuses to add a number to a text. */
-static bool is_python_number(const Site *site, TSNode hole)
-{
-    TSNode sum = node_is(hole, "binary_operator") ? hole : ts_node_parent(hole);
-    if (!node_is(sum, "binary_operator"))
-        return false;
-    g_autofree char *source = node_text(sum, site->syntax->text);
-    return pattern_finds("^[\\w.]++ *+[-+] *+\\d++$", source);
-}
-
-/* A piece that is called SQL was built somewhere else, like a statement that is passed whole. */
-static bool has_pasted_value(const Site *site, TSNode operand)
-{
-    g_auto(Value) value = value_of(site->syntax, operand);
-    FOR_EACH_TS_NODE(hole, value.holes) {
-        g_autofree char *source = node_text(hole, site->syntax->text);
-        if (!pattern_finds("^(?!req)([\\w.]*([_.]sql|Sql|SQL)|sql)(\\(|$)", source) &&
-            !is_python_number(site, hole))
-            return true;
-    }
-    return false;
-}
-
-bool is_built_sql(const Site *site, TSNode operand, UNUSED const char *regex)
-{
-    return has_pasted_value(site, operand) &&
-           value_matches(site, operand, "(^|" SQL_BREAK ")" SQL_STATEMENT);
+    return is_dynamic(site, operand, NULL) && operand_matches(site, operand, "[^" HOLE "\\s]");
 }
 
 bool reads_as(const Site *site, TSNode operand, const char *regex)
 {
     g_autofree char *name = name_of(site->syntax, operand);
-    return value_matches(site, operand, regex) || pattern_finds(regex, name);
+    return operand_matches(site, operand, regex) || pattern_finds(regex, name);
+}
+
+bool reads_otherwise(const Site *site, TSNode operand, const char *regex)
+{
+    return !reads_as(site, operand, regex);
 }
 
 bool is_world_writable(const Site *site, TSNode operand, UNUSED const char *regex)
@@ -90,7 +56,7 @@ bool is_world_writable(const Site *site, TSNode operand, UNUSED const char *rege
     g_auto(Value) value =
         value_of(site->syntax, converted->len == 1 ? nodes_at(converted, 0) : mode);
     const char *digits = value.text->str;
-    if (!pattern_finds("^(0[oO])?\\d{3,5}$", digits))
+    if (!pattern_finds("^(0[oO]\\d{1,5}|\\d{3,5})$", digits))
         return false;
     bool is_octal = digits[0] == '0' || syntax_role(site->syntax, mode) == ROLE_STRING;
     digits += g_ascii_isalpha(digits[1]) ? strlen("0o") : 0;
@@ -112,25 +78,9 @@ bool lacks_argument(const Site *site, UNUSED TSNode operand, const char *regex)
     return true;
 }
 
-bool starts_shell(const Site *site, UNUSED TSNode operand, UNUSED const char *regex)
+bool has_argument(const Site *site, UNUSED TSNode operand, const char *regex)
 {
-    g_autoptr(Nodes) arguments = syntax_arguments(site->syntax, site->node);
-    g_autoptr(Nodes) words = g_array_new(FALSE, FALSE, sizeof(TSNode));
-    FOR_EACH_TS_NODE(argument, arguments) {
-        if (is_list(site, argument)) {
-            g_autoptr(Nodes) items = node_children(name_follow(site->syntax, argument));
-            g_array_append_vals(words, items->data, items->len);
-        } else {
-            g_array_append_val(words, argument);
-        }
-    }
-    for (size_t i = 0; i + 2 < words->len; i++) {
-        if (value_matches(site, nodes_at(words, i + 1), "(?i)^(-[a-z]?c|/c|-command)$") &&
-            value_matches(site, nodes_at(words, i),
-                          "(^|/)((ba|da|z|k)?sh|cmd|powershell|pwsh)(\\.exe)?$"))
-            return is_dynamic(site, nodes_at(words, i + 2), NULL);
-    }
-    return false;
+    return !lacks_argument(site, NO_NODE, regex);
 }
 
 bool is_beside(const Site *site, UNUSED TSNode operand, const char *regex)
@@ -143,6 +93,11 @@ bool is_within(const Site *site, UNUSED TSNode operand, const char *regex)
 {
     g_autofree char *source = node_text(trail_up(site->trail, 1), site->syntax->text);
     return pattern_finds(regex, source);
+}
+
+bool is_not_within(const Site *site, UNUSED TSNode operand, const char *regex)
+{
+    return !is_within(site, NO_NODE, regex);
 }
 
 bool function_has(const Site *site, UNUSED TSNode operand, const char *regex)

@@ -14,8 +14,15 @@ Test is_dynamic_list, is_dynamic_text;
 Test is_built;
 /* Such a string that reads as SQL. */
 Test is_built_sql;
-/* Its text matches; or its name does, if it is no constant. */
-Test reads_as;
+/* Such a string, for a place that takes a part of a statement. Of a list, only the first item
+ * counts, as the others are its parameters; or, for the second test, each item. */
+Test is_built_fragment, has_built_fragment;
+/* Its text matches; or its name does, if it is no constant. The second test is the opposite. */
+Test reads_as, reads_otherwise;
+/* No other argument stands beside it but keywords, and it is no list that is spread. */
+Test is_only_argument;
+/* It is bytes that are written in the source, or a new buffer that nothing has filled. */
+Test is_fixed_bytes;
 /* It is a mode that lets anybody write, without the sticky bit. */
 Test is_world_writable;
 /* It is a function that can only return true; or one that does nothing. */
@@ -23,14 +30,14 @@ Test returns_true, is_empty_function;
 
 /* These take no operand. */
 
-/* No argument reads as the regex, keywords included: "filter=data". */
-Test lacks_argument;
+/* No argument reads as the regex, keywords included: "filter=data"; or one does. */
+Test lacks_argument, has_argument;
 /* The arguments are those of `sh -c` with a command that is not constant. */
 Test starts_shell;
 /* The source of the expression around the site matches. */
 Test is_beside;
-/* The source of the node just above the site matches. */
-Test is_within;
+/* The source of the node just above the site matches, or does not. */
+Test is_within, is_not_within;
 /* The source of the function around the site matches, or does not. */
 Test function_has, function_lacks;
 /* The call that the site is an argument of, if any, has a name that does not match. */

@@ -30,4 +30,4 @@ typedef struct {
 
 /* Each ends with a zero row. */
 extern const Pattern patterns_c[], patterns_go[], patterns_java[], patterns_javascript[],
-    patterns_python[];
+    patterns_python[], patterns_ruby[], patterns_php[], patterns_c_sharp[], patterns_rust[];

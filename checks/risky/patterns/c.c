@@ -78,5 +78,14 @@ const Pattern patterns_c[] = {
      &hazard_detects_tests,
      {{reads_as, "0", "^(CTEST_INTERACTIVE_DEBUG_MODE|DART_TEST_FROM_DART|MESON_TEST_ITERATION)$"}},
      .only_with = "CTEST_|DART_TEST|MESON_TEST"},
+    {ON_CALL,
+     "SSLv2_method SSLv3_method SSLv3_client_method SSLv3_server_method TLSv1_method "
+     "TLSv1_client_method TLSv1_server_method TLSv1_1_method TLSv1_1_client_method "
+     "TLSv1_1_server_method",
+     &hazard_old_tls},
+    {ON_CALL,
+     "SSL_CTX_set_min_proto_version SSL_set_min_proto_version",
+     &hazard_old_tls,
+     {{reads_as, "1", "^" OLD_TLS "_VERSION$"}}},
     {0},
 };

@@ -4,9 +4,6 @@
 static const Hazard split_command = {RISK_SHELL,
                                      "splits a built string into a command and its arguments",
                                      "Give `ProcessBuilder` a list of arguments."};
-static const Hazard object_stream = {
-    RISK_DESERIALIZE, "builds any class that its data names",
-    "Use JSON with known types, or allow only the classes that you expect."};
 static const Hazard guessable = {RISK_CRYPTO, "makes a secret from predictable random numbers",
                                  "Use `SecureRandom`."};
 static const Hazard slip = {RISK_FILE, "lets an archive's entry land outside the target folder",
@@ -34,22 +31,34 @@ const Pattern patterns_java[] = {
      "*.getRuntime().exec *.ProcessBuilder",
      &hazard_download,
      {{reads_as, "*", PIPED_DOWNLOAD}}},
+    {ON_CALL,
+     "*.setCommand *.startSession().exec *.createExecChannel *.executeRemoteCommand",
+     &hazard_remote_shell,
+     {{is_dynamic, "0"}},
+     .only_with = "jsch|sshj|sshd"},
 
     {ON_CALL,
      "*.ObjectInputStream *.XMLDecoder",
-     &object_stream,
+     &hazard_objects,
      {{function_lacks, NULL, "setObjectInputFilter"}}},
-    {ON_CALL, "*.enableDefaultTyping *.SerializationUtils.deserialize", &object_stream},
-    {ON_CALL, "*.XStream().fromXML *.Yaml().load *.Yaml().loadAll", &object_stream,
+    {ON_CALL, "*.enableDefaultTyping *.SerializationUtils.deserialize", &hazard_objects},
+    {ON_CALL, "*.XStream().fromXML *.Yaml().load *.Yaml().loadAll", &hazard_objects,
      .only_with = "(?s)\\A(?!.*(SafeConstructor|allowTypes))"},
 
     {ON_CALL,
      "*.executeQuery *.executeUpdate *.execute *.addBatch *.prepareStatement *.prepareCall "
      "*.createQuery *.createNativeQuery *.query *.queryForObject *.queryForList "
-     "*.queryForMap *.update *.rawQuery *.execSQL",
+     "*.queryForMap *.update *.rawQuery *.execSQL *.createSQLQuery *.createSelectionQuery "
+     "*.createMutationQuery *.queryForRowSet *.queryForStream *.batchUpdate *.executeLargeUpdate "
+     "*.sql "
+     "*.createUpdate *.newQuery *.resultQuery *.fetch",
      &hazard_sql,
      {{is_built_sql, "0"}},
      .only_with = HAS_SQL},
+    {ON_CALL,
+     "*.sqlRestriction *.JpaSort.unsafe *.DSL.condition *.DSL.field",
+     &hazard_sql,
+     {{is_built_fragment, "0"}}},
 
     {ON_DEFINITION, "*.checkServerTrusted", &hazard_certificate, {{is_empty_function}}},
     {ON_DEFINITION, "*.verify", &hazard_certificate, {{returns_true}}, .only_with = "SSLSession"},
@@ -62,6 +71,16 @@ const Pattern patterns_java[] = {
      "*.NoopHostnameVerifier *.ALLOW_ALL_HOSTNAME_VERIFIER *.TrustAllStrategy "
      "*.InsecureTrustManagerFactory",
      &hazard_certificate},
+    {ON_CALL,
+     "*.SSLContext.getInstance *.setEnabledProtocols *.setProtocols",
+     &hazard_old_tls,
+     {{reads_as, "*", "(^| )" OLD_TLS}}},
+    {ON_CALL,
+     "*.setConfig *.put *.setProperty",
+     &hazard_host_key,
+     {{reads_as, "0", "^StrictHostKeyChecking$"}, {reads_as, "1", "^no$"}},
+     .only_with = "StrictHostKeyChecking"},
+    {ON_CALL, "*.PromiscuousVerifier", &hazard_host_key},
     {ON_CALL, "*.parseClaimsJwt *.parseUnsecuredClaims *.Algorithm.none", &hazard_token},
 
     {ON_CALL,
@@ -77,6 +96,18 @@ const Pattern patterns_java[] = {
      "*.Cipher.getInstance",
      &hazard_cipher,
      {{reads_as, "0", "(?i)^(des|rc[24]|arcfour|blowfish|aes$|aes/ecb)"}}},
+    {ON_CALL,
+     "*.IvParameterSpec",
+     &hazard_fixed_nonce,
+     {{is_fixed_bytes, "0"}, {function_lacks, NULL, ONLY_DECRYPTS}}},
+    {ON_CALL,
+     "*.GCMParameterSpec",
+     &hazard_fixed_nonce,
+     {{is_fixed_bytes, "1"}, {function_lacks, NULL, ONLY_DECRYPTS}}},
+    {ON_CALL,
+     "*.KeyPairGenerator.getInstance().initialize",
+     &hazard_short_key,
+     {{reads_as, "0", SHORT_KEY}}},
     {ON_CALL,
      "*.Math.random *.Random().nextInt *.Random().nextLong *.Random().nextBytes "
      "*.ThreadLocalRandom.current().nextInt *.ThreadLocalRandom.current().nextLong",

@@ -11,7 +11,7 @@ static const Hazard unserialize = {RISK_DESERIALIZE, "runs any function that its
 static const Hazard guessable = {RISK_CRYPTO, "makes a secret from predictable random numbers",
                                  "Use `crypto.randomUUID` or `crypto.getRandomValues`."};
 
-#define SHELLS "child_process.exec child_process.execSync shelljs.exec"
+#define SHELLS "child_process.exec child_process.execSync shelljs.exec child-process-promise.exec"
 #define SPAWNS                                                                                     \
     "child_process.spawn child_process.spawnSync child_process.execFile "                          \
     "child_process.execFileSync execa.execa execa.execaSync"
@@ -43,6 +43,16 @@ const Pattern patterns_javascript[] = {
     {ON_CALL, SPAWNS, &shell, {{is_dynamic, "0"}, HAS_SHELL}},
     {ON_CALL, SPAWNS, &shell, {{is_dynamic_list, "1"}, HAS_SHELL}},
     {ON_CALL, SPAWNS, &hazard_shell, {{starts_shell}}},
+    {ON_CALL,
+     "ssh2.Client().exec node-ssh.NodeSSH().execCommand",
+     &hazard_remote_shell,
+     {{is_dynamic, "0"}}},
+    /* A connection that was opened elsewhere. */
+    {ON_CALL,
+     "?.exec ?.execCommand",
+     &hazard_remote_shell,
+     {{is_built, "0"}},
+     .only_with = "[\"'](ssh2|node-ssh)[\"']"},
     {ON_CALL, SHELLS, &hazard_download, {{reads_as, "0", PIPED_DOWNLOAD}}},
 
     {ON_CALL, "node-serialize.unserialize serialize-to-js.deserialize funcster.deepDeserialize",
@@ -54,7 +64,22 @@ const Pattern patterns_javascript[] = {
      &hazard_sql,
      {{is_built_sql, "text sql 0"}},
      .only_with = HAS_SQL},
-    {ON_CALL, "*.whereRaw *.havingRaw *.orderByRaw *.joinRaw", &hazard_sql, {{is_built, "0"}}},
+    {ON_CALL,
+     "*.whereRaw *.orWhereRaw *.andWhereRaw *.havingRaw *.orderByRaw *.groupByRaw *.joinRaw "
+     "*.fromRaw "
+     "*.$queryRawUnsafe *.$executeRawUnsafe",
+     &hazard_sql,
+     {{is_built_fragment, "0"}}},
+    {ON_CALL,
+     "*.raw *.literal",
+     &hazard_sql,
+     {{is_built_fragment, "0"}},
+     .only_with = "(?i)knex|sequelize|drizzle|kysely|prisma|objection|\\b(db|trx|sql)\\.raw\\("},
+    {ON_CALL,
+     "*.where *.andWhere *.orWhere *.having *.orderBy *.addOrderBy *.groupBy *.addSelect",
+     &hazard_sql,
+     {{is_built_fragment, "0"}, {reads_otherwise, "0", ALIASED_COLUMN}},
+     .only_with = "QueryBuilder|typeorm"},
 
     {ON_SETTING,
      "*.rejectUnauthorized *.strictSSL",
@@ -62,6 +87,10 @@ const Pattern patterns_javascript[] = {
      {{reads_as, "0", "^(false|0)$"}}},
     {ON_SETTING, "*.NODE_TLS_REJECT_UNAUTHORIZED", &hazard_certificate, {{reads_as, "0", "^0$"}}},
     {ON_SETTING, "*.checkServerIdentity", &hazard_certificate, {{is_empty_function, "0"}}},
+    {ON_SETTING,
+     "*.minVersion *.maxVersion *.secureProtocol *.DEFAULT_MIN_VERSION",
+     &hazard_old_tls,
+     {{reads_as, "0", "^" OLD_TLS}}},
     {ON_CALL, "jsonwebtoken.verify", &hazard_token, {{reads_as, "algorithms", "\\bnone\\b"}}},
     {ON_CALL, "jsonwebtoken.verify", &hazard_token, {{reads_as, "ignoreExpiration", "^true$"}}},
     {ON_CALL, "jsonwebtoken.decode", &hazard_token, {{function_lacks, NULL, "(?i)verify\\w*\\("}}},
@@ -73,6 +102,11 @@ const Pattern patterns_javascript[] = {
      "crypto.createCipher crypto-js.DES.encrypt crypto-js.TripleDES.encrypt "
      "crypto-js.RC4.encrypt",
      &hazard_cipher},
+    {ON_CALL,
+     "crypto.createCipheriv",
+     &hazard_fixed_nonce,
+     {{is_fixed_bytes, "2"}, {reads_otherwise, "0", BROKEN_CIPHER}}},
+    {ON_SETTING, "*.modulusLength", &hazard_short_key, {{reads_as, "0", SHORT_KEY}}},
     {ON_CALL, "Math.random", &guessable, {{makes_secret}}},
 
     {ON_SETTING,

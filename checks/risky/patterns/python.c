@@ -4,9 +4,6 @@
 static const Hazard shell_true = {RISK_SHELL,
                                   "has `shell=True` with a command that is not a constant",
                                   "Pass a list of arguments instead, and drop `shell=True`."};
-static const Hazard template = {
-    RISK_EVAL, "compiles a template that was built from a string",
-    "Keep the template constant, and pass the values as its variables."};
 static const Hazard pickle = {RISK_DESERIALIZE, "runs any code that its data names",
                               "Use JSON or another format that holds only data."};
 static const Hazard yaml = {RISK_DESERIALIZE, "lets the document build any Python object",
@@ -26,29 +23,55 @@ static const Hazard equals_anything = {RISK_TEST_AWARE,
     "subprocess.Popen"
 #define SHELLS                                                                                     \
     "os.system os.popen subprocess.getoutput subprocess.getstatusoutput "                          \
-    "asyncio.create_subprocess_shell"
+    "asyncio.create_subprocess_shell asyncio.subprocess.create_subprocess_shell "                  \
+    "*.subprocess_shell "                                                                          \
+    "commands.getoutput commands.getstatusoutput os.popen2 os.popen3 os.popen4"
+#define ANYIO "anyio.run_process anyio.open_process"
 #define IS_UNFILTERED                                                                              \
     {                                                                                              \
         lacks_argument, NULL, "^filter\\s*=(?!\\s*(None|.*fully_trusted))|^members\\s*="           \
     }
+#define DJANGO_EXTRA "\\.extra\\("
 #define IS_FALSE "^(False|0)$"
 #define RUNNERS "[\"'](_?pytest|py\\.test|unittest|nose2?)\\b"
 
 const Pattern patterns_python[] = {
     {ON_CALL, "eval exec", &hazard_eval, {{is_dynamic, "0"}}},
-    {ON_CALL, "flask.render_template_string jinja2.Template", &template, {{is_built, "0 source"}}},
+    {ON_CALL,
+     "flask.render_template_string jinja2.Template",
+     &hazard_template,
+     {{is_built, "0 source"}}},
 
     {ON_CALL, SHELLS, &hazard_shell, {{is_dynamic, "0 cmd command"}}},
     {ON_CALL,
-     SUBPROCESS,
+     SUBPROCESS " trio.run_process trio.lowlevel.open_process",
      &shell_true,
      {{is_dynamic, "0 args"}, {reads_as, "shell", "(?m)^(True|1)$"}},
      .only_with = "\\bshell\\b"},
     {ON_CALL,
-     SUBPROCESS " asyncio.create_subprocess_exec",
+     SUBPROCESS " asyncio.create_subprocess_exec trio.run_process " ANYIO,
      &hazard_shell,
      {{starts_shell}},
-     .only_with = "(?i)[\"'](-[a-z]?c|/c|-command)[\"']"},
+     .only_with = HAS_SHELL_FLAG},
+    /* These give a string to the shell, and start a list themselves. */
+    {ON_CALL, ANYIO, &hazard_shell, {{is_dynamic_text, "0 command"}, {is_built, "0 command"}}},
+    {ON_CALL,
+     "invoke.run invoke.sudo fabric.api.local",
+     &hazard_shell,
+     {{is_dynamic, "0 command"}}},
+    {ON_CALL,
+     "*.exec_command fabric.api.run fabric.api.sudo fabric.Connection().run "
+     "fabric.Connection().sudo asyncssh.connect().run asyncssh.connect().create_process",
+     &hazard_remote_shell,
+     {{is_dynamic, "0 command"}}},
+    /* A connection that was opened elsewhere. */
+    {ON_CALL,
+     "*.run *.sudo",
+     &hazard_remote_shell,
+     {{is_dynamic_text, "0 command"},
+      {is_built, "0 command"},
+      {is_beside, NULL, "^(?!.*(subprocess|invoke)\\.run)"}},
+     .only_with = "(from|import) (fabric|asyncssh)\\b"},
     {ON_CALL,
      SHELLS " " SUBPROCESS,
      &hazard_download,
@@ -58,7 +81,8 @@ const Pattern patterns_python[] = {
     {ON_CALL,
      "pickle.load pickle.loads pickle.Unpickler cPickle.load cPickle.loads _pickle.load "
      "_pickle.loads dill.load dill.loads cloudpickle.load cloudpickle.loads marshal.load "
-     "marshal.loads shelve.open jsonpickle.decode joblib.load pandas.read_pickle",
+     "marshal.loads shelve.open jsonpickle.decode joblib.load pandas.read_pickle dill.Unpickler "
+     "jsonpickle.loads jsonpickle.unpickler.decode",
      &pickle},
     {ON_CALL, "numpy.load", &pickle, {{reads_as, "allow_pickle", "^True$"}}},
     {ON_CALL, "torch.load", &weights, {{reads_as, "weights_only", IS_FALSE}}},
@@ -66,11 +90,31 @@ const Pattern patterns_python[] = {
     {ON_CALL, "yaml.unsafe_load yaml.unsafe_load_all yaml.full_load", &yaml},
 
     {ON_CALL,
-     "*.execute *.executemany *.executescript *.exec_driver_sql *.raw *.RawSQL *.read_sql "
-     "*.read_sql_query *.query *.sql *.fetch *.fetchrow *.fetchval *.fetch_all *.fetch_one",
+     "*.execute *.executemany *.executescript *.exec_driver_sql *.raw *.read_sql "
+     "*.read_sql_query *.query *.sql *.fetch *.fetchrow *.fetchval *.fetch_all *.fetch_one "
+     "*.scalar *.scalars *.exec *.from_statement *.execute_sql *.execute_query",
      &hazard_sql,
      {{is_built_sql, "0 sql query statement"}},
      .only_with = HAS_SQL},
+    /* A whole statement is reported where it is run. */
+    {ON_CALL,
+     "sqlalchemy.text sqlalchemy.sql.text sqlalchemy.sql.expression.text sqlmodel.text *.db.text "
+     "*.SQLAlchemy().text peewee.SQL",
+     &hazard_sql,
+     {{is_built_fragment, "0 text"}, {reads_otherwise, "0 text", WHOLE_STATEMENT}},
+     .only_with = "\\b(text|SQL)\\("},
+    {ON_CALL, "*.RawSQL *.literal_column", &hazard_sql, {{is_built_fragment, "0 sql text"}}},
+    {ON_CALL,
+     "*.extra",
+     &hazard_sql,
+     {{has_built_fragment, "select 0"}},
+     .only_with = DJANGO_EXTRA},
+    {ON_CALL, "*.extra", &hazard_sql, {{has_built_fragment, "where 1"}}, .only_with = DJANGO_EXTRA},
+    {ON_CALL,
+     "*.extra",
+     &hazard_sql,
+     {{has_built_fragment, "order_by tables"}},
+     .only_with = DJANGO_EXTRA},
 
     {ON_SETTING,
      "*.verify *.verify_ssl *.ssl_verify *.verify_certs *.validate_certs",
@@ -86,13 +130,27 @@ const Pattern patterns_python[] = {
     {ON_SETTING, "*.check_hostname", &hazard_certificate, {{reads_as, "0", IS_FALSE}}},
     {ON_SETTING, "*.verify_mode *.cert_reqs", &hazard_certificate, {{reads_as, "0", "CERT_NONE$"}}},
     {ON_REFERENCE, "ssl._create_unverified_context", &hazard_certificate},
+    {ON_REFERENCE,
+     "ssl.PROTOCOL_SSLv2 ssl.PROTOCOL_SSLv3 ssl.PROTOCOL_TLSv1 ssl.PROTOCOL_TLSv1_1 "
+     "*.SSL.SSLv2_METHOD *.SSL.SSLv3_METHOD *.SSL.TLSv1_METHOD *.SSL.TLSv1_1_METHOD",
+     &hazard_old_tls,
+     {{is_not_within, NULL, "[=!]=|\\s(is|in)\\s|^[\\w.\"']++:|\\]$"}}},
+    {ON_SETTING,
+     "*.minimum_version *.maximum_version *.ssl_minimum_version",
+     &hazard_old_tls,
+     {{reads_as, "0", "TLSVersion\\." OLD_TLS}}},
+    {ON_CALL,
+     "asyncssh.connect",
+     &hazard_host_key,
+     {{has_argument, NULL, "^known_hosts\\s*=\\s*None"}}},
     {ON_REFERENCE, "*.AutoAddPolicy *.WarningPolicy", &hazard_host_key, .only_with = "paramiko"},
     {ON_SETTING, "*.verify_signature *.verify_exp", &hazard_token, {{reads_as, "0", IS_FALSE}}},
     {ON_CALL, "*.jwt.decode", &hazard_token, {{reads_as, "verify", IS_FALSE}}},
     {ON_CALL, "*.jwt.decode", &hazard_token, {{reads_as, "algorithms", "(?i)\\bnone\\b"}}},
 
     {ON_CALL,
-     "hashlib.md5 hashlib.sha1 *.Hash.MD5.new *.Hash.SHA1.new *.hashes.MD5",
+     "hashlib.md5 hashlib.sha1 *.Hash.MD5.new *.Hash.SHA1.new *.Hash.SHA.new *.Hash.MD4.new "
+     "*.hashes.MD5",
      &hazard_hash,
      {{handles_secret}, {lacks_argument, NULL, "^usedforsecurity\\s*=\\s*False"}}},
     {ON_CALL,
@@ -103,9 +161,31 @@ const Pattern patterns_python[] = {
       {lacks_argument, NULL, "^usedforsecurity\\s*=\\s*False"}}},
     {ON_CALL,
      "*.DES.new *.DES3.new *.ARC2.new *.ARC4.new *.Blowfish.new *.algorithms.TripleDES "
-     "*.algorithms.ARC4 *.algorithms.Blowfish *.modes.ECB",
+     "*.algorithms.ARC4 *.algorithms.Blowfish *.algorithms.CAST5 *.algorithms.IDEA "
+     "*.algorithms.SEED *.Cipher.XOR.new *.modes.ECB",
      &hazard_cipher},
     {ON_CALL, "*.AES.new", &hazard_cipher, {{reads_as, "1 mode", "MODE_ECB$"}}},
+    {ON_CALL,
+     "*.AES.new",
+     &hazard_fixed_nonce,
+     {{is_fixed_bytes, "2 iv IV nonce"}, {function_lacks, NULL, ONLY_DECRYPTS}}},
+    {ON_CALL,
+     "*.modes.CBC *.modes.CTR *.modes.GCM *.modes.CFB *.modes.OFB *.AESGCM().encrypt "
+     "*.ChaCha20Poly1305().encrypt",
+     &hazard_fixed_nonce,
+     {{is_fixed_bytes, "0"}, {function_lacks, NULL, ONLY_DECRYPTS}}},
+    {ON_CALL,
+     "*.RSA.generate *.DSA.generate *.dsa.generate_private_key rsa.newkeys",
+     &hazard_short_key,
+     {{reads_as, "0 bits key_size", SHORT_KEY}}},
+    {ON_CALL,
+     "*.rsa.generate_private_key",
+     &hazard_short_key,
+     {{reads_as, "1 key_size", SHORT_KEY}}},
+    {ON_CALL,
+     "*.ec.generate_private_key",
+     &hazard_short_key,
+     {{reads_as, "0 curve", "SEC[PT]1\\d\\d"}}},
     {ON_CALL,
      "random.random random.randint random.randrange random.choice random.choices "
      "random.sample random.getrandbits random.randbytes",

@@ -58,6 +58,7 @@ static const ShellPattern patterns[] = {
 
     {"command", "curl", "^curl (.* )?(-[fsSLvOiI]*k[a-zA-Z]*|--insecure)( |$)", &hazard_certificate,
      "curl --insecure"},
+    {"command", "--(ssl|tls)v", "^curl (.* )?--(sslv[23]|tlsv1(\\.[01])?)( |$)", &hazard_old_tls},
     {"command", "--no-check-cert", "^wget .*--no-check-cert", &hazard_certificate,
      "wget --no-check-certificate"},
     {"command", "(?i)sslverify", "(?i)^git .*sslverify[ =](false|0)", &hazard_certificate,

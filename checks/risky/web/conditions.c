@@ -92,11 +92,6 @@ bool is_written_key(const Site *site, TSNode operand, UNUSED const char *regex)
     return is_written(site->syntax, operand, &steps);
 }
 
-bool has_argument(const Site *site, TSNode operand, const char *regex)
-{
-    return !lacks_argument(site, operand, regex);
-}
-
 bool is_for_production(const Site *site, UNUSED TSNode operand, UNUSED const char *regex)
 {
     const Syntax *syntax = site->syntax;

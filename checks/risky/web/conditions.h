@@ -19,8 +19,6 @@ Test is_written_key;
 
 /* These take no operand. */
 
-/* Some argument reads as the regex. */
-Test has_argument;
 /* No file, class or condition around the site says that it is for development or tests. */
 Test is_for_production;
 /* The call sets a cookie that is named like a credential, and `HttpOnly` or `Secure` is missing. */

@@ -147,7 +147,9 @@ static void read_operation(Reader *reader, TSNode node)
         bool repeats_right = syntax_role(syntax, right) == ROLE_STRING;
         read_value(reader, repeats_right ? right : syntax_first(syntax, node));
     } else {
+        bool chooses = syntax_spells(syntax, sign, STRINGS("||", "?\?", "or"));
         read_value(reader, syntax_first(syntax, node));
+        g_string_append(reader->value.text, chooses ? "\n" : "");
         read_value(reader, right);
     }
 }
@@ -201,8 +203,8 @@ static void read_call(Reader *reader, TSNode call)
                                      "vec")) &&
                (arguments->len > 0 || !node_exists(receiver))) {
         read_each(reader, arguments, " ");
-    } else if (syntax_spells(syntax, receiver, STRINGS("String", "Arel")) &&
-               syntax_spells(syntax, method, STRINGS("from", "new", "sql"))) {
+    } else if (syntax_spells(syntax, receiver, STRINGS("String")) &&
+               syntax_spells(syntax, method, STRINGS("from", "new"))) {
         read_each(reader, arguments, " ");
     } else {
         add_hole(reader, call);

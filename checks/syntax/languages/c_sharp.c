@@ -79,6 +79,7 @@ static const Shape shapes[] = {
     {"local_function_statement", ROLE_FUNCTION, "name", "body"},
     {"accessor_declaration", ROLE_METHOD, "name", "body"},
     {"lambda_expression", ROLE_METHOD, "name", "body"},
+    {"anonymous_method_expression", ROLE_METHOD, "name"},
     {"parameter_list", ROLE_PARAMETERS},
     {"block", ROLE_BLOCK},
     {"switch_section", ROLE_BLOCK},

@@ -29,6 +29,15 @@ def test_scripts_in_pages_and_components_are_code(repo):
     assert places(repo, {}, head) == [("a.vue", 3), ("b.html", 2)]
 
 
+def test_scripts_are_found_behind_any_attributes(repo):
+    head = {
+        "a.vue": '<script setup lang="ts" generic="T extends A<B>">\neval(a)\n</script>\n',
+        "b.svelte": '<script context="module">a()</script>\n<script>\n$: eval(b)\n</script>\n',
+        "c.html": '<script data-type="chart" nonce="{{ n }}">\nb = {{ a }}\neval(c)\n</script>\n',
+    }
+    assert places(repo, {}, head) == [("a.vue", 2), ("b.svelte", 3), ("c.html", 3)]
+
+
 def test_an_outsiders_text_counts_only_where_it_can_reach_the_script(repo):
     decides = [
         "github.head_ref && 'a' || 'b'",

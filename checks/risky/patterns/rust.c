@@ -1,0 +1,78 @@
+#include "checks/risky/conditions/conditions.h"
+#include "checks/risky/hazards.h"
+
+const Pattern patterns_rust[] = {
+    {ON_CALL, "*.arg *.args", &hazard_shell, {{starts_shell}}, .only_with = HAS_SHELL_FLAG},
+    {ON_CALL, "*.Exec.shell", &hazard_shell, {{is_dynamic, "0"}}},
+    {ON_CALL,
+     "*.arg *.args",
+     &hazard_download,
+     {{reads_as, "0", PIPED_DOWNLOAD}},
+     .only_with = "curl |wget "},
+    {ON_CALL, "*.channel_session().exec", &hazard_remote_shell, {{is_dynamic, "0"}}},
+
+    {ON_CALL,
+     "*.query *.query_as *.query_scalar *.query_one *.query_opt *.query_row *.query_drop *.raw_sql "
+     "*.sql_query "
+     "*.execute *.execute_batch *.batch_execute *.simple_query *.execute_unprepared *.prepare "
+     "*.prepare_cached",
+     &hazard_sql,
+     {{is_built_sql, "0"}},
+     .only_with = HAS_SQL},
+    {ON_CALL, "*.Statement.from_string", &hazard_sql, {{is_built_sql, "1"}}, .only_with = HAS_SQL},
+    {ON_CALL, "diesel.dsl.sql *.Expr.cust", &hazard_sql, {{is_built_fragment, "0"}}},
+
+    {ON_CALL,
+     "*.danger_accept_invalid_certs *.danger_accept_invalid_hostnames",
+     &hazard_certificate,
+     {{reads_as, "0", "^true$"}}},
+    {ON_CALL, "*.set_verify", &hazard_certificate, {{reads_as, "0", "SslVerifyMode\\.NONE$"}}},
+    {ON_DEFINITION,
+     "*.verify_server_cert",
+     &hazard_certificate,
+     {{function_has, NULL,
+       "\\{\\s*+Ok\\([\\w:]*ServerCertVerified::assertion\\(\\)\\)\\s*+\\}\\z"}}},
+    {ON_CALL,
+     "*.min_tls_version *.min_protocol_version *.set_min_proto_version",
+     &hazard_old_tls,
+     {{has_argument, NULL, "::(TLS_1_[01]|Tlsv1[01]|Sslv3|SSL3|TLS1|TLS1_1)\\b"}}},
+    {ON_CALL,
+     "*.insecure_disable_signature_validation *.dangerous_insecure_decode *.insecure_decode",
+     &hazard_token},
+
+    {ON_CALL,
+     "md5.compute *.Md5.new *.Md5.digest *.Sha1.new *.Sha1.digest",
+     &hazard_hash,
+     {{handles_secret}}},
+    {ON_CALL,
+     "*.Des.new *.TdesEde3.new *.Rc4.new *.Cipher.des_cbc *.Cipher.des_ede3_cbc *.Cipher.rc4 "
+     "*.Cipher.aes_128_ecb *.Cipher.aes_256_ecb",
+     &hazard_cipher},
+    {ON_CALL,
+     "*.Nonce.from_slice",
+     &hazard_fixed_nonce,
+     {{is_fixed_bytes, "0"}, {function_lacks, NULL, ONLY_DECRYPTS}}},
+    {ON_CALL,
+     "*.Rsa.generate *.RsaPrivateKey.new",
+     &hazard_short_key,
+     {{reads_as, "*", SHORT_KEY}}},
+
+    {ON_CALL, "*.from_mode *.set_mode", &hazard_writable, {{is_world_writable, "0"}}},
+    {ON_CALL,
+     "*.File.create *.fs.write",
+     &hazard_temporary,
+     {{reads_as, "0", SHARED_TEMPORARY_FILE}},
+     .only_with = "/tmp/"},
+
+    {ON_CALL,
+     "cfg",
+     &hazard_detects_tests,
+     {{reads_as, "0", "^test$"}},
+     .only_with = "cfg!\\(test\\)"},
+    {ON_DEFINITION,
+     "*.eq",
+     &hazard_always_equal,
+     {{returns_true}},
+     .only_with = "fn eq\\b[^}]{0,500}\\btrue\\s*\\}"},
+    {0},
+};
