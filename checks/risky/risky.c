@@ -60,6 +60,17 @@ static void report_suppression(FindingList *findings, const Finding *hidden,
              "Fix the code and remove the comment, or have a reviewer accept both.");
 }
 
+/* No word is cut in two, since half a secret would not be scrubbed. The caller frees it. */
+static char *clip_at_space(const char *code)
+{
+    size_t length = strlen(code);
+    if (length <= WAY_LINE_LIMIT)
+        return g_utf8_make_valid(code, -1);
+    const char *space = memrchr(code, ' ', WAY_LINE_LIMIT);
+    g_autofree char *start = g_utf8_make_valid(code, space != NULL ? space - code : 0);
+    return g_strconcat(g_strchomp(start), " …", NULL);
+}
+
 /* The lines from the source to the sink, each after its number. */
 static void show_way(Finding *finding, const FileVersion *version, const Hit *hit)
 {
@@ -70,7 +81,7 @@ static void show_way(Finding *finding, const FileVersion *version, const Hit *hi
         unsigned number = g_array_index(hit->way, unsigned, i);
         const Line *line = version_line(version, number);
         g_autofree char *code = line != NULL ? g_strndup(line->start, line->length) : g_strdup("");
-        g_autofree char *clipped = text_clip(g_strstrip(code), WAY_LINE_LIMIT);
+        g_autofree char *clipped = clip_at_space(g_strstrip(code));
         g_string_append_printf(shown, "%s%4u | %s", i > 0 ? "\n" : "",
                                embedded_file_line(version->file_lines, number), clipped);
     }

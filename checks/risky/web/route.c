@@ -22,6 +22,7 @@ enum { TEXT_LIMIT = 4000, CLIMB_LIMIT = 32 };
     "(?:@|\\[Http|#\\[)(Get|Post|Put|Patch|Delete|Request(?=Mapping)|Route|api_view|get(?=\\()|"   \
     "post(?=\\())(?:Mapping)?\\b"
 #define CALLS VERBS "|all|Handle|HandleFunc|Map(Get|Post|Put|Patch|Delete)"
+#define VIEWS "\\bviews\\b.*\\.py$"
 #define ROUTERS "(?i)^(\\w*(router|routes?|app|api|server|mux|group|grp)|fastify|v\\d|[reg]|admin)$"
 #define PUBLIC                                                                                     \
     "(?i)log_?-?(in|out)|sign_?-?(in|up|out)|regist|forgot|reset|recover|confirm|verif|activat|"   \
@@ -34,13 +35,11 @@ enum { TEXT_LIMIT = 4000, CLIMB_LIMIT = 32 };
 
 bool routes_may_be_in(const Blob *file)
 {
+    bool has_routes = pattern_finds_in_blob(
+                          DECORATOR "|\\.(" CALLS ")\\(\\s*[\"'`]([A-Z]+ )?/|\\bRoute::", file) ||
+                      pattern_finds(VIEWS, file->path);
     /* A guard for a whole router is outside what its routes show. */
-    return pattern_finds_in_blob("\\.route\\(|(\\.|::|\\.Map)(" VERBS
-                                 "|HandleFunc)\\(\\s*[\"'`]|Mapping\\b|"
-                                 "(@|\\[Http)(Get|Post|Put|Patch|Delete)\\b|#\\[(Route|get|post)|"
-                                 "def \\w+\\(request\\b",
-                                 file) &&
-           pattern_finds_in_blob(GUARD "|" REFUSAL, file) &&
+    return has_routes &&
            !pattern_finds_in_blob(
                "\\.(use|Use|addHook)\\((?![^\\n]*(initialize|\\.session\\(|[rR]out(er|es)\\b))[^"
                "\\n]{0,100}" GUARD
@@ -117,7 +116,7 @@ static Route *read_decorated(const Syntax *syntax, Trail trail, const Decorators
     g_auto(GStrv) found = regex_groups(
         REGEX("(?:" DECORATOR ")(?:\\(?\\s*(?:\\w+\\s*[=:]\\s*)?[\"']([^\"'\\n]*))?"), header);
     g_autofree char *body = text_of(syntax, syntax_second(syntax, function));
-    bool is_view = pattern_finds("\\bviews\\b", source.path) &&
+    bool is_view = pattern_finds(VIEWS, source.path) &&
                    pattern_finds("(?m)^(async )?def [a-z]\\w*\\(request\\b", header) &&
                    start_of_owner(syntax, trail) == 0 &&
                    pattern_finds("\\breturn (render|redirect|\\w*Response)\\b", body);

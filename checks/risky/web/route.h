@@ -16,7 +16,7 @@ typedef struct {
 Route *route_read(const Syntax *syntax, Trail trail, const Decorators *decorators);
 void route_free(void *route);
 
-/* Whether the file may hold routes of which some have a guard of their own. */
+/* Whether the file may hold routes that must each bring their own guard. */
 bool routes_may_be_in(const Blob *file);
 /* Whether the class being visited has a guard for all of its routes. */
 bool route_guard_covers_class(const Syntax *syntax, Trail trail, const Decorators *decorators);

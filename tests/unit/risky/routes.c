@@ -4,11 +4,9 @@
 static void expect_routes(const char *path, const char *frame, const char *open, Strings fine)
 {
     g_autoptr(Hits) found = scan_framed(path, frame, open);
-    hits_drop_dormant(found);
     cr_expect_eq(found->len, 1, "%s: %u hits: %s", path, found->len, open);
     FOR_EACH_STRING(route, fine) {
         g_autoptr(Hits) none = scan_framed(path, frame, route);
-        hits_drop_dormant(none);
         cr_expect_eq(none->len, 0, "%s: reported: %s", path, route);
     }
 }

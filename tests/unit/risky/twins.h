@@ -17,6 +17,7 @@ static inline Hits *scan_text(const char *path, const char *text)
     g_autoptr(GError) error = NULL;
     cr_assert(scan_wants(path), "%s", path);
     cr_expect(scan_file(&file, hits, &error), "%s\n%s", error ? error->message : "", text);
+    hits_drop_dormant(hits);
     return hits;
 }
 
