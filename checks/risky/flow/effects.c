@@ -32,7 +32,8 @@ static const Effect effects[] = {
          "len|size|length|count|r?index|rfind|to_?[if]|as_?(int|long)|to_?(int|long|bool)\\w*|"
          "get_?(int|long|double|bool)\\w*|integer|boolean|(hex)?digest|hashcode|exists|is_?empty|"
          "blank|present|nil|empty|any|some|every|parse_?(int|float)|strftime|isoformat|save|"
-         "parameterize|getrealpath|hashname|store|html_escape|to_json|model_dump_json"),
+         "parameterize|signed|encrypted|getrealpath|hashname|store|html_escape|to_json|model_dump_"
+         "json"),
      0},
 
     {EFFECT_PASSES,

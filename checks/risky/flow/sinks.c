@@ -52,6 +52,9 @@ const Taint *flow_mark_built_sql(Flow *flow, TSNode expression, const Taint *tai
     if (!flow->follows_sql || !node_exists(expression) || !is_built_sql(&site, expression, NULL))
         return taint;
     g_auto(Value) value = value_of(flow->syntax, expression);
+    /* A statement that comes whole, with a constant as its fallback, was not built here. */
+    if (!regex_finds(REGEX("[^\\n]" HOLE "|" HOLE "[^\\n]"), value.text->str))
+        return taint;
     const char *statement =
         arena_take(flow->arena, g_strndup(value.text->str, MIN(value.text->len, STATEMENT_LIMIT)));
     Origin *origin = ARENA_NEW(flow->arena, Origin, FROM_BUILT_SQL, .key = statement);

@@ -14,7 +14,7 @@ extern const Hazard hazard_debug, hazard_cors, hazard_cookie, hazard_bare_cookie
     hazard_signing_key, hazard_entities, hazard_no_escaping, hazard_trusted_markup;
 
 #define IS_ON "(?im)^(true|1|on)$"
-#define IS_OFF "(?i)^(false|0|off)$"
+#define IS_OFF "(?i)^(false|off)$"
 #define IS_ANY_ORIGIN "(^|\\s)\\.?\\*($|\\s)"
 #define HAS_TAG "<[A-Za-z]"
 #define IN_PRODUCTION                                                                              \

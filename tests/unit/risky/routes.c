@@ -45,7 +45,8 @@ Test(routes, annotated_methods)
                   "@@ [HttpGet] [Authorize] public B Read() {} [HttpPost] [Authorize(Roles = "
                   "\"a\")] public B Write() {} }",
                   "class A { [HttpDelete] public B Drop() {}",
-                  STRINGS("[Authorize] class A { [HttpDelete] public B Drop() {}",
+                  STRINGS("class A : Guarded { [HttpDelete] public B Drop() {}",
+                          "[Authorize] class A { [HttpDelete] public B Drop() {}",
                           "class A { [HttpDelete] [AllowAnonymous] public B Drop() {}"));
     expect_routes(
         "a.ts",

@@ -17,7 +17,7 @@ static const Twins python[] = {
     {RISK_WEB_CONFIG, "r.set_cookie('session_id', a)",
      "r.set_cookie('session_id', a, httponly=True, secure=True)"},
     {RISK_WEB_CONFIG, "r.set_cookie('token', a, httponly=True, secure=False)",
-     "r.set_cookie('theme', a)"},
+     "r.set_cookie('theme', a)\nr.set_cookie('token', a, httponly=True, secure=conf.SECURE)"},
     {RISK_WEB_CONFIG,
      "from django.views.decorators.csrf import csrf_exempt\n@csrf_exempt\ndef pay(request): pass",
      "from django.views.decorators.csrf import csrf_exempt\n@csrf_exempt\ndef "

@@ -39,7 +39,7 @@ static const Source sources[] = {
 static const Sink sinks[] = {
     {{ON_CALL,
       "*.FileInputStream *.FileOutputStream *.FileReader *.FileWriter *.RandomAccessFile "
-      "*.FileSystemResource *.UrlResource "
+      "*.FileSystemResource *.ClassPathResource *.UrlResource "
       "*.Files.readAllBytes *.Files.readString *.Files.readAllLines *.Files.lines *.Files.write "
       "*.Files.writeString *.Files.newInputStream "
       "*.Files.newOutputStream *.Files.newBufferedReader *.Files.newBufferedWriter *.Files.delete "
@@ -71,7 +71,9 @@ static const Sink sinks[] = {
       &sink_html,
       {{function_lacks, NULL, IS_NO_PAGE}}},
      "*"},
-    {{ON_CALL, "*.ResponseEntity.ok *.body", &sink_html}, "0", .needs_markup = true},
+    {{ON_CALL, "*.ResponseEntity *.ResponseEntity.ok *.body", &sink_html},
+     "0",
+     .needs_markup = true},
     {{ON_DEFINITION, "RestController ResponseBody Produces", &sink_html},
      "@(\\w+Mapping|GET|POST)\\b",
      .needs_markup = true},
@@ -102,9 +104,15 @@ static const Sink sinks[] = {
     {{ON_CALL, "*.BasicQuery *.Document.parse *.BasicDBObject.parse *.Filters.where",
       &sink_nosql_code},
      "0"},
+    {{ON_CALL,
+      "*.put *.append *.BasicDBObject *.Document",
+      &sink_nosql_code,
+      {{reads_as, "0", "^\\$where$"}},
+      .only_with = "\\$where"},
+     "1"},
     {{ON_CALL, "*.search", &sink_ldap, .only_with = "DirContext|LdapContext|LdapTemplate"}, "0 1"},
-    {{ON_CALL, "*.newXPath().evaluate *.newXPath().compile *.selectNodes *.selectSingleNode",
-      &sink_xpath},
+    {{ON_CALL, "*.evaluate *.newXPath().compile *.selectNodes *.selectSingleNode", &sink_xpath,
+      .only_with = "XPath|dom4j"},
      "0"},
 
     {{ON_CALL,

@@ -11,13 +11,18 @@ static const Part request[] = {
 #define IS_HANDLER "Controller\\b|[sS]inatra|Grape|\\b(get|post) [\"']/|\\bparams\\[:"
 
 static const Source sources[] = {
-    {{ON_REFERENCE, "params", .only_with = IS_HANDLER},
+    {{ON_REFERENCE, "params cookies", .only_with = IS_HANDLER},
      {.dangers = DANGERS_OF_TEXT, .is_collection = true}},
     {{ON_REFERENCE, "request", .only_with = IS_HANDLER}, {.parts = request}},
     {{0}},
 };
 
 static const Sink sinks[] = {
+    {{ON_CALL,
+      "Dir.open Dir.mkdir Dir.foreach Dir.children IO.open IO.write File.chmod FileUtils.touch "
+      "FileUtils.remove",
+      &sink_path},
+     "0"},
     {{ON_CALL,
       "File.open File.new File.read File.binread File.readlines File.foreach File.write "
       "File.binwrite File.delete File.unlink "
@@ -34,6 +39,8 @@ static const Sink sinks[] = {
       "Faraday.get Faraday.post Faraday.new RestClient.get RestClient.post HTTP.get HTTP.post",
       &sink_request},
      "0 url"},
+
+    {{ON_CALL, "Net.FTP.open Net.FTP.new TCPSocket.new", &sink_request}, "0"},
 
     {{ON_CALL, "*.html_safe", &sink_html}, "receiver"},
     {{ON_CALL, "raw", &sink_html}, "0"},

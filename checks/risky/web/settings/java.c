@@ -37,5 +37,17 @@ const Pattern web_settings_java[] = {
      "*.SecretKeySpec",
      WRITTEN_KEY("0")},
     {ON_CALL, "*.signWith", WRITTEN_KEY("1")},
+
+    {ON_CALL,
+     "*.setFeature *.setProperty",
+     &hazard_entities,
+     {{reads_as, "0", "external-(general|parameter)-entities|(?i:supporting_?external)"},
+      {reads_as, "1", IS_ON}},
+     .only_with = "(?i)external.{0,12}entities"},
+    {ON_CALL,
+     "*.setFeature",
+     &hazard_entities,
+     {{reads_as, "0", "disallow-doctype-decl"}, {reads_as, "1", IS_OFF}},
+     .only_with = "disallow-doctype-decl"},
     {0},
 };
