@@ -117,10 +117,28 @@ static bool is_query_parameter(const Candidate *candidate)
            regex_finds(REGEX("(?i)^(?:key|appid)$"), candidate->match.name);
 }
 
-/* A provider's key has one long run of letters and digits, which a slug or a path lacks. */
+/* A mere `key` is usually a map's, so it counts only as a variable or a setting of its own. */
+static bool is_key_setting(const Candidate *candidate)
+{
+    return text_equal(candidate->match.name, "key") && !is_uuid(candidate) &&
+           context_matches(context_before(candidate, LINE_REACH),
+                           REGEX("(?m:^)[ \\t]*+(?:(?:const|let|var|String) |\\$|self\\.)?"
+                                 "key(?: :?= b?[\"']|: )\\z"));
+}
+
+static NameMeaning meaning_in_place(const Candidate *candidate)
+{
+    return is_query_parameter(candidate) || is_key_setting(candidate)
+               ? NAME_SUGGESTIVE
+               : name_meaning(candidate->match.name);
+}
+
+/* A provider's key has a long run of letters and digits, or mixes cases, as no slug or path does.
+ */
 static bool looks_issued(const Candidate *candidate)
 {
-    const GRegex *issued = REGEX("^(?=[\\w+/=.:~-]{16,}$).*[A-Za-z0-9]{12}");
+    const GRegex *issued = REGEX(
+        "^(?=[\\w+/=.:~-]{16,}$)(?:.*[A-Za-z0-9]{12}|(?=.*\\d)(?=.*[a-z][A-Z]).*[A-Za-z0-9]{6})");
     return is_uuid(candidate) || value_matches(candidate, issued);
 }
 
@@ -138,8 +156,7 @@ bool validate_assignment(Candidate *candidate)
     if (text_is_wordy(candidate->match.value))
         return false;
     candidate->match.name = name_at_anchor(candidate);
-    NameMeaning meaning =
-        is_query_parameter(candidate) ? NAME_SUGGESTIVE : name_meaning(candidate->match.name);
+    NameMeaning meaning = meaning_in_place(candidate);
     if (meaning == NAME_ORDINARY || (meaning == NAME_SUGGESTIVE && !looks_issued(candidate)) ||
         !validate_random(candidate) || !is_assigned(candidate) || is_browser_key(candidate))
         return false;

@@ -11,6 +11,14 @@ static size_t word_start(const char *bytes, size_t at, size_t floor)
     return at;
 }
 
+static bool ends_in_qualifier(const char *before, size_t size)
+{
+    char last = before[size - 1];
+    return last == '-' || last == '.' ||
+           (last == ' ' &&
+            regex_finds_in(REGEX("(?i)\\b(?:api|access|secret|license) \\z"), before, size));
+}
+
 char *name_at_anchor(const Candidate *candidate)
 {
     const char *bytes = candidate->text->bytes;
@@ -18,7 +26,7 @@ char *name_at_anchor(const Candidate *candidate)
     size_t start = word_start(bytes, candidate->anchor, floor);
     /* A `key` means little without the word before it. */
     if (start == candidate->anchor && start > floor && g_ascii_tolower(bytes[start]) == 'k' &&
-        (bytes[start - 1] == '-' || bytes[start - 1] == '.'))
+        ends_in_qualifier(bytes + floor, start - floor))
         start = word_start(bytes, start - 1, floor);
     size_t end = candidate->anchor;
     while (end < candidate->match.start &&
@@ -80,7 +88,7 @@ static bool names_a_lookup_key(const char *name)
 static bool suggests_a_secret(const char *name)
 {
     const GRegex *suggestive =
-        REGEX("(?i)(?:[a-z0-9][_.-]key|(?-i:[A-Za-z0-9]Key|KEY)|(?:app|auth|client|license)key|"
+        REGEX("(?i)(?:[a-z0-9][ _.-]key|(?-i:[A-Za-z0-9]Key|KEY)|(?:app|auth|client|license)key|"
               "auth(?:orization)?|bearer|cred(?:ential)?s?|_pat)"
               "(?:[_-]?(?:\\d|prod(?:uction)?|live|dev|staging))?$");
     return regex_finds(suggestive, name) && !names_a_lookup_key(name);

@@ -98,6 +98,7 @@ def test_a_key_is_known_by_its_vendors_name(repo, make):
         "PAGER_API_KEY: VALUE",
         "pager_token: VALUE",
         "TRACKER_PAT=VALUE",
+        "# API key: VALUE",
         '"credentials": "VALUE"',
         '$token_of_shop .= "VALUE";',
         "https://api.shop.io/v1?q=1&key=VALUE&page=2",
@@ -108,9 +109,15 @@ def test_a_key_is_known_by_its_vendors_name(repo, make):
 
 @pytest.mark.parametrize("make", [mixed_key, hex_key, uuid_key])
 def test_a_key_that_looks_something_up_raises_nothing(repo, make):
-    names = """key cacheKey PARTITION_KEY idempotency-key primary_key GPG_KEY monkey keyId
+    names = """cacheKey PARTITION_KEY idempotency-key primary_key GPG_KEY monkey keyId
         KMS_KEY author credentialsId public-key keyword"""
     check_cases(repo, cases_of([f'{name} = "VALUE"' for name in names.split()], make))
+
+
+def test_a_mere_key_counts_only_as_a_variable_or_a_setting(repo):
+    found = cases_of(['key = "VALUE"', "weather:\n  key: VALUE\n"], hex_key, "generic review")
+    others = ['<li key="VALUE">', '{"key": "VALUE"}', "rows = [{key: 'VALUE'}]", "- key: VALUE"]
+    check_cases(repo, found | {f"other-{k}": v for k, v in cases_of(others, hex_key).items()})
 
 
 @pytest.mark.parametrize("save", AS_SAVED.values(), ids=AS_SAVED)
