@@ -2,6 +2,7 @@
 
 They are string expressions, some of which draw a value from a pattern. Go's expressions of this
 kind are nearly Python's, so each is respelt, parsed by `ast`, and worked out here. Nothing is run.
+The few lists that need more of Go are counted and left out.
 """
 
 import ast

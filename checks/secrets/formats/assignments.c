@@ -99,7 +99,8 @@ static bool is_under_another_name(const Candidate *candidate)
     while (start > floor && candidate->text->bytes[start - 1] != '\n')
         start--;
     Blob block = {NULL, candidate->text->bytes + start, candidate->match.start - start};
-    return !context_matches(block, REGEX("^( *+)[^\\n]*+(?:\\n\\1 [^\\n]*+|\\n\\r?(?=\\n))++\\z"));
+    return !context_matches(
+        block, REGEX("^([ \\t]*+)[^\\n]*+(?:\\n\\1[ \\t][^\\n]*+|\\n\\r?(?=\\n))++\\z"));
 }
 
 static bool is_assigned(const Candidate *candidate)
