@@ -106,7 +106,14 @@ static bool is_well_known(Family family, const char *name)
     g_autofree char *key = g_ascii_strdown(name, -1);
     g_auto(GStrv) known = g_strsplit(
         well_known_packages[family == FAMILY_PYTHON ? ECOSYSTEM_PYPI : ECOSYSTEM_NPM], " ", -1);
-    return strings_contain((Strings)known, key);
+    /* That list leaves out names that are too short to have lookalikes. */
+    Strings short_ones = family == FAMILY_PYTHON
+                             ? STRINGS("lxml", "jwt", "yaml", "rich", "tqdm", "bs4", "pil", "pytz",
+                                       "ldap", "jose", "six")
+                             : STRINGS("cors", "next", "vue", "zod", "uuid", "jest", "pg", "ws",
+                                       "koa", "hono", "joi", "ejs", "pug", "glob", "knex", "got",
+                                       "jose", "vite", "rxjs", "ssh2", "pino", "chai", "yaml");
+    return strings_contain((Strings)known, key) || strings_contain(short_ones, key);
 }
 
 static bool has_text(Codebase *codebase, Family family, const char *name)

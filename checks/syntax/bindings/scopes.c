@@ -1,6 +1,7 @@
 #include "checks/syntax/bindings/scopes.h"
 
-enum { WILDCARD_LIMIT = 64 };
+/* From deeper than DEPTH_LIMIT functions, a look-up goes straight on to the file's scope. */
+enum { WILDCARD_LIMIT = 64, DEPTH_LIMIT = 64 };
 
 typedef struct {
     uint32_t start, end;
@@ -82,8 +83,9 @@ void scopes_import_all(Syntax *syntax, const char *module)
 /* The innermost scope from `index` outwards that has the name; NULL if none has. */
 static Scope *scope_declaring(const Syntax *syntax, unsigned index, const char *name)
 {
-    while (index != 0 && !string_map_has(scope_at(syntax, index)->names, name))
-        index = scope_at(syntax, index)->parent;
+    for (unsigned steps = 1; index != 0 && !string_map_has(scope_at(syntax, index)->names, name);
+         steps++)
+        index = steps < DEPTH_LIMIT ? scope_at(syntax, index)->parent : 0;
     return string_map_has(scope_at(syntax, index)->names, name) ? scope_at(syntax, index) : NULL;
 }
 
@@ -140,7 +142,8 @@ Bindings scopes_lookup(const Syntax *syntax, TSNode name)
 Bindings scopes_lookup_at(const Syntax *syntax, const char *text, uint32_t byte)
 {
     unsigned own = scope_around(syntax, byte);
-    for (unsigned index = own;; index = scope_at(syntax, index)->parent) {
+    for (unsigned index = own, steps = 1;;
+         index = steps++ < DEPTH_LIMIT ? scope_at(syntax, index)->parent : 0) {
         const Scope *scope = scope_at(syntax, index);
         const GArray *bindings = g_tree_lookup(scope->names, text);
         if (bindings != NULL && (index == own || !scope->is_class)) {
