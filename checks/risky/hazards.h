@@ -31,7 +31,5 @@ extern const Hazard hazard_eval, hazard_shell, hazard_download, hazard_sql, haza
 #define SQL_BREAK "[\\n(;]|\\\\n"
 #define WHOLE_STATEMENT "(^|" SQL_BREAK ")" SQL_STATEMENT
 #define HAS_SQL "([\"'`]|" SQL_BREAK ")" SQL_STATEMENT
-/* What a file must hold to paste a value into a string, whatever the language. */
-#define HAS_BUILT_TEXT "[\"'`]\\s*+[+%]|\\+\\s*+[\"'`]|\\+=|[$#]\\{|\\bf[\"']|[fF]ormat|printf"
 /* Builders that are shared paste only the table's alias and the parameter's name. */
 #define ALIASED_COLUMN "(?s)\\A(?=.*" HOLE ")(?::[\\w.]*+" HOLE "|" HOLE "\\.|[^" HOLE "])*+\\z"

@@ -117,6 +117,11 @@ bool is_not_argument_of(const Site *site, UNUSED TSNode operand, const char *reg
     return !pattern_finds(regex, name);
 }
 
+bool is_outside(const Site *site, UNUSED TSNode operand, const char *regex)
+{
+    return !pattern_finds(regex, site->syntax->text->path);
+}
+
 bool result_is_unused(const Site *site, UNUSED TSNode operand, UNUSED const char *regex)
 {
     return node_is(trail_up(site->trail, 1), "expression_statement");

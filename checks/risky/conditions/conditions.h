@@ -42,6 +42,8 @@ Test is_within, is_not_within;
 Test function_has, function_lacks;
 /* The call that the site is an argument of, if any, has a name that does not match. */
 Test is_not_argument_of;
+/* The path of the file does not match. */
+Test is_outside;
 /* The call is a statement of its own. */
 Test result_is_unused;
 /* A name in the expression, or that of the function around it, tells of a secret. */

@@ -7,7 +7,9 @@
 #include "gate/base/regex.h"
 
 /* A piece that is called SQL was built somewhere else, like a statement that is passed whole. */
-#define NAMED_SQL "^(?!\\$?req)\\$?([\\w.>-]*([_.]sql|Sql|SQL)|sql)(\\(|$)|(to_sql|toSql\\(\\))$"
+#define NAMED_SQL                                                                                  \
+    "^(?!\\$?req)\\$?([\\w.>-]*([_.>]sql|Sql|SQL)|sql)(\\(|$)|(->|::)sql[A-Z]\\w*\\(|(to_sql|"     \
+    "toSql\\(\\))$"
 /* A framework knows its own tables. In a fragment, any table's name is taken for a model's. */
 #define NAMED_BY_FRAMEWORK                                                                         \
     "^\\$wpdb->\\w+$|(quoted_table_name|get(Table|TablePrefix|KeyName)\\(\\))$"
@@ -23,12 +25,20 @@ static bool is_python_number(const Site *site, TSNode hole)
     return pattern_finds("^[\\w.]++ *+[-+] *+\\d++$", source);
 }
 
+/* ActiveRecord casts a record's keys to numbers. */
+static bool is_record_key(TSNode hole, const char *source)
+{
+    return node_is(hole, "call") && node_exists(node_field(hole, "receiver")) &&
+           pattern_finds("^(?!params)[@\\w.&]+\\.(\\w+_)?id$", source);
+}
+
 static bool has_pasted_value(const Site *site, TSNode operand, const char *trusted)
 {
     g_auto(Value) value = value_of(site->syntax, operand);
     FOR_EACH_TS_NODE(hole, value.holes) {
         g_autofree char *source = node_text(hole, site->syntax->text);
-        if (!pattern_finds(trusted, source) && !is_python_number(site, hole))
+        if (!pattern_finds(trusted, source) && !is_python_number(site, hole) &&
+            !is_record_key(hole, source))
             return true;
     }
     return false;

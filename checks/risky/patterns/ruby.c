@@ -12,6 +12,12 @@ static const Hazard guessable = {RISK_CRYPTO, "makes a secret from predictable r
     "PTY.spawn "                                                                                   \
     "Open3.capture2 Open3.capture2e Open3.capture3 Open3.popen2 Open3.popen2e Open3.popen3"
 #define HAS_BACKTICKS "(?m)^[^#\\n]*?(`|%x\\W)"
+/* A query method whose first argument is no keyword, symbol or whole constant. */
+#define HAS_FRAGMENT                                                                               \
+    "(?s)\\A(?=.*(#\\{|[\"']\\s*+[+%]|\\+\\s*+[\"']|\\+=|format|printf))"                          \
+    ".*?\\b((re)?(where|order)|not|having|group|joins|select|pluck|\\w+_by|exists|update_all|"     \
+    "calculate|sql|lit)"                                                                           \
+    "[!?]?(\\(\\s*+| (?=[\"<]))(?!\\w+:\\s|[:{)&]|'[^']*+'[,)]|\"[^\"#]*+\"[,)])"
 #define IS_CODE                                                                                    \
     {                                                                                              \
         lacks_argument, NULL, "^&|^__FILE__$"                                                      \
@@ -67,7 +73,7 @@ const Pattern patterns_ruby[] = {
      "*.find_by! *.exists? *.update_all *.delete_by *.destroy_by *.calculate Arel.sql Sequel.lit",
      &hazard_sql,
      {{is_built_fragment, "0"}},
-     .only_with = HAS_BUILT_TEXT},
+     .only_with = HAS_FRAGMENT},
 
     {ON_SETTING,
      "*.verify_mode *.ssl_verify_mode *.verify_ssl",
@@ -124,7 +130,12 @@ const Pattern patterns_ruby[] = {
      {{reads_as, "0", SHARED_TEMPORARY_FILE}, {reads_as, "1", "^[wa]"}},
      .only_with = HAS_TEMPORARY_FOLDER},
 
-    {ON_CALL, "Rails.env.test?", &hazard_detects_tests, .only_with = "\\.test\\?"},
+    /* Rails is set up for each environment in `config`. */
+    {ON_CALL,
+     "Rails.env.test?",
+     &hazard_detects_tests,
+     {{is_outside, NULL, "(^|/)config/"}},
+     .only_with = "\\.test\\?"},
     {ON_REFERENCE,
      "ENV.RAILS_ENV ENV.RACK_ENV",
      &hazard_detects_tests,

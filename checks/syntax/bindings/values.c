@@ -11,9 +11,12 @@ enum { STEP_LIMIT = 1000, PIECE_LIMIT = 4096, GLANCE_LIMIT = 200 };
 #define PLACEHOLDERS "(?i)placeholders$"
 #define MAKES_HARMLESS                                                                             \
     "(?i)^(?!un)\\w*(quote|escape)|^sanitize_sql|^(int|float|len|Number|parseInt|Itoa|FormatInt|"  \
-    "list2cmdline|Identifier|Literal|Placeholder|repeat|to_[if]|Integer|shelljoin|intval|"         \
-    "floatval|"                                                                                    \
-    "absint|count|addslashes|esc_sql|ToInt\\d+|nameof)$"
+    "list2cmdline|Identifier|Literal|Placeholder|(str_)?repeat|array_fill|to_[if]|Integer|"        \
+    "shelljoin|intval|floatval|absint|count|addslashes|esc_sql|ToInt\\d+|nameof)$"
+/* A list of `?`, or of numbers. */
+#define JOINS_HARMLESS                                                                             \
+    "join\\(.*[\"'](\\?|%s)[\"']|[\"']\\?[\"'].*join\\(|\\.map\\(&:(to_i|id)\\)|^array_map\\(."    \
+    "intval"
 
 typedef struct {
     const Syntax *syntax;
@@ -52,8 +55,9 @@ static void add_hole(Reader *reader, TSNode node)
 /* Constants from elsewhere are known by their capitals, and lists of `?` by their usual name. */
 static void add_unknown(Reader *reader, TSNode name, TSNode whole)
 {
-    if (starts_like(reader, name,
-                    "^_*[A-Z][A-Z0-9_]+$|^(__dirname|__file__|executable)$|" PLACEHOLDERS) &&
+    if (starts_like(
+            reader, name,
+            "^_*[A-Z][A-Z0-9_]+$|^(__dirname|__file__|__dir__|executable)$|" PLACEHOLDERS) &&
         !starts_like(reader, whole, FROM_OUTSIDE))
         g_string_append(reader->value.text, HARMLESS);
     else
@@ -181,7 +185,7 @@ static void read_call(Reader *reader, TSNode call)
             read_captures(reader, nodes_at(arguments, 0), arguments);
     } else if (starts_like(reader, method, MAKES_HARMLESS) ||
                syntax_spells(syntax, receiver, STRINGS("shlex", "Shellwords", "int", "long")) ||
-               starts_like(reader, call, "join\\(.*[\"'](\\?|%s)[\"']|[\"']\\?[\"'].*join\\(")) {
+               starts_like(reader, call, JOINS_HARMLESS)) {
         g_string_append(reader->value.text, HARMLESS);
     } else if (syntax_spells(syntax, method, STRINGS("gettempdir", "tmpdir", "sys_get_temp_dir"))) {
         g_string_append(reader->value.text, "/tmp");

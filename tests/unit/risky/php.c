@@ -20,6 +20,8 @@ static const Twins cases[] = {
      "$a->createQueryBuilder()->where(\"$name.a = :t_\" . $name);"},
     {RISK_SQL, "DB::statement(\"DROP TABLE {$name}pages\");",
      "$prefix = DB::getTablePrefix(); DB::statement(\"DROP TABLE {$prefix}pages\");"},
+    {RISK_SQL, "$db->prepare('SELECT a FROM t WHERE a IN (' . implode(',', $name) . ')');",
+     "$db->prepare('SELECT a FROM t WHERE a IN (' . str_repeat('?,', count($name)) . ')');"},
     {RISK_TLS, "curl_setopt($c, CURLOPT_SSL_VERIFYPEER, false);",
      "curl_setopt($c, CURLOPT_HEADER, false);"},
     {RISK_TLS, "new Client(['verify' => false]);", "new Client(['verify' => $name]);"},

@@ -27,6 +27,8 @@ static const Twins cases[] = {
      "q = [\"a = ?\"]\nq << \"#{name}%\"\nUser.where(q)"},
     {RISK_SQL, "db.execute(<<~SQL)\nDELETE FROM t WHERE a = #{name}\nSQL",
      "User.find_by_sql([\"SELECT a FROM t WHERE a = ?\", name])"},
+    {RISK_SQL, "User.where(\"a = #{params[:user_id]}\")",
+     "User.where(\"a = #{name.user_id} OR a IN (#{name.map(&:to_i).join(',')})\")"},
     {RISK_TLS, "http.verify_mode = OpenSSL::SSL::VERIFY_NONE",
      "http.verify_mode = OpenSSL::SSL::VERIFY_PEER"},
     {RISK_TLS, "Faraday.new(ssl: {verify: false})", "Faraday.new(ssl: {verify: name})"},
@@ -49,4 +51,10 @@ static const Twins cases[] = {
 Test(risky_ruby, risky_code_is_found_and_its_twin_is_not)
 {
     EXPECT_TWINS("a.rb", "def f(name)\n@@\nend\n", cases);
+}
+
+Test(risky_ruby, rails_settings_may_ask_for_the_environment)
+{
+    g_autoptr(Hits) hits = scan_text("config/application.rb", "a = Rails.env.test?\n");
+    cr_expect_eq(hits->len, 0);
 }
