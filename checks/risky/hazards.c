@@ -57,3 +57,5 @@ const Hazard hazard_template = {
 const Hazard hazard_objects = {
     RISK_DESERIALIZE, "builds any class that its data names",
     "Use JSON with known types, or allow only the classes that you expect."};
+const Hazard hazard_unsigned = {RISK_TLS, "makes a token with no signature, which anyone can forge",
+                                "Sign the token with a key."};

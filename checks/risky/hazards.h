@@ -7,7 +7,7 @@ extern const Hazard hazard_eval, hazard_shell, hazard_download, hazard_sql, haza
     hazard_host_key, hazard_token, hazard_hash, hazard_cipher, hazard_writable, hazard_umask,
     hazard_temporary, hazard_archive, hazard_detects_tests, hazard_patches_tests,
     hazard_always_equal, hazard_old_tls, hazard_short_key, hazard_fixed_nonce, hazard_remote_shell,
-    hazard_template, hazard_objects;
+    hazard_template, hazard_objects, hazard_unsigned;
 
 #define PIPED_DOWNLOAD                                                                             \
     "\\b(curl|wget)\\s[^|;&\\n]{0,500}\\|\\s*(sudo\\s+(-\\S+\\s+)*)?(ba|da|z)?sh\\b"

@@ -21,6 +21,7 @@ const Pattern patterns_c_sharp[] = {
      &hazard_eval,
      {{is_dynamic, "0"}}},
     {ON_CALL, "*.CompileAssemblyFromSource", &hazard_eval, {{is_dynamic, "1"}}},
+    {ON_CALL, "*.Razor.Parse *.Razor.RunCompile", &hazard_template, {{is_built, "0"}}},
     {ON_CALL, "*.AddScript", &hazard_eval, {{is_built, "0"}}, .only_with = "PowerShell"},
 
     {ON_CALL,
@@ -45,6 +46,7 @@ const Pattern patterns_c_sharp[] = {
      "*.ObjectStateFormatter "
      "*.SimpleTypeResolver",
      &hazard_objects},
+    {ON_SETTING, "*.TypeFilterLevel", &hazard_objects, {{reads_as, "0", "\\.Full$"}}},
     {ON_SETTING,
      "*.TypeNameHandling",
      &hazard_objects,

@@ -19,7 +19,8 @@ const Pattern patterns_go[] = {
 
     {ON_CALL,
      "*.Query *.QueryRow *.Exec *.Prepare *.Raw *.Queryx *.QueryRowx *.MustExec "
-     "*.QueryContext *.QueryRowContext *.ExecContext *.PrepareContext *.Select *.Get",
+     "*.QueryContext *.QueryRowContext *.ExecContext *.PrepareContext *.Select *.Get *.QueryOne "
+     "*.ExecOne *.NamedExec *.NamedQuery *.GetContext *.SelectContext",
      &hazard_sql,
      {{is_built_sql, "*"}},
      .only_with = HAS_SQL},

@@ -12,7 +12,8 @@ static const Hazard slip = {RISK_FILE, "lets an archive's entry land outside the
 const Pattern patterns_java[] = {
     {ON_CALL, "*.eval", &hazard_eval, {{is_dynamic, "0"}}, .only_with = "ScriptEngine"},
     {ON_CALL,
-     "*.GroovyShell().evaluate *.parseExpression *.MVEL.eval *.Ognl.getValue",
+     "*.GroovyShell().evaluate *.parseExpression *.MVEL.eval *.Ognl.getValue *.GroovyShell().parse "
+     "*.GroovyClassLoader().parseClass",
      &hazard_eval,
      {{is_dynamic, "0"}},
      .only_with = "Groovy|Spel|MVEL|Ognl"},
@@ -56,7 +57,7 @@ const Pattern patterns_java[] = {
      {{is_built_sql, "0"}},
      .only_with = HAS_SQL},
     {ON_CALL,
-     "*.sqlRestriction *.JpaSort.unsafe *.DSL.condition *.DSL.field",
+     "*.newQuery().setFilter *.sqlRestriction *.JpaSort.unsafe *.DSL.condition *.DSL.field",
      &hazard_sql,
      {{is_built_fragment, "0"}}},
 
@@ -95,7 +96,8 @@ const Pattern patterns_java[] = {
     {ON_CALL,
      "*.Cipher.getInstance",
      &hazard_cipher,
-     {{reads_as, "0", "(?i)^(des|rc[24]|arcfour|blowfish|aes$|aes/ecb)"}}},
+     {{reads_as, "0", "(?i)^(des|rc[24]|arcfour|blowfish|aes$|aes/ecb|rsa/\\w+/nopadding)"}}},
+    {ON_CALL, "*.NullCipher", &hazard_cipher},
     {ON_CALL,
      "*.IvParameterSpec",
      &hazard_fixed_nonce,

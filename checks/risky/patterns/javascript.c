@@ -93,6 +93,7 @@ const Pattern patterns_javascript[] = {
      {{reads_as, "0", "^" OLD_TLS}}},
     {ON_CALL, "jsonwebtoken.verify", &hazard_token, {{reads_as, "algorithms", "\\bnone\\b"}}},
     {ON_CALL, "jsonwebtoken.verify", &hazard_token, {{reads_as, "ignoreExpiration", "^true$"}}},
+    {ON_CALL, "jsonwebtoken.sign", &hazard_unsigned, {{reads_as, "algorithm", "^none$"}}},
     {ON_CALL, "jsonwebtoken.decode", &hazard_token, {{function_lacks, NULL, "(?i)verify\\w*\\("}}},
 
     {ON_CALL, "crypto.createHash", &hazard_hash, {{reads_as, "0", BROKEN_HASH}, {handles_secret}}},

@@ -49,12 +49,13 @@ const Pattern patterns_python[] = {
      {{is_dynamic, "0 args"}, {reads_as, "shell", "(?m)^(True|1)$"}},
      .only_with = "\\bshell\\b"},
     {ON_CALL,
-     SUBPROCESS " asyncio.create_subprocess_exec trio.run_process " ANYIO,
+     SUBPROCESS " asyncio.create_subprocess_exec trio.run_process *.subprocess_exec " ANYIO,
      &hazard_shell,
      {{starts_shell}},
      .only_with = HAS_SHELL_FLAG},
     /* These give a string to the shell, and start a list themselves. */
     {ON_CALL, ANYIO, &hazard_shell, {{is_dynamic_text, "0 command"}, {is_built, "0 command"}}},
+    {ON_CALL, "*.BashOperator", &hazard_shell, {{is_built, "bash_command"}}},
     {ON_CALL,
      "invoke.run invoke.sudo fabric.api.local",
      &hazard_shell,
@@ -87,12 +88,13 @@ const Pattern patterns_python[] = {
     {ON_CALL, "numpy.load", &pickle, {{reads_as, "allow_pickle", "^True$"}}},
     {ON_CALL, "torch.load", &weights, {{reads_as, "weights_only", IS_FALSE}}},
     {ON_CALL, "yaml.load yaml.load_all", &yaml, {{lacks_argument, NULL, "(Safe|Base)\\w*Loader"}}},
+    {ON_CALL, "ruamel.yaml.YAML", &hazard_objects, {{reads_as, "typ", "^unsafe$"}}},
     {ON_CALL, "yaml.unsafe_load yaml.unsafe_load_all yaml.full_load", &yaml},
 
     {ON_CALL,
      "*.execute *.executemany *.executescript *.exec_driver_sql *.raw *.read_sql "
      "*.read_sql_query *.query *.sql *.fetch *.fetchrow *.fetchval *.fetch_all *.fetch_one "
-     "*.scalar *.scalars *.exec *.from_statement *.execute_sql *.execute_query",
+     "*.cursor *.run *.scalar *.scalars *.exec *.from_statement *.execute_sql *.execute_query",
      &hazard_sql,
      {{is_built_sql, "0 sql query statement"}},
      .only_with = HAS_SQL},
@@ -128,7 +130,10 @@ const Pattern patterns_python[] = {
      {{reads_as, "ssl", IS_FALSE}},
      .only_with = "aiohttp"},
     {ON_SETTING, "*.check_hostname", &hazard_certificate, {{reads_as, "0", IS_FALSE}}},
-    {ON_SETTING, "*.verify_mode *.cert_reqs", &hazard_certificate, {{reads_as, "0", "CERT_NONE$"}}},
+    {ON_SETTING,
+     "*.verify_mode *.cert_reqs",
+     &hazard_certificate,
+     {{reads_as, "0", "^NONE$|CERT_NONE$"}}},
     {ON_REFERENCE, "ssl._create_unverified_context", &hazard_certificate},
     {ON_REFERENCE,
      "ssl.PROTOCOL_SSLv2 ssl.PROTOCOL_SSLv3 ssl.PROTOCOL_TLSv1 ssl.PROTOCOL_TLSv1_1 "
@@ -145,6 +150,7 @@ const Pattern patterns_python[] = {
      {{has_argument, NULL, "^known_hosts\\s*=\\s*None"}}},
     {ON_REFERENCE, "*.AutoAddPolicy *.WarningPolicy", &hazard_host_key, .only_with = "paramiko"},
     {ON_SETTING, "*.verify_signature *.verify_exp", &hazard_token, {{reads_as, "0", IS_FALSE}}},
+    {ON_CALL, "*.jwt.encode", &hazard_unsigned, {{reads_as, "2 algorithm", "(?i)^none$"}}},
     {ON_CALL, "*.jwt.decode", &hazard_token, {{reads_as, "verify", IS_FALSE}}},
     {ON_CALL, "*.jwt.decode", &hazard_token, {{reads_as, "algorithms", "(?i)\\bnone\\b"}}},
 

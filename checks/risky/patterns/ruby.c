@@ -89,6 +89,7 @@ const Pattern patterns_ruby[] = {
      &hazard_old_tls,
      {{reads_as, "0", "(^|[:.])" OLD_TLS}}},
     {ON_SETTING, "*.verify_host_key", &hazard_host_key, {{reads_as, "0", "^(:never|false)$"}}},
+    {ON_CALL, "JWT.encode", &hazard_unsigned, {{reads_as, "2", "^none$"}}},
     {ON_CALL, "JWT.decode", &hazard_token, {{reads_as, "2", "^false$"}}},
 
     {ON_CALL,

@@ -172,6 +172,18 @@ static int format_position(const Syntax *syntax, TSNode call)
     return syntax_spells(syntax, method, STRINGS("snprintf")) ? 2 : -1;
 }
 
+static bool is_made_of_arguments(const Syntax *syntax, TSNode call, const Nodes *arguments)
+{
+    TSNode method = syntax_method(syntax, call);
+    TSNode receiver = syntax_receiver(syntax, call);
+    if (syntax_spells(syntax, method, STRINGS("from", "new")))
+        return syntax_spells(syntax, receiver, STRINGS("String"));
+    return syntax_spells(syntax, method,
+                         STRINGS("text", "SQL", "str", "dedent", "StringBuilder", "StringBuffer",
+                                 "asList", "of", "Join", "Concat", "implode", "vec")) &&
+           (arguments->len > 0 || !node_exists(receiver));
+}
+
 static void read_call(Reader *reader, TSNode call)
 {
     const Syntax *syntax = reader->syntax;
@@ -201,14 +213,7 @@ static void read_call(Reader *reader, TSNode call)
             !syntax_spells(syntax, receiver, STRINGS("String", "path", "os.path")))
             read_value(reader, receiver);
         read_each(reader, arguments, " ");
-    } else if (syntax_spells(syntax, method,
-                             STRINGS("text", "SQL", "str", "dedent", "StringBuilder",
-                                     "StringBuffer", "asList", "of", "Join", "Concat", "implode",
-                                     "vec")) &&
-               (arguments->len > 0 || !node_exists(receiver))) {
-        read_each(reader, arguments, " ");
-    } else if (syntax_spells(syntax, receiver, STRINGS("String")) &&
-               syntax_spells(syntax, method, STRINGS("from", "new"))) {
+    } else if (is_made_of_arguments(syntax, call, arguments)) {
         read_each(reader, arguments, " ");
     } else {
         add_hole(reader, call);

@@ -132,7 +132,7 @@ static void read_call(Syntax *syntax, Trail trail)
     TSNode method = syntax_method(syntax, call);
     TSNode arguments = syntax_second(syntax, call);
     Strings adders = STRINGS("append", "extend", "insert", "push", "unshift", "add", "WriteString",
-                             "Append", "AppendLine", "Add", "push_str");
+                             "Append", "AppendLine", "AppendFormat", "Add", "push_str");
     if (syntax_spells(syntax, method, adders)) {
         TSNode receiver = syntax_receiver(syntax, call);
         for (unsigned i = 0; i < NESTING_LIMIT && syntax_role(syntax, receiver) == ROLE_CALL; i++)

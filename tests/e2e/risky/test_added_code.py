@@ -238,3 +238,20 @@ def test_a_sum_and_a_piece_of_sql_are_not_pasted_values(repo):
     call = 'def a(db, b):\n    db.execute(f"select * from c limit {%s}")\n'
     head = {"sum.py": call % "b.n + 1", "piece.py": call % "b.sql", "text.py": call % "b.n + '1'"}
     assert places(judge(repo, {}, head)) == [("text.py", 2, "review")]
+
+
+def test_a_value_pasted_into_old_code_is_new_in_every_language(repo):
+    files = {
+        "a.rb": 'def f(a)\n  User.where("a = @@")\nend\n',
+        "a.php": '<?php\nsystem("ls @@");\n',
+        "a.cs": 'class A { void F(string a) {\n  db.A.FromSqlRaw($"SELECT @@");\n} }\n',
+        "a.rs": 'fn f(a: &str) {\n  sqlx::query(&format!("SELECT @@"));\n}\n',
+    }
+    pasted = {"a.rb": "#{a}", "a.php": "$a", "a.cs": "{a}", "a.rs": "{a}"}
+    base = {path: text.replace("@@", "1") for path, text in files.items()}
+    head = {path: text.replace("@@", pasted[path]) for path, text in files.items()}
+    repo.change(base | {".gate.yml": "lint: []\n"}, head)
+
+    found = repo.run("--only", "lint").findings("risky/")
+
+    assert sorted((f["path"], f["line"]) for f in found) == [(path, 2) for path in sorted(files)]

@@ -1,6 +1,11 @@
 #include "tests/unit/risky/twins.h"
 
 static const Twins cases[] = {
+    {RISK_SQL,
+     "var q = new StringBuilder(\"SELECT a\"); q.AppendFormat(\" FROM {0}\", name); c.CommandText "
+     "= q.ToString();",
+     "var q = new StringBuilder(\"SELECT a\"); q.AppendFormat(\" FROM {0}\", id); c.CommandText = "
+     "q.ToString();"},
     {RISK_EVAL, "CSharpScript.EvaluateAsync<int>(name);",
      "CSharpScript.EvaluateAsync<int>(\"1\");"},
     {RISK_SHELL, "Process.Start(\"cmd.exe\", \"/c dir \" + name);",

@@ -2,6 +2,10 @@
 #include "tests/unit/risky/twins.h"
 
 static const Twins python[] = {
+    {RISK_TLS, "jwt.encode(x, None, algorithm='none')", "jwt.encode(x, key, algorithm='HS256')"},
+    {RISK_DESERIALIZE, "ruamel.yaml.YAML(typ='unsafe')", "ruamel.yaml.YAML(typ='safe')"},
+    {RISK_SHELL, "BashOperator(bash_command=f'ls {x}')",
+     "BashOperator(bash_command='ls $A', env={'A': x})"},
     {RISK_SQL, "q.filter(sa.text(f'a = {x}'))", "q.filter(sa.text('a = :x')).params(x=x)"},
     {RISK_SQL, "db.scalars(sa.text(f'SELECT a FROM {x}'))", "canvas.text(f'a = {x}')"},
     {RISK_SQL, "q.extra(where=['a = 1', 'b = %s' % x])", "q.extra(where=['b = %s'], params=[x])"},
@@ -50,6 +54,8 @@ static const Twins go[] = {
 };
 
 static const Twins java[] = {
+    {RISK_CRYPTO, "Cipher.getInstance(\"RSA/NONE/NoPadding\");",
+     "Cipher.getInstance(\"AES/GCM/NoPadding\");"},
     {RISK_SQL, "jdbc.batchUpdate(\"DELETE FROM t WHERE a = \" + x);",
      "jdbc.batchUpdate(\"DELETE FROM t WHERE a = \" + id);"},
     {RISK_SQL, "Restrictions.sqlRestriction(\"a = \" + x);", "Restrictions.eq(\"a\", x);"},
