@@ -49,6 +49,16 @@ Nodes *node_children(TSNode node)
     return children;
 }
 
+TSNode node_child_of_type(TSNode node, const char *type)
+{
+    g_autoptr(Nodes) children = node_children(node);
+    FOR_EACH_TS_NODE(child, children) {
+        if (node_is(child, type))
+            return child;
+    }
+    return NO_NODE;
+}
+
 unsigned node_first_line(TSNode node)
 {
     return node_exists(node) ? ts_node_start_point(node).row + 1 : 0;

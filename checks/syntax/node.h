@@ -19,6 +19,7 @@ bool node_is(TSNode node, const char *type);
 TSNode node_field(TSNode node, const char *field);
 /* The first named child that is no comment. */
 TSNode node_first_child(TSNode node);
+TSNode node_child_of_type(TSNode node, const char *type);
 unsigned node_first_line(TSNode node);
 unsigned node_last_line(TSNode node);
 /* The node's bytes within `text`, borrowed. */

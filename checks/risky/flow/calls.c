@@ -1,10 +1,9 @@
 /* The taint of a call: of a source, a function of the file, or a library's function. */
-#include "checks/risky/flow/effects.h"
 #include "checks/risky/flow/flow.h"
 #include "checks/syntax/bindings/names.h"
 #include "gate/base/regex.h"
 
-enum { CHAIN_LIMIT = 64, GLANCE_LIMIT = 300 };
+enum { CHAIN_LIMIT = 64 };
 
 /* What the tables say of one dotted name. */
 struct Callee {
@@ -12,13 +11,6 @@ struct Callee {
     const Source *source;
     const Effect *effect; /* NULL until a tainted value needs it */
 };
-
-typedef struct {
-    TSNode node;
-    const char *name;
-    Key method;
-    const Taint *receiver, *arguments;
-} Call;
 
 void callee_free(void *callee)
 {
@@ -54,12 +46,6 @@ const Taint *flow_receiver(Flow *flow, size_t steps_up)
                : NULL;
 }
 
-static const Taint *argument_at(const Call *call, int position)
-{
-    const Field *field = taint_field(call->arguments, NULL, position);
-    return field != NULL ? field->taint : NULL;
-}
-
 static const Taint *last_argument(const Call *call)
 {
     return call->arguments != NULL && call->arguments->fields != NULL
@@ -80,12 +66,6 @@ static const Taint *select_member(Flow *flow, const Call *call, const Taint *who
     return key.name != NULL ? taint_member(flow->arena, whole, &key) : whole;
 }
 
-static bool arguments_look_like(Flow *flow, const Call *call, const GRegex *regex)
-{
-    Blob source = node_source(syntax_second(flow->syntax, call->node), flow->syntax->text);
-    return regex_finds_in(regex, source.bytes, MIN(source.size, GLANCE_LIMIT));
-}
-
 /* The receiver and all arguments as one value, which starts as the first of them does. */
 static const Taint *operands_of(Flow *flow, const Call *call)
 {
@@ -101,29 +81,12 @@ static const Taint *operands_of(Flow *flow, const Call *call)
     return taint_new(flow->arena, &operands);
 }
 
-static void check_operands(Flow *flow, const Call *call, Dangers dangers)
-{
-    /* Only a validator looks at each member. */
-    for (int i = -1; i < 0 || taint_field(call->arguments, NULL, i) != NULL; i++) {
-        const Taint *operand = i < 0 ? call->receiver : argument_at(call, i);
-        if (operand != NULL && (!operand->is_structure || (dangers == DANGERS_ALL && i >= 0)))
-            taint_check(flow->arena, operand, dangers);
-    }
-}
-
-/* A pattern that stands in the call, with no anchor, class of characters or `..` in it. */
-static bool looks_for_word(Flow *flow, const Call *call)
-{
-    g_autofree char *source = node_text(call->node, flow->syntax->text);
-    return regex_finds(REGEX("^/|\\(\\s*r?[/\"'`]"), source) &&
-           !regex_finds(REGEX("\\^|\\\\A|\\[(?![\"':])|\\\\\\.\\\\\\.|\\$[/\"'`]"), source);
-}
-
 static const Taint *replace(Flow *flow, const Call *call)
 {
-    bool keeps_only_listed = arguments_look_like(flow, call, REGEX("\\[\\^|\\\\[WD]"));
-    bool takes_out_tags =
-        arguments_look_like(flow, call, REGEX("&lt;|^\\(\\s*(/|r?[\"']/?)\\[?[&>]*<"));
+    bool keeps_only_listed =
+        flow_starts_like(flow, syntax_second(flow->syntax, call->node), REGEX("\\[\\^|\\\\[WD]"));
+    bool takes_out_tags = flow_starts_like(flow, syntax_second(flow->syntax, call->node),
+                                           REGEX("&lt;|^\\(\\s*(/|r?[\"']/?)\\[?[&>]*<"));
     return keeps_only_listed ? NULL
                              : taint_derive(flow->arena, operands_of(flow, call),
                                             takes_out_tags ? ~DANGER(RISK_HTML) : DANGERS_ALL);
@@ -242,20 +205,9 @@ static const Taint *apply(Flow *flow, const Call *call, const Effect *effect)
     Key key = {0};
     switch (effect->kind) {
     case EFFECT_CHECKS:
-        check_operands(flow, call, effect->dangers);
-        return NULL;
     case EFFECT_MATCHES:
-        if (!looks_for_word(flow, call))
-            check_operands(flow, call, DANGERS_ALL);
-        return NULL;
     case EFFECT_SEARCHES:
-        if (node_exists(syntax_receiver(flow->syntax, call->node)) &&
-            !pattern_finds("^(strings|slices)\\.", call->name))
-            flow_search(flow, syntax_second(flow->syntax, call->node), call->receiver,
-                        argument_at(call, 0));
-        else
-            flow_search(flow, syntax_second(flow->syntax, call->node), argument_at(call, 0),
-                        argument_at(call, 1));
+        flow_check_by_call(flow, call, effect);
         return NULL;
     case EFFECT_PASSES:
         return taint_derive(arena, operands_of(flow, call), ~effect->dangers);
@@ -273,6 +225,9 @@ static const Taint *apply(Flow *flow, const Call *call, const Effect *effect)
     case EFFECT_DECODES:
         return decode(flow, call, operands_of(flow, call));
     case EFFECT_READS:
+        if (flow_starts_like(flow, syntax_second(flow->syntax, call->node),
+                             REGEX("\\btype=(int|float|bool)\\b")))
+            return NULL;
         key = key_of_argument(flow, call);
         return taint_member(arena, call->receiver, &key);
     case EFFECT_KEEPS:

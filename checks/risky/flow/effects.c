@@ -12,7 +12,10 @@ static const Effect effects[] = {
             "relative|islocal|validpath|str_starts_with|strncmp|is_?abs(olute)?|"
             "url_has_allowed_host_and_scheme|url_is_\\w+|islocalurl|ip_address"),
      DANGERS_OF_PLACE},
-    {EFFECT_CHECKS, CALLED("ends?_?with|hassuffix|str_ends_with"), DANGERS_OF_URL},
+    {EFFECT_CHECKS,
+     CALLED("gethostbyname|getaddrinfo|dns\\.(promises\\.)?lookup|lookup(ip|host)|getbyname|ends?_?"
+            "with|hassuffix|str_ends_with"),
+     DANGERS_OF_URL},
     {EFFECT_CHECKS, CALLED("equals|equalsignorecase|equalfold|strcmp"), DANGERS_OF_PLACE},
     {EFFECT_CHECKS, CALLED("isinstance|is_string|is_a|isstring"), DANGER_OPERATORS},
     {EFFECT_CHECKS,

@@ -1,48 +1,8 @@
 /* The taint of each kind of expression but a call. */
 #include "checks/risky/flow/flow.h"
-#include "checks/syntax/bindings/names.h"
 #include "gate/base/regex.h"
 
 enum { GLANCE_LIMIT = 200 };
-
-static const struct {
-    NodeKind kind;
-    const char *types;
-} node_kinds[] = {
-    {KIND_BRANCHES,
-     "^(if|unless|elsif|elif|else_if|while|until|(enhanced_)?for(_in|each)?|try|begin|match|case|"
-     "((expression|type)_)?switch|conditional)(_(statement|expression|clause|modifier|body|block))?"
-     "$"},
-    {KIND_NAME, "^(this|self|shorthand_property_identifier)$"},
-    {KIND_TUPLE, "^(expression_list|right_assignment_list)$"},
-    {KIND_SPREAD, "spread|splat"},
-    {KIND_COMPARISON, "^comparison_operator$"},
-    {KIND_UNARY, "^unary"},
-    {KIND_CAST, "^cast_expression$"},
-    {KIND_SYMBOL, "_symbol$"},
-    {KIND_NO_VALUE,
-     "(statement|declaration|clause|_body|not_operator|instanceof_expression)$|^jsx_(?!expression)|"
-     "^(module|program|source_file|compilation_unit|regex)$"},
-};
-
-NodeKind flow_kind(const Flow *flow, TSNode node)
-{
-    if (!node_exists(node) || ts_node_is_error(node))
-        return KIND_NO_VALUE;
-    guint8 *known = &flow->kinds[ts_node_symbol(node)];
-    for (size_t i = 0; *known == KIND_UNKNOWN; i++) {
-        if (i == G_N_ELEMENTS(node_kinds))
-            *known = KIND_PLAIN;
-        else if (pattern_finds(node_kinds[i].types, ts_node_type(node)))
-            *known = node_kinds[i].kind;
-    }
-    return *known;
-}
-
-bool flow_is_name(const Flow *flow, TSNode node)
-{
-    return syntax_role(flow->syntax, node) == ROLE_NAME || flow_kind(flow, node) == KIND_NAME;
-}
 
 const Taint *flow_read(Flow *flow, Result *result)
 {
@@ -66,30 +26,6 @@ const Taint *flow_child(Flow *flow, TSNode child, size_t steps_up)
     return NULL;
 }
 
-static bool starts_like(const Flow *flow, TSNode node, const GRegex *regex)
-{
-    Blob source = node_source(node, flow->syntax->text);
-    return regex_finds_in(regex, source.bytes, MIN(source.size, GLANCE_LIMIT));
-}
-
-Key flow_key(Flow *flow, TSNode key, bool is_spelled, TSNode whole)
-{
-    const Syntax *syntax = flow->syntax;
-    Key found = {NULL, NO_POSITION, node_source(whole, syntax->text), node_first_line(whole)};
-    key = syntax_unwrap(syntax, key);
-    if (syntax_role(syntax, key) == ROLE_LIST)
-        key = syntax_unwrap(syntax, node_first_child(key));
-    Role role = syntax_role(syntax, key);
-    if (flow_kind(flow, key) == KIND_SYMBOL) {
-        found.name = arena_take(flow->arena, name_of_key(syntax, key));
-    } else if (role == ROLE_LITERAL && starts_like(flow, key, REGEX("^\\d\\z"))) {
-        found.position = g_ascii_digit_value(node_source(key, syntax->text).bytes[0]);
-    } else if (role == ROLE_STRING || (is_spelled && node_exists(key))) {
-        found.name = arena_take(flow->arena, name_of_key(syntax, key));
-    }
-    return found;
-}
-
 static const Taint *evaluate_member(Flow *flow, TSNode node, bool is_spelled)
 {
     const Syntax *syntax = flow->syntax;
@@ -101,9 +37,9 @@ static const Taint *evaluate_member(Flow *flow, TSNode node, bool is_spelled)
         syntax_shape(syntax, parent)->receiver == NULL &&
         ts_node_eq(syntax_unwrap(syntax, syntax_first(syntax, parent)), node))
         return whole;
-    if (whole == NULL && !is_spelled)
-        return NULL;
+
     Key key = flow_key(flow, syntax_second(syntax, node), is_spelled, node);
+    flow_check_by_access(flow, whole, &key);
     return taint_member(flow->arena, whole, &key)
                ?: flow_source_of_reference(flow, node, is_spelled ? key.name : NULL);
 }
@@ -163,25 +99,6 @@ static const Taint *evaluate_later_string(Flow *flow, TSNode string)
     return text;
 }
 
-void flow_search(Flow *flow, TSNode node, const Taint *haystack, const Taint *needle)
-{
-    bool looks_for_climb = starts_like(
-        flow, node, REGEX("[\"'][/\\\\]*(\\.\\.|/|\\\\\\\\)[/\\\\]*[\"']|\\b[Ss]ep(arator)?\\b"));
-    if (looks_for_climb)
-        taint_check(flow->arena, taint_join(flow->arena, haystack, needle), DANGER(RISK_PATH));
-    else
-        taint_check(flow->arena, needle, DANGERS_ALL);
-}
-
-/* A test for a missing value allows all the others. */
-static void compare(Flow *flow, const Result *one, const Result *other)
-{
-    if (one->taint != NULL && !one->taint->is_structure &&
-        !starts_like(flow, other->node,
-                     REGEX("(?i)^(null|none|nil|undefined|true|false|\"\"|''|-?\\d+)\\z")))
-        taint_check(flow->arena, one->taint, DANGERS_OF_PLACE);
-}
-
 static const Taint *evaluate_operation(Flow *flow, TSNode node)
 {
     size_t first = flow_frame(flow, 0)->first_result;
@@ -208,14 +125,7 @@ static const Taint *evaluate_operation(Flow *flow, TSNode node)
         return taint_join(flow->arena, left->taint, right->taint);
     if (words_contain("&& and", sign))
         return right->taint;
-    if (text_equal(sign, "in") || text_equal(sign, "not in"))
-        flow_search(flow, node, right->taint, left->taint);
-    if (words_contain("=~ !~", sign))
-        taint_check(flow->arena, taint_join(flow->arena, left->taint, right->taint), DANGERS_ALL);
-    if (words_contain("== != === !==", sign)) {
-        compare(flow, left, right);
-        compare(flow, right, left);
-    }
+    flow_check_by_operator(flow, sign, left, right);
     return NULL;
 }
 
@@ -286,10 +196,10 @@ static const Taint *evaluate_by_kind(Flow *flow, TSNode node)
         return evaluate_any(
             flow, node_field(node, node_exists(node_field(node, "value")) ? "value" : "condition"));
     case KIND_UNARY:
-        if (starts_like(flow, node, REGEX("^typeof\\b")) && evaluate_last(flow) != NULL &&
+        if (flow_starts_like(flow, node, REGEX("^typeof\\b")) && evaluate_last(flow) != NULL &&
             !evaluate_last(flow)->is_structure)
             taint_check(flow->arena, evaluate_last(flow), DANGER_OPERATORS);
-        return starts_like(flow, node, REGEX("^[&*]")) ? evaluate_last(flow) : NULL;
+        return flow_starts_like(flow, node, REGEX("^[&*]")) ? evaluate_last(flow) : NULL;
     default:
         return evaluate_any(flow, NO_NODE);
     }
@@ -297,9 +207,10 @@ static const Taint *evaluate_by_kind(Flow *flow, TSNode node)
 
 static const Taint *evaluate_cast(Flow *flow, TSNode node)
 {
-    if (starts_like(flow, node, REGEX("^\\(\\s*(int|integer|long|float|double|bool|boolean)\\b")))
+    if (flow_starts_like(flow, node,
+                         REGEX("^\\(\\s*(int|integer|long|float|double|bool|boolean)\\b")))
         return NULL;
-    bool is_text = starts_like(flow, node, REGEX("^\\(\\s*string\\b"));
+    bool is_text = flow_starts_like(flow, node, REGEX("^\\(\\s*string\\b"));
     return is_text ? taint_derive(flow->arena, evaluate_last(flow), DANGERS_ALL)
                    : evaluate_last(flow);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "checks/risky/code/candidates.h"
+#include "checks/risky/flow/effects.h"
 #include "checks/risky/flow/environment.h"
 #include "checks/risky/flow/members.h"
 #include "checks/risky/web/header.h"
@@ -53,7 +54,7 @@ typedef struct {
     bool follows_sql;
     GTree *callees;   /* Callee, by dotted name */
     GTree *summaries; /* by name */
-    GTree *owners;    /* the names that stand for the file's own objects and classes */
+    GTree *owners;    /* the names of the file's own objects, and of its classes with their bases */
     guint8 *kinds;    /* NodeKind by grammar symbol, filled as they are asked for */
 
     /* These start anew with each walk. */
@@ -77,7 +78,7 @@ static inline Frame *flow_frame(const Flow *flow, size_t steps_up)
     return &g_array_index(flow->frames, Frame, flow->frames->len - 1 - steps_up);
 }
 
-/* expressions.c */
+/* nodes.c */
 
 /* What the shapes do not tell of a node. */
 typedef enum {
@@ -95,6 +96,11 @@ typedef enum {
 } NodeKind;
 NodeKind flow_kind(const Flow *flow, TSNode node);
 bool flow_is_name(const Flow *flow, TSNode node);
+bool flow_starts_like(const Flow *flow, TSNode node, const GRegex *regex);
+/* The key that an index or an argument gives; with `is_spelled`, a plain name is one too. */
+Key flow_key(Flow *flow, TSNode key, bool is_spelled, TSNode whole);
+
+/* expressions.c */
 
 /* The taint of the node being left, from those of its children. */
 const Taint *flow_evaluate(Flow *flow, TSNode node);
@@ -102,10 +108,6 @@ const Taint *flow_evaluate_list(Flow *flow);
 const Taint *flow_read(Flow *flow, Result *result);
 /* The taint of a child that has been left, of the node so many steps up. */
 const Taint *flow_child(Flow *flow, TSNode child, size_t steps_up);
-/* The key that an index or an argument gives; with `is_spelled`, a plain name is one too. */
-Key flow_key(Flow *flow, TSNode key, bool is_spelled, TSNode whole);
-/* For `haystack.includes(needle)` and `needle in haystack`. */
-void flow_search(Flow *flow, TSNode node, const Taint *haystack, const Taint *needle);
 
 /* variables.c */
 
@@ -146,8 +148,29 @@ bool flow_call_own(Flow *flow, const char *name, TSNode call, const Taint *argum
 
 /* calls.c */
 
+typedef struct {
+    TSNode node;
+    const char *name;
+    Key method;
+    const Taint *receiver, *arguments;
+} Call;
+
+static inline const Taint *argument_at(const Call *call, int position)
+{
+    const Field *field = taint_field(call->arguments, NULL, position);
+    return field != NULL ? field->taint : NULL;
+}
+
 typedef struct Callee Callee;
 void callee_free(void *callee);
 const Taint *flow_call(Flow *flow, TSNode call);
 /* What the call so many steps up is made on. */
 const Taint *flow_receiver(Flow *flow, size_t steps_up);
+
+/* checks.c */
+
+void flow_check_by_call(Flow *flow, const Call *call, const Effect *effect);
+/* For the comparison being left, whose operator is `sign`. */
+void flow_check_by_operator(Flow *flow, const char *sign, const Result *left, const Result *right);
+/* For the member or index being left. */
+void flow_check_by_access(Flow *flow, const Taint *whole, const Key *key);

@@ -188,10 +188,10 @@ typedef struct {
     TSNode node;
     const Summary *summary;
     const Taint *arguments;
-} Call;
+} OwnCall;
 
 /* What the caller gives for a parameter, or for a member of one. */
-static const Taint *given_for(Flow *flow, const Call *call, const Origin *origin)
+static const Taint *given_for(Flow *flow, const OwnCall *call, const Origin *origin)
 {
     if (origin->whole != NULL) {
         Key key = {origin->key, NO_POSITION, .line = node_first_line(call->node)};
@@ -202,7 +202,7 @@ static const Taint *given_for(Flow *flow, const Call *call, const Origin *origin
     return field != NULL ? field->taint : NULL;
 }
 
-static void pass_to_sinks(Flow *flow, const Call *call)
+static void pass_to_sinks(Flow *flow, const OwnCall *call)
 {
     for (size_t i = 0; i < ARRIVAL_LIMIT && call->summary->arrivals[i] != NULL; i++) {
         const Arrival *sink = call->summary->arrivals[i];
@@ -225,7 +225,7 @@ static const Taint *renew(Flow *flow, const Taint *result, const Strand *strand)
     return taint_new(flow->arena, &renewed);
 }
 
-static const Taint *substitute(Flow *flow, const Call *call, const Strand *strand)
+static const Taint *substitute(Flow *flow, const OwnCall *call, const Strand *strand)
 {
     const Taint *given =
         taint_pass(flow->arena, given_for(flow, call, strand->origin), node_first_line(call->node));
@@ -238,7 +238,7 @@ static const Taint *substitute(Flow *flow, const Call *call, const Strand *stran
 }
 
 /* The summary's result, with the caller's values in place of the parameters. */
-static const Taint *result_for(Flow *flow, const Call *call, const Taint *result, bool is_member)
+static const Taint *result_for(Flow *flow, const OwnCall *call, const Taint *result, bool is_member)
 {
     if (result == NULL)
         return NULL;
@@ -264,7 +264,7 @@ bool flow_call_own(Flow *flow, const char *name, TSNode node, const Taint *argum
                    const Taint **result)
 {
     string_map_add(flow->called, name);
-    Call call = {node, g_tree_lookup(flow->summaries, name), arguments};
+    OwnCall call = {node, g_tree_lookup(flow->summaries, name), arguments};
     bool is_known = call.summary != NULL;
     for (*result = NULL; call.summary != NULL; call.summary = call.summary->namesake) {
         pass_to_sinks(flow, &call);

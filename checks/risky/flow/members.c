@@ -5,6 +5,9 @@ enum { FIELDS_SEARCHED = 64, MEMBER_DEPTH_LIMIT = 6, LABEL_LIMIT = 80 };
 /* Of text and of uploads, these are numbers or the server's own choice. */
 #define HARMLESS_MEMBERS "length Length Count size Size tmp_name tempfile content_length"
 
+/* Of a parsed path, these have no folder in them. */
+#define PIECES_OF_PATH "name stem suffix base ext"
+
 bool words_contain(const char *words, const char *word)
 {
     size_t length = strlen(word);
@@ -96,6 +99,8 @@ const Taint *taint_member(Arena *arena, const Taint *whole, const Key *key)
         member.strands[i] = whole->strands[i];
         if (!whole->strands[i].is_changed)
             member.strands[i].origin = origin_member(arena, whole->strands[i].origin, key);
+        else if (key->name != NULL && words_contain(PIECES_OF_PATH, key->name))
+            member.strands[i].dangers &= ~DANGERS_OF_PLACE;
     }
     return taint_join(arena, stored, taint_new(arena, &member));
 }
@@ -105,8 +110,9 @@ const Taint *taint_with_member(Arena *arena, const Taint *whole, const char *nam
 {
     Taint grown = whole != NULL ? *whole : (Taint){.is_structure = true};
     const Taint *flat = taint_flatten(arena, member);
-    /* MongoDB compares what is under `$eq`, and reads no operator in it. */
-    if (text_equal(name, "$eq"))
+    /* MongoDB compares what is under these, and reads no operator in it. */
+    if (name != NULL && name[0] == '$' &&
+        words_contain("$eq $ne $in $nin $gt $gte $lt $lte $regex $search", name))
         flat = taint_derive(arena, flat, DANGERS_ALL);
     const Taint *all = taint_join(arena, grown.fields != NULL ? grown.fields->all : NULL, flat);
     grown.fields = ARENA_NEW(arena, Field, name, position, member, all, grown.fields);

@@ -39,8 +39,11 @@ const Taint *flow_source_of_parameter(Flow *flow, TSNode parameter, const char *
 {
     const Blob *header = &flow->function->header;
     g_autofree char *spelled = g_strdelimit(node_text(parameter, flow->syntax->text), "\n", ' ');
+    g_autofree char *type = node_text(node_field(parameter, "type"), flow->syntax->text);
+    const char *bases = g_tree_lookup(flow->owners, type);
     g_autofree char *context =
-        g_strdup_printf("%s\n%s\n%.*s", spelled, header->path, (int)header->size, header->bytes);
+        g_strdup_printf("%s%s%s\n%s\n%.*s", spelled, text_empty(bases) ? "" : " : ", bases ?: "",
+                        header->path, (int)header->size, header->bytes);
     const Source *tried = NULL;
     FOR_EACH(const Candidate, candidate, flow->sources) {
         const Source *source = source_of(candidate);

@@ -30,8 +30,9 @@ struct Part {
 typedef struct {
     Pattern pattern;
     Part holds;
-    /* A regex for a line with the parameter, a line with the file's path, and then the function's
-     * header: its decorators, or the call that it is given to, up to its body. */
+    /* A regex for a line with the parameter (and " : " and the bases of its class, if that is in
+     * the file), a line with the file's path, and then the function's header: its decorators, or
+     * the call that it is given to, up to its body. */
     const char *parameter;
 } Source;
 

@@ -27,6 +27,20 @@ static void bind_loop_variable(Flow *flow, Result *left)
                 (Write){ts_node_end_byte(left->node), flow_frame(flow, 0)->reach});
 }
 
+/* Python names a comprehension's variable after its use, and a `switch` tests its value. */
+static void look_ahead(Flow *flow, TSNode node)
+{
+    const char *type = ts_node_type(node);
+    if (g_str_has_suffix(type, "switch_statement"))
+        taint_check(flow->arena, flow_look_up(flow, node_field(node, "value")), DANGERS_OF_PLACE);
+    if (!g_str_has_suffix(type, "_comprehension") && !text_equal(type, "generator_expression"))
+        return;
+    TSNode clause = node_child_of_type(node, "for_in_clause");
+    flow_assign(flow, node_field(clause, "left"),
+                taint_flatten(flow->arena, flow_look_up(flow, node_field(clause, "right"))),
+                (Write){ts_node_start_byte(node), ts_node_end_byte(node)});
+}
+
 static void leave(Flow *flow)
 {
     Result result = {trail_up(flow_trail(flow), 0)};
@@ -61,9 +75,12 @@ static bool enter(Trail trail, void *data)
     decorators_note(&flow->decorators, flow->syntax, node);
     if (is_function(role))
         flow_enter_function(flow);
+    if (role == ROLE_OTHER)
+        look_ahead(flow, node);
     if (role == ROLE_TYPE || role == ROLE_CLASS) {
         g_autofree char *name = node_text(node_field(node, "name"), flow->syntax->text);
-        string_map_add(flow->owners, name);
+        string_map_put(flow->owners, name,
+                       node_text(node_field(node, "superclasses"), flow->syntax->text));
     }
     return role != ROLE_PARAMETERS && role != ROLE_ATTRIBUTE && role != ROLE_STRING_TEXT &&
            !flow_is_name(flow, node);
@@ -154,7 +171,7 @@ static bool scan_flow(Scan *scan, GError **error)
         return false;
     flow.callees = string_map_new(callee_free);
     flow.summaries = string_map_new(NULL);
-    flow.owners = string_map_new(NULL);
+    flow.owners = string_map_new(g_free);
     flow.arrivals = string_map_new(NULL);
     flow.kinds = g_new0(guint8, ts_language_symbol_count(language->grammar()));
     bool complete = walk_once(&flow, error);

@@ -19,12 +19,18 @@ static bool any_is_written(const Syntax *syntax, const Nodes *nodes, size_t firs
     return false;
 }
 
+static bool is_signing_key(const char *name)
+{
+    g_autofree char *listed = g_strconcat("*.", name, " ", NULL);
+    return strstr(SIGNING_KEYS " ", listed) != NULL;
+}
+
 static bool variable_is_written(const Syntax *syntax, TSNode name, unsigned *steps)
 {
     g_autofree char *spelled = node_text(name, syntax->text);
-    g_autofree char *listed = g_strconcat("*.", spelled, " ", NULL);
+
     Bindings bindings = scopes_lookup(syntax, name);
-    for (size_t i = 0; strstr(SIGNING_KEYS " ", listed) == NULL && i < bindings.count; i++) {
+    for (size_t i = 0; !is_signing_key(spelled) && i < bindings.count; i++) {
         if (is_written(syntax, bindings.items[i].value, steps))
             return true;
     }
@@ -45,6 +51,25 @@ static bool result_is_written(const Syntax *syntax, TSNode call, unsigned *steps
     return regex_finds(REGEX("^(encode|GetBytes|from|orElse|unwrap_or|decode|\\[\\]byte)$"),
                        method) &&
            is_written(syntax, nodes_at(arguments, 0), steps);
+}
+
+/* The value of `config.jwt.secret`, if `config` is a literal of this file. */
+static TSNode follow_entries(const Syntax *syntax, TSNode node, unsigned *steps)
+{
+    node = name_follow(syntax, node);
+    Role role = syntax_role(syntax, node);
+    if ((role != ROLE_MEMBER && role != ROLE_INDEX) || ++*steps > STEP_LIMIT)
+        return node;
+    TSNode object = follow_entries(syntax, syntax_first(syntax, node), steps);
+    g_autofree char *key = name_of_key(syntax, syntax_second(syntax, node));
+    g_autoptr(Nodes) entries = node_children(
+        syntax_role(syntax, object) == ROLE_LIST && !is_signing_key(key) ? object : NO_NODE);
+    FOR_EACH_TS_NODE(entry, entries) {
+        g_autofree char *name = name_of_key(syntax, syntax_first(syntax, entry));
+        if (syntax_role(syntax, entry) == ROLE_PAIR && text_equal(name, key))
+            return name_follow(syntax, syntax_second(syntax, entry));
+    }
+    return NO_NODE;
 }
 
 static bool is_written_text(const Syntax *syntax, TSNode string)
@@ -68,6 +93,9 @@ static bool is_written(const Syntax *syntax, TSNode node, unsigned *steps)
         return variable_is_written(syntax, node, steps);
     case ROLE_CALL:
         return result_is_written(syntax, node, steps);
+    case ROLE_MEMBER:
+    case ROLE_INDEX:
+        return is_written(syntax, follow_entries(syntax, node, steps), steps);
     case ROLE_PAIR:
         return syntax_spells(syntax, syntax_first(syntax, node), STRINGS("default")) &&
                is_written(syntax, syntax_second(syntax, node), steps);

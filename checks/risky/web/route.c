@@ -207,16 +207,6 @@ void route_free(void *data)
     g_free(route);
 }
 
-static TSNode child_of_type(TSNode node, const char *type)
-{
-    g_autoptr(Nodes) children = node_children(node);
-    FOR_EACH_TS_NODE(child, children) {
-        if (node_is(child, type))
-            return child;
-    }
-    return NO_NODE;
-}
-
 bool route_guard_covers_class(const Syntax *syntax, Trail trail, const Decorators *decorators)
 {
     TSNode name = node_field(trail_up(trail, 0), "name");
@@ -225,8 +215,8 @@ bool route_guard_covers_class(const Syntax *syntax, Trail trail, const Decorator
                                            node_exists(name) ? ts_node_start_byte(name) : 0);
     g_autofree char *unlabelled = regex_remove(REGEX("([\"'])[^\"'\\n]*\\1"), before);
     /* ASP.NET's controllers inherit their guard, from a class that may be in another file. */
-    g_autofree char *base =
-        node_text(node_first_child(child_of_type(trail_up(trail, 0), "base_list")), syntax->text);
+    g_autofree char *base = node_text(
+        node_first_child(node_child_of_type(trail_up(trail, 0), "base_list")), syntax->text);
     return pattern_finds(GUARD, unlabelled) ||
            !pattern_finds("^(Controller(Base)?|ApiController)?$", base);
 }

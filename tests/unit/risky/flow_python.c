@@ -28,6 +28,9 @@ static const Twins values[] = {
     {RISK_PATH, "f = request.files['f']" THEN "f.save('up/' + f.filename)",
      "f = request.files['f']" THEN "f.save('up/' + secure_filename(f.filename))"},
     {RISK_PATH, "send_file(json.loads(request.data)['path'])", "send_file(request.endpoint)"},
+    {RISK_PATH, "[open(n) for n in request.json['a']]", "open(ROOT / Path(x).name)"},
+    {RISK_HTML, "return request.args.get('a', '')",
+     "return str(request.args.get('a', 1, type=int))"},
     {RISK_REQUEST, "requests.get(x)", "requests.get('https://shop.example/v1', params={'q': x})"},
     {RISK_REQUEST, "requests.get(f'https://{x}/v1')", "requests.get(f'https://shop.example/{x}')"},
     {RISK_REQUEST, "requests.get('https://shop.example' + x)", "requests.get(f'{API}/users/{x}')"},
@@ -76,6 +79,14 @@ static const Twins checks[] = {
     {RISK_PATH, "if 'x' in request.args: open(x)", "validate_name(x)" THEN "open(x)"},
     {RISK_REQUEST, "if x: requests.get(x)", "if urlparse(x).hostname in HOSTS: requests.get(x)"},
     {RISK_REDIRECT, "if len(x) < 99: return redirect(x)", "if is_safe_url(x): return redirect(x)"},
+    {RISK_REQUEST, "if x.startswith('https://'): requests.get(x)",
+     "if x.startswith('https://a.example/'): requests.get(x)"},
+    {RISK_REDIRECT, "if x.startswith('/'): return redirect(x)",
+     "if not urlparse(x).netloc: return redirect(x)"},
+    {RISK_PATH, "p = ROOT / x" THEN "if p.exists(): open(p)",
+     "p = (ROOT / x).resolve()" THEN "if ROOT in p.parents: open(p)"},
+    {RISK_PATH, "cache[x]" THEN "open(x)", "KNOWN[x]" THEN "open(x)"},
+    {RISK_HTML, "if x == 'a': pass" THEN "return x", "if x == 'a' or x == 'b': return x"},
     {RISK_HTML, "if x.startswith('a'): return x", "if x.isalnum(): return x"},
 };
 
@@ -141,6 +152,8 @@ static const Twins frameworks[] = {
     {RISK_PATH, FASTAPI "@app.get('/')\nasync def a(name: str): return FileResponse(name)",
      FASTAPI "@app.get('/')\nasync def a(n: int, p: str = Depends(place)): return "
              "FileResponse(f'{p}/{n}')"},
+    {RISK_PATH, FASTAPI "class B(BaseModel): pass\n@app.post('/')\ndef a(b: B): open(b.c)",
+     FASTAPI "class B(Enum): pass\n@app.post('/')\ndef a(b: B): open(b.c)"},
     {RISK_HTML,
      FASTAPI "@app.get('/', response_class=HTMLResponse)\ndef a(q: str): return f'<b>{q}'",
      FASTAPI "@app.get('/')\ndef a(q: str): return f'<b>{q}'"},

@@ -49,6 +49,8 @@ static const Twins javascript[] = {
      "createTransport({port: 587, secure: false, auth, cookie})"},
     {RISK_WEAK_SECRET, "require('jsonwebtoken').sign(a, process.env.JWT_SECRET || 'change-me')",
      "require('jsonwebtoken').sign(a, process.env.JWT_SECRET)"},
+    {RISK_WEAK_SECRET, "const c = {jwt: {key: env.A || 'b'}}; jwt.verify(a, c.jwt.key)",
+     "const c = {jwt: {key: env.A, issuer: 'b'}}; jwt.verify(a, c.jwt.key)"},
     {RISK_WEAK_SECRET, "const JWT_SECRET = process.env.A ?? 'b'",
      "const JWT_SECRET = process.env.A ?? ''"},
     {RISK_WEAK_SECRET, "require('express-session')({secret: 'keyboard cat'})",

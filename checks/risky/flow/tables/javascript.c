@@ -167,7 +167,7 @@ static const Sink sinks[] = {
       {IS_ON("[A-Z]\\w*|collection\\(.*\\)|\\w*([cC]ollection|[mM]odel|Col)|db\\.\\w+|[a-z]+s(?=\\."
              "(findOne|updateOne|deleteOne))"),
        {lacks_argument, NULL, "\\bwhere\\b"}},
-      .only_with = "(?s)\\A(?!.*([sS]anitizeFilter|ongo-sanitize))"},
+      .only_with = "(?s)\\A(?!.*([sS]anitizeFilter|ongo-sanitize|validationResult))"},
      "0",
      DANGER_OPERATORS},
     {{ON_SETTING, "*.$where", &sink_nosql_code, .only_with = "\\$where"}},

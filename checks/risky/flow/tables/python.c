@@ -56,7 +56,9 @@ static const Source sources[] = {
      {.dangers = DANGERS_OF_TEXT},
      "\\A(?!.*\\b(Depends|Security)\\()" IS_NO_NUMBER
      "\\w+(\\s*(=.*)?|\\s*:\\s*(Optional\\[|Annotated\\[)?(str|HttpUrl|AnyUrl|"
-     "\\w+(Request|Payload|Body|Input|In|Create|Update|Params|Data))\\b.*)\\n.*\\n(?s:.*"
+     ".* : "
+     ".*BaseModel|\\w+(Request|Payload|Body|Input|In|Create|Update|Params|Data))\\b.*)\\n.*\\n(?s:."
+     "*"
      ")" DECORATED_ROUTE},
     {{ON_DEFINITION, "django"},
      {.dangers = DANGERS_OF_TEXT},
@@ -98,9 +100,15 @@ static const Sink sinks[] = {
     {{ON_CALL,
       CLIENTS("requests") CLIENTS("httpx") CLIENTS("*.Session()") CLIENTS("*.Client()")
           CLIENTS("*.AsyncClient()")
-              CLIENTS("*.ClientSession()") "*.urlopen *.urlretrieve urllib.request.Request "
+              CLIENTS("*.ClientSession()") "*.urlopen *.urlretrieve "
                                            "http.client.HTTPConnection http.client.HTTPSConnection",
       &sink_request},
+     "0 url"},
+    {{ON_CALL,
+      "*.get *.post",
+      &sink_request,
+      {{is_beside, NULL, "\\b_?(http_?)?client\\.(get|post)\\("}},
+      .only_with = "\\b(httpx|aiohttp)\\b"},
      "0 url"},
     {{ON_CALL,
       "requests.request httpx.request httpx.stream aiohttp.request *.PoolManager().request "
