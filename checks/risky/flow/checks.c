@@ -34,11 +34,11 @@ static bool accepts_any_host(Flow *flow, const Call *call)
 
 static void search(Flow *flow, TSNode node, const Taint *haystack, const Taint *needle)
 {
-    const GRegex *climb =
-        REGEX("[\"'][/\\\\]*(\\.\\.|/|\\\\\\\\)[/\\\\]*[\"']|\\b[Ss]ep(arator)?\\b|\\.parents\\b");
+    const GRegex *climb = REGEX("[\"'][/\\\\]*(\\.\\.|/|\\\\\\\\)[/"
+                                "\\\\]*[\"']|\\b[Ss]ep(arator)?\\b|\\.parents\\b|\\$(base|root)");
     if (flow_starts_like(flow, node, climb))
         taint_check(flow->arena, taint_join(flow->arena, haystack, needle), DANGER(RISK_PATH));
-    else
+    else if (!flow_starts_like(flow, node, REGEX("(?i)\\.(scheme|protocol)\\b")))
         taint_check(flow->arena, needle, DANGERS_ALL);
 }
 
@@ -74,8 +74,9 @@ static TSNode find_consequence(const Flow *flow)
 
 static void compare(Flow *flow, const char *sign, const Result *one, const Result *other)
 {
-    /* A test for a missing value allows all the others. */
+    /* A test for a missing value allows all the others, and one of the scheme allows any host. */
     if (one->taint == NULL || one->taint->is_structure ||
+        flow_starts_like(flow, one->node, REGEX("(?i)(scheme|protocol)(\\(\\))?\\z")) ||
         flow_starts_like(flow, other->node,
                          REGEX("(?i)^(null|none|nil|undefined|true|false|\"\"|''|-?\\d+)\\z")))
         return;

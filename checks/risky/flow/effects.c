@@ -60,7 +60,7 @@ static const Effect effects[] = {
 
     {EFFECT_DECODES,
      CALLED("json\\.(loads?|parse)|json_decode|unmarshal|parse_qsl?|(querystring|qs)\\.parse|"
-            "(should)?bind\\w*|bodyparser|newdecoder\\(\\)\\.decode|safe_load")},
+            "(should)?bind\\w*|bodyparser|newdecoder\\(\\)\\.decode|safe_load|permit")},
     {EFFECT_REPLACES, CALLED("(str_|preg_)?replace(all(string)?)?|g?sub")},
     {EFFECT_SPLITS, CALLED("r?split|r?partition|explode")},
     {EFFECT_MAPS, CALLED("map|flatmap|collect|select|then")},
@@ -74,7 +74,7 @@ static const Effect effects[] = {
             "next|nextelement|remove")},
     {EFFECT_KEEPS,
      CALLED(
-         "filter|slice|copy|to_?(dict|h|unsafe_h|array|list)|permit|merge|"
+         "filter|slice|copy|to_?(dict|h|unsafe_h|array|list)|merge|"
          "dict|model_dump|items|values|keys|entries|fromentries|assign|list|sorted|aslist|of|array|"
          "iterator|stream|enumerate|unwrap|into_inner")},
     {EFFECT_PASSES,
@@ -85,7 +85,7 @@ static const Effect effects[] = {
          "(urlsafe_)?b64decode|base64_decode|decode_?(base)?64|decodestring|atob|frombase64string|"
          "path|purepath|pathname(\\.new)?|file|pathbuf|path\\.new|joinpath|combine|"
          "resolve|normalize|clean|fromslash|"
-         "abs|(abs|real|norm|expand_|getfull|map)path|expanduser|dirname|"
+         "abs|(abs|real|norm|expand_|storage_|public_|base_|getfull|map)path|expanduser|dirname|"
          "ur[li]|ur[li]\\.(create|parse)|url(parse|split|join)|parse_url|parserequesturi|"
          "urlsearchparams|request\\.request|"
          "(bytes|string)io|bytearrayinputstream|inputsource|streamsource|(string|stream|buffered|"

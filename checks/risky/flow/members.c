@@ -8,6 +8,9 @@ enum { FIELDS_SEARCHED = 64, MEMBER_DEPTH_LIMIT = 6, LABEL_LIMIT = 80 };
 /* Of a parsed path, these have no folder in them. */
 #define PIECES_OF_PATH "name stem suffix base ext"
 
+/* Of a parsed URL, these leave the host as it is. */
+#define AFTER_HOST "searchParams search RawQuery pathname hash Fragment"
+
 bool words_contain(const char *words, const char *word)
 {
     size_t length = strlen(word);
@@ -114,6 +117,8 @@ const Taint *taint_with_member(Arena *arena, const Taint *whole, const char *nam
     if (name != NULL && name[0] == '$' &&
         words_contain("$eq $ne $in $nin $gt $gte $lt $lte $regex $search", name))
         flat = taint_derive(arena, flat, DANGERS_ALL);
+    if (name != NULL && words_contain(AFTER_HOST, name))
+        flat = taint_derive(arena, flat, ~DANGERS_OF_URL);
     const Taint *all = taint_join(arena, grown.fields != NULL ? grown.fields->all : NULL, flat);
     grown.fields = ARENA_NEW(arena, Field, name, position, member, all, grown.fields);
     return taint_new(arena, &grown);

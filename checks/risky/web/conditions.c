@@ -192,5 +192,6 @@ bool relies_on_cookies(const Site *site, UNUSED TSNode operand, UNUSED const cha
         return false;
     return regex_finds(REGEX("login_required|request\\.(user|session)\\b|current_user"),
                        own ?: after) ||
-           !pattern_finds_in_blob("(?i)bearer|\\bx.api.key|http_x_api_key", file);
+           !(pattern_finds("(^|/)api\\b", file->path) ||
+             pattern_finds_in_blob("(?i)bearer|\\bx.api.key|http_x_api_key", file));
 }

@@ -40,6 +40,8 @@ Blob header_of(const Syntax *syntax, Trail trail, const Decorators *decorators)
     uint32_t start = ts_node_start_byte(function);
     if (reaches(decorators, syntax, start))
         start = decorators->start;
+    else if (syntax_role(syntax, trail_up(trail, 1)) == ROLE_ASSIGNMENT)
+        start = ts_node_start_byte(trail_up(trail, 1));
     else if (node_exists(taker))
         start = MIN(start, ts_node_start_byte(taker));
     uint32_t end = node_exists(body) ? ts_node_start_byte(body) : ts_node_end_byte(function);

@@ -9,8 +9,8 @@ typedef struct {
 } Decorators;
 void decorators_note(Decorators *decorators, const Syntax *syntax, TSNode node);
 
-/* For the function being visited: its decorators, or the call that it is given to, and its
- * signature. Borrowed from the file, and cut at a limit. */
+/* For the function being visited: its decorators, or the variable or call that it is given to, and
+ * its signature. Borrowed from the file, and cut at a limit. */
 Blob header_of(const Syntax *syntax, Trail trail, const Decorators *decorators);
 
 /* The call that the function being visited is an argument or the block of, if any. */

@@ -26,7 +26,7 @@ enum { TEXT_LIMIT = 4000, CLIMB_LIMIT = 32 };
 #define ROUTERS "(?i)^(\\w*(router|routes?|app|api|server|mux|group|grp)|fastify|v\\d|[reg]|admin)$"
 #define PUBLIC                                                                                     \
     "(?i)log_?-?(in|out)|sign_?-?(in|up|out)|regist|forgot|reset|recover|confirm|verif|activat|"   \
-    "refresh|token|callback|oauth|"                                                                \
+    "refresh|token|callback|oauth|saml|"                                                           \
     "hook|health|ready|live|ping|status|version|metrics|public|static|assets|docs?(\\b|_)|help|"   \
     "faq|pricing|openapi|"                                                                         \
     "swagger|about|contact|terms|"                                                                 \

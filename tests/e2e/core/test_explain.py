@@ -10,6 +10,6 @@ def test_the_overview_fits_a_screen_and_names_every_rule_but_the_credential_form
     named = [each for each in ids if not each.endswith("*")]
     formats = {each for each in named if each.startswith("secret/")}
     assert set(named) - set(" ".join(lines).split()) == formats
-    (folded,) = (line for line in lines if "secret" in line)
+    (folded,) = (line for line in lines if "secret/*" in line)
     assert f"{len(formats)} credential formats" in folded and "`gate explain secret`" in folded
     assert formats <= set(repo.gate("explain", "secret").out.split())

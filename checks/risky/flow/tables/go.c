@@ -8,8 +8,10 @@ static const Part url[] = {
 };
 
 static const Part request[] = {
-    {"FormValue PostFormValue PathValue FormFile Body Cookie Cookies UserAgent", DANGERS_OF_TEXT},
-    {"Form PostForm MultipartForm", DANGERS_OF_TEXT, .is_collection = true},
+    {"FormValue PostFormValue PathValue Body Cookie Cookies UserAgent", DANGERS_OF_TEXT},
+    /* Go has cut the folders off an upload's name. */
+    {"FormFile MultipartForm", DANGERS_OF_TEXT & ~DANGER(RISK_PATH)},
+    {"Form PostForm", DANGERS_OF_TEXT, .is_collection = true},
     {"Header", DANGERS_OF_TEXT & ~DANGER(RISK_REDIRECT), .is_collection = true},
     {"RequestURI", DANGERS_OF_OWN_URL},
     {"URL", .parts = url},
@@ -23,6 +25,7 @@ static const Part context[] = {
      "GetHeader Cookie Cookies Body GetRawData Bind BindJSON ShouldBind ShouldBindJSON "
      "ShouldBindQuery BodyParser",
      DANGERS_OF_TEXT},
+    {"FormFile", DANGERS_OF_TEXT & ~DANGER(RISK_PATH)},
     {"Request", .parts = request},
     {0},
 };
@@ -59,6 +62,7 @@ static const Sink sinks[] = {
       "os.Chmod io.ioutil.ReadFile io.ioutil.WriteFile io.ioutil.ReadDir *.template.ParseFiles",
       &sink_path},
      "0"},
+    {{ON_CALL, "*.SaveUploadedFile *.SaveFile", &sink_path}, "1"},
     {{ON_CALL, "os.Rename os.Symlink", &sink_path}, "0 1"},
     /* It refuses a request whose own path climbs. */
     {{ON_CALL,

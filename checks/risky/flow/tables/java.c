@@ -79,7 +79,16 @@ static const Sink sinks[] = {
      .needs_markup = true},
     {{ON_CALL, "*.Velocity.evaluate", &sink_template}, "3"},
 
-    {{ON_CALL, "*.sendRedirect *.RedirectView *.seeOther *.temporaryRedirect", &sink_redirect},
+    {{ON_CALL,
+      "*.ModelAndView",
+      &sink_redirect,
+      {{reads_as, "0", "^redirect:"}},
+      .only_with = "\"redirect:"},
+     "0"},
+    {{ON_CALL,
+      "*.status().location *.setLocation *.sendRedirect *.RedirectView *.seeOther "
+      "*.temporaryRedirect",
+      &sink_redirect},
      "0"},
     {{ON_CALL,
       "*.setHeader *.addHeader *.header",

@@ -36,6 +36,7 @@ static const Part document[] = {
     {"URL documentURI baseURI referrer", OF_PAGE_URL, page_url},
     {0},
 };
+static const Part message[] = {{"data", IN_BROWSER}, {0}};
 static const Part route[] = {{"query params", IN_BROWSER, .is_collection = true}, {0}};
 
 #define READS_REQUEST                                                                              \
@@ -74,6 +75,11 @@ static const Source sources[] = {
     {{ON_REFERENCE, "document",
       .only_with = "\\bdocument\\.(location|URL|documentURI|baseURI|referrer)"},
      {.parts = document}},
+    /* Any other window can post a message. */
+    {{ON_DEFINITION, "addEventListener",
+      .only_with = "(?s)\\A(?!.*\\.origin\\b).*window\\.addEventListener\\(.message"},
+     {.parts = message},
+     "\\n.*\\naddEventListener\\(.message\\b"},
     {{ON_REFERENCE, "*.$route"}, {.parts = route}},
     {{ON_CALL, "*.useRoute *.useRouter", .only_with = "\\.(query|params)\\b"}, {.parts = route}},
     {{ON_CALL, "*.useLocation"}, {.parts = location}},

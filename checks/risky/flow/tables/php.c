@@ -2,8 +2,8 @@
 
 /* Laravel's, Symfony's and PSR-7's. */
 static const Part request[] = {
-    {"input get query post request all json getQueryParams getParsedBody cookie cookies route",
-     DANGERS_OF_TEXT},
+    {"input get query post request json cookie cookies route", DANGERS_OF_TEXT},
+    {"all only except getQueryParams getParsedBody", DANGERS_OF_TEXT, .is_collection = true},
     {"getContent getBody string", DANGERS_OF_TEXT},
     {"header headers", DANGERS_OF_TEXT & ~DANGER(RISK_REDIRECT)},
     {"user attributes session server files"},
@@ -27,6 +27,8 @@ static const Source sources[] = {
     {{ON_DEFINITION, "Request ServerRequestInterface"},
      {.parts = request},
      "\\A.*(Request|RequestInterface) \\$\\w+\\n"},
+    {{ON_CALL, "filter_input", .only_with = "(?s)\\A(?!.*FILTER_(VALIDATE|SANITIZE))"},
+     {.dangers = DANGERS_OF_TEXT}},
     {{ON_CALL, "request", .only_with = "\\brequest\\("}, {NULL, 0, request}},
     {{ON_CALL, "*.Request.input *.Request.get *.Input.get"}, {.dangers = DANGERS_OF_TEXT}},
     {{0}},
