@@ -9,7 +9,7 @@ enum { FIELDS_SEARCHED = 64, MEMBER_DEPTH_LIMIT = 6, LABEL_LIMIT = 80 };
 #define PIECES_OF_PATH "name stem suffix base ext"
 
 /* Of a parsed URL, these leave the host as it is. */
-#define AFTER_HOST "searchParams search RawQuery pathname hash Fragment"
+#define AFTER_HOST "searchParams RawQuery pathname Fragment"
 
 bool words_contain(const char *words, const char *word)
 {
