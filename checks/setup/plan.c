@@ -1,6 +1,7 @@
 #include "checks/lint/plan/plan.h"
 #include "checks/project/package_scripts.h"
 #include "checks/project/path_kind.h"
+#include "checks/project/registries.h"
 #include "checks/setup/checks.h"
 #include "checks/setup/projects.h"
 #include "checks/tests/plan/suite_reach.h"
@@ -66,15 +67,13 @@ static void describe_registries(const PackageManager *manager, const CheckInput 
                                 const char *dir, json_t *json)
 {
     const Project base = {input->view, input->change->base};
+    g_autoptr(GPtrArray) registries = named_registries_new();
+    project_add_registries(&base, dir, manager->registries, registries);
     json_t *urls = json_array();
     bool replaces_usual = false;
-    for (const RegistrySetting *row = manager->registries; row && row->file != NULL; row++) {
-        g_autofree char *text = project_read(&base, dir, row->file);
-        FOR_EACH_MATCH(match, regex_constant(row->pattern), text ?: "") {
-            g_autofree char *url = g_match_info_fetch(match, 1);
-            json_array_append_new(urls, json_text(url));
-            replaces_usual |= row->replaces_usual;
-        }
+    FOR_EACH(const NamedRegistry, registry, registries) {
+        json_array_append_new(urls, json_text(registry->url));
+        replaces_usual |= registry->role == REGISTRY_INSTEAD;
     }
     json_object_set_new(json, "registries", urls);
     json_put_bool(json, "replaces_usual", replaces_usual);

@@ -1,5 +1,7 @@
 #include "gate/base/path.h"
 
+#include <stdlib.h>
+
 char *path_join(const char *folder, const char *path)
 {
     g_autofree char *joined = g_build_filename("/", folder, path, NULL);
@@ -21,6 +23,13 @@ bool path_within(const char *path, const char *folder)
         return false;
     char next = path[strlen(folder)];
     return next == '\0' || next == '/' || text_equal(folder, "/");
+}
+
+bool path_leads_into(const char *path, const char *folder)
+{
+    g_autofree char *named = g_canonicalize_filename(path, "/");
+    g_autofree char *real = realpath(named, NULL);
+    return path_within(named, folder) || (real != NULL && path_within(real, folder));
 }
 
 bool path_go_up(char *folder)

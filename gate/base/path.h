@@ -17,6 +17,8 @@ char *path_join(const char *folder, const char *path);
 const char *path_below(const char *folder, const char *path);
 /* Whether `path` is `folder` or lies below it. Both are canonical; a NULL folder holds nothing. */
 bool path_within(const char *path, const char *folder);
+/* The same for any path of the file system, by its name or by where its links lead. */
+bool path_leads_into(const char *path, const char *folder);
 
 /* Shortens a repository's `folder` to its parent. False if it was the top. */
 bool path_go_up(char *folder);

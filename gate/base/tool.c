@@ -1,7 +1,6 @@
 #include "gate/base/tool.h"
 
 #include <signal.h>
-#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -18,14 +17,6 @@ static void bound_lifetime(void *seconds)
     alarm(*(const unsigned *)seconds);
 }
 
-/* By its name or by where its links lead. */
-static bool is_in_checkout(const char *folder, const char *checkout)
-{
-    g_autofree char *named = g_canonicalize_filename(folder, "/");
-    g_autofree char *real = realpath(named, NULL);
-    return path_within(named, checkout) || (real != NULL && path_within(real, checkout));
-}
-
 static GStrv make_environment(const char *checkout)
 {
     GStrv env = g_get_environ();
@@ -34,7 +25,7 @@ static GStrv make_environment(const char *checkout)
     g_auto(GStrv) folders = g_strsplit(g_getenv("PATH") ?: "", ":", -1);
     g_autoptr(GPtrArray) trusted = g_ptr_array_new();
     FOR_EACH_STRING(folder, folders) {
-        if (!is_in_checkout(folder, checkout))
+        if (!path_leads_into(folder, checkout))
             g_ptr_array_add(trusted, (char *)folder);
     }
     g_autofree char *path = list_join(trusted, ":");

@@ -13,6 +13,7 @@ enum {
     FIRST_BACKOFF_MS = 250,
     UNSTATED_WAIT_SECONDS = 60, /* GitHub's advice for a limit that names no time */
     WAIT_LIMIT_SECONDS = 120,
+    URGENT_WAIT_LIMIT_SECONDS = 3,
     GIVE_UP = -1,
 };
 
@@ -84,12 +85,15 @@ static int pause_after_answer(const HttpRequest *request, const HttpResponse *re
     gint64 seconds = 0;
     if (!requested_wait(response, &seconds))
         return backoff_ms(attempt);
-    return seconds <= WAIT_LIMIT_SECONDS ? (int)seconds * 1000 : GIVE_UP;
+    gint64 limit = request->is_urgent ? URGENT_WAIT_LIMIT_SECONDS : WAIT_LIMIT_SECONDS;
+    return seconds <= limit ? (int)seconds * 1000 : GIVE_UP;
 }
 
 static int pause_after_failure(const HttpRequest *request, ExchangeFailure failure,
                                unsigned attempt)
 {
+    if (request->is_urgent && failure != EXCHANGE_CUT_OFF)
+        return GIVE_UP;
     bool safe = failure == EXCHANGE_UNREACHABLE || http_is_repeatable(request);
     unsigned limit = failure == EXCHANGE_CUT_OFF ? ATTEMPT_LIMIT : SILENT_ATTEMPT_LIMIT;
     return failure != EXCHANGE_FINAL && safe && attempt < limit ? backoff_ms(attempt) : GIVE_UP;

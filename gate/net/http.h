@@ -15,7 +15,8 @@ typedef struct {
     /* Whether sending it twice is harmless. A GET always is. Others are retried only when the
      * server says that it did nothing. */
     bool repeatable;
-    size_t size_limit;        /* of the answer; 0 for 64 MiB */
+    bool is_urgent;    /* neither a silent server nor a long rate limit is waited for again */
+    size_t size_limit; /* of the answer; 0 for 64 MiB */
     unsigned timeout_seconds; /* 0 for 60; with `save_to`, the longest silence */
     const char *save_to;      /* a file that takes a successful answer instead of `body` */
     void (*progress)(void *data, guint64 received, guint64 total);

@@ -2,11 +2,11 @@
 
 #include "checks/project/managers/manager.h"
 #include "gate/base/path.h"
-#include "gate/base/tool.h"
 #include "gate/git/tree.h"
 #include "gate/sandbox/network/address.h"
 #include "stages/dependencies/hosts.h"
 #include "stages/exec/installs.h"
+#include "stages/registries/caller.h"
 
 typedef struct {
     GPtrArray *hosts, *ports, *env;
@@ -49,20 +49,6 @@ static GUri *parse_registry(const char *text)
     return uri != NULL && !text_empty(g_uri_get_host(uri)) ? g_steal_pointer(&uri) : NULL;
 }
 
-/* The first URL that the caller's variables or package manager name, or NULL. */
-static GUri *ask_for_registry(const PackageSource *source, const char *checkout)
-{
-    FOR_EACH_STRING(variable, source->variables) {
-        if (!text_empty(g_getenv(variable)))
-            return parse_registry(g_getenv(variable));
-    }
-    g_autofree char *answer =
-        source->ask_registry != NULL
-            ? tool_run(source->ask_registry, checkout, TOOL_QUESTION_SECONDS, NULL)
-            : NULL;
-    return answer != NULL ? parse_registry(answer) : NULL;
-}
-
 static void allow(GUri *registry, const Found *found)
 {
     const char *host = g_uri_get_host(registry);
@@ -77,7 +63,8 @@ static void allow(GUri *registry, const Found *found)
 static void add_source(const PackageSource *source, const char *checkout, bool is_replaced,
                        const Found *found)
 {
-    g_autoptr(GUri) registry = ask_for_registry(source, checkout);
+    g_autofree char *setting = caller_ask_registry(source, checkout);
+    g_autoptr(GUri) registry = setting != NULL ? parse_registry(setting) : NULL;
     if (registry == NULL || strings_contain(source->hosts, g_uri_get_host(registry))) {
         add_once(found->hosts, source->hosts);
         return;

@@ -5,8 +5,8 @@ const PackageManager manager_bun = {
     .source = &source_npm,
     .launcher = WORDS("bunx"),
     .lockfiles = STRINGS("bun.lock"),
-    .registries =
-        REGISTRIES(NPMRC_REGISTRIES, {"bunfig.toml", "(?m)^registry *=[^\\n]*?" URL_GROUP, true}),
+    .registries = REGISTRIES(
+        NPMRC_REGISTRIES, {"bunfig.toml", "(?m)^registry *=[^\\n]*?" URL_GROUP, REGISTRY_INSTEAD}),
     .caches =
         CACHES({".bun/install/cache", "BUN_INSTALL_CACHE_DIR", .only_installing_reads = true}),
 };

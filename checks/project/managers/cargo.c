@@ -1,5 +1,7 @@
 #include "checks/project/managers/manager.h"
 
+#define SETTING(key) "(?m)^[^#\\n]*\\b" key " *= *\"(?:sparse\\+)?" URL_GROUP
+
 static const PackageSource source = {
     .hosts = STRINGS("index.crates.io", "static.crates.io"),
     .code = STRINGS("a.rs"),
@@ -12,7 +14,7 @@ const PackageManager manager_cargo = {
     .source = &source,
     .manifests = STRINGS("Cargo.toml"),
     .lockfiles = STRINGS("Cargo.lock"),
-    .registries = REGISTRIES({".cargo/config.toml",
-                              "(?m)^[^#\\n]*\\b(?:registry|index) *= *\"(?:sparse\\+)?" URL_GROUP}),
+    .registries = REGISTRIES({".cargo/config.toml", SETTING("registry"), REGISTRY_INSTEAD},
+                             {".cargo/config.toml", SETTING("index"), REGISTRY_ON_REQUEST}),
     .caches = CACHES({".cargo/registry", "CARGO_HOME", "registry"}),
 };

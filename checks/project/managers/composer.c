@@ -17,8 +17,7 @@ const PackageManager manager_composer = {
     .source = &source,
     .manifests = STRINGS("composer.json"),
     .lockfiles = STRINGS("composer.lock"),
-    .registries =
-        REGISTRIES({"composer.json", "\"composer\"\\s*,\\s*\"url\"\\s*:\\s*\"" URL_GROUP}),
+    .registries = REGISTRIES({"composer.json", COMPOSER_REPOSITORY}),
     .caches = CACHES(
         {".cache/composer/files", "COMPOSER_CACHE_DIR", "files", .only_installing_reads = true}),
 };

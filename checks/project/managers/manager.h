@@ -1,7 +1,7 @@
 /* A package manager. A new one is a file here and a row in manager.c. */
 #pragma once
 
-#include "gate/base/list.h"
+#include "checks/project/managers/registry.h"
 
 /* A pattern for whole words of a command with one space between them, the first without its folder.
  */
@@ -19,8 +19,8 @@ typedef struct {
 /* Where a project names a registry of its own. */
 typedef struct {
     const char *file;    /* from the project's folder */
-    const char *pattern; /* its first group is the URL */
-    bool replaces_usual; /* and would lose against the caller's, which comes in a variable */
+    const char *pattern; /* see URL_GROUP */
+    RegistryRole role;
 } RegistrySetting;
 
 /* Where packages come from and where they go, which several managers may have in common. */
@@ -29,6 +29,7 @@ typedef struct {
     Strings program_folders; /* where their programs go */
     Strings hosts;           /* of the usual registry */
     Strings ask_registry;    /* a command that prints the caller's registry, or NULL */
+    const char *in_answer;   /* if it prints more, a pattern whose first group is the registry */
     Strings variables;       /* name another registry; the caller's first comes before asking */
     /* Globs within an `installed` folder: of what may hold a password and is left out, and of
      * files that say from which URLs the packages came. */
@@ -57,14 +58,12 @@ typedef struct {
 } PackageManager;
 
 #define REGISTRIES(...) ((const RegistrySetting[]){__VA_ARGS__, {NULL}})
-/* For a RegistrySetting's pattern. */
-#define URL_GROUP "(https?://[^\\s\"'<>,]+)"
 #define CACHES(...) ((const PackageCache[]){__VA_ARGS__, {NULL}})
 
 #define NPMRC_REGISTRIES                                                                           \
-    {".npmrc", "(?m)^\\s*registry\\s*=\\s*[\"']?" URL_GROUP, true},                                \
+    {".npmrc", NPMRC_REGISTRY, REGISTRY_INSTEAD},                                                  \
     {                                                                                              \
-        ".npmrc", "(?m)^\\s*@[^:\\s]+:registry\\s*=\\s*[\"']?" URL_GROUP                           \
+        ".npmrc", NPMRC_SCOPE                                                                      \
     }
 
 #define PYPROJECT_REGISTRIES                                                                       \

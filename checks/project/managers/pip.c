@@ -4,7 +4,9 @@ const PackageSource source_pypi = {
     .installed = STRINGS(".venv", "venv", "*.egg-info", "src/*.egg-info", "*.dist-info"),
     .program_folders = STRINGS(".venv/bin", "venv/bin"),
     .hosts = STRINGS("pypi.org", "files.pythonhosted.org"),
-    .ask_registry = STRINGS("python3", "-E", "-m", "pip", "config", "get", "global.index-url"),
+    /* `config get` sees only the user's file. */
+    .ask_registry = STRINGS("python3", "-E", "-m", "pip", "config", "list"),
+    .in_answer = "(?sm).*^(?:global|install)\\.index-url='([^']+)",
     .variables = STRINGS("PIP_INDEX_URL", "UV_DEFAULT_INDEX", "PDM_PYPI_URL"),
     .settings = STRINGS("pip.conf", "pip.ini", "uv.toml", "*condarc", "conda-meta",
                         "etc/conda/activate.d/env_vars.sh", "bin/[aA]ctivate.*", "bin/p*activate",

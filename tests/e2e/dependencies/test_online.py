@@ -15,6 +15,12 @@ def policy(api, more=""):
     return {".gate.yml": f"dependencies: {{api: '{api.url}', {more}}}"}
 
 
+def gap(result):
+    """The message of the one thing unchecked that holds the change."""
+    [finding] = [f for f in result.findings("gate/incomplete") if f["action"] == "review"]
+    return finding["message"]
+
+
 def days_ago(days):
     return (datetime.now(UTC) - timedelta(days=days)).isoformat()
 
@@ -75,7 +81,7 @@ def test_a_failing_api_is_never_a_pass(repo, method, answer):
         api.fail(method, "", answer, times=200)
         result = repo.run("--only", "sca")
     assert (result.code, result.stage("sca")["status"]) == (REVIEW, "error")
-    assert "OSV API" in result.finding("gate/incomplete")["message"]
+    assert "OSV API" in gap(result)
 
 
 def test_a_record_that_does_not_say_what_it_affects_is_neither_clean_nor_kept(repo):
@@ -84,7 +90,7 @@ def test_a_record_that_does_not_say_what_it_affects_is_neither_clean_nor_kept(re
         elsewhere = api.records["MAL-2"]["affected"]
         for fields in ({}, {"affected": []}, {"affected": [{}]}, {"affected": elsewhere}):
             api.fail("GET", "vulns", (200, {"id": "MAL-1"} | fields))
-            assert "`affected`" in repo.run("--only", "sca").finding("gate/incomplete")["message"]
+            assert "`affected`" in gap(repo.run("--only", "sca"))
         assert list(repo.home.glob(".cache/gate/osv/*")) == []
         assert repo.run("--only", "sca").code == BLOCK
 
@@ -110,7 +116,7 @@ def test_a_nuget_name_in_the_wrong_case_is_matched_or_held(repo):
         repo.change(policy(api), csproj("acme.json", "acme.sqlclient", "xunit.core", "Acme.Fine"))
         result = repo.run("--only", "sca")
     assert result.finding("dependency/vulnerable")["package"]["name"] == "acme.json"
-    assert "`acme.sqlclient`" in result.finding("gate/incomplete")["message"]
+    assert "`acme.sqlclient`" in gap(result)
 
 
 def test_the_registry_and_the_forge_say_how_a_name_is_spelled(repo):
@@ -161,7 +167,8 @@ def test_the_base_s_registry_is_asked_and_never_the_head_s(repo, index):
 
         found = repo.run("--only", "sca").findings("dependency/unknown")
         messages = {f["package"]["name"]: f["message"] for f in found}
-        assert sorted(messages) == ["../v1/x", "invented", "typed", "young"]
+        assert sorted(messages) == ["../v1/x", "invented", "stray", "typed", "young"]
+        assert "only the change names" in messages["stray"]
         assert "2 days old" in messages["young"]
         assert other.requests == [] and server.sent("GET", "v1") == []
 

@@ -68,6 +68,10 @@ class Repo:
             "https_proxy": "http://127.0.0.1:9",
             "http_proxy": "http://127.0.0.1:9",
             "no_proxy": "127.0.0.1,localhost",
+            # Nor are the machine's own registries known.
+            "NPM_CONFIG_GLOBALCONFIG": os.devnull,
+            "PIP_CONFIG_FILE": os.devnull,
+            "MAVEN_HOME": os.devnull,
             "ASAN_OPTIONS": f"exitcode={SANITIZER_EXIT}",
             "UBSAN_OPTIONS": f"exitcode={SANITIZER_EXIT}:print_stacktrace=1",
         }
