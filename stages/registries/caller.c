@@ -60,6 +60,8 @@ static const struct {
     {ECOSYSTEM_PACKAGIST, COMPOSER_CONFIG, COMPOSER_REPOSITORY},
     {ECOSYSTEM_PACKAGIST, "~/.composer/config.json", COMPOSER_REPOSITORY},
     {ECOSYSTEM_NUGET, "~/.nuget/NuGet/NuGet.Config", NUGET_SOURCE(""), REGISTRY_INSTEAD},
+    {ECOSYSTEM_PUB, "$PUB_HOSTED_URL", URL_GROUP, REGISTRY_INSTEAD},
+    {ECOSYSTEM_HEX, "$HEX_MIRROR_URL|$HEX_MIRROR", URL_GROUP, REGISTRY_INSTEAD},
 };
 
 /* Public registries that builds use for some names without spelling out a URL. */
@@ -67,7 +69,7 @@ static const struct {
     EcosystemId ecosystem;
     const char *names, *url;
 } companions[] = {
-    {ECOSYSTEM_NPM, "^@jsr/", "https://npm.jsr.io"},
+    {ECOSYSTEM_NPM, "^" JSR_SCOPE, "https://npm.jsr.io"},
     {ECOSYSTEM_MAVEN, "^(?:android|com\\.android|com\\.google)",
      "https://dl.google.com/dl/android/maven2"},
     {ECOSYSTEM_MAVEN, "gradle", "https://plugins.gradle.org/m2"},

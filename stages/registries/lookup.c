@@ -70,7 +70,7 @@ static void choose_registries(RegistryClient *client, Lookup *lookup)
     const CallerRegistries *caller = caller_of(client, package->ecosystem);
     bool uses_callers = !json_get_bool(lookup->json, "instead") ||
                         has_scope_registry(caller, package->name) ||
-                        g_str_has_prefix(package->name, "@jsr/");
+                        g_str_has_prefix(package->name, JSR_SCOPE);
     FOR_EACH_MEMBER(url, unused, json_object_get(lookup->json, "registries")) {
         if (registry_is_public(package->ecosystem, url))
             uses_callers = true;

@@ -332,6 +332,19 @@ char *protocol_spell_nuget(Registry *registry, const char *name)
     return id != NULL && g_ascii_strcasecmp(id, name) == 0 ? g_steal_pointer(&id) : NULL;
 }
 
+static bool ask_pub(Registry *registry, Inquiry *inquiry, GError **error)
+{
+    g_autoptr(json_t) answer = get_json(registry, error, "api/packages/%s", inquiry->name);
+    inquiry->published = earliest(json_object_get(answer, "versions"), "published");
+    return answer != NULL;
+}
+
+static bool ask_hex(Registry *registry, Inquiry *inquiry, GError **error)
+{
+    g_autofree char *releases = get_text(registry, error, "packages/%s", inquiry->name);
+    return check_listed(releases, error);
+}
+
 static Protocol *const protocols[ECOSYSTEM_COUNT] = {
     [ECOSYSTEM_NPM] = ask_npm,
     [ECOSYSTEM_PYPI] = ask_pypi,
@@ -341,6 +354,8 @@ static Protocol *const protocols[ECOSYSTEM_COUNT] = {
     [ECOSYSTEM_RUBYGEMS] = ask_rubygems,
     [ECOSYSTEM_PACKAGIST] = ask_packagist,
     [ECOSYSTEM_NUGET] = ask_nuget,
+    [ECOSYSTEM_PUB] = ask_pub,
+    [ECOSYSTEM_HEX] = ask_hex,
 };
 
 bool protocol_ask(const Ecosystem *ecosystem, Registry *registry, Inquiry *inquiry, GError **error)

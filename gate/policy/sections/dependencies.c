@@ -12,7 +12,10 @@ static const Field registry_fields[] = {
     REGISTRY("maven", ECOSYSTEM_MAVEN, "The URL of a Maven repository."),
     REGISTRY("rubygems", ECOSYSTEM_RUBYGEMS, "The URL of a gem server."),
     REGISTRY("packagist", ECOSYSTEM_PACKAGIST, "The URL of a Composer repository."),
-    REGISTRY("nuget", ECOSYSTEM_NUGET, "The package base address of a NuGet feed."),
+    REGISTRY("nuget", ECOSYSTEM_NUGET,
+             "The service index or package base address of a NuGet feed."),
+    REGISTRY("pub", ECOSYSTEM_PUB, "The URL of a Dart package repository."),
+    REGISTRY("hex", ECOSYSTEM_HEX, "The URL of a Hex repository."),
     {NULL},
 };
 static const Section registries_section = {sizeof(RegistrySettings), registry_fields};

@@ -38,6 +38,13 @@ def test_evidence_replays_against_the_index_with_the_same_fingerprints(repo, rel
     assert {"dependency/vulnerable", "risky/eval"} <= {f["rule"] for f in replay["remaining"]}
 
 
+def test_an_ecosystem_that_the_stored_index_lacks_is_not_a_pass(repo, release):
+    repo.change({}, {"mix.lock": '%{"a": {:hex, :a, "1.0.0"}}\n'})
+    result = repo.run("--only", "sca", "--advisories", release / "advisories")
+    assert result.blocking_or_review() == ["gate/incomplete"]
+    assert "New Hex packages were not matched" in result.finding("gate/incomplete")["message"]
+
+
 def test_stored_shards_merge_though_they_say_some_things_only_in_sentences(repo, release):
     proof = "The test `T.test_two` fails on `main` and passes here."
     whole = repo.gate("merge", release / "shard-1", release / "shard-2", "--format", "json")

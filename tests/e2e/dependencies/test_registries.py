@@ -140,6 +140,16 @@ CASES = {
         {"composer.json": '{"require": {"v/real": "*", "v/made-up": "*"}}'},
         {"packages.json": {"metadata-url": "/registry/m/%package%.json"}, "m/v/real.json": {}},
     ),
+    "pub": (
+        {"PUB_HOSTED_URL": "@URL"},
+        {"pubspec.yaml": "dependencies:\n  real: any\n  made_up: any\n  mine: {sdk: flutter}\n"},
+        {"api/packages/real": {}},
+    ),
+    "Hex": (
+        {"HEX_MIRROR": "@URL"},
+        {"mix.exs": '{:real, "~> 1.0"},\n{:made_up, "~> 1.0"}\n'},
+        {"packages/real": b"\x1f\x8b"},
+    ),
     "NuGet": (NUGET, {"a.csproj": CSPROJ}, {"flat/real/index.json": {}}),
 }
 
@@ -156,7 +166,7 @@ def test_an_invented_name_is_found_through_the_caller_s_settings(server, look_up
     serve_nuget(server)
     result = look_up({}, head, settings)
     finding = result.finding("dependency/unknown")
-    assert "made-up" in finding["package"]["name"].lower().replace(".", "-")
+    assert "made" in finding["package"]["name"].lower()
     assert f"is not in the registry at {server.url.removeprefix('http://')}" in finding["message"]
     assert finding["action"] == "review" and result.findings("gate/incomplete") == []
     assert server.sent("GET", "corp|ours|mine") == []

@@ -24,7 +24,7 @@ def test_every_format_gives_valid_cyclonedx_with_purls(repo):
     files = {}
     for seed in (ROOT / "tests/fuzz/seeds/lockfile").iterdir():
         path, content = seed.read_bytes().split(b"\n", 1)
-        files[f"{seed.name}/{path.decode()}"] = content
+        files[f"{seed.name.removesuffix('-manifest')}/{path.decode()}"] = content
     repo.commit(files | {"requirements/base.txt": ""})
     result = repo.gate("sbom")
     assert result.code == PASS, result

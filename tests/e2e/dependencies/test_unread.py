@@ -33,12 +33,12 @@ FILES = {
     "gradle-wrapper.properties": "distributionUrl=https\\://a@D.example/gradle-8.@H-bin.zip\n",
     "build.gradle": "description = 'a@H'\nall { details.useVersion '@D' }\n",
     "build.sbt": 'ThisBuild / version := "1.@H"\nval a = "1.@D"\n',
-    "mix.exs": 'version: "1.@H.0",\n{:a, "~> @D"}\n',
-    "pubspec.yaml": "version: 1.@H.0\ndependencies:\n  a: ^@D.0.0\n",
+    "mix.exs": 'version: "1.@H.0",\n{:a, "~> @D", hex: :b}\n',
+    "shard.yml": "version: 1.@H.0\ndependencies:\n  a: ^@D.0.0\n",
     "Package.swift": '.target(name: "A@H"),\n.package(url: "a", from: "@D.0.0"),\n',
     "main.tf": 'module "a" {\n  source = "git::https://@D.example/a"\n  count = @H\n}\n',
-    "Podfile": "# @H\npod 'A', '@D'\n",
-    "deno.json": '{"tasks": {"a": "@H"}, "imports": {"a": "npm:a@@D"}}',
+    "Podfile": "# @H\npod 'A', :tag => '@D'\n",
+    "deno.json": '{"tasks": {"a": "@H"}, "imports": {"a": "https://a.example/@D"}}',
     "CMakeLists.txt": "project(a@H)\nFetchContent_Declare(a\n  GIT_TAG v@D)\n",
     "MODULE.bazel": '# @H\nbazel_dep(name = "a", version = "@D")\n',
     "deps.edn": '{:paths ["a@H"]\n :deps {a/a {:mvn/version "@D"}}}\n',
@@ -98,6 +98,6 @@ def test_a_setting_that_moves_to_another_folder_needs_review(judge):
 def test_a_bill_of_materials_is_incomplete_without_unread_packages(repo):
     repo.commit({path: edition(1, 1)[path] for path in ("tox.ini", "pip.conf")})
     assert repo.gate("sbom").code == PASS
-    repo.commit({"mix.lock": "%{}\n"})
+    repo.commit({"rebar.lock": "[].\n"})
     result = repo.gate("sbom")
-    assert result.code == 3 and "mix.lock" in result.err, result
+    assert result.code == 3 and "rebar.lock" in result.err, result
