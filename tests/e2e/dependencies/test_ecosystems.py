@@ -25,14 +25,14 @@ def pub(version):
 
 def mix(version):
     return {
-        "mix.exs": f'[\n{{:holey, "~> {version}"}}\n]\n',
+        "mix.exs": f'[\n{{:holey, "~> 0.1 or ~> {version}"}}\n]\n',
         "mix.lock": f'%{{"holey": {{:hex, :holey, "{version}", "aa", [:mix], [], "hexpm"}}}}\n',
     }
 
 
 def pods(version):
     return {
-        "Podfile": f"pod 'Holey/Core', '~> {version}'\n",
+        "Podfile": f"platform :ios, '{version[0]}.0'\npod 'Holey/Core', '~> {version}'\n",
         "Podfile.lock": f"PODS:\n  - Holey/Core ({version})\nDEPENDENCIES:\n  - Holey/Core\n",
     }
 
@@ -128,6 +128,16 @@ def test_a_manifest_that_rules_out_the_locked_version_needs_review(repo, wider_i
 def test_a_moved_tag_or_a_fork_needs_review(repo, wider_index, head, rule):
     repo.change(swift("3.0.0"), head)
     assert repo.run("--only", "sca", "--advisories", wider_index).blocking_or_review() == [rule]
+
+
+def test_only_a_dart_name_that_was_typed_can_be_a_lookalike(repo, wider_index):
+    base = pub("3.0.0")
+    entry = "  holy: {dependency: transitive, source: hosted, version: 1.0.0}\n"
+    repo.change(base, {"pubspec.lock": base["pubspec.lock"] + entry})
+    assert repo.run("--only", "sca", "--advisories", wider_index).code == PASS
+    repo.commit({"pubspec.yaml": base["pubspec.yaml"] + "  holy: any\n"})
+    result = repo.run("--only", "sca", "--advisories", wider_index)
+    assert result.blocking_or_review() == ["dependency/lookalike"]
 
 
 def test_a_remote_module_whose_content_changes_needs_review(judge):

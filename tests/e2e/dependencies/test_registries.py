@@ -283,11 +283,23 @@ def test_a_scope_that_the_registry_does_not_know_is_taken_for_a_private_one(serv
     assert "`@acme/b`" in result.finding("gate/incomplete")["message"]
 
 
-def test_a_package_of_the_repository_itself_is_only_a_note(look_up):
+def test_a_package_that_the_base_itself_describes_is_only_a_note(look_up):
     base = {"lib/pyproject.toml": '[project]\nname = "Our_Lib"\n'}
-    result = look_up(base, {"app/requirements.txt": "our-lib\n"}, PIP)
-    assert result.code == PASS
-    assert "`lib/pyproject.toml`" in result.finding("dependency/unknown")["message"]
+    excuse = {"stub/pyproject.toml": '[project]\nname = "made-up"\n'}
+    result = look_up(base, {"app/requirements.txt": "our-lib\nmade-up\n"} | excuse, PIP)
+    assert unknown(result) == {"our-lib": "note", "made-up": "review"}
+    assert "`lib/pyproject.toml` describes" in result.out
+
+
+def test_a_new_member_of_a_workspace_is_not_looked_up(server, look_up):
+    head = {
+        "package.json": '{"workspaces": ["a"], "dependencies": {"ours": "^1"}}',
+        "a/package.json": '{"name": "ours", "version": "1.0.0"}',
+        "deno.json": '{"workspace": ["./b"], "imports": {"b": "jsr:@ours/b@1"}}',
+        "b/deno.json": '{"name": "@ours/b", "version": "1.0.0"}',
+    }
+    assert look_up({}, head, NPM).findings("dependency/unknown") == []
+    assert server.sent("GET", "") == []
 
 
 def test_a_registry_that_the_change_names_is_never_asked(repo, other, look_up):
