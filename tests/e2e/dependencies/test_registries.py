@@ -16,7 +16,8 @@ CSPROJ = (
 
 
 def pom(*names):
-    entry = "<dependency><groupId>g</groupId><artifactId>{}</artifactId><version>1.0</version></dependency>"
+    fields = "<groupId>g</groupId><artifactId>{}</artifactId><version>1.0</version>"
+    entry = f"<dependency>{fields}</dependency>"
     return POM.format("".join(map(entry.format, names)))
 
 
