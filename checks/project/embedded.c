@@ -173,8 +173,8 @@ static Embedded *read_page(const Blob *file)
     const GRegex *script =
         REGEX("(?is)<!--(?:[^-]++|-(?!->))*+(*SKIP)(*FAIL)|(?|\\A---\\r?\\n((?:(?!---)[^\\n]*+\\n)*"
               "+)(?=---)|"
-              "<script\\b(?![^>]*\\stype=[\"']?+(?!module|[\\w/-]*(?:script|babel|jsx)))"
-              "(?:=\"[^\"\\n]{0,200}+\"|[^>])*+>"
+              "<script\\b(?![^>]{0,1000}\\stype=[\"']?+(?!module|[\\w/-]*(?:script|babel|jsx)))"
+              "(?:=\"[^\"\\n]{0,200}+\"|[^>])*+(?:>|\\z)"
               "((?:[^<]++|<(?!/script))*+))");
     GString *code = g_string_new(NULL);
     g_autoptr(GMatchInfo) match = NULL;

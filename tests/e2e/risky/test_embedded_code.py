@@ -38,6 +38,11 @@ def test_scripts_are_found_behind_any_attributes(repo):
     assert places(repo, {}, head) == [("a.vue", 2), ("b.svelte", 3), ("c.html", 3)]
 
 
+def test_tags_that_never_close_are_read_in_one_pass(repo):
+    page = "<script>eval(a)</script>\n" + '<script a="' * 40_000
+    assert places(repo, {}, {"a.html": page}) == [("a.html", 1)]
+
+
 def test_an_outsiders_text_counts_only_where_it_can_reach_the_script(repo):
     decides = [
         "github.head_ref && 'a' || 'b'",
