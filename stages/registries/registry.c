@@ -1,5 +1,6 @@
 #include "stages/registries/registry.h"
 
+#include "gate/base/regex.h"
 #include "gate/net/url.h"
 
 enum { TIMEOUT_SECONDS = 10 };
@@ -48,6 +49,13 @@ static void count(Registry *registry, const HttpResponse *response, const GError
         text_set(&registry->failure, error->message);
 }
 
+/* Some registries have a token in their path, and the message may be posted. */
+static void hide_urls(GError *error)
+{
+    g_autofree char *message = error->message;
+    error->message = regex_replace(REGEX("(?i)(https?://[^/\\s]++)\\S*?(?=:? |$)"), message, "\\1");
+}
+
 HttpResponse *registry_get(Registry *registry, const char *target, const char *accept,
                            GError **error)
 {
@@ -66,6 +74,8 @@ HttpResponse *registry_get(Registry *registry, const char *target, const char *a
                                  .timeout_seconds = TIMEOUT_SECONDS},
                   &why);
     bool is_ok = response != NULL && fetch_check(response, &why);
+    if (!is_ok)
+        hide_urls(why);
     count(registry, response, why);
     if (is_ok)
         return g_steal_pointer(&response);

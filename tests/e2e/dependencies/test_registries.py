@@ -192,6 +192,17 @@ def test_a_registry_that_will_not_say_is_neither_waited_for_nor_believed(server,
     assert result.code == PASS and "could not say" in result.finding("gate/incomplete")["message"]
 
 
+def test_a_token_in_a_registry_s_path_is_not_shown(look_up):
+    result = look_up({}, REQUIREMENTS, {"PIP_INDEX_URL": "http://127.0.0.1:9/open-sesame/simple"})
+    assert "127.0.0.1:9" in result.finding("gate/incomplete")["message"]
+    assert "sesame" not in result.out + result.err
+
+
+def test_a_folder_of_wheels_that_the_change_adds_excuses_no_name(look_up):
+    result = look_up({}, {"requirements.txt": "--find-links wheels\nmade-up\n"}, PIP)
+    assert unknown(result) == {"made-up": "review"}
+
+
 def test_a_refusal_of_some_names_does_not_hide_an_invented_one(server, look_up):
     server.fail("GET", "registry/a", (400, {}), times=20)
     names = "".join(f"a{i}\n" for i in range(20))
