@@ -18,9 +18,14 @@ static const Language *const languages[] = {
 static const Language *find(const char *path, bool or_alike)
 {
     const char *dot = strrchr(path_name(path), '.');
-    for (size_t i = 0; dot != NULL && i < G_N_ELEMENTS(languages); i++) {
-        if (strings_contain(languages[i]->extensions, dot + 1) ||
-            (or_alike && strings_contain(languages[i]->imports_alike, dot + 1)))
+    if (dot == NULL)
+        return NULL;
+    /* `.PY` is Python, but `.C` and `.H` are C++. */
+    g_autofree char *extension =
+        strlen(dot + 1) > 1 ? g_ascii_strdown(dot + 1, -1) : g_strdup(dot + 1);
+    for (size_t i = 0; i < G_N_ELEMENTS(languages); i++) {
+        if (strings_contain(languages[i]->extensions, extension) ||
+            (or_alike && strings_contain(languages[i]->imports_alike, extension)))
             return languages[i];
     }
     return NULL;

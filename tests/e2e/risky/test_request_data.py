@@ -109,6 +109,11 @@ def test_the_way_a_file_is_saved_changes_nothing(repo, save):
     assert places(result) == [("risky/path", 11)]
 
 
+def test_an_extension_in_capitals_is_read_too(repo):
+    result = judge(repo, {}, {"INDEX.PHP": "<?php\necho $_GET['name'];\n"})
+    assert places(result) == [("risky/html", 2)]
+
+
 def test_scripts_in_pages_are_followed(repo):
     page = "<p id=a></p>\n<script>\nconst q = location.hash\na.innerHTML = q\n</script>\n"
     result = judge(repo, {}, {"a.html": page, "B.vue": page, "C.svelte": page})
