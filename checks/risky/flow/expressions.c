@@ -106,7 +106,9 @@ static const Taint *evaluate_operation(Flow *flow, TSNode node)
         return NULL;
     Result *left = &g_array_index(flow->results, Result, first);
     Result *right = &g_array_index(flow->results, Result, flow->results->len - 1);
-    if ((flow_read(flow, left) == NULL) & (flow_read(flow, right) == NULL))
+    flow_read(flow, left);
+    flow_read(flow, right);
+    if (left->taint == NULL && right->taint == NULL)
         return NULL;
     uint32_t gap = ts_node_end_byte(left->node);
     g_autofree char *sign = g_strstrip(g_strndup(

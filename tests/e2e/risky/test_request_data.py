@@ -38,7 +38,7 @@ def test_a_finding_shows_the_way_from_source_to_sink(repo):
     assert result.code == REVIEW
     assert finding["line"] == 11
     assert finding["message"] == (
-        "Request data from `request.args[\"name\"]` reaches `open` as a file's path"
+        'Request data from `request.args["name"]` reaches `open` as a file\'s path'
     )
     assert textwrap.dedent(finding["excerpt"]).splitlines() == [
         ' 7 | name = request.args["name"]',
