@@ -28,6 +28,12 @@ extern const Hazard hazard_eval, hazard_shell, hazard_download, hazard_sql, haza
     "(insert|replace|merge)\\s+(\\w+\\s+){0,2}into\\b|delete\\s+from\\b|"                          \
     "(create|drop|alter|truncate)\\s+(table|database|schema|user|role|index)\\b|"                  \
     "from\\s+\\w+(\\s+\\w+)?\\s+where\\b)"
+/* What projects call their own function that runs a statement, which another file may define. */
+#define SQL_HELPERS                                                                                \
+    "*.run_query *.runQuery *.executeQuery *.exec_query *.execQuery *.query_db *.queryDb "         \
+    "*.db_query *.dbQuery "                                                                        \
+    "*.run_sql *.runSql *.exec_sql *.execSql *.executeSql *.rawQuery *.raw_query *.fetchall "      \
+    "*.fetchAll *.fetchone *.fetchOne *.queryOne *.queryAll "
 #define SQL_BREAK "[\\n(;]|\\\\n"
 #define WHOLE_STATEMENT "(^|" SQL_BREAK ")" SQL_STATEMENT
 #define HAS_SQL "([\"'`]|" SQL_BREAK ")" SQL_STATEMENT

@@ -58,13 +58,14 @@ const Rule risk_rules[RISK_COUNT] = {
     [RISK_TLS] =
         {
             .id = "risky/tls",
-            .title = "Certificate or token verification is turned off",
+            .title = "A connection or a token is not properly verified",
             .actions = ALWAYS(ACTION_REVIEW),
             .explanation =
                 "Without verification, anyone on the network can pose as the server, and "
-                "anyone can write a token that is accepted.",
-            .remedy =
-                "Leave verification on. For a private authority, name its certificate or key.",
+                "anyone can write a token that is accepted. SSL, TLS 1.0 and TLS 1.1 have known "
+                "attacks.",
+            .remedy = "Leave verification on. For a private authority, name its certificate or "
+                      "key. Require TLS 1.2 or later.",
             .one = "verification turned off",
             .many = "verifications turned off",
             .cwe = 295,
@@ -75,7 +76,8 @@ const Rule risk_rules[RISK_COUNT] = {
             .title = "Broken cryptography is used for security",
             .actions = ALWAYS(ACTION_REVIEW),
             .explanation =
-                "MD5 and SHA-1 collide, DES, RC4 and ECB mode leak what they encrypt, and "
+                "MD5 and SHA-1 collide, DES, RC4, ECB mode, a fixed IV and a short key leak what "
+                "they encrypt, and "
                 "ordinary random numbers can be predicted. Hashes and random numbers are "
                 "reported only beside names such as `password` or `token`.",
             .remedy =
@@ -254,10 +256,11 @@ const Rule risk_rules[RISK_COUNT] = {
             .explanation =
                 "An expression is pasted into a script before it runs, so a title or branch "
                 "name can be a command. Under `pull_request_target`, a pull request's code "
-                "runs with the repository's secrets. `write-all` lets any step push.",
+                "runs with the repository's secrets. `write-all` lets any step push, and an action "
+                "at a branch runs whatever its owner pushes next.",
             .remedy =
                 "Pass outsiders' text through `env`, run their code under `pull_request`, and "
-                "list only the permissions that the job needs.",
+                "list only the permissions that the job needs. Pin an action to a commit.",
             .one = "workflow risk",
             .many = "workflow risks",
             .cwe = 94,

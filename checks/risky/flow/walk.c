@@ -111,12 +111,26 @@ static bool walk_once(Flow *flow, GError **error)
     return complete;
 }
 
+/* A pattern has found the built statement if its helper is named like a driver's function. */
+static bool is_reported_on_way(const Hits *hits, const Way *way)
+{
+    for (way = way->earlier; way != NULL; way = way->earlier) {
+        FOR_EACH(const Hit, hit, hits) {
+            if (hit->hazard->risk == RISK_SQL && hit->first_line == way->line && hit->way == NULL)
+                return true;
+        }
+    }
+    return false;
+}
+
 /* A hit is told by its source and its sink, so that a new name or step between them adds nothing.
  */
 static void add_hit(Hits *hits, const Arrival *arrival)
 {
     const Origin *origin = arrival->origin;
     bool is_request = origin->kind == FROM_REQUEST;
+    if (!is_request && is_reported_on_way(hits, arrival->way))
+        return;
     Hit *hit = hits_add(hits, is_request ? arrival->hazard : &hazard_sql, arrival->subject,
                         arrival->first_line);
     hit->last_line = arrival->last_line;

@@ -59,8 +59,8 @@ const Pattern patterns_javascript[] = {
      &unserialize},
 
     {ON_CALL,
-     "*.query *.execute *.exec *.run *.all *.get *.each *.prepare *.raw *.unsafe "
-     "*.$queryRawUnsafe *.$executeRawUnsafe",
+     SQL_HELPERS "*.query *.execute *.exec *.run *.all *.get *.each *.prepare *.raw *.unsafe "
+                 "*.$queryRawUnsafe *.$executeRawUnsafe",
      &hazard_sql,
      {{is_built_sql, "text sql 0"}},
      .only_with = HAS_SQL},

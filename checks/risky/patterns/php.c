@@ -50,7 +50,7 @@ const Pattern patterns_php[] = {
      "*.get_results "
      "*.get_row *.get_var *.get_col *.DB.select *.DB.selectOne *.DB.insert *.DB.update *.DB.delete "
      "*.DB.statement "
-     "*.DB.unprepared mysql_query",
+     "*.DB.unprepared " SQL_HELPERS "mysql_query",
      &hazard_sql,
      {{is_built_sql, "0"}},
      .only_with = HAS_SQL},

@@ -92,6 +92,7 @@ const Pattern patterns_python[] = {
     {ON_CALL, "yaml.unsafe_load yaml.unsafe_load_all yaml.full_load", &yaml},
 
     {ON_CALL,
+     SQL_HELPERS
      "*.execute *.executemany *.executescript *.exec_driver_sql *.raw *.read_sql "
      "*.read_sql_query *.query *.sql *.fetch *.fetchrow *.fetchval *.fetch_all *.fetch_one "
      "*.cursor *.run *.scalar *.scalars *.exec *.from_statement *.execute_sql *.execute_query",

@@ -16,7 +16,7 @@ extern const Hazard hazard_debug, hazard_cors, hazard_cookie, hazard_bare_cookie
 #define IS_ON "(?im)^(true|1|on)$"
 #define IS_OFF "(?i)^(false|off)$"
 #define IS_ANY_ORIGIN "(^|\\s)\\.?\\*($|\\s)"
-#define HAS_TAG "<[A-Za-z]"
+
 #define IN_PRODUCTION                                                                              \
     {                                                                                              \
         is_for_production                                                                          \

@@ -79,6 +79,12 @@ def test_a_pattern_and_the_flow_make_one_finding(repo):
     assert "request.args['a']" in finding["excerpt"]
 
 
+def test_sql_through_a_helper_is_one_finding_whatever_the_helper_is_called(repo):
+    code = "def {0}(sql):\n    db.execute(sql)\n\n\n{0}('DELETE FROM a WHERE b = ' + name)\n"
+    result = judge(repo, {}, {f"{name}.py": code.format(name) for name in ("send", "run_query")})
+    assert sorted(f["path"] for f in result.findings("risky/sql")) == ["run_query.py", "send.py"]
+
+
 def test_a_secret_on_the_way_is_not_shown(repo):
     token = "ghp_" + "Zx81kQ0vLm2Ty7Rb4Nc9Hd3Wf6Pj5Sg8Ua1E"
     code = IMPORTS + f"name = request.args.get('a', '{token}')\nopen(name)\n"

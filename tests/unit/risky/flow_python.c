@@ -126,6 +126,8 @@ static const Twins functions[] = {
      "def run(q, v): cursor.execute(q, v)\ndef find(a): run('SELECT b FROM c WHERE d = ?', [a])"},
     {RISK_SQL, "def run(q): cursor.execute(q)\ndef find(a): run('SELECT ' + a)",
      "def run(q): cursor.execute(q)\ndef find(a): run(a or 'SELECT 1')"},
+    {RISK_SQL, "from db import run_query\nrun_query(f'SELECT b FROM c WHERE d = {a}')",
+     "from db import run_query\nrun_query('SELECT b FROM c WHERE d = ?', a)"},
     {RISK_SQL,
      "def find(a): cursor.execute(build(a))\ndef build(a): return f'SELECT b FROM c WHERE d = {a}'",
      "def find(a): print(build(a), cursor.execute)\ndef build(a): return f'SELECT b FROM c WHERE d "

@@ -148,6 +148,7 @@ static const Sink sinks[] = {
     {{ON_CALL, "*.Query *.QueryRow *.Exec *.Prepare *.Raw", &sink_sql,
       .only_with = "\"database/sql\"|gorm|sqlx"},
      "0"},
+    {{ON_CALL, "*.Order *.Where *.Group *.Having *.Joins", &sink_sql, .only_with = "gorm"}, "0"},
     {{ON_CALL, "*.QueryContext *.QueryRowContext *.ExecContext *.PrepareContext", &sink_sql}, "1"},
     {{ON_CALL, "os.exec.Command os.StartProcess syscall.Exec", &sink_program}, "0"},
     {{ON_CALL, "os.exec.CommandContext", &sink_program}, "1"},

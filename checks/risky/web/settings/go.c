@@ -30,10 +30,12 @@ const Pattern web_settings_go[] = {
      &hazard_bare_cookie,
      {{sets_bare_cookie}, {lacks_argument, NULL, "(?i)^[\\w.]*(secure|prod|https)\\w*$"}}},
 
+    {ON_CALL, "html.template.HTML", &hazard_trusted_markup, {{is_built, "0"}}},
+
     {ON_CALL,
-     "html.template.HTML",
-     &hazard_trusted_markup,
-     {{is_built, "0"}, {reads_as, "0", HAS_TAG}}},
+     "*.AddInsecureBypassPattern",
+     &hazard_csrf,
+     {{reads_as, "0", "^/\\*?$"}, IN_PRODUCTION}},
 
     {ON_SETTING, SIGNING_KEYS, WRITTEN_KEY("0")},
     {ON_CALL, "*.SignedString *.NewCookieStore *.cookie.NewStore *.csrf.Protect", WRITTEN_KEY("0")},

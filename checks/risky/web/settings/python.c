@@ -87,7 +87,7 @@ const Pattern web_settings_python[] = {
      "*.mark_safe *.Markup *.format_html",
      &hazard_trusted_markup,
      {{is_built, "0"},
-      {reads_as, "0", HAS_TAG},
+
       {lacks_argument, NULL, "\\b_\\(|^\\S+\\.join\\("}}},
     {ON_CALL,
      "jinja2.Environment",
