@@ -21,7 +21,7 @@ enum { UNGUESSABLE_LENGTH = 24, NAME_LIMIT = 60 };
  * Vendored packages bring the keys of their tests. A provider's token is real wherever it is. */
 static void discount_made_up(SecretMatch *match, const char *path)
 {
-    bool blocks = match->severity < SEVERITY_MEDIUM && match->confidence == CONFIDENCE_CONFIRMED;
+    bool blocks = match_blocks(match);
     bool in_test = path_resembles_test(path) || (blocks && path_is_vendored(path));
     if (!in_test && (blocks || !path_is_documentation(path)))
         return;
@@ -131,6 +131,7 @@ static void report_place(const LeakPlace *place, const CheckInput *input, GTree 
     text_set(&finding->remedy, remedy_of(place, &match, input->change));
     locate(finding, place, input);
     identify(finding, match.vaguer != NULL ? match.vaguer : &match);
+    finding->refines = match.vaguer != NULL ? rule_of(match.vaguer) : NULL;
     set_cause(finding, &match, numbers);
     if (place->suppression != NULL && place->at_head && !match_is_note(&match))
         report_suppression(place, finding, input, findings);

@@ -23,6 +23,7 @@ const FindingText finding_texts[] = {
     {NULL, "message", AT(message)},
     {NULL, "remedy", AT(remedy)},
     {NULL, "fingerprint", AT(fingerprint)},
+    {NULL, "refines", AT(refines)},
     {NULL, "subject", AT(subject)},
     {NULL, "path", AT(path)},
     {NULL, "commit", AT(commit)},

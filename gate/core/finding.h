@@ -22,6 +22,7 @@ typedef struct {
     char *fingerprint;
 
     /* Each of these is NULL or 0 where it does not apply. */
+    char *refines; /* the vaguer rule that a release reported it under */
     char *path;
     unsigned line; /* the head's */
     char *commit;

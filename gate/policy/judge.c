@@ -13,8 +13,8 @@ static size_t specificity(const char *pattern)
 }
 
 /* Of two equally specific settings the stricter wins, so their order never matters. */
-static Action find_action(const GPtrArray *settings, const char *rule, Severity severity,
-                          Action fallback)
+static const RuleSetting *find_setting(const GPtrArray *settings, const char *rule,
+                                       Severity severity)
 {
     const RuleSetting *best = NULL;
     FOR_EACH(const RuleSetting, setting, settings) {
@@ -25,7 +25,27 @@ static Action find_action(const GPtrArray *settings, const char *rule, Severity 
              setting->actions.of[severity] < best->actions.of[severity]))
             best = setting;
     }
-    return best != NULL ? best->actions.of[severity] : fallback;
+    return best;
+}
+
+static Action find_action(const GPtrArray *settings, const char *rule, Severity severity,
+                          Action fallback)
+{
+    const RuleSetting *setting = find_setting(settings, rule, severity);
+    return setting != NULL ? setting->actions.of[severity] : fallback;
+}
+
+/* A policy that is strict with a vague rule stays so when a finding gets a rule of its own. One
+ * that turns it down has said nothing of what is now certain. */
+static Action keep_strictness(const GPtrArray *settings, const Finding *finding, Action action)
+{
+    if (finding->refines == NULL)
+        return action;
+    const RuleSetting *vague = find_setting(settings, finding->refines, finding->severity);
+    const RuleSetting *own = find_setting(settings, finding->rule, finding->severity);
+    if (vague == NULL || (own != NULL && specificity(own->pattern) >= specificity(vague->pattern)))
+        return action;
+    return MIN(action, vague->actions.of[finding->severity]);
 }
 
 Action policy_action(const Policy *policy, const char *rule, Severity severity)
@@ -37,7 +57,8 @@ Action policy_action(const Policy *policy, const char *rule, Severity severity)
 
 static bool entry_matches(const AllowEntry *entry, const Finding *finding)
 {
-    if (entry->rule != NULL && !glob_match_any_case(entry->rule, finding->rule))
+    if (entry->rule != NULL && !glob_match_any_case(entry->rule, finding->rule) &&
+        (finding->refines == NULL || !glob_match_any_case(entry->rule, finding->refines)))
         return false;
     if (entry->fingerprint != NULL &&
         (finding->fingerprint == NULL ||
@@ -102,7 +123,7 @@ static Action settle_action(const Policy *policy, const JudgingContext *judging_
     if (judging_context->by_agent) {
         Action for_agents =
             find_action(policy->agents.rules, finding->rule, finding->severity, action);
-        action = MIN(action, for_agents);
+        action = MIN(action, keep_strictness(policy->agents.rules, finding, for_agents));
     }
     return MAX(action, ceilings[finding->confidence]);
 }
@@ -111,7 +132,8 @@ static void judge(const Policy *policy, const JudgingContext *judging_context, F
 {
     const char *key = NULL;
     Action leniency = find_leniency(policy, finding, &key);
-    Action action = policy_action(policy, finding->rule, finding->severity);
+    Action action = keep_strictness(policy->rules, finding,
+                                    policy_action(policy, finding->rule, finding->severity));
     finding->lowered.from = settle_action(policy, judging_context, finding, action);
     finding->action = settle_action(policy, judging_context, finding, MAX(action, leniency));
     text_set(&finding->lowered.by, finding->action != finding->lowered.from ? key : NULL);

@@ -38,9 +38,12 @@ static size_t length_of(const SecretMatch *match)
     return match->end - match->start;
 }
 
-/* Whether `minor` is a placeholder or a note that must not hide `major`, whatever their ranks. */
+/* Whether `minor` weighs less and must not hide `major`, whatever their ranks. */
 static bool gives_way(const SecretMatch *minor, const SecretMatch *major)
 {
+    if (minor->format->refines && !minor->harmless && !match_blocks(minor) && !major->harmless &&
+        match_blocks(major))
+        return true;
     if (major->harmless || match_is_note(major) || !(minor->harmless || match_is_note(minor)))
         return false;
     /* One row can read the same text twice: broken by escapes, and decoded. */

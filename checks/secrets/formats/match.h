@@ -36,6 +36,12 @@ static inline SecretMatch *matches_at(const Matches *matches, size_t index)
     return &g_array_index(matches, SecretMatch, index);
 }
 
+/* Whether it blocks, unless a policy says otherwise. */
+static inline bool match_blocks(const SecretMatch *match)
+{
+    return match->severity < SEVERITY_MEDIUM && match->confidence == CONFIDENCE_CONFIRMED;
+}
+
 /* Whether it is only a note, unless a policy says otherwise. */
 static inline bool match_is_note(const SecretMatch *match)
 {
