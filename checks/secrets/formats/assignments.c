@@ -4,7 +4,7 @@
 #include "checks/secrets/formats/randomness.h"
 #include "checks/secrets/formats/validators.h"
 
-enum { LINE_REACH = 160, CONFIG_REACH = 240, PASSWORD_LEAST = 6 };
+enum { LINE_REACH = 160, CONFIG_REACH = 240, PASSWORD_LEAST = 6, LONGER_THAN_A_TYPE = 24 };
 
 /* Values that look random and are meant to be seen. */
 static bool is_public_value(const Candidate *candidate)
@@ -54,7 +54,8 @@ static bool is_code_or_number(const Candidate *candidate)
     const GRegex *code =
         REGEX("^[^A-Za-z]*$|^[~.]*/[\\w.-]*/|\\(\\?|\\[\\^|\\(\\)|->|::|"
               "^[\\w.]+[(\\[][\\w.,]*[)\\]]?$|^\\w+(?:\\.[a-z_]+)+$|^\\d{4}-\\d\\d-|"
-              "^[\\^~>=v]*\\d+\\.\\d+\\.\\d|%[sd].*%[sd]|^[a-z0-9]{1,8}(?:_[a-z0-9]{1,8})+$|"
+              "[=!]==[\\w$]|^(?:npm:)?[\\^~>=v]*\\d+\\.\\d+\\.\\d|%[sd].*%[sd]|^[a-z0-9]{1,8}(?:_["
+              "a-z0-9]{1,8})+$|"
               "\\[.*[aA0]-[zZ9f]|[aA]-[zZ]0-9|^[a-z]+(?:/[a-z]+)+$");
     return value_matches(candidate, code);
 }
@@ -67,23 +68,42 @@ static bool is_in_resource_name(const Candidate *candidate)
            bytes[candidate->match.start - 1] == ':';
 }
 
-/* A mere space assigns only in an option, a Dockerfile, a .netrc or Redis's settings. */
+/* A provider's key has a long run of letters and digits, or mixes cases, as no slug or path does.
+ */
+static bool looks_issued(const Candidate *candidate)
+{
+    const GRegex *issued = REGEX(
+        "^(?=[\\w+/=.:~-]{16,}$)(?:.*[A-Za-z0-9]{12}|(?=.*\\d)(?=.*[a-z][A-Z]).*[A-Za-z0-9]{6})");
+    return is_uuid(candidate) || value_matches(candidate, issued);
+}
+
+/* A mere space assigns in an option, a Dockerfile, a .netrc, Redis's settings or a command that
+ * sets something, and where a provider's key ends the line. */
 static bool is_in_prose(const Candidate *candidate)
 {
     char last = candidate->text->bytes[candidate->match.start - 1];
     if (last != ' ' && last != '\t')
         return false;
-    const GRegex *assigning = REGEX("(?:(?:--|\\s-|\\bENV +|\\blogin +\\S+\\s+)\\w[\\w-]*+|"
-                                    "(?m:^)(?:requirepass|masterauth)) +\\z");
+    const GRegex *assigning =
+        REGEX("(?:(?:--|\\s-|\\b(?:ENV|SetEnv|fastcgi_param) +|\\blogin +\\S+\\s+)\\w[\\w-]*+|"
+              "\\b(?:config(?:ure)?|secrets) set +(?:--\\w+ +)?\\S++|"
+              "(?m:^)(?:requirepass|masterauth)) +\\z");
+    if (strlen(candidate->match.value) >= LONGER_THAN_A_TYPE && looks_issued(candidate) &&
+        name_meaning(candidate->match.name) == NAME_SECRET &&
+        context_matches(context_after(candidate, 2), REGEX("^;?(?:[\\r\\n]|\\z)")))
+        return false;
     return !context_matches(context_since_anchor(candidate), REGEX("[:=>]")) &&
            !context_matches(context_before(candidate, LINE_REACH), assigning);
 }
 
-/* As in `{key: crypto.Ed25519Key, ...}`, or a call that is not a setter's. */
+/* As in `{key: crypto.Ed25519Key, ...}`, or a call that is not a setter's or a builder's. */
 static bool is_in_expression(const Candidate *candidate)
 {
     if (context_matches(context_since_anchor(candidate), REGEX("^[\\w-]*\\(")))
-        return !regex_finds(REGEX("(?i)^(?:set|with)|^password$"), candidate->match.name);
+        return !regex_finds(REGEX("(?i)^(?:set|with|secret(?:str)?$)|credential$|^(?:api|access|"
+                                  "auth|bearer|client|secret)?_?"
+                                  "(?:password|secret|token|(?<=.)key)$"),
+                            candidate->match.name);
     return context_matches(context_after(candidate, 1), REGEX("[,}]")) &&
            value_matches(candidate, REGEX("^[\\w$]+(?:\\??\\.[\\w$]+)+$"));
 }
@@ -112,10 +132,9 @@ static bool is_assigned(const Candidate *candidate)
 
 static bool is_query_parameter(const Candidate *candidate)
 {
-    const char *bytes = candidate->text->bytes;
-    return candidate->anchor > 0 && bytes[candidate->match.start - 1] == '=' &&
-           (bytes[candidate->anchor - 1] == '?' || bytes[candidate->anchor - 1] == '&') &&
-           regex_finds(REGEX("(?i)^(?:key|appid)$"), candidate->match.name);
+    return regex_finds(REGEX("(?i)^(?:key|appid)$"), candidate->match.name) &&
+           context_matches(context_before(candidate, LINE_REACH),
+                           REGEX("(?:[?&]\\w+=|\\bparams ?[:=] ?\\{[^{}]*+)\\z"));
 }
 
 /* A mere `key` is usually a map's, so it counts only as a variable or a setting of its own. */
@@ -134,21 +153,13 @@ static NameMeaning meaning_in_place(const Candidate *candidate)
                : name_meaning(candidate->match.name);
 }
 
-/* A provider's key has a long run of letters and digits, or mixes cases, as no slug or path does.
- */
-static bool looks_issued(const Candidate *candidate)
-{
-    const GRegex *issued = REGEX(
-        "^(?=[\\w+/=.:~-]{16,}$)(?:.*[A-Za-z0-9]{12}|(?=.*\\d)(?=.*[a-z][A-Z]).*[A-Za-z0-9]{6})");
-    return is_uuid(candidate) || value_matches(candidate, issued);
-}
-
-/* A `token` or `password` with no other word to it is often a record's id or a digest. */
+/* A `token` or `password` with no other word to it is often a record's id or a digest, unless it
+ * is a constant or in the environment. */
 static bool may_be_identifier(const Candidate *candidate)
 {
     const GRegex *digest =
         REGEX("(?i)^(?:0x)?(?:[0-9a-f]{32}|[0-9a-f]{40}|(?:[0-9a-f]{64}){1,2})$");
-    return regex_finds(REGEX("(?i)^_*(?:token|passw(?:or)?d)$"), candidate->match.name) &&
+    return regex_finds(REGEX("^_*(?:[Tt]oken|[Pp]assw(?:or)?d)$"), candidate->match.name) &&
            (is_uuid(candidate) || value_matches(candidate, digest));
 }
 
@@ -171,6 +182,11 @@ static bool is_quoted(const Candidate *candidate)
     return last == '"' || last == '\'';
 }
 
+static bool is_in_environment(const Candidate *candidate)
+{
+    return context_matches(context_since_anchor(candidate), REGEX("^[A-Z_]+=[\"']?\\z"));
+}
+
 /* Labels and variables are plain words too, so a word counts only in the environment, or in
  * quotes where it is compared or beside a user's name. */
 static bool is_plain_setting(const Candidate *candidate)
@@ -178,11 +194,11 @@ static bool is_plain_setting(const Candidate *candidate)
     if (!value_matches(candidate, REGEX("^[a-z][A-Za-z]*(?:[_-][a-z]+)?\\d?$")) ||
         value_matches(candidate, REGEX("(?i)pass|pwd|secret|^(?:string|required|optional)$")))
         return false;
-    Blob between = context_since_anchor(candidate);
-    if (context_matches(between, REGEX("^[A-Z_]+=[\"']?\\z")))
+    if (is_in_environment(candidate))
         return true;
     if (!is_quoted(candidate))
         return false;
+    Blob between = context_since_anchor(candidate);
     return context_matches(between, REGEX("[!=]= ?.\\z| is .\\z")) ||
            (context_holds(between, "=") &&
             context_matches(context_before(candidate, CONFIG_REACH),
@@ -196,19 +212,30 @@ static bool may_be_expression(const Candidate *candidate)
         return value_matches(candidate,
                              REGEX("^[-$%^,;:+)]|\\w\\|\\w+[:|]|\\[\\w+=|<\\w+>|\\\\[a-z.]|"
                                    "^[a-z_/]+#[a-z_]+$"));
+    if (is_in_environment(candidate) && value_matches(candidate, REGEX("^[!@*#]\\w+$")))
+        return false;
     return value_matches(candidate, REGEX("^[$%@*&!+~#=:-]|=|^[\\w$]+(?:[!?]?[.+*][\\w$]+)+!?$"));
+}
+
+/* As in `{password:a1b2c3}`, and not in `${PASSWORD:a1b2c3}`. */
+static bool is_last_in_object(const Candidate *candidate)
+{
+    return !is_quoted(candidate) && context_holds(context_after(candidate, 1), "}") &&
+           !context_matches(context_before(candidate, LINE_REACH), REGEX("\\$\\{[\\w.-]+:-?\\z"));
 }
 
 bool validate_password_setting(Candidate *candidate)
 {
     SecretMatch *match = &candidate->match;
-    bool composed = password_is_composed(match->value);
+    bool grouped = strchr(match->value, ' ') != NULL;
+    bool composed = grouped ? !text_is_wordy(match->value) : password_is_composed(match->value);
     if (strlen(match->value) < PASSWORD_LEAST || !(composed || is_plain_setting(candidate)))
         return false;
     match->name = name_at_anchor(candidate);
     match->guessable = true;
     if (!name_ends_in_password(match->name) || password_is_placeholder(match->value) ||
-        is_public_value(candidate) || may_be_expression(candidate) || !is_assigned(candidate))
+        is_public_value(candidate) || may_be_expression(candidate) ||
+        is_last_in_object(candidate) || !is_assigned(candidate))
         return false;
     return composed || candidate_lower(candidate, CONFIDENCE_INFORMATIONAL, "it is a plain word");
 }

@@ -9,7 +9,8 @@ enum { LINE_REACH = 256, RANDOM_LEAST = 10, UNGUESSABLE_LEAST = 12 };
 static bool is_literal(const char *password)
 {
     return !password_is_placeholder(password) &&
-           !regex_finds(REGEX("^[$%-]|^[~.]*/|\\$[A-Z_]{3}|^\\+.*\\+$"), password);
+           !regex_finds(REGEX("^[$%-]|^[~.]*/|\\$[A-Z_]{3}|^\\+.*\\+$|^[\\d.]+(?::\\d+)+$"),
+                        password);
 }
 
 static bool names_a_local_host(const Candidate *candidate)

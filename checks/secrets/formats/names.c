@@ -4,6 +4,9 @@
 
 enum { NAME_REACH = 64 };
 
+/* So that `plaid_key` does not end in `id_key`. */
+#define WORD_START "(?:(?<![a-z])|(?-i:(?<=[a-z])(?=[A-Z])))"
+
 static size_t word_start(const char *bytes, size_t at, size_t floor)
 {
     while (at > floor && (g_ascii_isalnum(bytes[at - 1]) || bytes[at - 1] == '_'))
@@ -39,9 +42,9 @@ char *name_at_anchor(const Candidate *candidate)
 static bool names_an_attribute(const char *name)
 {
     const GRegex *attribute =
-        REGEX("(?i)secretar|tokeni[sz]|(?:page|next|continuation|sync|cancel|csrf|"
-              "xsrf|authenticity|idempotency|request|(?<!ex)change|resume|lock|forward|backward|"
-              "update)[_-]?token|"
+        REGEX("(?i)secretar|tokeni[sz]|(?:continuation|cancel|csrf|xsrf|authenticity|idempotency|"
+              "request|resume|forward|backward|update|" WORD_START
+              "(?:(?:next|prev)?page|next|sync|change|lock))[_-]?token|"
               "hashed|encrypted|"
               "(?:hash|digest|sha\\d*|md5|checksum|salt|name|path|file|ur[il]|endpoint|type|"
               "regexp?|pattern|format|chars|charset|alphabet|prefix|label|header|field|version|"
@@ -58,7 +61,9 @@ static bool names_a_public_key(const char *name)
     const GRegex *public =
         REGEX("(?i)public|publishable|(?:(?<![a-z])pub|site|anon|(?<![a-z])search(?:[_-]?only)?|"
               "docsearch|instrumentation|browser)[_.-]?(?:api[_-]?)?key$");
-    return regex_finds(public, name);
+    /* A bundler's `PUBLIC_` exposes whatever it is given, and Azure's search keys can write. */
+    const GRegex *secret = REGEX("(?i)(?:secret(?:_?key)?|private_?key|password)$|azure_?search");
+    return regex_finds(public, name) && !regex_finds(secret, name);
 }
 
 /* `pass` and `pwd` count only as a name's last word. */
@@ -67,21 +72,22 @@ static bool names_a_secret(const char *name)
     const GRegex *secret =
         REGEX("(?i:passw|passphrase|secret|token|"
               "(?:api|access|private|signing|encryption|master)[_-]?key|"
-              "(?:^|[_-]|db|ssh|store|require)(?:pass|pwd)$)|[a-z](?:Pass|Pwd)$");
+              "(?:^|[_-]|db|ssh|store|require)(?:pass|pwd)$|_pw$)|[a-z](?:Pass|Pwd)$");
     return regex_finds(secret, name);
 }
 
 /* The key of a map, a table, a message or a keyboard. */
 static bool names_a_lookup_key(const char *name)
 {
-    const GRegex *lookup = REGEX(
-        "(?i)(?:primary|foreign|unique|sort|partition|row|range|hash|shard|index|cache|dedupe?|"
-        "idempotency|routing|object|bucket|s3|file|asset|item|entry|record|node|parent|group|"
-        "lookup|map|query|message|msg|translation|i18n|label|text|field|column|schema|"
-        "project|issue|component|product|upgrade|registry|reg|hot|mon|tur|don|host|gpg|pgp|"
-        "apt|repo|kms|ssh|verify|verification|websocket|data|next|last|start|end|source|"
-        "target|id|uu?id|class|type|property|resource|event|state|page|content|document)"
-        "[_.-]?key$");
+    const GRegex *lookup =
+        REGEX("(?i)" WORD_START "(?:sub|meta|open|spread)?"
+              "(?:primary|foreign|unique|sort|partition|row|range|hash|shard|index|cache|dedupe?|"
+              "idempotency|routing|object|bucket|s3|file|asset|item|entry|record|node|parent|group|"
+              "lookup|map|query|message|msg|translation|i18n|label|text|field|column|schema|"
+              "project|issue|component|product|upgrade|registry|reg|hot|mon|tur|don|host|gpg|pgp|"
+              "apt|repo|kms|ssh|verify|verification|websocket|data|next|last|start|end|source|"
+              "target|id|uu?id|class|type|property|resource|event|state|page|content|document|"
+              "sheet|flag|experiment|image|lock|job)[_.-]?key$");
     return regex_finds(lookup, name);
 }
 
@@ -89,8 +95,7 @@ static bool suggests_a_secret(const char *name)
 {
     const GRegex *suggestive =
         REGEX("(?i)(?:[a-z0-9][ _.-]key|(?-i:[A-Za-z0-9]Key|KEY)|(?:app|auth|client|license)key|"
-              "auth(?:orization)?|bearer|cred(?:ential)?s?|_pat)"
-              "(?:[_-]?(?:\\d|prod(?:uction)?|live|dev|staging))?$");
+              "auth(?:orization)?|bearer|cred(?:ential)?s?|_pat)" NAME_VARIANT "$");
     return regex_finds(suggestive, name) && !names_a_lookup_key(name);
 }
 
@@ -106,6 +111,7 @@ NameMeaning name_meaning(const char *name)
 
 bool name_ends_in_password(const char *name)
 {
-    return regex_finds(REGEX("(?i)(?:pass(?:w(?:or)?d|phrase)?|pwd|secret(?:_?key)?)$"), name) &&
-           name_meaning(name) == NAME_SECRET;
+    const GRegex *ending = REGEX(
+        "(?i)(?:pass(?:w(?:or)?d|phrase)?|pwd?|secret(?:_?key|[_-]?string)?)" NAME_VARIANT "$");
+    return regex_finds(ending, name) && name_meaning(name) == NAME_SECRET;
 }

@@ -3,6 +3,9 @@
 
 #include "checks/secrets/formats/match.h"
 
+/* What may follow a name's last word, as in `DB_PASSWORD_PROD`. */
+#define NAME_VARIANT "(?i:[_-]?(?:v?\\d|prod(?:uction)?|live|dev|staging))?"
+
 typedef enum {
     NAME_ORDINARY,
     NAME_SUGGESTIVE, /* such as `VENDOR_KEY` or `auth`, which other things are called too */

@@ -1,6 +1,7 @@
 /* The shorthand that formats/table.c is written in. */
 #pragma once
 
+#include "checks/secrets/formats/names.h"
 #include "checks/secrets/formats/validators.h"
 
 #define CRITICAL SEVERITY_CRITICAL
@@ -52,20 +53,28 @@
 /* From a secret-sounding word to the start of the value that its name is given. */
 #define SPACE "[ \\t]{0,40}+"
 #define NAME_CLOSE "[\"'`\\]]{0,2}+" SPACE
-#define STRING_TYPE ":? ?&?(?:Optional\\[)?(?:str|[sS]tring)(?:[?\\]]| \\| None)?"
-#define TYPE OPTIONAL(EITHER(STRING_TYPE, "\\[\\d{0,4}\\]") SPACE)
+#define STRING_TYPE "(?:Optional\\[)?(?:str|[sS]tring|SecretStr|bytes)(?:[?\\]]| \\| None)?"
+#define OTHER_TYPE "\\[u8(?:; \\d{1,4})?\\]|As String|(?i:n?varchar\\(\\w{1,4}\\))"
+#define DECLARED_TYPE ":? ?(?:&(?:'static )?)?" EITHER(STRING_TYPE, OTHER_TYPE)
+#define TYPE OPTIONAL("(?:" DECLARED_TYPE "|\\[\\d{0,4}\\]|\\{ get;[a-z; ]{1,20}+\\})" SPACE)
 #define BEFORE_QUOTE "(?:[,(]|\\|\\||\\?\\?)(?= ?[\"'])"
-#define SIGN "(?::{1,3}=|:-|=>|[?:=]=?|\\.=|[!=]==?|" BEFORE_QUOTE "|(?<= ))" SPACE
+#define SIGN "(?::{1,3}=|:-|=>|<-|[?:=]=?|\\.=|[!=]==?|" BEFORE_QUOTE "|(?<= ))" SPACE
 
 /* The same where the value is a member of its own: after the name, or in what the name heads. */
-#define MEMBER "[\"']?(?:[pP]arameter|default_?)?(?:[vV]alue|[dD]efault)[\"']?" SPACE "[:=]" SPACE
-#define NEXT_MEMBER ",?\\s{0,80}+"
+#define NAMED(names) "[\"']?(?:" names ")[\"']?" SPACE "[:=]" SPACE
+#define MEMBER NAMED("(?:[pP]arameter|default_?|plaintext_|android:)?(?:[vV]alue|[dD]efault)")
+#define REMARK NAMED("[tT]ype|[dD]escription|sensitive|overwrite") "[^\\n{}]{1,200}+\\s{1,80}+"
+#define NEXT_MEMBER ",?\\s{0,80}+(?:" REMARK "){0,3}"
 #define IN_BRACES "[:=]?\\s{0,80}+\\{(?:[^{}]|\\{[^{}]{0,200}+\\}){0,400}?(?<![\\w\"'])"
 #define IN_INDENTED ":(?:\\r?\\n[^\\n]{0,200}+){0,8}?\\r?\\n" SPACE
 #define IN_ARGUMENTS ",[^()]{0,160}?[ ,]"
 #define APART "(?:" NEXT_MEMBER "|" IN_BRACES "|" IN_INDENTED "|" IN_ARGUMENTS ")" MEMBER
 /* Formatters move a long string to the next line. */
 #define WRAPPED "(?:(?<=[:=]|[:=] )\\(?\\r?\\n\\s{0,80}+)?"
+/* Calls that only give a string another type. */
+#define CONVERSION                                                                                 \
+    "(?:(?:String::from|Some|\\[\\]byte|Buffer\\.from|new TextEncoder\\(\\)\\.encode|"             \
+    "Secret(?:Str|String::from|::new)?|Field)\\((?:default=)?)?"
 #define TO_ELEMENT                                                                                 \
     "(?:</key>\\s{0,80}+<string|(?:</"                                                             \
     "\\w{1,16}|\\w{1,24}+=\"\\w{1,24}+\")?>\\s{0,80}+<[vV]alue)?>\\s{0,80}+"
@@ -73,34 +82,52 @@
 /* What follows a name, given the forms that a value takes in quotes, without and in an element. */
 #define ASSIGNED(quoted, bare, element)                                                            \
     NAME_CLOSE EITHER(TO_ELEMENT "\\K" element "(?=\\s{0,80}+</)",                                 \
-                      EITHER(APART, TYPE SIGN) EITHER(WRAPPED "[bruN@]?" quoted, bare))
+                      EITHER(APART, TYPE SIGN) EITHER(WRAPPED CONVERSION "[bruN@]?" quoted, bare))
 
 /* It holds no sign, so that no text is read again from each name within it. */
 #define LONG_LITERAL "[\\w+/.-]{199,4000}+" PADDING
 #define VISIBLE(excluded) "[^\\s\\\\\\x00-\\x1f\\x7f-\\xff" excluded "]"
 #define LITERAL(excluded) EITHER(VISIBLE(excluded) "{12,200}+", LONG_LITERAL)
-#define QUOTED_VALUE "(?:'(?=\"))?([\"'`])\\K" LITERAL("\"'`") "(?=\\1)"
+#define QUOTED_VALUE "(?:['\"](?=\"))?([\"'`])\\K" LITERAL("\"'`") "(?=\\1)"
 #define BARE_VALUE "\\K" LITERAL("\"'`,;&<>(){}\\[\\]") "(?=[\\s\\x00\"'`&;,}]|$)"
 /* In a .env file, a value may hold what would end it in code. */
 #define LINE_VALUE "(?<=[A-Z]=)\\K" LITERAL("\"'`") "(?=\\r?\\n|$)"
+#define FOLDED_VALUE "[>|]-?\\r?\\n" SPACE "\\K" LITERAL("\"'`") "(?=\\r?\\n|$)"
 #define ASSIGNED_VALUE                                                                             \
-    "[\\w-]{0,32}+" ASSIGNED(QUOTED_VALUE, EITHER(BARE_VALUE, LINE_VALUE), LITERAL("<"))
+    "[\\w-]{0,32}+" ASSIGNED(QUOTED_VALUE, "(?:" BARE_VALUE "|" LINE_VALUE "|" FOLDED_VALUE ")",   \
+                             LITERAL("<"))
 
 /* A password that a person chose may be short, and may hold any sign. */
 #define QUOTED_PASSWORD "(?:\"\\K[!#-~]{5,128}+(?=\")|'\\K[!-&(-~]{5,128}+(?='))"
-#define BARE_PASSWORD "\\K" VISIBLE("\"'`,;&|<>(){}\\[\\]") "{5,128}+(?=[\\s\\x00\"'`&;]|$)"
+#define BARE_PASSWORD                                                                              \
+    "\\K" VISIBLE("\"'`,;&|<>(){}\\[\\]") "{5,128}+(?=[\\s\\x00\"'`&;]|,\\w+\\.[\\w.]+=|$)"
+/* The fallback in `${NAME:-value}`, or Spring's `${name:value}`. */
+#define FALLBACK_PASSWORD "(?<=\\w:|:-)\\K" VISIBLE("\"'`${}") "{5,128}+(?=\\})"
+/* Google shows an app password in groups, and takes it so. */
+#define GROUPED_PASSWORD "[\"']?\\K[a-z]{4}(?: [a-z]{4}){3}(?=[\"'\\r\\n]|$)"
+#define LINE_PASSWORD "(?<=[A-Z]=)\\K" VISIBLE("\"'`") "{5,128}+(?=\\r?\\n|$)"
+#define OTHER_PASSWORD                                                                             \
+    "(?:" GROUPED_PASSWORD "|" BARE_PASSWORD "|" FALLBACK_PASSWORD "|" LINE_PASSWORD ")"
 #define ASSIGNED_PASSWORD                                                                          \
-    "(?i:w(?:or)?d|phrase|_?key)?(?: is(?= [\"']))?" ASSIGNED(QUOTED_PASSWORD, BARE_PASSWORD,      \
-                                                              VISIBLE("<") "{5,128}+")
+    "(?i:w(?:or)?d|phrase|_?key|[_-]?string)?" NAME_VARIANT                                        \
+    "(?: is(?= [\"']))?" ASSIGNED(QUOTED_PASSWORD, OTHER_PASSWORD, VISIBLE("<") "{5,128}+")
 
-/* From a program's name to one of its options, over continued lines. */
+/* From a program's name to one of its options, over continued lines or in a list of strings. */
+#define GAP "(?: {1,8}+|[\"'], ?+)"
 #define BLANK "(?:(?<=[\\\\`^])\\r?\\n[ \\t]{0,80}+|[ \\t]{1,80}+)"
-#define ARGUMENTS "(?:\\.exe)?(?:" BLANK "(?!&&)[^\\s|]{1,1000}+(?<!;)){0,32}?" BLANK
+#define ARGUMENTS "(?:\\.exe)?(?:[\"'],)?(?:" BLANK "(?!&&)[^\\s|]{1,1000}+(?<!;)){0,32}?" BLANK
 #define ARGUMENT EITHER(QUOTED_PASSWORD, BARE_PASSWORD)
 #define WORD "[^\\s|]{1,128}+ {1,8}+"
-#define OPTION(names) ARGUMENTS "(?:" names ")" ARGUMENT
+#define OPTION(names) ARGUMENTS "[\"']?(?:" names ")" ARGUMENT
 #define LOGIN_OPTION(names, separator)                                                             \
     ARGUMENTS "(?:" names ")[ =]{0,8}+[\"']?[^\\s" separator "]{0,128}+" separator ARGUMENT
+/* From a column's name to its value in the first row, where so many columns follow it. */
+#define COLUMN ",\\s{0,80}+[\\w`\"]{1,64}+"
+#define CELL "\\s{0,80}+(?:'[^']{0,200}+'|[\\w.?$%:]{1,64}+(?:\\(\\))?)"
+#define INSERTED(others)                                                                           \
+    "(?:" COLUMN "){" #others "}\\s{0,80}+\\)\\s{0,80}+(?i:values)\\s{0,80}+\\((?:" CELL           \
+    ",){0,16}?"                                                                                    \
+    "\\s{0,80}+'\\K(?!" HEX(32) ")[!-&(-~]{5,128}+(?='(?:," CELL "){" #others "}\\s{0,80}+\\))"
 /* From a function's name to the argument that has so many others before it. */
 #define CALL(others)                                                                               \
     "s? ?\\(\\s{0,80}+(?:[^,()\\n]{1,200}+,\\s{0,80}+){" #others "}" QUOTED_PASSWORD

@@ -119,6 +119,15 @@ bool validate_go_dsn(Candidate *candidate)
     return grade_password(candidate, candidate->match.value, host);
 }
 
+/* A line of a .pgpass is `host:port:database:user:password`. */
+bool validate_pgpass(Candidate *candidate)
+{
+    g_autofree char *host = context_capture(context_before(candidate, STRING_REACH),
+                                            REGEX("(?m:^)([\\w.*-]+):\\d+:[^\\s:]+:[^\\s:]+:\\z"));
+    candidate->match.guessable = true;
+    return host != NULL && grade_password(candidate, candidate->match.value, host);
+}
+
 /* ODBC quotes a password with the braces that templates put round a variable. */
 static void remove_odbc_braces(SecretMatch *match)
 {

@@ -159,6 +159,7 @@ bool validate_google_key(Candidate *candidate)
 {
     const GRegex *client =
         REGEX("authDomain|firebaseapp\\.com|messagingSenderId|\"current_key\"|firebaseConfig|"
+              "FirebaseOptions|"
               "maps\\.google(?:apis)?\\.com|google\\.com/maps|GCM_SENDER_ID|GMSServices|"
               "android\\.(?:geo|maps\\.v2)\\.API_KEY|google_crash_reporting_api_key");
     g_autofree char *name = context_assigned_name(candidate);
@@ -166,6 +167,13 @@ bool validate_google_key(Candidate *candidate)
              context_matches(context_around(candidate, CONFIG_REACH, CONFIG_REACH), client)) ||
            candidate_lower(candidate, CONFIDENCE_DOUBTFUL,
                            "Firebase and Maps client keys are often public on purpose");
+}
+
+bool validate_badge_token(Candidate *candidate)
+{
+    const GRegex *badge = REGEX("(?:\\.svg|\\.png|shields\\.io/\\S*)\\?\\S*\\z");
+    return !context_matches(context_before(candidate, PAIR_REACH), badge) ||
+           candidate_lower(candidate, CONFIDENCE_INFORMATIONAL, "a status badge needs it");
 }
 
 /* Meta writes base64's last three digits as ZA, ZB and ZC, so any other Z is other text. */

@@ -11,15 +11,15 @@ Validator validate_crc_base62, validate_crc_base62_lenient, validate_crc_base36,
 Validator validate_mixed, validate_named, validate_named_mixed, validate_named_secret,
     validate_aws_key_id, validate_aws_temporary_id, validate_aws_pair, validate_azure_signature,
     validate_deepseek, validate_discord_bot, validate_google_key, validate_jwt, validate_razorpay,
-    validate_meta_token;
+    validate_meta_token, validate_badge_token;
 
 /* keys.c */
 Validator validate_pem, validate_pem_encrypted, validate_pem_service_account, validate_openssh,
     validate_pgp, validate_putty, validate_jwk;
 
 /* passwords.c */
-Validator validate_database_url, validate_other_url, validate_go_dsn, validate_connection_string,
-    validate_docker_login, validate_basic_login, validate_password_hash;
+Validator validate_database_url, validate_other_url, validate_go_dsn, validate_pgpass,
+    validate_connection_string, validate_docker_login, validate_basic_login, validate_password_hash;
 
 /* assignments.c */
 Validator validate_random, validate_npm_literal, validate_assignment, validate_password_setting;
