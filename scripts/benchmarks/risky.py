@@ -1,7 +1,8 @@
-"""The built-in risky-code checks: how often they ask for review, and what they cost.
+"""The built-in scanners: how often they hold a real commit, and what the lint stage costs.
 
 GATE_BENCH_REPOS names clones of public projects, separated by colons. The last 100 commits on the
-first-parent line of each are judged against their parents, with no linter. The time is the lint
+first-parent line of each are judged against their parents, with no linter, and count as held
+for a finding of risky code or a secret, or a file that could not be read. The time is the lint
 stage's own, so it includes the start of its workers and the `change/*` checks; it is taken on those
 commits that change 8 to 12 files. Without the variable only the generated repositories are used.
 The peer is bandit, on generated Python in which every file has to be parsed.
@@ -33,9 +34,9 @@ def module(number: int, functions: int) -> str:
     return f"import os  # {number}\n" + "".join(FUNCTION.format(n=n) for n in range(functions))
 
 
-def lint(repo: Path, policy: Path, base: str, head: str) -> list[str | Path]:
+def lint(repo: Path, policy: Path, base: str, head: str, stages: str = "lint") -> list[str | Path]:
     sides = ["--repo", repo, "--base", base, "--head", head]
-    return [GATE, "run", *sides, "--policy", policy, "--only", "lint", "--format", "json"]
+    return [GATE, "run", *sides, "--policy", policy, "--only", stages, "--format", "json"]
 
 
 def report(command: list[str | Path]) -> dict[str, Any]:
@@ -50,24 +51,36 @@ def stage_milliseconds(command: list[str | Path]) -> float:
     return statistics.median(stage["duration_ms"] for stage in stages if stage["name"] == "lint")
 
 
-def asks_for_review(finding: dict[str, Any]) -> bool:
-    return finding["rule"].startswith(("risky/", "gate/")) and finding["action"] != "note"
+def held_by(command: list[str | Path]) -> dict[str, str]:
+    """The rules of the scanners that hold a commit, each with its action."""
+    return {
+        finding["rule"]: finding["action"]
+        for finding in report(command)["findings"]
+        if finding["rule"].startswith(("risky/", "secret/", "gate/"))
+        and finding["action"] in ("review", "block")
+    }
 
 
 def replay(repos: list[Path], policy: Path) -> Iterator[Figure]:
     times = []
+    everything: list[dict[str, str]] = []
     for repo in repos:
         heads = git(repo, "rev-list", "--first-parent", "--min-parents=1", f"-{COMMITS}", "HEAD")
-        reviewed = []
+        held = {}
         for head in heads.split():
-            command = lint(repo, policy, f"{head}^", head)
-            if any(map(asks_for_review, report(command)["findings"])):
-                reviewed.append(head[:7])
+            held[head[:7]] = held_by(lint(repo, policy, f"{head}^", head, "lint,secrets"))
             if 8 <= len(git(repo, "diff", "--name-only", f"{head}^", head).splitlines()) <= 12:
-                times.append(stage_milliseconds(command))
-        share = 100 * len(reviewed) / len(heads.split())
-        name = f"Commits of {repo.name} that `risky/*` sends to review"
-        yield Figure(name, share, "%", at_most=5, detail=" ".join(reviewed))
+                times.append(stage_milliseconds(lint(repo, policy, f"{head}^", head)))
+        everything += held.values()
+        named = [f"{head} ({', '.join(rules)})" for head, rules in held.items() if rules]
+        name = f"Commits of {repo.name} that the scanners hold"
+        yield Figure(name, 100 * len(named) / len(held), "%", detail=" ".join(named))
+    if everything:
+        for action, target in (("review", 3), ("block", 0)):
+            count = sum(action in rules.values() for rules in everything)
+            detail = f"{count} of {len(everything)}"
+            share = 100 * count / len(everything)
+            yield Figure(f"All commits: {action}", share, "%", at_most=target, detail=detail)
     if times:
         detail = f"{len(times)} commits; the slowest took {max(times):g} ms"
         name = "Built-in checks on a real change of about 10 files, median"

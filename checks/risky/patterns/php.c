@@ -44,9 +44,9 @@ const Pattern patterns_php[] = {
      {{is_dynamic, "0"}, {lacks_argument, NULL, "allowed_classes\\W++(?!true)|^serialize\\("}}},
 
     {ON_CALL,
-     "*.query *.exec *.prepare *.multi_query *.real_query *.querySingle *.executeQuery "
+     "*.query *.exec *.prepare *.multi_query *.real_query *.querySingle "
      "*.executeStatement "
-     "*.createQuery *.createNativeQuery *.fetchAllAssociative *.fetchAssociative *.fetchOne "
+     "*.createQuery *.createNativeQuery *.fetchAllAssociative *.fetchAssociative "
      "*.get_results "
      "*.get_row *.get_var *.get_col *.DB.select *.DB.selectOne *.DB.insert *.DB.update *.DB.delete "
      "*.DB.statement "
