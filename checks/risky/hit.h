@@ -9,7 +9,8 @@ typedef struct {
     Risk risk;
     const char *problem;
     const char *remedy;
-    bool is_minor; /* it has low severity, whatever its risk */
+    bool is_minor;  /* it has low severity, whatever its risk */
+    bool is_option; /* it stays the same hit when the other arguments of its call change */
 } Hazard;
 
 typedef struct {

@@ -112,6 +112,6 @@ def run() -> Iterator[Figure]:
     repos = [Path(path) for path in os.environ.get("GATE_BENCH_REPOS", "").split(":") if path]
     with repository() as repo:
         policy = repo.parent / "policy.yml"
-        policy.write_text("lint: []\n")
+        policy.write_text("lint: []\ntest: []\n")
         yield from replay(repos, policy)
         yield from generated(repo, policy)

@@ -75,7 +75,7 @@ static void describe_site(Hit *hit, const Site *site, const Pattern *pattern)
     const Syntax *syntax = site->syntax;
     TSNode call = site->kind == ON_CALL ? site->node : site_outer_call(site);
     g_autoptr(Nodes) arguments = syntax_arguments(syntax, call);
-    if (syntax_role(syntax, nodes_at(arguments, 0)) != ROLE_PAIR)
+    if (!pattern->hazard->is_option && syntax_role(syntax, nodes_at(arguments, 0)) != ROLE_PAIR)
         describe_source(hit, syntax, nodes_at(arguments, 0));
     if (site->kind == ON_REFERENCE && pattern->when[0].holds != NULL)
         describe_source(hit, syntax, site_expression(site));

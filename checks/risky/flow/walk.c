@@ -90,7 +90,7 @@ static bool walk_once(Flow *flow, GError **error)
 {
     g_autoptr(Nodes) trail = g_array_new(FALSE, FALSE, sizeof(TSNode));
     g_autoptr(GArray) frames = g_array_new(FALSE, FALSE, sizeof(Frame));
-    g_autoptr(GArray) results = g_array_new(FALSE, FALSE, sizeof(Result));
+    g_autoptr(GArray) results = g_array_sized_new(FALSE, FALSE, sizeof(Result), 1);
     g_autoptr(GTree) called = string_map_new(NULL);
     flow->trail = trail;
     flow->frames = frames;

@@ -2,27 +2,29 @@
 
 const Hazard hazard_debug = {
     RISK_WEB_CONFIG, "turns on debug mode, which shows visitors the source and may run their code",
-    "Take it from a setting that is off by default."};
+    "Take it from a setting that is off by default.", .is_option = true};
 const Hazard hazard_cors = {RISK_WEB_CONFIG,
                             "opens CORS to any origin, with the user's credentials",
-                            "List the origins that need credentials."};
+                            "List the origins that need credentials.", .is_option = true};
 const Hazard hazard_cookie = {RISK_WEB_CONFIG, "lets scripts or plain HTTP read a cookie",
-                              "Turn it on. If development needs it off, take it from a setting."};
+                              "Turn it on. If development needs it off, take it from a setting.",
+                              .is_option = true};
 const Hazard hazard_bare_cookie = {RISK_WEB_CONFIG,
                                    "sets a session's cookie without `HttpOnly` and `Secure`",
                                    "Set both, so that scripts and plain HTTP cannot read it."};
-const Hazard hazard_csrf = {RISK_WEB_CONFIG,
-                            "turns off the CSRF check, so another site can post as the user",
-                            "Leave it on, and send the CSRF token with the request."};
+const Hazard hazard_csrf = {
+    RISK_WEB_CONFIG, "turns off the CSRF check, so another site can post as the user",
+    "Leave it on, and send the CSRF token with the request.", .is_option = true};
 const Hazard hazard_signing_key = {
     RISK_WEAK_SECRET, "has a signing key, or a fallback for one, that is written in the source",
-    "Read the key from the environment, and refuse to start without it."};
+    "Read the key from the environment, and refuse to start without it.", .is_option = true};
 const Hazard hazard_entities = {RISK_XML,
                                 "lets an XML document read files and URLs through its entities",
-                                "Leave entities and DTDs off."};
+                                "Leave entities and DTDs off.", .is_option = true};
 
 const Hazard hazard_no_escaping = {RISK_HTML, "does not escape the values in its templates",
-                                   "Pass `autoescape=True`, or `select_autoescape()`."};
+                                   "Pass `autoescape=True`, or `select_autoescape()`.",
+                                   .is_option = true};
 
 const Hazard hazard_trusted_markup = {
     RISK_HTML, "marks as safe a piece of markup that a value was pasted into",

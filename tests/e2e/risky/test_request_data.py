@@ -126,6 +126,15 @@ def test_scripts_in_pages_are_followed(repo):
     assert places(result) == [("risky/html", 4)] * 3
 
 
+def test_an_old_setting_is_not_new_when_the_options_beside_it_change(repo):
+    code = """
+        app.use(cors({origin: true, credentials: true, maxAge: 1}))
+        jwt.sign({id: 1}, process.env.KEY || 'change-me')
+    """
+    assert len(judge(repo, {}, {"a.js": code}).findings("risky/")) == 2
+    assert judge(repo, {"b.js": code}, {"b.js": code.replace("1}", "2}")}).code == PASS
+
+
 def test_a_new_route_needs_the_guard_of_its_neighbours(repo):
     added = GUARDED + "router.delete('/orders/:id', orders.remove)\n"
     finding = judge(repo, {"a.js": GUARDED}, {"a.js": added}).finding("risky/web-config")
