@@ -131,8 +131,9 @@ def test_an_old_setting_is_not_new_when_the_options_beside_it_change(repo):
         app.use(cors({origin: true, credentials: true, maxAge: 1}))
         jwt.sign({id: 1}, process.env.KEY || 'change-me')
     """
-    assert len(judge(repo, {}, {"a.js": code}).findings("risky/")) == 2
-    assert judge(repo, {"b.js": code}, {"b.js": code.replace("1}", "2}")}).code == PASS
+    added = code.replace("true, credentials", "'*', credentials").replace("KEY", "SECRET")
+    result = judge(repo, {"old.js": code}, {"old.js": code.replace("1}", "2}"), "new.js": added})
+    assert [f["path"] for f in result.findings("risky/")] == ["new.js"] * 2
 
 
 def test_a_new_route_needs_the_guard_of_its_neighbours(repo):
