@@ -18,7 +18,8 @@
 /* Python refuses to add a number to a text. */
 static bool is_python_number(const Site *site, TSNode hole)
 {
-    TSNode sum = node_is(hole, "binary_operator") ? hole : ts_node_parent(hole);
+    TSNode sum =
+        !node_exists(hole) || node_is(hole, "binary_operator") ? hole : ts_node_parent(hole);
     if (!node_is(sum, "binary_operator"))
         return false;
     g_autofree char *source = node_text(sum, site->syntax->text);

@@ -56,3 +56,9 @@ Test(risky_limits, a_parse_that_hoards_memory_is_refused)
     cr_expect(error_is(error, GATE_ERROR_LIMIT));
     cr_expect(strstr(error->message, "MiB of memory"));
 }
+
+Test(risky_limits, a_statement_that_is_cut_off_inside_a_value_is_still_read)
+{
+    g_autoptr(Hits) hits = scan_text("a.rb", "db.execute(<<~SQL, 1)\n  SELECT a FROM #{}\nSQL\n");
+    cr_expect_eq(hits->len, 1);
+}
