@@ -162,7 +162,7 @@ static Route *read_call(const Syntax *syntax, Trail trail)
                                            node_exists(path) ? ts_node_start_byte(path) : 0);
     g_autofree char *router =
         regex_capture(REGEX("^(?:this\\.|\\w\\.(?=\\w+\\.))?\\$?(\\w+)\\s*(?:\\.|::|->)"), before);
-    if (arguments->len < 2 || syntax_role(syntax, path) != ROLE_STRING ||
+    if (arguments->len < 2 || !node_exists(handler) || syntax_role(syntax, path) != ROLE_STRING ||
         !pattern_finds(ROUTERS, router))
         return NULL;
     Role role = syntax_role(syntax, handler);
