@@ -143,7 +143,7 @@ void flow_enter_function(Flow *flow);
 const Taint *flow_leave_function(Flow *flow);
 void flow_return(Flow *flow, TSNode expression, const Taint *value);
 /* False if the file has no function of that name. */
-bool flow_call_own(Flow *flow, const char *name, TSNode call, const Taint *arguments,
+bool flow_call_own(Flow *flow, const char *name, TSNode node, const Taint *arguments,
                    const Taint **result);
 
 /* calls.c */
@@ -163,7 +163,7 @@ static inline const Taint *argument_at(const Call *call, int position)
 
 typedef struct Callee Callee;
 void callee_free(void *callee);
-const Taint *flow_call(Flow *flow, TSNode call);
+const Taint *flow_call(Flow *flow, TSNode node);
 /* What the call so many steps up is made on. */
 const Taint *flow_receiver(Flow *flow, size_t steps_up);
 

@@ -58,11 +58,10 @@ Key flow_key(Flow *flow, TSNode key, bool is_spelled, TSNode whole)
     if (syntax_role(syntax, key) == ROLE_LIST)
         key = syntax_unwrap(syntax, node_first_child(key));
     Role role = syntax_role(syntax, key);
-    if (flow_kind(flow, key) == KIND_SYMBOL) {
-        found.name = arena_take(flow->arena, name_of_key(syntax, key));
-    } else if (role == ROLE_LITERAL && flow_starts_like(flow, key, REGEX("^\\d\\z"))) {
+    if (role == ROLE_LITERAL && flow_starts_like(flow, key, REGEX("^\\d\\z"))) {
         found.position = g_ascii_digit_value(node_source(key, syntax->text).bytes[0]);
-    } else if (role == ROLE_STRING || (is_spelled && node_exists(key))) {
+    } else if (role == ROLE_STRING || flow_kind(flow, key) == KIND_SYMBOL ||
+               (is_spelled && node_exists(key))) {
         found.name = arena_take(flow->arena, name_of_key(syntax, key));
     }
     return found;

@@ -14,7 +14,7 @@ typedef struct {
 
 /* NULL if the node being visited declares none. */
 Route *route_read(const Syntax *syntax, Trail trail, const Decorators *decorators);
-void route_free(void *route);
+void route_free(void *data);
 
 /* Whether the file may hold routes that must each bring their own guard. */
 bool routes_may_be_in(const Blob *file);
