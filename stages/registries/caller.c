@@ -157,7 +157,7 @@ static void read_reported(CallerRegistries *caller, const char *reported)
     caller->has_none = regex_finds(REGEX("^(?:off|direct|file:)"), reported);
     named_registries_read(caller->named, URL_LIST, REGISTRY_INSTEAD, reported);
     NamedRegistry *only = caller->named->len == 1 ? caller->named->pdata[0] : NULL;
-    if (only != NULL && registry_is_public(caller->ecosystem, only->url))
+    if (only != NULL && registry_is_public(caller, only->url))
         g_ptr_array_set_size(caller->named, 0);
 }
 
@@ -183,10 +183,20 @@ static char *read_unproxied(const char *checkout)
                              ?: regex_capture(REGEX("(?m)^GOPRIVATE=(.+)"), file);
 }
 
+static char *find_public_registry(const Ecosystem *ecosystem, const char *checkout)
+{
+    if (ecosystem->ask_public_registry == NULL)
+        return g_strdup(ecosystem->public_registry);
+    g_autofree char *answer =
+        tool_run(ecosystem->ask_public_registry, checkout, TOOL_QUESTION_SECONDS, NULL);
+    return regex_capture(REGEX("^(https?://\\S+?)/?$"), answer);
+}
+
 CallerRegistries *caller_registries_find(const Ecosystem *ecosystem, const char *checkout)
 {
     CallerRegistries *caller = g_new(CallerRegistries, 1);
     *caller = (CallerRegistries){ecosystem, named_registries_new()};
+    caller->public_registry = find_public_registry(ecosystem, checkout);
     if (ecosystem_source(ecosystem) != NULL)
         ask_manager(caller, ecosystem_source(ecosystem), checkout);
     if (ecosystem->id == ECOSYSTEM_GO)
@@ -204,6 +214,7 @@ CallerRegistries *caller_registries_find(const Ecosystem *ecosystem, const char 
 void caller_registries_free(CallerRegistries *caller)
 {
     g_ptr_array_unref(caller->named);
+    g_free(caller->public_registry);
     g_free(caller->unproxied);
     g_free(caller);
 }
@@ -224,8 +235,8 @@ void caller_choose(const CallerRegistries *caller, const char *name, GPtrArray *
 {
     g_autofree char *scope = g_strndup(name, ecosystem_owner_length(caller->ecosystem, name));
     bool is_replaced = named_registries_choose(caller->named, scope, urls) || caller->has_none;
-    if (!is_replaced)
-        g_ptr_array_add(urls, (char *)caller->ecosystem->public_registry);
+    if (!is_replaced && caller->public_registry != NULL)
+        g_ptr_array_add(urls, caller->public_registry);
     for (size_t i = 0; i < G_N_ELEMENTS(companions); i++) {
         if (companions[i].ecosystem == caller->ecosystem->id &&
             pattern_finds(companions[i].names, name))
@@ -233,12 +244,13 @@ void caller_choose(const CallerRegistries *caller, const char *name, GPtrArray *
     }
 }
 
-bool registry_is_public(const Ecosystem *ecosystem, const char *url)
+bool registry_is_public(const CallerRegistries *caller, const char *url)
 {
-    const PackageSource *source = ecosystem_source(ecosystem);
+    const PackageSource *source = ecosystem_source(caller->ecosystem);
     g_auto(Location) location = {0};
     g_auto(Location) usual = {0};
-    return location_parse(&location, url) && location_parse(&usual, ecosystem->public_registry) &&
+    return caller->public_registry != NULL && location_parse(&location, url) &&
+           location_parse(&usual, caller->public_registry) &&
            (text_equal(location.host, usual.host) ||
             (source != NULL && strings_contain(source->hosts, location.host)));
 }

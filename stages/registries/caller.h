@@ -16,9 +16,10 @@ char *caller_read(const char *places, const char *checkout);
 
 typedef struct {
     const Ecosystem *ecosystem;
-    GPtrArray *named; /* NamedRegistry, whose URLs may hold a login */
-    char *unproxied;  /* Go's patterns of modules that no proxy is told about, or NULL */
-    bool has_none;    /* the usual registry is turned off */
+    GPtrArray *named;      /* NamedRegistry, whose URLs may hold a login */
+    char *public_registry; /* NULL if the program that knows it is not installed */
+    char *unproxied;       /* Go's patterns of modules that no proxy is told about, or NULL */
+    bool has_none;         /* the usual registry is turned off */
 } CallerRegistries;
 
 CallerRegistries *caller_registries_find(const Ecosystem *ecosystem, const char *checkout);
@@ -28,4 +29,4 @@ bool caller_keeps_private(const CallerRegistries *caller, const char *name);
 /* Appends the borrowed URLs in which the package would be looked for. */
 void caller_choose(const CallerRegistries *caller, const char *name, GPtrArray *urls);
 /* Whether the URL is the public registry's, for which the caller's stands in. */
-bool registry_is_public(const Ecosystem *ecosystem, const char *url);
+bool registry_is_public(const CallerRegistries *caller, const char *url);

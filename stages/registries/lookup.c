@@ -67,12 +67,12 @@ static bool has_scope_registry(const CallerRegistries *caller, const char *name)
 static void choose_registries(RegistryClient *client, Lookup *lookup)
 {
     const Package *package = &lookup->package;
-    const CallerRegistries *caller = caller_of(client, package->ecosystem);
+    const CallerRegistries *caller = lookup->caller = caller_of(client, package->ecosystem);
     bool uses_callers = !json_get_bool(lookup->json, "instead") ||
                         has_scope_registry(caller, package->name) ||
                         g_str_has_prefix(package->name, JSR_SCOPE);
     FOR_EACH_MEMBER(url, unused, json_object_get(lookup->json, "registries")) {
-        if (registry_is_public(package->ecosystem, url))
+        if (registry_is_public(caller, url))
             uses_callers = true;
         else if (url_is_http(url))
             add_registry(client, lookup, url);
@@ -91,7 +91,7 @@ Lookup *lookup_new(RegistryClient *client, const json_t *json)
     *lookup = (Lookup){json, .registries = g_ptr_array_new()};
     const Package *package = &lookup->package;
     if (!package_from_json(&lookup->package, &lookup->via, json_object_get(json, "package")) ||
-        package->ecosystem->public_registry == NULL) {
+        !ecosystem_has_registry(package->ecosystem)) {
         lookup_free(lookup);
         return NULL;
     }
@@ -161,7 +161,7 @@ static bool was_asked(const Lookup *lookup, const char *url)
         if (url_same_origin(registry->url, url))
             return true;
     }
-    return registry_is_public(lookup->package.ecosystem, url);
+    return registry_is_public(lookup->caller, url);
 }
 
 const char *lookup_elsewhere(const Lookup *lookup)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "checks/dependencies/packages/package.h"
+#include "stages/registries/caller.h"
 #include "stages/registries/protocols.h"
 
 typedef struct {
@@ -9,7 +10,8 @@ typedef struct {
     Package package, via;
     Inquiry inquiry;
 
-    GPtrArray *registries; /* Registry, borrowed, in the order of asking */
+    GPtrArray *registries;          /* Registry, borrowed, in the order of asking */
+    const CallerRegistries *caller; /* NULL if the policy names the registry, or it is private */
     bool from_policy;
     bool needs_control; /* Not Found counts only if they admit to a package of the base */
     bool is_private;    /* the caller's settings keep it from registries */

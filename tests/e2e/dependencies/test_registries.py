@@ -2,12 +2,23 @@
 
 import base64
 import json
+import os
+import subprocess
 import time
+from urllib.parse import urlsplit
 
 import pytest
 from support.osv import Registry, npm_lock
 from support.repo import PASS, REVIEW
 
+
+def default_npm_host():
+    command = ["npm", "config", "get", "registry", "--userconfig=/none", "--globalconfig=/dev/null"]
+    url = subprocess.check_output(command, cwd="/", env={"PATH": os.environ["PATH"]}, text=True)
+    return urlsplit(url.strip()).hostname
+
+
+NPM_HOST = default_npm_host()
 FILES = {"files": [{"url": "real-1.0.tar.gz"}]}
 POM = "<project><dependencies>{}</dependencies></project>"
 CSPROJ = (
@@ -105,7 +116,7 @@ CASES = {
         NPM,
         {
             "package-lock.json": npm_lock(
-                {"real@1.0.0": {}, "made-up@1.0.0": {}}, registry="https://registry.npmjs.org"
+                {"real@1.0.0": {}, "made-up@1.0.0": {}}, registry=f"https://{NPM_HOST}"
             )
         },
         {"real": {}},
@@ -176,7 +187,7 @@ def test_an_invented_name_is_found_through_the_caller_s_settings(server, look_up
 def test_without_settings_the_public_registry_is_asked_and_its_silence_is_a_note(look_up):
     result = look_up({}, REQUIREMENTS | package_json("real"), {})
     hosts = sorted(f["message"].split()[3] for f in result.findings("gate/incomplete"))
-    assert result.code == PASS and hosts == ["pypi.org", "registry.npmjs.org"]
+    assert result.code == PASS and hosts == sorted(["pypi.org", NPM_HOST])
     assert "no registry answered for 3 of 3 new names" in result.stage("sca")["reason"]
 
 
