@@ -67,8 +67,8 @@ static bool wants_routes(const char *path)
 
 static bool scan_routes(Scan *scan, GError **error)
 {
-    if (!wants_routes(scan->file->path) || scan->file->size > PARSE_SIZE_LIMIT ||
-        !routes_may_be_in(scan->file) || file_is_bundle(scan->file))
+    if (!wants_routes(scan->file->path) || !routes_may_be_in(scan->file) ||
+        file_is_bundle(scan->file))
         return true;
     g_autoptr(GPtrArray) routes = g_ptr_array_new_with_free_func(route_free);
     Search search = {scan_syntax(scan, error), .routes = routes};

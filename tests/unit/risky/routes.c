@@ -75,3 +75,16 @@ Test(routes, calls)
         STRINGS("Route::middleware('auth')->group(function () { Route::post('/c', [A::class, "
                 "'c']); });"));
 }
+
+Test(routes, a_file_of_routes_that_is_too_large_to_parse_is_refused)
+{
+    g_autoptr(GString) text = g_string_new("router.delete('/a', a)\n");
+    while (text->len <= PARSE_SIZE_LIMIT)
+        g_string_append(text, "// filler\n");
+    Blob file = blob_of_string("a.js", text->str);
+    g_autoptr(Hits) hits = hits_new();
+    g_autoptr(GError) error = NULL;
+
+    cr_assert_not(scan_file(&file, hits, &error));
+    cr_expect(error_is(error, GATE_ERROR_LIMIT));
+}
