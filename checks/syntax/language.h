@@ -38,6 +38,11 @@ typedef enum {
     ROLE_MODIFIERS,   /* holds modifiers and attributes, of its parent or of what it declares */
 } Role;
 
+static inline bool role_is_function(Role role)
+{
+    return role == ROLE_FUNCTION || role == ROLE_METHOD;
+}
+
 typedef struct Syntax Syntax;
 
 /* Parts are fields of the grammar. Without a field, the first is the first child, and the second is

@@ -72,11 +72,6 @@ void outliner_list_export(Outliner *outliner, TSNode name)
         g_ptr_array_add(outliner->listed, outliner_add(outliner, NULL, name, name, name));
 }
 
-static bool is_function(Role role)
-{
-    return role == ROLE_FUNCTION || role == ROLE_METHOD;
-}
-
 /* Reads what stands before `name`, but not the earlier declarations of `int a, b`. */
 static void read_modifiers(const Syntax *syntax, TSNode node, TSNode name, Item *item)
 {
@@ -91,7 +86,7 @@ static void read_modifiers(const Syntax *syntax, TSNode node, TSNode name, Item 
         if (role == ROLE_ATTRIBUTE)
             g_ptr_array_add(item->attributes, g_steal_pointer(&text));
         else if (role == ROLE_MODIFIERS || (ts_node_end_byte(child) > ts_node_start_byte(name) &&
-                                            (is_function(role) || role == ROLE_TYPE)))
+                                            (role_is_function(role) || role == ROLE_TYPE)))
             read_modifiers(syntax, child, name, item);
         else if (!ts_node_is_extra(child) && ts_node_end_byte(child) <= ts_node_start_byte(name) &&
                  strlen(item->modifiers) < QUALIFIED_LIMIT)
@@ -133,7 +128,7 @@ void outliner_add_test_call(Outliner *outliner, Trail trail, TSNode title, TSNod
     Item *test = outliner_add(outliner, NULL, call, call, title);
     test->line = test->first_line;
     test->is_test = true;
-    if (is_function(syntax_role(outliner->syntax, function)))
+    if (role_is_function(syntax_role(outliner->syntax, function)))
         read_signature(outliner, function, test);
     set_unread(outliner, test->whole, false);
     outliner->enclosing = test;
@@ -147,7 +142,7 @@ static Item *declare_variable(Outliner *outliner, Trail trail)
     TSNode name = syntax_unwrap(syntax, syntax_first(syntax, node));
     TSNode value = syntax_unwrap(syntax, syntax_second(syntax, node));
     bool is_pair = syntax_role(syntax, node) == ROLE_PAIR;
-    if (!is_function(syntax_role(syntax, value))) {
+    if (!role_is_function(syntax_role(syntax, value))) {
         bool counts =
             !is_pair && syntax_role(syntax, name) == ROLE_NAME && !outliner_is_local(outliner);
         return counts ? outliner_declare(outliner, trail, name) : NULL;
@@ -172,13 +167,13 @@ static Item *declare(Outliner *outliner, Trail trail)
     Role role = syntax_role(syntax, node);
     if (role == ROLE_ASSIGNMENT || role == ROLE_PAIR || role == ROLE_FIELD)
         return declare_variable(outliner, trail);
-    bool declares =
-        is_function(role) || role == ROLE_CLASS || role == ROLE_TYPE || role == ROLE_DECLARATION;
+    bool declares = role_is_function(role) || role == ROLE_CLASS || role == ROLE_TYPE ||
+                    role == ROLE_DECLARATION;
     if (!declares || ts_node_eq(node, outliner->named_value))
         return NULL;
     Item *item =
         outliner_declare(outliner, trail, syntax_unwrap(syntax, syntax_first(syntax, node)));
-    item->is_function = is_function(role);
+    item->is_function = role_is_function(role);
     read_signature(outliner, node, item);
     return item;
 }

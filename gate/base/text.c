@@ -54,6 +54,15 @@ Blob *text_decode(const Blob *blob, GError **error)
     return blob_new_take(blob->path, text, (size_t)size);
 }
 
+unsigned text_count_newlines(const char *bytes, size_t size)
+{
+    unsigned count = 0;
+    for (const char *end = bytes + size; (bytes = memchr(bytes, '\n', end - bytes)) != NULL;
+         bytes++)
+        count++;
+    return count;
+}
+
 bool text_next_line(const Blob *blob, Line *line)
 {
     if (line->next >= blob->size)

@@ -22,6 +22,7 @@ typedef struct {
     size_t next;
 } Line;
 bool text_next_line(const Blob *blob, Line *line);
+unsigned text_count_newlines(const char *bytes, size_t size);
 
 /* Insertions, deletions, substitutions and swaps of neighbours between two short words. */
 unsigned text_distance(const char *left, const char *right);

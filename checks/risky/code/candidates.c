@@ -149,3 +149,10 @@ bool candidate_matches(const Candidate *candidate, const Syntax *syntax, const c
     }
     return false;
 }
+
+const char *candidate_subject(const Candidate *candidate, const char *name)
+{
+    if (text_equal(name, "`"))
+        return "backticks";
+    return strchr("*?", candidate->name[0]) != NULL ? candidate->name + strlen("*.") : name;
+}

@@ -17,3 +17,5 @@ GPtrArray *candidates_find(const Pattern *patterns, size_t row_size, const Blob 
 
 /* Whether a dotted name is the candidate's, be it through a wildcard import. */
 bool candidate_matches(const Candidate *candidate, const Syntax *syntax, const char *name);
+/* What a message calls a site of that name. Borrowed. */
+const char *candidate_subject(const Candidate *candidate, const char *name);

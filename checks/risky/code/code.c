@@ -44,15 +44,6 @@ static const Pattern *patterns_of(const Language *language)
     return NULL;
 }
 
-static bool conditions_hold(const Pattern *pattern, const Site *site)
-{
-    for (size_t i = 0; i < CONDITION_LIMIT; i++) {
-        if (!condition_holds(&pattern->when[i], site))
-            return false;
-    }
-    return true;
-}
-
 static void describe_source(Hit *hit, const Syntax *syntax, TSNode node)
 {
     Blob source = node_source(node, syntax->text);
@@ -89,13 +80,6 @@ static void describe_site(Hit *hit, const Site *site, const Pattern *pattern)
         describe_value(hit, syntax, node);
 }
 
-static const char *subject_of(const Candidate *candidate, const char *name)
-{
-    if (text_equal(name, "`"))
-        return "backticks";
-    return strchr("*?", candidate->name[0]) != NULL ? candidate->name + strlen("*.") : name;
-}
-
 static void add_hit(Hits *hits, const Site *site, const Candidate *candidate, const char *name)
 {
     TSNode place = site->node;
@@ -103,7 +87,7 @@ static void add_hit(Hits *hits, const Site *site, const Candidate *candidate, co
         place = syntax_method(site->syntax, site->node);
     else if (site->kind == ON_DEFINITION)
         place = syntax_first(site->syntax, site->node);
-    Hit *hit = hits_add(hits, candidate->pattern->hazard, subject_of(candidate, name),
+    Hit *hit = hits_add(hits, candidate->pattern->hazard, candidate_subject(candidate, name),
                         node_first_line(node_exists(place) ? place : site->node));
     hit->last_line = node_last_line(site->node);
     describe_site(hit, site, candidate->pattern);

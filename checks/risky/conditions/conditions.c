@@ -127,7 +127,7 @@ bool result_is_unused(const Site *site, UNUSED TSNode operand, UNUSED const char
     return node_is(trail_up(site->trail, 1), "expression_statement");
 }
 
-bool condition_holds(const Condition *condition, const Site *site)
+static bool condition_holds(const Condition *condition, const Site *site)
 {
     if (condition->holds == NULL)
         return true;
@@ -139,4 +139,13 @@ bool condition_holds(const Condition *condition, const Site *site)
             return true;
     }
     return false;
+}
+
+bool conditions_hold(const Pattern *pattern, const Site *site)
+{
+    for (size_t i = 0; i < CONDITION_LIMIT; i++) {
+        if (!condition_holds(&pattern->when[i], site))
+            return false;
+    }
+    return true;
 }

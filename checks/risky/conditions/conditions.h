@@ -51,4 +51,4 @@ Test makes_secret;
 /* A name anywhere in the function does, if that is short. */
 Test handles_secret;
 
-bool condition_holds(const Condition *condition, const Site *site);
+bool conditions_hold(const Pattern *pattern, const Site *site);

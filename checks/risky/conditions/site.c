@@ -115,11 +115,6 @@ Nodes *site_operands(const Site *site, const char *operand)
     return g_array_append_vals(g_array_new(FALSE, FALSE, sizeof found), &found, node_exists(found));
 }
 
-static bool is_function(Role role)
-{
-    return role == ROLE_FUNCTION || role == ROLE_METHOD;
-}
-
 TSNode site_expression(const Site *site)
 {
     TSNode node = site->node;
@@ -128,7 +123,7 @@ TSNode site_expression(const Site *site)
         Role role = syntax_role(site->syntax, parent);
         if (role == ROLE_ASSIGNMENT || role == ROLE_PAIR)
             return parent;
-        if (role == ROLE_BLOCK || is_function(role) ||
+        if (role == ROLE_BLOCK || role_is_function(role) ||
             g_str_has_suffix(ts_node_type(parent), "_statement") ||
             syntax_role(site->syntax, node_field(parent, "consequence")) == ROLE_BLOCK)
             break;
@@ -140,7 +135,7 @@ TSNode site_expression(const Site *site)
 TSNode site_function(const Site *site)
 {
     for (size_t steps = 0; steps < MIN(site->trail.length, CLIMB_LIMIT); steps++) {
-        if (is_function(syntax_role(site->syntax, trail_up(site->trail, steps))))
+        if (role_is_function(syntax_role(site->syntax, trail_up(site->trail, steps))))
             return trail_up(site->trail, steps);
     }
     return NO_NODE;
@@ -152,7 +147,7 @@ TSNode site_function_name(const Site *site)
     for (size_t steps = 0; steps < MIN(site->trail.length, CLIMB_LIMIT); steps++) {
         TSNode node = trail_up(site->trail, steps);
         TSNode holder = trail_up(site->trail, steps + 1);
-        if (!is_function(syntax_role(syntax, node)))
+        if (!role_is_function(syntax_role(syntax, node)))
             continue;
         if (node_exists(syntax_first(syntax, node)))
             return syntax_first(syntax, node);

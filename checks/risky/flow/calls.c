@@ -9,7 +9,7 @@ enum { CHAIN_LIMIT = 64 };
 struct Callee {
     GPtrArray *sinks;
     const Source *source;
-    const Effect *effect; /* NULL until a tainted value needs it */
+    const Effect *effect; /* NULL until a call is neither a source nor of this file */
 };
 
 void callee_free(void *callee)

@@ -111,13 +111,11 @@ static const Taint *evaluate_operation(Flow *flow, TSNode node)
     if (left->taint == NULL && right->taint == NULL)
         return NULL;
     uint32_t gap = ts_node_end_byte(left->node);
-    g_autofree char *sign = g_strstrip(g_strndup(
-        flow->syntax->text->bytes + gap, MIN(ts_node_start_byte(right->node) - gap, GLANCE_LIMIT)));
-    TSNode operator= node_field(node, "operator");
-    if (node_exists(operator)) {
-        g_free(sign);
-        sign = node_text(operator, flow->syntax->text);
-    }
+    size_t gap_size = MIN(ts_node_start_byte(right->node) - gap, GLANCE_LIMIT);
+    TSNode named = node_field(node, "operator");
+    g_autofree char *sign = node_exists(named)
+                                ? node_text(named, flow->syntax->text)
+                                : g_strstrip(g_strndup(flow->syntax->text->bytes + gap, gap_size));
     if (words_contain("+ . <<", sign) ||
         (text_equal(sign, "%") && !(left->taint != NULL && left->taint->takes_no_text)))
         return taint_concatenate(

@@ -127,13 +127,11 @@ static void offer(Flow *flow, const Candidate *candidate, const char *name, cons
     if (!could_harm(flow, value, danger) || (sink->needs_markup && !value->has_markup))
         return;
     Site site = {flow->syntax, pattern->on, flow_trail(flow), trail_up(flow_trail(flow), 0)};
-    for (size_t i = 0; i < CONDITION_LIMIT; i++) {
-        if (!condition_holds(&pattern->when[i], &site))
-            return;
-    }
+    if (!conditions_hold(pattern, &site))
+        return;
     TSNode method = pattern->on == ON_CALL ? syntax_method(flow->syntax, site.node) : NO_NODE;
     TSNode place = node_exists(method) ? method : site.node;
-    const char *subject = candidate->name[0] == '*' ? candidate->name + strlen("*.") : name;
+    const char *subject = candidate_subject(candidate, name);
     Arrival arrival = {pattern->hazard,
                        danger,
                        arena_take(flow->arena, g_strdup(subject)),

@@ -8,11 +8,6 @@
 enum { WALK_LIMIT = 5 };
 #define MEMORY_LIMIT (128 * MIB)
 
-static bool is_function(Role role)
-{
-    return role == ROLE_FUNCTION || role == ROLE_METHOD;
-}
-
 /* A loop's variable has its value before the body runs. */
 static void bind_loop_variable(Flow *flow, Result *left)
 {
@@ -44,7 +39,7 @@ static void look_ahead(Flow *flow, TSNode node)
 static void leave(Flow *flow)
 {
     Result result = {trail_up(flow_trail(flow), 0)};
-    if (is_function(syntax_role(flow->syntax, result.node)))
+    if (role_is_function(syntax_role(flow->syntax, result.node)))
         result.taint = flow_leave_function(flow);
     else if (flow_is_name(flow, result.node))
         result.is_unread = true;
@@ -68,12 +63,12 @@ static bool enter(Trail trail, void *data)
     TSNode node = trail_up(trail, 0);
     Role role = syntax_role(flow->syntax, node);
     Frame frame = {flow->results->len, trail.length > 1 ? flow_frame(flow, 0)->reach : G_MAXUINT32};
-    if (is_function(role) || flow_kind(flow, trail_up(trail, 1)) == KIND_BRANCHES)
+    if (role_is_function(role) || flow_kind(flow, trail_up(trail, 1)) == KIND_BRANCHES)
         frame.reach = ts_node_end_byte(node);
     g_array_append_val(flow->trail, node);
     g_array_append_val(flow->frames, frame);
     decorators_note(&flow->decorators, flow->syntax, node);
-    if (is_function(role))
+    if (role_is_function(role))
         flow_enter_function(flow);
     if (role == ROLE_OTHER)
         look_ahead(flow, node);

@@ -63,7 +63,7 @@ static uint32_t start_of_owner(const Syntax *syntax, Trail trail)
 {
     for (size_t steps = 1; steps < MIN(trail.length, CLIMB_LIMIT); steps++) {
         Role role = syntax_role(syntax, trail_up(trail, steps));
-        if (role == ROLE_CLASS || role == ROLE_TYPE || role == ROLE_FUNCTION || role == ROLE_METHOD)
+        if (role == ROLE_CLASS || role == ROLE_TYPE || role_is_function(role))
             return ts_node_start_byte(trail_up(trail, steps));
     }
     return 0;
@@ -96,14 +96,6 @@ static Route *route_new(const Syntax *syntax, Trail trail, const Declaration *de
                             "query|add|exec|get\\([A-Z]|commit|delete)",
                       declared->body);
     return route;
-}
-
-static unsigned count_lines(const char *text, size_t size)
-{
-    unsigned lines = 0;
-    for (size_t i = 0; i < size; i++)
-        lines += text[i] == '\n';
-    return lines;
 }
 
 /* `@app.get("/path")` and its like above a function, or a view of Django's. */
@@ -142,8 +134,8 @@ static Route *read_decorated(const Syntax *syntax, Trail trail, const Decorators
                                  found != NULL ? found[4] : NULL, name, unlabelled, body});
     route->first_line =
         node_first_line(function) -
-        count_lines(source.bytes, MIN(ts_node_start_byte(function) - start, source.size));
-    route->last_line = route->first_line + count_lines(source.bytes, source.size);
+        text_count_newlines(source.bytes, MIN(ts_node_start_byte(function) - start, source.size));
+    route->last_line = route->first_line + text_count_newlines(source.bytes, source.size);
     return route;
 }
 
@@ -195,8 +187,7 @@ Route *route_read(const Syntax *syntax, Trail trail, const Decorators *decorator
     Role role = syntax_role(syntax, trail_up(trail, 0));
     if (role == ROLE_CALL)
         return read_call(syntax, trail);
-    return role == ROLE_FUNCTION || role == ROLE_METHOD ? read_decorated(syntax, trail, decorators)
-                                                        : NULL;
+    return role_is_function(role) ? read_decorated(syntax, trail, decorators) : NULL;
 }
 
 void route_free(void *data)

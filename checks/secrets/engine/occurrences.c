@@ -29,14 +29,6 @@ static Occurrence *add_occurrence(Occurrences *occurrences, SecretMatch *match)
     return occurrence;
 }
 
-static unsigned count_lines(const char *start, const char *end)
-{
-    unsigned count = 0;
-    for (; (start = memchr(start, '\n', (size_t)(end - start))) != NULL; start++)
-        count++;
-    return count;
-}
-
 static bool collect_text(const SecretScanner *scanner, const Blob *text, Occurrences *occurrences,
                          GError **error)
 {
@@ -47,7 +39,7 @@ static bool collect_text(const SecretScanner *scanner, const Blob *text, Occurre
     size_t counted = 0;
     for (size_t i = 0; i < matches->len; i++) {
         Occurrence *occurrence = add_occurrence(occurrences, matches_at(matches, i));
-        line += count_lines(text->bytes + counted, text->bytes + occurrence->match.start);
+        line += text_count_newlines(text->bytes + counted, occurrence->match.start - counted);
         counted = occurrence->match.start;
         occurrence->line = line;
         occurrence->suppression = secret_find_suppression(text, &occurrence->match);
