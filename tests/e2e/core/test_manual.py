@@ -9,8 +9,10 @@ import subprocess
 import jsonschema
 import pytest
 import yaml
-from support.machine import GATE, ROOT
-from support.repo import BLOCK, NO_VERDICT, PASS
+from support.machine import GATE, ROOT, tool
+from support.manual_examples import ADVISORIES, EXAMPLES
+from support.osv import write_exports
+from support.repo import BLOCK, NO_VERDICT, PASS, Repo
 from support.samples import BROKEN_CART, CART, STATIC, credential
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -83,6 +85,54 @@ def test_the_examples_of_the_evidence_page_run_in_their_order(repo, tmp_path):
     page = "".join(blocks("sh", pages=[ROOT / "docs/evidence.md"]))
     codes = [repo.gate(*command, env=env).code for command in gate_commands(page)]
     assert codes == [BLOCK, BLOCK, BLOCK, PASS, PASS]
+
+
+def without_times_and_commits(text):
+    text = re.sub(r" +[\d.]+ m?s  ", " TIME ", text)
+    return re.sub(r"\b[0-9a-f]{7}\b", "COMMIT", text)
+
+
+def assert_prints(repo, example):
+    """`example` is a command and its output, in which a line of `...` stands for any lines."""
+    command, shown = example.split("\n", 1)
+    result = repo.gate(*shlex.split(command.removeprefix("$ gate ")))
+    parts = re.split(r"(?m)^\.\.\.\n", without_times_and_commits(shown))
+    pattern = r"(?:.*\n)*?".join(map(re.escape, parts))
+    printed = without_times_and_commits(result.err if result.out.isspace() else result.out)
+    assert re.fullmatch(pattern, printed), f"{example}\nbut gate says:\n{result}"
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if any(blocks("console", pages=[page]))], ids=lambda p: p.name
+)
+def test_the_worked_examples_show_what_gate_prints(page, tmp_path):
+    tool("ruff")
+    examples, diffs = blocks("console", pages=[page]), ""
+    for number, (example, change) in enumerate(zip(examples, EXAMPLES[page.name], strict=True)):
+        repo = Repo(tmp_path / str(number))
+        repo.change(*change)
+        if "--only sca" in example:
+            exports = write_exports(tmp_path / "exports", ADVISORIES)
+            assert repo.gate("db", "update", "--from", exports).code == PASS
+        assert_prints(repo, example)
+        diffs += repo.git("diff", "main") + "\n"
+    shown = "".join(blocks("diff", pages=[page]))
+    assert set(shown.splitlines()) <= set(diffs.splitlines())
+
+
+def test_the_messages_that_troubleshooting_quotes_are_in_the_source():
+    files = [path for top in ("gate", "checks", "stages") for path in (ROOT / top).rglob("*.c")]
+    source = re.sub(r'"[\s\\]+"', "", "".join(path.read_text() for path in files))
+    quoted = re.findall(r'(?m)^\| "(.*?)" \|', (ROOT / "docs/troubleshooting.md").read_text())
+    assert len(quoted) > 10
+    assert [message for message in quoted if message not in source] == []
+
+
+def test_every_path_of_the_source_that_a_page_names_exists():
+    for page in PAGES:
+        pattern = r"`((?:checks|stages|scripts|tests|cmake|gate(?=/\w+/))/[\w./-]*)`"
+        for path in re.findall(pattern, page.read_text()):
+            assert (ROOT / path).exists(), (page.name, path)
 
 
 def test_the_stop_check_of_the_manual_stops_a_leak_and_nothing_else(repo):

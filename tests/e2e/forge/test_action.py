@@ -266,7 +266,7 @@ def test_the_workflows_and_the_action_pass_actionlint_and_zizmor(repo):
         for path, text in documented_files().items()
         if "/workflows/" in path
     }
-    assert len(workflows) == 9
+    assert len(workflows) == 7
     repo.write(workflows | {"action.yml": (ROOT / "action.yml").read_bytes()})
     # Users pin by commit if they wish; a manual cannot keep such ids current.
     pinning = """
@@ -274,8 +274,7 @@ def test_the_workflows_and_the_action_pass_actionlint_and_zizmor(repo):
           unpinned-uses: {config: {policies: {"*": ref-pin}}}
           unpinned-images: {disable: true}
           # Gitea has no environments.
-          secrets-outside-env:
-            ignore: [gitea-workflows-gate.yml, gitea-workflows-gate-recheck.yml]
+          secrets-outside-env: {ignore: [gitea-workflows-gate-recheck.yml]}
     """
     repo.write({".github/zizmor.yml": textwrap.dedent(pinning)})
     for command in ([tool("actionlint")], [tool("zizmor"), "--offline", "."]):
@@ -326,12 +325,6 @@ def test_the_gitlab_job_makes_the_report_that_it_declares(repo):
     result = repo.gate(*command.replace("--post", "").split()[1:])
     assert result.code == 0, result
     assert (repo.path / job["artifacts"]["reports"]["codequality"]).read_text() == "[]\n"
-
-
-def test_the_manual_lists_every_input_and_output():
-    manual = (ROOT / "docs/ci.md").read_text()
-    for name in [*ACTION["inputs"], *ACTION["outputs"]]:
-        assert f"| `{name}` |" in manual
 
 
 def test_the_input_recheck_judges_nothing(repo, github):

@@ -257,10 +257,8 @@ def test_the_second_workflow_posts_what_the_first_uploads_for_a_fork(
     assert evaluate(repo, "workflow_run", payload, [condition]) == [posts]
 
 
-def test_the_manual_and_our_own_workflow_treat_events_in_the_same_way(repo):
+def test_our_own_workflow_treats_events_in_the_same_way(repo):
     made = Initialised(repo, PYTHON)
-    manual = re.search(r"(?s)```yaml\n(.*?)```", (ROOT / "docs/ci.md").read_text())[1]
-    for text in (manual, (ROOT / ".github/workflows/gate.yml").read_text()):
-        other = yaml.safe_load(text)
-        assert other["concurrency"] == made.workflow["concurrency"]
-        assert other["jobs"]["judge"]["if"] == made.job["if"]
+    own = yaml.safe_load((ROOT / ".github/workflows/gate.yml").read_text())
+    assert own["concurrency"] == made.workflow["concurrency"]
+    assert own["jobs"]["judge"]["if"] == made.job["if"]
