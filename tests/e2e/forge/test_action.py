@@ -266,7 +266,7 @@ def test_the_workflows_and_the_action_pass_actionlint_and_zizmor(repo):
         for path, text in documented_files().items()
         if "/workflows/" in path
     }
-    assert len(workflows) == 7
+    assert len(workflows) == 8
     repo.write(workflows | {"action.yml": (ROOT / "action.yml").read_bytes()})
     # Users pin by commit if they wish; a manual cannot keep such ids current.
     pinning = """
@@ -274,7 +274,8 @@ def test_the_workflows_and_the_action_pass_actionlint_and_zizmor(repo):
           unpinned-uses: {config: {policies: {"*": ref-pin}}}
           unpinned-images: {disable: true}
           # Gitea has no environments.
-          secrets-outside-env: {ignore: [gitea-workflows-gate-recheck.yml]}
+          secrets-outside-env:
+            ignore: [gitea-workflows-gate.yml, gitea-workflows-gate-recheck.yml]
     """
     repo.write({".github/zizmor.yml": textwrap.dedent(pinning)})
     for command in ([tool("actionlint")], [tool("zizmor"), "--offline", "."]):
