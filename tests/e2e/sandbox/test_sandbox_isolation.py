@@ -34,7 +34,7 @@ def test_without_namespaces_nothing_runs_unless_the_policy_accepts_less(host):
     result = host.judge({}, {"a": ""}, setup="true")
     assert result.code == REVIEW and result.report["commands"] == []
     assert "no project code ran" in result.stage("setup")["reason"]
-    assert "`landlock` only" in host.gate("doctor").out
+    assert "`landlock` only" in host.gate("doctor", "--advisories", host.tmp / "absent").out
 
 
 @at(*NAMESPACES, *LANDLOCK)

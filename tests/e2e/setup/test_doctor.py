@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from support.osv import Api
 from support.registries import Npm
 
 TESTS = """import os, socket
@@ -93,3 +94,13 @@ def test_tests_that_only_the_bare_command_runs_are_a_gap(repo):
     repo.write({".gate.yml": line.split("\t")[-1].strip()})
     [line] = lines_about(doctor(repo, "--run"), "tests")
     assert line.startswith("ok") and "counts 4" in line
+
+
+def test_the_advisory_api_is_ok_only_if_it_answers(repo):
+    with Api({}) as api:
+        repo.commit({".gate.yml": f"dependencies: {{api: '{api.url}'}}"})
+        [line] = lines_about(repo.gate("doctor"), "advisories")
+        assert line.startswith("ok")
+        assert [query["package"]["name"] for query in api.queries()] == ["gate-doctor"]
+    [line] = lines_about(repo.gate("doctor"), "advisories")
+    assert line.startswith("gap") and "dependencies.api" in line

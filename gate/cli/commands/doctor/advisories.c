@@ -34,8 +34,10 @@ static void check_index(Doctor *doctor, const Run *run, const AdvisoryIndex *ind
 /* Asks about a made-up package, so that nothing of the project is sent. */
 static void check_api(Doctor *doctor, const Run *run)
 {
-    g_autoptr(json_t) queries = json_pack("[{s:s,s:s,s:s,s:[s]}]", "ecosystem", "npm", "name",
-                                          "gate-doctor", "key", "gate-doctor", "removed", "0.0.0");
+    const char *name = "gate-doctor";
+    g_autoptr(json_t) queries =
+        json_pack("[{s:s,s:s,s:s,s:{s:b},s:[s]}]", "ecosystem", "npm", "name", name, "key", name,
+                  "spellings", name, true, "removed", "0.0.0");
     g_autoptr(GError) error = NULL;
     if (osv_find_records(run->policy->dependencies.api, queries, &error)) {
         doctor_report(doctor, SUBJECT, "no index; the OSV API answers", NULL);
