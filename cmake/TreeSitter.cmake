@@ -72,8 +72,8 @@ function(grammar name version sha256)
     target_sources(tree_sitter PRIVATE ${sources}/parser.c ${scanner})
     set_source_files_properties(${sources}/parser.c ${scanner}
       PROPERTIES INCLUDE_DIRECTORIES ${sources})
-    # A parser is nearly all tables, on which the optimiser only spends time.
-    set_source_files_properties(${sources}/parser.c PROPERTIES COMPILE_OPTIONS -O0)
+    # A parser is nearly all tables. Its lexer gains from -O1; more only slows the build.
+    set_source_files_properties(${sources}/parser.c PROPERTIES COMPILE_OPTIONS -O1)
   endforeach()
 endfunction()
 
