@@ -45,6 +45,26 @@ def test_a_fix_is_proven_and_undoing_it_blocks(repo, runner):
         assert again.returncode in (1, 2) and b"three" in again.stdout + again.stderr, again
 
 
+@pytest.mark.parametrize(
+    ("runner", "library"), [("minitest", "minitest/autorun"), ("test-unit", "test/unit")]
+)
+def test_a_framework_that_rubys_own_options_load_is_reported_on(repo, runner, library):
+    project = PROJECTS[runner]
+    install(repo, runner)
+    base = files(project, "+", TWO, THREE)
+    base["Rakefile"] = (
+        "require 'rake/testtask'\n"
+        "Rake::TestTask.new(:test) do |t|\n"
+        f"  t.ruby_opts << '-r{library}'\n"
+        "  t.pattern = 'test/*_test.rb'\n"
+        "end\n"
+    )
+    repo.change(base, {project["source"][0]: project["source"][1]})
+    result = judge(repo, only="broad")
+    assert result.code == BLOCK, result
+    assert "three" in result.finding("test/broken")["test"]
+
+
 @pytest.mark.parametrize("runner", SLOW)
 def test_a_slow_runner_runs_the_chosen_file_and_names_the_broken_test(repo, runner):
     project = PROJECTS[runner]

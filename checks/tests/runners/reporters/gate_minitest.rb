@@ -112,11 +112,14 @@ end
 # Loading a framework here would take the choice of its version from Bundler.
 unless GateEvents::NESTED
   name_of = Module.instance_method(:name)
-  TracePoint.new(:class) do |point|
-    case name_of.bind(point.self).call
-    when 'Minitest' then point.self.singleton_class.prepend(GateMinitest::Plugin)
-    when 'Test::Unit::TestCase' then point.self.prepend(GateTestUnit::Case)
-    when 'Test::Unit::UI::TestRunnerMediator' then point.self.prepend(GateTestUnit::Mediator)
+  hook = lambda do |target|
+    case name_of.bind(target).call
+    when 'Minitest' then target.singleton_class.prepend(GateMinitest::Plugin)
+    when 'Test::Unit::TestCase' then target.prepend(GateTestUnit::Case)
+    when 'Test::Unit::UI::TestRunnerMediator' then target.prepend(GateTestUnit::Mediator)
     end
-  end.enable
+  end
+  # What `ruby -r` names is loaded before what RUBYOPT does.
+  ObjectSpace.each_object(Module).to_a.each(&hook)
+  TracePoint.new(:class) { |point| hook.call(point.self) }.enable
 end
