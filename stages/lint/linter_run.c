@@ -106,6 +106,7 @@ static json_t *ask_worker(const LinterRun *lint, const LinterCall *head, const L
     json_put_bool(arguments, "base_has_files", !lint_job_takes_files(job) || job->base_files->len);
     json_put_int(arguments, "origin", job->origin);
     json_put_bool(arguments, "optional", job->optional);
+    json_put_bool(arguments, "uncalled", job->uncalled);
     json_put_bool(arguments, "warnings_fail", job->warnings_fail);
     json_object_set_new(arguments, "fixes", json_object());
     FOR_EACH(const char, path, job->fix != NULL ? job->head_files : NULL) {

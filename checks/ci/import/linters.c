@@ -44,11 +44,17 @@ static bool displaces(const GPtrArray *added, const CiCommand *own)
     return false;
 }
 
+/* Detected, it would hold nothing once the job that calls it is dropped. */
+static bool needs_caller(const Linter *linter)
+{
+    return linter_is_formatter(linter) && linter->callers != NULL;
+}
+
 static bool is_wanted(const CiDraft *draft, const GPtrArray *added, const CiCommand *command)
 {
     const CiCommand *own = gate_commands_find(draft->detected, command);
     if (own != NULL && (command->linter == NULL || ci_commands_agree(own, command)) &&
-        !displaces(added, own))
+        !displaces(added, own) && !needs_caller(command->linter))
         return false;
     FOR_EACH(const CiCommand, other, added) {
         if (command->linter != NULL ? ci_commands_agree(other, command)

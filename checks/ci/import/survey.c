@@ -171,7 +171,8 @@ GateCommands *gate_commands_new(const CheckInput *input, const Project *base, GE
         add_own(own, base, suite->run, suite->dir, suite, NULL);
     FOR_EACH(const LintJob, job, jobs) {
         g_autofree char *command = regex_remove(REGEX(" \\{files}"), job->command);
-        if (job->obstacle == NULL)
+        /* One that gate takes for uncalled may hold nothing, so it covers no step. */
+        if (job->obstacle == NULL && !job->uncalled)
             add_own(own, base, command, job->dir, NULL, job);
     }
     add_own(own, base, input->policy->setup.run ?: "", ".", NULL, NULL);

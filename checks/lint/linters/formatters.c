@@ -65,6 +65,7 @@ const Linter formatters[] = {
         .command = "gofmt -l",
         .settings = SETTINGS({NULL}),
         .signs = SETTINGS({"go.mod"}),
+        .callers = "(?i)fmt|fumpt|goimports|golangci|pre-commit|\\.ya?ml@",
         .files = STRINGS("*.go", "!testdata/", "!vendor/"),
         .invocation = WORDS("gofmt"),
         .writes = "-w",

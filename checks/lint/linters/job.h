@@ -34,6 +34,7 @@ struct LintJob {
     const char *launcher; /* what a person puts before the command, or NULL */
     bool optional;        /* if it cannot run on the base either, that holds nothing */
     bool warnings_fail;
+    bool uncalled;        /* the base has a CI, and none of the linter's `callers` */
     const char *obstacle; /* why gate cannot run it at all, or NULL */
 
     /* The changed files that concern it, from the top of the tree. The paths are borrowed. */

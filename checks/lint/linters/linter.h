@@ -16,6 +16,9 @@ typedef struct {
     const SettingsFile *signs;
     const SettingsFile *dependency; /* the weakest: a formatter so found gives way to any other */
     const char *in_tasks;           /* a pattern for a workflow, a Makefile or the like */
+    /* For a tool whose sign is there for the compiler or the editor too: a pattern for any task or
+     * script that may call it. May be NULL. */
+    const char *callers;
 
     const char *settings_of;      /* the linter whose settings it reads, or NULL */
     const SettingsFile *manifest; /* it runs beside the nearest such file; may be NULL */

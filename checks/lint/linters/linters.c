@@ -97,6 +97,7 @@ const Linter required_linters[] = {
         NAMED("tsc"),
         .command = "tsc --noEmit",
         .settings = SETTINGS({"tsconfig.json"}, {"tsconfig.*.json", .role = SETTINGS_AUXILIARY}),
+        .callers = "(?i)\\b(tsc|tsgo|type-?check)\\b",
         .adapt = adapt_tsc,
         .files = STRINGS("*.{ts,tsx,mts,cts,js,jsx,mjs,cjs}"),
         .whole_project = true,

@@ -165,11 +165,25 @@ bool detector_has_folder(Detector *detector, const char *dir)
     return text_empty(name) || tree_has_folder(detector->view, &detector->base, name);
 }
 
+#define CI_FILES ".github/workflows/*.y*ml", ".gitea/workflows/*.y*ml", ".gitlab-ci.yml"
+
+bool detector_has_ci(Detector *detector)
+{
+    FOR_EACH_STRING(glob, STRINGS(CI_FILES)) {
+        g_autoptr(GPtrArray) files = find_files(detector, "", glob);
+        FOR_EACH(const TreeFile, file, files) {
+            /* The jobs that `gate init` writes say nothing of what the project checks. */
+            if (!glob_match_path("gate{,-post}.yml", path_name(file->path)))
+                return true;
+        }
+    }
+    return false;
+}
+
 static GString *read_tasks(Detector *detector)
 {
     GString *tasks = g_string_new(NULL);
-    FOR_EACH_STRING(glob, STRINGS(".github/workflows/*.y*ml", ".gitea/workflows/*.y*ml",
-                                  ".gitlab-ci.yml", "{GNUm,M,m}akefile", "[Jj]ustfile",
+    FOR_EACH_STRING(glob, STRINGS(CI_FILES, "{GNUm,M,m}akefile", "[Jj]ustfile",
                                   "{tox.ini,noxfile.py}", "scripts/{check,lint,format}{,.sh}")) {
         g_autoptr(GPtrArray) files = find_files(detector, "", glob);
         FOR_EACH(const TreeFile, file, files) {

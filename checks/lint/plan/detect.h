@@ -25,6 +25,7 @@ const FoundSettings *detector_nearest(Detector *detector, const SettingsFile *ro
 bool detector_has_folder(Detector *detector, const char *dir);
 /* The files directly in a folder, as TreeFile; borrowed. */
 const GPtrArray *detector_files(Detector *detector, const char *dir);
+bool detector_has_ci(Detector *detector);
 /* Whether a pattern, which is a constant, is found in the CI files or the tasks of the top folder.
  */
 bool detector_tasks_have(Detector *detector, const char *pattern);

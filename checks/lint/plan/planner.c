@@ -138,6 +138,14 @@ static const GPtrArray *jobs_of_scripts(Planner *planner, const Linter *linter, 
     return NULL;
 }
 
+static bool is_uncalled(const Planner *planner, const Linter *linter, const char *dir)
+{
+    return linter->callers != NULL && detector_has_ci(planner->detector) &&
+           !g_ptr_array_find(planner->named, linter, NULL) &&
+           !detector_tasks_have(planner->detector, linter->callers) &&
+           !scripts_have(planner->detector, dir, linter->callers);
+}
+
 /* Those that a file of the base shows, or NULL. With `weakly`, that file only lists a dependency.
  */
 static const GPtrArray *jobs_of_signs(Planner *planner, const Linter *linter, const char *path,
@@ -160,6 +168,7 @@ static const GPtrArray *jobs_of_signs(Planner *planner, const Linter *linter, co
     if (is_new) {
         LintJob *job = lint_add_detected(planner->jobs, detector, linter, dir, sign);
         job->origin = weakly ? LINT_FROM_DEPENDENCY : LINT_FROM_SETTINGS;
+        job->uncalled = is_uncalled(planner, linter, dir);
         g_ptr_array_add(jobs, job);
     }
     return jobs;

@@ -14,6 +14,20 @@ const FoundSettings *scripts_nearest(Detector *detector, const char *path)
     return detector_nearest(detector, packages, path);
 }
 
+bool scripts_have(Detector *detector, const char *dir, const char *pattern)
+{
+    FOR_EACH_STRING(folder, STRINGS(dir, "")) {
+        const FoundSettings *package = scripts_nearest(detector, folder);
+        const json_t *scripts =
+            package != NULL ? json_object_get(package->document, "scripts") : NULL;
+        FOR_EACH_MEMBER(name, script, scripts) {
+            if (pattern_finds(pattern, json_string_value(script) ?: ""))
+                return true;
+        }
+    }
+    return false;
+}
+
 static bool has_job(const LintJobs *jobs, const char *dir, const char *command)
 {
     FOR_EACH(const LintJob, job, jobs) {

@@ -12,3 +12,6 @@ bool scripts_add_test_linters(LintJobs *jobs, Detector *detector, const CheckInp
 const FoundSettings *scripts_nearest(Detector *detector, const char *path);
 /* How its scripts for linting and formatting call this linter. The caller frees the array. */
 GPtrArray *scripts_commands(const FoundSettings *package, const Linter *linter);
+
+/* Whether a pattern is found in a script of the folder's package, or of the top one. */
+bool scripts_have(Detector *detector, const char *dir, const char *pattern);

@@ -127,6 +127,8 @@ static void report_new(LintComparison *comparison, const PlacedDiagnostic *place
     Severity severity = diagnostic->severity;
     if (severity == LINT_WARNING && comparison->warnings_fail)
         severity = LINT_ERROR;
+    if (severity == LINT_ERROR && comparison->is_disregarded && !diagnostic->fatal)
+        severity = LINT_WARNING;
     if (++comparison->new_count > LINT_FINDING_LIMIT) {
         comparison->worst_unlisted = MIN(comparison->worst_unlisted, severity);
         return;
@@ -156,6 +158,11 @@ static void report_new(LintComparison *comparison, const PlacedDiagnostic *place
         text_set(&finding->remedy, "If the linter only lacks a dependency or build "
                                    "settings, provide them under `setup` in the policy.");
     }
+    if (comparison->is_disregarded && !diagnostic->fatal)
+        text_setf(&finding->remedy,
+                  "Your CI does not run `%s`, and the base does not pass it. To require it for "
+                  "new code, list it under `lint` in the policy.",
+                  comparison->name);
 }
 
 /* A linter that is given files also reports on what they import. The base's run need not reach
@@ -275,6 +282,16 @@ static void compare_statuses(LintComparison *comparison)
     comparison->new_count++;
 }
 
+/* With an error that no missing dependency explains. */
+static bool fails_on_its_own(const LintOutcome *outcome)
+{
+    FOR_EACH(const Diagnostic, diagnostic, outcome->diagnostics) {
+        if (diagnostic->severity == LINT_ERROR && !diagnostic->doubtful)
+            return true;
+    }
+    return false;
+}
+
 static bool comparison_start(LintComparison *comparison, GError **error)
 {
     const CheckInput *input = comparison->input;
@@ -293,6 +310,8 @@ static bool comparison_start(LintComparison *comparison, GError **error)
     comparison->base_failure = comparison->base->failure;
     if (comparison->base_failure == NULL && stopped_early(comparison->base))
         comparison->base_failure = "stopped early";
+    comparison->is_disregarded = comparison->uncalled && comparison->base_failure == NULL &&
+                                 fails_on_its_own(comparison->base);
     return true;
 }
 
@@ -316,6 +335,7 @@ static bool run(const CheckInput *input, CheckOutput *output, GError **error)
         .format = json_get_int(input->arguments, "format"),
         .origin = json_get_int(input->arguments, "origin"),
         .optional = json_get_bool(input->arguments, "optional"),
+        .uncalled = json_get_bool(input->arguments, "uncalled"),
         .warnings_fail = json_get_bool(input->arguments, "warnings_fail"),
         .worst_unlisted = LINT_REMARK,
         .complete = true,

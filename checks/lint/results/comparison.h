@@ -13,11 +13,12 @@ typedef struct {
     const Linter *linter;
     LintFormat format;
     LintOrigin origin;
-    bool optional, warnings_fail;
+    bool optional, uncalled, warnings_fail;
     Sources *sources;
     Exemptions *exemptions;
     LintOutcome *head, *base;
     const char *base_failure; /* why the base cannot vouch for what is new, or NULL */
+    bool is_disregarded;      /* nothing calls the linter, and the base does not pass it */
     size_t new_count, old_count, unsure_count;
     Severity worst_unlisted;
     bool complete;

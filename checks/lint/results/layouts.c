@@ -125,8 +125,9 @@ static Layout layout_judge(const LintComparison *comparison, const char *path)
     g_auto(Rewrite) old = has_base ? rewrite_of(comparison, "base", &file->before) : (Rewrite){0};
     /* Then a line that the change left alone is its doing too, such as a column to align anew. */
     bool was_formatted = has_base && old.hunks == NULL && text_equal(file->before.path, path);
-    layout.enforced = looks_enforced(comparison->origin, path, count_lines(old.hunks)) ||
-                      (was_formatted && is_source(path));
+    layout.enforced = !comparison->uncalled &&
+                      (looks_enforced(comparison->origin, path, count_lines(old.hunks)) ||
+                       (was_formatted && is_source(path)));
     layout.answers_for = g_new0(bool, rewrites->len);
     guint next = 0;
     for (guint i = 0; i < rewrites->len; i++) {

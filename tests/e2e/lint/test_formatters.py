@@ -7,6 +7,7 @@ import subprocess
 from dataclasses import dataclass
 
 import pytest
+from support.init import workflow
 from support.machine import PATH, node_modules, tool
 from support.repo import BLOCK, PASS, REVIEW
 
@@ -129,6 +130,22 @@ def test_what_a_deletion_leaves_in_a_formatted_file_is_the_change_s_doing(repo):
     after = before.replace("\tLonger int\n", "")
     repo.change({"go.mod": "module a\n", "a.go": before}, {"a.go": after})
     assert places(lint(repo)) == [("lint/gofmt", "a.go", 4, "block")]
+
+
+@pytest.mark.parametrize(
+    ("step", "action"), [("go test ./...", "note"), ('test -z "$(gofmt -l .)"', "block")]
+)
+def test_gofmt_holds_nothing_where_the_ci_does_not_run_it(repo, step, action):
+    tool("gofmt")
+    base = workflow(step) | {"go.mod": "module a\n", "a.go": "package a\n"}
+    repo.change(base, {"a.go": "package a\n\nvar A  = 1\n"})
+    assert places(lint(repo)) == [("lint/gofmt", "a.go", 3, action)]
+
+
+def test_init_lists_gofmt_so_that_its_job_can_be_dropped(repo):
+    repo.commit(workflow("gofmt -l .") | {"go.mod": "module a\n", "a.go": "package a\n"})
+    repo.gate("init")
+    assert "run: gofmt -l" in (repo.path / ".gate.yml").read_text()
 
 
 def test_a_package_s_script_says_which_files_and_options(repo):

@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 
 import pytest
+from support.init import workflow
 from support.machine import PATH, node_modules, tool
 from support.repo import BLOCK, PASS, REVIEW
 from support.suites import labels
@@ -260,3 +261,23 @@ def test_a_module_that_changes_with_its_stub_does_not_stop_mypy(repo):
     repo.change({"mypy.ini": "[mypy]\n"}, {"a.py": "x = 1\n", "a.pyi": "x: int\n"})
     result = lint(repo)
     assert (result.code, labels(result)) == (PASS, ["mypy"]), result
+
+
+@pytest.mark.parametrize(
+    ("script", "old", "action"),
+    [
+        ("node --test", "Math.abs('old');\n", "note"),
+        ("node --test", "", "block"),
+        ("tsc", "Math.abs('old');\n", "block"),
+    ],
+)
+def test_tsc_holds_nothing_where_nothing_calls_it_and_the_base_fails_it(repo, script, old, action):
+    options = {"lib": ["es5"], "allowJs": True, "checkJs": True}
+    base = workflow("npm run verify") | {
+        "package.json": json.dumps({"scripts": {"verify": script}}),
+        "tsconfig.json": json.dumps({"compilerOptions": options}),
+        "a.js": old,
+    }
+    repo.change(base, {"b.js": "Math.abs(1, 2);\n"})
+    finding = lint(repo, env=node_path()).finding("lint/tsc")
+    assert (finding["path"], finding["action"]) == ("b.js", action)
