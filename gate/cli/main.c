@@ -9,6 +9,7 @@
 #include "gate/cli/output.h"
 #include "gate/render/escape.h"
 #include "gate/sandbox/inside/entry.h"
+#include "stages/engine/fork_server.h"
 #include "stages/engine/worker.h"
 
 extern const Subcommand command_run_change, command_scan, command_post, command_init,
@@ -85,6 +86,7 @@ int main(int argc, char **argv)
 
     g_autoptr(GError) error = NULL;
     int status = dispatch(argv + MIN(argc, 1), &error);
+    fork_server_stop();
     scratch_remove();
     cancel_finish();
     if (error == NULL && regex_check(&error))

@@ -65,21 +65,26 @@ def judge(stages: str, index: Path) -> Command:
     return [GATE, "run", "--base", "main", "--only", stages, "--advisories", index]
 
 
+def add_lockfile_change(repo: Path) -> Path:
+    """Returns the index. Its exports are in the folder `peer`, beside the repository."""
+    exports, index = repo.parent / "peer/osv-scanner", repo.parent / "index"
+    exports.parent.mkdir()
+    if REAL_LOCK.exists():
+        exports.symlink_to(DATA / "osv")
+    else:
+        generate_export(exports, 22000)
+    measure(update(exports, index), runs=1)
+    commit(repo, {".gate.yml": "lint: []\n"})
+    git(repo, "checkout", "-q", "-b", "topic")
+    lock = REAL_LOCK.read_text() if REAL_LOCK.exists() else generated_lock(700, "1.0.0")
+    sources = {f"src/{n}.js": f"export const value{n} = {n};\n" * 50 for n in range(10)}
+    commit(repo, sources | {"package-lock.json": lock})
+    return index
+
+
 def beside_peers() -> Iterator[Figure]:
     with repository() as repo:
-        cache, index = repo.parent / "peer", repo.parent / "index"
-        cache.mkdir()
-        if REAL_LOCK.exists():
-            (cache / "osv-scanner").symlink_to(DATA / "osv")
-        else:
-            generate_export(cache / "osv-scanner", 22000)
-        measure(update(cache / "osv-scanner", index), runs=1)
-        commit(repo, {".gate.yml": "lint: []\n"})
-        git(repo, "checkout", "-q", "-b", "topic")
-        lock = REAL_LOCK.read_text() if REAL_LOCK.exists() else generated_lock(700, "1.0.0")
-        sources = {f"src/{n}.js": f"export const value{n} = {n};\n" * 50 for n in range(10)}
-        commit(repo, sources | {"package-lock.json": lock})
-
+        cache, index = repo.parent / "peer", add_lockfile_change(repo)
         (ours,) = measure(judge("lint,secrets,sca", index), cwd=repo, codes=VERDICTS)
         scanner = [
             "osv-scanner",

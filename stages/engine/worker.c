@@ -5,21 +5,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 
 #include "gate/base/cancel.h"
 #include "gate/base/clock.h"
 #include "gate/base/file.h"
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(posix_spawn_file_actions_t, posix_spawn_file_actions_destroy)
-
-#ifdef __SANITIZE_ADDRESS__
-static char *const worker_environment[] = {"G_SLICE=always-malloc", NULL};
-#else
-static char *const worker_environment[] = {NULL};
-#endif
+#include "stages/engine/fork_server.h"
 
 static int write_request(const Run *run, const json_t *arguments)
 {
@@ -33,7 +25,6 @@ static int write_request(const Run *run, const json_t *arguments)
     json_put_text(request, "base_name", run->change->base_name);
     json_put_text(request, "policy", run->policy->source->bytes);
     json_put_text(request, "policy_name", run->policy->source->path);
-    json_put_int(request, "parent", getpid());
     json_object_set_new(request, "arguments",
                         arguments != NULL ? json_incref((json_t *)arguments) : json_object());
     g_autofree char *text = json_dumps(request, JSON_COMPACT);
@@ -41,24 +32,6 @@ static int write_request(const Run *run, const json_t *arguments)
     bool written = text != NULL && fd >= 0 && fd_write_all(fd, text, strlen(text)) &&
                    lseek(fd, 0, SEEK_SET) == 0;
     return written ? g_steal_fd(&fd) : -1;
-}
-
-/* They go by way of numbers above all of them, so that none overwrites another. */
-static void pass_pipes(posix_spawn_file_actions_t *actions, const WorkerJob *job)
-{
-    int end = check_pipes(job->pipe_count).input;
-    int spare = end;
-    for (size_t i = 0; i < job->pipe_count; i++)
-        spare = MAX(spare, MAX(job->pipes[i].input, job->pipes[i].output));
-    for (size_t i = 0; i < job->pipe_count; i++) {
-        posix_spawn_file_actions_adddup2(actions, job->pipes[i].input,
-                                         spare + check_pipes(i).input);
-        posix_spawn_file_actions_adddup2(actions, job->pipes[i].output,
-                                         spare + check_pipes(i).output);
-    }
-    for (int fd = check_pipes(0).input; fd < end; fd++)
-        posix_spawn_file_actions_adddup2(actions, spare + fd, fd);
-    posix_spawn_file_actions_addclosefrom_np(actions, end);
 }
 
 /* Returns the worker's process id and sets `reply` to the pipe from it, or returns -1. */
@@ -70,19 +43,13 @@ static pid_t start(const Run *run, const WorkerJob *job, int *reply)
         return -1;
     *reply = ends[0];
     g_auto(Fd) workers_end = ends[1];
-    g_auto(posix_spawn_file_actions_t) actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, request, STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&actions, workers_end, STDOUT_FILENO);
-    pass_pipes(&actions, job);
-#ifndef __SANITIZE_ADDRESS__
-    /* What a crashing library prints would reach the terminal unscrubbed. */
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-#endif
-    char *const argv[] = {"gate", WORKER_ARGUMENT, (char *)job->check->name, NULL};
-    pid_t pid = -1;
-    errno = posix_spawn(&pid, "/proc/self/exe", &actions, NULL, argv, worker_environment);
-    return errno == 0 ? pid : -1;
+    PacketFds fds = {{request, workers_end}, 2};
+    g_assert(fds.count + 2 * job->pipe_count <= PACKET_FD_LIMIT);
+    for (size_t i = 0; i < job->pipe_count; i++) {
+        fds.fds[fds.count++] = job->pipes[i].input;
+        fds.fds[fds.count++] = job->pipes[i].output;
+    }
+    return fork_server_spawn(job->check->name, &fds);
 }
 
 static bool read_reply(int fd, gint64 deadline, GString *reply, GError **error)
@@ -155,7 +122,8 @@ json_t *worker_run_job(const Run *run, const WorkerJob *job, FindingList *findin
     g_auto(Fd) pipe_end = -1;
     pid_t pid = start(run, job, &pipe_end);
     if (pid < 0) {
-        fail_errno(error, "cannot start the %s worker", check->name);
+        fail(error, GATE_ERROR_SYSTEM, "cannot start the %s worker (%s). Run gate again",
+             check->name, g_strerror(errno));
         return NULL;
     }
     g_autoptr(GString) reply = g_string_new(NULL);

@@ -3,9 +3,6 @@
 #include "checks/check.h"
 #include "stages/engine/run.h"
 
-/* The hidden first argument that makes the binary a worker. */
-#define WORKER_ARGUMENT "--worker"
-
 #define WORKER_REPLY_LIMIT (256 * MIB)
 enum { WORKER_SECONDS_LIMIT = 30 * 60 };
 
@@ -26,5 +23,5 @@ typedef struct {
 /* The same with more to say. */
 json_t *worker_run_job(const Run *run, const WorkerJob *job, FindingList *findings, GError **error);
 
-/* The worker's side. Returns the exit status. */
-int worker_main(const char *check_name);
+/* The side of the fork server and its workers. Returns the exit status. */
+int worker_main(char *title);

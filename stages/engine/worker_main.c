@@ -1,8 +1,7 @@
 /* The worker's side. */
 #include <malloc.h>
-#include <signal.h>
 #include <stdio.h>
-#include <sys/prctl.h>
+#include <stdlib.h>
 
 #include "checks/catalogue.h"
 #include "gate/base/file.h"
@@ -10,18 +9,13 @@
 #include "gate/git/history.h"
 #include "gate/git/libgit2.h"
 #include "gate/sandbox/confine_worker.h"
+#include "stages/engine/fork_server.h"
 #include "stages/engine/worker.h"
 
 static json_t *read_request(GError **error)
 {
     g_autoptr(Blob) text = file_read_fd(STDIN_FILENO, "the request", WORKER_REPLY_LIMIT, error);
-    json_t *request =
-        text != NULL ? json_loadb(text->bytes, text->size, JSON_ALLOW_NUL, NULL) : NULL;
-    if (text != NULL && json_get_int(request, "parent") != getppid()) {
-        json_decref(g_steal_pointer(&request));
-        fail(error, GATE_ERROR_INPUT, "only gate itself starts a worker");
-    }
-    return request;
+    return text != NULL ? json_loadb(text->bytes, text->size, JSON_ALLOW_NUL, NULL) : NULL;
 }
 
 static Change *load_change(View *view, const json_t *request, GError **error)
@@ -59,15 +53,8 @@ static void send_record(json_t *record)
     json_decref(record);
 }
 
-int worker_main(const char *check_name)
+static bool work(const char *check_name)
 {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    /* Otherwise a thread's heap grows by one page, and one system call, at a time. */
-    mallopt(M_TOP_PAD, 16 * MIB);
-    /* Both read the environment of the machine, which confinement takes away. */
-    libgit2_start();
-    json_object_seed(0);
-
     g_autoptr(GError) error = NULL;
     g_autoptr(FindingList) findings = finding_list_new();
     g_autoptr(json_t) facts = json_object();
@@ -83,5 +70,22 @@ int worker_main(const char *check_name)
     else if (error != NULL)
         send_record(
             json_pack("{s:o,s:i}", "error", json_text(error->message), "code", error->code));
-    return fflush(stdout) == 0 && done ? 0 : 1;
+    return fflush(stdout) == 0 && done;
+}
+
+int worker_main(char *title)
+{
+    /* Otherwise a thread's heap grows by one page, and one system call, at a time. */
+    mallopt(M_TOP_PAD, 16 * MIB);
+    /* Both read the environment of the machine, which confinement takes away. */
+    libgit2_start();
+    json_object_seed(0);
+    catalogue_rules();
+
+    int status = fork_server_serve(title) && work(title) ? EXIT_SUCCESS : EXIT_FAILURE;
+#ifndef __SANITIZE_ADDRESS__
+    /* The libraries' exit handlers only free memory, and gate is waiting. */
+    _exit(status);
+#endif
+    return status;
 }

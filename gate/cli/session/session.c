@@ -10,6 +10,7 @@
 #include "gate/render/escape.h"
 #include "stages/dependencies/sbom.h"
 #include "stages/engine/evidence_files.h"
+#include "stages/engine/fork_server.h"
 #include "stages/engine/pipeline.h"
 
 #define PROMPT_SIZE_LIMIT (4 * MIB)
@@ -53,6 +54,7 @@ static bool load(Session *session, ChangeKind kind, GError **error)
 
 static Session *session_new(const Options *options, GError **error)
 {
+    fork_server_start();
     g_autoptr(Session) session = g_new0(Session, 1);
     session->options = options;
     session->hosting = hosting_open(options, error);
