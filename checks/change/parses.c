@@ -14,6 +14,7 @@ typedef struct {
     /* The test is stricter than some of the file's readers, so it holds only for a file that has
      * passed it before. */
     bool needs_base;
+    FormatTest *settles; /* a later test that a file cannot fail once it has passed this one */
 } Format;
 
 #define COMMENTED_JSON                                                                             \
@@ -23,8 +24,8 @@ typedef struct {
 static const Format formats[] = {
     /* Prose and patches may show such markers. */
     {"(?i)^(?!.*\\.(mdx?|rst|adoc|txt|patch|diff|snap)\\z)", format_merged},
+    {"^(?!.*" COMMENTED_JSON ").*\\.json\\z", format_json, true, format_commented_json},
     {"\\.jsonc?\\z", format_commented_json},
-    {"^(?!.*" COMMENTED_JSON ").*\\.json\\z", format_json, true},
     {"\\.ya?ml\\z", format_yaml},
     {"\\.toml\\z|(^|/)Pipfile\\z", format_toml},
     {"\\.(xml|xsd|xslt?|xaml|resx|(cs|fs|vb|vcx)proj|props|targets)\\z", format_xml},
@@ -32,7 +33,7 @@ static const Format formats[] = {
     {"\\.(tf|tofu|tfvars|hcl)\\z", format_terraform},
     {"\\.(pyi?|go|java|rs|rb|php|[cm]?js|(ba)?sh)\\z|(^|/)[^./]+\\z", format_grammar},
     /* These grammars refuse some valid code. */
-    {"\\.([cm]?tsx?|jsx|cs|kts?)\\z", format_grammar, true},
+    {"\\.([cm]?tsx?|jsx|cs|kts?)\\z", format_grammar, true, format_grammar_or_brackets},
     {"\\.([cm]?tsx?|jsx|cs|kts?)\\z", format_grammar_or_brackets},
     {"\\.(c|cc|cpp|cxx|h|hh|hpp|m|mm|proto|s?css|less)\\z", format_brackets},
     {"\\.(swift|scala|dart|groovy|gradle|sol|zig)\\z", format_brackets, true},
@@ -71,8 +72,9 @@ static void parse_file(void *item, View *view, const void *codebase)
     bool fits_grammar =
         revision != NULL && revision->after != NULL && revision->after->is_well_formed;
     g_autoptr(Blob) after = NULL;
+    FormatTest *settled = NULL;
     for (size_t i = 0; i < G_N_ELEMENTS(formats) && parsed->fault == NULL; i++) {
-        if (!pattern_finds(formats[i].names, file->path) ||
+        if (formats[i].test == settled || !pattern_finds(formats[i].names, file->path) ||
             (fits_grammar &&
              (formats[i].test == format_grammar || formats[i].test == format_grammar_or_brackets)))
             continue;
@@ -81,8 +83,9 @@ static void parse_file(void *item, View *view, const void *codebase)
         if (g_str_has_prefix(after->bytes, "version https://git-lfs."))
             return;
         g_autoptr(GError) why = NULL;
-        if (!formats[i].test(after, &why) && error_is(why, GATE_ERROR_INPUT) &&
-            was_well_formed(view, file, &formats[i]))
+        if (formats[i].test(after, &why))
+            settled = formats[i].settles;
+        else if (error_is(why, GATE_ERROR_INPUT) && was_well_formed(view, file, &formats[i]))
             parsed->fault = g_steal_pointer(&why);
     }
 }

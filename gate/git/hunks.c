@@ -1,5 +1,6 @@
 #include "gate/git/hunks.h"
 
+#include "gate/base/text.h"
 #include "gate/git/libgit2.h"
 
 static int add_hunk(G_GNUC_UNUSED const git_diff_delta *delta, const git_diff_hunk *found,
@@ -12,10 +13,22 @@ static int add_hunk(G_GNUC_UNUSED const git_diff_delta *delta, const git_diff_hu
     return 0;
 }
 
+static unsigned count_lines(const Blob *text)
+{
+    Line line = {0};
+    while (text_next_line(text, &line))
+        ;
+    return line.number;
+}
+
 Hunks *hunks_between(const Blob *before, const Blob *after, GError **error)
 {
     libgit2_start();
     g_autoptr(Hunks) hunks = g_array_new(FALSE, FALSE, sizeof(Hunk));
+    if ((before->size == 0) != (after->size == 0)) {
+        const Hunk whole = {1, count_lines(before), 1, count_lines(after)};
+        return g_array_append_val(g_steal_pointer(&hunks), whole);
+    }
     git_diff_options options = GIT_DIFF_OPTIONS_INIT;
     options.flags = GIT_DIFF_FORCE_TEXT | GIT_DIFF_INDENT_HEURISTIC;
     options.context_lines = 0;

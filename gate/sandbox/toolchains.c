@@ -197,20 +197,18 @@ static bool passes_through(const char *path, const char *workspace)
 }
 
 /* `..` after a link means one thing to the kernel and another as text. */
-static bool is_same_file(const char *path, const struct stat *file)
+static bool is_same_program(const char *path, const char *link)
 {
-    struct stat status;
-    return stat(path, &status) == 0 && status.st_dev == file->st_dev &&
-           status.st_ino == file->st_ino;
+    struct stat found;
+    struct stat meant;
+    return stat(link, &meant) == 0 && S_ISREG(meant.st_mode) && (meant.st_mode & S_IXUSR) != 0 &&
+           stat(path, &found) == 0 && found.st_dev == meant.st_dev && found.st_ino == meant.st_ino;
 }
 
 /* Shows each place that a link to a program leads through. The change may have made the link, and
  * so must not choose what is shown beside the program. */
 static void follow_link(ToolchainSearch *search, const char *link)
 {
-    struct stat status;
-    if (stat(link, &status) != 0 || !S_ISREG(status.st_mode) || (status.st_mode & S_IXUSR) == 0)
-        return;
     g_autofree char *path = g_strdup(link);
     for (int hops = 0; hops < LINK_LIMIT; hops++) {
         g_autofree char *target = g_file_read_link(path, NULL);
@@ -219,10 +217,12 @@ static void follow_link(ToolchainSearch *search, const char *link)
         g_autofree char *from = g_path_get_dirname(path);
         g_free(path);
         path = g_canonicalize_filename(target, from);
-        g_autofree char *to = g_path_get_dirname(path);
-        if (!is_same_file(path, &status))
+        if (is_system(path))
+            continue;
+        if (!is_same_program(path, link))
             return;
-        if (!is_system(path) && !text_equal(from, to) && !passes_through(path, search->workspace) &&
+        g_autofree char *to = g_path_get_dirname(path);
+        if (!text_equal(from, to) && !passes_through(path, search->workspace) &&
             (!show_programs(search, to) || personal_scripts_lie_in(to)))
             show(search, path);
     }
@@ -237,6 +237,14 @@ static void show_interpreter(ToolchainSearch *search, const char *environment)
         follow_link(search, link);
 }
 
+/* Most of the system's links lead to a neighbour, which has a turn of its own. */
+static bool may_leave_folder(DIR *folder, const char *name)
+{
+    char target[PATH_MAX];
+    ssize_t size = readlinkat(dirfd(folder), name, target, sizeof target);
+    return size > 0 && memchr(target, '/', (size_t)size) != NULL;
+}
+
 static void follow_links(ToolchainSearch *search, const char *folder)
 {
     DIR *stream = opendir(folder);
@@ -244,7 +252,8 @@ static void follow_links(ToolchainSearch *search, const char *folder)
         return;
     bool is_personal = personal_scripts_lie_in(folder);
     for (const struct dirent *entry; (entry = readdir(stream)) != NULL;) {
-        if (entry->d_type == DT_LNK || entry->d_type == DT_UNKNOWN) {
+        if ((entry->d_type == DT_LNK || entry->d_type == DT_UNKNOWN) &&
+            (is_personal || may_leave_folder(stream, entry->d_name))) {
             g_autofree char *link = g_build_filename(folder, entry->d_name, NULL);
             if (!is_personal || personal_scripts_may_show(link, search->called))
                 follow_link(search, link);
