@@ -1,5 +1,6 @@
-/* The parent's side of a worker. It sends one JSON request on standard input, and reads back one
- * JSON record a line: any number of {"finding"}, then one closing {"facts"} or {"error"}. */
+/* The parent's side of a worker. It sends a JSON request, a NUL and the change on standard input,
+ * and reads back one JSON record a line: any number of {"finding"}, then one closing {"facts"} or
+ * {"error"}. */
 #include "stages/engine/worker.h"
 
 #include <errno.h>
@@ -11,6 +12,7 @@
 #include "gate/base/cancel.h"
 #include "gate/base/clock.h"
 #include "gate/base/file.h"
+#include "gate/core/change_encoding.h"
 #include "stages/engine/fork_server.h"
 
 static int write_request(const Run *run, const json_t *arguments)
@@ -19,17 +21,15 @@ static int write_request(const Run *run, const json_t *arguments)
     /* A temporary folder's name need not be UTF-8. */
     g_autofree char *directory = g_strescape(view_directory(run->view), NULL);
     json_put_text(request, "view", directory);
-    json_put_int(request, "kind", run->change->kind);
-    json_put_text(request, "base", object_id_text(&run->change->base));
-    json_put_text(request, "head", object_id_text(&run->change->head));
-    json_put_text(request, "base_name", run->change->base_name);
     json_put_text(request, "policy", run->policy->source->bytes);
     json_put_text(request, "policy_name", run->policy->source->path);
     json_object_set_new(request, "arguments",
                         arguments != NULL ? json_incref((json_t *)arguments) : json_object());
     g_autofree char *text = json_dumps(request, JSON_COMPACT);
+    g_autoptr(GString) bytes = g_string_new(text);
+    change_encode(run->change, g_string_append_c(bytes, '\0'));
     g_auto(Fd) fd = memfd_create("request", MFD_CLOEXEC);
-    bool written = text != NULL && fd >= 0 && fd_write_all(fd, text, strlen(text)) &&
+    bool written = text != NULL && fd >= 0 && fd_write_all(fd, bytes->str, bytes->len) &&
                    lseek(fd, 0, SEEK_SET) == 0;
     return written ? g_steal_fd(&fd) : -1;
 }

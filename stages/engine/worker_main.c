@@ -6,44 +6,29 @@
 #include "checks/catalogue.h"
 #include "gate/base/file.h"
 #include "gate/base/regex.h"
-#include "gate/git/history.h"
+#include "gate/core/change_encoding.h"
 #include "gate/git/libgit2.h"
 #include "gate/sandbox/confine_worker.h"
 #include "stages/engine/fork_server.h"
 #include "stages/engine/worker.h"
 
-static json_t *read_request(GError **error)
+static bool run_check(const Check *check, CheckOutput *output, GError **error)
 {
-    g_autoptr(Blob) text = file_read_fd(STDIN_FILENO, "the request", WORKER_REPLY_LIMIT, error);
-    return text != NULL ? json_loadb(text->bytes, text->size, JSON_ALLOW_NUL, NULL) : NULL;
-}
-
-static Change *load_change(View *view, const json_t *request, GError **error)
-{
-    ObjectId base;
-    ObjectId head;
-    object_id_parse(&base, json_get_text(request, "base"));
-    object_id_parse(&head, json_get_text(request, "head"));
-    ChangeKind kind = (ChangeKind)json_get_int(request, "kind");
-    Change *change = kind == CHANGE_PULL ? history_load_change(view, &base, &head, error)
-                                         : history_load_snapshot(view, &head, kind, error);
-    if (change != NULL)
-        text_set(&change->base_name, json_get_text(request, "base_name"));
-    return change;
-}
-
-static bool run_check(const Check *check, const json_t *request, CheckOutput *output,
-                      GError **error)
-{
+    g_autoptr(Blob) bytes = file_read_fd(STDIN_FILENO, "the request", WORKER_REPLY_LIMIT, error);
+    g_autoptr(json_t) request =
+        bytes != NULL ? json_loads(bytes->bytes, JSON_ALLOW_NUL, NULL) : NULL;
+    if (request == NULL)
+        return false;
+    g_autoptr(Change) change = change_decode(bytes->bytes + strlen(bytes->bytes) + 1);
+    g_clear_pointer(&bytes, blob_free);
     g_autofree char *directory = g_strcompress(json_get_text(request, "view"));
     const Blob source =
         blob_of_string(json_get_text(request, "policy_name"), json_get_text(request, "policy"));
     g_autoptr(View) view = view_open(directory, error);
     g_autoptr(Policy) policy =
         view != NULL ? policy_parse(&source, catalogue_rules(), error) : NULL;
-    g_autoptr(Change) change = policy != NULL ? load_change(view, request, error) : NULL;
     const CheckInput input = {view, change, policy, json_object_get(request, "arguments")};
-    return change != NULL && check->run(&input, output, error) && regex_check(error);
+    return policy != NULL && check->run(&input, output, error) && regex_check(error);
 }
 
 static void send_record(json_t *record)
@@ -60,9 +45,7 @@ static bool work(const char *check_name)
     g_autoptr(json_t) facts = json_object();
     CheckOutput output = {findings, facts};
     const Check *check = catalogue_find_check(check_name);
-    g_autoptr(json_t) request = read_request(&error);
-    bool done = check != NULL && request != NULL && confine_worker(&error) &&
-                run_check(check, request, &output, &error);
+    bool done = check != NULL && confine_worker(&error) && run_check(check, &output, &error);
     FOR_EACH(const Finding, finding, findings)
         send_record(json_pack("{s:o}", "finding", finding_to_json(finding)));
     if (done)
@@ -77,6 +60,8 @@ int worker_main(char *title)
 {
     /* Otherwise a thread's heap grows by one page, and one system call, at a time. */
     mallopt(M_TOP_PAD, 16 * MIB);
+    /* Merging the freed nodes of a syntax tree later costs more than doing so at once. */
+    mallopt(M_MXFAST, 0);
     /* Both read the environment of the machine, which confinement takes away. */
     libgit2_start();
     json_object_seed(0);
