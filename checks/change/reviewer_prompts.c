@@ -101,7 +101,8 @@ static GString *plain_text(const Blob *text, Line *line, const Hunk *hunk, GArra
                 byte = (char)((at[2] & 1) << 6 | (at[3] & 0x3f));
                 i += 3;
             }
-            bool is_gap = g_ascii_isspace(byte) || byte == '#' || byte == '*' || byte == '/' || byte == '\0';
+            bool is_gap =
+                g_ascii_isspace(byte) || byte == '#' || byte == '*' || byte == '/' || byte == '\0';
             if (!is_gap || (plain->len > 0 && plain->str[plain->len - 1] != ' '))
                 g_string_append_c(plain, is_gap ? ' ' : g_ascii_tolower(byte));
         }

@@ -63,7 +63,9 @@ def judge_rename(package: Package, count: int) -> Cost:
 def renames(language: str, package: Package) -> Iterator[Figure]:
     small, large = (judge_rename(package, count) for count in (RENAMED, RENAMED * 10))
     subject = f"Processor time of a rename across {RENAMED:,} files of {language}"
-    yield Figure(subject, small.cpu_seconds, "s", at_most=5, detail=f"{small.seconds:.1f} s of wall")
+    yield Figure(
+        subject, small.cpu_seconds, "s", at_most=5, detail=f"{small.seconds:.1f} s of wall"
+    )
     yield Figure("At ten times the size", large.cpu_seconds / small.cpu_seconds, "x", at_most=11)
 
 

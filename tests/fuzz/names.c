@@ -71,7 +71,7 @@ void fuzz_one(const Blob *input)
     g_autofree char *path = g_strndup(first.start, first.length);
     Blob text = {path, input->bytes + first.next, input->size - first.next};
     read_prompts(&text);
-    g_autoptr(Source) source = source_read(text_decode(&text, NULL));
+    g_autoptr(Source) source = source_read(text_decode(&text, NULL), text.size % 2 == 0);
     if (source == NULL)
         return;
     read_leaves(source);

@@ -81,7 +81,7 @@ static bool is_stale_call(const Break *broken, const char *rest)
                                                        : "",
                                  arguments, needs_function ? "}" : "");
     g_autoptr(Source) source =
-        source_read(blob_new_take(broken->revision->file->path, text, strlen(text)));
+        source_read(blob_new_take(broken->revision->file->path, text, strlen(text)), false);
     const Leaf *callee =
         source != NULL ? source_leaf(source, source_word(source, "f")->first) : NULL;
     return callee != NULL && !source->has_errors &&

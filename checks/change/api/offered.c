@@ -26,27 +26,10 @@ static bool turns_into_kotlin(Codebase *codebase, const char *path)
     return false;
 }
 
-/* Lines that are only added can change an API just in a list of parameters. */
-static bool edits_old_code(const Revision *revision)
-{
-    Line line = {0};
-    for (guint i = 0; i < revision->hunks->len; i++) {
-        const Hunk *hunk = &g_array_index(revision->hunks, Hunk, i);
-        while (line.number + 1 < hunk->old_start && text_next_line(revision->before, &line))
-            continue;
-        if (hunk->old_count > 0 ||
-            (line.number > 0 &&
-             regex_finds_in(REGEX("[(,]\\s*+(?:(?:#|//).*)?$"), line.start, line.length)))
-            return true;
-    }
-    return false;
-}
-
 bool revision_may_break(Codebase *codebase, const Revision *revision)
 {
     const ChangedFile *file = revision->file;
     return revision->hunks != NULL && tree_file_is_regular(&file->before) &&
            file->after.mode != FILE_LINK && offers_api(file->before.path) &&
-           !turns_into_kotlin(codebase, file->before.path) &&
-           (!text_equal(file->before.path, file->path) || edits_old_code(revision));
+           !turns_into_kotlin(codebase, file->before.path) && revision_edits_old_code(revision);
 }

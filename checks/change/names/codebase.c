@@ -1,6 +1,7 @@
 #include "checks/change/names/codebase.h"
 
 #include "checks/syntax/parser.h"
+#include "gate/base/regex.h"
 #include "gate/git/parallel_read.h"
 
 /* Of the files that the change leaves alone. */
@@ -35,6 +36,37 @@ static bool needs_parse(const Revision *revision, const Blob *after)
     return false;
 }
 
+/* An import declares nothing for others, except in a Python package's own file. */
+static bool is_plain_import(const Revision *revision, const Line *line)
+{
+    return !text_equal(path_name(revision->file->path), "__init__.py") &&
+           regex_finds_in(REGEX("^(?:from [\\w.]++ )?import [\\w.,*{} ]*+"
+                                "(?:\\(|['\"][\\w@~./-]++['\"])?;?\\z"),
+                          line->start, line->length);
+}
+
+bool revision_edits_old_code(const Revision *revision)
+{
+    const ChangedFile *file = revision->file;
+    if (file->before.mode != FILE_ABSENT && !text_equal(file->before.path, file->path))
+        return true;
+    Line line = {0};
+    for (guint i = 0; i < revision->hunks->len; i++) {
+        const Hunk *hunk = &g_array_index(revision->hunks, Hunk, i);
+        while (line.number + 1 < hunk->old_start && text_next_line(revision->before, &line))
+            continue;
+        /* Lines that are only added can change an API just in a list of parameters. */
+        if (line.number > 0 &&
+            regex_finds_in(REGEX("[(,]\\s*+(?:(?:#|//).*)?$"), line.start, line.length))
+            return true;
+        for (unsigned n = 0; n < hunk->old_count && text_next_line(revision->before, &line); n++) {
+            if (!is_plain_import(revision, &line))
+                return true;
+        }
+    }
+    return false;
+}
+
 static void read_revision(void *item, View *view, G_GNUC_UNUSED const void *unused)
 {
     Revision *revision = item;
@@ -44,7 +76,7 @@ static void read_revision(void *item, View *view, G_GNUC_UNUSED const void *unus
         return;
     revision->hunks = hunks_between(revision->before, after, NULL);
     if (revision->hunks != NULL && needs_parse(revision, after))
-        revision->after = source_read(g_steal_pointer(&after));
+        revision->after = source_read(g_steal_pointer(&after), revision_edits_old_code(revision));
 }
 
 static void revision_free(void *data)
@@ -64,6 +96,7 @@ Codebase *codebase_open(const CheckInput *input, const GPtrArray *files)
                            g_ptr_array_new_with_free_func(revision_free),
                            {input->view, input->change->head},
                            string_map_new(NULL),
+                           string_map_new(NULL),
                            string_map_new((GDestroyNotify)source_free),
                            string_map_new(NULL)};
     FOR_EACH(const ChangedFile, file, files) {
@@ -72,8 +105,11 @@ Codebase *codebase_open(const CheckInput *input, const GPtrArray *files)
         Revision *revision = g_memdup2(&(Revision){file}, sizeof(Revision));
         g_ptr_array_add(codebase->revisions, revision);
         string_map_put(codebase->revision_by_path, file->path, revision);
-        if (file->before.mode != FILE_ABSENT &&
-            !string_map_has(codebase->revision_by_path, file->before.path))
+        if (file->before.mode == FILE_ABSENT)
+            continue;
+        g_autofree char *folder = g_path_get_dirname(file->before.path);
+        string_map_add(codebase->former_folders, folder);
+        if (!string_map_has(codebase->revision_by_path, file->before.path))
             string_map_put(codebase->revision_by_path, file->before.path, revision);
     }
     view_read_in_parallel(input->view, codebase->revisions, 0, read_revision, NULL);
@@ -82,9 +118,9 @@ Codebase *codebase_open(const CheckInput *input, const GPtrArray *files)
 
 void codebase_free(Codebase *codebase)
 {
-    GTree *maps[] = {codebase->revision_by_path, codebase->sources,   codebase->searches,
-                     codebase->by_stem,          codebase->manifests, codebase->modules,
-                     codebase->aliases};
+    GTree *maps[] = {codebase->revision_by_path, codebase->sources,       codebase->searches,
+                     codebase->by_stem,          codebase->manifests,     codebase->modules,
+                     codebase->aliases,          codebase->former_folders};
     for (size_t i = 0; i < G_N_ELEMENTS(maps); i++)
         g_clear_pointer(&maps[i], g_tree_unref);
     g_ptr_array_unref(codebase->revisions);
@@ -108,7 +144,7 @@ static Source *read_source(Codebase *codebase, const char *path)
     if (text != NULL && (codebase->bytes_parsed += text->size) > PARSED_LIMIT)
         fail(&codebase->error, GATE_ERROR_LIMIT, "it would take parsing over %zu MiB of code",
              PARSED_LIMIT / MIB);
-    return source_read(text);
+    return source_read(text, false);
 }
 
 Source *codebase_source(Codebase *codebase, const char *path)
@@ -135,7 +171,7 @@ Source *revision_former(Revision *revision)
 {
     const Blob *text = revision->before;
     if (revision->former == NULL && text != NULL && text->size > 0)
-        revision->former = source_read(text_decode(text, NULL));
+        revision->former = source_read(text_decode(text, NULL), false);
     return revision->former;
 }
 
@@ -178,19 +214,26 @@ static char *prefix_of(const char *folder)
     return text_equal(folder, ".") ? g_strdup("") : g_strconcat(folder, "/", NULL);
 }
 
-bool codebase_has_folder(Codebase *codebase, const char *folder)
+bool codebase_has_prefix(Codebase *codebase, const char *prefix)
 {
-    g_autofree char *prefix = prefix_of(folder);
     const TreeFile *file = list_at(codebase_files(codebase), codebase_seek(codebase, prefix));
     return file != NULL && g_str_has_prefix(file->path, prefix);
 }
 
-GPtrArray *codebase_folder(Codebase *codebase, const char *folder, const char *suffix)
+bool codebase_has_folder(Codebase *codebase, const char *folder)
+{
+    g_autofree char *prefix = prefix_of(folder);
+    return codebase_has_prefix(codebase, prefix);
+}
+
+static GPtrArray *list_folder(Codebase *codebase, const char *folder, const char *suffix,
+                              unsigned limit)
 {
     g_autofree char *prefix = prefix_of(folder);
     GPtrArray *found = g_ptr_array_new();
     size_t index = codebase_seek(codebase, prefix);
-    for (TreeFile *file; (file = list_at(codebase->head.files, index++)) != NULL &&
+    for (TreeFile *file; found->len < limit &&
+                         (file = list_at(codebase->head.files, index++)) != NULL &&
                          g_str_has_prefix(file->path, prefix);) {
         const char *slash = strchr(file->path + strlen(prefix), '/');
         if (slash != NULL) {
@@ -202,6 +245,22 @@ GPtrArray *codebase_folder(Codebase *codebase, const char *folder, const char *s
         }
     }
     return found;
+}
+
+GPtrArray *codebase_folder(Codebase *codebase, const char *folder, const char *suffix)
+{
+    return list_folder(codebase, folder, suffix, UINT_MAX);
+}
+
+bool codebase_folder_has(Codebase *codebase, const char *folder, const char *suffix)
+{
+    g_autoptr(GPtrArray) first = list_folder(codebase, folder, suffix, 1);
+    return first->len > 0;
+}
+
+bool codebase_had_folder(const Codebase *codebase, const char *folder)
+{
+    return string_map_has(codebase->former_folders, folder);
 }
 
 static void index_path(GTree *by_stem, GTree *seen, const char *file)

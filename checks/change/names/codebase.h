@@ -20,7 +20,8 @@ typedef struct {
     GPtrArray *revisions; /* Revision */
     Project head;
     /* The rest is filled on first use. */
-    GTree *revision_by_path, *sources, *searches, *by_stem, *manifests, *modules, *aliases;
+    GTree *revision_by_path, *former_folders, *sources, *searches, *by_stem, *manifests, *modules,
+        *aliases;
     size_t bytes_parsed;
     GError *error; /* why some of the repository was not looked at */
 } Codebase;
@@ -36,6 +37,8 @@ Source *codebase_source(Codebase *codebase, const char *path);
 bool codebase_may_hold(Codebase *codebase, const TreeFile *file, const char *text);
 /* NULL for a file that the change leaves alone. */
 Revision *codebase_revision(const Codebase *codebase, const char *path);
+/* Whether it moves the file or does more than add lines and edit imports. Only with `hunks`. */
+bool revision_edits_old_code(const Revision *revision);
 /* The file as it was, or NULL. */
 Source *revision_former(Revision *revision);
 /* Whether the change wrote any of these lines of the head. */
@@ -46,9 +49,14 @@ const GPtrArray *codebase_files(Codebase *codebase);
 const TreeFile *codebase_file(Codebase *codebase, const char *path);
 /* The index in those of the first file whose path is not before `prefix`. */
 size_t codebase_seek(Codebase *codebase, const char *prefix);
+bool codebase_has_prefix(Codebase *codebase, const char *prefix);
 bool codebase_has_folder(Codebase *codebase, const char *folder);
 /* The TreeFile directly in a folder whose names end so. The caller frees the array. */
 GPtrArray *codebase_folder(Codebase *codebase, const char *folder, const char *suffix);
+/* Whether there is such a file. */
+bool codebase_folder_has(Codebase *codebase, const char *folder, const char *suffix);
+/* Whether the change edits, moves or deletes a source file that was directly in the folder. */
+bool codebase_had_folder(const Codebase *codebase, const char *folder);
 /* The paths of the files and folders whose names are `stem` up to the first dot, among them those
  * that the change deletes. May be NULL. */
 const GPtrArray *codebase_named(Codebase *codebase, const char *stem);

@@ -74,11 +74,9 @@ static size_t rank_root(Codebase *codebase, const char *folder, const char *path
     bool is_package = has_in(codebase, path, "__init__.py");
     if (has_in(codebase, root, "__init__.py"))
         return 0;
-    if (!is_package && !g_str_has_suffix(path, ".py")) {
-        g_autoptr(GPtrArray) files = codebase_folder(codebase, path, ".py");
-        if (files->len == 0)
-            return 0;
-    }
+    if (!is_package && !g_str_has_suffix(path, ".py") &&
+        !codebase_folder_has(codebase, path, ".py"))
+        return 0;
     if (text_equal(root, ".") || path_within(folder, root))
         return strlen(root) + 2;
     return strings_contain(STRINGS("src", "lib", "python"), path_name(root)) ? 2 : is_package;
@@ -153,17 +151,13 @@ static Module find_script_file(Codebase *codebase, const char *folder, const cha
                               STRINGS(".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs",
                                       ".d.ts", "/index.ts", "/index.tsx", "/index.js", "/index.jsx",
                                       "/index.mjs", "/index.cjs", "/index.d.ts"));
-    g_autoptr(GPtrArray) inside = codebase_folder(codebase, stem, "");
-    FOR_EACH(const TreeFile, file, inside) {
-        const char *own = path_name(file->path);
-        if (module.kind == MODULE_MISSING &&
-            (text_equal(own, "package.json") || g_str_has_prefix(own, "index.")))
-            module.kind = MODULE_UNKNOWN;
-    }
+    g_autofree char *any_index = path_join(stem, "index.");
+    if (module.kind == MODULE_MISSING &&
+        (has_in(codebase, stem, "package.json") || codebase_has_prefix(codebase, any_index)))
+        module.kind = MODULE_UNKNOWN;
     FOR_EACH_STRING(platform, STRINGS(".ios.", ".native.", ".web.")) {
         g_autofree char *prefix = g_strconcat(stem, platform, NULL);
-        const TreeFile *next = list_at(codebase_files(codebase), codebase_seek(codebase, prefix));
-        if (next != NULL && g_str_has_prefix(next->path, prefix))
+        if (codebase_has_prefix(codebase, prefix))
             module.kind = MODULE_UNKNOWN;
     }
     return unless_hidden(codebase, module);
@@ -198,15 +192,9 @@ static bool is_go_required(Codebase *codebase, const char *name, size_t known)
 static Module find_go_package(Codebase *codebase, const char *root, const char *below)
 {
     Module module = {MODULE_FOUND, path_join(root, below)};
-    g_autoptr(GPtrArray) files = codebase_folder(codebase, module.path, ".go");
-    if (files->len > 0)
+    if (codebase_folder_has(codebase, module.path, ".go"))
         return module;
-    module.kind = MODULE_MISSING;
-    FOR_EACH(const Revision, revision, codebase->revisions) {
-        g_autofree char *folder = g_path_get_dirname(revision->file->before.path ?: "/");
-        if (text_equal(folder, module.path))
-            module.kind = MODULE_LOST;
-    }
+    module.kind = codebase_had_folder(codebase, module.path) ? MODULE_LOST : MODULE_MISSING;
     return unless_hidden(codebase, module);
 }
 

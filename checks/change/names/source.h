@@ -47,8 +47,9 @@ typedef struct {
     Outline *outline;    /* NULL until source_outline */
 } Source;
 
-/* Takes the text. NULL if it is NULL, in no Dialect, or past a limit of the parser. */
-Source *source_read(Blob *text);
+/* Takes the text. NULL if it is NULL, in no Dialect, or past a limit of the parser.
+ * `with_outline` spares source_outline a second parse. */
+Source *source_read(Blob *text, bool with_outline);
 void source_free(Source *source);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Source, source_free)
 

@@ -335,7 +335,7 @@ static void finish(Source *source, const Syntax *syntax)
                        strstr(source->text->bytes, "modules[__name__]") != NULL;
 }
 
-Source *source_read(Blob *text)
+Source *source_read(Blob *text, bool with_outline)
 {
     if (text == NULL)
         return NULL;
@@ -361,5 +361,7 @@ Source *source_read(Blob *text)
     if (!walk(&(Reader){source, syntax, frames, kinds}))
         return NULL;
     finish(source, syntax);
+    if (with_outline && language == language_of_path(text->path))
+        source->outline = outline_of_syntax(syntax);
     return g_steal_pointer(&source);
 }

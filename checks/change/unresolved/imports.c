@@ -65,8 +65,7 @@ static bool has_package(Codebase *codebase, const char *package)
     const GPtrArray *paths = codebase_named(codebase, path_name(ending));
     FOR_EACH(const char, path, paths) {
         g_autofree char *rooted = g_strconcat("/", path, NULL);
-        g_autoptr(GPtrArray) files = codebase_folder(codebase, path, "");
-        if (g_str_has_suffix(rooted, ending) && files->len > 0)
+        if (g_str_has_suffix(rooted, ending) && codebase_folder_has(codebase, path, ""))
             return true;
     }
     return false;
