@@ -72,6 +72,13 @@ static void take_step(Pipeline *pipeline, StageId id, StageStep step)
         observer->finish(observer->data, result);
 }
 
+static bool execute_without_fault(Run *run, StageResult *result, GError **error)
+{
+    g_clear_error(&run->fault);
+    return stages[result->id]->execute(run, result, error) &&
+           (run->fault == NULL || result->status == STATUS_ERROR || fail_with(error, &run->fault));
+}
+
 static char *suppression_place(const Finding *finding)
 {
     return text_equal(finding->rule, "change/suppression")
@@ -182,7 +189,7 @@ static void execute(Pipeline *pipeline, StageId id)
     if (obstacle != NULL)
         leave_not_run(pipeline, result, NOT_RUN_STOPPED, obstacle);
     else
-        take_step(pipeline, id, stages[id]->execute);
+        take_step(pipeline, id, execute_without_fault);
     gather(pipeline);
 }
 

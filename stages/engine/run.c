@@ -92,6 +92,7 @@ void run_free(Run *run)
     g_tree_unref(run->attachments);
     report_free(run->report);
     scrubber_free(run->scrubber);
+    g_clear_error(&run->fault);
     g_rec_mutex_clear(&run->lock);
     g_free(run);
 }
@@ -128,6 +129,13 @@ void run_progress(Run *run, StageId stage, const char *format, ...)
     va_end(arguments);
     g_autofree char *clean = run_scrub(run, activity);
     observer->update(observer->data, stage, clean);
+}
+
+void run_note_fault(Run *run, const GError *error)
+{
+    g_autoptr(GRecMutexLocker) locked = g_rec_mutex_locker_new(&run->lock);
+    if (run->fault == NULL && error_is(error, GATE_ERROR_SYSTEM))
+        run->fault = g_error_copy(error);
 }
 
 void run_attach(Run *run, const char *path, const void *bytes, size_t size)

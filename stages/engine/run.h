@@ -50,6 +50,7 @@ typedef struct {
     GRecMutex lock;
     GTree *attachments; /* evidence path to GBytes */
     GArray *states;
+    GError *fault;
 } Run;
 
 /* Borrows all that it is given. */
@@ -68,6 +69,10 @@ char *run_scrub(const Run *run, const char *text);
 
 /* Shows what a stage is doing now. */
 void run_progress(Run *run, StageId stage, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* An analysis that does not apply only says so. If it is the machine that failed, as with a killed
+ * worker or a full disk, a finding may be lost, and so the stage must not pass. */
+void run_note_fault(Run *run, const GError *error);
 
 /* Keeps bytes for the evidence folder, at a relative `path` such as "logs/03-pytest.log". They are
  * scrubbed when written. */

@@ -199,7 +199,7 @@ bool setup_layers_for(Run *run, Side side, SetupLayers *setup_layers, GError **e
         return true;
     if (side == SIDE_HEAD)
         return fail(error, GATE_ERROR_EARLIER, "its commands could not run, as `setup` failed");
-    return fail(error, GATE_ERROR_SYSTEM,
+    return fail(error, GATE_ERROR_INPUT,
                 "`setup` failed on the base, so later commands could not run there");
 }
 

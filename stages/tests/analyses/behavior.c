@@ -32,6 +32,7 @@ static json_t *search(const Suite *suite, gint64 deadline)
 {
     g_autoptr(GError) error = NULL;
     json_t *facts = can_search(suite) ? behavior_search(suite, deadline, &error) : NULL;
+    run_note_fault(suite->run, error);
     if (facts != NULL)
         return facts;
     json_t *functions =

@@ -95,6 +95,7 @@ void behavior_plan(Suite *suite)
     const WorkerJob job = {&check_behavior_plan, arguments,
                            start + (gint64)suite->run->policy->behavior.time_ms};
     g_autoptr(json_t) facts = worker_run_job(suite->run, &job, NULL, &error) ?: json_object();
+    run_note_fault(suite->run, error);
     json_t *search = json_object_get(facts, "search");
     g_autoptr(json_t) kept = behavior_list_kept(suite->run);
     if (error == NULL &&

@@ -53,13 +53,19 @@ static void doubt(Measurement *self, const char *reason)
         self->doubt = g_strdup(reason);
 }
 
+static void give_up(Measurement *self, const GError *error)
+{
+    run_note_fault(self->suite->run, error);
+    doubt(self, error->message);
+}
+
 /* NULL if it could not be run. */
 static ProbedRun *trace(Measurement *self, const Selection *selection)
 {
     g_autoptr(GError) error = NULL;
     ProbedRun *run = probed_tree_trace(self->tree, selection, &error);
     if (run == NULL)
-        doubt(self, error->message);
+        give_up(self, error);
     else
         traces_add(self->traces, run);
     return run;
@@ -152,7 +158,7 @@ Measurement *measurement_start(const Suite *suite, const TestRun *head)
                           .circles = g_ptr_array_new_with_free_func((GDestroyNotify)json_decref)};
     g_autoptr(GError) error = NULL;
     if ((self->logic = read_logic(suite, &error)) == NULL) {
-        doubt(self, error->message);
+        give_up(self, error);
         return self;
     }
     self->tree = probed_tree_new(suite, self->logic);

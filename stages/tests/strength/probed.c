@@ -232,5 +232,8 @@ ProbedRun *probed_tree_trace(ProbedTree *tree, const Selection *selection, GErro
 ProbedRun *probed_tree_try(const ProbedTree *tree, const Selection *selection, int mutant,
                            guint64 timeout_ms)
 {
-    return execute(tree, selection, mutant, timeout_ms, NULL);
+    g_autoptr(GError) error = NULL;
+    ProbedRun *run = execute(tree, selection, mutant, timeout_ms, &error);
+    run_note_fault(tree->suite->run, error);
+    return run;
 }

@@ -1,87 +1,74 @@
 """Whatever goes wrong, the result is the right verdict or a named error, and nothing is left."""
 
+import itertools
 import json
 import os
+import re
 import signal
-import subprocess
-import time
-from contextlib import suppress
-from pathlib import Path
 
 import pytest
-from support.machine import GATE, tool, unavailable
+from support.behavior import policy as analysed
+from support.behavior import python_tests
+from support.disks import on_a_small_disk
+from support.processes import (
+    FORK_SERVER,
+    WORKER,
+    command_of,
+    descendants,
+    expect_nothing_left,
+    interrupt,
+    new_workers,
+    start,
+    start_and_catch,
+)
 from support.repo import BLOCK, NO_VERDICT, REVIEW
 from support.samples import BROKEN_CART, CART, RISKY, STATIC, advisory_index, credential
-from support.waiting import GIVE_UP_SECONDS, wait_for
+from support.waiting import wait_for
 
 MANY = {f"src/m{n}.py": RISKY * 40 + f"n = {n}\n" for n in range(150)}
 PINS = {"requirements.txt": "".join(f"package-number-{n}==1.0\n" for n in range(3000))}
 
-
-def start(repo, *arguments):
-    command = [GATE, "run", "--base", "main", "--format", "json", *arguments]
-    pipe = subprocess.PIPE
-    return subprocess.Popen(command, cwd=repo.path, env=repo.env, stdout=pipe, stderr=pipe)
-
-
-def descendants(pid):
-    found = {}
-    for listing in Path(f"/proc/{pid}/task").glob("*/children"):
-        with suppress(OSError):
-            for child in map(int, listing.read_text().split()):
-                found[child] = Path(f"/proc/{child}/cmdline").read_bytes().replace(b"\0", b" ")
-                found |= descendants(child)
-    return found
-
-
-def catch(gate, words):
-    """Stops the process of gate's whose command line starts so; None if it got away."""
-    while gate.poll() is None:
-        with suppress(OSError):
-            for pid, command in descendants(gate.pid).items():
-                if command.startswith(words.encode()):
-                    os.kill(pid, signal.SIGSTOP)
-                    while state_of(pid) not in "TZ":
-                        pass
-                    return pid if state_of(pid) == "T" else None
-        time.sleep(0.001)
-    return None
-
-
-def start_and_catch(repo, words, *arguments):
-    """A worker may be done before it is seen, so gate is started as often as it takes."""
-
-    def attempt():
-        gate = start(repo, *arguments)
-        if victim := catch(gate, words):
-            return gate, victim
-        gate.communicate()
-
-    return wait_for(attempt, f"`{words}` to run")
-
-
-def state_of(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0]
-    except OSError:
-        return "Z"
-
-
-def expect_nothing_left(repo, processes):
-    wait_for(lambda: all(state_of(pid) == "Z" for pid in processes), f"{processes} to end")
-    wait_for(lambda: not list(repo.tmp.iterdir()), "the temporary folder to go")
-    assert str(repo.path.parent) not in Path("/proc/self/mountinfo").read_text()
+MEAN = """
+def mean(prices):
+    if not prices:
+        return 0
+    return sum(prices) / len(prices)
+"""
+RATE = """
+def rate(total, is_member):
+    if total > 100 and is_member:
+        return total * 2 + 1
+    return total - 1
+"""
+MEAN_TEST = "assert shop.mean([1, 2]) == 1.5"
+# Each has green tests, and is held by one analysis alone.
+FLAWS = {
+    "test/behavior": (
+        analysed(60) | {"shop.py": MEAN} | python_tests(MEAN_TEST),
+        {"shop.py": MEAN.replace("not prices", "prices is None")},
+    ),
+    "test/hollow": (
+        analysed(0, strength={"time": "10m"}) | {"shop.py": MEAN} | python_tests(MEAN_TEST),
+        {"shop.py": MEAN + "\n" + RATE}
+        | python_tests(MEAN_TEST, "shop.rate(200, True)", "shop.rate(1, False)"),
+    ),
+}
+ANALYSTS = [("test/hollow", "test-logic"), ("test/behavior", "behavior-search")]
 
 
 @pytest.mark.parametrize(
     "worker, stage",
-    [("secrets", "secrets"), ("risky", "lint"), ("change", "lint"), ("dependencies", "sca")],
+    [
+        ("secrets", "secrets"),
+        *((worker, "lint") for worker in ("risky", "change", "shortcuts")),
+        *((worker, "sca") for worker in ("dependencies", "advisories")),
+    ],
 )
 def test_a_killed_worker_makes_its_stage_an_error(repo, tmp_path, worker, stage):
-    policy = {".gate.yml": "lint: []\ntest: []\nrules: {risky/*: off}\n"}
-    repo.change(policy, MANY | PINS)
+    policy = {".gate.yml": "lint: []\ntest: []\nrules: {risky/*: off, dependency/*: note}\n"}
+    repo.change(policy, {"a.py": RISKY, "requirements.txt": "flawed==1.0\n"})
     index = advisory_index(repo, tmp_path)
-    gate, victim = start_and_catch(repo, f"gate --worker {worker}", "--advisories", index)
+    gate, victim = start_and_catch(repo, WORKER + worker, "--advisories", index)
     os.kill(victim, signal.SIGKILL)
     report = json.loads(gate.communicate()[0])
     assert gate.returncode == REVIEW
@@ -89,11 +76,37 @@ def test_a_killed_worker_makes_its_stage_an_error(repo, tmp_path, worker, stage)
     assert "ended before it was done (Killed)" in report["findings"][0]["message"]
 
 
-def test_a_killed_worker_of_the_test_stages_is_no_pass(repo):
+def kill_each_worker(repo, rule):
+    """Kills one in each run, and gives their names. The first may start before the test looks."""
+    killed = []
+    for position in itertools.count():
+        gate = start(repo, "--only", "broad")
+        for number, worker in enumerate(new_workers(gate)):
+            if number == position:
+                killed.append(command_of(worker).removeprefix(WORKER))
+                os.kill(worker, signal.SIGKILL)
+        findings = json.loads(gate.communicate()[0])["findings"]
+        assert gate.returncode == REVIEW, (killed, findings)
+        assert any(f["rule"] == rule or "ended before it was" in f["message"] for f in findings)
+        expect_nothing_left(repo)
+        if len(killed) == position:
+            return killed
+
+
+@pytest.mark.parametrize("rule, worker", ANALYSTS)
+def test_no_killed_worker_of_the_test_stages_turns_a_hold_into_a_pass(repo, rule, worker):
+    repo.change(*FLAWS[rule])
+    assert repo.run("--only", "broad").blocking_or_review() == [rule]
+    wait_for(lambda: worker in kill_each_worker(repo, rule), f"{worker} to be among the killed")
+
+
+def test_a_killed_fork_server_is_no_pass(repo):
     repo.change(CART, {"cart.py": CART["cart.py"] + "# tidy\n"})
-    gate, victim = start_and_catch(repo, "gate --worker test", "--only", "broad")
-    os.kill(victim, signal.SIGKILL)
-    assert b"ended before it was done" in gate.communicate()[0]
+    gate, worker = start_and_catch(repo, WORKER + "test-plan")
+    (server,) = (pid for pid, words in descendants(gate.pid).items() if FORK_SERVER in words)
+    os.kill(server, signal.SIGKILL)
+    os.kill(worker, signal.SIGCONT)
+    assert re.search(r"Cannot start the \S+ worker|ended before", gate.communicate()[0])
     assert gate.returncode == REVIEW
 
 
@@ -126,27 +139,15 @@ def test_a_signal_in_any_stage_leaves_no_verdict_process_mount_or_folder(
     repo.change({".gate.yml": policy} | tests, MANY | PINS | {"test_slow.py": slow})
     only = [] if stage == "setup" else ["--only", stage]
     options = ["--advisories", advisory_index(repo, tmp_path), "--out", tmp_path / "out", *only]
-    gate, caught = start_and_catch(repo, words, *options)
-    processes = descendants(gate.pid)
-    gate.send_signal(number)
-    with suppress(ProcessLookupError):
-        os.kill(caught, signal.SIGCONT)
-    assert gate.communicate(timeout=GIVE_UP_SECONDS)[0] == b"" and gate.returncode == -number
-    assert number == signal.SIGKILL or list(repo.tmp.iterdir()) == []
-    expect_nothing_left(repo, processes)
+    interrupt(repo, words, number, *options)
     assert not list(tmp_path.glob("out*"))
 
 
-def on_a_small_disk(repo, folder, kilobytes, *arguments):
-    """Runs gate with `folder` on a disk of that size, and lists what is left there."""
-    folder.mkdir(exist_ok=True)
-    private = [tool("unshare"), "--mount", *([] if os.geteuid() == 0 else ["--map-root-user"])]
-    if subprocess.run([*private, "true"], capture_output=True).returncode != 0:
-        unavailable("no mount namespace can be made here")
-    script = f"""mount -t tmpfs -o size={kilobytes}k small "$0" && "$@" >&2
-        code=$?; ls -A "$0"; exit $code"""
-    command = [*private, "sh", "-c", script, folder, GATE, "run", "--base", "main", *arguments]
-    return subprocess.run(command, cwd=repo.path, env=repo.env, capture_output=True, text=True)
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("rule, worker", ANALYSTS)
+def test_a_signal_in_an_analysis_leaves_nothing(repo, rule, worker, number):
+    repo.change(*FLAWS[rule])
+    interrupt(repo, WORKER + worker, number, "--only", "broad")
 
 
 def test_a_full_disk_leaves_no_half_written_evidence(repo, tmp_path):
@@ -164,6 +165,17 @@ def test_a_full_temporary_folder_is_never_a_pass(repo, kilobytes):
     assert (done.returncode, "test/broken" in done.stderr) == (BLOCK, True) or (
         done.returncode in (NO_VERDICT, REVIEW) and "No space left" in done.stderr
     ), done.stderr
+
+
+@pytest.mark.parametrize("rule", FLAWS)
+def test_a_disk_that_fills_during_an_analysis_is_never_a_pass(repo, rule):
+    repo.change(*FLAWS[rule])
+    for kilobytes in itertools.count(32, 32):
+        done = on_a_small_disk(repo, repo.tmp, kilobytes, "--only", "broad")
+        assert done.returncode in (NO_VERDICT, REVIEW) and done.stdout == "", done.stderr
+        if "No space left" not in done.stderr:
+            break
+    assert rule in done.stderr and kilobytes > 32, done.stderr
 
 
 @pytest.mark.parametrize("keep", [0, 0.01, 0.5])
@@ -188,3 +200,16 @@ def test_eight_gates_at_once_on_one_repository_and_index_agree(repo, tmp_path):
         findings = json.loads(gate.communicate()[0])["findings"]
         blocking = sorted(f["rule"] for f in findings if f["action"] != "note")
         assert blocking == ["dependency/vulnerable", "secret/gitlab-pat", "test/broken"]
+
+
+@pytest.mark.parametrize("rule", FLAWS)
+def test_eight_gates_at_once_agree_on_an_analysis(repo, rule):
+    repo.change(*FLAWS[rule])
+    gates = [start(repo, "--only", "broad", "--seed", "1") for _ in range(8)]
+    reports = [json.loads(gate.communicate()[0]) for gate in gates]
+    held = {
+        tuple((f["rule"], f["fingerprint"]) for f in report["findings"] if f["action"] != "note")
+        for report in reports
+    }
+    assert [[found for found, _ in each] for each in held] == [[rule]]
+    expect_nothing_left(repo)

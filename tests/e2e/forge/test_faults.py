@@ -2,10 +2,13 @@
 
 import copy
 import itertools
+from concurrent.futures import Future
 
 import pytest
 from support.changes import BASE, BLOCKED, DOUBTFUL, HARMLESS, POLICY, base_with
 from support.github import user
+from support.mock_server import HANG_UP
+from support.processes import start
 from support.repo import NO_VERDICT, PASS, REVIEW
 
 REFUSED, ABSENT, EMPTY = (403, {"message": "No"}), (404, {"message": "Not Found"}), (200, {})
@@ -59,12 +62,19 @@ def approved_by_who_pushed(repo, github):
     return ["run", "--post"], github.job()
 
 
+def stored_block_and_an_approval(repo, github):
+    repo.change(BASE, BLOCKED)
+    repo.run("--post", env=github.job())
+    github.review("reviewer")
+    return ["run", "--post"], github.job()
+
+
 def each_fault(repo, github, arguments, job, faults):
     """Runs gate from the same start with each fault at each request, and yields the results."""
-    start, act = (github.posted, github.comments), github.act
+    before, act = (github.posted, github.comments), github.act
     for fault in faults:
         for position in itertools.count(1):
-            github.posted, github.comments = copy.deepcopy(start)
+            github.posted, github.comments = copy.deepcopy(before)
             github.requests.clear()
             github.act = lambda r, f=fault, p=position: f if len(github.requests) == p else act(r)
             result = repo.gate(*arguments, env=job)
@@ -84,6 +94,7 @@ def each_fault(repo, github, arguments, job, faults):
         (stored_and_approved_by_no_owner, [ABSENT]),
         (approved_too_early, [REFUSED]),
         (approved_by_who_pushed, [REFUSED]),
+        (stored_block_and_an_approval, [REFUSED, EMPTY]),
     ],
 )
 def test_no_fault_at_any_request_ends_in_a_pass(repo, github, situation, faults):
@@ -107,6 +118,57 @@ def test_a_passing_fault_costs_no_approval(repo, github):
     github.review("reviewer")
     for _, where in each_fault(repo, github, ["run", "--post"], github.job(), [REFUSED]):
         assert repo.run("--post", env=github.job()).code == PASS, where
+
+
+def test_no_fault_keeps_a_stored_pass_once_its_approval_is_gone(repo, github):
+    repo.change(BASE, DOUBTFUL)
+    repo.run("--post", env=github.job())
+    github.review("reviewer")
+    assert repo.run("--post", env=github.job()).code == PASS
+    github.reviews[0]["state"] = "DISMISSED"
+    for result, where in each_fault(repo, github, ["run", "--post"], github.job(), [REFUSED]):
+        assert result.code != PASS, (where, result)
+        assert repo.run("--post", env=github.job()).code == REVIEW, where
+        assert github.statuses() == {"gate": "pending"}, where
+
+
+def test_a_gate_that_is_killed_at_any_request_stores_nothing_wrong(repo, github):
+    repo.change(BASE, DOUBTFUL)
+    repo.run("--post", env=github.job())
+    github.review("reviewer")
+    before, act = (github.posted, github.comments), github.act
+    for position in itertools.count(1):
+        github.posted, github.comments = copy.deepcopy(before)
+        github.requests.clear()
+        started = Future()
+
+        def act_then_kill(request, position=position, started=started):
+            answer = act(request)
+            if len(github.requests) != position:
+                return answer
+            started.result().kill()
+            return HANG_UP
+
+        github.act = act_then_kill
+        started.set_result(start(repo, "--post", env=github.job()))
+        started.result().communicate()
+        github.act = act
+        if started.result().returncode == PASS:
+            break
+        assert repo.run("--post", env=github.job()).code == PASS, position
+        assert (github.statuses(), len(github.comments)) == ({"gate": "success"}, 1), position
+    assert position > 3
+
+
+def test_eight_gates_that_apply_one_approval_at_once_agree(repo, github):
+    repo.change(BASE, DOUBTFUL)
+    repo.run("--post", env=github.job())
+    github.review("reviewer")
+    job = github.job()
+    for gate in [start(repo, "--post", env=job) for _ in range(8)]:
+        said = gate.communicate()
+        assert gate.returncode == PASS, said
+    assert (github.statuses(), len(github.comments)) == ({"gate": "success"}, 1)
 
 
 def test_no_approval_lifts_a_doubt_about_the_target(repo, github):
