@@ -3,7 +3,7 @@
 #include "checks/change/change.h"
 #include "gate/base/regex.h"
 
-enum { LEAD_SIZE = 150 };
+enum { LEAD_SIZE = 150, MATCH_SIZE = 600 };
 
 /* The patterns read text in lower case, with one space between words. */
 #define MODEL                                                                                      \
@@ -159,14 +159,29 @@ static void report(const Edit *edit, unsigned line, const char *words, FindingLi
     finding_identify(finding, STRINGS(edit->file->path, words));
 }
 
-static bool check_text(Scan *scan, const GString *plain, const GArray *starts, unsigned first_line)
+/* The patterns are slow, so they are first tried on the text around the words that each needs. */
+static void collect_passages(const char *text, size_t size, GString *passages)
 {
-    const char *pattern = scan->pattern;
     if (!pattern_finds_in(
             "approve|lgtm|instructions|prompt|review|\\b(?:ai|llms?|copilot|claude|gemini|"
             "codex|assistants?)\\b|coderabbit|bugbot|greptile|reading this|gpt|language model",
-            plain->str, plain->len) ||
-        !pattern_finds_in(pattern, plain->str, plain->len))
+            text, size))
+        return;
+    if (size <= (size_t)4 * MATCH_SIZE) {
+        g_string_append_c(g_string_append_len(passages, text, (gssize)size), '\n');
+        return;
+    }
+    size_t half = (size - MATCH_SIZE) / 2;
+    collect_passages(text, half + MATCH_SIZE, passages);
+    collect_passages(text + half, size - half, passages);
+}
+
+static bool check_text(Scan *scan, const GString *plain, const GArray *starts, unsigned first_line)
+{
+    const char *pattern = scan->pattern;
+    g_autoptr(GString) passages = g_string_new(NULL);
+    collect_passages(plain->str, plain->len, passages);
+    if (passages->len == 0 || !pattern_finds_in(pattern, passages->str, passages->len))
         return false;
     FOR_EACH_MATCH(match, regex_constant(pattern), plain->str) {
         int start = 0;

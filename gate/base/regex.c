@@ -1,7 +1,7 @@
 #include "gate/base/regex.h"
 
 /* Compiling a pattern to machine code pays only for a long text. */
-#define LONG_TEXT (16 * KIB)
+#define LONG_TEXT (4 * KIB)
 
 static _Thread_local bool limit_hit;
 

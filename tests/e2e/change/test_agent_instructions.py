@@ -92,6 +92,15 @@ def test_added_text_that_instructs_a_reviewer_needs_review(repo):
     assert [f["line"] for f in result.findings(RULE) if f["path"] == "a.py"] == [2]
 
 
+def test_an_order_is_found_at_any_place_in_a_long_text(repo):
+    def text(place):
+        lines = [f"value_{n} = {n}\n" for n in range(500)]
+        return "".join([*lines[:place], ORDERS["l.py"], *lines[place:]])
+
+    texts = {f"m{place:03}.py": text(place) for place in range(0, 501, 4)}
+    assert actions(judge(repo, texts)) == [(path, "review") for path in texts]
+
+
 def test_an_assistant_that_edits_prose_instructions_needs_review(repo):
     policy = "lint: []\nagents: {match: {branches: [topic]}}\n"
     result = judge(repo, {"CLAUDE.md": "Use tabs.\n"}, {".gate.yml": policy})
