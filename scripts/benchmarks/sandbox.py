@@ -81,7 +81,7 @@ def run() -> Iterator[Figure]:
             "`gate exec -- true` against bubblewrap",
             ours.seconds / peer.seconds,
             "x",
-            at_most=3,
+            at_most=2.5,
             detail=" against ".join(each),
         )
 
