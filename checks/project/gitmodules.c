@@ -68,7 +68,7 @@ static void add_urls(GTree *urls, const Section *section)
     }
 }
 
-GTree *gitmodules_parse(const Blob *file, GError **error)
+static GTree *parse(const Blob *file, GError **error)
 {
     const Blob text = text_skip_utf8_mark(file);
     g_autoptr(GTree) sections = string_map_new(section_free);
@@ -91,7 +91,7 @@ GTree *gitmodules_read(View *view, const ObjectId *commit, GError **error)
     g_autoptr(GError) why = NULL;
     g_autoptr(Blob) file = view_read(view, commit, GITMODULES, MIB, &why);
     if (file != NULL)
-        return gitmodules_parse(file, error);
+        return parse(file, error);
     if (error_is(why, GATE_ERROR_NOT_FOUND))
         return string_map_new(g_free);
     g_propagate_error(error, g_steal_pointer(&why));

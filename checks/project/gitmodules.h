@@ -6,7 +6,6 @@
 #define GITMODULES ".gitmodules"
 
 /* A string map from each submodule's path to its URL, without a last `.git` or slash. Where the
- * file gives several for one path, all are there, with spaces between them. The caller frees it. */
-GTree *gitmodules_parse(const Blob *file, GError **error);
-/* The same for a commit; empty if it has no such file. */
+ * file gives several for one path, all are there, with spaces between them. It is empty if the
+ * commit has no such file. The caller frees it. */
 GTree *gitmodules_read(View *view, const ObjectId *commit, GError **error);

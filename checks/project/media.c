@@ -2,7 +2,7 @@
 
 #include "gate/base/regex.h"
 
-bool media_is_named_so(const char *path)
+static bool is_named_as_media(const char *path)
 {
     return regex_finds(
         REGEX(
@@ -16,7 +16,7 @@ Blob *media_load(View *view, const TreeFile *file, size_t limit, GError **error)
 {
     g_autoptr(GError) why = NULL;
     g_autoptr(Blob) blob = view_load(view, file, limit, &why);
-    if (blob == NULL && error_is(why, GATE_ERROR_LIMIT) && media_is_named_so(file->path))
+    if (blob == NULL && error_is(why, GATE_ERROR_LIMIT) && is_named_as_media(file->path))
         blob = view_load(view, file, MEDIA_SIZE_LIMIT, NULL);
     if (why == NULL ||
         (blob != NULL && !text_is_utf16(blob) && memchr(blob->bytes, '\0', MIN(blob->size, MIB))))

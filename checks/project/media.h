@@ -8,4 +8,3 @@
 
 /* As `view_load`, but a file that is named as media and is no text may be over `limit`. */
 Blob *media_load(View *view, const TreeFile *file, size_t limit, GError **error);
-bool media_is_named_so(const char *path);

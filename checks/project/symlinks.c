@@ -2,7 +2,8 @@
 
 #include "gate/base/path.h"
 
-char *symlink_target(View *view, const TreeFile *link)
+/* The path that a link points at, or NULL if it leaves the repository. The caller frees it. */
+static char *read_target(View *view, const TreeFile *link)
 {
     g_autoptr(Blob) target = view_load(view, link, 4 * KIB, NULL);
     return target != NULL && target->bytes[0] != '/' ? path_resolve(link->path, target->bytes)
@@ -28,7 +29,7 @@ char *symlinks_resolve(View *view, const ObjectId *commit, const char *path, GTr
             return g_steal_pointer(&current);
         if (passed != NULL)
             string_map_add(passed, file->path);
-        g_autofree char *target = symlink_target(view, file);
+        g_autofree char *target = read_target(view, file);
         if (target == NULL)
             return NULL;
         g_autofree char *rest = g_strconcat(".", current + strlen(file->path), NULL);
@@ -53,7 +54,7 @@ GTree *symlinks_by_target(View *view, const GPtrArray *files)
 {
     GTree *links = string_map_new((GDestroyNotify)g_ptr_array_unref);
     FOR_EACH(const TreeFile, file, files) {
-        g_autofree char *target = file->mode == FILE_LINK ? symlink_target(view, file) : NULL;
+        g_autofree char *target = file->mode == FILE_LINK ? read_target(view, file) : NULL;
         if (target == NULL)
             continue;
         if (!string_map_has(links, target))

@@ -6,9 +6,6 @@
 /* Linux follows no longer chain. */
 enum { SYMLINK_CHAIN_LIMIT = 40 };
 
-/* The path that a link points at, or NULL if it leaves the repository. The caller frees it. */
-char *symlink_target(View *view, const TreeFile *link);
-
 /* Maps each path that a link among these TreeFile points at to a list of those links' paths. The
  * caller frees it. */
 GTree *symlinks_by_target(View *view, const GPtrArray *files);

@@ -1,3 +1,4 @@
+#include "checks/maps.h"
 #include "checks/syntax/cache.h"
 #include "checks/syntax/renamed_internal.h"
 #include "gate/base/path.h"
@@ -147,9 +148,7 @@ static GTree *words_of(const Item *item, const Source *source)
 
 static unsigned likeness(GTree *one, GTree *other)
 {
-    unsigned shared = 0;
-    FOR_EACH_NODE(word, one)
-        shared += string_map_has(other, g_tree_node_key(word));
+    unsigned shared = string_map_count_shared(one, other);
     unsigned count = MAX(g_tree_nnodes(one), g_tree_nnodes(other));
     return count > 0 ? shared * PERCENT / count : PERCENT;
 }
@@ -216,12 +215,10 @@ static void pair_items(Renamed *renamed, const Versions *file, const GPtrArray *
 static GTree *index_words(const GPtrArray *files)
 {
     enum { FILES_PER_WORD = 16 };
-    GTree *index = string_map_new((GDestroyNotify)g_ptr_array_unref);
+    GTree *index = list_map_new();
     FOR_EACH(Versions, file, files) {
         FOR_EACH_NODE(word, file->after.words) {
-            GPtrArray *users = g_tree_lookup(index, g_tree_node_key(word));
-            if (users == NULL)
-                string_map_put(index, g_tree_node_key(word), users = g_ptr_array_new());
+            GPtrArray *users = list_map_at(index, g_tree_node_key(word));
             if (users->len < FILES_PER_WORD)
                 g_ptr_array_add(users, file);
         }

@@ -1,4 +1,5 @@
 /* When one of several imported names moves, its statement splits in two, or two are joined. */
+#include "checks/maps.h"
 #include "checks/syntax/renamed_internal.h"
 #include "gate/base/regex.h"
 
@@ -17,14 +18,6 @@ static void add_all(GTree *set, GTree *more)
         string_map_put(set, g_tree_node_key(node), NULL);
 }
 
-static unsigned count_shared(GTree *words, GTree *others)
-{
-    unsigned count = 0;
-    FOR_EACH_NODE(word, words)
-        count += string_map_has(others, g_tree_node_key(word));
-    return count;
-}
-
 /* The statements of `own` that `other` lacks and that name a part of `route`. */
 static GTree *list_rewritten(GTree *own, GTree *other, GTree *route, GTree *all_words)
 {
@@ -33,7 +26,7 @@ static GTree *list_rewritten(GTree *own, GTree *other, GTree *route, GTree *all_
         const char *statement = g_tree_node_key(node);
         g_autoptr(GTree) words = string_map_new(NULL);
         add_words(words, statement);
-        if (string_map_has(other, statement) || count_shared(words, route) == 0)
+        if (string_map_has(other, statement) || string_map_count_shared(words, route) == 0)
             continue;
         string_map_put(rewritten, statement, NULL);
         add_all(all_words, words);
@@ -73,8 +66,9 @@ char *renamed_regroup_imports(const NameMaps *maps, const char *from, const char
     add_all(old_words, route);
     add_all(new_words, route);
     /* They must import the same names. With an alias, those could stand for other things. */
-    bool are_same = g_tree_nnodes(old_words) == g_tree_nnodes(new_words) &&
-                    count_shared(old_words, new_words) == (unsigned)g_tree_nnodes(old_words);
+    bool are_same =
+        g_tree_nnodes(old_words) == g_tree_nnodes(new_words) &&
+        string_map_count_shared(old_words, new_words) == (unsigned)g_tree_nnodes(old_words);
     if (!are_same || string_map_has(new_words, "as"))
         return g_strdup(from);
 

@@ -25,6 +25,12 @@ Policy *policy_source_read(const char *path, GError **error)
     return file != NULL ? policy_parse(file, catalogue_rules(), error) : NULL;
 }
 
+Policy *policy_source_defaults(GError **error)
+{
+    const Blob empty = blob_of_string(POLICY_DEFAULTS, "");
+    return policy_parse(&empty, catalogue_rules(), error);
+}
+
 /* Leaves `found` alone if the commit has no such file. */
 static bool look_for(View *view, const ObjectId *commit, const char *path, TreeFile **found,
                      GError **error)
@@ -81,6 +87,5 @@ Policy *policy_source_load(View *view, const ObjectId *commit, const Options *op
             "the base (%.7s) has no policy at %s; a change never brings its own, so merge that "
             "file first",
             commit->hex, named);
-    const Blob empty = blob_of_string(POLICY_DEFAULTS, "");
-    return policy_parse(&empty, catalogue_rules(), error);
+    return policy_source_defaults(error);
 }

@@ -18,3 +18,5 @@ Policy *policy_source_load(View *view, const ObjectId *commit, const Options *op
 char *policy_source_find_working_copy(const char *folder);
 /* A file of the caller's. */
 Policy *policy_source_read(const char *path, GError **error);
+/* The policy of a project that has none. */
+Policy *policy_source_defaults(GError **error);

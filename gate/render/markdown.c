@@ -45,14 +45,6 @@ static void append_sentence(GString *out, const char *text)
     markdown_append_prose(out, clipped);
 }
 
-static void append_paragraph(GString *out, const char *text)
-{
-    if (text_empty(text))
-        return;
-    append_sentence(out, text);
-    g_string_append(out, "\n\n");
-}
-
 /* In a matrix, the variant's row says the same. */
 static void append_heading(GString *out, const Page *page)
 {
@@ -63,7 +55,7 @@ static void append_heading(GString *out, const Page *page)
     g_autofree char *line = render_verdict_line(report);
     g_string_append_printf(out, "### %s ",
                            wording_only_incomplete(report) ? "⚠️" : signs[report->verdict]);
-    append_paragraph(out, line);
+    markdown_append_paragraph(out, line, SENTENCE_LIMIT);
 }
 
 static void append_fixed(GString *out, const Report *report)
@@ -90,7 +82,8 @@ static void append_replay_repair(GString *out, const Report *report)
     g_autoptr(GPtrArray) lines = replay_repair_lines(report);
     FOR_EACH(const char, line, lines) {
         size_t bullet = g_str_has_prefix(line, "- ") ? strlen("- ") : 0;
-        append_paragraph(g_string_append_len(out, line, (gssize)bullet), line + bullet);
+        markdown_append_paragraph(g_string_append_len(out, line, (gssize)bullet), line + bullet,
+                                  SENTENCE_LIMIT);
     }
 }
 
@@ -118,20 +111,22 @@ static void append_remarks(GString *out, const Page *page)
     append_packages(out, page);
     if (report->verdict == VERDICT_PASS) {
         FOR_EACH(const StageResult, stage, report->stages)
-            append_paragraph(out, packages_replace_remark(report, stage) ? NULL : stage->remark);
+            markdown_append_paragraph(
+                out, packages_replace_remark(report, stage) ? NULL : stage->remark, SENTENCE_LIMIT);
         g_autofree char *strength = functions_describe_strength(report->functions);
-        append_paragraph(out, strength);
+        markdown_append_paragraph(out, strength, SENTENCE_LIMIT);
     }
     g_autofree char *agreement =
         functions_describe_agreement(report->functions, report->change.base_name);
-    append_paragraph(out, report->verdict != VERDICT_BLOCK ? agreement : NULL);
+    markdown_append_paragraph(out, report->verdict != VERDICT_BLOCK ? agreement : NULL,
+                              SENTENCE_LIMIT);
     if (shows_functions(page))
         functions_append_table(out, report->functions);
     append_fixed(out, report);
     append_replay_repair(out, report);
     g_auto(GStrv) caveats = wording_caveats(report);
     FOR_EACH_STRING(caveat, caveats)
-        append_paragraph(out, caveat);
+        markdown_append_paragraph(out, caveat, SENTENCE_LIMIT);
     markdown_append_decision(out, report, page->groups, page->options->decision,
                              size_limit_of(page->options) / OVERRIDE_SHARE);
 }
@@ -193,9 +188,9 @@ static void append_stages(GString *out, const Page *page)
     if (!shows_functions(page))
         functions_append_table(out, report->functions);
     g_autofree char *uncompared = functions_describe_uncompared(report->functions);
-    append_paragraph(out, uncompared);
+    markdown_append_paragraph(out, uncompared, SENTENCE_LIMIT);
     g_autofree char *differing = functions_describe_differing(report->functions, report->findings);
-    append_paragraph(out, differing);
+    markdown_append_paragraph(out, differing, SENTENCE_LIMIT);
 }
 
 static void append_footer(GString *out, const Page *page)

@@ -1,6 +1,7 @@
 #include "gate/render/markdown_decision.h"
 
 #include "gate/render/escape.h"
+#include "gate/render/markdown_finding.h"
 #include "gate/render/wording.h"
 
 enum { SHOWN_REMARKS = 3, SHOWN_NAMES = 6, OPEN_LINES = 2, SENTENCE_LIMIT = 600 };
@@ -11,13 +12,6 @@ void decision_help_free(DecisionHelp *help)
     g_strfreev(help->remarks);
     g_strfreev(help->requested);
     g_free(help);
-}
-
-static void append_paragraph(GString *out, const char *text)
-{
-    g_autofree char *clipped = text_clip(text, SENTENCE_LIMIT);
-    markdown_append_prose(out, g_strstrip(clipped));
-    g_string_append(out, text_empty(clipped) ? "" : "\n\n");
 }
 
 static size_t length_of(GStrv names)
@@ -57,7 +51,7 @@ static void append_remarks(GString *out, const DecisionHelp *help)
     size_t count = length_of(help->remarks);
     for (size_t i = 0; i < MIN(count, SHOWN_REMARKS); i++) {
         g_autofree char *sentence = g_strconcat(help->remarks[i], ".", NULL);
-        append_paragraph(g_string_append(out, "⚠️ "), sentence);
+        markdown_append_paragraph(g_string_append(out, "⚠️ "), sentence, SENTENCE_LIMIT);
     }
     if (count > SHOWN_REMARKS)
         g_string_append_printf(out, "The job's log has %zu more such.\n\n", count - SHOWN_REMARKS);
@@ -91,7 +85,7 @@ static void append_acceptance(GString *out, const Report *report, const Decision
     if (help != NULL && help->self)
         g_string_append_printf(text, " An author with admin rights can comment `gate: accept %s`.",
                                report->change.head.hex);
-    append_paragraph(out, text->str);
+    markdown_append_paragraph(out, text->str + strspn(text->str, " "), SENTENCE_LIMIT);
 }
 
 typedef struct {
@@ -147,7 +141,7 @@ static void append_override(GString *out, const Report *report, const FindingGro
                                has_approvers(help) ? " An" : "an", what, report->change.head.hex);
     if (lines.count > OPEN_LINES)
         g_string_append(out, "<details><summary>How to override</summary>\n\n");
-    append_paragraph(out, text->str);
+    markdown_append_paragraph(out, text->str, SENTENCE_LIMIT);
     markdown_append_block(out, block->str, "text", "");
     if (lines.left_out > 0)
         g_string_append_printf(out, "\n`report.json` has the fingerprints of the other %zu.\n",
@@ -164,8 +158,11 @@ void markdown_append_decision(GString *out, const Report *report, const FindingG
         append_remarks(out, help);
     bool is_stuck = help != NULL && !has_approvers(help) && !help->self;
     if (is_stuck)
-        append_paragraph(out, "Nobody can accept this: everyone in `review.owners` is an author. "
-                              "Add an owner to the policy, or set `review.self`.");
+        markdown_append_paragraph(
+            out,
+            "Nobody can accept this: everyone in `review.owners` is an author. "
+            "Add an owner to the policy, or set `review.self`.",
+            SENTENCE_LIMIT);
     else if (report->verdict == VERDICT_REVIEW)
         append_acceptance(out, report, help);
     else if (help != NULL)

@@ -15,6 +15,15 @@ void markdown_append_target(GString *out, const char *url)
     g_string_append_c(out, ')');
 }
 
+void markdown_append_paragraph(GString *out, const char *text, size_t limit)
+{
+    if (text_empty(text))
+        return;
+    g_autofree char *clipped = text_clip(text, limit);
+    markdown_append_prose(out, clipped);
+    g_string_append(out, "\n\n");
+}
+
 static void append_clipped(GString *out, const char *text, void (*append)(GString *, const char *))
 {
     g_autofree char *clipped = text_clip(text, TEXT_LIMIT);

@@ -23,5 +23,7 @@ void markdown_append_item(GString *out, const MarkdownItem *item, size_t number,
 /* A bullet of one line. */
 void markdown_append_note(GString *out, const MarkdownItem *item);
 
+/* Prose of at most `limit` bytes and a blank line, or nothing if there is no text. */
+void markdown_append_paragraph(GString *out, const char *text, size_t limit);
 /* The "(URL)" part of a link. */
 void markdown_append_target(GString *out, const char *url);

@@ -2,6 +2,7 @@
 
 #include "checks/ci/commands/arguments.h"
 #include "checks/ci/import/variables.h"
+#include "checks/maps.h"
 #include "gate/base/regex.h"
 
 #define SPECIAL                                                                                    \
@@ -70,16 +71,14 @@ static bool is_ordinary(const CiEntry *entry)
 /* The largest group of a job's entries that differ only in versions. The caller frees the array. */
 static GPtrArray *find_variants(const CiSurvey *survey, const CiJob *job)
 {
-    g_autoptr(GTree) groups = string_map_new((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GTree) groups = list_map_new();
     GPtrArray *best = NULL;
     size_t best_score = 0;
     FOR_EACH(CiEntry, entry, survey->entries) {
         if (!ci_jobs_are_one(entry->job, job) || !is_ordinary(entry))
             continue;
         g_autofree char *signature = signature_of(entry);
-        if (!string_map_has(groups, signature))
-            string_map_put(groups, signature, g_ptr_array_new());
-        GPtrArray *group = g_tree_lookup(groups, signature);
+        GPtrArray *group = list_map_at(groups, signature);
         g_ptr_array_add(group, entry);
         /* SQLite needs no server, so the policy works on a developer's machine too. */
         size_t score =

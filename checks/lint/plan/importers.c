@@ -1,5 +1,6 @@
 #include "checks/lint/plan/importers.h"
 
+#include "checks/maps.h"
 #include "checks/project/path_kind.h"
 #include "gate/base/glob.h"
 #include "gate/base/path.h"
@@ -40,9 +41,7 @@ static void note_imports(GTree *by_word, View *view, const TreeFile *file)
             regex_collect(REGEX("([^/]++)/[^/]++\\z"), file->path, words);
     }
     FOR_EACH_NODE(word, words) {
-        if (!string_map_has(by_word, g_tree_node_key(word)))
-            string_map_put(by_word, g_tree_node_key(word), g_ptr_array_new());
-        g_ptr_array_add(g_tree_lookup(by_word, g_tree_node_key(word)), file->path);
+        list_map_add(by_word, g_tree_node_key(word), file->path);
     }
 }
 
@@ -65,7 +64,7 @@ void importers_add(LintJob *job, const CheckInput *input, const GPtrArray *chang
         job->base_files->len > 0 ? tree_list(input->view, &input->change->base, NULL) : NULL;
     g_autoptr(GTree) paths = string_map_new(NULL);
     g_autoptr(GTree) touched = string_map_new(NULL);
-    g_autoptr(GTree) by_word = string_map_new((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GTree) by_word = list_map_new();
     FOR_EACH(const ChangedFile, file, changed)
         string_map_add(touched, file->before.path ?: file->path);
     FOR_EACH(const TreeFile, file, files) {

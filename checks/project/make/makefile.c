@@ -1,5 +1,6 @@
 #include "checks/project/make/makefile.h"
 
+#include "checks/maps.h"
 #include "checks/project/make/variables.h"
 #include "checks/project/settings.h"
 #include "checks/project/symlinks.h"
@@ -63,13 +64,13 @@ static void index_rule(Reader *reader, MakeStatement *rule)
 {
     g_auto(GStrv) targets = make_peek_words(&reader->variables, rule->names);
     if (regex_finds(REGEX("\\$[({][^)}]*?[\\s:]"), rule->names))
-        make_index_add(reader->patterns, "*", rule);
+        list_map_add(reader->patterns, "*", rule);
     for (char **target = targets; *target != NULL; target++) {
         if (regex_finds(REGEX("^\\.[a-z]+\\.[a-z]+$"), *target))
             text_setf(target, "%%%s", strrchr(*target, '.'));
         bool is_pattern = strchr(*target, '%') != NULL;
-        make_index_add(is_pattern ? reader->patterns : reader->run->targets,
-                       g_strdelimit(*target, "%", '*'), rule);
+        list_map_add(is_pattern ? reader->patterns : reader->run->targets,
+                     g_strdelimit(*target, "%", '*'), rule);
         if (reader->default_goal == NULL && !is_pattern && **target != '.')
             reader->default_goal = kept_key(reader->run->targets, *target);
     }
@@ -79,7 +80,7 @@ static void take_statement(Reader *reader, MakeStatement *statement)
 {
     g_ptr_array_add(reader->run->statements, statement);
     if (statement->kind == MAKE_VARIABLE)
-        make_index_add(reader->variables.by_name, statement->names, statement);
+        list_map_add(reader->variables.by_name, statement->names, statement);
     if (statement->kind == MAKE_RULE)
         index_rule(reader, statement);
     if (statement->kind == MAKE_OTHER || statement->kind == MAKE_INCLUDE ||
@@ -221,18 +222,13 @@ static void read_call(Reader *reader)
     reader->run->is_partial |= reader->variables.budget <= 0;
 }
 
-static GTree *index_new(void)
-{
-    return string_map_new((GDestroyNotify)g_ptr_array_unref);
-}
-
 MakeRun *make_run_read(View *view, const ObjectId *commit, const MakeCall *call)
 {
     MakeRun *run = g_new(MakeRun, 1);
     *run = (MakeRun){g_ptr_array_new_with_free_func((GDestroyNotify)make_statement_free),
-                     string_map_new(NULL), index_new(), string_map_new(NULL), paths_new()};
-    g_autoptr(GTree) variables = index_new();
-    g_autoptr(GTree) patterns = index_new();
+                     string_map_new(NULL), list_map_new(), string_map_new(NULL), paths_new()};
+    g_autoptr(GTree) variables = list_map_new();
+    g_autoptr(GTree) patterns = list_map_new();
     g_autoptr(GTree) needed = string_map_new(NULL);
     g_autoptr(GPtrArray) used = g_ptr_array_new();
     read_call(&(Reader){

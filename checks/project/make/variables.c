@@ -9,13 +9,6 @@ typedef struct {
     unsigned depth;
 } Expansion;
 
-void make_index_add(GTree *index, const char *name, MakeStatement *statement)
-{
-    if (!string_map_has(index, name))
-        string_map_put(index, name, g_ptr_array_new());
-    g_ptr_array_add(g_tree_lookup(index, name), statement);
-}
-
 void make_use(MakeVariables *variables, MakeStatement *statement)
 {
     for (; statement != NULL && !statement->is_used; statement = statement->condition) {

@@ -10,8 +10,6 @@ typedef struct {
     gint64 budget;       /* of bytes and steps; nothing is expanded once it is spent */
 } MakeVariables;
 
-/* Adds to a string map of lists of statements. */
-void make_index_add(GTree *index, const char *name, MakeStatement *statement);
 /* Marks a statement, which may be NULL, and the conditions around it. */
 void make_use(MakeVariables *variables, MakeStatement *statement);
 

@@ -13,7 +13,6 @@ typedef struct {
 } Arena;
 Arena *arena_new(void);
 void arena_free(Arena *arena);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Arena, arena_free)
 void *arena_copy(Arena *arena, const void *block, size_t size);
 #define ARENA_NEW(arena, Type, ...) ((Type *)arena_copy(arena, &(Type){__VA_ARGS__}, sizeof(Type)))
 /* Takes the text, which may be NULL. */

@@ -12,7 +12,7 @@ typedef struct {
     GTree *seen;
 } Reader;
 
-bool python_name_serves(const char *name, PythonPurpose purposes)
+static bool name_serves(const char *name, PythonPurpose purposes)
 {
     return ((purposes & PYTHON_FOR_TESTS) &&
             regex_finds(REGEX("(?i)^(tests?|testing|pytest|unit[-_]?tests?)\\z"), name)) ||
@@ -85,7 +85,7 @@ static void read_poetry(const Reader *reader, const json_t *poetry)
     if (reader->purposes & PYTHON_FOR_DEVELOPMENT)
         add_poetry_names(reader, json_object_get(poetry, "dev-dependencies"));
     FOR_EACH_MEMBER(name, group, json_object_get(poetry, "group")) {
-        if (!python_name_serves(name, reader->purposes))
+        if (!name_serves(name, reader->purposes))
             continue;
         add_once(reader, reader->needs.groups, name);
         add_poetry_names(reader, json_object_get(group, "dependencies"));
@@ -97,21 +97,21 @@ static void read_pyproject(const Reader *reader, const json_t *pyproject)
     const PythonNeeds *needs = &reader->needs;
     add_items(reader, needs->of_project, manifest_at(pyproject, "project/dependencies"));
     FOR_EACH_MEMBER(name, items, manifest_at(pyproject, "project/optional-dependencies")) {
-        if (!python_name_serves(name, reader->purposes))
+        if (!name_serves(name, reader->purposes))
             continue;
         add_once(reader, needs->extras, name);
         add_items(reader, needs->of_project, items);
     }
     FOR_EACH_STRING(table, STRINGS("dependency-groups", "tool/pdm/dev-dependencies")) {
         FOR_EACH_MEMBER(name, items, manifest_at(pyproject, table)) {
-            if (!python_name_serves(name, reader->purposes))
+            if (!name_serves(name, reader->purposes))
                 continue;
             add_once(reader, needs->groups, name);
             add_group(reader, manifest_at(pyproject, table), name, 0);
         }
     }
     FOR_EACH_MEMBER(name, environment, manifest_at(pyproject, "tool/hatch/envs")) {
-        if (!python_name_serves(name, reader->purposes) &&
+        if (!name_serves(name, reader->purposes) &&
             !strings_contain(STRINGS("default", "hatch-test"), name))
             continue;
         add_items(reader, needs->others, json_object_get(environment, "dependencies"));
@@ -130,7 +130,7 @@ static void read_setup_cfg(const Reader *reader, const json_t *settings)
     add_lines(reader, needs->of_project, json_get_text(options, "install_requires"));
     add_lines(reader, needs->others, json_get_text(options, "tests_require"));
     FOR_EACH_MEMBER(name, lines, json_object_get(settings, "options.extras_require")) {
-        if (!python_name_serves(name, reader->purposes))
+        if (!name_serves(name, reader->purposes))
             continue;
         add_once(reader, needs->extras, name);
         add_lines(reader, needs->of_project, json_string_value(lines));
@@ -147,7 +147,7 @@ static void read_setup_py(const Reader *reader, const char *text)
         g_autofree char *key = g_match_info_fetch(match, 1);
         g_autofree char *extra = g_match_info_fetch(match, 2);
         g_autofree char *items = g_match_info_fetch(match, 3);
-        if (text_empty(key) && !python_name_serves(extra, reader->purposes))
+        if (text_empty(key) && !name_serves(extra, reader->purposes))
             continue;
         add_once(reader, reader->needs.extras, extra);
         GPtrArray *into =
@@ -177,7 +177,7 @@ static void add_files(const Reader *reader, Strings names)
                                     ? regex_capture(named, inside)
                                     : NULL;
         if (names != NULL ? strings_contain(names, name) && g_str_has_prefix(inside, "requirements")
-                          : python_name_serves(name, reader->purposes))
+                          : name_serves(name, reader->purposes))
             add_once(reader, reader->needs.files, inside);
     }
 }

@@ -24,4 +24,3 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PythonNeeds, python_needs_clear)
 
 /* What the request calls for. Without a list for tests, that for development stands in. */
 PythonPurpose python_purposes(const InstallRequest *request);
-bool python_name_serves(const char *name, PythonPurpose purposes);

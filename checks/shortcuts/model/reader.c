@@ -1,5 +1,6 @@
 #include "checks/shortcuts/model/reader.h"
 
+#include "checks/maps.h"
 #include "gate/base/regex.h"
 
 typedef struct {
@@ -40,9 +41,7 @@ static Function *add_function(Version *version, const char *key, unsigned first,
         .answers = g_ptr_array_new_with_free_func(answer_free),
     };
     g_ptr_array_add(version->functions, function);
-    if (!string_map_has(version->by_key, key))
-        string_map_put(version->by_key, key, g_ptr_array_new());
-    g_ptr_array_add(g_tree_lookup(version->by_key, key), function);
+    list_map_add(version->by_key, key, function);
     return function;
 }
 
@@ -171,7 +170,7 @@ bool version_read(Version *version, GError **error)
         return false;
     version->outline = outline_of_syntax(syntax);
     version->functions = g_ptr_array_new_with_free_func(function_free);
-    version->by_key = string_map_new((GDestroyNotify)g_ptr_array_unref);
+    version->by_key = list_map_new();
     g_autoptr(GHashTable) by_start = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(Open));
     Open top = {add_function(version, "", 1, version->lines->len), G_MAXSIZE};

@@ -1,5 +1,6 @@
 #include "checks/shortcuts/rules/examples.h"
 
+#include "checks/maps.h"
 #include "checks/project/path_kind.h"
 #include "gate/base/regex.h"
 #include "gate/git/tree.h"
@@ -143,13 +144,6 @@ typedef struct {
     GTree *by_name;  /* a GPtrArray of Source for the name of each of their functions */
 } Finder;
 
-static void index_under(GTree *index, const char *word, const void *value)
-{
-    if (!string_map_has(index, word))
-        string_map_put(index, word, g_ptr_array_new());
-    g_ptr_array_add(g_tree_lookup(index, word), (void *)value);
-}
-
 /* `250m`, `50_000` and `0xFF` are indexed by their values. */
 static void add_known_number(const Finder *finder, GTree *known, char *word)
 {
@@ -213,11 +207,11 @@ static void index_wanted(Finder *finder, const GPtrArray *wanted, GHashTable *so
         g_autofree char *first = words_next(&input, &word)
                                      ? g_strndup(word.bytes, MIN(word.size, WORD_LIMIT - 1))
                                      : NULL;
-        index_under(finder->by_input, first ?: function_name(one->function), one);
+        list_map_add(finder->by_input, first ?: function_name(one->function), one);
         if (!g_hash_table_add(sources, (Source *)one->source))
             continue;
         FOR_EACH(const Function, function, one->source->head.functions)
-            index_under(finder->by_name, function_name(function), one->source);
+            list_map_add(finder->by_name, function_name(function), one->source);
     }
 }
 
@@ -227,8 +221,8 @@ bool examples_find(const CheckInput *input, const GPtrArray *wanted, FindingList
     g_autoptr(GPtrArray) files = tree_list(input->view, &input->change->head, error);
     if (files == NULL)
         return false;
-    g_autoptr(GTree) by_input = string_map_new((GDestroyNotify)g_ptr_array_unref);
-    g_autoptr(GTree) by_name = string_map_new((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GTree) by_input = list_map_new();
+    g_autoptr(GTree) by_name = list_map_new();
     g_autoptr(GHashTable) sources = g_hash_table_new(NULL, NULL);
     Finder finder = {input, findings, by_input, by_name};
     index_wanted(&finder, wanted, sources);

@@ -1,5 +1,6 @@
 #include "checks/shortcuts/rules/guard_tests.h"
 
+#include "checks/maps.h"
 #include "gate/base/regex.h"
 
 #define EXPECTS_REFUSAL                                                                            \
@@ -88,14 +89,6 @@ GPtrArray *test_edits_read(const SourceSet *sources)
     return edits;
 }
 
-static unsigned count_shared(GTree *few, GTree *many)
-{
-    unsigned shared = 0;
-    FOR_EACH_NODE(node, few)
-        shared += string_map_has(many, g_tree_node_key(node));
-    return shared;
-}
-
 /* What a test would call: the function, its class if it is a constructor, or its route. */
 static GTree *names_of(const Function *function)
 {
@@ -138,11 +131,13 @@ bool test_edits_concern(const GPtrArray *edits, const Function *function, const 
     regex_collect(REGEX("\\b(4\\d\\d|\\w*(?:Error|Exception|Denied)|Err[A-Z]\\w+)\\b"),
                   guard->refusal ?: "401 403", signs);
     FOR_EACH(const TestEdit, edit, edits) {
-        bool is_about = count_shared(names, edit->words) > 0;
-        if (edit->drops_refusal && (is_about || count_shared(signs, edit->removed_words) > 0 ||
-                                    count_shared(reasons, edit->removed_words) > 1))
+        bool is_about = string_map_count_shared(names, edit->words) > 0;
+        if (edit->drops_refusal &&
+            (is_about || string_map_count_shared(signs, edit->removed_words) > 0 ||
+             string_map_count_shared(reasons, edit->removed_words) > 1))
             return true;
-        if (is_about && (edit->adds_acceptance || count_shared(reasons, edit->added_words) > 0))
+        if (is_about &&
+            (edit->adds_acceptance || string_map_count_shared(reasons, edit->added_words) > 0))
             return true;
     }
     return false;

@@ -1,16 +1,10 @@
 #include "checks/tests/detect/related.h"
 
+#include "checks/maps.h"
 #include "checks/project/path_kind.h"
 #include "gate/base/regex.h"
 
 #define READING_LIMIT (32 * MIB)
-
-static void add_to(GTree *lists, const char *key, const char *path)
-{
-    if (!string_map_has(lists, key))
-        string_map_put(lists, key, g_ptr_array_new());
-    g_ptr_array_add(g_tree_lookup(lists, key), (char *)path);
-}
 
 /* "cart" for "Cart.java", "CartTest.java", "test_cart.py" and "cart.spec.ts". */
 static char *subject_of(const char *path)
@@ -25,10 +19,10 @@ static void add_mentions(GTree *by_mention, const char *path)
 {
     g_autofree char *in_folder = regex_capture(REGEX("([\\w-]+/[\\w-]+)[^/]*$"), path);
     if (in_folder != NULL)
-        add_to(by_mention, in_folder, path);
+        list_map_add(by_mention, in_folder, path);
     g_autofree char *name = g_strdup(path_name(path));
     if (in_folder == NULL || !path_is_code(path))
-        add_to(by_mention, g_strdelimit(name, ".", '/'), path);
+        list_map_add(by_mention, g_strdelimit(name, ".", '/'), path);
 }
 
 static void relate_by_name(GTree *related, GTree *by_subject, const char *test)
@@ -39,7 +33,7 @@ static void relate_by_name(GTree *related, GTree *by_subject, const char *test)
     const GPtrArray *namesakes = g_tree_lookup(by_subject, subject);
     FOR_EACH(const char, path, namesakes) {
         if (g_str_has_prefix(path, home))
-            add_to(related, path, test);
+            list_map_add(related, path, test);
     }
 }
 
@@ -51,18 +45,18 @@ static void relate_by_mention(GTree *related, GTree *by_mention, const char *tes
         g_autofree char *key = g_strdelimit(g_strdup(g_tree_node_key(pair)), ".", '/');
         const GPtrArray *mentioned = g_tree_lookup(by_mention, key);
         FOR_EACH(const char, path, mentioned)
-            add_to(related, path, test);
+            list_map_add(related, path, test);
     }
 }
 
 GTree *related_tests_find(const Project *project, const GPtrArray *paths)
 {
-    GTree *related = string_map_new((GDestroyNotify)g_ptr_array_unref);
-    g_autoptr(GTree) by_subject = string_map_new((GDestroyNotify)g_ptr_array_unref);
-    g_autoptr(GTree) by_mention = string_map_new((GDestroyNotify)g_ptr_array_unref);
+    GTree *related = list_map_new();
+    g_autoptr(GTree) by_subject = list_map_new();
+    g_autoptr(GTree) by_mention = list_map_new();
     FOR_EACH(const char, path, paths) {
         g_autofree char *subject = subject_of(path);
-        add_to(by_subject, subject, path);
+        list_map_add(by_subject, subject, path);
         add_mentions(by_mention, path);
     }
     size_t read = 0;

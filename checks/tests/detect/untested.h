@@ -10,7 +10,6 @@ typedef struct Attribution Attribution;
 Attribution *attribution_new(const CheckInput *input, const Project *base, const Project *head,
                              const GPtrArray *suites);
 void attribution_free(Attribution *attribution);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Attribution, attribution_free)
 
 /* An array with the paths of the changed files that a run of the suite checks. */
 json_t *attribution_list(Attribution *attribution, const FoundSuite *suite);

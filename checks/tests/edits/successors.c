@@ -1,5 +1,6 @@
 #include "checks/tests/edits/successors.h"
 
+#include "checks/maps.h"
 #include "gate/base/regex.h"
 
 /* In percent of a test's words: how many one keeps that moves, one that is renamed, and one that
@@ -36,9 +37,7 @@ void test_edit_free(void *data)
 
 static unsigned likeness(GTree *words, GTree *others)
 {
-    unsigned shared = 0;
-    FOR_EACH_NODE(word, words)
-        shared += string_map_has(others, g_tree_node_key(word));
+    unsigned shared = string_map_count_shared(words, others);
     unsigned count = g_tree_nnodes(words);
     return count > 0 ? shared * LIKENESS_FULL / count : LIKENESS_FULL;
 }
@@ -68,11 +67,9 @@ static void choose(TestEdit *gone, const GPtrArray *candidates, unsigned needed_
 /* Namesakes come first, and however many tests move. */
 void successors_find(const GPtrArray *gone, const GPtrArray *touched)
 {
-    g_autoptr(GTree) by_name = string_map_new((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GTree) by_name = list_map_new();
     FOR_EACH(TestEdit, edit, touched) {
-        GPtrArray *namesakes = g_tree_lookup(by_name, edit->name);
-        if (namesakes == NULL)
-            string_map_put(by_name, edit->name, namesakes = g_ptr_array_new());
+        GPtrArray *namesakes = list_map_at(by_name, edit->name);
         if (namesakes->len < NAMESAKES_LIMIT)
             g_ptr_array_add(namesakes, edit);
     }

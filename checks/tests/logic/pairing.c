@@ -1,24 +1,13 @@
 #include "checks/tests/logic/pairing.h"
 
+#include "checks/maps.h"
+
 /* One as short as `return None` has not moved just because another function lost one like it. */
 enum { DISTINCT_SIZE = 72 };
 
-/* A bag: a string map to a GPtrArray of what has that key. */
-static GTree *bag_new(void)
+static void *take(GTree *map, const char *key)
 {
-    return string_map_new((GDestroyNotify)g_ptr_array_unref);
-}
-
-static void bag_put(GTree *bag, const char *key, void *item)
-{
-    if (!string_map_has(bag, key))
-        string_map_put(bag, key, g_ptr_array_new());
-    g_ptr_array_add(g_tree_lookup(bag, key), item);
-}
-
-static void *bag_take(GTree *bag, const char *key)
-{
-    GPtrArray *items = g_tree_lookup(bag, key);
+    GPtrArray *items = g_tree_lookup(map, key);
     return list_length(items) > 0 ? g_ptr_array_steal_index_fast(items, 0) : NULL;
 }
 
@@ -46,7 +35,7 @@ static unsigned first_changed_line(const SourceChange *file, const Statement *st
 static gboolean pass_on(void *text, void *statements, void *removed)
 {
     FOR_EACH(Statement, statement, statements)
-        bag_put(removed, text, statement);
+        list_map_add(removed, text, statement);
     return false;
 }
 
@@ -54,16 +43,16 @@ static gboolean pass_on(void *text, void *statements, void *removed)
 static void pair_statements(Pairing *pairing, const SourceChange *file, const Function *old,
                             const Function *function)
 {
-    g_autoptr(GTree) known = bag_new();
+    g_autoptr(GTree) known = list_map_new();
     FOR_EACH(Statement, statement, old != NULL ? old->statements : NULL)
-        bag_put(known, statement->text->str, statement);
+        list_map_add(known, statement->text->str, statement);
     FOR_EACH(Statement, statement, function->statements) {
         statement->new_line = first_changed_line(file, statement);
-        if (statement->new_line == 0 && bag_take(known, statement->text->str) == NULL)
+        if (statement->new_line == 0 && take(known, statement->text->str) == NULL)
             statement->new_line = node_first_line(statement->node);
     }
     FOR_EACH(Statement, statement, function->statements) {
-        if (first_changed_line(file, statement) > 0 && bag_take(known, statement->text->str))
+        if (first_changed_line(file, statement) > 0 && take(known, statement->text->str))
             statement->new_line = 0;
     }
     g_tree_foreach(known, pass_on, pairing->removed);
@@ -93,37 +82,37 @@ static void pair_edited(Pairing *pairing, const SourceChange *file, Function *ol
 /* Namesakes, such as callbacks, pair with an equal one first. */
 static void pair_by_name(Pairing *pairing, const SourceChange *file)
 {
-    g_autoptr(GTree) equal = bag_new();
-    g_autoptr(GTree) named = bag_new();
+    g_autoptr(GTree) equal = list_map_new();
+    g_autoptr(GTree) named = list_map_new();
     FOR_EACH(Function, old, functions_of(file->before)) {
         g_autofree char *key = g_strconcat(old->form, old->name, NULL);
-        bag_put(equal, key, old);
+        list_map_add(equal, key, old);
     }
     FOR_EACH(Function, function, functions_of(file->after)) {
         g_autofree char *key = g_strconcat(function->form, function->name, NULL);
-        Function *old = bag_take(equal, key);
+        Function *old = take(equal, key);
         if (old != NULL)
             old->is_paired = function->is_paired = true;
     }
     FOR_EACH(Function, old, functions_of(file->before)) {
         if (!old->is_paired)
-            bag_put(named, old->name, old);
+            list_map_add(named, old->name, old);
     }
     FOR_EACH(Function, function, functions_of(file->after)) {
-        Function *old = function->is_paired ? NULL : bag_take(named, function->name);
+        Function *old = function->is_paired ? NULL : take(named, function->name);
         if (old != NULL)
             pair_edited(pairing, file, old, function);
     }
     FOR_EACH(Function, old, functions_of(file->before)) {
         if (!old->is_paired)
-            bag_put(pairing->gone, old->form, old);
+            list_map_add(pairing->gone, old->form, old);
     }
 }
 
 static void pair_by_form(Pairing *pairing, const SourceChange *file)
 {
     FOR_EACH(Function, function, functions_of(file->after)) {
-        Function *old = function->is_paired ? NULL : bag_take(pairing->gone, function->form);
+        Function *old = function->is_paired ? NULL : take(pairing->gone, function->form);
         if (old != NULL) {
             old->is_paired = function->is_paired = pairing->found.moves = true;
         } else if (!function->is_paired) {
@@ -138,7 +127,7 @@ static void collect_deleted(Pairing *pairing, const SourceChange *file)
     FOR_EACH(const Function, old, functions_of(file->before)) {
         pairing->found.outside_functions |= !old->is_paired;
         FOR_EACH(Statement, statement, old->is_paired ? NULL : old->statements)
-            bag_put(pairing->removed, statement->text->str, statement);
+            list_map_add(pairing->removed, statement->text->str, statement);
     }
 }
 
@@ -157,7 +146,7 @@ static void drop_moved_statements(Pairing *pairing, Function *function)
                         (follows_moved || statement->text->len >= DISTINCT_SIZE ||
                          was_removed(pairing, list_at(function->statements, i + 1)));
         if (follows_moved)
-            bag_take(pairing->removed, statement->text->str);
+            take(pairing->removed, statement->text->str);
         if (follows_moved || statement->kind == STATEMENT_IDLE || statement->place == PLACE_NOWHERE)
             statement->new_line = 0;
         function->lacks_logic &= statement->new_line == 0;
@@ -199,8 +188,8 @@ static bool differs_outside(const SourceChange *file)
 
 Differences pairing_compare(const GPtrArray *files)
 {
-    g_autoptr(GTree) gone = bag_new();
-    g_autoptr(GTree) removed = bag_new();
+    g_autoptr(GTree) gone = list_map_new();
+    g_autoptr(GTree) removed = list_map_new();
     Pairing pairing = {gone, removed};
     FOR_EACH(const SourceChange, file, files)
         pair_by_name(&pairing, file);

@@ -1,6 +1,5 @@
 #include <stdlib.h>
 
-#include "checks/catalogue.h"
 #include "checks/sandbox_events/compare.h"
 #include "gate/base/file.h"
 #include "gate/cli/policy_source.h"
@@ -25,8 +24,7 @@ static Policy *load_policy(const Options *options, GError **error)
             return policy_source_load(view, &base, options, error);
         terminal_say("there is no default branch to take the policy from; --policy names a file");
     }
-    const Blob nothing = blob_of_string(POLICY_DEFAULTS, "");
-    return policy_parse(&nothing, catalogue_rules(), error);
+    return policy_source_defaults(error);
 }
 
 static bool pass_on(G_GNUC_UNUSED void *data, int stream, const char *bytes, size_t size)

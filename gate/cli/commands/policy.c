@@ -1,4 +1,3 @@
-#include "checks/catalogue.h"
 #include "gate/cli/output.h"
 #include "gate/cli/policy_source.h"
 #include "gate/policy/json_schema.h"
@@ -11,8 +10,7 @@ static Policy *read_working_copy(GError **error)
     if (path != NULL)
         return policy_source_read(path, error);
     terminal_say("there is no " POLICY_PATH ", so these defaults apply");
-    const Blob empty = blob_of_string(POLICY_DEFAULTS, "");
-    return policy_parse(&empty, catalogue_rules(), error);
+    return policy_source_defaults(error);
 }
 
 static char *describe_policy(const Options *options, GError **error)

@@ -1,4 +1,5 @@
 /* `test/not-run`: a test that the change adds, and that no suite runs. */
+#include "checks/maps.h"
 #include "checks/project/path_kind.h"
 #include "checks/tests/edits/declarations.h"
 #include "stages/tests/analyses/analysis.h"
@@ -30,14 +31,11 @@ static void index_free(void *data)
 static Index *index_new(const Suite *suite)
 {
     Index *index = g_new(Index, 1);
-    *index = (Index){suite, string_map_new((GDestroyNotify)g_ptr_array_unref)};
+    *index = (Index){suite, list_map_new()};
     const GPtrArray *all = suite->head != NULL ? suite->head->results->cases : NULL;
     FOR_EACH(TestCase, test, all) {
         g_autofree char *unit = path_join(suite->plan->dir, test->unit);
-        GPtrArray *cases = g_tree_lookup(index->cases, unit);
-        if (cases == NULL)
-            string_map_put(index->cases, unit, cases = g_ptr_array_new());
-        g_ptr_array_add(cases, test);
+        list_map_add(index->cases, unit, test);
     }
     return index;
 }

@@ -18,10 +18,9 @@ from pathlib import Path
 import pytest
 import yaml
 from support.changes import BASE, BLOCKED, DOUBTFUL, HARMLESS, base_with
-from support.machine import GATE, ROOT, tool
+from support.machine import GATE, OFFLINE, ROOT, tool
 
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
-OFFLINE = ["unshare", "--net"] + ([] if os.geteuid() == 0 else ["--map-root-user"])
 
 
 def run_script(script, repo, env):

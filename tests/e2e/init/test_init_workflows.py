@@ -1,16 +1,14 @@
 """The jobs that `gate init` writes."""
 
 import json
-import os
 import re
 import subprocess
 
 import pytest
 import yaml
 from support.init import PYTHON, Initialised, workflow
-from support.machine import ROOT, tool
+from support.machine import OFFLINE, ROOT, tool
 
-OFFLINE = ["unshare", "--net"] + ([] if os.geteuid() == 0 else ["--map-root-user"])
 COMMIT = "b" * 40
 
 CI = f"""

@@ -14,6 +14,9 @@ SANITIZED = "G_SLICE" in os.environ
 # The system's programs come before a developer's own Python, which may have no pytest.
 PATH = os.pathsep.join([str(TOOLS / "bin"), "/usr/bin", "/bin", "/usr/sbin", os.environ["PATH"]])
 
+# Runs the command that follows it without a network.
+OFFLINE = ["unshare", "--net"] + ([] if os.geteuid() == 0 else ["--map-root-user"])
+
 
 def unavailable(reason):
     """Skips the test, except in CI, where all that the scripts install must be there."""

@@ -63,6 +63,14 @@ static bool has_fixed_parts(const Value *sample)
     return json_get_bool(sample, "is_record") || json_get_bool(sample, "is_fixed");
 }
 
+void declared_merge(json_t *samples, const json_t *more)
+{
+    FOR_EACH_ITEM(sample, more) {
+        if (!json_lists(samples, sample))
+            json_array_append(samples, sample);
+    }
+}
+
 static json_t *sample_union(TypeScope scope, Strings types)
 {
     json_t *samples = json_array();
@@ -70,10 +78,7 @@ static json_t *sample_union(TypeScope scope, Strings types)
     FOR_EACH_STRING(type, types) {
         g_autoptr(json_t) own =
             declared_samples(scope, json_array_size(samples) < DECLARED_SAMPLES ? type : NULL);
-        FOR_EACH_ITEM(sample, own) {
-            if (!json_lists(samples, sample))
-                json_array_append(samples, sample);
-        }
+        declared_merge(samples, own);
         if (json_array_size(own) == 0 || has_fixed_parts(json_array_get(own, 0)))
             g_ptr_array_add(variants, json_incref(own));
     }

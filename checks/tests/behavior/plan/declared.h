@@ -23,6 +23,9 @@ json_t *declared_by_name(TypeScope scope, const char *name);
 /* The same for records, with this `tag`, of some `fields`. */
 json_t *declared_records(const json_t *fields, const char *tag);
 
+/* Adds those of `more` that `samples` lacks. */
+void declared_merge(json_t *samples, const json_t *more);
+
 /* Whether values outside its samples' kinds are ruled out, as they are not by `Any`. */
 bool declared_is_strict(TypeScope scope, const char *type);
 /* Takes `value`, which may be NULL. Of a type that is not known, it is only one of the choices. */

@@ -70,10 +70,8 @@ static bool match_parameters(json_t *own, const json_t *old)
         if (other == NULL)
             json_put_bool(parameter, "is_new", true);
         /* Without a type that says otherwise, what the base took may still be passed. */
-        FOR_EACH_ITEM(sample, json_get_bool(parameter, "is_typed") ? NULL : value_items(other)) {
-            if (!json_lists(value_items(parameter), sample))
-                value_append(parameter, json_incref(sample));
-        }
+        if (!json_get_bool(parameter, "is_typed"))
+            declared_merge(value_items(parameter), value_items(other));
         if (other != NULL && !json_get_bool(other, "is_optional")) {
             json_put_bool(parameter, "is_optional", false);
             required--;

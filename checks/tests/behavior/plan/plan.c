@@ -30,16 +30,29 @@ static void describe_files(Modules *modules, const char *out_folder, json_t *fac
     }
 }
 
-/* What `declaration` names in one side's changed files. */
-static GTree *find_names(const Modules *modules, bool is_base, const GRegex *declaration)
+/* What one side's changed files declare. */
+typedef struct {
+    GTree *classes, *properties;
+} Names;
+
+static void names_clear(Names *names)
 {
-    GTree *names = string_map_new(NULL);
+    g_tree_unref(names->classes);
+    g_tree_unref(names->properties);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Names, names_clear)
+
+static Names find_names(const Modules *modules, bool is_base)
+{
+    Names names = {string_map_new(NULL), string_map_new(NULL)};
     FOR_EACH(const SourceChange, change, modules->change->files) {
         const char *path = (is_base ? change->file->before : change->file->after).path;
         g_autofree char *text =
             path != NULL ? project_read(is_base ? &modules->base : &modules->head, ".", path)
                          : NULL;
-        regex_collect(declaration, text ?: "", names);
+        regex_collect(REGEX("\\bclass +([\\w$]++)"), text ?: "", names.classes);
+        regex_collect(REGEX("(?:\\bget|property\\s+def) +([\\w$]++) *\\("), text ?: "",
+                      names.properties);
     }
     return names;
 }
@@ -52,29 +65,28 @@ static void list_missing(GTree *names, GTree *others, json_t *list)
     }
 }
 
-/* TypeScript's private fields look like any other as it runs, and a class that is gone may be there
- * under a new name. */
-static void find_ignored_names(const Modules *modules, json_t *list)
+/* TypeScript's private fields look like any other as it runs. */
+static void list_private_fields(const Modules *modules, json_t *list)
 {
     g_autoptr(GTree) fields = string_map_new(NULL);
     FOR_EACH(const Module, module, modules->searched)
         regex_collect(REGEX("\\b(?:private|protected) +(?:readonly +|get +)?([\\w$]++)"),
                       module->scrubbed, fields);
     list_missing(fields, NULL, list);
-    const GRegex *class = REGEX("\\bclass +([\\w$]++)");
-    g_autoptr(GTree) old = find_names(modules, true, class);
-    g_autoptr(GTree) new = find_names(modules, false, class);
-    list_missing(old, new, list);
 }
 
-/* Reading a property on only one side could make a difference. */
-static void find_unread(const Modules *modules, json_t *list)
+static void describe_names(const Modules *modules, json_t *search)
 {
-    const GRegex *property = REGEX("(?:\\bget|property\\s+def) +([\\w$]++) *\\(");
-    g_autoptr(GTree) old = find_names(modules, true, property);
-    g_autoptr(GTree) new = find_names(modules, false, property);
-    list_missing(old, new, list);
-    list_missing(new, old, list);
+    g_auto(Names) old = find_names(modules, true);
+    g_auto(Names) new = find_names(modules, false);
+    json_t *ignored = json_object_get(search, "ignored_names");
+    list_private_fields(modules, ignored);
+    /* A class that is gone may be there under a new name. */
+    list_missing(old.classes, new.classes, ignored);
+    /* Reading a property on only one side could make a difference. */
+    json_t *unread = json_object_get(search, "unread");
+    list_missing(old.properties, new.properties, unread);
+    list_missing(new.properties, old.properties, unread);
 }
 
 /* A new function has no base to be compared with, but may have a risk to reproduce. */
@@ -131,8 +143,7 @@ static bool plan(const CheckInput *input, CheckOutput *output, G_GNUC_UNUSED GEr
     subjects_describe(modules, subjects, risks, (Strings)granted, search);
     g_autoptr(GPtrArray) roots = choose_roots(subjects, search);
     entries_describe(modules, subjects, roots, search);
-    find_ignored_names(modules, json_object_get(search, "ignored_names"));
-    find_unread(modules, json_object_get(search, "unread"));
+    describe_names(modules, search);
     describe_files(modules, json_get_text(arguments, "out_folder"), output->facts);
     return true;
 }

@@ -1,5 +1,6 @@
 #include "checks/tests/behavior/search/seeds.h"
 
+#include "checks/maps.h"
 #include "checks/tests/behavior/plan/declared.h"
 #include "checks/tests/behavior/values/conform.h"
 #include "gate/base/regex.h"
@@ -191,12 +192,10 @@ static void add_seed(const Collector *self, Value *steps, bool is_pinned)
         return;
     g_autoptr(Value) input = conform_input(&self->search->material, given);
     g_autofree char *key = value_key(input);
-    const char *name = value_name(value_last(input));
-    if (!string_map_has(self->by_entry, name))
-        string_map_put(self->by_entry, name, g_ptr_array_new());
+    GPtrArray *seeds = list_map_at(self->by_entry, value_name(value_last(input)));
     if (!string_map_has(self->known, key)) {
         string_map_put(self->known, key, g_memdup2(&(Seed){json_incref(input)}, sizeof(Seed)));
-        g_ptr_array_add(g_tree_lookup(self->by_entry, name), g_tree_lookup(self->known, key));
+        g_ptr_array_add(seeds, g_tree_lookup(self->known, key));
     }
     Seed *seed = g_tree_lookup(self->known, key);
     seed->is_pinned |= is_pinned;
@@ -337,7 +336,7 @@ static GPtrArray *choose(const Collector *self)
 GPtrArray *seeds_collect(Search *search, const json_t *recorded, bool guesses)
 {
     g_autoptr(GTree) known = string_map_new(seed_free);
-    g_autoptr(GTree) by_entry = string_map_new((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GTree) by_entry = list_map_new();
     g_autoptr(json_t) receivers = json_object();
     g_autoptr(GPtrArray) orphans = g_ptr_array_new();
     bool is_exact = false;

@@ -1,4 +1,3 @@
-#include "checks/catalogue.h"
 #include "gate/base/cancel.h"
 #include "gate/cli/commands/history/history.h"
 #include "gate/cli/output.h"
@@ -62,9 +61,7 @@ static bool parse(History *history, const Subcommand *self, char **argv, GError 
 static bool load_draft(History *history, GError **error)
 {
     const char *path = history->options.policy;
-    const Blob empty = blob_of_string(POLICY_DEFAULTS, "");
-    history->draft = path != NULL ? policy_source_read(path, error)
-                                  : policy_parse(&empty, catalogue_rules(), error);
+    history->draft = path != NULL ? policy_source_read(path, error) : policy_source_defaults(error);
     if (history->draft == NULL || path == NULL)
         return history->draft != NULL;
     history->draft_copy = history_copy_policy(history->draft, error);
