@@ -31,7 +31,6 @@ Commit *commit_load(View *view, const ObjectId *id, GError **error)
         .message = g_strdup(git_commit_message_raw(found)),
         .author = g_strdup_printf("%s <%s>", author->name, author->email),
         .trailers = read_trailers(git_commit_message(found)),
-        .time = git_commit_time(found),
     };
     for (unsigned i = 0; i < git_commit_parentcount(found); i++) {
         ObjectId parent = object_id_of(git_commit_parent_id(found, i));

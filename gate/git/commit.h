@@ -8,7 +8,6 @@ typedef struct {
     char *message;
     char *author;   /* "Name <address>" */
     GStrv trailers; /* each "Key: value" */
-    gint64 time;    /* the committer's, in seconds since 1970 */
 } Commit;
 
 Commit *commit_load(View *view, const ObjectId *id, GError **error);

@@ -10,7 +10,6 @@ typedef struct ReachablePacks ReachablePacks;
  * is packed only once. Borrows the view. Nothing is read yet. */
 ReachablePacks *reachable_packs_new(const View *view, const ObjectId *shared);
 void reachable_packs_free(ReachablePacks *packs);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(ReachablePacks, reachable_packs_free)
 
 /* Links the packs for `commit`, which may be none, into `folder`, and makes them if need be. `more`
  * is NULL or has the ids of further objects, one on each line. Thread-safe. */

@@ -49,7 +49,6 @@ typedef struct {
 
 Ci *ci_new(const Project *project);
 void ci_free(Ci *ci);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Ci, ci_free)
 
 /* Past a limit, the last job says so and no more are to be added. */
 bool ci_is_full(Ci *ci, const char *file);
