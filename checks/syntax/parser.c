@@ -97,8 +97,8 @@ static bool must_stop(TSParseState *state)
     return progress->error != NULL;
 }
 
-/* One step can look ahead to the end of the text, as Python's grammar does over comments. So the
- * text comes in pieces, and ends when the time is up. */
+/* One step of a grammar can look ahead to the end of the text. So the text comes in pieces, and
+ * ends when the time is up. */
 static const char *read_text(void *payload, uint32_t offset, G_GNUC_UNUSED TSPoint point,
                              uint32_t *size)
 {
