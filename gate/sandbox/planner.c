@@ -179,6 +179,9 @@ static void plan_command(Plan *plan, const SandboxJob *job)
     plan->dir = g_canonicalize_filename(job->dir != NULL ? job->dir : ".", workspace);
     add_all(plan->argv, job->argv);
     add_all(plan->watched, job->watched);
+    plan->snapshot_folder = g_strdup(job->snapshot.folder);
+    add_all(plan->snapshot_programs, job->snapshot.programs);
+    add_all(plan->snapshot_writes, job->snapshot.writes);
     g_auto(GStrv) env = environment_build(job, plan);
     add_all(plan->env, (Strings)env);
 }

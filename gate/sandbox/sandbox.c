@@ -28,6 +28,7 @@ void sandbox_outcome_free(SandboxOutcome *outcome)
 {
     g_free(outcome->workspace);
     g_free(outcome->left_behind);
+    g_free(outcome->opened_ns);
     g_strfreev(outcome->unreachable);
     sandbox_events_free(outcome->events);
     g_free(outcome);

@@ -8,6 +8,14 @@
 #include "gate/sandbox/on_demand.h"
 #include "gate/sandbox/plan/volume.h"
 
+/* Asks for the files that the command has written to the workspace by the time that it first runs
+ * one of `programs`, or writes to one of `writes`. These are globs. That call waits for the copy,
+ * so nothing that follows from it has a part in the snapshot. It takes `observe`. */
+typedef struct {
+    const char *folder; /* of the host, or NULL for no snapshot */
+    Strings programs, writes;
+} SnapshotRequest;
+
 /* All of it is borrowed. */
 typedef struct {
     const SandboxSettings *settings;
@@ -22,6 +30,7 @@ typedef struct {
     Strings program_folders;
     /* Files of the workspace, for `opened_watched`. */
     Strings watched;
+    SnapshotRequest snapshot;
     OnDemand *on_demand; /* shown at its own path, or NULL */
 
     /* Takes what it prints on descriptor 1 or 2; false ends the command. */
@@ -45,8 +54,13 @@ typedef struct {
     guint64 timeout_ms;  /* the time limit that applied */
     char *workspace;     /* as the command saw it */
     char *left_behind;   /* a file that could not be copied out, and why, or NULL */
+    bool left_optional;  /* the same happened in a volume that `is_optional` */
     bool opened_watched; /* also true if they could not be watched */
-    GStrv unreachable;   /* each "host:port" that it was allowed to reach, and could not */
+    gint64 snapshot_ms;  /* how long it had run when the snapshot was whole; 0 without one */
+    /* For each of `watched`, when it was first opened before the snapshot, by the clock that stamps
+     * files; or 0. */
+    gint64 *opened_ns;
+    GStrv unreachable; /* each "host:port" that it was allowed to reach, and could not */
     SandboxEvents *events;
 } SandboxOutcome;
 

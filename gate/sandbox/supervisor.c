@@ -25,7 +25,8 @@ typedef struct {
     SandboxOutcome *outcome;
     guint64 printed;
     gint64 started_ms, deadline_ms;
-    bool started, stopping, finished;
+    unsigned watched_count;
+    bool started, stopping, finished, missed_opens;
 } Supervisor;
 
 static void close_stream(Fd *fd)
@@ -130,16 +131,32 @@ static void note_attempt(Supervisor *self, const Message *message)
                            allowed || message->kind == MESSAGE_ROUTINE, message->text);
 }
 
+static void note_opened(Supervisor *self, const Message *message)
+{
+    SandboxOutcome *outcome = self->outcome;
+    outcome->opened_watched = true;
+    if (outcome->snapshot_ms > 0 || self->job->snapshot.folder == NULL)
+        return;
+    if (text_empty(message->text) || message->number >= self->watched_count)
+        self->missed_opens = true;
+    else if (outcome->opened_ns[message->number] == 0)
+        outcome->opened_ns[message->number] = g_ascii_strtoll(message->text, NULL, 10);
+}
+
 static void note_result(Supervisor *self, const Message *message)
 {
     SandboxOutcome *outcome = self->outcome;
     const Volume *volume = list_at(self->job->volumes, message->number);
     if (message->kind == MESSAGE_OPENED_WATCHED)
-        outcome->opened_watched = true;
+        note_opened(self, message);
+    else if (message->kind == MESSAGE_SNAPSHOT && !self->missed_opens)
+        outcome->snapshot_ms = MAX(clock_ms() - self->started_ms, 1);
     else if (message->kind == MESSAGE_LIMIT)
         stop(self, MIN(message->number, LIMIT_NONE));
     else if (message->kind == MESSAGE_REMOVED && volume != NULL)
         g_ptr_array_add(volume->copied->removed, g_strdup(message->text));
+    else if (message->kind == MESSAGE_LEFT_BEHIND && volume != NULL && volume->is_optional)
+        outcome->left_optional = true;
     else if (message->kind == MESSAGE_LEFT_BEHIND)
         text_set(&outcome->left_behind, message->text);
 }
@@ -228,6 +245,8 @@ SandboxOutcome *supervisor_run(const SandboxJob *job, Plan *plan, bool *method_f
     g_auto(Supervisor) self = {job, LAUNCH_INIT, {-1, -1, -1}, {-1, -1, -1}};
     self.outcome = g_new0(SandboxOutcome, 1);
     self.outcome->events = sandbox_events_new();
+    self.watched_count = plan->watched->len;
+    self.outcome->opened_ns = g_new0(gint64, self.watched_count);
     self.outcome->timeout_ms = job->settings->timeout_ms;
     self.deadline_ms = clock_ms() + OVERHEAD_MS;
     bool alive = launch_start(&self.launch, plan->method, job->foreground, error) &&

@@ -21,6 +21,7 @@ enum {
     /* Polling many processes takes time, so it rests this many times as long. */
     POLL_REST = 50,
     LONGEST_REST_US = 500000,
+    BACKLOG_READS = 8,
 };
 
 typedef enum { RUNNING, EXITED, STOPPED, ABANDONED } CommandState;
@@ -34,6 +35,7 @@ typedef struct {
     int exits; /* readable when a child has ended */
     int exit_status;
     gint64 next_poll_us;
+    bool awaits_snapshot, is_over_limit;
 } Init;
 
 static bool watch_children(Init *init, GError **error)
@@ -87,6 +89,27 @@ static CommandState enforce_limits(Init *init)
     return STOPPED;
 }
 
+/* The command's other processes run on meanwhile. */
+static bool stays_within_limits(void *data)
+{
+    Init *init = data;
+    if (!init->is_over_limit && g_get_monotonic_time() >= init->next_poll_us)
+        init->is_over_limit = enforce_limits(init) != RUNNING;
+    return !init->is_over_limit;
+}
+
+static void take_snapshot(void *data)
+{
+    Init *init = data;
+    init->awaits_snapshot = false;
+    for (int reads = 0; decoys_check(&init->decoys, init->inside); reads++) {
+        if (reads == BACKLOG_READS)
+            return;
+    }
+    if (copy_out_snapshot(init->inside, stays_within_limits, init))
+        channel_send(init->inside->channel, MESSAGE_SNAPSHOT, 0, NULL);
+}
+
 static CommandState read_stop_message(const Init *init)
 {
     Message message;
@@ -107,9 +130,12 @@ static CommandState poll_once(Init *init)
     };
     poll(watches, G_N_ELEMENTS(watches), (int)(left_us / G_TIME_SPAN_MILLISECOND) + 1);
     if ((watches[CALLS].revents & POLLIN) != 0)
-        observer_answer(init->inside, &init->loopback, init->child.listener);
+        observer_answer(init->inside, &init->loopback, init->child.listener,
+                        init->awaits_snapshot ? take_snapshot : NULL, init);
     else if (watches[CALLS].revents != 0)
         init->child.listener = -1;
+    if (init->is_over_limit)
+        return STOPPED;
     if (watches[NAMES].revents != 0)
         loopback_answer_names(&init->loopback, init->inside);
     if (watches[DECOYS].revents != 0)
@@ -131,6 +157,7 @@ static CommandState watch_to_the_end(Init *init)
 {
     allow_many_descriptors();
     observer_prepare(init->child.listener);
+    init->awaits_snapshot = init->inside->plan->snapshot_folder != NULL;
     init->next_poll_us = g_get_monotonic_time() + POLL_INTERVAL_US;
     CommandState state = RUNNING;
     while (state == RUNNING)

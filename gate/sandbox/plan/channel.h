@@ -28,13 +28,14 @@ typedef enum {
     MESSAGE_FAILURE,  /* text */
     MESSAGE_LISTENER, /* a descriptor, and its port inside */
     MESSAGE_STARTED,
-    MESSAGE_ATTEMPT, /* an AttemptKind and its subject */
-    MESSAGE_ROUTINE, /* likewise */
-    MESSAGE_OPENED_WATCHED,
-    MESSAGE_LIMIT,       /* a Limit */
-    MESSAGE_REMOVED,     /* a volume's index and a path */
-    MESSAGE_LEFT_BEHIND, /* text */
-    MESSAGE_FINISHED,    /* the exit status; nothing of the command runs any more */
+    MESSAGE_ATTEMPT,        /* an AttemptKind and its subject */
+    MESSAGE_ROUTINE,        /* likewise */
+    MESSAGE_OPENED_WATCHED, /* its index, and the time in nanoseconds; no text if it may be any */
+    MESSAGE_SNAPSHOT,       /* all of it has been copied out */
+    MESSAGE_LIMIT,          /* a Limit */
+    MESSAGE_REMOVED,        /* a volume's index and a path */
+    MESSAGE_LEFT_BEHIND,    /* a volume's index and text */
+    MESSAGE_FINISHED,       /* the exit status; nothing of the command runs any more */
 } MessageKind;
 
 typedef struct {

@@ -15,19 +15,29 @@ Plan *plan_new(Volumes *volumes)
     plan->env = paths_new();
     plan->ports = paths_new();
     plan->watched = paths_new();
+    plan->snapshot_programs = paths_new();
+    plan->snapshot_writes = paths_new();
     return plan;
 }
 
 void plan_free(Plan *plan)
 {
-    GPtrArray *lists[] = {plan->volumes, plan->shown, plan->hidden, plan->argv,
-                          plan->env,     plan->ports, plan->watched};
+    GPtrArray *lists[] = {plan->volumes,
+                          plan->shown,
+                          plan->hidden,
+                          plan->argv,
+                          plan->env,
+                          plan->ports,
+                          plan->watched,
+                          plan->snapshot_programs,
+                          plan->snapshot_writes};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         g_ptr_array_unref(lists[i]);
     g_free(plan->caller_home);
     g_free(plan->prefix);
     g_free(plan->image_root);
     g_free(plan->dir);
+    g_free(plan->snapshot_folder);
     g_free(plan);
 }
 
@@ -134,6 +144,9 @@ static void transfer_plan(Codec *codec, Plan *plan)
     transfer_texts(codec, plan->env);
     transfer_texts(codec, plan->ports);
     transfer_texts(codec, plan->watched);
+    transfer_text(codec, &plan->snapshot_folder);
+    transfer_texts(codec, plan->snapshot_programs);
+    transfer_texts(codec, plan->snapshot_writes);
     size_t count = transfer_count(codec, plan->volumes->len);
     for (size_t i = 0; i < count; i++) {
         if (i == plan->volumes->len)

@@ -32,6 +32,8 @@ typedef struct {
     char *dir;
     GPtrArray *ports; /* decimal: those that init listens on for the supervisor */
     GPtrArray *watched;
+    char *snapshot_folder; /* or NULL; see SnapshotRequest for these three */
+    GPtrArray *snapshot_programs, *snapshot_writes;
     bool online; /* it has the proxy */
     bool observe;
     guint64 memory, disk, processes, cpu_ms;

@@ -43,6 +43,7 @@ typedef struct {
     GPtrArray *globs;
     guint64 copy_out_limit; /* bytes */
     Layer *copied;          /* takes what is copied out; its folder exists */
+    bool is_optional;       /* it is no fault of the command's if a file stays behind */
 } Volume;
 
 static inline bool volume_is_cache(const Volume *volume)

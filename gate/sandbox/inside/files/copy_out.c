@@ -11,8 +11,18 @@ typedef struct {
     const Store *store;
     unsigned index;
     GString *path; /* of the entry at hand, within the volume */
-    guint64 bytes;
+    CopyOut copy_out;
+    guint64 limit, bytes;
+    /* Only for a snapshot, which reports nothing: */
+    bool (*may_go_on)(void *data);
+    void *data;
+    bool has_failed;
 } CopyOutWalk;
+
+static bool is_snapshot(const CopyOutWalk *walk)
+{
+    return walk->may_go_on != NULL;
+}
 
 /* One folder in each of its forms. */
 typedef struct WalkLevel {
@@ -44,37 +54,39 @@ static int output_folder(WalkLevel *level)
     return level->copied;
 }
 
-static void leave_behind(const CopyOutWalk *walk, const char *why)
+static void leave_behind(CopyOutWalk *walk, const char *why)
 {
+    walk->has_failed = true;
+    if (is_snapshot(walk))
+        return;
     g_autofree char *path = text_clip(walk->path->str, NAME_MAX);
     g_autofree char *text = g_strdup_printf("`%s` did not come out of the sandbox: %s", path, why);
-    channel_send(walk->inside->channel, MESSAGE_LEFT_BEHIND, 0, text);
+    channel_send(walk->inside->channel, MESSAGE_LEFT_BEHIND, walk->index, text);
 }
 
 static void report_change(const CopyOutWalk *walk)
 {
-    if (walk->store->volume->kind == VOLUME_WORKSPACE)
+    if (walk->store->volume->kind == VOLUME_WORKSPACE && !is_snapshot(walk))
         inside_report(walk->inside, ATTEMPT_CHANGE, true, walk->path->str);
 }
 
 static bool is_wanted(const CopyOutWalk *walk)
 {
     const Volume *volume = walk->store->volume;
-    if (volume->copy_out == COPY_OUT_MATCHES)
+    if (walk->copy_out == COPY_OUT_MATCHES)
         return glob_match_paths((Strings)volume->globs->pdata, walk->path->str);
-    return volume->copy_out != COPY_OUT_NOTHING;
+    return walk->copy_out != COPY_OUT_NOTHING;
 }
 
 static void take_file(CopyOutWalk *walk, WalkLevel *level, const LayerEntry *entry)
 {
-    const Volume *volume = walk->store->volume;
     report_change(walk);
     if (!is_wanted(walk))
         return;
-    if (S_ISLNK(entry->status.st_mode) && volume->copy_out != COPY_OUT_LAYER) {
+    if (S_ISLNK(entry->status.st_mode) && walk->copy_out != COPY_OUT_LAYER) {
         leave_behind(walk, "it is a link");
-    } else if ((guint64)entry->status.st_size > volume->copy_out_limit - walk->bytes) {
-        g_autofree char *size = g_format_size_full(volume->copy_out_limit, G_FORMAT_SIZE_IEC_UNITS);
+    } else if ((guint64)entry->status.st_size > walk->limit - walk->bytes) {
+        g_autofree char *size = g_format_size_full(walk->limit, G_FORMAT_SIZE_IEC_UNITS);
         g_autofree char *why = g_strdup_printf("the limit for all files is %s", size);
         leave_behind(walk, why);
     } else {
@@ -86,7 +98,7 @@ static void take_file(CopyOutWalk *walk, WalkLevel *level, const LayerEntry *ent
 
 static void note_removal(const CopyOutWalk *walk, bool is_folder)
 {
-    CopyOut copy_out = walk->store->volume->copy_out;
+    CopyOut copy_out = is_snapshot(walk) ? COPY_OUT_NOTHING : walk->copy_out;
     if (!is_folder)
         report_change(walk);
     if (copy_out == COPY_OUT_LAYER || (copy_out == COPY_OUT_CHANGES && !is_folder))
@@ -132,7 +144,7 @@ static void descend(CopyOutWalk *walk, WalkLevel *level, const LayerEntry *entry
                                entry,
                                level->depth + 1,
                                -1};
-    if (walk->store->volume->copy_out == COPY_OUT_LAYER && inner.current->len > 0)
+    if (walk->copy_out == COPY_OUT_LAYER && inner.current->len > 0)
         output_folder(&inner);
     g_string_append_c(walk->path, '/');
     walk_level(walk, &inner);
@@ -156,7 +168,7 @@ static void visit(CopyOutWalk *walk, WalkLevel *level, const char *name)
         note_removal(walk, was_folder);
     if (exists && !is_folder)
         take_file(walk, level, &now);
-    if (is_folder || (was_folder && walk->store->volume->copy_out != COPY_OUT_LAYER))
+    if (is_folder || (was_folder && walk->copy_out != COPY_OUT_LAYER))
         descend(walk, level, is_folder ? &now : &before);
 }
 
@@ -168,6 +180,8 @@ static void walk_level(CopyOutWalk *walk, WalkLevel *level)
     g_ptr_array_extend_and_steal(present, g_steal_pointer(&earlier));
     g_ptr_array_sort(present, list_compare_strings);
     for (unsigned i = 0; i < present->len; i++) {
+        if (is_snapshot(walk) && (walk->has_failed |= !walk->may_go_on(walk->data)))
+            return;
         const char *name = present->pdata[i];
         bool is_git = walk->store->volume->kind == VOLUME_WORKSPACE && level->depth == 0 &&
                       text_equal(name, ".git");
@@ -198,7 +212,24 @@ void copy_out_all(Inside *inside)
         g_autoptr(GString) path = g_string_new(NULL);
         g_ptr_array_add(store->volume->globs, NULL);
         walk_level(
-            &(CopyOutWalk){inside, store, i, path},
+            &(CopyOutWalk){inside, store, i, path, store->volume->copy_out,
+                           store->volume->copy_out_limit},
             &(WalkLevel){store->current, store->original, store->upper, .copied = store->copied});
     }
+}
+
+bool copy_out_snapshot(Inside *inside, bool (*may_go_on)(void *data), void *data)
+{
+    FOR_EACH(const Store, store, inside->stores) {
+        if (store->snapshot < 0 || store->current->len == 0)
+            continue;
+        g_autoptr(GString) path = g_string_new(NULL);
+        CopyOutWalk walk = {
+            inside,      store, 0, path, COPY_OUT_LAYER, inside->plan->disk, .may_go_on = may_go_on,
+            .data = data};
+        walk_level(&walk, &(WalkLevel){store->current, store->original, store->upper,
+                                       .copied = store->snapshot});
+        return !walk.has_failed;
+    }
+    return false;
 }

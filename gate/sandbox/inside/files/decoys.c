@@ -59,13 +59,15 @@ static void create_in_home(Decoys *decoys, const Inside *inside, const char *hom
 
 static bool watch_files(const Decoys *decoys, const Plan *plan)
 {
-    FOR_EACH(const char, file, plan->watched) {
-        g_autofree char *path =
-            g_strconcat(plan->prefix, plan_workspace(plan)->path, "/", file, NULL);
-        if (inotify_add_watch(decoys->events, path,
-                              IN_OPEN | IN_ATTRIB | IN_MOVE_SELF | IN_DELETE_SELF |
-                                  IN_DONT_FOLLOW) < 0)
+    for (unsigned i = 0; i < plan->watched->len; i++) {
+        g_autofree char *path = g_strconcat(plan->prefix, plan_workspace(plan)->path, "/",
+                                            plan->watched->pdata[i], NULL);
+        int watch =
+            inotify_add_watch(decoys->events, path,
+                              IN_OPEN | IN_ATTRIB | IN_MOVE_SELF | IN_DELETE_SELF | IN_DONT_FOLLOW);
+        if (watch < 0)
             return false;
+        g_hash_table_insert(decoys->watched, GINT_TO_POINTER(watch), GUINT_TO_POINTER(i));
     }
     return true;
 }
@@ -74,6 +76,7 @@ void decoys_create(Decoys *decoys, const Inside *inside)
 {
     const Plan *plan = inside->plan;
     decoys->created = g_ptr_array_new();
+    decoys->watched = g_hash_table_new(NULL, NULL);
     if (plan->observe || plan->watched->len > 0)
         decoys->events = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
     if (!watch_files(decoys, plan))
@@ -91,6 +94,18 @@ void decoys_create(Decoys *decoys, const Inside *inside)
     }
 }
 
+static void report_watched(const Decoys *decoys, const Inside *inside, int watch)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME_COARSE, &now);
+    g_autofree char *when = g_strdup_printf("%lld%09ld", (long long)now.tv_sec, now.tv_nsec);
+    void *index = NULL;
+    bool is_known =
+        g_hash_table_lookup_extended(decoys->watched, GINT_TO_POINTER(watch), NULL, &index);
+    channel_send(inside->channel, MESSAGE_OPENED_WATCHED, GPOINTER_TO_UINT(index),
+                 is_known ? when : NULL);
+}
+
 static void report_event(const Decoys *decoys, Inside *inside, const struct inotify_event *event)
 {
     if (event->mask == IN_IGNORED)
@@ -105,10 +120,10 @@ static void report_event(const Decoys *decoys, Inside *inside, const struct inot
             return;
         }
     }
-    channel_send(inside->channel, MESSAGE_OPENED_WATCHED, 0, NULL);
+    report_watched(decoys, inside, event->wd);
 }
 
-void decoys_check(const Decoys *decoys, Inside *inside)
+bool decoys_check(const Decoys *decoys, Inside *inside)
 {
     alignas(struct inotify_event) char bytes[64 * KIB];
     ssize_t size = read(decoys->events, bytes, sizeof bytes);
@@ -117,6 +132,7 @@ void decoys_check(const Decoys *decoys, Inside *inside)
         report_event(decoys, inside, event);
         at += (ssize_t)(sizeof *event + event->len);
     }
+    return size > 0;
 }
 
 /* One that `setup` has filled in is a real file now. */

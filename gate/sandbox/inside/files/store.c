@@ -181,7 +181,8 @@ static bool prepare_as_folder(const Inside *inside, Store *store, GError **error
 static Store *store_new(const Volume *volume)
 {
     Store *store = g_new(Store, 1);
-    *store = (Store){volume, .original = stack_new(), .current = stack_new(), .copied = -1};
+    *store = (Store){volume, .original = stack_new(), .current = stack_new(), .copied = -1,
+                     .snapshot = -1};
     return store;
 }
 
@@ -218,6 +219,8 @@ bool stores_prepare(Inside *inside, GError **error)
     FOR_EACH(const Volume, volume, inside->plan->volumes) {
         Store *store = store_new(volume);
         g_ptr_array_add(inside->stores, store);
+        if (volume->kind == VOLUME_WORKSPACE && inside->plan->snapshot_folder != NULL)
+            store->snapshot = folder_open(AT_FDCWD, inside->plan->snapshot_folder);
         if (!open_output(store, error) ||
             !(inside_has_namespaces(inside) ? prepare_mounted(inside, store, error)
                                             : prepare_as_folder(inside, store, error)))

@@ -14,6 +14,7 @@ typedef struct {
         *current;      /* its one folder, without what is mounted below; empty if it was left out */
     LayerStack *upper; /* what was written to the overlay; NULL for a copy */
     int copied;        /* the folder that takes what is copied out, or -1 */
+    int snapshot;      /* likewise, for the snapshot */
 } Store;
 
 /* Sets `stores` and `disk`. */

@@ -7,6 +7,7 @@
 #include <sys/uio.h>
 #include <sys/un.h>
 
+#include "gate/base/glob.h"
 #include "gate/base/path.h"
 #include "gate/sandbox/inside/watch/filter.h"
 #include "gate/sandbox/inside/watch/routine.h"
@@ -218,17 +219,36 @@ static int decide(const WatchedCall *request, const Loopback *loopback, int list
     }
 }
 
+static bool is_due_for_snapshot(const WatchedCall *request)
+{
+    const Plan *plan = request->inside->plan;
+    CallKind kind = request->call->kind;
+    const GPtrArray *globs = kind == CALL_EXECUTE ? plan->snapshot_programs
+                             : kind == CALL_WRITE ? plan->snapshot_writes
+                                                  : NULL;
+    g_autofree char *path =
+        list_length(globs) > 0 ? read_path(request, request->call->paths[0]) : NULL;
+    FOR_EACH(const char, glob, path != NULL ? globs : NULL) {
+        if (glob_match_name(glob, path))
+            return true;
+    }
+    return false;
+}
+
 void observer_prepare(int listener)
 {
     ioctl(listener, NOTIFY_SET_FLAGS, NOTIFY_SYNC_WAKE_UP);
 }
 
-void observer_answer(Inside *inside, const Loopback *loopback, int listener)
+void observer_answer(Inside *inside, const Loopback *loopback, int listener,
+                     void (*take_snapshot)(void *data), void *data)
 {
     WatchedCall request = {inside};
     if (ioctl(listener, SECCOMP_IOCTL_NOTIF_RECV, &request.notice) != 0)
         return;
     request.call = filter_find_call(inside, request.notice.data.nr);
+    if (take_snapshot != NULL && request.call != NULL && is_due_for_snapshot(&request))
+        take_snapshot(data);
     int answer = request.call != NULL ? decide(&request, loopback, listener) : EPERM;
     struct seccomp_notif_resp response = {.id = request.notice.id};
     if (answer == CARRY_ON)
