@@ -106,13 +106,48 @@ use_vendored_gems() {
 }
 
 # Surefire picks what else to download only as it starts the tests, so it starts them, with a JVM
-# that prints its version and ends. Code that does not compile is for the tests to report.
+# that prints its version and ends.
+start_maven_tests() {
+    "$1" --batch-mode --quiet --fail-never test -Dmaven.surefire.debug=-version >"$log" 2>&1
+}
+
+# Puts an empty class in the place of each one below this folder.
+empty_java_classes() {
+    find . -path '*/src/*/java/*.java' ! -name '*-info.java' ! -path '*/resources/*' >.classes &&
+        tr '\n' '\0' <.classes | xargs -0 rm -f || return
+    awk '{
+        name = $0; sub(/^.*\/src\/[^\/]*\/java\//, "", name); sub(/\.java$/, "", name)
+        gsub(/\//, ".", name)
+        if (match(name, /\.[^.]*$/))
+            print "package " substr(name, 1, RSTART - 1) ";" >$0
+        print "public class " substr(name, RSTART + 1) " {}" >$0
+        close($0)
+    }' .classes
+}
+
+# The same in a copy of links, with empty classes. That compiles next to nothing and reads no source,
+# so it serves the base too. It fails if a plugin needs the real code, or downloads into the tree.
+start_empty_maven_tests() (
+    copy=$(mktemp -d) || exit
+    trap 'rm -rf "$copy"' EXIT
+    cp -Rs "$PWD/." "$copy" && cd "$copy" && empty_java_classes || exit
+    # An earlier build would be written to through its links.
+    [ -z "$(find . -type l -path '*/target/*' ! -path '*/src/*')" ] || exit
+    own=$(find . -type f ! -path '*/target/*' | wc -l)
+    export MAVEN_OPTS="-XX:TieredStopAtLevel=1 ${MAVEN_OPTS:-}"
+    start_maven_tests "$1" && grep -q 'forked VM terminated' "$log" &&
+        ! grep -Eq 'Could not|Non-resolvable' "$log" &&
+        ! grep 'Failed to execute goal' "$log" | grep -qv maven-surefire-plugin &&
+        [ "$(find . -type f ! -path '*/target/*' | wc -l)" = "$own" ]
+)
+
+# Code that does not compile is for the tests to report.
 fetch_with_maven() {
     has "$1" || "$1"
     log=$(mktemp)
+    ! start_empty_maven_tests "$1" || return 0
     earlier=$(find . -type d -name target -prune)
-    "$1" --batch-mode --quiet --fail-never test -Dmaven.surefire.debug=-version >"$log" 2>&1 ||
-        status=$?
+    start_maven_tests "$1" || status=$?
     find . -type d -name target -prune | grep -vxF "$earlier" | while read -r built; do
         [ ! -e "$built/../pom.xml" ] || rm -rf "$built"
     done
