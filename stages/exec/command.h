@@ -30,6 +30,9 @@ typedef struct {
     /* An earlier result's `build`, to start from, or NULL. With `keeps_build`, this one has one. */
     GTree *build;
     bool keeps_build;
+    /* What shows that the first test is about to start, for a `snapshot`; see SnapshotRequest. */
+    Strings test_programs, test_writes;
+    bool finds_leftovers;
     const PipeEnds *pipes; /* NULL, or its standard input and output, which is then not logged */
     bool is_on_the_side;   /* one such command may run beyond --jobs */
 } Command;
@@ -38,6 +41,7 @@ typedef struct {
 #define COMMAND_RETURN_LIMIT (256 * MIB)
 
 typedef struct CommandEvents CommandEvents;
+typedef struct Snapshot Snapshot;
 
 typedef struct {
     int exit_status;   /* 128 plus the signal if one ended it */
@@ -58,8 +62,11 @@ typedef struct {
     bool lacks_packages; /* `setup` could not install those of its project */
     /* Why the tests did not run the tree's own code, or NULL. */
     char *stale;
-    GStrv deleted;         /* with `collect_changes`: the files that it deleted */
-    GTree *build;          /* see build_cache.h; NULL unless all of it could be kept */
+    GStrv deleted;      /* with `collect_changes`: the files that it deleted */
+    GTree *build;       /* see build_cache.h; NULL unless all of it could be kept */
+    Snapshot *snapshot; /* see snapshot.h; or NULL */
+    /* With `finds_leftovers`: it is known to have left no file behind that a test could meet. */
+    bool is_tidy;
     CommandEvents *events; /* what it attempted */
 } CommandResult;
 

@@ -9,8 +9,10 @@
 #include "stages/exec/git_objects.h"
 #include "stages/exec/installed.h"
 #include "stages/exec/installed_settings.h"
+#include "stages/exec/leftovers.h"
 #include "stages/exec/log.h"
 #include "stages/exec/package_caches.h"
+#include "stages/exec/snapshot.h"
 #include "stages/exec/trees.h"
 #include "stages/exec/version_files.h"
 
@@ -31,6 +33,7 @@ typedef struct {
     const GitObjects *objects;
     StaleCopy *stale_copy;
     const SetupLayers *setup_layers;
+    const char *snapshot_folder; /* or NULL */
 } Execution;
 
 static void *slots_create(G_GNUC_UNUSED Run *run)
@@ -82,6 +85,7 @@ void command_result_free(CommandResult *result)
     g_free(result->stale);
     g_strfreev(result->deleted);
     g_clear_pointer(&result->build, g_tree_unref);
+    g_clear_pointer(&result->snapshot, snapshot_free);
     g_free(result);
 }
 
@@ -241,6 +245,7 @@ static SandboxOutcome *run_script(const Execution *self, const SandboxSettings *
         .volumes = self->volumes,
         .program_folders = (Strings)program_folders,
         .watched = watched,
+        .snapshot = {self->snapshot_folder, command->test_programs, command->test_writes},
         .on_demand = self->objects->folder,
         .print = command_log_print,
         .print_data = command_log,
@@ -319,14 +324,25 @@ CommandResult *execution_run(Run *run, const Command *command, const SetupLayers
         kept_builds_find(&builds, run, installed, made_by_setup(setup_layers, self.workspace));
         watched = (Strings)builds.watched->pdata;
     }
+    bool wants_snapshot = command->test_programs != NULL || command->test_writes != NULL;
+    g_autofree char *snapshot_folder =
+        wants_snapshot && watched == NULL ? scratch_folder("snapshot", NULL) : NULL;
+    g_auto(GStrv) changed = snapshot_folder ? snapshot_list_watched(run, self.tree) : NULL;
+    self.snapshot_folder = snapshot_folder;
+    if (command->finds_leftovers)
+        leftovers_collect(volumes);
     g_autoptr(CommandLog) command_log = command_log_new(run);
-    SandboxOutcome *outcome = run_script(&self, &settings, watched, command_log, error);
+    SandboxOutcome *outcome =
+        run_script(&self, &settings, watched ?: (Strings)changed, command_log, error);
     if (outcome == NULL)
         return NULL;
     settings.timeout_ms = outcome->timeout_ms;
     fill_result(&self, &settings, outcome);
     result->stale =
         stale_copy_describe(&stale_copy, outcome) ?: kept_builds_describe_use(&builds, outcome);
+    result->snapshot = snapshot_read(snapshot_folder, self.tree, (Strings)changed, outcome);
+    result->is_tidy =
+        command->finds_leftovers && settings.observe && !leftovers_exist(volumes, outcome);
     if (made == NULL)
         build_cache_save(run, command, volumes);
     if (command->keeps_build && outcome->left_behind == NULL && outcome->limit == NULL)

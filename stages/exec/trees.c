@@ -50,6 +50,18 @@ const Checkout *trees_over(Run *run, const Checkout *parent, const ObjectId *com
     return made;
 }
 
+bool trees_renew(Run *run, const Checkout *parent, const ObjectId *commit)
+{
+    if (object_id_equal(&parent->commit, commit))
+        return true;
+    Trees *trees = run_state(run, &trees_state);
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&trees->lock);
+    Checkout *made = checkout_create(run->view, commit, parent, conversions_finder(run), NULL);
+    if (made != NULL)
+        g_ptr_array_insert(trees->checkouts, 0, made);
+    return made != NULL;
+}
+
 const Checkout *trees_of_side(Run *run, Side side, GError **error)
 {
     ObjectId tested;

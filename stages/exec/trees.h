@@ -15,6 +15,8 @@ const Checkout *trees_of_side(Run *run, Side side, GError **error);
 /* `commit` as a difference from `parent`, or `parent` itself if that is the commit. */
 const Checkout *trees_over(Run *run, const Checkout *parent, const ObjectId *commit,
                            GError **error);
+/* Writes that difference again, for all later commands, so that its files are the newest. */
+bool trees_renew(Run *run, const Checkout *parent, const ObjectId *commit);
 
 /* Lays one checkout's own folder over the workspace. `installed` and `made`, which may be NULL, are
  * what lies below it untracked: that stays in view, even in a folder that the checkout lacks. */

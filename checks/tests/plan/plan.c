@@ -4,6 +4,7 @@
 #include "checks/tests/edits/edits.h"
 #include "checks/tests/overlay/inline_tests.h"
 #include "checks/tests/overlay/overlay.h"
+#include "checks/tests/plan/inert_edits.h"
 #include "checks/tests/plan/only_edit.h"
 #include "checks/tests/plan/ranking.h"
 #include "checks/tests/plan/suite_reach.h"
@@ -126,6 +127,9 @@ static json_t *plan_suite(const FoundSuite *suite, const Sides *sides, bool adds
     json_object_set_new(plan, "checked", attribution_list(sides->attribution, suite));
     json_object_set_new(plan, "test_files",
                         adds_tests ? describe_test_files(suite, sides) : json_object());
+    json_object_set_new(
+        plan, "inert_edits",
+        inert_edits_list(sides->input->view, sides->files, suite->head->runner->products));
     describe_units(suite, sides, plan);
     overlay_describe(suite, sides->input, sides->files, sides->renamed, plan);
     return plan;

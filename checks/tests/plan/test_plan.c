@@ -49,17 +49,19 @@ static bool decode_suite(json_t *json, void *item, GError **error)
     suite->focus = g_ptr_array_new_with_free_func(g_free);
     suite->old_tests = g_ptr_array_new_with_free_func((GDestroyNotify)tree_file_free);
     suite->new_tests = g_ptr_array_new_with_free_func((GDestroyNotify)tree_file_free);
-    return json_decode(
-               json, error, JSON_INT("index", &suite->index), JSON_TEXT("name", &suite->name),
-               JSON_TEXT("run", &suite->run), JSON_TEXT("dir", &suite->dir),
-               JSON_MAP("head", &head), JSON_MAP("base", &base), JSON_TEXTS("units", &suite->units),
-               JSON_MAP("to_base", &suite->to_base), JSON_MAP("to_head", &suite->to_head),
-               JSON_TEXTS("checked", &suite->checked), JSON_MAP("test_files", &suite->test_files),
-               JSON_LIST("focus", &focus), JSON_LIST("old_tests", &old_tests),
-               JSON_LIST("new_tests", &new_tests), JSON_BOOL("mixes", &suite->mixes),
-               JSON_BOOL("is_dispensable", &suite->is_dispensable),
-               JSON_BOOL("tests_dropped", &suite->tests_dropped),
-               JSON_BOOL("source_changed", &suite->source_changed)) &&
+    return json_decode(json, error, JSON_INT("index", &suite->index),
+                       JSON_TEXT("name", &suite->name), JSON_TEXT("run", &suite->run),
+                       JSON_TEXT("dir", &suite->dir), JSON_MAP("head", &head),
+                       JSON_MAP("base", &base), JSON_TEXTS("units", &suite->units),
+                       JSON_MAP("to_base", &suite->to_base), JSON_MAP("to_head", &suite->to_head),
+                       JSON_TEXTS("checked", &suite->checked),
+                       JSON_TEXTS("inert_edits", &suite->inert_edits),
+                       JSON_MAP("test_files", &suite->test_files), JSON_LIST("focus", &focus),
+                       JSON_LIST("old_tests", &old_tests), JSON_LIST("new_tests", &new_tests),
+                       JSON_BOOL("mixes", &suite->mixes),
+                       JSON_BOOL("is_dispensable", &suite->is_dispensable),
+                       JSON_BOOL("tests_dropped", &suite->tests_dropped),
+                       JSON_BOOL("source_changed", &suite->source_changed)) &&
            (suite->head = invocation_from_json(head, error)) != NULL &&
            (suite->base = invocation_from_json(base, error)) != NULL &&
            json_decode_list(focus, decode_choice, sizeof(FocusChoice), suite->focus, error) &&
@@ -76,6 +78,7 @@ static void suite_plan_free(void *data)
     g_clear_pointer(&suite->base, invocation_free);
     g_strfreev(suite->units);
     g_strfreev(suite->checked);
+    g_strfreev(suite->inert_edits);
     g_ptr_array_unref(suite->focus);
     g_ptr_array_unref(suite->old_tests);
     g_ptr_array_unref(suite->new_tests);

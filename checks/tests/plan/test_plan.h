@@ -44,7 +44,8 @@ typedef struct {
     GStrv units; /* every unit that is known on either side */
     /* Maps from a unit that only one side has to its name on the other, or to null. */
     json_t *to_base, *to_head;
-    GStrv checked; /* the changed files that a run of it checks */
+    GStrv checked;     /* the changed files that a run of it checks */
+    GStrv inert_edits; /* see inert_edits.h; only where the runner's products need them */
     /* Maps each changed file whose tests it should run to whether that folder had tests. */
     json_t *test_files;
     GPtrArray *focus;                 /* FocusChoice, the best first */

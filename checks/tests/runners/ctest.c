@@ -2,6 +2,9 @@
 #include "checks/tests/runners/script.h"
 #include "gate/base/regex.h"
 
+#define C_SUFFIX "\\.(c|h|cc|hh|cpp|hpp|cxx|hxx)"
+#define C_FILE C_SUFFIX "$"
+
 const char *const native_sources[] = {"*.{c,h,cc,hh,cpp,hpp,cxx}", NULL};
 
 static char *detect(const Project *project, const char *dir)
@@ -62,6 +65,64 @@ static void reproduce(GString *command, const Invocation *invocation, const Test
     add_names(command, STRINGS(test->name));
 }
 
+/* Compiled by the compiler's own list of what it read, and CMake's record of the flags. Programs,
+ * libraries and the outputs of custom commands, whose inputs people list, are all made again. */
+static bool is_object_or_its_record(const char *path)
+{
+    return regex_finds(
+        REGEX("(^|/)(\\.ninja_(deps|log)$|CMakeFiles/[^/]+\\.dir/"
+              "(.*\\.(c|cc|cpp|cxx)\\.(o|o\\.d|gcno)$|"
+              "[^/]+\\.(make|internal|includecache)$|compiler_depend\\.ts$|DependInfo\\.cmake$|"
+              "cmake_pch\\.|Unity/))"),
+        path);
+}
+
+/* CMake writes this file last when it configures. 0 if the path is in no build folder. */
+static gint64 find_configured_ns(const EarlierBuild *build, const char *path)
+{
+    for (g_autofree char *folder = g_strdup(path); path_go_up(folder);) {
+        g_autofree char *stamp = path_join(folder, "CMakeFiles/cmake.check_cache");
+        const gint64 *written_ns = g_tree_lookup(build->files, stamp);
+        if (written_ns != NULL)
+            return *written_ns;
+    }
+    return 0;
+}
+
+/* The cache and generated headers hold for as long as configuring reads the same files. */
+static bool is_valid_configuration(const EarlierBuild *build, const char *path, gint64 written_ns)
+{
+    bool is_cache =
+        regex_finds(REGEX("(^|/)(CMakeCache\\.txt$|CMakeFiles/\\d[\\w.-]*/[^/]+$)"), path);
+    if (build->lacks_files || !(is_cache || pattern_finds(C_FILE, path)))
+        return false;
+    gint64 configured_ns = find_configured_ns(build, path);
+    return configured_ns > 0 && configured_ns < build->first_read_ns &&
+           (is_cache || written_ns < configured_ns);
+}
+
+static void choose_products(const EarlierBuild *build, GPtrArray *kept)
+{
+    FOR_EACH_NODE(node, build->files) {
+        char *path = g_tree_node_key(node);
+        if (is_object_or_its_record(path) ||
+            is_valid_configuration(build, path, *(const gint64 *)g_tree_node_value(node)))
+            g_ptr_array_add(kept, path);
+    }
+}
+
+/* Other lines of a script could do anything to the objects: these only list files and tests. */
+static const Products products = {
+    .test_programs = STRINGS("*/ctest"),
+    .follows = C_FILE,
+    .follows_inert = "\\.cmake$|(^|/)CMakeLists\\.txt$",
+    .inert = "(?im)^[ \\t]*+(#[^][\"\\n]*+|[\\w./-]+" C_SUFFIX "|"
+             "(add_test|set_tests_properties) *+\\([^()#\"[]*+\\)|"
+             "(add_executable|add_library|target_sources|target_link_libraries|(?=\\w*test)\\w++)"
+             " *+\\((\\s*+[\\w$][\\w./:${}-]*+)*+\\s*+\\))?[ \\t\\r]*+\\n",
+    .choose = choose_products,
+};
+
 static const TestLines test_commands = {
     "(?i)^\\s*(?!(else|end)?(if|foreach|function|macro)\\b)(?=\\w+\\s*\\().*test",
     .last = "\\)\\s*$", .lists_files = true};
@@ -86,6 +147,7 @@ const Runner runner_ctest = {
     .detect = detect,
     .builds_first = true,
     .compiles = true,
+    .products = &products,
     .reports_programs = true,
     .selects_names = true,
     .write_script = write_script,

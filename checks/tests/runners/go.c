@@ -9,9 +9,16 @@ static bool is_package(Strings arguments, size_t index)
            (index == 0 || !regex_finds(takes_value, arguments[index - 1]));
 }
 
-static bool is_flag(Strings arguments, size_t index)
+static bool is_not_package(Strings arguments, size_t index)
 {
     return !is_package(arguments, index);
+}
+
+/* Build tags decide which packages a pattern stands for. */
+static bool is_not_about_tags(Strings arguments, size_t index)
+{
+    return !argument_is_valued(arguments, index, STRINGS("-tags", "--tags")) &&
+           !regex_finds(REGEX("^--?(race|msan|asan)$"), arguments[index]);
 }
 
 static bool is_fail_fast(Strings arguments, size_t index)
@@ -79,7 +86,8 @@ static void add_names(GString *script, Strings names)
 static void add_other_packages(GString *script, const Invocation *invocation, Strings units)
 {
     g_string_append(script, " $(go list -e -f '{{.Dir}}/.'");
-    script_add_arguments(script, invocation, is_flag);
+    script_add_arguments(script, invocation, is_not_about_tags);
+    script_add_arguments(script, invocation, is_not_package);
     g_string_append(script, " | sed \"s|^$PWD|.|\" | grep -vxF");
     FOR_EACH_STRING(unit, units) {
         g_autofree char *line =
@@ -116,6 +124,14 @@ static void reproduce(GString *command, const Invocation *invocation, const Test
         add_names(command, STRINGS(test->name));
 }
 
+/* Variables, earlier steps and packages that the shell finds would not reach `go list`. */
+static bool isolates_units(const Invocation *invocation)
+{
+    return text_equal(invocation->before, "go test") && text_empty(invocation->after) &&
+           !arguments_match((Strings)invocation->arguments,
+                            REGEX("[$`<>]|^--?(C|mod\\w*|overlay|args)\\b"));
+}
+
 const Runner runner_go = {
     .name = "go",
     .words = WORDS("go test"),
@@ -126,6 +142,7 @@ const Runner runner_go = {
     .module_file = "go.mod",
     .excludes = true,
     .compiles = true,
+    .isolates_units = isolates_units,
     .selects_names = true,
     .write_script = write_script,
     .write_reproduction = reproduce,

@@ -10,6 +10,7 @@ void invocation_free(Invocation *invocation)
     g_free(invocation->before);
     g_strfreev(invocation->arguments);
     g_free(invocation->after);
+    g_strfreev(invocation->packages);
     g_clear_pointer(&invocation->linters, g_ptr_array_unref);
     g_clear_pointer(&invocation->test_files, g_regex_unref);
     g_free(invocation);
@@ -126,6 +127,7 @@ json_t *invocation_to_json(const Invocation *invocation)
     json_put_text(object, "runner", invocation->runner->name);
     json_put_text(object, "before", invocation->before);
     json_put_strings(object, "arguments", (Strings)invocation->arguments);
+    json_put_strings(object, "packages", (Strings)invocation->packages ?: STRINGS(NULL));
     json_put_text(object, "after", invocation->after);
     json_put_bool(object, "selectable", invocation->selectable);
     json_put_bool(object, "has_following_command", invocation->has_following_command);
@@ -142,6 +144,7 @@ Invocation *invocation_from_json(const json_t *json, GError **error)
     const char *runner, *before, *after;
     if (!json_decode(json, error, JSON_TEXT("runner", &runner), JSON_TEXT("before", &before),
                      JSON_TEXTS("arguments", &invocation->arguments), JSON_TEXT("after", &after),
+                     JSON_TEXTS("packages", &invocation->packages),
                      JSON_BOOL("selectable", &invocation->selectable),
                      JSON_BOOL("needs_packages", &invocation->needs_packages),
                      JSON_BOOL("is_plug_and_play", &invocation->is_plug_and_play),

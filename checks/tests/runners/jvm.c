@@ -171,6 +171,51 @@ static void reproduce_gradle(GString *command, const Invocation *invocation, con
     script_add_arguments(command, invocation, is_not_about_gradle);
 }
 
+#define IN_TESTS "(^|/)src/test/"
+
+static bool has_generated_sources(const EarlierBuild *build)
+{
+    FOR_EACH_NODE(node, build->files) {
+        if (strstr(g_tree_node_key(node), "target/generated-") != NULL)
+            return true;
+    }
+    return false;
+}
+
+/* The compiler copies constants and signatures from class to class, and nothing records that. So a
+ * class is kept only while other sources differ in no more than their methods' bodies. An
+ * annotation processor may need to see all the sources at once. */
+static void choose_maven_products(const EarlierBuild *build, GPtrArray *kept)
+{
+    bool tests_differ = false;
+    FOR_EACH(const char, path, build->differences) {
+        tests_differ |= pattern_finds(IN_TESTS, path);
+        if (!pattern_finds(IN_TESTS, path) && g_str_has_suffix(path, ".java") &&
+            has_generated_sources(build))
+            return;
+    }
+    const GRegex *of_main =
+        REGEX("(^|/)target/(classes|generated-sources|maven-status/[^/]+/compile)/");
+    const GRegex *of_tests =
+        REGEX("(^|/)target/(test-classes|generated-test-sources|maven-status)/");
+    FOR_EACH_NODE(node, build->files) {
+        char *path = g_tree_node_key(node);
+        if (regex_finds(of_main, path) || (!tests_differ && regex_finds(of_tests, path)))
+            g_ptr_array_add(kept, path);
+    }
+}
+
+/* What Maven calls incremental compiles a whole module for any edit. With so little to do, its JVM
+ * would spend most of the time optimising itself. */
+static const Products maven_products = {
+    .test_writes = STRINGS("*/target/surefire*", "*/target/failsafe*"),
+    .follows = IN_TESTS,
+    .follows_inert = "\\.java$",
+    .prelude = "export MAVEN_OPTS=\"-XX:TieredStopAtLevel=1 $MAVEN_OPTS "
+               "-Dmaven.compiler.useIncrementalCompilation=false\"; ",
+    .choose = choose_maven_products,
+};
+
 #define JVM_RUNNER                                                                                 \
     .sources = sources, .has_own_choice = has_own_choice, .has_display_names = true,               \
     .is_optional = true, .hidden_by_failure = hidden_by_failure, .read = report_read_junit,        \
@@ -187,6 +232,7 @@ const Runner runner_maven = {
     .runs_tests = maven_runs_tests,
     .read_settings = read_maven_settings,
     .runs_file = maven_runs_file,
+    .products = &maven_products,
     .write_script = write_maven,
     .write_reproduction = reproduce_maven,
     .report_files = "**/{surefire,failsafe}-reports/TEST-*.xml",

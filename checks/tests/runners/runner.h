@@ -57,11 +57,37 @@ typedef struct {
     bool needs_packages; /* it is the text of a package's script, and finds programs as that does */
     bool is_plug_and_play;
     bool may_stop_early; /* its settings let one failure keep other tests from running */
+    GStrv packages;      /* the names of the project's own, where its products need them */
 
     /* These are known only where it is resolved, and do not travel as JSON. */
     GPtrArray *linters; /* the commands that were taken out of it, for the lint stage to run */
     GRegex *test_files; /* what the runner's own settings say that they are; or NULL */
 } Invocation;
+
+/* A build of the head's tree, as it stood before any test ran, beside a tree that is to start from
+ * it. */
+typedef struct {
+    const Invocation *invocation;
+    GTree *files; /* the path of all that it wrote, to its time: a gint64 of nanoseconds */
+    const GPtrArray *differences; /* the paths that the other tree has otherwise, or lacks */
+    bool lacks_files;             /* the other tree has fewer */
+    gint64 first_read_ns;         /* of a file that differs; G_MAXINT64 if it read none */
+} EarlierBuild;
+
+/* What of a runner's build may serve another tree. That is only what the build tool is sure to make
+ * again when a file that went into it is newer, or gone. */
+typedef struct {
+    /* Globs of absolute paths. To run or write one shows that the first test is about to start. */
+    Strings test_programs, test_writes;
+    /* Patterns of paths: the files whose edits the tool follows into what is kept; and those, or
+     * NULL, of which that holds only for inert edits. */
+    const char *follows, *follows_inert;
+    const char
+        *inert; /* a pattern of the passages that count as that; NULL for functions' bodies */
+    const char *prelude; /* for the shell, before a command that starts from them; or NULL */
+    /* Adds the keys of `files` that are kept. */
+    void (*choose)(const EarlierBuild *build, GPtrArray *kept);
+} Products;
 
 struct Runner {
     const char *name;
@@ -97,6 +123,11 @@ struct Runner {
     int no_tests_status;
     /* What it leaves undone once a test has failed. May be NULL. */
     Hidden (*hidden_by_failure)(const Invocation *invocation);
+
+    const Products *products; /* NULL if every tree is built from the start */
+    /* Whether each unit is built and run by itself, with only the file system in common, and the
+     * command can leave out exactly the units that it is told to. May be NULL. */
+    bool (*isolates_units)(const Invocation *invocation);
 
     const Reporter *const *reporters; /* for $GATE_IN; ends with NULL */
     const DriverHost *driver;         /* NULL if its language has none */

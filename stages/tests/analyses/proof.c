@@ -2,6 +2,7 @@
  */
 #include "stages/tests/analyses/analysis.h"
 #include "stages/tests/analyses/findings.h"
+#include "stages/tests/run/incremental.h"
 #include "stages/tests/strength/measurement.h"
 
 enum { PROOFS_SHOWN = 3, SECOND = 1000 };
@@ -27,6 +28,9 @@ static bool is_pending(const Suite *suite)
 /* The edited units, or if no shard has any, the whole suite. */
 static const TestRun *queue(Suite *suite)
 {
+    /* From the head's build it counts only beside the old tests, which run last. */
+    if (incremental_applies(suite) && !is_last_test_stage(suite->run, suite->stage))
+        return NULL;
     g_autoptr(Selection) edited = selection_new_empty();
     bool edits_units = false;
     FOR_EACH(const FocusChoice, choice, suite->plan->focus) {

@@ -14,11 +14,20 @@ typedef struct {
     unsigned attempt;     /* tells a rerun from the runs before it */
 } Scenario;
 
+/* How a run saves work. Its results count only if they are the expected ones. */
+typedef enum {
+    SHORTCUT_NONE,
+    SHORTCUT_INCREMENTAL, /* see incremental.h */
+    SHORTCUT_REFUSED,     /* it has tried one, and now goes without */
+} Shortcut;
+
 typedef struct {
     Scenario scenario;
     CommandResult *command; /* NULL if the tree has none of the selected tests */
     TestResults *results;   /* NULL until it has run */
     GError *error;
+    Shortcut shortcut;
+    gint64 saved_ms; /* what an earlier run took for the work that this one is spared */
 } TestRun;
 
 static inline bool scenario_is_on(const Scenario *scenario, Side side)
@@ -37,6 +46,12 @@ static inline bool scenario_equal(const Scenario *one, const Scenario *other)
 static inline const char *test_run_limit(const TestRun *run)
 {
     return run->command != NULL ? run->command->limit : NULL;
+}
+
+/* About what it would take by itself. It has a command. */
+static inline gint64 test_run_duration_ms(const TestRun *run)
+{
+    return run->command->duration_ms + run->saved_ms;
 }
 
 static inline bool test_run_finished(const TestRun *run)

@@ -1,5 +1,6 @@
 #include "stages/tests/run/suite.h"
 
+#include "gate/base/regex.h"
 #include "gate/git/commit.h"
 
 /* More names than this would not fit on a command line. */
@@ -156,6 +157,31 @@ Selection *suite_narrow(const Suite *suite, const GPtrArray *tests, Selection *s
         selection_add(narrow, test->unit, by_name ? test->name : NULL);
     }
     return g_steal_pointer(&narrow);
+}
+
+/* A program's name is all that shows which file it is built from: `parse` or `test_parse`, from
+ * `parse_test.c`. */
+static bool is_program_of_changed_file(const Suite *suite, const TestCase *test)
+{
+    const GRegex *affixes = REGEX("(?i)\\.\\w+$|tests?|[_.-]");
+    g_autofree char *name = regex_remove(affixes, test->name);
+    FOR_EACH(const OverlayFile, entry, suite->plan->new_tests) {
+        g_autofree char *stem = regex_remove(affixes, path_name(entry->file.path));
+        if (*name != '\0' && g_ascii_strcasecmp(name, stem) == 0)
+            return true;
+    }
+    return false;
+}
+
+Selection *suite_narrow_to_touched(const Suite *suite, const TestRun *run, Selection *scope)
+{
+    g_autoptr(GPtrArray) touched = g_ptr_array_new();
+    FOR_EACH(TestCase, test, run->results->cases) {
+        if (suite->plan->head->runner->reports_programs ? is_program_of_changed_file(suite, test)
+                                                        : suite_plan_touches(suite->plan, test))
+            g_ptr_array_add(touched, test);
+    }
+    return touched->len > 0 ? suite_narrow(suite, touched, scope) : json_incref(scope);
 }
 
 char *test_title(const Suite *suite, const TestCase *test)

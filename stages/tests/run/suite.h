@@ -21,6 +21,7 @@ typedef struct {
     bool is_broken, could_not_run;
     bool is_excused;        /* from having to run: it has a `test/unavailable` */
     const TestRun *focused; /* once the focused stage is over, the run that it reported; or NULL */
+    const TestRun *built;   /* the run whose snapshot others start from, or NULL */
     /* What the head's tests were compared with, to see that none is lost. */
     enum { COMPARED_NOTHING, COMPARED_OLD_TESTS, COMPARED_BASE } compared;
     _Atomic guint64 base_limit_ms, proof_limit_ms; /* see time_limit.h; 0 until they are known */
@@ -80,6 +81,9 @@ static inline bool is_last_test_stage(const Run *run, StageId stage)
 /* The least that the runner can be asked for that holds these TestCase, or else `scope`. The caller
  * frees it. */
 Selection *suite_narrow(const Suite *suite, const GPtrArray *tests, Selection *scope);
+
+/* The same for those of the run's tests that the change adds or edits; `scope` if there is none. */
+Selection *suite_narrow_to_touched(const Suite *suite, const TestRun *run, Selection *scope);
 
 /* "`test_total`", or for a case without a name its unit or its suite. The caller frees it. */
 char *test_title(const Suite *suite, const TestCase *test);

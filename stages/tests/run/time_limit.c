@@ -9,7 +9,7 @@ void time_limit_learn(Suite *suite, const TestRun *run)
     if (!scenario_is_on(&run->scenario, SIDE_HEAD) || run->scenario.attempt > 0 ||
         run->command == NULL || run->results == NULL || !test_run_is_complete(run))
         return;
-    guint64 limit = MAX(FACTOR * run->command->duration_ms / SECOND, FLOOR_SECONDS) * SECOND;
+    guint64 limit = MAX(FACTOR * test_run_duration_ms(run) / SECOND, FLOOR_SECONDS) * SECOND;
     suite->proof_limit_ms = limit;
     /* A test that fails may do so long before it would have passed. */
     if (run->results->counts[OUTCOME_FAILED] == 0 &&

@@ -4,9 +4,10 @@
 #include "stages/engine/worker.h"
 #include "stages/exec/copies/stale_build.h"
 #include "stages/exec/setup.h"
+#include "stages/exec/snapshot.h"
 
 /* Tests that take less than this are traced whether or not it is needed, for exact counts. */
-enum { QUICK_MS = 5000 };
+enum { QUICK_MS = 5000, NOTICEABLE_MS = 1000 };
 enum { RETRACED_TESTS = 20, RETRACES = 2 };
 
 static LogicPlan *read_logic(const Suite *suite, GError **error)
@@ -38,12 +39,19 @@ static void plan_circles(Measurement *self)
     add_circle(self, focused->scenario.selection);
     if (focused->command->duration_ms < QUICK_MS)
         return;
-    g_autoptr(GPtrArray) touched = g_ptr_array_new();
-    FOR_EACH(TestCase, test, focused->results->cases) {
-        if (suite_plan_touches(suite->plan, test))
-            g_ptr_array_add(touched, test);
-    }
-    g_autoptr(Selection) own = suite_narrow(suite, touched, suite->shard);
+    g_autoptr(Selection) own = suite_narrow_to_touched(suite, focused, suite->shard);
+    add_circle(self, own);
+}
+
+/* A suite that is built first has no focused run to tell the change's tests from the rest. */
+static void add_circle_after_build(Measurement *self)
+{
+    const Suite *suite = self->suite;
+    const CommandResult *head = suite->head->command;
+    if (suite->focused != NULL || head->snapshot == NULL ||
+        head->duration_ms - head->snapshot->duration_ms < NOTICEABLE_MS)
+        return;
+    g_autoptr(Selection) own = suite_narrow_to_touched(suite, suite->head, suite->shard);
     add_circle(self, own);
 }
 
@@ -123,7 +131,7 @@ static bool has_living_mutants(const Measurement *self, double share)
 static bool needs_more_tests(const Measurement *self)
 {
     const TestRun *focused = self->suite->focused;
-    bool is_focus = focused != NULL && json_equal(self->circles->pdata[self->circles->len - 1],
+    bool is_focus = focused == NULL || json_equal(self->circles->pdata[self->circles->len - 1],
                                                   focused->scenario.selection);
     return has_living_mutants(self, is_focus ? 0 : HOLLOW_SHARE);
 }
@@ -243,7 +251,8 @@ void measurement_finish(Measurement *self)
         return;
     if (self->tree->build == NULL && head->command->build != NULL)
         self->tree->build = g_tree_ref(head->command->build);
-    if (head->command->duration_ms < QUICK_MS && self->circles->len > 0 &&
+    add_circle_after_build(self);
+    if (test_run_duration_ms(head) < QUICK_MS && self->circles->len > 0 &&
         self->logic->functions->len > 0) {
         g_ptr_array_set_size(self->circles, 1);
         widen(self);

@@ -3,6 +3,7 @@
 #include "gate/base/formats/json_loop.h"
 #include "gate/base/path.h"
 #include "gate/base/regex.h"
+#include "stages/tests/run/incremental.h"
 
 enum { BUILD_ATTEMPTS = 5, NAMES_SIZE = 8 * KIB };
 
@@ -192,6 +193,12 @@ static bool has_failed_as_a_whole(const ProbedRun *run)
     return false;
 }
 
+static bool fails_without_errors(const ProbedRun *run)
+{
+    return run->command->limit == NULL && has_failed_as_a_whole(run) &&
+           json_array_size(json_object_get(run->facts, "build_errors")) == 0;
+}
+
 /* Whether another try is worth it. */
 static bool leave_out_what_failed(ProbedTree *tree, const ProbedRun *run)
 {
@@ -215,8 +222,20 @@ ProbedRun *probed_tree_trace(ProbedTree *tree, const Selection *selection, GErro
         if (!instrumented_make(&tree->made, tree->suite, SIDE_HEAD, tree->logic->files, is_wanted,
                                tree, error))
             return NULL;
+        bool borrows_build =
+            !tree->needs_own_build && !tree->is_beside_head && tree->suite->built != NULL;
+        if (borrows_build) {
+            g_clear_pointer(&tree->build, g_tree_unref);
+            tree->build = incremental_start(tree->suite, &tree->made.commit, SIDE_HEAD);
+        }
         g_autoptr(ProbedRun) run =
             execute(tree, selection, -1, tree->suite->settings.timeout_ms, error);
+        /* Some commands work only on a clean tree. */
+        if (run != NULL && borrows_build && tree->build != NULL && fails_without_errors(run)) {
+            g_clear_pointer(&tree->build, g_tree_unref);
+            tree->needs_own_build = true;
+            continue;
+        }
         if (run != NULL && attempt < BUILD_ATTEMPTS && leave_out_what_failed(tree, run))
             continue;
         if (run != NULL)
@@ -224,6 +243,7 @@ ProbedRun *probed_tree_trace(ProbedTree *tree, const Selection *selection, GErro
         if (run != NULL && run->command->build != NULL) {
             g_clear_pointer(&tree->build, g_tree_unref);
             tree->build = g_tree_ref(run->command->build);
+            tree->needs_own_build = true;
         }
         return g_steal_pointer(&run);
     }

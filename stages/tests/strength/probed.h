@@ -15,6 +15,7 @@ typedef struct {
     _Atomic guint64 limit_ms, trace_limit_ms;
     _Atomic bool is_cancelled;
     bool is_beside_head;
+    bool needs_own_build; /* and no longer starts from the head's */
 } ProbedTree;
 
 /* A `limit_ms` that stops them at once. */

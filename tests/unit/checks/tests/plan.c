@@ -6,7 +6,8 @@
 #define INVOCATION                                                                                 \
     "{'runner': 'pytest', 'before': 'pytest', 'arguments': ['-q'], 'after': '',"                   \
     " 'selectable': true, 'is_enclosed': false, 'has_following_command': false,"                   \
-    " 'needs_packages': false, 'is_plug_and_play': false, 'may_stop_early': false}"
+    " 'needs_packages': false, 'is_plug_and_play': false, 'may_stop_early': false, 'packages': "   \
+    "[]}"
 
 static json_t *whole_plan(void)
 {
@@ -19,7 +20,7 @@ static json_t *whole_plan(void)
         " 'suites': [{'index': -1, 'name': 'api', 'run': 'pytest -q', 'dir': 'api',"
         "  'head': " INVOCATION ", 'base': " INVOCATION ","
         "  'units': ['test_a.py'], 'to_base': {}, 'to_head': {},"
-        "  'checked': ['api/a.py'], 'test_files': {},"
+        "  'checked': ['api/a.py'], 'test_files': {}, 'inert_edits': [],"
         "  'focus': [{'unit': 'test_a.py', 'reason': 'edited', 'edited': true}],"
         "  'old_tests': [{'path': 'api/test_a.py', 'mode': 33188, 'text': ''}], 'new_tests': [],"
         "  'mixes': true, 'tests_dropped': true, 'source_changed': false,"
