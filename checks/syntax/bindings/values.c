@@ -22,6 +22,7 @@ typedef struct {
     const Syntax *syntax;
     Value value;
     unsigned steps;
+    bool in_item; /* it reads what a list makes of each item, where any name may be that item */
 } Reader;
 
 static void read_value(Reader *reader, TSNode node);
@@ -100,7 +101,9 @@ static void read_bindings(Reader *reader, Bindings bindings, TSNode name)
 static void read_variable(Reader *reader, TSNode name)
 {
     Bindings bindings = scopes_lookup(reader->syntax, name);
-    if (bindings.count == 0 || starts_like(reader, name, PLACEHOLDERS))
+    if (reader->in_item)
+        add_hole(reader, name);
+    else if (bindings.count == 0 || starts_like(reader, name, PLACEHOLDERS))
         add_unknown(reader, name, name);
     else
         read_bindings(reader, bindings, name);
@@ -184,12 +187,49 @@ static bool is_made_of_arguments(const Syntax *syntax, TSNode call, const Nodes 
            (arguments->len > 0 || !node_exists(receiver));
 }
 
+/* What a comprehension, or `map` with a function in place, makes of each item. */
+static TSNode item_of(const Syntax *syntax, TSNode node)
+{
+    if (node_is(node, "generator_expression") || node_is(node, "list_comprehension"))
+        return node_field(node, "body");
+    if (syntax_role(syntax, node) != ROLE_CALL ||
+        !syntax_spells(syntax, syntax_method(syntax, node), STRINGS("map")))
+        return NO_NODE;
+    TSNode function = node_first_child(syntax_second(syntax, node));
+    return node_is(function, "arrow_function") ? node_field(function, "body") : NO_NODE;
+}
+
+/* Reads a list that is made item by item. Anything else is unknown. */
+static void read_items(Reader *reader, TSNode node)
+{
+    TSNode item = reader->steps < STEP_LIMIT ? item_of(reader->syntax, node) : NO_NODE;
+    if (!node_exists(item)) {
+        add_hole(reader, node);
+        return;
+    }
+    bool was_in_item = reader->in_item;
+    reader->in_item = true;
+    read_value(reader, item);
+    reader->in_item = was_in_item;
+}
+
+/* Go's `make([]T, 0)`, or the type of a local `var x []T`. */
+static bool is_empty_slice(const Reader *reader, TSNode node)
+{
+    return node_is(node, "slice_type") || (node_is(node, "call_expression") &&
+                                           starts_like(reader, node, "^make\\(\\[\\]\\w+, *0[,)]"));
+}
+
 static void read_call(Reader *reader, TSNode call)
 {
     const Syntax *syntax = reader->syntax;
     TSNode method = syntax_method(syntax, call);
     TSNode receiver = syntax_receiver(syntax, call);
     g_autoptr(Nodes) arguments = syntax_arguments(syntax, call);
+    /* In `f(x for x in y)`, the generator stands in the place of the list. */
+    TSNode list = syntax_second(syntax, call);
+    if (node_is(list, "generator_expression"))
+        g_array_append_val(g_array_set_size(arguments, 0), list);
     int position = format_position(syntax, call);
     if (position >= 0) {
         read_format(reader, nodes_at(arguments, position), arguments, position + 1);
@@ -216,7 +256,7 @@ static void read_call(Reader *reader, TSNode call)
     } else if (is_made_of_arguments(syntax, call, arguments)) {
         read_each(reader, arguments, " ");
     } else {
-        add_hole(reader, call);
+        read_items(reader, call);
     }
 }
 
@@ -224,6 +264,8 @@ static void read_value(Reader *reader, TSNode node)
 {
     const Syntax *syntax = reader->syntax;
     node = syntax_unwrap(syntax, node);
+    if (is_empty_slice(reader, node))
+        return;
     Role role = syntax_role(syntax, node);
     bool is_leaf = role == ROLE_STRING_TEXT || role == ROLE_LITERAL;
     switch (is_leaf || reader->steps++ < STEP_LIMIT ? role : ROLE_OTHER) {
@@ -260,7 +302,7 @@ static void read_value(Reader *reader, TSNode node)
         read_call(reader, node);
         break;
     default:
-        add_hole(reader, node);
+        read_items(reader, node);
     }
 }
 

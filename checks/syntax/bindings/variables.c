@@ -67,6 +67,13 @@ static void bind_entries(Syntax *syntax, Trail trail, TSNode pattern, TSNode val
     }
 }
 
+/* Go's `var x []T` starts empty. Outside a function, another file may fill it. */
+static bool is_local_slice(const Syntax *syntax, Trail trail)
+{
+    return node_is(node_field(trail_up(trail, 0), "type"), "slice_type") &&
+           end_of_block(syntax, trail) != G_MAXUINT32;
+}
+
 static void read_assignment(Syntax *syntax, Trail trail)
 {
     TSNode node = trail_up(trail, 0);
@@ -80,6 +87,12 @@ static void read_assignment(Syntax *syntax, Trail trail)
     } else if (syntax_role(syntax, target) == ROLE_INDEX &&
                !node_exists(syntax_second(syntax, target))) {
         extend_target(syntax, trail, syntax_first(syntax, target), value, false); /* `$a[] = $b` */
+    } else if (text_equal(syntax->language->name, "Go") &&
+               syntax_role(syntax, syntax_unwrap(syntax, target)) == ROLE_INDEX) {
+        extend_target(syntax, trail, syntax_first(syntax, syntax_unwrap(syntax, target)), value,
+                      false);
+    } else if (is_local_slice(syntax, trail) && !node_exists(value)) {
+        bind_target(syntax, trail, target, node_field(node, "type"));
     } else {
         if (syntax_shape(syntax, node)->writes_outwards)
             extend_target(syntax, trail, target, value, true);

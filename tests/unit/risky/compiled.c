@@ -9,6 +9,21 @@ static const Twins go[] = {
     {RISK_SQL,
      "q := fmt.Sprintf(\"SELECT a FROM t WHERE a = '%s'\", name)\ndb.QueryContext(ctx, q)",
      "q := fmt.Sprintf(\"SELECT a FROM t LIMIT %d\", n)\ndb.Query(q)"},
+    {RISK_SQL,
+     "var w []string\nw = append(w, \"a = \"+name)\n"
+     "db.Query(\"SELECT a FROM t WHERE \" + strings.Join(w, \" AND \"))",
+     "var w []string\nw = append(w, \"a = ?\")\n"
+     "db.Query(\"SELECT a FROM t WHERE \" + strings.Join(w, \" AND \"))"},
+    {RISK_SQL,
+     "w := make([]string, 0, 2)\nw = append(w, \"\")\nw[0] = name\n"
+     "db.Query(\"SELECT a FROM t WHERE \" + strings.Join(w, \" AND \"))",
+     "w := make([]string, 0, 2)\nw = append(w, \"a = ?\")\n"
+     "db.Query(\"SELECT a FROM t WHERE \" + strings.Join(w, \" AND \"))"},
+    {RISK_SQL,
+     "w := make([]string, 2)\ncopy(w, names)\n"
+     "db.Query(\"SELECT a FROM t WHERE \" + strings.Join(w, \" AND \"))",
+     "w := []string{\"a = ?\"}\n"
+     "db.Query(\"SELECT a FROM t WHERE \" + strings.Join(w, \" AND \"))"},
     {RISK_SQL, "db.Exec(`DELETE FROM t WHERE a = ` + name)",
      "db.Exec(`DELETE FROM t WHERE a = $1`, name)"},
     {RISK_TLS, "c := &tls.Config{InsecureSkipVerify: true}",

@@ -54,6 +54,12 @@ static const Twins python[] = {
     {RISK_SQL, "marks = ','.join(ids)\ndb.execute(f'SELECT a FROM t WHERE a IN ({marks})')",
      "marks = ','.join('?' for _ in ids)\ndb.execute(f'SELECT a FROM t WHERE a IN ({marks})', "
      "ids)"},
+    {RISK_SQL,
+     "c = 'a'\nw = ' AND '.join(f'{c} = ?' for c in keys)\ndb.execute('DELETE FROM t WHERE ' + w)",
+     "w = ' AND '.join(f'{quote_name(c)} = ?' for c in keys)\n"
+     "db.execute('DELETE FROM t WHERE ' + w)"},
+    {RISK_SQL, "db.execute('SELECT {} FROM t'.format(','.join([c.strip() for c in keys])))",
+     "db.execute('SELECT {} FROM t'.format(','.join([quote_name(c) for c in keys])))"},
     {RISK_SQL, "db.execute(text(f'UPDATE {table} SET a = 1'))",
      "db.execute(text(f'UPDATE {TABLE} SET a = 1'))"},
     {RISK_SQL, "db.execute(f'SELECT count(*) FROM ({name})')",
@@ -147,6 +153,8 @@ static const Twins javascript[] = {
     {RISK_DESERIALIZE, "require('node-serialize').unserialize(data)", "JSON.parse(data)"},
     {RISK_SQL, "db.query(`SELECT a FROM t WHERE a = ${a}`)",
      "db.query(sql`SELECT a FROM t WHERE a = ${a}`)"},
+    {RISK_SQL, "db.query(`SELECT ${keys.map(k => `t.${k}`).join()} FROM t`)",
+     "db.query(`SELECT ${keys.map(k => `t.${db.escapeId(k)}`).join()} FROM t`)"},
     {RISK_SQL, "db.query({text: 'DELETE FROM t WHERE a = ' + a})",
      "db.query({text: 'DELETE FROM t WHERE a = $1', values: [a]})"},
     {RISK_SQL, "db.all(`SELECT a FROM t WHERE a IN (${ids.join(',')})`)",
