@@ -20,6 +20,10 @@ typedef struct {
      * script that may call it. May be NULL. */
     const char *callers;
 
+    /* With these settings only its command says which files count, so a package's script is run
+     * where there is one. May be NULL. */
+    const SettingsFile *needs_command;
+
     const char *settings_of;      /* the linter whose settings it reads, or NULL */
     const SettingsFile *manifest; /* it runs beside the nearest such file; may be NULL */
     bool optional;                /* where it is only detected and cannot run, that holds nothing */

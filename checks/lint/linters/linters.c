@@ -82,6 +82,7 @@ const Linter required_linters[] = {
                      {"package.json", STRINGS("eslintIgnore"), .role = SETTINGS_AUXILIARY},
                      {".eslintignore", .role = SETTINGS_AUXILIARY},
                      {"eslint-suppressions.json", .role = SETTINGS_AUXILIARY}),
+        .needs_command = SETTINGS({".eslintrc*"}, {"package.json", STRINGS("eslintConfig")}),
         .files = STRINGS("*.{js,jsx,mjs,cjs,ts,tsx,mts,cts,vue,svelte}"),
         .path_options = STRINGS("-c", "--config", "--ignore-pattern", "--rulesdir"),
         .invocation = WORDS("eslint"),

@@ -116,9 +116,12 @@ static const GPtrArray *jobs_of_package(Planner *planner, const Linter *linter,
             is_run |= job->linter == linter && !job->optional &&
                       text_equal(job->dir, package->dir) && text_equal(job->command, command);
         }
-        if (!is_run)
-            g_ptr_array_add(jobs, lint_add_command(planner->jobs, planner->detector,
-                                                   LINT_FROM_COMMAND, package->dir, command));
+        if (is_run)
+            continue;
+        LintJob *job = lint_add_command(planner->jobs, planner->detector, LINT_FROM_COMMAND,
+                                        package->dir, command);
+        job->optional = linter->optional;
+        g_ptr_array_add(jobs, job);
     }
     return jobs;
 }
@@ -126,8 +129,10 @@ static const GPtrArray *jobs_of_package(Planner *planner, const Linter *linter,
 /* Those of the nearest package whose scripts call the linter, or NULL. */
 static const GPtrArray *jobs_of_scripts(Planner *planner, const Linter *linter, const char *path)
 {
-    const FoundSettings *package =
-        linter->optional ? scripts_nearest(planner->detector, path) : NULL;
+    const FoundSettings *sign = detector_nearest(planner->detector, linter->needs_command, path);
+    bool is_wanted =
+        linter->optional || (sign != NULL && !is_commanded(planner, linter, sign->dir));
+    const FoundSettings *package = is_wanted ? scripts_nearest(planner->detector, path) : NULL;
     while (package != NULL) {
         const GPtrArray *jobs = jobs_of_package(planner, linter, package);
         if (jobs->len > 0)

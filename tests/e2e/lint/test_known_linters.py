@@ -281,3 +281,19 @@ def test_tsc_holds_nothing_where_nothing_calls_it_and_the_base_fails_it(repo, sc
     repo.change(base, {"b.js": "Math.abs(1, 2);\n"})
     finding = lint(repo, env=node_path()).finding("lint/tsc")
     assert (finding["path"], finding["action"]) == ("b.js", action)
+
+
+@pytest.mark.parametrize(
+    ("options", "paths"), [("", ["a.js"]), (" --ext .js,.mjs", ["a.js", "b.mjs"])]
+)
+def test_with_an_eslintrc_the_script_says_which_kinds_of_file_count(repo, options, paths):
+    base = {
+        ".gate.yml": "sandbox: {env: {ESLINT_USE_FLAT_CONFIG: 'false'}}\n",
+        ".eslintrc.json": json.dumps({"root": True, "rules": {"no-undef": "error"}}),
+        "package.json": json.dumps({"scripts": {"lint": f"eslint .{options}"}}),
+        "a.js": "",
+    }
+    repo.change(base, {"a.js": "gone();\n", "b.mjs": "export {};\n"})
+    result = lint(repo, env=node_path())
+    assert result.code == BLOCK, result
+    assert sorted(finding["path"] for finding in result.findings("lint/eslint")) == paths
