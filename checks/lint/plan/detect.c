@@ -183,8 +183,9 @@ bool detector_has_ci(Detector *detector)
 static GString *read_tasks(Detector *detector)
 {
     GString *tasks = g_string_new(NULL);
-    FOR_EACH_STRING(glob, STRINGS(CI_FILES, "{GNUm,M,m}akefile", "[Jj]ustfile",
-                                  "{tox.ini,noxfile.py}", "scripts/{check,lint,format}{,.sh}")) {
+    FOR_EACH_STRING(glob,
+                    STRINGS(CI_FILES, "{GNUm,M,m}akefile", "[Jj]ustfile", "{tox.ini,noxfile.py}",
+                            ".golangci.*", "scripts/{check,lint,format}{,.sh}")) {
         g_autoptr(GPtrArray) files = find_files(detector, "", glob);
         FOR_EACH(const TreeFile, file, files) {
             g_autoptr(Blob) blob = view_load(detector->view, file, SETTINGS_SIZE_LIMIT, NULL);

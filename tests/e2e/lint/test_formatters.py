@@ -142,6 +142,18 @@ def test_gofmt_holds_nothing_where_the_ci_does_not_run_it(repo, step, action):
     assert places(lint(repo)) == [("lint/gofmt", "a.go", 3, action)]
 
 
+@pytest.mark.parametrize(("enabled", "action"), [("govet", "note"), ("gofmt", "block")])
+def test_golangci_lint_calls_gofmt_only_if_its_settings_do(repo, enabled, action):
+    tool("gofmt")
+    base = workflow("golangci-lint run") | {
+        ".golangci.yml": f"linters:\n  enable: [{enabled}]\n",
+        "go.mod": "module a\n",
+        "a.go": "package a\n",
+    }
+    repo.change(base, {"a.go": "package a\n\nvar A  = 1\n"})
+    assert lint(repo).finding("lint/gofmt")["action"] == action
+
+
 def test_init_lists_gofmt_so_that_its_job_can_be_dropped(repo):
     repo.commit(workflow("gofmt -l .") | {"go.mod": "module a\n", "a.go": "package a\n"})
     repo.gate("init")
