@@ -88,7 +88,7 @@ PROJECTS = {
         {
             "CMakeLists.txt": "cmake_minimum_required(VERSION 3.21)\n"
             "set(CMAKE_C_COMPILER_FORCED ON)\nproject(calc C)\nenable_testing()\n"
-            "add_compile_options(-Wall -Wextra -Werror)\n"
+            "add_compile_options(-Wall -Wextra -Wunused-macros -Werror)\n"
             "add_executable(check calc.c tests/main.c)\n"
             "add_test(NAME idle COMMAND true)\nadd_test(NAME computes COMMAND check)\n",
             "tests/main.c": "#include <string.h>\nconst char *outcome(void);\n"

@@ -1,6 +1,6 @@
 /* It comes before the file's feature macros, so it includes nothing, and it is C89. */
 #ifndef GATE_PROBE
-#define GATE_PROBE
+#define GATE_PROBE __attribute__((weak, visibility("hidden")))
 #pragma GCC diagnostic ignored "-Wpragmas"
 #pragma GCC diagnostic ignored "-Wunknown-warning-option"
 #pragma GCC diagnostic ignored "-Wpedantic"
@@ -22,7 +22,7 @@ extern int gate_open(const char *, int, ...) __asm__("open");
 extern int gate_close(int) __asm__("close");
 extern int *gate_errno(void) __asm__("__errno_location");
 int gate_probe(int gate_number);
-__attribute__((weak, visibility("hidden"))) int gate_probe(int gate_number)
+GATE_PROBE int gate_probe(int gate_number)
 {
     enum { GATE_UNREAD = -2, GATE_APPEND = 02101 };
     static int gate_mutant = GATE_UNREAD;
