@@ -121,7 +121,37 @@ static bool has_errors(const LintOutcome *outcome)
     return false;
 }
 
-static void report_new(LintComparison *comparison, const PlacedDiagnostic *placed)
+static char *rule_in_file(const PlacedDiagnostic *placed)
+{
+    return g_strconcat(placed->diagnostic->code, " ", placed->diagnostic->path, NULL);
+}
+
+/* How many old findings each rule has in each file. */
+static GTree *count_old(const PlacedDiagnostics *after)
+{
+    GTree *counts = string_map_new(NULL);
+    FOR_EACH(const PlacedDiagnostic, placed, after) {
+        if (!placed->paired || text_empty(placed->diagnostic->code))
+            continue;
+        g_autofree char *key = rule_in_file(placed);
+        size_t count = GPOINTER_TO_SIZE(g_tree_lookup(counts, key));
+        string_map_put(counts, key, GSIZE_TO_POINTER(count + 1));
+    }
+    return counts;
+}
+
+/* A project does not live with a red check. More likely, this is another version of the linter
+ * than its own, or one that lacks a plugin. */
+static bool is_often_broken(const LintComparison *comparison, GTree *old,
+                            const PlacedDiagnostic *placed)
+{
+    enum { OFTEN = 5 };
+    g_autofree char *key = rule_in_file(placed);
+    return (comparison->origin != LINT_FROM_POLICY || comparison->optional) &&
+           GPOINTER_TO_SIZE(g_tree_lookup(old, key)) >= OFTEN;
+}
+
+static void report_new(LintComparison *comparison, const PlacedDiagnostic *placed, GTree *old)
 {
     const Diagnostic *diagnostic = placed->diagnostic;
     Severity severity = diagnostic->severity;
@@ -152,6 +182,14 @@ static void report_new(LintComparison *comparison, const PlacedDiagnostic *place
         finding->confidence = CONFIDENCE_DOUBTFUL;
         text_set(&finding->remedy, "If the project does not lint this folder, list the "
                                    "folder under `paths.ignore` in the policy.");
+    }
+    if (severity == LINT_ERROR && is_often_broken(comparison, old, placed)) {
+        finding->confidence = CONFIDENCE_DOUBTFUL;
+        text_setf(&finding->remedy,
+                  "This file already breaks the rule often. Check that `%s` has the version and "
+                  "plugins that the project uses. To enforce it, require it under `lint` in the "
+                  "policy.",
+                  comparison->name);
     }
     if (diagnostic->doubtful) {
         finding->confidence = CONFIDENCE_DOUBTFUL;
@@ -208,6 +246,7 @@ static void compare_diagnostics(LintComparison *comparison)
     g_autoptr(PlacedDiagnostics) after =
         diagnostics_place(comparison->head->diagnostics, comparison->sources, SOURCE_AFTER);
     diagnostics_pair(before, after, comparison->sources);
+    g_autoptr(GTree) old = count_old(after);
     const Diagnostic *unreported_fatal = NULL;
     FOR_EACH(const PlacedDiagnostic, placed, after) {
         bool concerned = concerns_change(comparison, placed);
@@ -217,7 +256,7 @@ static void compare_diagnostics(LintComparison *comparison)
         else if (concerned && unsure)
             comparison->unsure_count++;
         else if (concerned)
-            report_new(comparison, placed);
+            report_new(comparison, placed, old);
         if (unreported_fatal == NULL && (placed->paired || !concerned) && placed->diagnostic->fatal)
             unreported_fatal = placed->diagnostic;
     }

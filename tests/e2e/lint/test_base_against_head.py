@@ -49,6 +49,20 @@ def test_old_faults_survive_shifts_edits_moves_and_renames(repo):
     assert "ruff: 0 new, 5 already on `main`" in result.stage("lint")["reason"]
 
 
+@pytest.mark.parametrize(
+    ("old", "policy", "action"),
+    [(4, "", "block"), (5, "", "review"), (5, "lint: [ruff check]\n", "block")],
+)
+def test_a_rule_that_a_file_already_breaks_often_may_not_be_the_project_s(
+    repo, old, policy, action
+):
+    text = "print(len == None)\n" * old
+    base = SETTINGS | {".gate.yml": policy or "version: 1\n", "a.py": text}
+    repo.change(base, {"a.py": text + "print(min == None)\nprint(gone)\n"})
+    found = {f["line"]: f["action"] for f in lint(repo).findings("lint/ruff")}
+    assert found == {old + 1: action, old + 2: "block"}
+
+
 def test_new_faults_are_seen_off_the_changed_lines_and_beside_their_twins(repo):
     base = {
         "unused.py": "import os\n" + BODY + "print(os.name)\n",
