@@ -124,6 +124,13 @@ static json_t *test_part(const SettingsFile *row, const char *path, const char *
     return settings_select(document, row->parts);
 }
 
+static bool parses(const char *path, const char *text)
+{
+    const Blob blob = blob_of_string(path, text);
+    g_autoptr(json_t) document = settings_parse(&blob);
+    return document != NULL;
+}
+
 /* Settings can be spelled in ways that no line shows, such as quoted or dotted keys. So the parser
  * has the last word, and where it disagrees the whole file changes sides. */
 static char *splice_settings(const SettingsFile *row, const char *path, const char *code,
@@ -132,7 +139,8 @@ static char *splice_settings(const SettingsFile *row, const char *path, const ch
     g_autofree char *spliced = splice_lines(row->test_lines, path, code, tests);
     g_autoptr(json_t) present = test_part(row, path, spliced ?: code);
     g_autoptr(json_t) wanted = test_part(row, path, tests);
-    return json_equal(present, wanted) ? g_steal_pointer(&spliced) : g_strdup(tests);
+    bool is_broken = spliced != NULL && parses(path, code) && !parses(path, spliced);
+    return json_equal(present, wanted) && !is_broken ? g_steal_pointer(&spliced) : g_strdup(tests);
 }
 
 char *splice_tests(const char *path, const char *code, const char *tests)

@@ -74,6 +74,8 @@ Test(test_sources, only_the_lines_about_testing_change_sides)
         {"pyproject.toml", "[project]\nv = 2\n", "[project]\nv = 1\n", NULL},
         {"pyproject.toml", "[tool.'pytest'.ini_options]\nk = 1\n", "[tool]\n", "[tool]\n"},
         {"pyproject.toml", "[tool]\npytest.ini_options.k = 1\n", "[tool]\n", "[tool]\n"},
+        {"pyproject.toml", "[a]\nb = 1\n[tool.pytest]\nk = [\n1\n]\n", "[a]\nb = [\n2\n]\n",
+         "[a]\nb = [\n2\n]\n"},
         {"package.json", "{\"v\": 2}", "{\"v\": 1}", NULL},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
