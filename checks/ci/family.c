@@ -5,8 +5,8 @@
 
 static void list_commands(const GateCommands *own, json_t *facts)
 {
-    json_t *suites = ci_array_at(facts, "suites");
-    json_t *tools = ci_array_at(facts, "linters");
+    json_t *suites = json_array_at(facts, "suites");
+    json_t *tools = json_array_at(facts, "linters");
     FOR_EACH(const FoundSuite, suite, own->suites)
         json_array_append_new(suites, ci_policy_command(suite->run, suite->dir));
     FOR_EACH(const CiCommand, command, own->commands) {
@@ -53,9 +53,9 @@ static bool import(const CheckInput *input, CheckOutput *output, GError **error)
                      choice,
                      .in_container = !text_equal(forge, "github"),
                      .has_actions = !text_equal(forge, "gitlab"),
-                     ci_object_at(output->facts, "policy"),
-                     ci_object_at(output->facts, "job"),
-                     ci_array_at(output->facts, "stricter"),
+                     json_object_at(output->facts, "policy"),
+                     json_object_at(output->facts, "job"),
+                     json_array_at(output->facts, "stricter"),
                      carried};
     if (!has_policy) {
         ci_draft_tests(&draft);

@@ -135,11 +135,6 @@ static size_t find_start(const GPtrArray *lines, size_t *error)
     return look_back(lines, *error);
 }
 
-static bool has_line(const GPtrArray *message, const char *line)
-{
-    return g_ptr_array_find_with_equal_func((GPtrArray *)message, line, g_str_equal, NULL);
-}
-
 /* The lines from `first` to the end of their message, and then its causes and further errors. Of
  * source that is quoted with a mark at one line, that one is enough. */
 static GPtrArray *take_message(const GPtrArray *lines, size_t first)
@@ -151,7 +146,7 @@ static GPtrArray *take_message(const GPtrArray *lines, size_t first)
         const char *line = lines->pdata[i];
         const char *next = list_at(lines, i + 1);
         if (line == boundary ? message->len > SHOWN_LINES || !regex_finds(goes_on, next) ||
-                                   has_line(message, next)
+                                   list_has_string(message, next)
                              : i > first && regex_finds(REGEX("^\\S*make\\S*: \\*\\*\\* "), line))
             break;
         if (line != boundary && !(marks_source && regex_finds(REGEX("^\\s*+\\d++ \\|"), line)))

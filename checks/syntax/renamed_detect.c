@@ -1,4 +1,3 @@
-#include "checks/maps.h"
 #include "checks/syntax/cache.h"
 #include "checks/syntax/renamed_internal.h"
 #include "gate/base/path.h"

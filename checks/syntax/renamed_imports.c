@@ -1,5 +1,4 @@
 /* When one of several imported names moves, its statement splits in two, or two are joined. */
-#include "checks/maps.h"
 #include "checks/syntax/renamed_internal.h"
 #include "gate/base/regex.h"
 

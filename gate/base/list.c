@@ -30,6 +30,44 @@ bool string_map_add(GTree *map, const char *key)
     return true;
 }
 
+size_t string_map_tally(GTree *map, const char *key)
+{
+    size_t before = GPOINTER_TO_SIZE(g_tree_lookup(map, key));
+    string_map_put(map, key, GSIZE_TO_POINTER(before + 1));
+    return before;
+}
+
+GTree *list_map_new(void)
+{
+    return string_map_new((GDestroyNotify)g_ptr_array_unref);
+}
+
+GPtrArray *list_map_at(GTree *map, const char *key)
+{
+    GPtrArray *list = g_tree_lookup(map, key);
+    if (list == NULL)
+        string_map_put(map, key, list = g_ptr_array_new());
+    return list;
+}
+
+void list_map_add(GTree *map, const char *key, const void *item)
+{
+    g_ptr_array_add(list_map_at(map, key), (void *)item);
+}
+
+unsigned string_map_count_shared(GTree *few, GTree *many)
+{
+    unsigned shared = 0;
+    FOR_EACH_NODE(node, few)
+        shared += string_map_has(many, g_tree_node_key(node));
+    return shared;
+}
+
+bool list_has_string(const GPtrArray *array, const char *wanted)
+{
+    return g_ptr_array_find_with_equal_func((GPtrArray *)array, wanted, g_str_equal, NULL);
+}
+
 int list_compare_strings(const void *left, const void *right)
 {
     return strcmp(*(const char *const *)left, *(const char *const *)right);

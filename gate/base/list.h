@@ -55,12 +55,24 @@ void string_map_put(GTree *map, const char *key, void *value);
 bool string_map_has(GTree *map, const char *key);
 /* For a map that is used as a set. False if it had the key already. */
 bool string_map_add(GTree *map, const char *key);
+/* For a map of counts: adds one, and gives the count before that. */
+size_t string_map_tally(GTree *map, const char *key);
+/* How many keys both have. The time follows the size of the first. */
+unsigned string_map_count_shared(GTree *few, GTree *many);
+
+/* A string map to a GPtrArray of the items that have that key. It borrows the items. */
+GTree *list_map_new(void);
+/* The key's list, which is made if there is none. */
+GPtrArray *list_map_at(GTree *map, const char *key);
+void list_map_add(GTree *map, const char *key, const void *item);
 
 /* Negative, zero or positive, as strcmp. */
 #define THREE_WAY(left, right) (((left) > (right)) - ((left) < (right)))
 
 /* Orders a GPtrArray of strings, for g_ptr_array_sort. */
 int list_compare_strings(const void *left, const void *right);
+
+bool list_has_string(const GPtrArray *array, const char *wanted);
 
 /* The strings of `array` with `separator` between them. The caller frees it. */
 char *list_join(const GPtrArray *array, const char *separator);

@@ -46,7 +46,7 @@ FileAccount *file_accounts_find(const FileAccounts *accounts, const char *path)
 
 void file_account_add_check(FileAccount *account, const char *check, bool judges_code)
 {
-    if (!g_ptr_array_find_with_equal_func(account->checks, check, g_str_equal, NULL))
+    if (!list_has_string(account->checks, check))
         g_ptr_array_add(account->checks, g_strdup(check));
     /* Stages run side by side, and the report must not depend on which ends first. */
     g_ptr_array_sort(account->checks, list_compare_strings);

@@ -130,10 +130,9 @@ void finding_list_identify(FindingList *list)
             finding_identify(finding,
                              STRINGS(finding->path ? finding->path : "",
                                      finding->test ? finding->test : "", finding->message));
-        unsigned earlier = GPOINTER_TO_UINT(g_tree_lookup(repeats, finding->fingerprint));
-        string_map_put(repeats, finding->fingerprint, GUINT_TO_POINTER(earlier + 1));
+        size_t earlier = string_map_tally(repeats, finding->fingerprint);
         if (earlier > 0) {
-            g_autofree char *repeat = g_strdup_printf("%s %u", finding->fingerprint, earlier);
+            g_autofree char *repeat = g_strdup_printf("%s %zu", finding->fingerprint, earlier);
             finding_identify(finding, STRINGS(repeat));
         }
     }

@@ -2,11 +2,7 @@
 
 static json_t *holder_of(json_t *json, const char *object)
 {
-    if (object == NULL)
-        return json;
-    if (json_object_get(json, object) == NULL)
-        json_object_set_new(json, object, json_object());
-    return json_object_get(json, object);
+    return object != NULL ? json_object_at(json, object) : json;
 }
 
 json_t *finding_to_json(const Finding *finding)

@@ -58,14 +58,6 @@ bool report_only_restates(const Report *report)
     return report->reused && report->stages->len == 0 && report->findings->len == 0;
 }
 
-size_t report_count(const Report *report, Action action)
-{
-    size_t count = 0;
-    FOR_EACH(const Finding, finding, report->findings)
-        count += finding->action == action;
-    return count;
-}
-
 size_t report_count_in_stage(const Report *report, StageId stage, Action action)
 {
     size_t count = 0;

@@ -74,7 +74,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Report, report_free)
 StageResult *report_stage(const Report *report, StageId id);
 /* Whether it is a reused pass of which only the status was kept, and so has no stages. */
 bool report_only_restates(const Report *report);
-size_t report_count(const Report *report, Action action);
 size_t report_count_in_stage(const Report *report, StageId stage, Action action);
 
 json_t *report_to_json(const Report *report);

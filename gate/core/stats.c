@@ -28,8 +28,7 @@ static void rank(Ranking *ranking, const char *name, const char *occurrence)
     g_autofree char *key = g_strconcat(name, "\n", occurrence, NULL);
     if (!string_map_add(ranking->seen, key))
         return;
-    string_map_put(ranking->counts, name,
-                   GSIZE_TO_POINTER(GPOINTER_TO_SIZE(g_tree_lookup(ranking->counts, name)) + 1));
+    string_map_tally(ranking->counts, name);
 }
 
 static int compare_counts(const void *left, const void *right)

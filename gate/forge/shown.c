@@ -36,9 +36,7 @@ static bool lists(const json_t *round, const char *list, const char *wanted)
 
 static void append_to(json_t *round, const char *list, const char *text)
 {
-    if (json_object_get(round, list) == NULL)
-        json_object_set_new(round, list, json_array());
-    json_array_append_new(json_object_get(round, list), json_text(text));
+    json_array_append_new(json_array_at(round, list), json_text(text));
 }
 
 static json_t *round_of(const Shown *shown, const char *key)

@@ -66,9 +66,7 @@ static char *describe_by_reason(const FunctionAccounts *accounts, const char *he
         const char *reason = reason_of(account);
         if (reason == NULL)
             continue;
-        if (!string_map_has(by_reason, reason))
-            string_map_put(by_reason, reason, g_ptr_array_new());
-        g_ptr_array_add(g_tree_lookup(by_reason, reason), account->name);
+        list_map_add(by_reason, reason, account->name);
     }
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
     size_t others = 0;

@@ -142,7 +142,7 @@ static void add_all(GPtrArray *list, Strings texts)
 static void add_port(Plan *plan, unsigned number)
 {
     g_autofree char *port = g_strdup_printf("%u", number);
-    if (!g_ptr_array_find_with_equal_func(plan->ports, port, g_str_equal, NULL))
+    if (!list_has_string(plan->ports, port))
         g_ptr_array_add(plan->ports, g_steal_pointer(&port));
 }
 

@@ -149,11 +149,8 @@ void run_record_environment(Run *run, const char *key, json_t *value)
     g_autoptr(GRecMutexLocker) locker = g_rec_mutex_locker_new(&run->lock);
     json_t *holder = run->report->environment;
     g_auto(GStrv) names = g_strsplit(key, ".", 2);
-    if (names[1] != NULL) {
-        if (json_object_get(holder, names[0]) == NULL)
-            json_object_set_new(holder, names[0], json_object());
-        holder = json_object_get(holder, names[0]);
-    }
+    if (names[1] != NULL)
+        holder = json_object_at(holder, names[0]);
     json_object_set_new(holder, names[1] != NULL ? names[1] : names[0], value);
 }
 

@@ -26,8 +26,7 @@ static GPtrArray *find(const Cover *cover, const char *folder, Strings patterns)
     GPtrArray *found = paths_new();
     path_patterns_expand(cover->top, folder, patterns, found);
     for (unsigned i = found->len; i-- > 0;) {
-        if (g_ptr_array_find_with_equal_func((GPtrArray *)cover->installed, found->pdata[i],
-                                             g_str_equal, NULL))
+        if (list_has_string(cover->installed, found->pdata[i]))
             g_ptr_array_remove_index(found, i);
     }
     return found;

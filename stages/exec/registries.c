@@ -23,7 +23,7 @@ void registries_free(Registries *registries)
 static void add_once(GPtrArray *list, Strings texts)
 {
     FOR_EACH_STRING(text, texts) {
-        if (!g_ptr_array_find_with_equal_func(list, text, g_str_equal, NULL))
+        if (!list_has_string(list, text))
             g_ptr_array_add(list, g_strdup(text));
     }
 }

@@ -62,10 +62,8 @@ static void join_test_stage(StageResult *whole, const StageResult *part)
         join_claims(whole->details, part->details);
         whole->nothing_passed = part->nothing_passed && (is_first || whole->nothing_passed);
     }
-    if (json_array_size(parts) > 0 && json_object_get(whole->details, "suites") == NULL)
-        json_object_set_new(whole->details, "suites", json_array());
     FOR_EACH_ITEM(suite, parts)
-        join_suite(json_object_get(whole->details, "suites"), suite);
+        join_suite(json_array_at(whole->details, "suites"), suite);
     if (json_array_size(parts) > 0 && !whole->not_run)
         summary_word(whole);
     if (whole->isolation == NULL)

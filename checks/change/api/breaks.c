@@ -43,9 +43,7 @@ static GTree *by_qualified_name(const Outline *outline)
     FOR_EACH(Item, item, outline != NULL ? outline->items : NULL) {
         if (*item->name == '\0')
             continue;
-        if (!string_map_has(map, item->qualified))
-            string_map_put(map, item->qualified, g_ptr_array_new());
-        g_ptr_array_add(g_tree_lookup(map, item->qualified), item);
+        list_map_add(map, item->qualified, item);
     }
     return map;
 }

@@ -159,10 +159,9 @@ Source *codebase_source(Codebase *codebase, const char *path)
 
 bool codebase_may_hold(Codebase *codebase, const TreeFile *file, const char *text)
 {
-    size_t count = GPOINTER_TO_SIZE(g_tree_lookup(codebase->searches, file->path));
-    if (count == SEARCHES_LIMIT || string_map_has(codebase->sources, file->path))
+    if (string_map_has(codebase->sources, file->path) ||
+        string_map_tally(codebase->searches, file->path) >= SEARCHES_LIMIT)
         return true;
-    string_map_put(codebase->searches, file->path, GSIZE_TO_POINTER(count + 1));
     g_autoptr(Blob) content = load(codebase->input->view, file);
     return content == NULL || strstr(content->bytes, text) != NULL;
 }

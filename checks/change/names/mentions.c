@@ -46,8 +46,7 @@ static char *key_of(const char *name)
 void mentions_want(Mentions *mentions, const char *word)
 {
     g_autofree char *key = key_of(word);
-    if (!string_map_has(mentions, key))
-        string_map_put(mentions, key, g_ptr_array_new());
+    list_map_at(mentions, key);
 }
 
 const GPtrArray *mentions_of(Mentions *mentions, const char *word)

@@ -155,7 +155,7 @@ static void add_entries(const Account *account, const GPtrArray *entries)
             add_row(account, CI_NOT_COVERED, "its matrix",
                     "it is computed in the run, or is too large");
         else if (job->entry != NULL)
-            ci_list_add(ci_array_at(groups, why ?: ""), job->entry);
+            ci_list_add(json_array_at(groups, why ?: ""), job->entry);
         else if (job->left_out != NULL)
             add_row(account, CI_NOT_COVERED, "all of it", why);
         else if (entry->is_preview)

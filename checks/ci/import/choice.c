@@ -2,7 +2,6 @@
 
 #include "checks/ci/commands/arguments.h"
 #include "checks/ci/import/variables.h"
-#include "checks/maps.h"
 #include "gate/base/regex.h"
 
 #define SPECIAL                                                                                    \

@@ -20,20 +20,6 @@ const char *ci_draft_how(const CiDraft *draft, const CiCommand *command)
     return g_tree_lookup(draft->carried, key);
 }
 
-json_t *ci_object_at(json_t *object, const char *key)
-{
-    if (json_object_get(object, key) == NULL)
-        json_object_set_new(object, key, json_object());
-    return json_object_get(object, key);
-}
-
-json_t *ci_array_at(json_t *object, const char *key)
-{
-    if (json_object_get(object, key) == NULL)
-        json_object_set_new(object, key, json_array());
-    return json_object_get(object, key);
-}
-
 json_t *ci_policy_command(const char *run, const char *dir)
 {
     json_t *entry = json_object();

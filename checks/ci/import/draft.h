@@ -22,10 +22,6 @@ typedef struct {
 void ci_draft_carry(CiDraft *draft, const CiCommand *command, const char *how);
 const char *ci_draft_how(const CiDraft *draft, const CiCommand *command);
 
-/* The member of an object, which is made if it is absent. Borrowed. */
-json_t *ci_object_at(json_t *object, const char *key);
-json_t *ci_array_at(json_t *object, const char *key);
-
 /* An entry of the policy's `test` or `lint`, which the caller owns. */
 json_t *ci_policy_command(const char *run, const char *dir);
 

@@ -69,7 +69,7 @@ static void add_linter(CiDraft *draft, const CiCommand *command)
 {
     const CiCommand *own = gate_commands_find(draft->detected, command);
     g_autofree char *text = write_command(&draft->survey->project, command);
-    json_t *list = ci_array_at(draft->policy, "lint");
+    json_t *list = json_array_at(draft->policy, "lint");
     if (json_array_size(list) == 0)
         json_array_append_new(list, ci_policy_command(LINT_DETECTED, "."));
     json_t *described = ci_policy_command(text, command->dir);

@@ -78,17 +78,17 @@ static void add_service(CiDraft *draft, const char *name, const json_t *service,
         json_pack("{sO sO* ss*}", "image", ci_get(service, "image"), "env",
                   json_object_size(ci_get(service, "env")) ? ci_get(service, "env") : NULL,
                   "options", options);
-    json_object_set_new(ci_object_at(draft->job, "services"), name, copy);
-    json_t *sandbox = ci_object_at(draft->policy, "sandbox");
+    json_object_set_new(json_object_at(draft->job, "services"), name, copy);
+    json_t *sandbox = json_object_at(draft->policy, "sandbox");
     FOR_EACH_MEMBER(outer, inner, ports) {
-        json_array_append_new(ci_array_at(sandbox, "ports"), json_integer(atoi(outer)));
+        json_array_append_new(json_array_at(sandbox, "ports"), json_integer(atoi(outer)));
         if (!draft->in_container) {
-            json_array_append_new(ci_array_at(copy, "ports"),
+            json_array_append_new(json_array_at(copy, "ports"),
                                   json_sprintf("%s:%s", outer, ci_text(inner)));
             continue;
         }
-        ci_list_add(ci_array_at(draft->job, "packages"), "socat");
-        json_array_append_new(ci_array_at(draft->job, "forwards"),
+        ci_list_add(json_array_at(draft->job, "packages"), "socat");
+        json_array_append_new(json_array_at(draft->job, "forwards"),
                               json_sprintf("socat TCP-LISTEN:%s,bind=127.0.0.1,fork TCP:%s:%s &",
                                            outer, name, ci_text(inner)));
     }

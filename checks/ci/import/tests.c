@@ -194,7 +194,7 @@ static void drop_parts(Suites *suites)
 
 static void keep_suite(CiDraft *draft, const FoundSuite *suite)
 {
-    json_array_append_new(ci_array_at(draft->policy, "test"),
+    json_array_append_new(json_array_at(draft->policy, "test"),
                           ci_policy_command(suite->run, suite->dir));
     if (suite->is_optional)
         json_array_append_new(draft->stricter,
@@ -203,7 +203,7 @@ static void keep_suite(CiDraft *draft, const FoundSuite *suite)
 
 static void write_list(const Suites *suites)
 {
-    json_t *list = ci_array_at(suites->draft->policy, "test");
+    json_t *list = json_array_at(suites->draft->policy, "test");
     /* To replace a suite with only some of the CI's commands would lose tests. */
     bool has_all = suites->commands->len <= ADDED_LIMIT;
     FOR_EACH(const FoundSuite, suite, suites->draft->detected->suites) {
@@ -226,7 +226,7 @@ static void write_variables(CiDraft *draft, const CiCommand *test)
     g_autoptr(json_t) variables = ci_variables_of(test);
     FOR_EACH_MEMBER(name, value, variables) {
         if (!json_is_null(value))
-            json_object_set(ci_object_at(ci_object_at(draft->policy, "sandbox"), "env"), name,
+            json_object_set(json_object_at(json_object_at(draft->policy, "sandbox"), "env"), name,
                             value);
     }
 }

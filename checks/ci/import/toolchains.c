@@ -33,7 +33,7 @@ static bool keeps_cache(CiDraft *draft, const char *name)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(download_caches); i++) {
         if (text_equal(download_caches[i].name, name)) {
-            ci_list_add(ci_array_at(draft->job, "folders"), download_caches[i].folder);
+            ci_list_add(json_array_at(draft->job, "folders"), download_caches[i].folder);
             return true;
         }
     }
@@ -153,7 +153,7 @@ static void add_matrix(CiDraft *draft)
         g_autofree char *text = json_format(row);
         if (json_object_size(row) > 0 && g_tree_nnodes(seen) < VARIANT_LIMIT &&
             string_map_add(seen, text))
-            json_array_append(ci_array_at(draft->job, "matrix"), row);
+            json_array_append(json_array_at(draft->job, "matrix"), row);
     }
 }
 
@@ -171,7 +171,7 @@ static void add_cache(CiDraft *draft, const CiCommand *command)
         strchr(path, '~') == NULL)
         return;
     json_array_append_new(
-        ci_array_at(draft->job, "steps"),
+        json_array_at(draft->job, "steps"),
         json_pack("{ss s{ss ss}}", "uses", uses, "with", "path", path, "key", step->key));
     ci_draft_carry(draft, command, "the workflow restores it");
 }
@@ -186,7 +186,7 @@ static void add_checkout(CiDraft *draft, const CiCommand *command)
 static void add_from(CiDraft *draft, const CiEntry *entry)
 {
     g_autoptr(json_t) toolchain = toolchain_of(draft, entry);
-    json_t *steps = ci_array_at(draft->job, "steps");
+    json_t *steps = json_array_at(draft->job, "steps");
     FOR_EACH_ITEM(step, json_object_get(toolchain, "steps")) {
         bool is_rust = strstr(json_get_text(step, "uses"), "toolchain@") != NULL;
         if (!find_step(steps, json_get_text(step, "uses")) &&
@@ -207,7 +207,7 @@ static void add_from(CiDraft *draft, const CiEntry *entry)
             continue;
         FOR_EACH_STRING(package, command->packages) {
             if (regex_finds(REGEX("^[a-z0-9][a-z0-9.+-]*+\\z"), package))
-                ci_list_add(ci_array_at(draft->job, "packages"), package);
+                ci_list_add(json_array_at(draft->job, "packages"), package);
         }
         ci_draft_carry(draft, command, "gate's job installs these packages");
     }
@@ -227,7 +227,7 @@ static bool shows_new_check(const CiEntry *entry, const GateCommands *own, GTree
 
 static void add_usual_steps(CiDraft *draft)
 {
-    json_t *steps = ci_array_at(draft->job, "steps");
+    json_t *steps = json_array_at(draft->job, "steps");
     for (size_t i = 0; draft->has_actions && i < G_N_ELEMENTS(usual_steps); i++) {
         g_autofree char *input = g_strconcat(usual_steps[i].input, "-file", NULL);
         FOR_EACH_STRING(file, usual_steps[i].files) {

@@ -26,20 +26,20 @@ static bool has_step_for(const json_t *steps, const char *word)
 
 static void add_tools(CiDraft *draft, const GateCommands *own)
 {
-    json_t *steps = ci_array_at(draft->job, "steps");
+    json_t *steps = json_array_at(draft->job, "steps");
     FOR_EACH(const CiCommand, command, own->commands) {
         for (size_t i = 0; i < G_N_ELEMENTS(system_packages); i++) {
             if (text_equal(system_packages[i].tool, command->tool) &&
                 !has_step_for(steps, command->tool))
-                ci_list_add(ci_array_at(draft->job, "packages"), system_packages[i].package);
+                ci_list_add(json_array_at(draft->job, "packages"), system_packages[i].package);
         }
         if (command->kind == CI_LINT && g_str_has_prefix(command->text, "cargo "))
-            ci_list_add(ci_array_at(draft->job, "components"),
+            ci_list_add(json_array_at(draft->job, "components"),
                         text_equal(command->tool, "clippy") ? "clippy" : "rustfmt");
         if (strings_contain(STRINGS("rspec", "minitest"), command->tool) && draft->has_actions &&
             !has_step_for(steps, "setup-ruby")) {
-            ci_list_add(ci_array_at(draft->job, "packages"), "ruby-bundler");
-            ci_list_add(ci_array_at(draft->job, "packages"), "ruby-dev");
+            ci_list_add(json_array_at(draft->job, "packages"), "ruby-bundler");
+            ci_list_add(json_array_at(draft->job, "packages"), "ruby-dev");
         }
     }
 }
@@ -48,7 +48,7 @@ static void add_tools(CiDraft *draft, const GateCommands *own)
  * as it is installed. */
 static void add_linter_installs(CiDraft *draft, const GateCommands *own, const CiCommand *command)
 {
-    json_t *steps = ci_array_at(draft->job, "steps");
+    json_t *steps = json_array_at(draft->job, "steps");
     const char *version = json_get_text(command->step->with, "version") ?: "latest";
     if (text_equal(command->text, "golangci/golangci-lint-action") && draft->has_actions &&
         !has_step_for(steps, "golangci-lint") &&
@@ -63,7 +63,7 @@ static void add_linter_installs(CiDraft *draft, const GateCommands *own, const C
             if (linter->kind == CI_LINT && g_str_has_prefix(package, linter->tool) &&
                 !(linter->linter != NULL && linter->linter->follows_imports) &&
                 !ci_setup_brings_linter(&draft->survey->project, linter)) {
-                ci_list_add(ci_array_at(draft->job, "linters"), word);
+                ci_list_add(json_array_at(draft->job, "linters"), word);
                 ci_draft_carry(draft, command, "gate's job installs these linters");
             }
         }

@@ -1,6 +1,5 @@
 #include "checks/lint/plan/importers.h"
 
-#include "checks/maps.h"
 #include "checks/project/path_kind.h"
 #include "gate/base/glob.h"
 #include "gate/base/path.h"

@@ -1,6 +1,5 @@
 #include "checks/project/make/makefile.h"
 
-#include "checks/maps.h"
 #include "checks/project/make/variables.h"
 #include "checks/project/settings.h"
 #include "checks/project/symlinks.h"

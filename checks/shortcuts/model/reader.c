@@ -1,6 +1,5 @@
 #include "checks/shortcuts/model/reader.h"
 
-#include "checks/maps.h"
 #include "gate/base/regex.h"
 
 typedef struct {

@@ -1,6 +1,5 @@
 #include "checks/shortcuts/rules/examples.h"
 
-#include "checks/maps.h"
 #include "checks/project/path_kind.h"
 #include "gate/base/regex.h"
 #include "gate/git/tree.h"

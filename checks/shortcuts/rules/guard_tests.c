@@ -1,6 +1,5 @@
 #include "checks/shortcuts/rules/guard_tests.h"
 
-#include "checks/maps.h"
 #include "gate/base/regex.h"
 
 #define EXPECTS_REFUSAL                                                                            \

@@ -1,6 +1,5 @@
 #include "checks/tests/detect/related.h"
 
-#include "checks/maps.h"
 #include "checks/project/path_kind.h"
 #include "gate/base/regex.h"
 

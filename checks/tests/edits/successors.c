@@ -1,6 +1,5 @@
 #include "checks/tests/edits/successors.h"
 
-#include "checks/maps.h"
 #include "gate/base/regex.h"
 
 /* In percent of a test's words: how many one keeps that moves, one that is renamed, and one that

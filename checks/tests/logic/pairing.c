@@ -1,7 +1,5 @@
 #include "checks/tests/logic/pairing.h"
 
-#include "checks/maps.h"
-
 /* One as short as `return None` has not moved just because another function lost one like it. */
 enum { DISTINCT_SIZE = 72 };
 

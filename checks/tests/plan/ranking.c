@@ -60,14 +60,11 @@ static void count_companions(const GPtrArray *files, const GPtrArray *sources, G
     if (files == NULL || files->len > SWEEPING_COMMIT_FILES)
         return;
     FOR_EACH(const ChangedFile, file, files)
-        related |=
-            g_ptr_array_find_with_equal_func((GPtrArray *)sources, file->path, g_str_equal, NULL);
+        related |= list_has_string(sources, file->path);
     if (!related)
         return;
-    FOR_EACH(const ChangedFile, file, files) {
-        unsigned count = GPOINTER_TO_UINT(g_tree_lookup(counts, file->path));
-        string_map_put(counts, file->path, GUINT_TO_POINTER(count + 1));
-    }
+    FOR_EACH(const ChangedFile, file, files)
+        string_map_tally(counts, file->path);
 }
 
 /* A shallow clone has less history, which only makes the ranking less sharp. */

@@ -37,6 +37,20 @@ char *json_digest(const json_t *value, int length)
     return digest_of(STRINGS(text), length);
 }
 
+json_t *json_object_at(json_t *object, const char *key)
+{
+    if (json_object_get(object, key) == NULL)
+        json_object_set_new(object, key, json_object());
+    return json_object_get(object, key);
+}
+
+json_t *json_array_at(json_t *object, const char *key)
+{
+    if (json_object_get(object, key) == NULL)
+        json_object_set_new(object, key, json_array());
+    return json_object_get(object, key);
+}
+
 bool json_lists(const json_t *array, const json_t *value)
 {
     for (size_t i = 0; i < json_array_size(array); i++) {

@@ -20,6 +20,10 @@ char *json_format(const json_t *value);
 /* digest_of an array or an object, whatever the order of its members. The caller frees it. */
 char *json_digest(const json_t *value, int length);
 
+/* The member of an object, which is made if it is absent. Borrowed. */
+json_t *json_object_at(json_t *object, const char *key);
+json_t *json_array_at(json_t *object, const char *key);
+
 /* Whether an array has an item that equals `value`. */
 bool json_lists(const json_t *array, const json_t *value);
 

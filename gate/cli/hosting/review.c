@@ -16,7 +16,7 @@ static GPtrArray *list_undecided_paths(const Report *report)
     FOR_EACH(const Finding, finding, report->findings) {
         const char *path = finding->path ?: POLICY_PATH;
         if (finding->action != ACTION_NOTE && paths->len < OWNED_PATH_LIMIT &&
-            !g_ptr_array_find_with_equal_func(paths, path, g_str_equal, NULL))
+            !list_has_string(paths, path))
             g_ptr_array_add(paths, (char *)path);
     }
     g_ptr_array_add(paths, NULL);

@@ -17,8 +17,7 @@ typedef struct {
 void approvals_remark(ApprovalSearch *search, const char *format, ...)
 {
     g_autofree char *text = FORMATTED(format);
-    if (search->remarks->len < REMARK_LIMIT &&
-        !g_ptr_array_find_with_equal_func(search->remarks, text, g_str_equal, NULL))
+    if (search->remarks->len < REMARK_LIMIT && !list_has_string(search->remarks, text))
         g_ptr_array_add(search->remarks, g_steal_pointer(&text));
 }
 

@@ -57,8 +57,7 @@ static GPtrArray *parse(const Blob *file)
 static void add_owners(GPtrArray *found, const OwnerRule *entry)
 {
     FOR_EACH_STRING(owner, entry->owners) {
-        if (found->len < OWNER_LIMIT &&
-            !g_ptr_array_find_with_equal_func(found, owner, g_str_equal, NULL))
+        if (found->len < OWNER_LIMIT && !list_has_string(found, owner))
             g_ptr_array_add(found, g_strdup(owner));
     }
 }

@@ -1,5 +1,4 @@
 /* `test/not-run`: a test that the change adds, and that no suite runs. */
-#include "checks/maps.h"
 #include "checks/project/path_kind.h"
 #include "checks/tests/edits/declarations.h"
 #include "stages/tests/analyses/analysis.h"

@@ -133,11 +133,9 @@ static json_t *list_changed_tests(const Suite *suite)
         if (test->outcome != OUTCOME_PASSED ||
             (!suite_plan_touches(suite->plan, test) && !test_case_is(on_base, OUTCOME_FAILED)))
             continue;
-        if (json_object_get(units, test->unit) == NULL)
-            json_object_set_new(units, test->unit, json_object());
         g_autoptr(GString) name = g_string_new(test->name);
         g_string_replace(name, " > ", " ", 0);
-        json_put_bool(json_object_get(units, test->unit), name->str, true);
+        json_put_bool(json_object_at(units, test->unit), name->str, true);
     }
     return units;
 }

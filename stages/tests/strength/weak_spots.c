@@ -79,9 +79,7 @@ static void report_unrun(const json_t *record, FindingList *findings)
         if (record_count(function, "lines", LINE_MISSED) == 0 ||
             json_get_bool(function, "is_in_coverage_file"))
             continue;
-        if (!string_map_has(files, path_of(function)))
-            string_map_put(files, path_of(function), g_ptr_array_new());
-        g_ptr_array_add(g_tree_lookup(files, path_of(function)), function);
+        list_map_add(files, path_of(function), function);
     }
     FOR_EACH_NODE(node, files) {
         const GPtrArray *functions = g_tree_node_value(node);

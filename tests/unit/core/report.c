@@ -121,16 +121,18 @@ Test(approval, a_plain_one_lifts_reviews_an_override_lifts_a_block_and_both_can_
     Approval *plain = approval_add(approvals, "owner", "2030-01-01T00:00:00Z", NULL, NULL);
     string_map_add(plain->accepts, "blocking");
     approvals_apply(approvals, report->findings);
-    cr_expect(report_count(report, ACTION_BLOCK) == 1 && report_count(report, ACTION_REVIEW) == 1);
+    cr_expect(report_count_in_stage(report, STAGE_LINT, ACTION_BLOCK) == 1 &&
+              report_count_in_stage(report, STAGE_LINT, ACTION_REVIEW) == 1);
     string_map_add(plain->accepts, "doubtful");
     approvals_apply(approvals, report->findings);
     cr_expect(verdict_of(report->findings) == VERDICT_BLOCK &&
-              report_count(report, ACTION_REVIEW) == 0);
+              report_count_in_stage(report, STAGE_LINT, ACTION_REVIEW) == 0);
     approval_add(approvals, "owner", "2030-01-01T00:00:00Z", "blocking", "a sample");
     approvals_apply(approvals, report->findings);
     cr_expect_eq(verdict_of(report->findings), VERDICT_PASS);
     approvals_apply(NULL, report->findings);
-    cr_expect(report_count(report, ACTION_BLOCK) == 1 && report_count(report, ACTION_REVIEW) == 1);
+    cr_expect(report_count_in_stage(report, STAGE_LINT, ACTION_BLOCK) == 1 &&
+              report_count_in_stage(report, STAGE_LINT, ACTION_REVIEW) == 1);
 }
 
 Test(conclusion, lifting_what_stopped_a_stage_is_not_a_pass)

@@ -262,8 +262,7 @@ static void add_members(Finder *self, Module *module, GTree *classes)
         bool is_wanted = string_map_has(classes, callable->owner);
         FOR_EACH_NODE(node, bases)
             is_wanted |= string_map_has(classes, g_tree_node_key(node));
-        size_t count = GPOINTER_TO_SIZE(g_tree_lookup(counts, callable->owner));
-        string_map_put(counts, callable->owner, GSIZE_TO_POINTER(count + 1));
+        size_t count = string_map_tally(counts, callable->owner);
         if (is_wanted && count < MEMBERS_LIMIT)
             add_callable(self, module, callable);
     }

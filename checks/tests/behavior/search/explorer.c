@@ -71,8 +71,7 @@ static void note_cut(Explorer *self, const Experiment *experiment)
     if (value_magnitude(experiment->input) > MODEST_MAGNITUDE)
         self->magnitude_limit = MODEST_MAGNITUDE;
     else
-        string_map_put(self->cuts, name,
-                       GSIZE_TO_POINTER(GPOINTER_TO_SIZE(g_tree_lookup(self->cuts, name)) + 1));
+        string_map_tally(self->cuts, name);
 }
 
 /* Much happens where no probe is, as in a regular expression, and shows only in the result. */

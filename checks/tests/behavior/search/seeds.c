@@ -1,6 +1,5 @@
 #include "checks/tests/behavior/search/seeds.h"
 
-#include "checks/maps.h"
 #include "checks/tests/behavior/plan/declared.h"
 #include "checks/tests/behavior/values/conform.h"
 #include "gate/base/regex.h"
@@ -206,9 +205,7 @@ static void add_seed(const Collector *self, Value *steps, bool is_pinned)
     const Value *constructor = json_object_get(owner, "call");
     if (value_call_kind(constructor) != CALL_CONSTRUCTOR)
         return;
-    if (json_object_get(self->receivers, value_name(constructor)) == NULL)
-        json_object_set_new(self->receivers, value_name(constructor), json_array());
-    json_array_append(json_object_get(self->receivers, value_name(constructor)), input);
+    json_array_append(json_array_at(self->receivers, value_name(constructor)), input);
 }
 
 /* The steps that make some objects of a member's class. */
