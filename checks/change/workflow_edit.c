@@ -8,9 +8,10 @@ static bool is_edited_workflow(const ChangedFile *file)
 {
     return edit_is_in_place(file) && tree_file_is_regular(&file->before) &&
            tree_file_is_regular(&file->after) &&
-           regex_finds(
-               REGEX("^\\.(github|gitea|forgejo)/(workflows/[^/]+|actions/.+/action)\\.ya?ml\\z"),
-               file->path);
+           (text_equal(file->path, TRAVIS_FILE) ||
+            regex_finds(
+                REGEX("^\\.(github|gitea|forgejo)/(workflows/[^/]+|actions/.+/action)\\.ya?ml\\z"),
+                file->path));
 }
 
 static void report_bumps(const Edit *edit, const GPtrArray *bumps, FindingList *findings)

@@ -9,9 +9,12 @@
 #define COMMIT "[0-9a-f]{40}"
 #define STEP "(?:jobs/[^/]+|runs)/steps/\\d+"
 
+typedef struct HarmlessEdit HarmlessEdit;
+
 typedef struct {
     WorkflowDiff *diff;
     GArray *lines; /* Line, of the new version */
+    const HarmlessEdit *harmless_edits;
 } Comparison;
 
 /* Each says whether the edit is harmless. A node is NULL where it is absent. */
@@ -95,16 +98,72 @@ static bool adds_versions(G_GNUC_UNUSED Comparison *comparison, const YamlNode *
     return kept == list_length(old->items);
 }
 
-static const struct {
+/* An empty list stands for a default, which its first entry would replace. */
+static bool adds_travis_versions(Comparison *comparison, const YamlNode *old, const YamlNode *new)
+{
+    return adds_versions(comparison, old, new) && list_length(old->items) > 0;
+}
+
+static bool has_entry(const YamlNode *list, const char *text)
+{
+    FOR_EACH(const YamlNode, value, list->items) {
+        if (text_equal(yaml_text(value), text))
+            return true;
+    }
+    return false;
+}
+
+static bool adds_architectures(G_GNUC_UNUSED Comparison *comparison, const YamlNode *old,
+                               const YamlNode *new)
+{
+    if (new == NULL || new->kind != YAML_LIST || (old != NULL && old->kind != YAML_LIST))
+        return false;
+    FOR_EACH(const YamlNode, value, new->items) {
+        if (!regex_finds(REGEX("^(amd64|arm64|ppc64le|s390x)\\z"), yaml_text(value)))
+            return false;
+    }
+    if (old == NULL || list_length(old->items) == 0)
+        return has_entry(new, "amd64");
+    FOR_EACH(const YamlNode, value, old->items) {
+        if (!has_entry(new, yaml_text(value)))
+            return false;
+    }
+    return true;
+}
+
+struct HarmlessEdit {
     const char *place; /* a pattern for the keys and indexes that lead to the node */
     EditTest *is_harmless;
     const char *what; /* NULL if it is not worth saying */
-} harmless_edits[] = {
+};
+
+static const HarmlessEdit workflow_edits[] = {
     {"^/(?:" STEP "|jobs/[^/]+)/uses\\z", bumps_action},
     {"^/" STEP "/name\\z", renames_step},
     {"^/jobs/[^/]+/strategy/matrix/(?!(?:in|ex)clude\\z)[^/]+\\z", adds_versions,
      "adds versions to its matrix"},
+    {NULL},
 };
+
+static const HarmlessEdit travis_edits[] = {
+    {"^/(?:go|node_js|php|python|ruby|rust|rvm)\\z", adds_travis_versions,
+     "adds versions to its matrix"},
+    {"^/arch\\z", adds_architectures, "adds architectures to its matrix"},
+    {NULL},
+};
+
+static const HarmlessEdit *harmless_edits_of(const char *path, const YamlNode *document)
+{
+    static const HarmlessEdit none[] = {{NULL}};
+    if (!text_equal(path, TRAVIS_FILE))
+        return workflow_edits;
+    /* Listed jobs inherit from the matrix or are excused by its values, and each job deploys. */
+    FOR_EACH_ENTRY(key, value, document) {
+        if (strings_contain(STRINGS("jobs", "matrix", "import", "deploy"), key->text))
+            return none;
+    }
+    return travis_edits;
+}
 
 static void compare(Comparison *comparison, const char *place, const YamlNode *old,
                     const YamlNode *new);
@@ -152,12 +211,11 @@ static void compare(Comparison *comparison, const char *place, const YamlNode *o
 {
     if (yaml_equal(old, new))
         return;
-    for (size_t i = 0; i < G_N_ELEMENTS(harmless_edits); i++) {
-        if (!pattern_finds(harmless_edits[i].place, place) ||
-            !harmless_edits[i].is_harmless(comparison, old, new))
+    for (const HarmlessEdit *edit = comparison->harmless_edits; edit->place != NULL; edit++) {
+        if (!pattern_finds(edit->place, place) || !edit->is_harmless(comparison, old, new))
             continue;
-        if (harmless_edits[i].what != NULL)
-            note_edit(comparison->diff, harmless_edits[i].what, new);
+        if (edit->what != NULL)
+            note_edit(comparison->diff, edit->what, new);
         return;
     }
     if (old == NULL || new == NULL || old->kind != new->kind || new->kind == YAML_SCALAR ||
@@ -191,7 +249,7 @@ WorkflowDiff *workflow_diff(const Blob *before, const Blob *after)
     g_autoptr(GArray) lines = g_array_new(false, false, sizeof(Line));
     for (Line line = {0}; text_next_line(after, &line);)
         g_array_append_val(lines, line);
-    Comparison comparison = {diff, lines};
+    Comparison comparison = {diff, lines, harmless_edits_of(after->path, new->documents->pdata[0])};
     compare(&comparison, "", old->documents->pdata[0], new->documents->pdata[0]);
     return diff;
 }

@@ -1,8 +1,10 @@
-/* Tells the edits to a workflow of GitHub, Gitea or Forgejo that cannot weaken a check from the
- * rest. What is not known to be harmless is not. */
+/* Tells the edits to a workflow of GitHub, Gitea, Forgejo or Travis that cannot weaken a check
+ * from the rest. What is not known to be harmless is not. */
 #pragma once
 
 #include "gate/base/text.h"
+
+#define TRAVIS_FILE ".travis.yml"
 
 /* A `uses` that keeps its action and names another version of it. */
 typedef struct {

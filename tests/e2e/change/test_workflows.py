@@ -1,5 +1,6 @@
 """Edits to workflows: which need review, and which cannot weaken a check."""
 
+import pytest
 from support.repo import PASS, REVIEW
 
 OLD, NEW = "1a" * 20, "2b" * 20
@@ -99,3 +100,29 @@ def test_edits_that_cannot_weaken_a_check_pass(repo):
     result = judge(repo, edits)
 
     assert (result.code, names(result, "change/", "note")) == (PASS, ["more-versions"]), result
+
+
+TRAVIS = "language: go\ngo: [tip]\nscript: make test\n"
+ARCH = "arch: [amd64, ppc64le]\n"
+EXCUSED = TRAVIS + "jobs:\n  allow_failures: [{arch: amd64}]\n"
+TRAVIS_EDITS = {
+    "architecture": (TRAVIS, TRAVIS + ARCH, PASS),
+    "version": (TRAVIS, TRAVIS.replace("tip", "tip, 1.22.x"), PASS),
+    "default-replaced": (TRAVIS, TRAVIS + "arch: [ppc64le]\n", REVIEW),
+    "architecture-dropped": (TRAVIS + ARCH, TRAVIS + "arch: [amd64, arm64]\n", REVIEW),
+    "default-version": (TRAVIS.replace("tip", ""), TRAVIS.replace("tip", "1.2"), REVIEW),
+    "command-as-version": (TRAVIS, TRAVIS.replace("tip", "tip, '1; id'"), REVIEW),
+    "with-a-command": (TRAVIS, TRAVIS.replace("make test", "exit 0") + ARCH, REVIEW),
+    "key-twice": (TRAVIS, TRAVIS + ARCH + "arch: [s390x]\n", REVIEW),
+    "excused": (EXCUSED, EXCUSED + ARCH, REVIEW),
+}
+
+
+@pytest.mark.parametrize("name", TRAVIS_EDITS)
+def test_the_matrix_of_travis_may_only_grow(repo, name):
+    base, head, code = TRAVIS_EDITS[name]
+    repo.change({".gate.yml": "lint: []\n", ".travis.yml": base}, {".travis.yml": head})
+
+    result = repo.run("--only", "lint")
+
+    assert (result.code, result.finding("change/checks-config")["path"]) == (code, ".travis.yml")
