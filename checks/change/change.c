@@ -6,6 +6,7 @@
 #include "checks/change/checks_config.h"
 #include "checks/change/executable.h"
 #include "checks/change/parses.h"
+#include "checks/change/ruff_rules.h"
 #include "checks/change/submodules.h"
 #include "checks/change/unresolved/unresolved.h"
 #include "checks/project/generated.h"
@@ -110,9 +111,12 @@ static void check_settings(const ChangeCheck *check, const ChangedFile *file, co
     if (checks_config_control(check->input, file, edit, check->findings) ||
         is_whole_example(check->input, file))
         return;
-    if (edit != NULL && checks_config_settings(edit, check->findings))
+    bool is_held = edit != NULL && checks_config_settings(edit, check->findings);
+    /* A later ruff may take an ignored code for a selected rule. The base's settings show that. */
+    if (is_held || (edit != NULL && edit_is_in_place(file) &&
+                    ruff_rules_ignore_more(edit->before, edit->after)))
         json_array_append_new(check->settings, json_text(file->path));
-    else if (!checks_config_linked(check->input, check->links, file, edit, check->findings))
+    if (!is_held && !checks_config_linked(check->input, check->links, file, edit, check->findings))
         checks_config_reached(check->reach, file, edit, check->findings);
 }
 

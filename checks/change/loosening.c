@@ -1,10 +1,11 @@
 #include "checks/change/loosening.h"
 
+#include "checks/change/ruff_rules.h"
 #include "gate/base/formats/json_loop.h"
 #include "gate/base/path.h"
 #include "gate/base/regex.h"
 
-#define RUFF "^(\\.?ruff\\.toml|pyproject\\.toml/tool/ruff)(/lint)?/"
+#define RUFF "^(\\.?ruff\\.toml|pyproject\\.toml/tool/ruff)"
 #define MYPY "^pyproject\\.toml/tool/mypy/"
 #define GOLANGCI "^\\.golangci\\.\\w+/(linters|formatters)/"
 
@@ -17,8 +18,10 @@ static const struct {
         MAY_CHANGE,
     } freedom;
 } harmless_edits[] = {
-    {RUFF "(extend-)?select\\z|" MYPY "enable_error_code\\z|" GOLANGCI "enable\\z", MAY_GROW},
-    {RUFF "(extend-)?ignore\\z|" MYPY "disable_error_code\\z|" GOLANGCI "disable\\z", MAY_SHRINK},
+    /* These are judged together, at the top of ruff's settings. */
+    {RUFF "(/lint)?/(extend-)?(select|ignore)\\z", MAY_CHANGE},
+    {MYPY "enable_error_code\\z|" GOLANGCI "enable\\z", MAY_GROW},
+    {MYPY "disable_error_code\\z|" GOLANGCI "disable\\z", MAY_SHRINK},
     {"^brakeman\\.ignore/ignored_warnings\\z", MAY_SHRINK},
     {MYPY "overrides\\z", MAY_LOSE_EXCUSES},
     /* These say where declarations are found, and one that is not found is an error. */
@@ -57,6 +60,8 @@ static bool may_loosen(const char *place, const json_t *before, const json_t *af
 {
     if (json_equal(before, after))
         return false;
+    if (pattern_finds(RUFF "\\z", place) && !ruff_rules_are_kept(before, after))
+        return true;
     for (size_t i = 0; i < G_N_ELEMENTS(harmless_edits); i++) {
         if (pattern_finds(harmless_edits[i].place, place))
             return !is_allowed(harmless_edits[i].freedom, before, after);

@@ -2,7 +2,9 @@
 
 import unicodedata
 
+from support.machine import tool
 from support.repo import PASS, REVIEW
+from support.suites import labels
 
 
 def held(repo, base, head, rule="change/checks-config"):
@@ -141,6 +143,56 @@ def test_an_edit_that_cannot_loosen_a_tool_passes(repo):
     head["examples/new/tsconfig.json"] = "{}"
     base["examples/old/a.txt"] = head["examples/old/tsconfig.json"] = "{}"
     assert held(repo, base, head) == sorted([*loosening, "examples/old/tsconfig.json"])
+
+
+def test_ruff_may_ignore_only_rules_that_were_off(repo):
+    def rules(select, ignore=(), top=""):
+        chosen = "" if select is None else f"select = {select}\n"
+        return f"{top}[lint]\n{chosen}ignore = {list(ignore)}\n"
+
+    more, hidden = "extend-select = ['SIM']\n", "ignore = ['F401']\n"
+    harmless = {
+        "new-group": (rules(["E"]), rules(["E", "SIM"], ["SIM108"])),
+        "same-letter": (rules(["F"]), rules(["F", "FURB"], ["FURB110"])),
+        "sorted": (rules(["W", "TCH"], ["W2", "W1"]), rules(["B", "TC", "W"], ["W1", "W2"])),
+    }
+    loosening = {
+        "old-group": (rules(["E"]), rules(["E", "SIM"], ["SIM108", "E711"])),
+        "wider": (rules(["SIM101"]), rules(["SIM101", "B"], ["SIM101", "SIM"])),
+        "pylint": (rules(["PL"]), rules(["PL", "PLE"], ["PLE0101"])),
+        "all": (rules(["ALL"]), rules(["ALL", "S"], ["S307"])),
+        "defaults": (rules(None), rules(None, ["F401"])),
+        "carried-over": (rules([]), rules([], ["F401"])),
+        "extended": (rules(["E"], top=more), rules(["E"], ["SIM108"], more)),
+        "redirected": (rules(["B"]), rules(["B", "TRY"], ["TRY200"])),
+        "selected-by-old-name": (rules(["PGH001"]), rules(["PGH001", "S"], ["S307"])),
+        "renamed-group": (rules(["TCH"]), rules(["TC"], ["TC001"])),
+        "by-name": (rules(["F"]), rules(["F"], ["unused-import"])),
+        "uncovered": (rules(["F"], top=hidden), hidden + "[lint]\nselect = ['F']\n"),
+        "dropped": (rules(["E", "F"]), rules(["E", "SIM"])),
+        "excluded": (rules(["E"]), rules(["E", "B"], ["B008"], "exclude = ['a']\n")),
+    }
+    pairs = {f"{name}/ruff.toml": pair for name, pair in (harmless | loosening).items()}
+    for name in ("new-group", "old-group"):
+        texts = pairs[f"{name}/ruff.toml"]
+        pairs[f"{name}/pyproject.toml"] = [t.replace("[lint]", "[tool.ruff.lint]") for t in texts]
+    base, head = ({path: pair[side] for path, pair in pairs.items()} for side in (0, 1))
+    assert held(repo, base, head) == sorted(p for p in pairs if p.split("/")[0] in loosening)
+
+
+def test_ruff_also_runs_with_the_settings_of_the_base_if_more_is_ignored(repo):
+    tool("ruff")
+    stricter = "[lint]\nselect = ['F', 'SIM']\nignore = ['SIM108']\n"
+    repo.change(
+        {"ruff.toml": "[lint]\nselect = ['F']\n"}, {"ruff.toml": stricter, "a.py": "a = 1\n"}
+    )
+
+    result = repo.run("--only", "lint")
+
+    assert (result.code, sorted(labels(result))) == (
+        PASS,
+        ["ruff", "ruff with the base's settings"],
+    )
 
 
 def test_a_glob_is_read_as_it_was_meant(repo):
