@@ -68,11 +68,34 @@ char *item_patch_advice(const FindingGroup *group)
     return count > 0 ? g_strdup_printf("For %zu of them, run " PATCH_ADVICE, count) : NULL;
 }
 
+/* What a remedy says besides a command that fixes it, such as why the finding is doubtful; or NULL.
+ */
+static char *advice_beside_patch(const Finding *finding)
+{
+    const char *remedy = finding->remedy;
+    if (text_empty(remedy) || g_str_has_prefix(remedy, "Run `"))
+        return NULL;
+    return g_strndup(remedy,
+                     (strstr(remedy, " Or run " PATCH_ADVICE) ?: strchr(remedy, '\0')) - remedy);
+}
+
+static char *remedy_with_patch(const FindingGroup *group, const char *patch)
+{
+    g_autofree char *advice = advice_beside_patch(finding_group_first(group));
+    if (advice == NULL)
+        return g_strdup(patch);
+    bool is_shared = true;
+    FOR_EACH(const Finding, member, group->members)
+        is_shared &= g_str_has_prefix(member->remedy ?: "", advice);
+    return g_strdup_printf("%s%s Or %c%s", is_shared ? "" : "For the first: ", advice,
+                           g_ascii_tolower(*patch), patch + 1);
+}
+
 char *item_remedy(const FindingGroup *group)
 {
-    char *patch = group->count > 1 ? item_patch_advice(group) : NULL;
+    g_autofree char *patch = group->count > 1 ? item_patch_advice(group) : NULL;
     if (patch != NULL)
-        return patch;
+        return remedy_with_patch(group, patch);
     if (advisories_make_up(group))
         return advisories_remedy(group);
     const char *remedy = finding_group_first(group)->remedy;

@@ -2,6 +2,7 @@
 
 #include "checks/lint/linters/invocation.h"
 #include "checks/lint/results/compare.h"
+#include "checks/lint/results/mismatch.h"
 #include "gate/base/regex.h"
 #include "gate/base/scratch.h"
 #include "stages/engine/worker.h"
@@ -151,6 +152,70 @@ static bool compare_settings(LinterRun *lint, LinterCall *base, GError **error)
                                   lint->findings, error);
 }
 
+/* Runs `command` in the linter's place, and gives the worker its folder under the side's name. */
+static bool ask_version(const LinterRun *lint, char *command, Side side, json_t *arguments,
+                        LinterCall *call)
+{
+    const LintJob *job = lint->job;
+    const LintJob asking = {
+        .name = job->name, .configured = job->configured, .dir = job->dir, .command = command};
+    const LinterRun run = {.run = lint->run, .job = &asking};
+    if (!call_prepare(call, &run, side,
+                      side == SIDE_HEAD ? " for its version" : " for its version on the base",
+                      NULL))
+        return false;
+    call->command.commit = side == SIDE_BASE ? lint->base->command.commit : NULL;
+    if (!call_run(call, lint, NULL))
+        return false;
+    json_put_text(arguments, side == SIDE_HEAD ? "head" : "base", call->result->folder);
+    return true;
+}
+
+/* Why the linter that ran is not the project's. NULL if it is, or if that cannot be told. */
+static char *find_mismatch(const LinterRun *lint)
+{
+    const LintJob *job = lint->job;
+    g_autofree char *command = invocation_for_version(job->linter, job->command);
+    if (command == NULL)
+        return NULL;
+    g_autoptr(json_t) arguments = json_object();
+    json_put_text(arguments, "linter", job->linter->name);
+    json_put_text(arguments, "dir", job->dir);
+    json_put_text(arguments, "tested", lint->tested.hex);
+    g_auto(LinterCall) head = {0};
+    g_auto(LinterCall) base = {0};
+    for (;;) {
+        g_autoptr(json_t) facts =
+            worker_run(lint->run, &check_lint_mismatch, arguments, lint->findings, NULL);
+        if (json_get_text(facts, "needs") == NULL || base.result != NULL)
+            return g_strdup(json_get_text(facts, "doubt"));
+        Side side = head.result == NULL ? SIDE_HEAD : SIDE_BASE;
+        if (!ask_version(lint, command, side, arguments, side == SIDE_HEAD ? &head : &base))
+            return NULL;
+    }
+}
+
+/* Any version reports broken syntax and undefined names. */
+static bool depends_on_version(const Finding *finding)
+{
+    return !text_equal(finding->rule, RULE_INCOMPLETE) && finding->severity == LINT_ERROR &&
+           !regex_finds(REGEX("^(?:F821|E999|invalid-syntax|name-defined):"), finding->message);
+}
+
+static void lower_for_mismatch(const LinterRun *lint)
+{
+    g_autoptr(GPtrArray) errors = g_ptr_array_new();
+    FOR_EACH(Finding, finding, lint->job->linter != NULL ? lint->findings : NULL) {
+        if (depends_on_version(finding))
+            g_ptr_array_add(errors, finding);
+    }
+    g_autofree char *doubt = errors->len > 0 ? find_mismatch(lint) : NULL;
+    FOR_EACH(Finding, finding, doubt != NULL ? errors : NULL) {
+        finding->confidence = CONFIDENCE_DOUBTFUL;
+        text_set(&finding->remedy, doubt);
+    }
+}
+
 static void add_reproductions(const LinterRun *lint)
 {
     FOR_EACH(Finding, finding, lint->findings) {
@@ -200,6 +265,7 @@ static bool run_linter(LinterRun *lint, GError **error)
     lint->not_run = g_strdup(json_get_text(facts, "not_run"));
     lint->fixes = fixes_among(facts);
     add_reproductions(lint);
+    lower_for_mismatch(lint);
     if (lint->not_run == NULL)
         refuse_ambiguous_names(lint);
     if (lint->not_run == NULL && object_id_is_set(&lint->under_base_settings) &&

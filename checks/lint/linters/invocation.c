@@ -82,6 +82,19 @@ char *invocation_with_arguments(const Linter *linter, const char *command, const
     return g_string_free(out, FALSE);
 }
 
+char *invocation_for_version(const Linter *linter, const char *command)
+{
+    g_autoptr(CommandLine) line = command_line_parse(command);
+    int end = 0;
+    g_ptr_array_unref(arguments_of(linter, line, &end));
+    g_autofree char *words = g_strndup(command, end);
+    if (end == 0 || regex_finds(REGEX("(?:@|==)v?\\d"), words))
+        return NULL;
+    g_autofree char *program =
+        regex_remove(REGEX("\\s++(?:check|ci|lint|format|run|analy[sz]e|-b|--build)$"), words);
+    return g_strconcat(program, " --version", NULL);
+}
+
 char *invocation_with_files(const Linter *linter, const char *command)
 {
     g_autoptr(CommandLine) line = command_line_parse(command);

@@ -18,6 +18,8 @@ GStrv invocation_arguments(const Linter *linter, const char *command);
 char *invocation_with_options(const Linter *linter, const char *command, const char *options);
 char *invocation_with_arguments(const Linter *linter, const char *command, const GPtrArray *words);
 char *invocation_with_files(const Linter *linter, const char *command);
+/* This one makes the linter print its version; NULL if `command` chooses one itself. */
+char *invocation_for_version(const Linter *linter, const char *command);
 
 /* A name for any command: "black" for `python3 -m black --check`. The caller frees it. */
 char *invocation_name(const char *command);

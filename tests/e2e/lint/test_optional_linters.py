@@ -150,7 +150,7 @@ HOOKS = """
 exclude: ^made/
 repos:
   - repo: https://example.invalid/black
-    rev: v1
+    rev: stable
     hooks:
       - id: black
         args: [--line-length, "20"]
@@ -159,12 +159,12 @@ repos:
             old/.*  # not yet
           )$
   - repo: https://example.invalid/ruff
-    rev: v1
+    rev: stable
     hooks:
       - {id: ruff, args: [--fix, --select, F]}
       - {id: ruff-format, stages: [manual]}
   - repo: https://example.invalid/others
-    rev: v1
+    rev: stable
     hooks:
       - id: trailing-whitespace
       - {id: only-docs, files: '^docs/'}
