@@ -31,8 +31,13 @@ static void join_suite(json_t *suites, json_t *part)
         FOR_EACH_STRING(count, STRINGS(SUMMARY_COUNTS))
             json_put_int(whole, count,
                          (guint64)json_get_int(whole, count) + json_get_int(part, count));
-        if (json_get_bool(part, "command_failed"))
+        if (json_get_bool(part, "command_failed")) {
+            json_put_bool(whole, "command_flaky",
+                          json_get_bool(part, "command_flaky") &&
+                              json_get_bool(whole, "command_flaky") ==
+                                  json_get_bool(whole, "command_failed"));
             json_put_bool(whole, "command_failed", true);
+        }
         json_array_extend(json_object_get(whole, "chosen"), json_object_get(part, "chosen"));
         FOR_EACH_ANALYSIS(analysis) {
             if (analysis->merge_details != NULL)

@@ -31,6 +31,23 @@ static size_t count_old_failures(const Suite *suite)
     return count;
 }
 
+/* It failed at first, and passed when it was run again. */
+static bool is_flaky(const Suite *suite, const TestCase *test)
+{
+    int class = test_case_is(test, OUTCOME_FAILED)
+                    ? GPOINTER_TO_INT(g_tree_lookup(suite->failures, test->id))
+                    : 0;
+    return class == FAILURE_FLAKY || class == FAILURE_MADE_FLAKY;
+}
+
+static size_t count_flaky(const Suite *suite)
+{
+    size_t count = 0;
+    FOR_EACH(const TestCase, test, suite->head->results->cases)
+        count += is_flaky(suite, test);
+    return count;
+}
+
 static json_t *describe_suite(const Suite *suite)
 {
     const TestResults *results = suite->head->results;
@@ -41,6 +58,9 @@ static json_t *describe_suite(const Suite *suite)
     json_put_text(entry, "runner", suite->plan->head->runner->name);
     bool command_failed = test_case_is(test_results_find(results, ""), OUTCOME_FAILED);
     json_put_bool(entry, "command_failed", command_failed);
+    bool command_flaky = is_flaky(suite, test_results_find(results, ""));
+    json_put_bool(entry, "command_flaky", command_flaky);
+    json_put_int(entry, "flaky", count_flaky(suite) - command_flaky);
     json_put_int(entry, "tests", counts ? test_run_count(suite->head) - command_failed : 0);
     json_put_int(entry, "failed", results->counts[OUTCOME_FAILED] - command_failed);
     json_put_int(entry, "already_failing", count_old_failures(suite));
@@ -56,9 +76,11 @@ static void word_counts(GString *text, const json_t *suite)
     json_int_t tests = json_get_int(suite, "tests");
     bool command_failed = json_get_bool(suite, "command_failed");
     if (text_equal(json_get_text(suite, "runner"), runner_exit.name))
-        g_string_append_printf(text,
-                               "%s, by exit status alone, which does not show which tests ran",
-                               command_failed ? "failed" : "passed");
+        g_string_append_printf(
+            text, "%s, by exit status alone, which does not show which tests ran",
+            json_get_bool(suite, "command_flaky") ? "failed, then passed on a retry"
+            : command_failed                      ? "failed"
+                                                  : "passed");
     else if (command_failed)
         g_string_append(text, tests > 0 ? "its tests passed, but the command failed"
                                         : "the command failed");
@@ -90,11 +112,19 @@ static void word_brief(StageResult *result)
     json_int_t failed = json_get_int(result->details, "failed");
     json_int_t passed = json_get_int(result->details, "tests") - failed;
     bool are_old = json_get_int(result->details, "already_failing") == failed;
+    bool are_flaky = json_get_int(result->details, "flaky") == failed;
+    bool took_retry = false;
+    FOR_EACH_ITEM(suite, json_object_get(result->details, "suites"))
+        took_retry |= json_get_bool(suite, "command_flaky");
     if (passed > 0 && failed == 0)
         text_setf(&result->brief, "%lld test%s", passed, plural(passed));
     else if (passed + failed > 0)
         text_setf(&result->brief, "%lld test%s passed, %lld %s", passed, plural(passed), failed,
-                  are_old ? "already failing" : "failed");
+                  are_old     ? "already failing"
+                  : are_flaky ? "flaky"
+                              : "failed");
+    else if (took_retry)
+        text_set(&result->brief, "tests passed on a retry");
 }
 
 static void word_remark(StageResult *result)
@@ -189,7 +219,8 @@ static void explain_no_run(const GPtrArray *suites, StageResult *result)
 static bool anything_passed(const GPtrArray *suites)
 {
     FOR_EACH(const Suite, suite, suites) {
-        if (suite->head != NULL && suite->head->results->counts[OUTCOME_PASSED] > 0)
+        if (suite->head != NULL &&
+            (suite->head->results->counts[OUTCOME_PASSED] > 0 || count_flaky(suite) > 0))
             return true;
     }
     return false;

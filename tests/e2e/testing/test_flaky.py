@@ -18,6 +18,26 @@ def test_an_old_flaky_test_is_a_note_and_a_new_one_needs_review(repo):
     assert (new.code, new.blocking_or_review()) == (REVIEW, ["test/flaky"]), new
 
 
+def test_a_flaky_command_that_passes_on_a_retry_is_said_to(repo):
+    with luck() as server:
+        policy = server.policy[".gate.yml"] + "test: sh check\n"
+        base = {"check": "python3 luck.py\n", "luck.py": server.ask, ".gate.yml": policy}
+        repo.change(base | {"cart.py": CART}, HARMLESS)
+        server.answers = iter([False])
+        result = judge(repo)
+    assert (result.code, result.finding("test/flaky")["action"]) == (PASS, "note"), result
+    assert result.report["headline"] == "tests passed on a retry"
+    assert "failed, then passed on a retry" in result.stage("broad")["reason"]
+
+
+def test_a_flaky_test_is_not_counted_as_failed_in_the_headline(repo):
+    with luck() as server:
+        repo.change(shop(test_luck=unit_test(server.ask)) | server.policy, HARMLESS)
+        server.answers = iter([False])
+        result = judge(repo, only="broad")
+    assert result.code == PASS and result.report["headline"].endswith("passed, 1 flaky"), result
+
+
 def test_a_race_that_the_change_brings_needs_review(repo):
     with luck() as server:
         racy = CART.replace("    return", f"    if prices[1:]:\n        {server.ask}\n    return")
