@@ -195,8 +195,13 @@ static int compare_numbers(const void *left, const void *right)
 
 json_t *record_missed_lines(const json_t *function)
 {
+    return record_missed_among(json_object_get(function, "lines"));
+}
+
+json_t *record_missed_among(const json_t *sites)
+{
     g_autoptr(GTree) missed = g_tree_new(compare_numbers);
-    FOR_EACH_ITEM(site, json_object_get(function, "lines")) {
+    FOR_EACH_ITEM(site, sites) {
         if (json_get_int(site, "state") == LINE_MISSED)
             g_tree_insert(missed, GINT_TO_POINTER(json_get_int(site, "line")), NULL);
     }

@@ -27,3 +27,5 @@ void record_doubt(json_t *functions, const char *reason);
 size_t record_count(const json_t *function, const char *key, int state);
 /* The numbers of a function's lines that never ran, ascending. The caller owns the list. */
 json_t *record_missed_lines(const json_t *function);
+/* The same for the `lines` of several functions, in any order. */
+json_t *record_missed_among(const json_t *sites);

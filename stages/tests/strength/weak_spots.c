@@ -50,15 +50,16 @@ static char *describe_unrun(const GPtrArray *functions)
 {
     g_autoptr(GPtrArray) never_called = g_ptr_array_new();
     g_autoptr(GPtrArray) partly_run = g_ptr_array_new();
-    g_autoptr(json_t) lines = json_array();
+    g_autoptr(json_t) sites = json_array();
     bool has_part = false;
     FOR_EACH(const json_t, function, functions) {
         has_part |= has_partly_run_line(function);
         g_ptr_array_add(is_never_called(function) ? never_called : partly_run,
                         (char *)name_of(function));
-        g_autoptr(json_t) missed = is_never_called(function) ? NULL : record_missed_lines(function);
-        json_array_extend(lines, missed);
+        if (!is_never_called(function))
+            json_array_extend(sites, json_object_get(function, "lines"));
     }
+    g_autoptr(json_t) lines = record_missed_among(sites);
     g_autofree char *wholly = function_names_join(never_called, "or");
     g_autofree char *partly = function_names_join(partly_run, "and");
     g_autofree char *which = coverage_describe(lines);

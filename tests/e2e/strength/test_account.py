@@ -53,6 +53,22 @@ def test_tests_that_hold_a_function_are_said_to(repo):
     assert text.index("<details>") < text.index("| `fee` (new) | 1 new or edited | 5 of 5 |")
 
 
+def test_the_unrun_lines_of_nested_functions_are_listed_in_order(repo):
+    nested = """
+def fee(weight):
+    def extra():
+        if weight > 20:
+            return weight * 15
+        return 0
+    if extra() > 0:
+        return 900
+    return 400
+"""
+    repo.change(shop(), {"cart.py": CART + nested} | checking("self.assertEqual(cart.fee(1), 400)"))
+    message = judge(repo).finding("test/uncovered")["message"]
+    assert message.startswith("Changed lines 7, 10 never ran")
+
+
 def test_a_function_that_no_test_runs_is_in_the_headline_and_holds_only_an_ai(repo):
     repo.change(shop(), WITH_FEE)
     result = judge(repo)
