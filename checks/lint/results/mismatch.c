@@ -39,9 +39,11 @@ static char *read_answer(const CheckInput *input, const char *side)
 
 static char *doubt_version(const CheckInput *input, const Pins *pins, const char *answer)
 {
-    g_autofree char *version = regex_capture(REGEX("(\\d{1,4}+(?:\\.\\d{1,4}+){1,2}+)"), answer);
+    /* A build from source may name only its compiler, as in "(devel) built with go1.26.2". */
+    g_autofree char *version =
+        regex_capture(REGEX("(?<![\\w.:])v?(\\d{1,4}+(?:\\.\\d{1,4}+){1,2}+)"), answer);
     const Pin *pin = pins_against(pins, version);
-    if (pin == NULL)
+    if (answer == NULL || pin == NULL)
         return NULL;
     /* A change that moves the pin to this version answers for what it finds. */
     const char *linter = json_get_text(input->arguments, "linter");
@@ -53,7 +55,7 @@ static char *doubt_version(const CheckInput *input, const Pins *pins, const char
         return NULL;
     return g_strdup_printf("`%s` %s ran, but `%s` asks for `%s`, which may not report this. "
                            "Install that version " INSTALL,
-                           linter, version, pin->path, pin->version);
+                           linter, version ?: "of an unknown version", pin->path, pin->version);
 }
 
 static char *doubt_settings(const char *path, const char *answer)

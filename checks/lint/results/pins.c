@@ -191,6 +191,8 @@ Pins *pins_find(View *view, const ObjectId *commit, const char *linter, const ch
 
 static bool rules_out(const Pin *pin, const char *version)
 {
+    if (version == NULL)
+        return !pin->is_range;
     g_autofree char *minor = regex_capture(REGEX("(\\d++(?:\\.\\d++)?)"), pin->version);
     return range_excludes(RANGES_NPM, pin->is_range ? pin->version : minor, version);
 }

@@ -18,5 +18,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pins, g_ptr_array_unref)
 Pins *pins_find(View *view, const ObjectId *commit, const char *linter, const char *dir);
 
 /* A pin that rules `version` out, or NULL. A project may pin a tool in several places, and then
- * one that has the same major and minor version is enough. Ranges count only if all are ranges. */
+ * one that has the same major and minor version is enough. Ranges count only if all are ranges.
+ * A NULL version is unknown, and meets any range but no exact pin. */
 const Pin *pins_against(const Pins *pins, const char *version);

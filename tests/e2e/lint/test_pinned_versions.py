@@ -128,3 +128,15 @@ def test_a_change_cannot_make_a_mock_linter_name_another_version(repo):
     }
     repo.change(base, {"a.py": "long = 1\n", "version": "9.9.9"})
     assert lint(repo).finding("lint/flake8")["action"] == "block"
+
+
+def test_a_mock_linter_that_names_only_its_compiler_s_version_confirms_nothing(repo):
+    base = {
+        "vendor/bin/flake8": mock("version (devel) built with go7.3.0", FLAKE8),
+        "requirements.txt": "flake8==7.3.0\n",
+        ".flake8": "[flake8]\n",
+        "a.py": "",
+    }
+    repo.change(base, {"a.py": "long = 1\n"})
+    finding = lint(repo).finding("lint/flake8")
+    assert finding["action"] == "review" and "of an unknown version ran" in finding["remedy"]
