@@ -5,6 +5,9 @@
 
 #include "gate/base/regex.h"
 
+/* Each pair of braces multiplies the patterns to try. */
+enum { ALTERNATIVES_LIMIT = 20000 };
+
 /* A folder such as `[id]` is typed as it is named. */
 static bool match_segment(const char *pattern, const char *name)
 {
@@ -68,21 +71,31 @@ static bool could_match(const char *pattern, const char *path)
     return memmem(path, strlen(path), longest, longest_length) != NULL;
 }
 
-bool glob_match_path(const char *pattern, const char *path)
+static bool match_alternatives(const char *pattern, const char *path, unsigned *tried)
 {
     const char *close = strchr(pattern, '}');
     const char *open = close != NULL ? memrchr(pattern, '{', (size_t)(close - pattern)) : NULL;
     if (open == NULL)
-        return could_match(pattern, path) && match_plain(pattern, path);
-    for (const char *choice = open + 1; choice <= close;) {
+        return ++*tried <= ALTERNATIVES_LIMIT && could_match(pattern, path) &&
+               match_plain(pattern, path);
+    for (const char *choice = open + 1; choice <= close && *tried <= ALTERNATIVES_LIMIT;) {
         int length = (int)strcspn(choice, ",}");
         g_autofree char *expanded = g_strdup_printf("%.*s%.*s%s", (int)(open - pattern), pattern,
                                                     length, choice, close + 1);
-        if (glob_match_path(expanded, path))
+        if (match_alternatives(expanded, path, tried))
             return true;
         choice += length + 1;
     }
     return false;
+}
+
+bool glob_match_path(const char *pattern, const char *path)
+{
+    unsigned tried = 0;
+    bool matches = match_alternatives(pattern, path, &tried);
+    if (tried > ALTERNATIVES_LIMIT)
+        regex_note_limit();
+    return matches;
 }
 
 GStrv glob_split(const char *text)

@@ -15,7 +15,7 @@ bool regex_check(GError **error)
     bool hit = limit_hit;
     limit_hit = false;
     return !hit || fail(error, GATE_ERROR_LIMIT,
-                        "a pattern ran into PCRE2's match limit, so some text was not read");
+                        "a pattern ran into its match limit, so some text was not read");
 }
 
 bool regex_check_file(const char *path, GError **error)

@@ -1,6 +1,7 @@
 #include <criterion/criterion.h>
 
 #include "gate/base/glob.h"
+#include "gate/base/regex.h"
 
 Test(glob, paths_match_as_in_gitignore)
 {
@@ -43,4 +44,14 @@ Test(glob, the_last_matching_pattern_decides)
     cr_expect_not(glob_match_paths(patterns, "src/generated/a.c"));
     cr_expect(glob_match_paths(patterns, "src/generated/keep.c"));
     cr_expect_not(glob_match_paths(NULL, "src/a.c"));
+}
+
+Test(glob, a_flood_of_alternatives_is_refused_and_is_no_mismatch)
+{
+    g_autoptr(GString) pattern = g_string_new(NULL);
+    for (int groups = 1; groups <= 18; groups++) {
+        g_string_append(pattern, "{a,b}");
+        cr_expect_not(glob_match_path(pattern->str, "c"));
+        cr_expect_eq(regex_check(NULL), groups <= 14, "%d groups", groups);
+    }
 }
