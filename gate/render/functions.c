@@ -61,7 +61,7 @@ char *functions_describe_strength(const FunctionAccounts *accounts)
 static char *describe_by_reason(const FunctionAccounts *accounts, const char *heading,
                                 const char *(*reason_of)(const FunctionAccount *account))
 {
-    g_autoptr(GTree) by_reason = string_map_new((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GTree) by_reason = list_map_new();
     FOR_EACH(const FunctionAccount, account, accounts) {
         const char *reason = reason_of(account);
         if (reason == NULL)

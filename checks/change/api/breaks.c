@@ -39,7 +39,7 @@ char *break_keyword(const Break *broken)
 
 static GTree *by_qualified_name(const Outline *outline)
 {
-    GTree *map = string_map_new((GDestroyNotify)g_ptr_array_unref);
+    GTree *map = list_map_new();
     FOR_EACH(Item, item, outline != NULL ? outline->items : NULL) {
         if (*item->name == '\0')
             continue;

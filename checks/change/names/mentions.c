@@ -22,7 +22,7 @@ static void reading_free(void *data)
 
 Mentions *mentions_new(void)
 {
-    return string_map_new((GDestroyNotify)g_ptr_array_unref);
+    return list_map_new();
 }
 
 /* The length of the word at the start of `text`. */

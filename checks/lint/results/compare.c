@@ -134,8 +134,7 @@ static GTree *count_old(const PlacedDiagnostics *after)
         if (!placed->paired || text_empty(placed->diagnostic->code))
             continue;
         g_autofree char *key = rule_in_file(placed);
-        size_t count = GPOINTER_TO_SIZE(g_tree_lookup(counts, key));
-        string_map_put(counts, key, GSIZE_TO_POINTER(count + 1));
+        string_map_tally(counts, key);
     }
     return counts;
 }

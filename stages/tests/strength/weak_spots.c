@@ -75,7 +75,7 @@ static char *describe_unrun(const GPtrArray *functions)
 /* One finding for each file. */
 static void report_unrun(const json_t *record, FindingList *findings)
 {
-    g_autoptr(GTree) files = string_map_new((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GTree) files = list_map_new();
     FOR_EACH_ITEM(function, record) {
         if (record_count(function, "lines", LINE_MISSED) == 0 ||
             json_get_bool(function, "is_in_coverage_file"))

@@ -3,6 +3,7 @@
 import pytest
 from support.behavior import (
     AI,
+    MEAN,
     RULE,
     compare,
     compare_python,
@@ -16,12 +17,6 @@ from support.behavior import (
 from support.repo import PASS, REVIEW
 from support.suites import branch, functions, labels, merge
 
-MEAN = """
-def mean(prices, digits=2):
-    if not prices:
-        return 0
-    return round(sum(prices) / len(prices), digits)
-"""
 NO_GUARD = {"    if not prices:\n        return 0\n": ""}
 FEE = """
 def fee(weight, zone):

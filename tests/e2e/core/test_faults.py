@@ -7,8 +7,8 @@ import re
 import signal
 
 import pytest
+from support.behavior import MEAN, python_tests
 from support.behavior import policy as analysed
-from support.behavior import python_tests
 from support.disks import on_a_small_disk
 from support.processes import (
     FORK_SERVER,
@@ -28,12 +28,6 @@ from support.waiting import wait_for
 MANY = {f"src/m{n}.py": RISKY * 40 + f"n = {n}\n" for n in range(150)}
 PINS = {"requirements.txt": "".join(f"package-number-{n}==1.0\n" for n in range(3000))}
 
-MEAN = """
-def mean(prices):
-    if not prices:
-        return 0
-    return sum(prices) / len(prices)
-"""
 RATE = """
 def rate(total, is_member):
     if total > 100 and is_member:

@@ -3,14 +3,11 @@
 import json
 
 import pytest
-from support.registries import Npm, Pypi
+from support.registries import GREETS, Npm, Pypi
 from support.repo import PASS, REVIEW
 
 pytestmark = pytest.mark.outside_tools
 
-GREETS = """const { test } = require('node:test');
-test('greets', () => require('node:assert').equal(require('greet').hello(), '1.0.0'));
-"""
 ALONE = "require('node:test').test('adds', () => require('node:assert').equal(1 + 1, 2));\n"
 EDIT = {"notes.txt": "edited\n"}
 

@@ -14,14 +14,11 @@ from support.processes import (
     start,
     start_and_catch,
 )
-from support.registries import Npm
+from support.registries import GREETS, Npm
 from support.repo import BLOCK, NO_VERDICT, PASS, REVIEW
 
 pytestmark = pytest.mark.outside_tools
 
-GREETS = """const { test } = require('node:test');
-test('greets', () => require('node:assert').equal(require('greet').hello(), '1.0.0'));
-"""
 INSTALLER = "npm install"
 
 

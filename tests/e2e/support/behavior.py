@@ -9,6 +9,12 @@ from support.suites import judge, unit_test
 
 RULE = "test/behavior"
 AI = "A change\n\nCo-authored-by: Claude <noreply@anthropic.com>"
+MEAN = """
+def mean(prices, digits=2):
+    if not prices:
+        return 0
+    return round(sum(prices) / len(prices), digits)
+"""
 
 
 def policy(inputs=800, **more):
