@@ -71,7 +71,7 @@ def test_a_refactor_gets_the_count_of_inputs_that_agree(repo):
     result = compare_python(repo, FEE, edits, *FEE_CALLS)
     account = functions(result)["fee"]
     assert result.findings(RULE) == [] and account["differing"] == 0 and account["inputs"] > 100
-    shown = repo.gate("run", "--base", "main", "--only", "broad", "--seed", "1").out
+    shown = repo.gate("run", "--base", "main", "--only", "broad").out
     assert f"the same results as on `main` for {account['inputs']} generated inputs." in shown
 
 

@@ -38,7 +38,7 @@ MEAN_TEST = "assert shop.mean([1, 2]) == 1.5"
 # Each has green tests, and is held by one analysis alone.
 FLAWS = {
     "test/behavior": (
-        analysed(60) | {"shop.py": MEAN} | python_tests(MEAN_TEST),
+        analysed(200) | {"shop.py": MEAN} | python_tests(MEAN_TEST),
         {"shop.py": MEAN.replace("not prices", "prices is None")},
     ),
     "test/hollow": (
@@ -199,7 +199,7 @@ def test_eight_gates_at_once_on_one_repository_and_index_agree(repo, tmp_path):
 @pytest.mark.parametrize("rule", FLAWS)
 def test_eight_gates_at_once_agree_on_an_analysis(repo, rule):
     repo.change(*FLAWS[rule])
-    gates = [start(repo, "--only", "broad", "--seed", "1") for _ in range(8)]
+    gates = [start(repo, "--only", "broad") for _ in range(8)]
     reports = [json.loads(gate.communicate()[0]) for gate in gates]
     held = {
         tuple((f["rule"], f["fingerprint"]) for f in report["findings"] if f["action"] != "note")

@@ -46,7 +46,7 @@ def vitest_files(body=""):
 
 
 def compare(repo, *arguments, only="broad", **options):
-    return judge(repo, "--seed", "1", *arguments, only=only, **options)
+    return judge(repo, *arguments, only=only, **options)
 
 
 def edit(repo, path, source, edits, others, runner=None):

@@ -1,7 +1,8 @@
 import os
 import subprocess
 
-from support.machine import GATE, tool, unavailable
+from support.machine import tool, unavailable
+from support.repo import command_line
 
 
 def on_a_small_disk(repo, folder, kilobytes, *arguments):
@@ -12,5 +13,6 @@ def on_a_small_disk(repo, folder, kilobytes, *arguments):
         unavailable("no mount namespace can be made here")
     script = f"""mount -t tmpfs -o size={kilobytes}k small "$0" && "$@" >&2
         code=$?; ls -A "$0"; exit $code"""
-    command = [*private, "sh", "-c", script, folder, GATE, "run", "--base", "main", *arguments]
+    gate = command_line("run", "--base", "main", *arguments)
+    command = [*private, "sh", "-c", script, folder, *gate]
     return subprocess.run(command, cwd=repo.path, env=repo.env, capture_output=True, text=True)

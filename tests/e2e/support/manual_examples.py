@@ -71,6 +71,8 @@ TEST_FEE = """
         assert fee(30) is not None
         assert fee(1) is not None
     """
+# On a busy machine, the default times can end an analysis before it has anything to show.
+UNHURRIED = {".gate.yml": "strength: {time: 10m}\nbehavior: {time: 10m}\n"}
 # In two parts, so that this file holds no credential.
 DATABASE_URL = "postgres://shop:" + "Vq7tR2xk9LmW4z@db.shop.io/shop"
 
@@ -108,9 +110,9 @@ EXAMPLES = {
     ],
     "tests.md": [(SHOP, PERCENT | {"test_cart.py": TEST_CART.replace("45", "47")})],
     "test-strength.md": [
-        (SHOP, {"shipping.py": FEE, "test_shipping.py": TEST_FEE}),
+        (SHOP | UNHURRIED, {"shipping.py": FEE, "test_shipping.py": TEST_FEE}),
         (
-            {"cart.py": MEAN, "test_cart.py": TEST_MEAN},
+            {"cart.py": MEAN, "test_cart.py": TEST_MEAN} | UNHURRIED,
             {"cart.py": "def mean(prices):\n    return sum(prices) / len(prices)\n"},
         ),
     ],

@@ -8,7 +8,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from support.machine import GATE, unavailable
+from support.machine import unavailable
+from support.repo import command_line
 from support.waiting import GIVE_UP_SECONDS, wait_for
 
 WORKER = "gate --worker "
@@ -19,7 +20,7 @@ LIBC = ctypes.CDLL(None, use_errno=True)
 
 
 def start(repo, *arguments, env=None):
-    command = [GATE, "run", "--base", "main", "--format", "json", *arguments]
+    command = command_line("run", "--base", "main", "--format", "json", *arguments)
     pipe = subprocess.PIPE
     env = repo.env | (env or {})
     return subprocess.Popen(command, cwd=repo.path, env=env, stdout=pipe, stderr=pipe, text=True)

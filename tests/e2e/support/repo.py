@@ -14,6 +14,14 @@ PASS, BLOCK, NO_VERDICT, REVIEW = 0, 1, 2, 3
 SANITIZER_EXIT = 97
 
 
+def command_line(*arguments, seeded=True):
+    """Generated inputs follow the seed, so runs get a fixed one unless they name their own."""
+    words = [str(argument) for argument in arguments]
+    if seeded and words[:1] == ["run"]:
+        words.insert(1, "--seed=1")
+    return [GATE, *words]
+
+
 class Result:
     def __init__(self, done):
         self.code, self.out, self.err = done.returncode, done.stdout, done.stderr
@@ -119,9 +127,9 @@ class Repo:
         self.git("checkout", "-q", "topic")
         return commit
 
-    def gate(self, *arguments, env=None, **options):
+    def gate(self, *arguments, env=None, seeded=True, **options):
         done = subprocess.run(
-            [GATE, *map(str, arguments)],
+            command_line(*arguments, seeded=seeded),
             env=self.env | (env or {}),
             capture_output=True,
             text=True,

@@ -107,6 +107,11 @@ def test_the_recorded_seed_reaches_the_tests(repo):
     assert (result.code, result.report["seed"]) == (PASS, "42")
 
 
+def test_without_a_seed_each_run_draws_its_own(repo):
+    repo.change(project("", "true"), {"value.txt": "2"})
+    assert len({judge(repo, seeded=False).report["seed"] for _ in range(3)}) > 1
+
+
 def test_junit_without_a_place_for_the_report_is_refused(repo):
     repo.change(project("", "{run: ./run, format: junit}"), {"value.txt": "2"})
     assert "needs `{report}`" in judge(repo).err
