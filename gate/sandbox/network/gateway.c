@@ -16,6 +16,7 @@ struct Gateway {
     GStrv network;
     int stop;
     atomic_uint tasks;
+    atomic_size_t refusals;
     GMutex lock;
     SandboxEvents *events;
     GTree *answered; /* for each target that was tried, whether it ever did */
@@ -104,9 +105,9 @@ static void note_answer(void *data, const char *target, bool answered)
 static void serve_proxy(const Task *task)
 {
     Gateway *gateway = task->gateway;
-    proxy_serve(
-        &(Proxy){(Strings)gateway->network, gateway->stop, note_target, gateway, note_answer},
-        task->socket);
+    proxy_serve(&(Proxy){(Strings)gateway->network, gateway->stop, note_target, gateway,
+                         note_answer, &gateway->refusals},
+                task->socket);
 }
 
 static void forward_port(const Task *task)

@@ -5,10 +5,14 @@
 #include "gate/sandbox/network/request.h"
 #include "gate/sandbox/network/stream.h"
 
-enum { UPSTREAM_DEFAULT_PORT = 1080 };
+enum { UPSTREAM_DEFAULT_PORT = 1080, REFUSALS_ANSWERED = 100 };
 
-static void answer(const Proxy *proxy, int client, const char *status, const char *reason)
+/* With a queue of downloads, npm asks for a refused tunnel again and again, without a pause or an
+ * end. It gives up only if it gets no answer. */
+static void refuse(const Proxy *proxy, int client, const char *status, const char *reason)
 {
+    if (++*proxy->refusals > REFUSALS_ANSWERED)
+        return;
     g_autofree char *text =
         g_strdup_printf("HTTP/1.1 %s\r\nContent-Length: %zu\r\nConnection: close\r\n\r\n%s", status,
                         strlen(reason), reason);
@@ -117,7 +121,7 @@ static void join(const Proxy *proxy, int client, const ProxyRequest *request,
     g_auto(Fd) server = open_server(proxy, request, addresses);
     proxy->note_answer(proxy->data, target, server >= 0);
     if (server < 0)
-        answer(proxy, client, "502 Bad Gateway", "gate: the host could not be reached\n");
+        refuse(proxy, client, "502 Bad Gateway", "gate: the host could not be reached\n");
     else if (!request->tunnel ||
              stream_write(client, established, strlen(established), proxy->stop))
         stream_relay(client, server, proxy->stop);
@@ -129,7 +133,7 @@ void proxy_serve(const Proxy *proxy, int client)
     g_autoptr(ProxyRequest) request =
         head != NULL ? proxy_request_parse(&(Blob){"request", head->str, head->len}) : NULL;
     if (request == NULL) {
-        answer(proxy, client, "400 Bad Request", "gate: this is not a request for a proxy\n");
+        refuse(proxy, client, "400 Bad Request", "gate: this is not a request for a proxy\n");
         return;
     }
     /* A name that is not listed is not even looked up: the question could carry data out. */
@@ -141,8 +145,8 @@ void proxy_serve(const Proxy *proxy, int client)
     if (allowed)
         join(proxy, client, request, addresses, target);
     else if (listed)
-        answer(proxy, client, "403 Private Address",
+        refuse(proxy, client, "403 Private Address",
                "gate: the host has a private address, which `network` must list as well\n");
     else
-        answer(proxy, client, "403 Host Not Listed", "gate: `network` does not list this host\n");
+        refuse(proxy, client, "403 Host Not Listed", "gate: `network` does not list this host\n");
 }

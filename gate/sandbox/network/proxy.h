@@ -1,6 +1,8 @@
 /* An HTTP proxy that reaches only the hosts of a `network` list. */
 #pragma once
 
+#include <stdatomic.h>
+
 #include "gate/base/list.h"
 
 typedef struct {
@@ -11,6 +13,7 @@ typedef struct {
     void *data;
     /* Told whether an allowed one could be reached. */
     void (*note_answer)(void *data, const char *target, bool answered);
+    atomic_size_t *refusals; /* counted over all of a sandbox's connections */
 } Proxy;
 
 /* Serves one connection to its end. */

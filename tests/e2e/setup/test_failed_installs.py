@@ -130,6 +130,29 @@ def test_a_host_that_is_down_holds_nothing_that_needs_no_packages(repo, host_is_
     )
 
 
+def locked_app(host, count):
+    versions = {f"part{n}": "1.0.0" for n in range(count)}
+    packages = {
+        f"node_modules/{name}": {"version": version, "resolved": f"https://{host}/{name}.tgz"}
+        for name, version in versions.items()
+    }
+    lockfile = {"lockfileVersion": 3, "packages": {"": {"dependencies": versions}} | packages}
+    files = {"package.json": manifest(**versions), "package-lock.json": json.dumps(lockfile)}
+    return app(ALONE) | files
+
+
+@pytest.mark.parametrize(
+    "host, cause",
+    [
+        ("packages.example.com", "`packages.example.com:443` could not be reached"),
+        ("other.example.com", "the sandbox kept it from reaching `other.example.com:443`"),
+    ],
+)
+def test_an_install_with_a_queue_of_refused_downloads_ends(repo, host_is_down, host, cause):
+    repo.change(app(ALONE), locked_app(host, 60) | {"notes.txt": "edited\n"})
+    assert cause in repo.run("--only", "broad").stage("setup")["reason"]
+
+
 def test_changed_dependencies_do_not_pass_uninstalled(repo, host_is_down):
     repo.change(app(ALONE), {"package.json": manifest(greet="2.0.0")})
     result = repo.run("--only", "broad")
