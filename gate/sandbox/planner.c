@@ -20,6 +20,7 @@ static const char *const system_paths[] = {
     "/lib32",
     "/lib64",
     "/nix/store",
+    "/var/lib/gems", /* where `sudo gem install` puts them on Debian and Ubuntu */
     "/sys/devices/system/cpu",
     "/etc/alternatives",
     "/etc/ld.so.cache",

@@ -1,6 +1,7 @@
 """Toolchains, laid out as GitHub's runner and its setup actions leave them."""
 
 import json
+import subprocess
 import sys
 
 import pytest
@@ -22,6 +23,23 @@ def test_a_link_from_the_system_into_the_tool_cache_is_followed(host):
     (host.etc / "usr-bin").mkdir()
     (host.etc / "usr-bin/go").symlink_to(host.root / "cache/go/x64/bin/go")
     assert host.output("go", {"PATH": "/usr/bin:/bin"}) == ["cached go"]
+
+
+@at("root", "landlock")
+def test_a_gem_that_root_installed_is_found_and_the_rest_of_var_is_not(host):
+    default = subprocess.check_output([tool("ruby"), "-e", "print Gem.default_dir"], text=True)
+    gems = default.replace("/var/lib", "../etc/var-lib")
+    assert gems != default, "this is not Debian's Ruby"
+    specification = "Gem::Specification.new('greet', '1') { |s| s.files = ['lib/greet.rb'] }"
+    host.write(
+        {
+            f"{gems}/specifications/greet-1.gemspec": specification,
+            f"{gems}/gems/greet-1/lib/greet.rb": "puts 'hello'",
+            "../etc/var-lib/service/data": "private",
+        }
+    )
+    script = "ruby -e 'require \"greet\"'; cat /var/lib/service/data || echo hidden"
+    assert host.output(script) == ["hello", "hidden"]
 
 
 @pytest.mark.outside_tools

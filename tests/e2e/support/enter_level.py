@@ -46,9 +46,10 @@ def main(level, folder, *command):
     mount("none", "/", flags=MS_REC | MS_PRIVATE)
     mount(f"{folder}/hosts", "/etc/hosts")
     mount(f"{folder}/sudoers", "/etc/sudoers")
-    if os.path.isdir(f"{folder}/usr-bin"):
-        layers = f"lowerdir={folder}/usr-bin:/usr/bin".encode()
-        assert libc.mount(b"overlay", b"/usr/bin", b"overlay", 0, layers) == 0
+    for name, target in (("usr-bin", "/usr/bin"), ("var-lib", "/var/lib")):
+        if os.path.isdir(f"{folder}/{name}"):
+            layers = f"lowerdir={folder}/{name}:{target}".encode()
+            assert libc.mount(b"overlay", target.encode(), b"overlay", 0, layers) == 0
     mount("tmpfs", "/run", b"tmpfs", 0)
     if level != "root" and level != "userns":
         refuse_unshare(CLONE_NEWUSER if level == "sudo" else CLONE_NEWNS)
