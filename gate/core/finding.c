@@ -24,6 +24,8 @@ const FindingText finding_texts[] = {
     {NULL, "remedy", AT(remedy)},
     {NULL, "fingerprint", AT(fingerprint)},
     {NULL, "refines", AT(refines)},
+    {NULL, "code", AT(code)},
+    {NULL, "fix_command", AT(fix_command)},
     {NULL, "subject", AT(subject)},
     {NULL, "path", AT(path)},
     {NULL, "commit", AT(commit)},
@@ -98,6 +100,13 @@ static char *digest(const Finding *finding, Strings parts)
         g_ptr_array_add(all, (char *)part);
     g_ptr_array_add(all, NULL);
     return digest_of((Strings)all->pdata, FINGERPRINT_LENGTH);
+}
+
+void finding_doubt(Finding *finding, const char *remedy)
+{
+    finding->confidence = CONFIDENCE_DOUBTFUL;
+    text_set(&finding->remedy, remedy);
+    text_set(&finding->fix_command, NULL);
 }
 
 void finding_identify(Finding *finding, Strings parts)

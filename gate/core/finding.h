@@ -22,7 +22,9 @@ typedef struct {
     char *fingerprint;
 
     /* Each of these is NULL or 0 where it does not apply. */
-    char *refines; /* the vaguer rule that a release reported it under */
+    char *refines;     /* the vaguer rule that a release reported it under */
+    char *code;        /* a linter's own name for its rule */
+    char *fix_command; /* running it is all of the remedy */
     char *path;
     unsigned line; /* the head's */
     char *commit;
@@ -77,6 +79,8 @@ Finding *finding_add_incomplete(FindingList *list, const char *path, const char 
     G_GNUC_PRINTF(3, 4);
 
 void finding_place(Finding *finding, const char *path, unsigned line);
+/* Leaves it to a person, with a remedy that says why. */
+void finding_doubt(Finding *finding, const char *remedy);
 
 /* Sets the fingerprint from the rule and `parts`, which must survive line shifts, rebases and
  * squashes. Without this call it comes from the rule, path, test and message. */

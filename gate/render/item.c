@@ -58,30 +58,25 @@ char *item_title(const FindingGroup *group)
     return g_strdup_printf("%s, and %zu more like it", first->message, group->count - 1);
 }
 
-char *item_patch_advice(const FindingGroup *group)
+static size_t count_patched(const FindingGroup *group)
 {
     size_t count = 0;
     FOR_EACH(const Finding, member, group->members)
         count += member->in_patch;
+    return count;
+}
+
+char *item_patch_advice(const FindingGroup *group)
+{
+    size_t count = count_patched(group);
     if (count == group->count)
         return g_strdup("Run " PATCH_ADVICE);
     return count > 0 ? g_strdup_printf("For %zu of them, run " PATCH_ADVICE, count) : NULL;
 }
 
-/* What a remedy says besides a command that fixes it, such as why the finding is doubtful; or NULL.
- */
-static char *advice_beside_patch(const Finding *finding)
-{
-    const char *remedy = finding->remedy;
-    if (text_empty(remedy) || g_str_has_prefix(remedy, "Run `"))
-        return NULL;
-    return g_strndup(remedy,
-                     (strstr(remedy, " Or run " PATCH_ADVICE) ?: strchr(remedy, '\0')) - remedy);
-}
-
 static char *remedy_with_patch(const FindingGroup *group, const char *patch)
 {
-    g_autofree char *advice = advice_beside_patch(finding_group_first(group));
+    g_autofree char *advice = fix_patch_other_advice(finding_group_first(group));
     if (advice == NULL)
         return g_strdup(patch);
     bool is_shared = true;
@@ -104,13 +99,19 @@ char *item_remedy(const FindingGroup *group)
     return g_strconcat(FINDING_GROUP_AGREES(group, remedy) ? "" : "For the first: ", remedy, NULL);
 }
 
-const char *item_run_label(const FindingGroup *group)
+static bool is_fixed_by_one_command(const FindingGroup *group)
 {
     const Finding *first = finding_group_first(group);
-    g_autofree char *remedy = item_remedy(group);
+    g_autofree char *advice = fix_patch_other_advice(first);
+    size_t patched = count_patched(group);
+    return patched > 0 ? patched == group->count && advice == NULL
+                       : first->fix_command != NULL && FINDING_GROUP_AGREES(group, fix_command);
+}
+
+const char *item_run_label(const FindingGroup *group)
+{
     /* The command that fixes it is the one to run. */
-    if (text_empty(first->reproduce) ||
-        (first->stage == STAGE_LINT && g_str_has_prefix(remedy ?: "", "Run `")))
+    if (text_empty(finding_group_first(group)->reproduce) || is_fixed_by_one_command(group))
         return NULL;
     return FINDING_GROUP_AGREES(group, reproduce) ? "Run it" : "Run one";
 }

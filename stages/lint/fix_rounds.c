@@ -237,16 +237,8 @@ static void attach_patch(const Rounds *rounds)
 
 static void mark(const Rounds *rounds, Finding *finding)
 {
-    if (finding->in_patch || find_file(rounds, finding->path) == NULL)
-        return;
-    finding->in_patch = true;
-    if (text_empty(finding->remedy))
-        text_set(&finding->remedy, "Run " PATCH_ADVICE);
-    else if (g_str_has_prefix(finding->remedy, "Run `") && g_str_has_suffix(finding->remedy, "`."))
-        text_setf(&finding->remedy, "%.*s or " PATCH_ADVICE, (int)strlen(finding->remedy) - 1,
-                  finding->remedy);
-    else
-        text_setf(&finding->remedy, "%s Or run " PATCH_ADVICE, finding->remedy);
+    if (!finding->in_patch && find_file(rounds, finding->path) != NULL)
+        fix_patch_offer(finding);
 }
 
 /* Where the tool has nothing left to say, a finding without a fix has gone with the others. */

@@ -199,7 +199,8 @@ static char *find_mismatch(const LinterRun *lint)
 static bool depends_on_version(const Finding *finding)
 {
     return !text_equal(finding->rule, RULE_INCOMPLETE) && finding->severity == LINT_ERROR &&
-           !regex_finds(REGEX("^(?:F821|E999|invalid-syntax|name-defined):"), finding->message);
+           !strings_contain(STRINGS("F821", "E999", "invalid-syntax", "name-defined"),
+                            finding->code);
 }
 
 static void lower_for_mismatch(const LinterRun *lint)
@@ -210,10 +211,8 @@ static void lower_for_mismatch(const LinterRun *lint)
             g_ptr_array_add(errors, finding);
     }
     g_autofree char *doubt = errors->len > 0 ? find_mismatch(lint) : NULL;
-    FOR_EACH(Finding, finding, doubt != NULL ? errors : NULL) {
-        finding->confidence = CONFIDENCE_DOUBTFUL;
-        text_set(&finding->remedy, doubt);
-    }
+    FOR_EACH(Finding, finding, doubt != NULL ? errors : NULL)
+        finding_doubt(finding, doubt);
 }
 
 static void add_reproductions(const LinterRun *lint)

@@ -49,10 +49,10 @@ static bool depends_on_settings(GTree *other_run, const Finding *finding)
 
 static void lower(Finding *finding, const char *why)
 {
-    finding->confidence = CONFIDENCE_DOUBTFUL;
     text_setf(&finding->message, "%s (%s this change's own settings)", finding->message, why);
-    text_set(&finding->remedy,
-             "If the new settings are meant, a reviewer can accept it; otherwise restore them.");
+    finding_doubt(
+        finding,
+        "If the new settings are meant, a reviewer can accept it; otherwise restore them.");
 }
 
 void findings_lower_unconfirmed(FindingList *findings, const FindingList *under_base_settings)

@@ -172,16 +172,15 @@ static void report_new(LintComparison *comparison, const PlacedDiagnostic *place
         finding,
         STRINGS(diagnostic->code, text_empty(diagnostic->code) ? placed->stable_message : ""),
         NULL);
+    text_set(&finding->code, text_empty(diagnostic->code) ? NULL : diagnostic->code);
     fixes_note(comparison, diagnostic);
     if (comparison->base_failure != NULL && !placed->place.added)
         finding->confidence = CONFIDENCE_DOUBTFUL;
     /* Detection sees the linter's settings, not which folders the project runs it on. */
     if (comparison->origin >= LINT_FROM_SETTINGS && diagnostic->path != NULL &&
-        path_is_peripheral(diagnostic->path)) {
-        finding->confidence = CONFIDENCE_DOUBTFUL;
-        text_set(&finding->remedy, "If the project does not lint this folder, list the "
-                                   "folder under `paths.ignore` in the policy.");
-    }
+        path_is_peripheral(diagnostic->path))
+        finding_doubt(finding, "If the project does not lint this folder, list the "
+                               "folder under `paths.ignore` in the policy.");
     if (severity == LINT_ERROR && is_often_broken(comparison, old, placed)) {
         finding->confidence = CONFIDENCE_DOUBTFUL;
         text_setf(&finding->remedy,
@@ -190,11 +189,9 @@ static void report_new(LintComparison *comparison, const PlacedDiagnostic *place
                   "policy.",
                   comparison->name);
     }
-    if (diagnostic->doubtful) {
-        finding->confidence = CONFIDENCE_DOUBTFUL;
-        text_set(&finding->remedy, "If the linter only lacks a dependency or build "
-                                   "settings, provide them under `setup` in the policy.");
-    }
+    if (diagnostic->doubtful)
+        finding_doubt(finding, "If the linter only lacks a dependency or build "
+                               "settings, provide them under `setup` in the policy.");
     if (comparison->is_disregarded && !diagnostic->fatal)
         text_setf(&finding->remedy,
                   "Your CI does not run `%s`, and the base does not pass it. To require it for "

@@ -182,8 +182,10 @@ static void report_layout(LintComparison *comparison, const char *path, const ch
     finding_identify(finding, STRINGS(path, "layout"));
     g_autofree char *summary = g_strdup_printf("files that `%s` would reformat", comparison->name);
     finding_set_cause(finding, STRINGS("layout"), summary);
-    if (fix != NULL && strchr(fix, '`') == NULL)
+    if (fix != NULL && strchr(fix, '`') == NULL) {
+        text_set(&finding->fix_command, fix);
         text_setf(&finding->remedy, "Run `%s`.", fix);
+    }
     offer_fix(comparison, path, layout);
     comparison->new_count++;
 }

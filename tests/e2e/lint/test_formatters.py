@@ -102,6 +102,7 @@ def test_a_new_unformatted_line_blocks_and_the_given_command_fixes_it(repo, case
     finding = result.finding("lint/")
     assert finding["message"] == f"`{case.name}` would reformat this line"
     assert (result.code, finding["remedy"]) == (BLOCK, f"Run `{case.fix}`.")
+    assert finding["fix_command"] == case.fix
     assert repo.git("status", "--porcelain") == ""
 
     fix = case.fix.removeprefix("npx ")

@@ -142,7 +142,7 @@ def test_many_neighbouring_lines_are_all_fixed(repo):
 def test_an_unsafe_fix_is_not_made_and_not_claimed(repo):
     kept = "def f():\n    unused = print()\n"
     repo.change(RUFF, {"a.py": "import os\n\n\n" + kept})
-    found = {f["message"][:4]: "in_patch" in f for f in lint(repo).findings("lint/")}
+    found = {f["code"]: "in_patch" in f for f in lint(repo).findings("lint/")}
     assert found == {"F401": True, "F841": False}
     assert len(apply(repo).findings("lint/")) == 1 and read(repo, "a.py") == kept
 
