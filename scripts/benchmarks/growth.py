@@ -2,14 +2,14 @@
 
 Each shape is a generated change that gives one analysis work in proportion to its size. The figure
 is processor time at ten times the size over that at one. The last shape also runs its tests, with
-probes, mutants and generated inputs.
+probes, mutants and generated inputs. Each run must give the finding that its shape is made for.
 """
 
 import json
 from collections.abc import Callable, Iterator
 
-from harness import Figure
-from scale import Files, judge
+from harness import GATE, Figure, measure, repository
+from scale import VERDICTS, Files, make_history
 
 Shape = Callable[[int], tuple[Files, Files]]
 ANALYSED = {
@@ -37,6 +37,15 @@ def one_long_function(count: int) -> tuple[Files, Files]:
     return {}, {"app.py": f"{start}{steps}    db.execute('SELECT ' + v{count})\n"}
 
 
+def chain_of_calls(count: int) -> tuple[Files, Files]:
+    start = 'package a\n\nimport (\n\t"net/http"\n\t"os"\n)\n\nvar f0 func(*http.Request) string\n'
+    calls = repeat(
+        'func f@(r *http.Request) string {\n\treturn f^(r) + r.FormValue("q")\n}\n', count
+    )
+    use = f"func serve(r *http.Request) {{\n\tos.Open(f{count}(r))\n}}\n"
+    return {}, {"a.go": start + calls + use}
+
+
 def renamed_in_use(count: int) -> tuple[Files, Files]:
     user = {"user.py": "import shop\n\n" + repeat("shop.old_@(1)\n", count)}
     before, after = edited(
@@ -60,34 +69,45 @@ def tested(count: int) -> tuple[Files, Files]:
 GUARDED = "def f_@(a):\n    if a < 0:\n        raise ValueError(a)\n    return a + @\n"
 SWALLOWING = "export function f@(a) {\n  try { return g(a + @); } catch (e) {}\n}\n"
 HANDLER = "def view_@(db):\n    db.execute('SELECT ' + request.args['q@'])\n"
-CALLER = 'func f@(r *http.Request) string {\n\treturn f^(r) + r.FormValue("q")\n}\n'
-GO_START = 'package a\n\nimport "net/http"\n\nvar f0 func(*http.Request) string\n'
-SHAPES: dict[str, tuple[int, Shape]] = {
+SHAPES: dict[str, tuple[int, Shape, str]] = {
     "functions that lose a check": (
         400,
         edited("a.py", GUARDED, "def f_@(a):\n    return a + @\n"),
+        "change/guard",
     ),
     "new swallowed errors": (
         400,
         edited("a.ts", "export function f@(a) {\n  return g(a + @);\n}\n", SWALLOWING),
+        "risky/swallowed-error",
     ),
-    "injectable handlers": (400, edited("a.py", "", HANDLER, "from flask import request\n")),
-    "functions in one chain of calls": (
+    "injectable handlers": (
         400,
-        edited("a.go", "", CALLER, GO_START),
+        edited("a.py", "", HANDLER, "from flask import request\n"),
+        "risky/sql",
     ),
-    "statements that pass a request's value on": (400, one_long_function),
-    "renamed functions that are still used": (400, renamed_in_use),
-    "edited functions with a test each": (100, tested),
+    "functions in one chain of calls": (400, chain_of_calls, "risky/path"),
+    "statements that pass a request's value on": (400, one_long_function, "risky/sql"),
+    "renamed functions that are still used": (400, renamed_in_use, "change/api"),
+    "edited functions with a test each": (100, tested, "test/proven"),
 }
 
 
+def processor_seconds(base: Files, head: Files, rule: str) -> float:
+    with repository() as repo:
+        make_history(repo, base, [head])
+        evidence = repo.parent / "evidence"
+        gate = [GATE, "run", "--base", "main", "--head", "topic", "--out", evidence]
+        [cost] = measure(gate, cwd=repo, runs=1, codes=VERDICTS)
+        findings = json.loads((evidence / "report.json").read_text())["findings"]
+    rules = {finding["rule"] for finding in findings}
+    if rule not in rules or "gate/incomplete" in rules:
+        raise RuntimeError(f"gate should finish and find {rule}, but gives {rules}")
+    return cost.cpu_seconds
+
+
 def run() -> Iterator[Figure]:
-    for name, (size, shape) in SHAPES.items():
-        small, large = (
-            judge(base, [head], runs=1)[0].cpu_seconds
-            for base, head in map(shape, (size, size * 10))
-        )
+    for name, (size, shape, rule) in SHAPES.items():
+        small, large = (processor_seconds(*shape(count), rule) for count in (size, size * 10))
         subject = f"Processor time, {size * 10:,} {name} against {size:,}"
         yield Figure(
             subject, large / small, "x", at_most=11, detail=f"{large:.2f} s, {small:.2f} s"
