@@ -1,4 +1,4 @@
-/* TOML, read into a jansson tree. Dates and times become null. */
+/* TOML 1.1, read into a jansson tree. Dates and times become null. */
 #pragma once
 
 #include "gate/base/formats/json.h"

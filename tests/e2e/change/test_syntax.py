@@ -12,6 +12,7 @@ TEXTS = {
     "tsconfig.json": ("{/* a */}", "{"),
     "a.yml": ("a: !Ref b\n---\nc: d\n", "a: [\n"),
     "a.toml": ("a = 1\n", "a = \n"),
+    "b.toml": ('a = {\n  b = "\\e\\x41", # TOML 1.1\n  c = 07:32,\n}\n', "a+b = 1\n"),
     "a.xml": ("<a/>", "<a>"),
     "a.py": ("def a():\n    pass\n", "def a()\n    pass\n"),
     "b.py": ("if a:\n    # Why\n    b; c\n  # Odd\n    d\n", "if a:\nb\n"),
