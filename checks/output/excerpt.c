@@ -289,6 +289,29 @@ char *excerpt_of_failure(const char *text)
     return shown->len > 0 ? join_flush(shown) : first_footer(all);
 }
 
+static const char *find_failed_test(const Blob *log)
+{
+    const GRegex *row = REGEX("^(?:\\s|\\e\\[[\\d;]*+m)*+"
+                              "(?:not ok\\b(?!.*# *+(?i:todo))|--- FAIL: |FAIL(?:ED)?:? |✕|✖|✗)");
+    for (Line line = {0}; text_next_line(log, &line);) {
+        if (regex_finds_in(row, line.start, MIN(line.length, LINE_LIMIT)))
+            return line.start;
+    }
+    return NULL;
+}
+
+char *output_shorten(const Blob *log, size_t size)
+{
+    size_t kept = MIN(log->size, size);
+    const Blob tail = {log->path, log->bytes + log->size - kept, kept};
+    const char *failed = find_failed_test(&tail) == NULL ? find_failed_test(log) : NULL;
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (failed != NULL && failed < tail.bytes)
+        g_string_append_len(text, failed, MIN(tail.bytes - failed, (gssize)size));
+    g_string_append_len(text, tail.bytes, (gssize)tail.size);
+    return g_utf8_make_valid(text->str, (gssize)text->len);
+}
+
 bool output_has_compiler_error(const char *text)
 {
     return regex_finds(REGEX("(?m)" SOURCE_ERROR), text);

@@ -69,19 +69,16 @@ static void read_reports(const Collection *collection, json_t *read)
 }
 
 /* The log was scrubbed as it was written, so it may be cut anywhere. */
-static char *read_log_tail(const Collection *collection)
+static char *read_short_log(const Collection *collection)
 {
     g_autoptr(Blob) log = output_file_read(collection->folder, "log", NULL);
-    if (log == NULL)
-        return g_strdup("");
-    size_t skipped = log->size - MIN(log->size, LOG_TAIL);
-    return g_utf8_make_valid(log->bytes + skipped, (gssize)(log->size - skipped));
+    return log != NULL ? output_shorten(log, LOG_TAIL) : g_strdup("");
 }
 
 /* A failed test explains the exit status, but not what else the command found wrong. */
 static void add_low_coverage(const Collection *collection)
 {
-    g_autofree char *log = read_log_tail(collection);
+    g_autofree char *log = read_short_log(collection);
     g_autofree char *line = failure_of_coverage(log);
     if (line != NULL)
         test_results_add(collection->results, NULL, NULL, OUTCOME_FAILED, line);
@@ -138,7 +135,7 @@ static void summarise_failures(const Collection *collection, const CheckInput *i
 {
     g_autoptr(Scrubber) scrubber = scrubber_new(input->policy, NULL);
     const Project head = {input->view, input->change->head};
-    g_autofree char *log = read_log_tail(collection);
+    g_autofree char *log = read_short_log(collection);
     g_autoptr(GTree) origins = string_map_new(g_free);
     const FailureContext context = {scrubber,        &collection->project,  &head,
                                     collection->dir, collection->workspace, origins};
@@ -165,7 +162,7 @@ static void summarise_failures(const Collection *collection, const CheckInput *i
 /* PHPUnit, for one, can exit with 0 when the code does not parse. */
 static void find_complaint(const Collection *collection)
 {
-    g_autofree char *log = read_log_tail(collection);
+    g_autofree char *log = read_short_log(collection);
     g_autofree char *plain = regex_remove_colours(log);
     g_autofree char *excerpt = excerpt_of_failure(plain);
     if (regex_finds(REGEX("(?i)error|exception|fatal"), excerpt))

@@ -101,6 +101,20 @@ def test_a_monorepo_runs_each_suite_in_its_folder_when_it_is_touched(repo):
     assert "`web`: not run" in result.stage("broad")["reason"]
 
 
+@pytest.mark.parametrize("row", ["not ok 2 - adds", "  \033[31m✖ adds", "--- FAIL: TestAdds"])
+def test_a_failure_is_shown_however_much_passes_after_it(repo, row):
+    run = f"""
+        #!/bin/sh
+        echo 'not ok 1 - subtracts # TODO'
+        seq -f 'ok %g - reports errors' 3000
+        grep -q 1 value.txt || printf '%s\\n' '{row}' '  Error: 2 is not 1'
+        seq -f 'ok %g - reports errors' 3000
+        grep -q 1 value.txt
+    """
+    repo.change(project(run, "{run: ./run, format: exit}"), {"value.txt": "2"})
+    assert "Error: 2 is not 1" in judge(repo).finding("test/broken")["excerpt"]
+
+
 def test_the_recorded_seed_reaches_the_tests(repo):
     repo.change(project("", "test $GATE_SEED = 42"), {"value.txt": "2"})
     result = judge(repo, "--seed", "42")
