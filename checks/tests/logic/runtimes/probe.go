@@ -17,9 +17,19 @@ var (
 	gateMutant, gateNoMutant = gatestrconv.Atoi(gateos.Getenv("GATE_MUTANT"))
 	gateFolder, _            = gateos.Getwd()
 	gateOut                  = gateos.Getenv("GATE_OUT")
-	gateHits                 [1 << 16]int32
+	gateHits                 = gateStartCounts()
 	gateSeen                 gatesync.Map
 )
+
+// With a mutant on, the other probes have nothing to say.
+func gateStartCounts() (hits [1 << 16]int32) {
+	for number := 0; gateNoMutant == nil && number < len(hits); number++ {
+		if number != gateMutant {
+			hits[number] = gateLookups + 1
+		}
+	}
+	return
+}
 
 func gateRecord(key string, number int, test uintptr) {
 	if _, seen := gateSeen.LoadOrStore([2]uintptr{uintptr(number), test}, true); seen {
@@ -40,16 +50,18 @@ func gateRecord(key string, number int, test uintptr) {
 	file.Close()
 }
 
+// Small enough to be inlined, for loops over bytes.
 func gateProbe(number int) bool {
+	return gateatomic.LoadInt32(&gateHits[number]) <= gateLookups && gateVisit(number)
+}
+
+func gateVisit(number int) bool {
 	if gateNoMutant == nil {
 		if number == gateMutant && gateatomic.LoadInt32(&gateHits[number]) == 0 {
 			gateRecord("mutant", number, 0)
 			gateatomic.StoreInt32(&gateHits[number], 1)
 		}
 		return number == gateMutant
-	}
-	if gateatomic.LoadInt32(&gateHits[number]) > gateLookups {
-		return false
 	}
 	// A test's function is called by testing.tRunner, which runtime.goexit has started.
 	var stack [128]uintptr
