@@ -38,7 +38,9 @@ void suite_start_stage(Suite *suite, StageId stage)
 {
     suite->stage = stage;
     suite->focused = g_steal_pointer(&suite->head);
-    suite->proof_limit_ms = suite->base_limit_ms;
+    /* What a few tests took says nothing of the whole suite. */
+    if (suite->focused == NULL || !json_equal(suite->focused->scenario.selection, suite->shard))
+        suite->proof_limit_ms = suite->base_limit_ms;
     suite->findings = finding_list_new();
     g_tree_remove_all(suite->finding_counts);
     json_object_clear(suite->details);

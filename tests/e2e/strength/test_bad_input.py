@@ -6,7 +6,7 @@ import json
 import pytest
 from support.repo import BLOCK, PASS
 from support.runners import install
-from support.suites import BROKEN_CART, CART, functions, judge, luck, shop, unit_test
+from support.suites import BROKEN_CART, CART, CART_TESTS, functions, judge, luck, shop, unit_test
 
 AI = "A change\n\nCo-authored-by: Claude <noreply@anthropic.com>"
 PATIENT = "strength: {time: 1h}\n"
@@ -209,3 +209,19 @@ def test_a_cache_that_an_earlier_trial_filled_hides_no_mutant(repo):
     repo.change(base | {".gate.yml": PATIENT}, {"fee.js": source, "test/fee.test.js": test})
     account = functions(judge(repo, only="broad"))["fee"]
     assert account["killed"] == account["mutants"] > 1
+
+
+def test_slow_probes_are_cut_off_where_one_run_with_an_old_failure_serves_both_stages(repo):
+    tests = CART_TESTS + (
+        "\n    def test_old_failure(self):\n        self.fail()\n"
+        "\n    def test_slow_with_probes(self):\n"
+        "        if 'gate' in open('cart.py').read():\n"
+        "            __import__('time').sleep(3600)\n"
+    )
+    base = {"cart.py": CART, "tests/__init__.py": "", "tests/test_cart.py": tests}
+    base[".gate.yml"] = "sandbox: {timeout: 9h}\nbehavior: {inputs: 0}\n"
+    repo.change(base, {"cart.py": CART.replace("sum(prices)", "sum(prices, 0)")})
+    result = judge(repo)
+    assert result.code == PASS and len(result.findings("test/preexisting")) == 1, result
+    probed = [each for each in result.report["commands"] if each["label"].endswith("with probes")]
+    assert [each["limit"] for each in probed] == ["timeout"]
