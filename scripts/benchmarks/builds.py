@@ -5,7 +5,8 @@ sleep, and take about a seventh of a plain run's processor time. The fix edits o
 a test to an existing file, so gate also runs the new tests on the base and the old tests on the new
 code. Mutants are off. Go starts with the standard library in its cache. The Cargo workspace has a
 crate for each part, and a last one that uses them all. Processor time includes every process in the
-sandbox. $GATE_BEFORE may name a second binary to measure, and $GATE_BUILDS the tools.
+sandbox. $GATE_BEFORE may name a second binary to measure, $GATE_BUILDS the tools, and $GATE_PARTS
+another number of parts.
 """
 
 import json
@@ -18,7 +19,7 @@ from pathlib import Path
 
 from harness import ENV, GATE, Cost, Figure, commit, git, measure, repository
 
-PARTS = range(12)
+PARTS = range(int(os.environ.get("GATE_PARTS", "12")))
 TARGET = 1.4
 MAVEN_REPOSITORY = Path("/usr/share/maven-repo")
 
