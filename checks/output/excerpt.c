@@ -302,11 +302,12 @@ static const char *find_failed_test(const Blob *log)
 
 char *output_shorten(const Blob *log, size_t size)
 {
-    size_t kept = MIN(log->size, size);
-    const Blob tail = {log->path, log->bytes + log->size - kept, kept};
-    const char *failed = find_failed_test(&tail) == NULL ? find_failed_test(log) : NULL;
+    const Blob earlier = {log->path, log->bytes, log->size - MIN(log->size, size)};
+    const Blob tail = {log->path, log->bytes + earlier.size, log->size - earlier.size};
+    const char *failed =
+        earlier.size > 0 && find_failed_test(&tail) == NULL ? find_failed_test(&earlier) : NULL;
     g_autoptr(GString) text = g_string_new(NULL);
-    if (failed != NULL && failed < tail.bytes)
+    if (failed != NULL)
         g_string_append_len(text, failed, MIN(tail.bytes - failed, (gssize)size));
     g_string_append_len(text, tail.bytes, (gssize)tail.size);
     return g_utf8_make_valid(text->str, (gssize)text->len);
