@@ -182,12 +182,12 @@ static void report_new(LintComparison *comparison, const PlacedDiagnostic *place
         finding_doubt(finding, "If the project does not lint this folder, list the "
                                "folder under `paths.ignore` in the policy.");
     if (severity == LINT_ERROR && is_often_broken(comparison, old, placed)) {
-        finding->confidence = CONFIDENCE_DOUBTFUL;
-        text_setf(&finding->remedy,
-                  "This file already breaks the rule often. Check that `%s` has the version and "
-                  "plugins that the project uses. To enforce it, require it under `lint` in the "
-                  "policy.",
-                  comparison->name);
+        g_autofree char *remedy = g_strdup_printf(
+            "This file already breaks the rule often. Check that `%s` has the version and "
+            "plugins that the project uses. To enforce it, require it under `lint` in the "
+            "policy.",
+            comparison->name);
+        finding_doubt(finding, remedy);
     }
     if (diagnostic->doubtful)
         finding_doubt(finding, "If the linter only lacks a dependency or build "
