@@ -16,10 +16,10 @@ from support.mock_server import MockServer
 VERSIONS = ["1.0.0", "2.0.0"]
 DEBIAN_MAVEN = Path("/usr/share/maven-repo")
 
-# A build backend that installs a project as a path, and needs nothing itself.
 GREETS = """const { test } = require('node:test');
 test('greets', () => require('node:assert').equal(require('greet').hello(), '1.0.0'));
 """
+# A build backend that installs a project as a path, and needs nothing itself.
 BACKEND = """
 import os, tomllib, zipfile
 
